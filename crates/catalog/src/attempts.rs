@@ -1,0 +1,143 @@
+//! Attempts and their data keys.
+//!
+//! A writer begins an attempt, appends its frames, and commits it with the recording's change of state. Several
+//! may be under way for one recording; the first to commit counts, and the others' keys are destroyed.
+
+use std::time::Duration;
+
+use playhead_model::{Attempt, AttemptId, DataKey, ProjectId, RecordingId, Timestamp, Topic};
+use sqlx::AnyConnection;
+
+use crate::{
+    Catalog, Result,
+    master_keys::{Wrapped, random_bytes},
+    statement::{Row, sql},
+};
+
+/// How long a writer has to commit. It is longer than the log takes to give up on an append.
+pub const ATTEMPT_DEADLINE: Duration = Duration::from_secs(60);
+
+/// What a consumer is to do with an attempt's frames.
+#[derive(Debug, PartialEq, Eq)]
+pub enum Standing {
+    /// Its writer may yet commit it: hold the offset, and ask again.
+    Writing,
+    /// It counts, and waits for this consumer.
+    Ready(DataKey),
+    /// It is done with, or will never count.
+    Settled,
+}
+
+impl Catalog {
+    pub async fn begin_attempt(
+        &self,
+        topic: Topic,
+        project: ProjectId,
+        recording: RecordingId,
+    ) -> Result<(Attempt, DataKey)> {
+        let attempt = Attempt { id: AttemptId::generate(), topic, project, recording };
+        let key = DataKey(random_bytes());
+        let wrapped = self.master_keys.wrap(topic, attempt.id.as_bytes(), &key)?;
+        let insert = sql!(
+            "INSERT INTO attempts (id, topic, project_id, recording_id, committed, expires_at, master_key_id, wrapped_key)
+             VALUES ($1, $2, $3, $4, 0, $5, $6, $7)",
+            attempt.id,
+            topic,
+            project,
+            recording,
+            self.clock.now().after(ATTEMPT_DEADLINE),
+            wrapped.master_key_id,
+            wrapped.hex
+        );
+        insert.execute(self.db.writer()).await?;
+        Ok((attempt, key))
+    }
+
+    /// Destroys the attempt's key, unless the attempt was committed.
+    pub async fn abandon_attempt(&self, attempt: &Attempt) -> Result<()> {
+        sql!("DELETE FROM attempts WHERE id = $1 AND committed = 0", attempt.id).execute(self.db.writer()).await?;
+        self.keys_were_destroyed(attempt.recording);
+        Ok(())
+    }
+
+    /// An attempt that is past its deadline is abandoned here, so that its writer can no longer commit it.
+    pub async fn standing(&self, attempt: &Attempt) -> Result<Standing> {
+        loop {
+            let query = sql!(
+                "SELECT a.committed, a.expires_at, a.master_key_id, a.wrapped_key, r.id AS awaited
+                 FROM attempts a LEFT JOIN recordings r ON r.id = a.recording_id AND r.attempt_id = a.id AND r.state = $2
+                 WHERE a.id = $1 AND a.recording_id = $3 AND a.project_id = $4",
+                attempt.id,
+                attempt.topic.waiting_state(),
+                attempt.recording,
+                attempt.project
+            );
+            match query.optional(self.db.reader(), |row| self.read_standing(attempt, row)).await? {
+                Some(Some(standing)) => return Ok(standing),
+                Some(None) => self.abandon_attempt(attempt).await?,
+                None => return Ok(Standing::Settled),
+            }
+        }
+    }
+
+    /// The committed attempts that the topic's consumer has yet to finish, oldest first.
+    pub async fn awaited_attempts(&self, topic: Topic, limit: usize) -> Result<Vec<Attempt>> {
+        let query = sql!(
+            "SELECT id, project_id, attempt_id FROM recordings WHERE state IN ('pending', 'sanitized') AND state = $1
+             ORDER BY created_at LIMIT $2",
+            topic.waiting_state(),
+            limit
+        );
+        let read = |row: &Row| {
+            Ok(Attempt {
+                id: row.get("attempt_id")?,
+                topic,
+                project: row.get("project_id")?,
+                recording: row.get("id")?,
+            })
+        };
+        query.all(self.db.reader(), read).await
+    }
+
+    /// Destroys the keys whose time is up, and removes what the database still holds of destroyed keys.
+    pub async fn sweep_keys(&self) -> Result<()> {
+        let now = self.clock.now();
+        let due = sql!("SELECT count(*) AS n FROM attempts WHERE expires_at <= $1", now);
+        if due.one(self.db.reader(), |row| row.get::<u64>("n")).await? > 0 {
+            sql!("DELETE FROM attempts WHERE expires_at <= $1", now).execute(self.db.writer()).await?;
+            self.db.note_deleted_keys();
+        }
+        self.db.purge_deleted_keys().await
+    }
+
+    pub(crate) fn keys_were_destroyed(&self, recording: RecordingId) {
+        self.db.note_deleted_keys();
+        self.announce(recording);
+    }
+
+    /// Gives `None` for an attempt that is overdue.
+    fn read_standing(&self, attempt: &Attempt, row: &Row) -> Result<Option<Standing>> {
+        if row.get::<i64>("committed")? == 0 {
+            return Ok((self.clock.now() < row.get::<Timestamp>("expires_at")?).then_some(Standing::Writing));
+        }
+        if row.optional::<RecordingId>("awaited")?.is_none() {
+            return Ok(Some(Standing::Settled));
+        }
+        let wrapped = Wrapped { master_key_id: row.get("master_key_id")?, hex: row.get("wrapped_key")? };
+        Ok(Some(Standing::Ready(self.master_keys.unwrap(attempt.topic, attempt.id.as_bytes(), &wrapped)?)))
+    }
+}
+
+/// Makes `attempt` the recording's only one, which destroys the keys of the others. False if it was abandoned.
+///
+/// The caller holds the recording's row, so two writers cannot each wait for the other's attempt.
+pub(crate) async fn commit(connection: &mut AnyConnection, attempt: &Attempt) -> Result<bool> {
+    let update = sql!("UPDATE attempts SET committed = 1, expires_at = NULL WHERE id = $1", attempt.id);
+    if update.execute(&mut *connection).await? == 0 {
+        return Ok(false);
+    }
+    sql!("DELETE FROM attempts WHERE recording_id = $1 AND id <> $2", attempt.recording, attempt.id)
+        .execute(connection)
+        .await?;
+    Ok(true)
+}

@@ -1,0 +1,137 @@
+//! All that differs between SQLite and PostgreSQL.
+
+use std::{
+    path::PathBuf,
+    sync::atomic::{AtomicBool, Ordering},
+    time::Duration,
+};
+
+use sqlx::{
+    Any, AnyPool, AssertSqlSafe, Executor, SqlSafeStr,
+    any::AnyPoolOptions,
+    migrate::{MigrateError, Migration, MigrationType, Migrator},
+};
+
+use crate::{Error, Result, statement::sql};
+
+pub(crate) type Transaction = sqlx::Transaction<'static, Any>;
+
+/// A released migration never changes: its checksum is stored.
+const MIGRATIONS: &[(&str, &str)] = &[("pipeline", include_str!("../migrations/0001_pipeline.sql"))];
+
+const CONNECTION_WAIT: Duration = Duration::from_secs(10);
+
+#[derive(Clone)]
+pub enum Location {
+    Sqlite(PathBuf),
+    /// A `postgres://` URL, which may hold a password.
+    Postgres(String),
+}
+
+pub(crate) struct Database {
+    is_sqlite: bool,
+    reader: AnyPool,
+    /// SQLite has one writer at a time. A pool of one queues them in order, where its own lock would have them sleep.
+    writer: AnyPool,
+    holds_deleted_keys: AtomicBool,
+}
+
+impl Database {
+    pub(crate) async fn open(location: &Location) -> Result<Self> {
+        sqlx::any::install_default_drivers();
+        let (writer, reader) = match location {
+            Location::Sqlite(path) => {
+                let path = std::path::absolute(path).map_err(sqlx::Error::Io)?;
+                let escaped = path.to_string_lossy().replace('%', "%25").replace('?', "%3F").replace('#', "%23");
+                let url = format!("sqlite://{}?mode=rwc", escaped.replace(' ', "%20"));
+                (sqlite_pool(1).connect(&url).await?, sqlite_pool(8).connect(&url).await?)
+            }
+            Location::Postgres(url) => {
+                // A pool would hide why it cannot connect behind its own time-out.
+                drop(<sqlx::AnyConnection as sqlx::Connection>::connect(url).await?);
+                let pool = postgres_pool().connect(url).await?;
+                (pool.clone(), pool)
+            }
+        };
+        let is_sqlite = matches!(location, Location::Sqlite(_));
+        let database = Self { is_sqlite, reader, writer, holds_deleted_keys: AtomicBool::new(true) };
+        database.migrate().await?;
+        Ok(database)
+    }
+
+    pub(crate) fn reader(&self) -> &AnyPool {
+        &self.reader
+    }
+
+    pub(crate) fn writer(&self) -> &AnyPool {
+        &self.writer
+    }
+
+    pub(crate) async fn write(&self) -> Result<Transaction> {
+        Ok(self.writer.begin_with(if self.is_sqlite { "BEGIN IMMEDIATE" } else { "BEGIN" }).await?)
+    }
+
+    /// A transaction whose reads all see one moment.
+    pub(crate) async fn snapshot(&self) -> Result<Transaction> {
+        let begin = if self.is_sqlite { "BEGIN" } else { "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY" };
+        Ok(self.reader.begin_with(begin).await?)
+    }
+
+    pub(crate) fn note_deleted_keys(&self) {
+        self.holds_deleted_keys.store(true, Ordering::Release);
+    }
+
+    /// SQLite zeroes a deleted row, but its write-ahead log keeps the old pages until it is emptied.
+    pub(crate) async fn purge_deleted_keys(&self) -> Result<()> {
+        if !self.is_sqlite || !self.holds_deleted_keys.swap(false, Ordering::AcqRel) {
+            return Ok(());
+        }
+        let checkpoint = sql!("PRAGMA wal_checkpoint(TRUNCATE)");
+        let busy = checkpoint.one(&self.writer, |row| row.get::<i64>("busy")).await;
+        if !matches!(busy, Ok(0)) {
+            self.note_deleted_keys();
+        }
+        busy.map(drop)
+    }
+
+    pub(crate) async fn close(&self) {
+        self.reader.close().await;
+        self.writer.close().await;
+    }
+
+    async fn migrate(&self) -> Result<()> {
+        let serial = match self.is_sqlite {
+            true => "INTEGER PRIMARY KEY AUTOINCREMENT",
+            false => "BIGINT GENERATED ALWAYS AS IDENTITY PRIMARY KEY",
+        };
+        let migrations = MIGRATIONS.iter().zip(1..).map(|((name, text), version)| {
+            // A checkout's line endings must not change the checksum.
+            let text = AssertSqlSafe(text.replace("\r\n", "\n").replace("{serial}", serial)).into_sql_str();
+            Migration::new(version, (*name).into(), MigrationType::Simple, text, false)
+        });
+        Migrator::with_migrations(migrations.collect()).run(&self.writer).await.map_err(|error| match error {
+            MigrateError::VersionMissing(version) => Error::TooNew(version),
+            error => Error::Migration(error),
+        })
+    }
+}
+
+fn sqlite_pool(connections: u32) -> AnyPoolOptions {
+    const PRAGMAS: &str = "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON;
+        PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY; PRAGMA busy_timeout = 1000";
+    pool(connections, PRAGMAS).test_before_acquire(false)
+}
+
+fn postgres_pool() -> AnyPoolOptions {
+    // An acknowledged upload must survive even where the server is set to commit without waiting.
+    const SETTINGS: &str = "SET client_min_messages = warning; SET idle_in_transaction_session_timeout = '60s';
+        SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'";
+    pool(16, SETTINGS)
+}
+
+fn pool(connections: u32, setup: &'static str) -> AnyPoolOptions {
+    AnyPoolOptions::new()
+        .max_connections(connections)
+        .acquire_timeout(CONNECTION_WAIT)
+        .after_connect(move |connection, _| Box::pin(async move { connection.execute(setup).await.map(drop) }))
+}

@@ -1,0 +1,51 @@
+use playhead_model::ThreadId;
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    /// The request cannot succeed as it is. Every other variant is an outage, and worth a retry.
+    #[error(transparent)]
+    Refused(#[from] Refusal),
+    #[error("the catalog is unavailable: {0}")]
+    Unavailable(#[from] sqlx::Error),
+    #[error("the catalog's column `{0}` holds a value that this version cannot read")]
+    Unreadable(&'static str),
+    #[error("the catalog was written by a newer version of Playhead (migration {0}); run that version or a later one")]
+    TooNew(i64),
+    #[error("the catalog could not be migrated: {0}")]
+    Migration(sqlx::migrate::MigrateError),
+    #[error("this process does not have the {0} master key that is needed")]
+    MasterKeyMissing(&'static str),
+    #[error("the catalog does not know these master keys")]
+    UnknownMasterKeys,
+    #[error("the master keys are not valid: {0}")]
+    InvalidMasterKeys(String),
+    #[error("a data key in the catalog is damaged")]
+    DamagedKey,
+}
+
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Refusal {
+    #[error("no such {0}")]
+    NotFound(&'static str),
+    #[error("a project of that name exists")]
+    NameTaken,
+    #[error("this idempotency key was used with other input")]
+    IdempotencyConflict,
+    #[error("the thread is at revision {current}")]
+    StaleRevision { current: u32 },
+    /// `twin_thread` is set if the same project holds the very same recording.
+    #[error("a recording with this id exists")]
+    RecordingExists { twin_thread: Option<ThreadId> },
+    #[error("the thread has its limit of {} recordings", playhead_model::limits::RECORDINGS_PER_THREAD)]
+    ThreadFull,
+    #[error("the page's origin is not among the project's origins")]
+    OriginNotAllowed,
+    #[error("recording.url: must have the origin of the thread's context.url")]
+    OriginDiffers,
+    #[error("recording.video.assetId: no such video is on the thread")]
+    VideoMissing,
+    #[error("the upload took too long and was given up; send it again")]
+    AttemptAbandoned,
+}

@@ -1,0 +1,45 @@
+//! A row for each change of state: ids, states, counts and who acted, never content.
+
+use playhead_model::{RecordingId, Rejection, State, Timestamp};
+use sqlx::AnyConnection;
+
+use crate::{
+    Catalog, Result,
+    statement::{Row, sql},
+};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct JournalEntry {
+    pub state: State,
+    pub rejection: Option<Rejection>,
+    /// A key's id, or the name of a service.
+    pub actor: String,
+    pub at: Timestamp,
+}
+
+impl Catalog {
+    /// Records the state that the recording has in this transaction.
+    pub(crate) async fn journal(
+        &self,
+        connection: &mut AnyConnection,
+        recording: RecordingId,
+        actor: &str,
+    ) -> Result<()> {
+        let insert = sql!(
+            "INSERT INTO journal (project_id, recording_id, state, rejection, event_count, actor, created_at)
+             SELECT project_id, id, state, rejection, event_count, $2, $3 FROM recordings WHERE id = $1",
+            recording,
+            actor,
+            self.clock.now()
+        );
+        insert.execute(connection).await.map(drop)
+    }
+
+    pub async fn history(&self, recording: RecordingId) -> Result<Vec<JournalEntry>> {
+        let read = |row: &Row| {
+            let (state, rejection) = (row.get("state")?, row.optional("rejection")?);
+            Ok(JournalEntry { state, rejection, actor: row.get("actor")?, at: row.get("created_at")? })
+        };
+        sql!("SELECT * FROM journal WHERE recording_id = $1 ORDER BY id", recording).all(self.db.reader(), read).await
+    }
+}

@@ -1,0 +1,120 @@
+//! The keys that wrap data keys. They live outside the catalog, so a copy of the catalog opens nothing.
+
+use base64::{Engine, prelude::BASE64_STANDARD};
+use playhead_model::{DataKey, Topic, json};
+use ring::{
+    aead::{AES_256_GCM, Aad, LessSafeKey, NONCE_LEN, Nonce, UnboundKey},
+    digest,
+    rand::{SecureRandom, SystemRandom},
+};
+use serde::{Deserialize, Serialize};
+
+use crate::{Error, Result};
+
+const FILE_VERSION: u32 = 1;
+
+/// Each list starts with the key that wraps; any further ones only unwrap.
+#[derive(Serialize, Deserialize)]
+struct KeyFile {
+    version: u32,
+    #[serde(default)]
+    raw: Vec<String>,
+    #[serde(default)]
+    clean: Vec<String>,
+    #[serde(default)]
+    media: Vec<String>,
+}
+
+#[derive(Clone)]
+pub(crate) struct MasterKey {
+    pub(crate) id: String,
+    pub(crate) purpose: &'static str,
+    cipher: LessSafeKey,
+}
+
+#[derive(Clone)]
+pub struct MasterKeys(Vec<MasterKey>);
+
+/// A data key as the catalog stores it.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Wrapped {
+    pub(crate) master_key_id: String,
+    /// The nonce, the sealed key and its tag.
+    pub(crate) hex: String,
+}
+
+impl MasterKeys {
+    /// The text of a new key file.
+    pub fn generate_file() -> String {
+        let one_key = || vec![BASE64_STANDARD.encode(random_bytes::<32>())];
+        let file = KeyFile { version: FILE_VERSION, raw: one_key(), clean: one_key(), media: one_key() };
+        serde_json::to_string_pretty(&file).expect("the file holds plain strings") + "\n"
+    }
+
+    pub fn parse(text: &str) -> Result<Self> {
+        let invalid = Error::InvalidMasterKeys;
+        let file: KeyFile = json::parse(text.as_bytes()).map_err(|error| invalid(error.to_string()))?;
+        if file.version != FILE_VERSION {
+            return Err(invalid(format!("version {} is not one that this build reads", file.version)));
+        }
+        let mut keys = Vec::new();
+        for (purpose, encoded_keys) in [("raw", file.raw), ("clean", file.clean), ("media", file.media)] {
+            for encoded in encoded_keys {
+                let key = MasterKey::decode(purpose, &encoded);
+                keys.push(key.ok_or_else(|| invalid(format!("a {purpose} key is not 32 bytes in base64")))?);
+            }
+        }
+        Ok(Self(keys))
+    }
+
+    pub fn opens(&self, topic: Topic) -> bool {
+        self.0.iter().any(|key| key.purpose == topic.as_str())
+    }
+
+    pub(crate) fn iter(&self) -> impl Iterator<Item = &MasterKey> {
+        self.0.iter()
+    }
+
+    /// `owner` is bound into the result, so that it cannot be moved to another row.
+    pub(crate) fn wrap(&self, topic: Topic, owner: &[u8], key: &DataKey) -> Result<Wrapped> {
+        let master = self.find(topic, |_| true)?;
+        let nonce = random_bytes::<NONCE_LEN>();
+        let mut sealed = key.0.to_vec();
+        let sealing =
+            master.cipher.seal_in_place_append_tag(Nonce::assume_unique_for_key(nonce), Aad::from(owner), &mut sealed);
+        sealing.map_err(|_| Error::DamagedKey)?;
+        Ok(Wrapped { master_key_id: master.id.clone(), hex: hex::encode([&nonce[..], &sealed].concat()) })
+    }
+
+    pub(crate) fn unwrap(&self, topic: Topic, owner: &[u8], wrapped: &Wrapped) -> Result<DataKey> {
+        let master = self.find(topic, |key| key.id == wrapped.master_key_id)?;
+        let open = || {
+            let mut bytes = hex::decode(&wrapped.hex).ok()?;
+            let (nonce, sealed) = bytes.split_first_chunk_mut::<NONCE_LEN>()?;
+            let key =
+                master.cipher.open_in_place(Nonce::assume_unique_for_key(*nonce), Aad::from(owner), sealed).ok()?;
+            key.try_into().ok().map(DataKey)
+        };
+        open().ok_or(Error::DamagedKey)
+    }
+
+    fn find(&self, topic: Topic, wanted: impl Fn(&MasterKey) -> bool) -> Result<&MasterKey> {
+        let purpose = topic.as_str();
+        self.0.iter().find(|key| key.purpose == purpose && wanted(key)).ok_or(Error::MasterKeyMissing(purpose))
+    }
+}
+
+impl MasterKey {
+    fn decode(purpose: &'static str, encoded: &str) -> Option<Self> {
+        let bytes = BASE64_STANDARD.decode(encoded).ok()?;
+        let cipher = LessSafeKey::new(UnboundKey::new(&AES_256_GCM, &bytes).ok()?);
+        let fingerprint = digest::digest(&digest::SHA256, &[purpose.as_bytes(), &bytes].concat());
+        Some(Self { id: hex::encode(&fingerprint.as_ref()[..8]), purpose, cipher })
+    }
+}
+
+pub(crate) fn random_bytes<const N: usize>() -> [u8; N] {
+    let mut bytes = [0; N];
+    SystemRandom::new().fill(&mut bytes).expect("the operating system gives random bytes");
+    bytes
+}

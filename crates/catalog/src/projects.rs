@@ -1,0 +1,69 @@
+use playhead_model::{Json, Origin, ProjectId, Projects, Timestamp, named_enum};
+
+use crate::{
+    Catalog, Refusal, Result,
+    statement::{Row, in_projects, sql},
+};
+
+named_enum! {
+    pub enum CaptureMode {
+        Origins = "origins",
+        Any = "any",
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Project {
+    pub id: ProjectId,
+    pub name: String,
+    pub origins: Vec<Origin>,
+    pub capture_mode: CaptureMode,
+    pub revision: u32,
+    pub created_at: Timestamp,
+}
+
+impl Project {
+    pub fn records(&self, origin: &Origin) -> bool {
+        self.capture_mode == CaptureMode::Any || self.origins.contains(origin)
+    }
+
+    fn read(row: &Row) -> Result<Self> {
+        Ok(Self {
+            id: row.get("id")?,
+            name: row.get("name")?,
+            origins: row.json("origins")?,
+            capture_mode: row.get("capture_mode")?,
+            revision: row.get("revision")?,
+            created_at: row.get("created_at")?,
+        })
+    }
+}
+
+impl Catalog {
+    pub async fn create_project(&self, name: &str, origins: &[Origin], capture_mode: CaptureMode) -> Result<Project> {
+        let insert = sql!(
+            "INSERT INTO projects (id, name, origins, capture_mode, revision, created_at) VALUES ($1, $2, $3, $4, 1, $5)
+             ON CONFLICT DO NOTHING RETURNING *",
+            ProjectId::generate(),
+            name,
+            Json::of(&origins),
+            capture_mode,
+            self.clock.now()
+        );
+        Ok(insert.optional(self.db.writer(), Project::read).await?.ok_or(Refusal::NameTaken)?)
+    }
+
+    pub async fn project(&self, id: ProjectId, among: &Projects) -> Result<Project> {
+        let project =
+            sql!("SELECT * FROM projects WHERE id = $1", id).optional(self.db.reader(), Project::read).await?;
+        Ok(project.filter(|_| among.contains(id)).ok_or(Refusal::NotFound("project"))?)
+    }
+
+    /// Oldest first.
+    pub async fn projects(&self, among: &Projects) -> Result<Vec<Project>> {
+        let permitted = in_projects("id", among);
+        sql!("SELECT * FROM projects WHERE {permitted} ORDER BY created_at, id")
+            .all(self.db.reader(), Project::read)
+            .await
+    }
+}

@@ -1,0 +1,107 @@
+//! Reading what the catalog knows of recordings.
+
+use playhead_model::{
+    AttemptId, Json, Outline, ProjectId, Projects, RecordingId, Rejection, Report, State, ThreadId, Timestamp,
+};
+use sqlx::AnyConnection;
+
+use crate::{
+    Catalog, Refusal, Result,
+    statement::{Row, in_projects, sql},
+};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct RecordingRow {
+    pub id: RecordingId,
+    pub project_id: ProjectId,
+    pub thread_id: ThreadId,
+    pub state: State,
+    pub rejection: Option<Rejection>,
+    /// The attempt that counts: a raw one while the recording is pending, a clean one afterwards.
+    pub attempt_id: AttemptId,
+    pub outline: Outline,
+    pub user_agent: Option<String>,
+    pub event_count: u32,
+    pub payload_bytes: usize,
+    pub created_at: Timestamp,
+}
+
+/// Known once a recording is indexed.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Details {
+    pub environment: Json,
+    pub report: Report,
+}
+
+/// A page of recordings, newest first.
+pub struct Listing {
+    pub projects: Projects,
+    pub thread: Option<ThreadId>,
+    /// The last recording of the page before.
+    pub after: Option<RecordingId>,
+    pub limit: usize,
+}
+
+impl RecordingRow {
+    pub(crate) fn read(row: &Row) -> Result<Self> {
+        Ok(Self {
+            id: row.get("id")?,
+            project_id: row.get("project_id")?,
+            thread_id: row.get("thread_id")?,
+            state: row.get("state")?,
+            rejection: row.optional("rejection")?,
+            attempt_id: row.get("attempt_id")?,
+            outline: row.json("outline")?,
+            user_agent: row.optional("user_agent")?,
+            event_count: row.get("event_count")?,
+            payload_bytes: row.get("payload_bytes")?,
+            created_at: row.get("created_at")?,
+        })
+    }
+
+    pub(crate) async fn load(connection: &mut AnyConnection, id: RecordingId) -> Result<Self> {
+        let recording = sql!("SELECT * FROM recordings WHERE id = $1", id).optional(connection, Self::read).await?;
+        Ok(recording.ok_or(Refusal::NotFound("recording"))?)
+    }
+}
+
+impl Catalog {
+    pub async fn recording(&self, id: RecordingId, among: &Projects) -> Result<RecordingRow> {
+        let recording = RecordingRow::load(&mut *self.db.reader().acquire().await?, id).await?;
+        if among.contains(recording.project_id) { Ok(recording) } else { Err(Refusal::NotFound("recording").into()) }
+    }
+
+    pub async fn recordings(&self, listing: &Listing) -> Result<Vec<RecordingRow>> {
+        let (before_time, before_id) = match listing.after {
+            Some(id) => (self.recording(id, &listing.projects).await?.created_at, id.to_string()),
+            None => (Timestamp(i64::MAX), String::new()),
+        };
+        let permitted = in_projects("project_id", &listing.projects);
+        let of_thread = if listing.thread.is_some() { "thread_id = $1" } else { "$1 IS NULL" };
+        let query = sql!(
+            "SELECT * FROM recordings WHERE {permitted} AND {of_thread} AND (created_at, id) < ($2, $3)
+             ORDER BY created_at DESC, id DESC LIMIT $4",
+            listing.thread,
+            before_time,
+            before_id,
+            listing.limit
+        );
+        query.all(self.db.reader(), RecordingRow::read).await
+    }
+
+    pub async fn details(&self, id: RecordingId) -> Result<Details> {
+        let details = sql!("SELECT environment, report FROM recording_details WHERE recording_id = $1", id)
+            .optional(self.db.reader(), |row| {
+                Ok(Details { environment: row.get("environment")?, report: row.json("report")? })
+            })
+            .await?;
+        Ok(details.ok_or(Refusal::NotFound("recording"))?)
+    }
+
+    /// How many recordings, of those accepted by `until`, are not yet indexed or rejected.
+    pub async fn count_in_flight(&self, until: Timestamp) -> Result<u64> {
+        sql!("SELECT count(*) AS n FROM recordings WHERE state IN ('pending', 'sanitized') AND created_at <= $1", until)
+            .one(self.db.reader(), |row| row.get("n"))
+            .await
+    }
+}

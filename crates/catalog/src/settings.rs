@@ -1,0 +1,56 @@
+//! What ties a catalog to its master keys and its log.
+
+use playhead_model::{DataKey, Json, Topic};
+use ring::hmac;
+
+use crate::{
+    Catalog, Error, MasterKeys, Result,
+    database::Database,
+    master_keys::{Wrapped, random_bytes},
+    statement::sql,
+};
+
+const HASH_KEY: &str = "hash_key";
+
+/// Gives the key of the catalog's keyed hashes. It is stored wrapped, so it outlasts a change of master keys.
+pub(crate) async fn adopt_master_keys(db: &Database, master_keys: &MasterKeys) -> Result<hmac::Key> {
+    let candidate = master_keys.wrap(Topic::Clean, HASH_KEY.as_bytes(), &DataKey(random_bytes()))?;
+    let mut tx = db.write().await?;
+    let insert = sql!(
+        "INSERT INTO settings (name, value) VALUES ($1, $2) ON CONFLICT DO NOTHING",
+        HASH_KEY,
+        Json::of(&candidate)
+    );
+    if insert.execute(&mut *tx).await? == 1 {
+        for key in master_keys.iter() {
+            sql!("INSERT INTO master_keys (id, purpose) VALUES ($1, $2)", key.id, key.purpose)
+                .execute(&mut *tx)
+                .await?;
+        }
+    }
+    let known: Vec<String> = sql!("SELECT id FROM master_keys").all(&mut *tx, |row| row.get("id")).await?;
+    let stored = sql!("SELECT value FROM settings WHERE name = $1", HASH_KEY);
+    let wrapped: Wrapped = stored.one(&mut *tx, |row| row.json("value")).await?;
+    tx.commit().await?;
+    if !master_keys.iter().all(|key| known.contains(&key.id)) {
+        return Err(Error::UnknownMasterKeys);
+    }
+    let key = master_keys.unwrap(Topic::Clean, HASH_KEY.as_bytes(), &wrapped)?;
+    Ok(hmac::Key::new(hmac::HMAC_SHA256, &key.0))
+}
+
+impl Catalog {
+    /// Records which log carries the recordings. While some are still in another log it changes nothing and
+    /// names that log, since a consumer of this one would take them for lost.
+    pub async fn bind_log(&self, name: &str) -> Result<Option<String>> {
+        let stored = sql!("SELECT value FROM settings WHERE name = 'log'");
+        let other = stored.optional(self.db.reader(), |row| row.get::<String>("value")).await?.filter(|it| it != name);
+        if other.is_some() && self.count_in_flight(self.clock.now()).await? > 0 {
+            return Ok(other);
+        }
+        sql!("INSERT INTO settings (name, value) VALUES ('log', $1) ON CONFLICT (name) DO UPDATE SET value = $1", name)
+            .execute(self.db.writer())
+            .await?;
+        Ok(None)
+    }
+}

@@ -1,0 +1,49 @@
+//! One suite, run on SQLite and on PostgreSQL.
+
+mod fixture;
+mod suite;
+
+use fixture::Fixture;
+
+macro_rules! on_both_back_ends {
+    ($($test:ident),+ $(,)?) => {
+        mod sqlite {
+            $(#[tokio::test] async fn $test() { super::suite::$test(super::Fixture::sqlite().await).await })+
+        }
+        mod postgres {
+            $(#[tokio::test] async fn $test() { super::suite::$test(super::Fixture::postgres().await).await })+
+        }
+    };
+}
+
+on_both_back_ends!(
+    reopening_keeps_everything_and_needs_the_same_master_keys,
+    a_newer_catalog_is_refused,
+    project_names_are_unique_and_projects_are_private,
+    keys_expire_and_stay_revoked,
+    a_thread_is_made_once_for_each_idempotency_key,
+    an_upload_is_invisible_until_it_commits,
+    racing_retries_of_an_upload_count_once,
+    racing_uploads_cannot_share_a_revision_or_an_id,
+    uploads_follow_the_rules_of_their_thread,
+    an_overdue_attempt_is_abandoned_and_cannot_commit,
+    sanitizing_destroys_the_raw_key_and_counts_once,
+    a_missing_master_key_is_an_outage,
+    files_go_live_with_all_their_recordings_or_none,
+    a_condemned_file_cannot_go_live,
+    a_rejected_upload_keeps_its_key_for_a_time,
+    listings_page_without_gaps,
+    the_log_cannot_change_under_recordings_in_flight,
+);
+
+#[tokio::test]
+async fn sqlite_files_keep_no_trace_of_a_destroyed_key() {
+    let fixture = Fixture::sqlite().await;
+    let raw = fixture.pending().await;
+    let query = crate::statement::sql!("SELECT wrapped_key FROM attempts WHERE id = $1", raw.id);
+    let wrapped: String = query.one(fixture.catalog.db.reader(), |row| row.get("wrapped_key")).await.unwrap();
+    assert!(fixture.sqlite_files_hold(&wrapped));
+    fixture.sanitize(&raw).await;
+    fixture.catalog.sweep_keys().await.unwrap();
+    assert!(!fixture.sqlite_files_hold(&wrapped));
+}

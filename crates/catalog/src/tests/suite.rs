@@ -1,0 +1,265 @@
+use std::{fmt::Debug, time::Duration};
+
+use futures::future::join_all;
+use playhead_model::{Attempt, Grant, Origin, Projects, RecordingId, Rejection, Role, State, Topic, limits};
+
+use super::fixture::{Fixture, origin};
+use crate::{statement::sql, *};
+
+const ALL: &Projects = &Projects::All;
+
+fn refusal<T: Debug>(result: Result<T>) -> Refusal {
+    match result {
+        Err(Error::Refused(refusal)) => refusal,
+        other => panic!("not a refusal: {other:?}"),
+    }
+}
+
+async fn states(fixture: &Fixture, recording: RecordingId) -> Vec<State> {
+    fixture.catalog.history(recording).await.unwrap().iter().map(|entry| entry.state).collect()
+}
+
+async fn has_key(fixture: &Fixture, attempt: &Attempt) -> bool {
+    let query = sql!("SELECT 1 FROM attempts WHERE id = $1", attempt.id);
+    query.optional(fixture.catalog.db.reader(), |_| Ok(())).await.unwrap().is_some()
+}
+
+pub(super) async fn reopening_keeps_everything_and_needs_the_same_master_keys(fixture: Fixture) {
+    let (raw, thread) = (fixture.pending().await, fixture.thread().await);
+    let again = fixture.reopen(&fixture.key_file).await.unwrap();
+    assert_eq!(again.standing(&raw).await.unwrap(), fixture.catalog.standing(&raw).await.unwrap());
+    assert_eq!(again.thread(thread.id, ALL).await.unwrap(), thread);
+    assert_eq!(again.hasher("a").digest(), fixture.catalog.hasher("a").digest());
+    assert!(matches!(fixture.reopen(&MasterKeys::generate_file()).await, Err(Error::UnknownMasterKeys)));
+}
+
+pub(super) async fn a_newer_catalog_is_refused(fixture: Fixture) {
+    let insert = sql!(
+        "INSERT INTO _sqlx_migrations (version, description, success, checksum, execution_time)
+         SELECT 999, description, success, checksum, 0 FROM _sqlx_migrations WHERE version = 1"
+    );
+    insert.execute(fixture.catalog.db.writer()).await.unwrap();
+    assert!(matches!(fixture.reopen(&fixture.key_file).await, Err(Error::TooNew(999))));
+}
+
+pub(super) async fn project_names_are_unique_and_projects_are_private(fixture: Fixture) {
+    let catalog = &fixture.catalog;
+    assert_eq!(refusal(catalog.create_project("shop", &[], CaptureMode::Any).await), Refusal::NameTaken);
+    let other = catalog.create_project("it's other", &[], CaptureMode::Any).await.unwrap();
+    let only_other = &Projects::Only(vec![other.id]);
+    assert_eq!(catalog.projects(ALL).await.unwrap(), [fixture.project.clone(), other.clone()]);
+    assert_eq!(catalog.projects(only_other).await.unwrap(), [other]);
+    assert_eq!(catalog.projects(&Projects::Only(vec![])).await.unwrap(), []);
+    let (thread, raw) = (fixture.thread().await, fixture.pending().await);
+    assert_eq!(refusal(catalog.project(fixture.project.id, only_other).await), Refusal::NotFound("project"));
+    assert_eq!(refusal(catalog.thread(thread.id, only_other).await), Refusal::NotFound("thread"));
+    assert_eq!(refusal(catalog.recording(raw.recording, only_other).await), Refusal::NotFound("recording"));
+}
+
+pub(super) async fn keys_expire_and_stay_revoked(fixture: Fixture) {
+    let (catalog, hour) = (&fixture.catalog, Duration::from_secs(3600));
+    let key =
+        |expires_at| NewKey { name: "k".into(), grant: Grant::Role(Role::Admin), projects: Projects::All, expires_at };
+    let brief = catalog.add_key("brief", key(Some(catalog.clock().now().after(hour)))).await.unwrap();
+    let lasting = catalog.add_key("lasting", key(None)).await.unwrap().unwrap();
+    assert_eq!(catalog.authenticate(b"brief").await.unwrap(), brief);
+    assert_eq!(catalog.authenticate(b"unknown").await.unwrap(), None);
+    catalog.clock().advance(hour);
+    assert_eq!(catalog.authenticate(b"brief").await.unwrap(), None);
+    assert!(catalog.authenticate(b"lasting").await.unwrap().is_some());
+    catalog.revoke_key(lasting.id).await.unwrap();
+    assert_eq!(catalog.add_key("lasting", key(None)).await.unwrap(), None);
+    assert_eq!(catalog.authenticate(b"lasting").await.unwrap(), None);
+    assert_eq!(catalog.keys(ALL).await.unwrap().len(), 2);
+    assert_eq!(catalog.keys(&Projects::Only(vec![fixture.project.id])).await.unwrap(), []);
+}
+
+pub(super) async fn a_thread_is_made_once_for_each_idempotency_key(fixture: Fixture) {
+    let (origin, same) = (origin(), fixture.idempotency("key", "input"));
+    let foreign = Origin::of("https://other.test").unwrap();
+    assert_eq!(
+        refusal(fixture.thread_with(&foreign, &fixture.idempotency("key", "refused")).await),
+        Refusal::OriginNotAllowed
+    );
+    let threads = join_all((0..8).map(|_| fixture.thread_with(&origin, &same))).await;
+    assert!(threads.iter().all(|thread| thread.as_ref().unwrap() == threads[0].as_ref().unwrap()));
+    assert_eq!(
+        refusal(fixture.thread_with(&origin, &fixture.idempotency("key", "other")).await),
+        Refusal::IdempotencyConflict
+    );
+}
+
+pub(super) async fn an_upload_is_invisible_until_it_commits(fixture: Fixture) {
+    let catalog = &fixture.catalog;
+    let upload = fixture.upload(&fixture.thread().await);
+    assert!(matches!(catalog.admit_upload(&upload).await.unwrap(), Admission::New));
+    let (attempt, key) = catalog.begin_attempt(Topic::Raw, fixture.project.id, upload.recording).await.unwrap();
+    assert_eq!(catalog.standing(&attempt).await.unwrap(), Standing::Writing);
+    assert_eq!(refusal(catalog.recording(upload.recording, ALL).await), Refusal::NotFound("recording"));
+    let accepted = catalog.commit_upload(&upload, &attempt).await.unwrap();
+    assert_eq!((accepted.recording.state, accepted.thread.revision), (State::Pending, 2));
+    catalog.abandon_attempt(&attempt).await.unwrap();
+    assert_eq!(catalog.standing(&attempt).await.unwrap(), Standing::Ready(key));
+    assert_eq!(catalog.awaited_attempts(Topic::Raw, 10).await.unwrap(), [attempt]);
+    assert!(matches!(catalog.admit_upload(&upload).await.unwrap(), Admission::Retry(_)));
+}
+
+pub(super) async fn racing_retries_of_an_upload_count_once(fixture: Fixture) {
+    let upload = Upload { revision: Some(1), ..fixture.upload(&fixture.thread().await) };
+    let replies = join_all((0..8).map(|_| fixture.commit(&upload))).await;
+    assert!(replies.iter().all(|reply| reply.as_ref().unwrap().thread.revision == 2));
+    assert_eq!(states(&fixture, upload.recording).await, [State::Pending]);
+}
+
+pub(super) async fn racing_uploads_cannot_share_a_revision_or_an_id(fixture: Fixture) {
+    let thread = fixture.thread().await;
+    let same_revision: Vec<_> = (0..8).map(|_| Upload { revision: Some(1), ..fixture.upload(&thread) }).collect();
+    let (recording, mut same_id) = (RecordingId::generate(), Vec::new());
+    for _ in 0..8 {
+        same_id.push(Upload { recording, ..fixture.upload(&fixture.thread().await) });
+    }
+    for uploads in [same_revision, same_id] {
+        let replies = join_all(uploads.iter().map(|upload| fixture.commit(upload))).await;
+        let refusals: Vec<_> = replies.into_iter().filter(Result::is_err).map(refusal).collect();
+        assert_eq!(refusals.len(), 7);
+        assert!(
+            refusals
+                .iter()
+                .all(|it| matches!(it, Refusal::StaleRevision { current: 2 } | Refusal::RecordingExists { .. }))
+        );
+    }
+    assert_eq!(fixture.catalog.thread(thread.id, ALL).await.unwrap().revision, 2);
+}
+
+pub(super) async fn uploads_follow_the_rules_of_their_thread(fixture: Fixture) {
+    let thread = fixture.thread().await;
+    let first = fixture.commit(&fixture.upload(&thread)).await.unwrap().recording.id;
+    let other_content = fixture.catalog.hasher("other").digest();
+    for (upload, wanted) in [
+        (Upload { origin: Origin::of("http://shop.test").unwrap(), ..fixture.upload(&thread) }, Refusal::OriginDiffers),
+        (
+            Upload { recording: first, ..fixture.upload(&thread) },
+            Refusal::RecordingExists { twin_thread: Some(thread.id) },
+        ),
+        (
+            Upload { recording: first, content: other_content, ..fixture.upload(&thread) },
+            Refusal::RecordingExists { twin_thread: None },
+        ),
+    ] {
+        assert_eq!(refusal(fixture.catalog.admit_upload(&upload).await), wanted);
+        assert_eq!(refusal(fixture.commit(&upload).await), wanted);
+    }
+    for _ in 1..limits::RECORDINGS_PER_THREAD {
+        fixture.commit(&fixture.upload(&thread)).await.unwrap();
+    }
+    assert_eq!(refusal(fixture.commit(&fixture.upload(&thread)).await), Refusal::ThreadFull);
+}
+
+pub(super) async fn an_overdue_attempt_is_abandoned_and_cannot_commit(fixture: Fixture) {
+    let (catalog, upload) = (&fixture.catalog, fixture.upload(&fixture.thread().await));
+    let (seen, unseen) =
+        (fixture.begin(Topic::Raw, upload.recording).await, fixture.begin(Topic::Raw, upload.recording).await);
+    catalog.clock().advance(ATTEMPT_DEADLINE);
+    assert_eq!(catalog.standing(&seen).await.unwrap(), Standing::Settled);
+    assert_eq!(refusal(catalog.commit_upload(&upload, &seen).await), Refusal::AttemptAbandoned);
+    catalog.sweep_keys().await.unwrap();
+    assert!(!has_key(&fixture, &unseen).await);
+    assert_eq!(fixture.commit(&upload).await.unwrap().thread.revision, 2);
+}
+
+pub(super) async fn sanitizing_destroys_the_raw_key_and_counts_once(fixture: Fixture) {
+    let (catalog, raw) = (&fixture.catalog, fixture.pending().await);
+    let abandoned = fixture.begin(Topic::Clean, raw.recording).await;
+    catalog.abandon_attempt(&abandoned).await.unwrap();
+    assert!(!catalog.commit_sanitized(&raw, &abandoned).await.unwrap());
+    assert!(has_key(&fixture, &raw).await);
+
+    let rivals = join_all((0..4).map(|_| fixture.begin(Topic::Clean, raw.recording))).await;
+    let won = join_all(rivals.iter().map(|clean| catalog.commit_sanitized(&raw, clean))).await;
+    assert_eq!(won.iter().filter(|won| *won.as_ref().unwrap()).count(), 1);
+    for (clean, won) in rivals.iter().zip(won) {
+        assert_eq!(matches!(catalog.standing(clean).await.unwrap(), Standing::Ready(_)), won.unwrap());
+    }
+    assert!(!has_key(&fixture, &raw).await);
+    assert_eq!(states(&fixture, raw.recording).await, [State::Pending, State::Sanitized]);
+}
+
+pub(super) async fn a_missing_master_key_is_an_outage(fixture: Fixture) {
+    let raw = fixture.pending().await;
+    let without_raw = fixture.reopen(&fixture.key_file.replace("\"raw\"", "\"unused\"")).await.unwrap();
+    assert!(matches!(without_raw.standing(&raw).await, Err(Error::MasterKeyMissing("raw"))));
+}
+
+pub(super) async fn files_go_live_with_all_their_recordings_or_none(fixture: Fixture) {
+    let catalog = &fixture.catalog;
+    let first = fixture.sanitize(&fixture.pending().await).await;
+    let second = fixture.sanitize(&fixture.pending().await).await;
+    let (winner, loser) = (fixture.begin_file(&[&second]).await, fixture.begin_file(&[&first, &second]).await);
+    assert!(catalog.commit_indexed(&[(winner, 10)], &[&second]).await.unwrap());
+    assert!(!catalog.commit_indexed(&[(loser, 20)], &[&first, &second]).await.unwrap());
+
+    let snapshot = catalog.snapshot(ALL, SnapshotParts { files: true, recordings: true }).await.unwrap();
+    let ([file], [recording]) = (&snapshot.files[..], &snapshot.recordings[..]) else { panic!("{snapshot:?}") };
+    assert_eq!((file.id, file.bytes, recording.id), (winner, 10, second.attempt.recording));
+    assert_eq!(catalog.rows_of(recording).await.unwrap(), [FileRows { file: file.clone(), rows: 0..3 }]);
+    assert_eq!(catalog.details(recording.id).await.unwrap(), second.details);
+    assert_eq!(catalog.standing(&second.attempt).await.unwrap(), Standing::Settled);
+    assert_eq!(states(&fixture, recording.id).await, [State::Pending, State::Sanitized, State::Indexed]);
+    assert_eq!(states(&fixture, first.attempt.recording).await, [State::Pending, State::Sanitized]);
+    assert!(!catalog.condemn_file(winner).await.unwrap());
+}
+
+pub(super) async fn a_condemned_file_cannot_go_live(fixture: Fixture) {
+    let (catalog, recording) = (&fixture.catalog, fixture.sanitize(&fixture.pending().await).await);
+    let file = fixture.begin_file(&[&recording]).await;
+    assert_eq!(catalog.overdue_files().await.unwrap(), []);
+    catalog.clock().advance(FILE_GRACE);
+    assert_eq!(catalog.overdue_files().await.unwrap()[0].id, file);
+    assert!(catalog.condemn_file(file).await.unwrap());
+    assert!(!catalog.commit_indexed(&[(file, 1)], &[&recording]).await.unwrap());
+    catalog.forget_file(file).await.unwrap();
+    assert_eq!(catalog.overdue_files().await.unwrap(), []);
+}
+
+pub(super) async fn a_rejected_upload_keeps_its_key_for_a_time(fixture: Fixture) {
+    let (catalog, raw) = (&fixture.catalog, fixture.pending().await);
+    let clean = fixture.sanitize(&fixture.pending().await).await.attempt;
+    assert!(catalog.reject(&raw, Rejection::SanitizerFailed).await.unwrap());
+    assert!(!catalog.reject(&raw, Rejection::LogLost).await.unwrap());
+    assert!(catalog.reject(&clean, Rejection::IndexerFailed).await.unwrap());
+    assert_eq!(catalog.recording(raw.recording, ALL).await.unwrap().rejection, Some(Rejection::SanitizerFailed));
+    assert_eq!(catalog.standing(&raw).await.unwrap(), Standing::Settled);
+    for kept in [true, false] {
+        catalog.clock().advance(REJECTED_KEY_LIFE * 2 / 3);
+        catalog.sweep_keys().await.unwrap();
+        assert_eq!((has_key(&fixture, &raw).await, has_key(&fixture, &clean).await), (kept, true));
+    }
+}
+
+pub(super) async fn listings_page_without_gaps(fixture: Fixture) {
+    let thread = fixture.thread().await;
+    let mut newest_first = Vec::new();
+    for _ in 0..7 {
+        newest_first.insert(0, fixture.commit(&fixture.upload(&thread)).await.unwrap().recording.id);
+    }
+    let elsewhere = fixture.pending().await.recording;
+    for (thread, wanted) in [(Some(thread.id), newest_first.clone()), (None, [vec![elsewhere], newest_first].concat())]
+    {
+        let mut listed = Vec::new();
+        for _ in 0..4 {
+            let listing = Listing { projects: Projects::All, thread, after: listed.last().copied(), limit: 3 };
+            listed.extend(fixture.catalog.recordings(&listing).await.unwrap().iter().map(|row| row.id));
+        }
+        assert_eq!(listed, wanted);
+    }
+}
+
+pub(super) async fn the_log_cannot_change_under_recordings_in_flight(fixture: Fixture) {
+    let catalog = &fixture.catalog;
+    assert_eq!(catalog.bind_log("first").await.unwrap(), None);
+    let raw = fixture.pending().await;
+    assert_eq!(catalog.bind_log("first").await.unwrap(), None);
+    assert_eq!(catalog.bind_log("second").await.unwrap().as_deref(), Some("first"));
+    catalog.reject(&raw, Rejection::LogLost).await.unwrap();
+    assert_eq!(catalog.bind_log("second").await.unwrap(), None);
+}

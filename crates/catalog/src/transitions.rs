@@ -1,0 +1,109 @@
+//! The changes of state that the consumers make. Each gives false, and changes nothing, if another came first.
+
+use std::time::Duration;
+
+use playhead_model::{Attempt, FileId, Json, Outline, Rejection, Topic};
+
+use crate::{Catalog, Details, Result, attempts, statement::sql};
+
+/// How long a rejected upload can still be opened for another try.
+pub const REJECTED_KEY_LIFE: Duration = Duration::from_secs(72 * 3600);
+
+/// What the catalog keeps of a sanitized recording.
+pub struct IndexedRecording {
+    pub attempt: Attempt,
+    pub outline: Outline,
+    pub user_agent: Option<String>,
+    pub event_count: usize,
+    pub payload_bytes: usize,
+    pub details: Details,
+}
+
+impl Catalog {
+    /// Makes the recording `sanitized` and destroys its raw key. Call it once the log holds every frame of `clean`.
+    pub async fn commit_sanitized(&self, raw: &Attempt, clean: &Attempt) -> Result<bool> {
+        let mut tx = self.db.write().await?;
+        let update = sql!(
+            "UPDATE recordings SET state = 'sanitized', attempt_id = $3 WHERE id = $1 AND attempt_id = $2 AND state = 'pending'",
+            raw.recording,
+            raw.id,
+            clean.id
+        );
+        if update.execute(&mut *tx).await? == 0 || !attempts::commit(&mut tx, clean).await? {
+            return Ok(false);
+        }
+        self.journal(&mut tx, raw.recording, Topic::Raw.consumer()).await?;
+        tx.commit().await?;
+        self.keys_were_destroyed(raw.recording);
+        Ok(true)
+    }
+
+    /// Makes the files live and their recordings `indexed`, all or none. Call it once the files are durable.
+    pub async fn commit_indexed(&self, files: &[(FileId, u64)], recordings: &[&IndexedRecording]) -> Result<bool> {
+        let mut tx = self.db.write().await?;
+        for (id, bytes) in files {
+            let update = sql!(
+                "UPDATE files SET state = 'live', bytes = $2, expires_at = NULL WHERE id = $1 AND state = 'writing'",
+                id,
+                bytes
+            );
+            if update.execute(&mut *tx).await? == 0 {
+                return Ok(false);
+            }
+        }
+        // Rows are locked in one order, so that two indexers with overlapping batches cannot deadlock.
+        let mut recordings = recordings.to_vec();
+        recordings.sort_by_key(|recording| recording.attempt.recording);
+        for IndexedRecording { attempt, outline, user_agent, event_count, payload_bytes, details } in &recordings {
+            let update = sql!(
+                "UPDATE recordings SET state = 'indexed', outline = $3, user_agent = $4, event_count = $5, payload_bytes = $6
+                 WHERE id = $1 AND attempt_id = $2 AND state = 'sanitized'",
+                attempt.recording,
+                attempt.id,
+                Json::of(outline),
+                // PostgreSQL's text cannot hold this character.
+                user_agent.as_ref().map(|text| text.replace('\0', "\u{fffd}")),
+                event_count,
+                payload_bytes
+            );
+            if update.execute(&mut *tx).await? == 0 {
+                return Ok(false);
+            }
+            let insert = sql!(
+                "INSERT INTO recording_details (recording_id, environment, report) VALUES ($1, $2, $3)",
+                attempt.recording,
+                details.environment,
+                Json::of(&details.report)
+            );
+            insert.execute(&mut *tx).await?;
+            self.journal(&mut tx, attempt.recording, Topic::Clean.consumer()).await?;
+        }
+        tx.commit().await?;
+        recordings.iter().for_each(|recording| self.announce(recording.attempt.recording));
+        Ok(true)
+    }
+
+    /// A raw key is kept for [`REJECTED_KEY_LIFE`]. A clean key is kept, since it opens the only copy.
+    pub async fn reject(&self, attempt: &Attempt, reason: Rejection) -> Result<bool> {
+        let mut tx = self.db.write().await?;
+        let update = sql!(
+            "UPDATE recordings SET state = 'rejected', rejection = $4 WHERE id = $1 AND attempt_id = $2 AND state = $3",
+            attempt.recording,
+            attempt.id,
+            attempt.topic.waiting_state(),
+            reason
+        );
+        if update.execute(&mut *tx).await? == 0 {
+            return Ok(false);
+        }
+        if attempt.topic == Topic::Raw {
+            let expiry = self.clock.now().after(REJECTED_KEY_LIFE);
+            sql!("UPDATE attempts SET expires_at = $2 WHERE id = $1", attempt.id, expiry).execute(&mut *tx).await?;
+        }
+        self.journal(&mut tx, attempt.recording, attempt.topic.consumer()).await?;
+        tx.commit().await?;
+        tracing::warn!(recording = %attempt.recording, %reason, "rejected a recording");
+        self.announce(attempt.recording);
+        Ok(true)
+    }
+}

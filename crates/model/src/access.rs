@@ -1,0 +1,48 @@
+//! What a key may do, and where.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{ProjectId, named_enum};
+
+named_enum! {
+    /// A set of scopes. Each operation says which roles hold it.
+    pub enum Role {
+        Uploader = "uploader",
+        Viewer = "viewer",
+        Reviewer = "reviewer",
+        Analyst = "analyst",
+        Admin = "admin",
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Grant {
+    Role(Role),
+    Scopes(Vec<String>),
+}
+
+/// In JSON, `"all"` or `{"only": [ids]}`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Projects {
+    /// Later ones too.
+    All,
+    Only(Vec<ProjectId>),
+}
+
+impl Projects {
+    pub fn contains(&self, project: ProjectId) -> bool {
+        match self {
+            Self::All => true,
+            Self::Only(projects) => projects.contains(&project),
+        }
+    }
+
+    pub fn covers(&self, other: &Self) -> bool {
+        match other {
+            Self::All => *self == Self::All,
+            Self::Only(projects) => projects.iter().all(|project| self.contains(*project)),
+        }
+    }
+}

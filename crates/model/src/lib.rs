@@ -1,0 +1,70 @@
+//! The values that every part of Playhead shares: recordings, ids, limits, and the JSON they are made of.
+//!
+//! This package does no I/O, and none of its errors or `Debug` forms shows recorded content.
+
+mod access;
+mod ids;
+mod invalid;
+pub mod json;
+mod lifecycle;
+pub mod limits;
+mod page_url;
+mod recording;
+mod report;
+mod thread;
+mod time;
+
+pub use access::{Grant, Projects, Role};
+pub use ids::{AssetId, AttemptId, FileId, KeyId, ProjectId, RecordingId, ThreadId};
+pub use invalid::{Fault, Invalid};
+pub use json::{Json, Text};
+pub use lifecycle::{Attempt, DataKey, Rejection, State, Topic};
+pub use page_url::Origin;
+pub use recording::{
+    Coverage, Event, EventType, Mode, Outline, Privacy, Recording, RecordingBuilder, Segment, Tags, Video, Window,
+};
+pub use report::{RedactionCount, Report};
+pub use thread::ThreadContent;
+pub use time::{Clock, Timestamp};
+
+/// Declares an enum whose variants have fixed names in JSON, in SQL and in stored data.
+#[macro_export]
+macro_rules! named_enum {
+    ($(#[$meta:meta])* $vis:vis enum $name:ident { $($(#[$doc:meta])* $variant:ident = $text:literal,)+ }) => {
+        $(#[$meta])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
+        $vis enum $name {
+            $($(#[$doc])* #[serde(rename = $text)] $variant,)+
+        }
+
+        impl $name {
+            $vis const ALL: &[Self] = &[$(Self::$variant),+];
+
+            $vis const fn as_str(self) -> &'static str {
+                match self {
+                    $(Self::$variant => $text,)+
+                }
+            }
+        }
+
+        impl std::str::FromStr for $name {
+            type Err = $crate::Invalid;
+
+            fn from_str(text: &str) -> Result<Self, Self::Err> {
+                match text {
+                    $($text => Ok(Self::$variant),)+
+                    _ => {
+                        let names: Vec<_> = Self::ALL.iter().map(|variant| variant.as_str()).collect();
+                        Err($crate::Invalid::value(format!("must be one of {}", names.join(", "))))
+                    }
+                }
+            }
+        }
+
+        impl std::fmt::Display for $name {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                f.write_str(self.as_str())
+            }
+        }
+    };
+}

@@ -1,0 +1,78 @@
+//! A recording's way through the pipeline.
+
+use std::fmt;
+
+use crate::{AttemptId, ProjectId, RecordingId, named_enum};
+
+named_enum! {
+    /// An upload that is still being received has an attempt but no state, so no reader can see it.
+    pub enum State {
+        Pending = "pending",
+        Sanitized = "sanitized",
+        Indexed = "indexed",
+        Rejected = "rejected",
+    }
+}
+
+named_enum! {
+    pub enum Rejection {
+        LogLost = "LOG_LOST",
+        Unreadable = "UNREADABLE",
+        SanitizerFailed = "SANITIZER_FAILED",
+        IndexerFailed = "INDEXER_FAILED",
+    }
+}
+
+impl Rejection {
+    pub fn explanation(self) -> &'static str {
+        match self {
+            Self::LogLost => "the log no longer holds its frames",
+            Self::Unreadable => "its frames in the log are damaged",
+            Self::SanitizerFailed => "it could not be sanitized",
+            Self::IndexerFailed => "it could not be indexed",
+        }
+    }
+}
+
+named_enum! {
+    pub enum Topic {
+        Raw = "raw",
+        Clean = "clean",
+    }
+}
+
+impl Topic {
+    /// The state of a recording that waits for this topic's consumer.
+    pub fn waiting_state(self) -> State {
+        match self {
+            Self::Raw => State::Pending,
+            Self::Clean => State::Sanitized,
+        }
+    }
+
+    pub fn consumer(self) -> &'static str {
+        match self {
+            Self::Raw => "sanitizer",
+            Self::Clean => "indexer",
+        }
+    }
+}
+
+/// One try at writing a recording to a topic.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Attempt {
+    pub id: AttemptId,
+    pub topic: Topic,
+    pub project: ProjectId,
+    pub recording: RecordingId,
+}
+
+/// The AES-256 key of one attempt. It seals nothing else, which lets a frame's index be its nonce.
+#[derive(Clone, PartialEq, Eq)]
+pub struct DataKey(pub [u8; 32]);
+
+impl fmt::Debug for DataKey {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("DataKey(..)")
+    }
+}

@@ -1,0 +1,30 @@
+//! The limits of the wire contract.
+
+pub const KIB: usize = 1 << 10;
+pub const MIB: usize = 1 << 20;
+
+pub const JSON_DEPTH: usize = 256;
+pub const JSON_KEY_LENGTH: usize = 200;
+pub const JSON_NODES: usize = 100_000;
+pub const SNAPSHOT_NODES: usize = 500_000;
+
+pub const URL_LENGTH: usize = 4096;
+pub const COVERAGE_ENTRIES: usize = 100;
+pub const VIDEO_SEGMENTS: usize = 100;
+pub const TAGS: usize = 50;
+pub const RECORDINGS_PER_THREAD: usize = 100;
+pub const THREAD_BODY_LENGTH: usize = 12_000;
+pub const THREAD_CONTEXT_BYTES: usize = MIB;
+
+/// How large one recording may be.
+#[derive(Clone, Copy, Debug)]
+pub struct RecordingLimits {
+    pub duration_ms: u32,
+    pub events: usize,
+    /// As compact JSON.
+    pub bytes: usize,
+}
+
+impl RecordingLimits {
+    pub const UPLOAD: Self = Self { duration_ms: 300_000, events: 50_000, bytes: 16 * MIB };
+}

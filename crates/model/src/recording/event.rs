@@ -1,0 +1,45 @@
+use serde::{Deserialize, Serialize, Serializer};
+
+use crate::{Json, named_enum};
+
+named_enum! {
+    pub enum EventType {
+        Activity = "activity",
+        Console = "console",
+        Network = "network",
+        Performance = "performance",
+        Replay = "replay",
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Event {
+    pub seq: u32,
+    #[serde(serialize_with = "as_a_browser_writes_it")]
+    pub at_ms: f64,
+    #[serde(rename = "type")]
+    pub kind: EventType,
+    pub data: Json,
+}
+
+/// `10`, not `10.0`.
+fn as_a_browser_writes_it<S: Serializer>(number: &f64, serializer: S) -> Result<S::Ok, S::Error> {
+    if number.fract() == 0.0 { serializer.serialize_i64(*number as i64) } else { serializer.serialize_f64(*number) }
+}
+
+/// A choice of events by type and time. Both ends are inclusive.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Window {
+    pub kind: Option<EventType>,
+    pub from_ms: Option<f64>,
+    pub to_ms: Option<f64>,
+}
+
+impl Window {
+    pub fn holds(&self, kind: EventType, at_ms: f64) -> bool {
+        self.kind.is_none_or(|wanted| wanted == kind)
+            && self.from_ms.is_none_or(|from| from <= at_ms)
+            && self.to_ms.is_none_or(|to| at_ms <= to)
+    }
+}
