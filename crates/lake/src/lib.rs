@@ -1,1 +1,59 @@
+//! Every read and write of Parquet on the object store.
+//!
+//! It stores only [`Sanitized`](playhead_redact::Sanitized) recordings, finds files through the catalog and never
+//! by listing, and makes a file durable before the catalog names it.
 
+mod decode;
+mod encode;
+mod read;
+pub mod schema;
+mod store;
+mod write;
+
+use std::{path::Path, sync::Arc};
+
+pub use encode::Prepared;
+use object_store::ObjectStore;
+use playhead_catalog::Catalog;
+pub use read::Page;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error(transparent)]
+    Catalog(#[from] playhead_catalog::Error),
+    #[error("the object store is unavailable: {0}")]
+    Store(#[from] object_store::Error),
+    #[error("the object store's folder is unavailable: {0}")]
+    Folder(#[from] std::io::Error),
+    #[error("a Parquet file cannot be read or written: {0}")]
+    Parquet(#[from] parquet::errors::ParquetError),
+    #[error("a Parquet file has schema version {0}, which needs a newer version of Playhead")]
+    TooNew(u32),
+    #[error("the lake does not hold the rows that the catalog names")]
+    RowsMissing,
+    #[error(transparent)]
+    Panicked(#[from] playhead_runtime::Panicked),
+}
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Clones share their caches.
+#[derive(Clone)]
+pub struct Lake {
+    store: store::Store,
+    catalog: Catalog,
+    footers: decode::Footers,
+    timelines: read::Timelines,
+}
+
+impl Lake {
+    pub fn in_folder(folder: &Path, catalog: Catalog) -> Result<Self> {
+        let store = store::Store::in_folder(folder)?;
+        Ok(Self { store, catalog, footers: decode::footers(), timelines: read::timelines() })
+    }
+
+    /// For scans of the files that a catalog snapshot names.
+    pub fn object_store(&self) -> Arc<dyn ObjectStore> {
+        self.store.objects.clone()
+    }
+}

@@ -1,1 +1,84 @@
+//! The ordered, durable log between the stages, and the sealed frames that it carries.
+//!
+//! Content reaches a back end only sealed: [`Log::append`] takes nothing else.
 
+mod embedded;
+mod frame;
+mod kafka;
+mod payload;
+mod sealing;
+
+use std::collections::BTreeMap;
+
+use async_trait::async_trait;
+use bytes::Bytes;
+pub use embedded::EmbeddedLog;
+pub use frame::{Frame, MAX_FRAME_BYTES};
+pub use kafka::{KafkaLog, KafkaSettings};
+pub use payload::Payload;
+use playhead_model::Topic;
+pub use sealing::{Sealed, Unreadable};
+
+pub type Partition = i32;
+pub type Offset = i64;
+
+/// An outage: the same call may succeed later.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("the embedded log is unavailable: {0}")]
+    Embedded(#[from] sqlx::Error),
+    #[error("the embedded log has format version {0}, which needs a newer version of Playhead")]
+    TooNew(i64),
+    #[error("Kafka is unavailable: {0}")]
+    Kafka(#[from] rdkafka::error::KafkaError),
+    #[error("Kafka could not create the topic {topic}: {cause}")]
+    Topic { topic: String, cause: rdkafka::types::RDKafkaErrorCode },
+    #[error("the Kafka client has stopped")]
+    Stopped,
+}
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+#[async_trait]
+pub trait Log: Send + Sync {
+    /// Returns once every frame is durable. They go to one partition, in order, perhaps with others' between
+    /// them. After an error, any of them may be in the log.
+    async fn append(&self, sealed: &Sealed) -> Result<()>;
+
+    /// Joins the topic's consumer group, which starts at its committed offsets, or at the earliest.
+    async fn subscribe(&self, topic: Topic) -> Result<Box<dyn Subscription>>;
+
+    /// How far the topic's consumer group has come in each partition.
+    async fn progress(&self, topic: Topic) -> Result<BTreeMap<Partition, Progress>>;
+
+    /// Succeeds if the back end answers.
+    async fn check(&self) -> Result<()>;
+}
+
+#[async_trait]
+pub trait Subscription: Send {
+    /// Waits for what comes next. It is safe to cancel, and need not be called for any length of time.
+    /// After an error, subscribe again.
+    async fn next(&mut self) -> Result<Delivery>;
+
+    /// Says that everything below these offsets has had its effect.
+    async fn commit(&mut self, offsets: &BTreeMap<Partition, Offset>) -> Result<()>;
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Delivery {
+    Record { partition: Partition, offset: Offset, bytes: Bytes },
+    /// The partitions were dealt anew. Forget what was read: delivery goes on from the committed offsets.
+    Restart,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Progress {
+    /// Nothing below this will be delivered again.
+    pub committed: Offset,
+    /// Every record is below this.
+    pub end: Offset,
+}
+
+#[cfg(test)]
+mod tests;

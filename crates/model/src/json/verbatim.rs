@@ -22,7 +22,7 @@ impl Json {
         Ok(Unchecked::parse(&text.into())?.json)
     }
 
-    /// Takes back, without a second scan, what a `Json` gave to storage that checks its own integrity.
+    /// Takes back, without a second scan, the bytes that a `Json` gave to storage.
     pub fn from_stored(text: Bytes) -> Self {
         Self(text)
     }

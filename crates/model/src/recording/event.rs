@@ -35,11 +35,3 @@ pub struct Window {
     pub from_ms: Option<f64>,
     pub to_ms: Option<f64>,
 }
-
-impl Window {
-    pub fn holds(&self, kind: EventType, at_ms: f64) -> bool {
-        self.kind.is_none_or(|wanted| wanted == kind)
-            && self.from_ms.is_none_or(|from| from <= at_ms)
-            && self.to_ms.is_none_or(|to| at_ms <= to)
-    }
-}

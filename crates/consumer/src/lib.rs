@@ -1,0 +1,89 @@
+//! Runs one stage of the pipeline over its topic, exactly once in effect.
+//!
+//! The log delivers at least once. A stage changes a recording's state by compare-and-set, so a repeat changes
+//! nothing; and an offset is committed only once the catalog says that every attempt below it is settled, so a
+//! crash skips nothing. This package never looks at content.
+
+mod assembly;
+mod losses;
+mod offsets;
+mod reader;
+mod settle;
+
+use std::{path::PathBuf, sync::Arc};
+
+use async_trait::async_trait;
+use playhead_catalog::Catalog;
+use playhead_log::{Log, Sealed, Unreadable};
+use playhead_model::{DataKey, Rejection, Topic};
+use playhead_runtime::{Backoff, Budget};
+use tokio_util::sync::CancellationToken;
+
+/// Whose fault it was decides what happens next.
+#[derive(Debug)]
+pub enum Failure {
+    /// The recording is rejected, and the partition moves on.
+    Recording(Rejection),
+    /// The attempt is tried again, and the offset stays put.
+    Outage(String),
+}
+
+impl Failure {
+    pub fn outage(error: impl std::fmt::Display) -> Self {
+        Self::Outage(error.to_string())
+    }
+}
+
+impl From<Unreadable> for Failure {
+    fn from(cause: Unreadable) -> Self {
+        tracing::warn!(%cause, "an attempt cannot be opened");
+        Self::Recording(Rejection::Unreadable)
+    }
+}
+
+impl From<playhead_catalog::Error> for Failure {
+    fn from(error: playhead_catalog::Error) -> Self {
+        match error {
+            playhead_catalog::Error::DamagedKey => Self::Recording(Rejection::Unreadable),
+            error => Self::outage(error),
+        }
+    }
+}
+
+#[async_trait]
+pub trait Stage: Send + Sync + 'static {
+    /// Moves the recording to its next state. It is called again for as long as the attempt still waits.
+    async fn process(&self, sealed: Sealed, key: DataKey) -> Result<(), Failure>;
+}
+
+#[derive(Clone)]
+pub struct Consumer {
+    pub topic: Topic,
+    pub log: Arc<dyn Log>,
+    pub catalog: Catalog,
+    /// For recordings that are being worked on.
+    pub working_memory: Budget,
+    /// For frames that wait. Past it they go to `spill_folder`, still sealed.
+    pub waiting_memory: Budget,
+    pub spill_folder: PathBuf,
+}
+
+impl Consumer {
+    /// Runs until `stop`, through any outage. Work that is cut short then is delivered again.
+    pub async fn run(self, stage: Arc<dyn Stage>, stop: CancellationToken) {
+        let consumer = Arc::new(self);
+        let read = async {
+            let mut backoff = Backoff::default();
+            while let Err(error) = reader::read(&consumer, &stage, &stop).await {
+                tracing::warn!(topic = %consumer.topic, %error, "cannot read the log; trying again");
+                if stop.run_until_cancelled(backoff.wait()).await.is_none() {
+                    return;
+                }
+            }
+        };
+        tokio::join!(read, stop.run_until_cancelled(losses::watch(&consumer)));
+    }
+}
+
+#[cfg(test)]
+mod tests;

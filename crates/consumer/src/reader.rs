@@ -1,0 +1,162 @@
+//! Reads the topic, starts a task for each whole attempt, and commits behind them.
+
+use std::{
+    collections::HashMap,
+    sync::Arc,
+    time::{Duration, Instant},
+};
+
+use playhead_catalog::Standing;
+use playhead_log::{Delivery, Frame, Offset, Subscription};
+use playhead_model::AttemptId;
+use playhead_runtime::fail_point;
+use tokio::{
+    sync::{OwnedSemaphorePermit, Semaphore},
+    task::JoinSet,
+    time::MissedTickBehavior,
+};
+use tokio_util::sync::CancellationToken;
+
+use crate::{
+    Consumer, Stage,
+    assembly::Assembly,
+    offsets::{Offsets, Position},
+    settle::settle,
+};
+
+const ATTEMPTS_AT_ONCE: usize = 128;
+const COMMIT_INTERVAL: Duration = Duration::from_millis(500);
+/// An attempt whose frames have stopped for this long is looked up.
+const SILENCE: Duration = Duration::from_secs(2);
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum Error {
+    #[error(transparent)]
+    Log(#[from] playhead_log::Error),
+    #[error("cannot spill frames to disk: {0}")]
+    Spill(#[from] std::io::Error),
+    #[error("a task panicked")]
+    Task,
+}
+
+/// What was read since the partitions were last dealt. Dropping it cancels its tasks.
+#[derive(Default)]
+struct Reading {
+    offsets: Offsets,
+    partial: HashMap<AttemptId, Partial>,
+    tasks: JoinSet<Position>,
+}
+
+struct Partial {
+    assembly: Assembly,
+    /// Where the partition ended once the attempt was known to be committed. All its frames lie below.
+    ends_by: Option<Offset>,
+}
+
+pub(crate) async fn read(consumer: &Arc<Consumer>, stage: &Arc<dyn Stage>, stop: &CancellationToken) -> Result<(), Error> {
+    let mut subscription = consumer.log.subscribe(consumer.topic).await?;
+    let slots = Arc::new(Semaphore::new(ATTEMPTS_AT_ONCE));
+    let mut reading = Reading::default();
+    let mut tick = tokio::time::interval(COMMIT_INTERVAL);
+    tick.set_missed_tick_behavior(MissedTickBehavior::Delay);
+    loop {
+        let next = async { (slots.clone().acquire_owned().await, subscription.next().await) };
+        tokio::select! {
+            (Ok(slot), delivery) = next => match delivery? {
+                Delivery::Record { partition, offset, bytes } => {
+                    if let Some(assembly) = reading.take(consumer, Position { partition, offset }, &bytes).await? {
+                        reading.start(consumer.clone(), stage.clone(), assembly, slot);
+                    }
+                }
+                Delivery::Restart => reading = Reading::default(),
+            },
+            _ = tick.tick() => {
+                reading.drop_unfinishable(consumer).await;
+                reading.commit(consumer, &mut *subscription).await?;
+            }
+            () = stop.cancelled() => return reading.commit(consumer, &mut *subscription).await,
+        }
+    }
+}
+
+impl Reading {
+    /// Gives the attempt that this record makes whole.
+    async fn take(&mut self, consumer: &Consumer, position: Position, bytes: &[u8]) -> Result<Option<Assembly>, Error> {
+        self.offsets.saw(position);
+        let frame = match Frame::decode(consumer.topic, bytes) {
+            Ok(frame) => frame,
+            Err(cause) => {
+                tracing::warn!(topic = %consumer.topic, position.partition, position.offset, %cause, "skipped a record");
+                return Ok(None);
+            }
+        };
+        let id = frame.attempt.id;
+        if frame.index == 0 && !self.partial.contains_key(&id) {
+            self.offsets.hold(position);
+            self.partial.insert(id, Partial { assembly: Assembly::new(&frame, position), ends_by: None });
+        }
+        // An attempt that began below the committed offset is settled.
+        let Some(partial) = self.partial.get_mut(&id) else { return Ok(None) };
+        partial.assembly.add(frame, consumer).await?;
+        Ok(if partial.assembly.is_whole() { self.partial.remove(&id).map(|partial| partial.assembly) } else { None })
+    }
+
+    fn start(&mut self, consumer: Arc<Consumer>, stage: Arc<dyn Stage>, assembly: Assembly, slot: OwnedSemaphorePermit) {
+        self.tasks.spawn(async move {
+            let start = assembly.start;
+            settle(&consumer, &*stage, assembly, slot).await;
+            start
+        });
+    }
+
+    /// Lets go of attempts whose other frames will never come. If one of them counts, the loss is found
+    /// once the offset has passed it.
+    async fn drop_unfinishable(&mut self, consumer: &Consumer) {
+        let mut unfinishable = Vec::new();
+        for (id, partial) in &mut self.partial {
+            let Assembly { attempt, start, last_frame_at, .. } = &mut partial.assembly;
+            if last_frame_at.elapsed() < SILENCE {
+                continue;
+            }
+            *last_frame_at = Instant::now();
+            let Ok(standing) = consumer.catalog.standing(attempt).await else { break };
+            if matches!(standing, Standing::Ready(_)) && partial.ends_by.is_none() {
+                let Ok(progress) = consumer.log.progress(consumer.topic).await else { break };
+                partial.ends_by = progress.get(&start.partition).map(|progress| progress.end);
+            }
+            let was_passed = partial.ends_by.is_some_and(|end| self.offsets.has_read_to(start.partition, end));
+            if standing == Standing::Settled || was_passed {
+                unfinishable.push((*id, *start));
+            }
+        }
+        for (id, start) in unfinishable {
+            self.partial.remove(&id);
+            self.offsets.release(start);
+        }
+    }
+
+    async fn commit(&mut self, consumer: &Consumer, subscription: &mut dyn Subscription) -> Result<(), Error> {
+        let any_settled = self.release_settled()?;
+        let offsets = self.offsets.to_commit();
+        if offsets.is_empty() {
+            return Ok(());
+        }
+        match subscription.commit(&offsets).await {
+            Ok(()) => self.offsets.were_committed(&offsets),
+            Err(error) => tracing::warn!(topic = %consumer.topic, %error, "cannot commit offsets; trying again"),
+        }
+        if any_settled {
+            fail_point(&format!("{}.offset-committed", consumer.topic.consumer()));
+        }
+        Ok(())
+    }
+
+    /// Says whether any task had ended.
+    fn release_settled(&mut self) -> Result<bool, Error> {
+        let running = self.tasks.len();
+        while let Some(settled) = self.tasks.try_join_next() {
+            self.offsets.release(settled.map_err(|_| Error::Task)?);
+        }
+        Ok(self.tasks.len() < running)
+    }
+}

@@ -1,0 +1,56 @@
+//! Takes one whole attempt to its end: processed, rejected, or found not to count.
+
+use std::sync::Arc;
+
+use playhead_catalog::Standing;
+use playhead_model::DataKey;
+use playhead_runtime::Backoff;
+use tokio::sync::{OwnedSemaphorePermit, Semaphore};
+
+use crate::{Consumer, Failure, Stage, assembly::Assembly};
+
+/// Opening, changing and encoding a recording holds about this many copies of it at once.
+const WORKING_COPIES: usize = 3;
+
+/// Returns only once the catalog says that the attempt is settled. `slot` keeps the reader from running ahead.
+pub(crate) async fn settle(consumer: &Consumer, stage: &dyn Stage, mut assembly: Assembly, slot: OwnedSemaphorePermit) {
+    let attempt = assembly.attempt;
+    let slots: Arc<Semaphore> = slot.semaphore().clone();
+    let mut slot = Some(slot);
+    let mut changes = consumer.catalog.changes(attempt.recording);
+    let mut backoff = Backoff::default();
+    let mut was_processed = false;
+    loop {
+        let outcome = match consumer.catalog.standing(&attempt).await {
+            Ok(Standing::Settled) => return,
+            Ok(Standing::Writing) => {
+                // Its writer may have died, and that must not hold up the attempts behind it.
+                slot = None;
+                changes.next().await;
+                continue;
+            }
+            Ok(Standing::Ready(_)) if was_processed => Err(Failure::outage("another writer came between")),
+            Ok(Standing::Ready(key)) => {
+                if slot.is_none() {
+                    slot = slots.clone().acquire_owned().await.ok();
+                }
+                process(consumer, stage, &mut assembly, key).await
+            }
+            Err(error) => Err(error.into()),
+        };
+        let outcome = match outcome {
+            Err(Failure::Recording(reason)) => consumer.catalog.reject(&attempt, reason).await.map(drop).map_err(Failure::outage),
+            outcome => outcome,
+        };
+        was_processed = outcome.is_ok();
+        if let Err(Failure::Outage(cause)) = outcome {
+            tracing::warn!(stage = attempt.topic.consumer(), recording = %attempt.recording, %cause, "trying again");
+            backoff.wait().await;
+        }
+    }
+}
+
+async fn process(consumer: &Consumer, stage: &dyn Stage, assembly: &mut Assembly, key: DataKey) -> Result<(), Failure> {
+    let _memory = consumer.working_memory.reserve(assembly.plain_bytes.saturating_mul(WORKING_COPIES)).await;
+    stage.process(assembly.load().await.map_err(Failure::outage)?, key).await
+}

@@ -1,0 +1,86 @@
+//! Reads chosen rows and columns of one file, and fetches only the pages that hold them.
+
+use std::{ops::Range, sync::Arc};
+
+use arrow::array::RecordBatch;
+use object_store::path::Path;
+use parquet::{
+    DecodeResult,
+    arrow::{
+        ProjectionMask,
+        arrow_reader::{ArrowReaderMetadata, ArrowReaderOptions, RowSelection, RowSelectionPolicy},
+        push_decoder::ParquetPushDecoderBuilder,
+    },
+    errors::ParquetError,
+    file::metadata::{PageIndexPolicy, ParquetMetaDataPushDecoder},
+};
+use playhead_catalog::StoredFile;
+use playhead_model::{FileId, limits::MIB};
+
+use crate::{Error, Lake, Result, schema};
+
+/// Usually holds the footer and the page index, so that one request gets both.
+const TAIL_BYTES: u64 = 32 * 1024;
+
+/// Files never change, so an entry is never stale.
+pub(crate) type Footers = moka::sync::Cache<FileId, ArrowReaderMetadata>;
+
+pub(crate) fn footers() -> Footers {
+    let weight = |_: &FileId, footer: &ArrowReaderMetadata| footer.metadata().memory_size() as u32;
+    Footers::builder().max_capacity(32 * MIB as u64).weigher(weight).build()
+}
+
+impl Lake {
+    /// `rows` are in order and do not overlap.
+    pub(crate) async fn decode(&self, file: &StoredFile, columns: &[&str], rows: Vec<Range<usize>>) -> Result<Vec<RecordBatch>> {
+        let footer = self.footer(file).await?;
+        let total_rows = footer.metadata().file_metadata().num_rows() as usize;
+        if rows.last().is_some_and(|last| last.end > total_rows) {
+            return Err(Error::RowsMissing);
+        }
+        let projection = ProjectionMask::columns(footer.parquet_schema(), columns.iter().copied());
+        let mut decoder = ParquetPushDecoderBuilder::new_with_metadata(footer)
+            .with_projection(projection)
+            .with_row_selection(RowSelection::from_consecutive_ranges(rows.into_iter(), total_rows))
+            .with_row_selection_policy(RowSelectionPolicy::Selectors)
+            .with_batch_size(8192)
+            .build()?;
+        let mut batches = Vec::new();
+        loop {
+            match decoder.try_next_reader()? {
+                DecodeResult::NeedsData(ranges) => {
+                    let pages = self.store.objects.get_ranges(&Path::from(file.path.as_str()), &ranges).await?;
+                    decoder.push_ranges(ranges, pages)?;
+                }
+                // Not through the compute pool: a read must not queue behind the pipeline's work.
+                DecodeResult::Data(reader) => {
+                    let decoded = tokio::task::spawn_blocking(|| reader.collect::<Result<Vec<_>, _>>()).await;
+                    batches.extend(decoded.map_err(|_| playhead_runtime::Panicked)?.map_err(ParquetError::from)?);
+                }
+                DecodeResult::Finished => return Ok(batches),
+            }
+        }
+    }
+
+    async fn footer(&self, file: &StoredFile) -> Result<ArrowReaderMetadata> {
+        if let Some(footer) = self.footers.get(&file.id) {
+            return Ok(footer);
+        }
+        schema::check_version(file)?;
+        let mut decoder = ParquetMetaDataPushDecoder::try_new(file.bytes)?.with_page_index_policy(PageIndexPolicy::Optional);
+        let mut ranges = Vec::from([file.bytes.saturating_sub(TAIL_BYTES)..file.bytes; 1]);
+        let metadata = loop {
+            let parts = self.store.objects.get_ranges(&Path::from(file.path.as_str()), &ranges).await?;
+            decoder.push_ranges(ranges, parts)?;
+            match decoder.try_decode()? {
+                DecodeResult::NeedsData(more) => ranges = more,
+                DecodeResult::Data(metadata) => break metadata,
+                DecodeResult::Finished => return Err(Error::RowsMissing),
+            }
+        };
+        let options = ArrowReaderOptions::new().with_schema(schema::EVENTS.clone());
+        let footer = ArrowReaderMetadata::try_new(Arc::new(metadata), options)?;
+        self.footers.insert(file.id, footer.clone());
+        Ok(footer)
+    }
+}

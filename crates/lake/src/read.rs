@@ -1,0 +1,116 @@
+//! Reads a recording's events straight from their row ranges.
+//!
+//! The small columns give a timeline, which is cached. A window is chosen on that, and only its payloads are read.
+
+use std::{ops::Range, sync::Arc};
+
+use arrow::{
+    array::{AsArray, RecordBatch},
+    datatypes::{Float64Type, Int64Type},
+};
+use bytes::Bytes;
+use futures::future::try_join_all;
+use playhead_catalog::{FileRows, RecordingRow, StoredFile};
+use playhead_model::{Event, EventType, FileId, Json, Recording, RecordingId, Report, Window, limits::MIB};
+
+use crate::{Error, Lake, Result, schema};
+
+pub struct Page {
+    pub events: Vec<Event>,
+    /// In the whole window.
+    pub total: usize,
+}
+
+/// An event less its payload, and where that is.
+#[derive(Clone, Copy)]
+pub(crate) struct Entry {
+    seq: u32,
+    at_ms: f64,
+    kind: EventType,
+    part: u8,
+    row: u32,
+}
+
+/// The key names the files, so an entry is never stale.
+pub(crate) type Timelines = moka::sync::Cache<(RecordingId, Vec<FileId>), Arc<[Entry]>>;
+
+pub(crate) fn timelines() -> Timelines {
+    Timelines::builder().max_capacity(64 * MIB as u64).weigher(|_, entries| 256 + size_of_val(&**entries) as u32).build()
+}
+
+impl Lake {
+    /// The events at places `page` of the window, for an indexed recording.
+    pub async fn events(&self, recording: &RecordingRow, window: Window, page: Range<usize>) -> Result<Page> {
+        let parts = self.catalog.rows_of(recording).await?;
+        let timeline = self.timeline(recording, &parts).await?;
+        let start = timeline.partition_point(|entry| window.from_ms.is_some_and(|from| entry.at_ms < from));
+        let end = timeline.partition_point(|entry| window.to_ms.is_none_or(|to| entry.at_ms <= to));
+        let in_time = &timeline[start..end.max(start)];
+        let (chosen, total): (Vec<_>, _) = match window.kind {
+            None => (in_time.iter().skip(page.start).take(page.len()).collect(), in_time.len()),
+            Some(kind) => {
+                let of_kind = in_time.iter().filter(|entry| entry.kind == kind);
+                (of_kind.clone().skip(page.start).take(page.len()).collect(), of_kind.count())
+            }
+        };
+
+        let reads = parts.iter().zip(0..).map(|(FileRows { file, .. }, part)| {
+            self.payloads(file, chosen.iter().filter(|entry| entry.part == part).map(|entry| entry.row as usize).collect())
+        });
+        let mut payloads: Vec<_> = try_join_all(reads).await?.into_iter().map(Vec::into_iter).collect();
+        let events = chosen.iter().map(|&&Entry { seq, at_ms, kind, part, .. }| {
+            Ok(Event { seq, at_ms, kind, data: payloads[usize::from(part)].next().ok_or(Error::RowsMissing)? })
+        });
+        Ok(Page { events: events.collect::<Result<_>>()?, total })
+    }
+
+    pub async fn recording(&self, row: &RecordingRow) -> Result<(Recording, Report)> {
+        let details = self.catalog.details(row.id).await?;
+        let events = self.events(row, Window::default(), 0..usize::MAX).await?.events;
+        Ok((Recording { id: row.id, outline: row.outline.clone(), environment: details.environment, events }, details.report))
+    }
+
+    async fn timeline(&self, recording: &RecordingRow, parts: &[FileRows]) -> Result<Arc<[Entry]>> {
+        let key = (recording.id, parts.iter().map(|part| part.file.id).collect());
+        if let Some(timeline) = self.timelines.get(&key) {
+            return Ok(timeline);
+        }
+        let mut entries = Vec::with_capacity(recording.event_count as usize);
+        for (FileRows { file, rows }, part) in parts.iter().zip(0..) {
+            let mut next_row = rows.start as u32;
+            for batch in self.decode(file, &[schema::SEQ, schema::AT_MS, schema::TYPE], vec![rows.clone()]).await? {
+                add_entries(&mut entries, &batch, part, next_row)?;
+                next_row += batch.num_rows() as u32;
+            }
+        }
+        entries.sort_by_key(|entry| entry.seq);
+        if !entries.iter().map(|entry| entry.seq).eq(0..recording.event_count) {
+            return Err(Error::RowsMissing);
+        }
+        let timeline: Arc<[Entry]> = entries.into();
+        self.timelines.insert(key, timeline.clone());
+        Ok(timeline)
+    }
+
+    /// The one place that knows how payloads are stored. `rows` are in order.
+    async fn payloads(&self, file: &StoredFile, rows: Vec<usize>) -> Result<Vec<Json>> {
+        if rows.is_empty() {
+            return Ok(Vec::new());
+        }
+        let runs = rows.chunk_by(|row, next| row + 1 == *next).map(|run| run[0]..run[0] + run.len());
+        let batches = self.decode(file, &[schema::DATA], runs.collect()).await?;
+        let texts = batches.iter().flat_map(|batch| batch.column(0).as_string_view().iter().flatten());
+        Ok(texts.map(|text| Json::from_stored(Bytes::copy_from_slice(text.as_bytes()))).collect())
+    }
+}
+
+fn add_entries(entries: &mut Vec<Entry>, batch: &RecordBatch, part: u8, first_row: u32) -> Result<()> {
+    let seqs = batch.column(0).as_primitive::<Int64Type>().values();
+    let times = batch.column(1).as_primitive::<Float64Type>().values();
+    let kinds = batch.column(2).as_string_view();
+    for (index, (seq, at_ms)) in seqs.iter().zip(times).enumerate() {
+        let kind = kinds.value(index).parse().map_err(|_| Error::RowsMissing)?;
+        entries.push(Entry { seq: *seq as u32, at_ms: *at_ms, kind, part, row: first_row + index as u32 });
+    }
+    Ok(())
+}

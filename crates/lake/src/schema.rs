@@ -1,0 +1,40 @@
+//! The columns of the event files. Both lake tables have them.
+
+use std::sync::{Arc, LazyLock};
+
+use arrow::datatypes::{DataType, Field, Schema, SchemaRef, TimeUnit};
+use playhead_catalog::StoredFile;
+
+use crate::{Error, Result};
+
+/// Stands in each file's metadata and in its catalog row.
+pub const VERSION: u32 = 1;
+pub(crate) const VERSION_KEY: &str = "playhead.schema_version";
+
+pub(crate) const SEQ: &str = "seq";
+pub(crate) const AT_MS: &str = "at_ms";
+pub(crate) const TYPE: &str = "type";
+pub(crate) const DATA: &str = "data";
+
+pub const UTC: &str = "UTC";
+
+pub fn timestamp_type() -> DataType {
+    DataType::Timestamp(TimeUnit::Microsecond, Some(UTC.into()))
+}
+
+/// Text is read as views, which share the decoded pages and have no limit on a batch's bytes.
+pub static EVENTS: LazyLock<SchemaRef> = LazyLock::new(|| {
+    Arc::new(Schema::new(vec![
+        Field::new("project_id", DataType::Utf8View, false),
+        Field::new("recording_id", DataType::Utf8View, false),
+        Field::new(SEQ, DataType::Int64, false),
+        Field::new(AT_MS, DataType::Float64, false),
+        Field::new("ts", timestamp_type(), false),
+        Field::new(TYPE, DataType::Utf8View, false),
+        Field::new(DATA, DataType::Utf8View, false),
+    ]))
+});
+
+pub fn check_version(file: &StoredFile) -> Result<()> {
+    if file.schema_version > VERSION { Err(Error::TooNew(file.schema_version)) } else { Ok(()) }
+}

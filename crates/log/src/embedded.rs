@@ -1,0 +1,129 @@
+//! The log as one SQLite file. Each topic has a single partition and a single consumer.
+
+use std::{
+    collections::{BTreeMap, VecDeque},
+    path::Path,
+    sync::Arc,
+};
+
+use async_trait::async_trait;
+use playhead_model::Topic;
+use sqlx::{
+    SqlitePool,
+    sqlite::{SqliteAutoVacuum, SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous},
+};
+use tokio::sync::watch;
+
+use crate::{Delivery, Error, Log, Offset, Partition, Progress, Result, Sealed, Subscription};
+
+const PARTITION: Partition = 0;
+const FORMAT_VERSION: i64 = 1;
+const FRAMES_PER_READ: i64 = 16;
+
+const SCHEMA: &str = "
+    BEGIN;
+    CREATE TABLE frames (position INTEGER PRIMARY KEY AUTOINCREMENT, topic TEXT NOT NULL, bytes BLOB NOT NULL);
+    CREATE INDEX frames_by_topic ON frames (topic, position);
+    CREATE TABLE committed (topic TEXT PRIMARY KEY, position INTEGER NOT NULL);
+    PRAGMA user_version = 1;
+    COMMIT;";
+
+#[derive(Clone)]
+pub struct EmbeddedLog {
+    writer: SqlitePool,
+    reader: SqlitePool,
+    appended: Arc<watch::Sender<()>>,
+}
+
+impl EmbeddedLog {
+    pub async fn open(path: &Path) -> Result<Self> {
+        let options = SqliteConnectOptions::new()
+            .filename(path)
+            .create_if_missing(true)
+            .page_size(16 * 1024)
+            .auto_vacuum(SqliteAutoVacuum::Incremental)
+            .journal_mode(SqliteJournalMode::Wal)
+            // Each commit is synced before it returns.
+            .synchronous(SqliteSynchronous::Full)
+            .pragma("fullfsync", "ON");
+        let pool = |connections| SqlitePoolOptions::new().max_connections(connections).test_before_acquire(false);
+        let writer = pool(1).connect_with(options.clone()).await?;
+        match sqlx::query_scalar("PRAGMA user_version").fetch_one(&writer).await? {
+            0 => drop(sqlx::raw_sql(SCHEMA).execute(&writer).await?),
+            FORMAT_VERSION => {}
+            newer => return Err(Error::TooNew(newer)),
+        }
+        let reader = pool(3).connect_with(SqliteConnectOptions::new().filename(path).read_only(true)).await?;
+        Ok(Self { writer, reader, appended: Arc::new(watch::Sender::new(())) })
+    }
+}
+
+#[async_trait]
+impl Log for EmbeddedLog {
+    async fn append(&self, sealed: &Sealed) -> Result<()> {
+        let mut tx = self.writer.begin_with("BEGIN IMMEDIATE").await?;
+        for frame in &sealed.frames {
+            let insert = sqlx::query("INSERT INTO frames (topic, bytes) VALUES ($1, $2)");
+            insert.bind(sealed.attempt.topic.as_str()).bind(frame.encode()).execute(&mut *tx).await?;
+        }
+        tx.commit().await?;
+        self.appended.send_replace(());
+        Ok(())
+    }
+
+    async fn subscribe(&self, topic: Topic) -> Result<Box<dyn Subscription>> {
+        let next = self.progress(topic).await?[&PARTITION].committed;
+        let appended = self.appended.subscribe();
+        Ok(Box::new(Cursor { log: self.clone(), topic, next, fetched: VecDeque::new(), appended }))
+    }
+
+    async fn progress(&self, topic: Topic) -> Result<BTreeMap<Partition, Progress>> {
+        let query = sqlx::query_as(
+            "SELECT coalesce((SELECT position FROM committed WHERE topic = $1), 0),
+                    coalesce((SELECT max(position) + 1 FROM frames WHERE topic = $1), 0)",
+        );
+        let (committed, end) = query.bind(topic.as_str()).fetch_one(&self.reader).await?;
+        Ok(BTreeMap::from([(PARTITION, Progress { committed, end })]))
+    }
+
+    async fn check(&self) -> Result<()> {
+        self.progress(Topic::Raw).await.map(drop)
+    }
+}
+
+struct Cursor {
+    log: EmbeddedLog,
+    topic: Topic,
+    next: Offset,
+    fetched: VecDeque<(Offset, Vec<u8>)>,
+    appended: watch::Receiver<()>,
+}
+
+#[async_trait]
+impl Subscription for Cursor {
+    async fn next(&mut self) -> Result<Delivery> {
+        loop {
+            if let Some((offset, bytes)) = self.fetched.pop_front() {
+                self.next = offset + 1;
+                return Ok(Delivery::Record { partition: PARTITION, offset, bytes: bytes.into() });
+            }
+            self.appended.mark_unchanged();
+            let query = sqlx::query_as(
+                "SELECT position, bytes FROM frames WHERE topic = $1 AND position >= $2 ORDER BY position LIMIT $3",
+            );
+            let query = query.bind(self.topic.as_str()).bind(self.next).bind(FRAMES_PER_READ);
+            self.fetched = query.fetch_all(&self.log.reader).await?.into();
+            if self.fetched.is_empty() {
+                self.appended.changed().await.expect("the cursor's own log holds the sender");
+            }
+        }
+    }
+
+    async fn commit(&mut self, offsets: &BTreeMap<Partition, Offset>) -> Result<()> {
+        if let Some(offset) = offsets.get(&PARTITION) {
+            let upsert = sqlx::query("INSERT OR REPLACE INTO committed (topic, position) VALUES ($1, $2)");
+            upsert.bind(self.topic.as_str()).bind(offset).execute(&self.log.writer).await?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,170 @@
+//! The log on Apache Kafka.
+
+mod subscription;
+mod topics;
+
+use std::{
+    collections::BTreeMap,
+    sync::{Arc, Mutex, PoisonError},
+    time::Duration,
+};
+
+use async_trait::async_trait;
+use playhead_model::Topic;
+use rdkafka::{
+    ClientConfig, TopicPartitionList,
+    consumer::{BaseConsumer, Consumer},
+    error::{KafkaError, KafkaResult},
+    producer::{DeliveryFuture, FutureProducer, FutureRecord, Producer},
+    types::RDKafkaErrorCode,
+};
+
+use crate::{Error, Log, Partition, Progress, Result, Sealed, Subscription};
+
+const REQUEST_TIMEOUT: Duration = Duration::from_secs(5);
+const APPEND_TIMEOUT: Duration = Duration::from_secs(15);
+
+#[derive(Clone, Debug)]
+pub struct KafkaSettings {
+    pub brokers: String,
+    /// Starts the name of every topic and consumer group.
+    pub prefix: String,
+    /// For topics that do not exist yet.
+    pub partitions: i32,
+    /// Names this process in its groups. It stays the same across restarts, so that a restarted process takes its
+    /// partitions back at once, without waiting for the old one's session to time out.
+    pub member: String,
+}
+
+impl KafkaSettings {
+    pub fn topic_name(&self, topic: Topic) -> String {
+        format!("{}.{topic}", self.prefix)
+    }
+
+    fn client(&self) -> ClientConfig {
+        let mut config = ClientConfig::new();
+        config
+            .set("bootstrap.servers", &self.brokers)
+            .set("client.id", "playhead")
+            .set("socket.nagle.disable", "true")
+            .set("socket.keepalive.enable", "true")
+            .set("reconnect.backoff.max.ms", "2000");
+        config
+    }
+
+    fn group_client(&self, topic: Topic) -> ClientConfig {
+        let mut config = self.client();
+        config.set("group.id", format!("{}.{}", self.prefix, topic.consumer())).set("enable.auto.commit", "false");
+        config
+    }
+
+    fn producer(&self) -> KafkaResult<FutureProducer> {
+        self.client()
+            .set("enable.idempotence", "true")
+            .set("acks", "all")
+            .set("linger.ms", "1")
+            .set("message.timeout.ms", APPEND_TIMEOUT.as_millis().to_string())
+            .set("queue.buffering.max.kbytes", "65536")
+            .create()
+    }
+}
+
+pub struct KafkaLog {
+    settings: KafkaSettings,
+    producer: Mutex<FutureProducer>,
+    /// They read each group's offsets, and never join it.
+    observers: BTreeMap<Topic, Arc<BaseConsumer>>,
+}
+
+impl KafkaLog {
+    /// Creates the topics that are missing.
+    pub async fn open(settings: KafkaSettings) -> Result<Self> {
+        let mut observers = BTreeMap::new();
+        for topic in Topic::ALL {
+            observers.insert(*topic, Arc::new(settings.group_client(*topic).create()?));
+        }
+        topics::create_missing(&settings, &observers[&Topic::Raw]).await?;
+        let log = Self { producer: Mutex::new(settings.producer()?), settings, observers };
+        // Learn where the partitions are now, rather than during the first upload.
+        for topic in Topic::ALL {
+            let (producer, name) = (log.producer()?, log.settings.topic_name(*topic));
+            blocking(move || producer.client().fetch_metadata(Some(&name), REQUEST_TIMEOUT).map(drop)).await?;
+        }
+        Ok(log)
+    }
+
+    /// An idempotent producer that has lost track of its sequence never recovers, so it is replaced.
+    fn producer(&self) -> Result<FutureProducer> {
+        let mut producer = self.producer.lock().unwrap_or_else(PoisonError::into_inner);
+        if producer.client().fatal_error().is_some() {
+            *producer = self.settings.producer()?;
+        }
+        Ok(producer.clone())
+    }
+}
+
+#[async_trait]
+impl Log for KafkaLog {
+    async fn append(&self, sealed: &Sealed) -> Result<()> {
+        let (producer, topic) = (self.producer()?, self.settings.topic_name(sealed.attempt.topic));
+        let key = sealed.attempt.recording.to_string();
+        let mut deliveries = Vec::new();
+        // One at a time, so that a full queue cannot change their order.
+        for frame in &sealed.frames {
+            deliveries.push(enqueue(&producer, FutureRecord::to(&topic).key(&key).payload(&frame.encode())).await?);
+        }
+        for delivery in deliveries {
+            delivery.await.map_err(|_| Error::Stopped)?.map_err(|(error, _)| error)?;
+        }
+        Ok(())
+    }
+
+    async fn subscribe(&self, topic: Topic) -> Result<Box<dyn Subscription>> {
+        Ok(Box::new(subscription::KafkaSubscription::start(&self.settings, topic)?))
+    }
+
+    async fn progress(&self, topic: Topic) -> Result<BTreeMap<Partition, Progress>> {
+        let (observer, name) = (self.observers[&topic].clone(), self.settings.topic_name(topic));
+        blocking(move || {
+            let mut partitions = TopicPartitionList::new();
+            for partition in topics::partitions(&observer, &name)? {
+                partitions.add_partition(&name, partition);
+            }
+            let mut progress = BTreeMap::new();
+            for entry in observer.committed_offsets(partitions, REQUEST_TIMEOUT)?.elements() {
+                entry.error()?;
+                let (start, end) = observer.fetch_watermarks(&name, entry.partition(), REQUEST_TIMEOUT)?;
+                // A consumer whose offset is out of range starts at the earliest record.
+                let committed = entry.offset().to_raw().filter(|offset| (start..=end).contains(offset)).unwrap_or(start);
+                progress.insert(entry.partition(), Progress { committed, end });
+            }
+            Ok(progress)
+        })
+        .await
+    }
+
+    async fn check(&self) -> Result<()> {
+        let (observer, name) = (self.observers[&Topic::Raw].clone(), self.settings.topic_name(Topic::Raw));
+        blocking(move || topics::partitions(&observer, &name).map(drop)).await
+    }
+}
+
+async fn enqueue(producer: &FutureProducer, mut record: FutureRecord<'_, String, Vec<u8>>) -> KafkaResult<DeliveryFuture> {
+    let deadline = tokio::time::Instant::now() + APPEND_TIMEOUT;
+    loop {
+        match producer.send_result(record) {
+            Ok(delivery) => return Ok(delivery),
+            Err((KafkaError::MessageProduction(RDKafkaErrorCode::QueueFull), unsent))
+                if tokio::time::Instant::now() < deadline =>
+            {
+                record = unsent;
+                tokio::time::sleep(Duration::from_millis(10)).await;
+            }
+            Err((error, _)) => return Err(error),
+        }
+    }
+}
+
+async fn blocking<T: Send + 'static>(call: impl FnOnce() -> KafkaResult<T> + Send + 'static) -> Result<T> {
+    Ok(tokio::task::spawn_blocking(call).await.map_err(|_| Error::Stopped)??)
+}

@@ -1,0 +1,79 @@
+//! Makes the topics on first start.
+
+use std::{sync::Arc, time::Duration};
+
+use playhead_model::Topic;
+use rdkafka::{
+    admin::{AdminClient, AdminOptions, NewTopic, TopicReplication},
+    client::DefaultClientContext,
+    consumer::{BaseConsumer, Consumer},
+    error::{KafkaError, KafkaResult},
+    types::RDKafkaErrorCode,
+};
+
+use super::{KafkaSettings, REQUEST_TIMEOUT, blocking};
+use crate::{Error, Partition, Result};
+
+const CREATION_TIMEOUT: Duration = Duration::from_secs(30);
+
+/// A topic that exists is left as it is, so an operator can make them beforehand and withhold the right to.
+pub(super) async fn create_missing(settings: &KafkaSettings, observer: &Arc<BaseConsumer>) -> Result<()> {
+    for topic in Topic::ALL {
+        let name = settings.topic_name(*topic);
+        let (client, wanted) = (observer.clone(), name.clone());
+        let (brokers, exists) = blocking(move || {
+            let metadata = client.fetch_metadata(Some(&wanted), REQUEST_TIMEOUT)?;
+            Ok((metadata.brokers().len(), metadata.topics().iter().any(|topic| !topic.partitions().is_empty())))
+        })
+        .await?;
+        if !exists {
+            create(settings, &name, brokers.clamp(1, 3) as i32).await?;
+            wait_until_led(observer.clone(), name).await?;
+        }
+    }
+    Ok(())
+}
+
+async fn create(settings: &KafkaSettings, name: &str, replicas: i32) -> Result<()> {
+    let topic = NewTopic::new(name, settings.partitions, TopicReplication::Fixed(replicas))
+        // Kafka must not expire what is unread.
+        .set("retention.ms", "-1")
+        .set("retention.bytes", "-1")
+        .set("cleanup.policy", "delete")
+        .set("min.insync.replicas", if replicas > 1 { "2" } else { "1" });
+    let admin: AdminClient<DefaultClientContext> = settings.client().create()?;
+    let options = AdminOptions::new().operation_timeout(Some(CREATION_TIMEOUT));
+    for outcome in admin.create_topics([&topic], &options).await? {
+        match outcome {
+            Ok(_) | Err((_, RDKafkaErrorCode::TopicAlreadyExists)) => {}
+            Err((topic, cause)) => return Err(Error::Topic { topic, cause }),
+        }
+    }
+    Ok(())
+}
+
+/// Brokers learn of a new topic a moment after the controller has made it.
+async fn wait_until_led(observer: Arc<BaseConsumer>, name: String) -> Result<()> {
+    blocking(move || {
+        let deadline = std::time::Instant::now() + CREATION_TIMEOUT;
+        loop {
+            let answer = |partition| observer.fetch_watermarks(&name, partition, REQUEST_TIMEOUT).map(drop);
+            match partitions(&observer, &name).and_then(|all| all.into_iter().try_for_each(answer)) {
+                Err(_) if std::time::Instant::now() < deadline => std::thread::sleep(Duration::from_millis(50)),
+                outcome => return outcome,
+            }
+        }
+    })
+    .await
+}
+
+pub(super) fn partitions(observer: &BaseConsumer, name: &str) -> KafkaResult<Vec<Partition>> {
+    // The client's events must be taken, or they pile up.
+    while observer.poll(Duration::ZERO).is_some() {}
+    let metadata = observer.fetch_metadata(Some(name), REQUEST_TIMEOUT)?;
+    let partitions: Vec<_> = metadata.topics().iter().flat_map(|topic| topic.partitions()).map(|it| it.id()).collect();
+    if partitions.is_empty() {
+        return Err(KafkaError::MetadataFetch(RDKafkaErrorCode::UnknownTopicOrPartition));
+    }
+    Ok(partitions)
+}
