@@ -28,6 +28,14 @@ impl Hasher {
     }
 }
 
+impl Digest {
+    pub fn first_bytes(&self) -> [u8; 16] {
+        let mut bytes = [0; 16];
+        hex::decode_to_slice(&self.0[..32], &mut bytes).expect("a digest is 64 hexadecimal digits");
+        bytes
+    }
+}
+
 impl AsRef<[u8]> for Digest {
     fn as_ref(&self) -> &[u8] {
         self.0.as_bytes()

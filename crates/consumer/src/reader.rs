@@ -53,7 +53,11 @@ struct Partial {
     ends_by: Option<Offset>,
 }
 
-pub(crate) async fn read(consumer: &Arc<Consumer>, stage: &Arc<dyn Stage>, stop: &CancellationToken) -> Result<(), Error> {
+pub(crate) async fn read(
+    consumer: &Arc<Consumer>,
+    stage: &Arc<dyn Stage>,
+    stop: &CancellationToken,
+) -> Result<(), Error> {
     let mut subscription = consumer.log.subscribe(consumer.topic).await?;
     let slots = Arc::new(Semaphore::new(ATTEMPTS_AT_ONCE));
     let mut reading = Reading::default();
@@ -101,7 +105,13 @@ impl Reading {
         Ok(if partial.assembly.is_whole() { self.partial.remove(&id).map(|partial| partial.assembly) } else { None })
     }
 
-    fn start(&mut self, consumer: Arc<Consumer>, stage: Arc<dyn Stage>, assembly: Assembly, slot: OwnedSemaphorePermit) {
+    fn start(
+        &mut self,
+        consumer: Arc<Consumer>,
+        stage: Arc<dyn Stage>,
+        assembly: Assembly,
+        slot: OwnedSemaphorePermit,
+    ) {
         self.tasks.spawn(async move {
             let start = assembly.start;
             settle(&consumer, &*stage, assembly, slot).await;

@@ -1,1 +1,8 @@
+//! The files and encodings that recordings arrive and leave in.
+//!
+//! It does no I/O, and its errors never quote content.
 
+pub mod compression;
+pub mod har;
+pub mod import;
+pub mod packed;

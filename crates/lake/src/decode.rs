@@ -32,7 +32,12 @@ pub(crate) fn footers() -> Footers {
 
 impl Lake {
     /// `rows` are in order and do not overlap.
-    pub(crate) async fn decode(&self, file: &StoredFile, columns: &[&str], rows: Vec<Range<usize>>) -> Result<Vec<RecordBatch>> {
+    pub(crate) async fn decode(
+        &self,
+        file: &StoredFile,
+        columns: &[&str],
+        rows: Vec<Range<usize>>,
+    ) -> Result<Vec<RecordBatch>> {
         let footer = self.footer(file).await?;
         let total_rows = footer.metadata().file_metadata().num_rows() as usize;
         if rows.last().is_some_and(|last| last.end > total_rows) {
@@ -67,7 +72,8 @@ impl Lake {
             return Ok(footer);
         }
         schema::check_version(file)?;
-        let mut decoder = ParquetMetaDataPushDecoder::try_new(file.bytes)?.with_page_index_policy(PageIndexPolicy::Optional);
+        let mut decoder =
+            ParquetMetaDataPushDecoder::try_new(file.bytes)?.with_page_index_policy(PageIndexPolicy::Optional);
         let mut ranges = Vec::from([file.bytes.saturating_sub(TAIL_BYTES)..file.bytes; 1]);
         let metadata = loop {
             let parts = self.store.objects.get_ranges(&Path::from(file.path.as_str()), &ranges).await?;

@@ -37,7 +37,8 @@ impl Prepared {
     pub fn new(attempt: Attempt, sanitized: &Sanitized) -> Result<Self, Invalid> {
         let recording = sanitized.recording();
         let start = recording.outline.start()?;
-        let (replay, diagnostics): (Vec<_>, Vec<_>) = recording.events.iter().partition(|it| it.kind == EventType::Replay);
+        let (replay, diagnostics): (Vec<_>, Vec<_>) =
+            recording.events.iter().partition(|it| it.kind == EventType::Replay);
         let user_agent = recording.environment.read(&mut Tape::default()).get_str("userAgent").map(String::from);
         let indexed = IndexedRecording {
             attempt,
@@ -47,7 +48,11 @@ impl Prepared {
             payload_bytes: recording.payload_bytes(),
             details: Details { environment: recording.environment.clone(), report: sanitized.report().clone() },
         };
-        Ok(Self { indexed, diagnostics: to_arrow(&attempt, start, &diagnostics), replay: to_arrow(&attempt, start, &replay) })
+        Ok(Self {
+            indexed,
+            diagnostics: to_arrow(&attempt, start, &diagnostics),
+            replay: to_arrow(&attempt, start, &replay),
+        })
     }
 
     pub fn attempt(&self) -> &Attempt {

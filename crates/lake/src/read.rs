@@ -35,7 +35,10 @@ pub(crate) struct Entry {
 pub(crate) type Timelines = moka::sync::Cache<(RecordingId, Vec<FileId>), Arc<[Entry]>>;
 
 pub(crate) fn timelines() -> Timelines {
-    Timelines::builder().max_capacity(64 * MIB as u64).weigher(|_, entries| 256 + size_of_val(&**entries) as u32).build()
+    Timelines::builder()
+        .max_capacity(64 * MIB as u64)
+        .weigher(|_, entries| 256 + size_of_val(&**entries) as u32)
+        .build()
 }
 
 impl Lake {
@@ -55,7 +58,10 @@ impl Lake {
         };
 
         let reads = parts.iter().zip(0..).map(|(FileRows { file, .. }, part)| {
-            self.payloads(file, chosen.iter().filter(|entry| entry.part == part).map(|entry| entry.row as usize).collect())
+            self.payloads(
+                file,
+                chosen.iter().filter(|entry| entry.part == part).map(|entry| entry.row as usize).collect(),
+            )
         });
         let mut payloads: Vec<_> = try_join_all(reads).await?.into_iter().map(Vec::into_iter).collect();
         let events = chosen.iter().map(|&&Entry { seq, at_ms, kind, part, .. }| {
@@ -67,7 +73,10 @@ impl Lake {
     pub async fn recording(&self, row: &RecordingRow) -> Result<(Recording, Report)> {
         let details = self.catalog.details(row.id).await?;
         let events = self.events(row, Window::default(), 0..usize::MAX).await?.events;
-        Ok((Recording { id: row.id, outline: row.outline.clone(), environment: details.environment, events }, details.report))
+        Ok((
+            Recording { id: row.id, outline: row.outline.clone(), environment: details.environment, events },
+            details.report,
+        ))
     }
 
     async fn timeline(&self, recording: &RecordingRow, parts: &[FileRows]) -> Result<Arc<[Entry]>> {

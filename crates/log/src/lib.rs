@@ -67,7 +67,11 @@ pub trait Subscription: Send {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Delivery {
-    Record { partition: Partition, offset: Offset, bytes: Bytes },
+    Record {
+        partition: Partition,
+        offset: Offset,
+        bytes: Bytes,
+    },
     /// The partitions were dealt anew. Forget what was read: delivery goes on from the committed offsets.
     Restart,
 }

@@ -19,6 +19,11 @@ macro_rules! id_types {
                 Self(Uuid::now_v7())
             }
 
+            /// An id that depends on a hash alone.
+            pub fn derived_from(hash: [u8; 16]) -> Self {
+                Self(uuid::Builder::from_random_bytes(hash).into_uuid())
+            }
+
             pub fn from_bytes(bytes: [u8; 16]) -> Self {
                 Self(Uuid::from_bytes(bytes))
             }

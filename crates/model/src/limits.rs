@@ -23,8 +23,12 @@ pub struct RecordingLimits {
     pub events: usize,
     /// As compact JSON.
     pub bytes: usize,
+    /// Whether the limits on nodes and key lengths apply. The tools that write imported files know nothing of them.
+    pub bounds_json: bool,
 }
 
 impl RecordingLimits {
-    pub const UPLOAD: Self = Self { duration_ms: 300_000, events: 50_000, bytes: 16 * MIB };
+    pub const UPLOAD: Self = Self { duration_ms: 300_000, events: 50_000, bytes: 16 * MIB, bounds_json: true };
+    pub const IMPORT: Self =
+        Self { duration_ms: 24 * 3_600_000, events: 1_000_000, bytes: 256 * MIB, bounds_json: false };
 }

@@ -1,1 +1,60 @@
+//! The redaction engine, and [`Sanitized`], the proof that a recording has been through it.
+//!
+//! It does no I/O, and its errors never hold content. It finds spans over the whole recording first and writes
+//! afterwards, because a keystroke or an echo can come before the event that shows it to be secret.
 
+mod echo;
+mod engine;
+mod hit;
+mod names;
+mod page;
+mod patterns;
+mod policy;
+mod provisional;
+mod rule;
+mod scan;
+mod secrets;
+mod shapes;
+mod slot;
+mod steps;
+mod video;
+mod walk;
+mod write;
+
+pub use engine::{Engine, Removal};
+use playhead_model::{Invalid, Recording, Report};
+pub use provisional::WITHHELD;
+pub use scan::NESTING_DEPTH;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error(transparent)]
+    Invalid(#[from] Invalid),
+    #[error("it holds more distinct secrets than can be searched for")]
+    TooManySecrets,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Sanitized {
+    recording: Recording,
+    report: Report,
+}
+
+impl Sanitized {
+    /// For the log alone, which seals clean frames only from a `Sanitized`. Clippy refuses any other caller.
+    #[doc(hidden)]
+    pub fn from_clean_frames(recording: Recording, report: Report) -> Self {
+        Self { recording, report }
+    }
+
+    pub fn recording(&self) -> &Recording {
+        &self.recording
+    }
+
+    pub fn report(&self) -> &Report {
+        &self.report
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,1 +1,12 @@
+//! Takes sanitized recordings from the clean topic into the lake, and answers reads and SQL from there.
+//!
+//! It is the only user of DataFusion. It never sees raw content, and SQL reaches nothing but the files that the
+//! catalog names for the caller's projects.
 
+mod batches;
+mod reads;
+mod sql;
+
+pub use batches::Indexer;
+pub use reads::Reads;
+pub use sql::{Sql, SqlLimits};

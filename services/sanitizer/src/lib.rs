@@ -1,1 +1,57 @@
+//! Takes each recording from the raw topic, through the redaction engine, to the clean topic.
+//!
+//! It never passes a recording through: if the engine fails, the recording is rejected.
 
+use std::sync::Arc;
+
+use async_trait::async_trait;
+use playhead_catalog::Catalog;
+use playhead_consumer::{Failure, Stage};
+use playhead_log::{Log, Payload, Sealed};
+use playhead_model::{Attempt, DataKey, Rejection, Topic};
+use playhead_redact::Engine;
+use playhead_runtime::{compute, fail_point};
+
+pub struct Sanitizer {
+    pub catalog: Catalog,
+    pub log: Arc<dyn Log>,
+}
+
+#[async_trait]
+impl Stage for Sanitizer {
+    async fn process(&self, sealed: Sealed, key: DataKey) -> Result<(), Failure> {
+        let (raw, engine) = (sealed.attempt, Engine::default());
+        let sanitized = compute(move || sanitize(&engine, sealed, &key)).await;
+        let payload = sanitized.map_err(|_| Failure::Recording(Rejection::SanitizerFailed))??;
+
+        let (clean, key) = self.catalog.begin_attempt(Topic::Clean, raw.project, raw.recording).await?;
+        fail_point("sanitizer.attempt-begun");
+        let committed = self.append_and_commit(&raw, &payload.seal(clean, key)).await;
+        if !matches!(committed, Ok(true)) {
+            self.catalog.abandon_attempt(&clean).await?;
+        }
+        committed.map(drop)
+    }
+}
+
+impl Sanitizer {
+    /// The commit destroys the raw key. False if another sanitizer came first.
+    async fn append_and_commit(&self, raw: &Attempt, clean: &Sealed) -> Result<bool, Failure> {
+        self.log.append(clean).await.map_err(Failure::outage)?;
+        fail_point("sanitizer.frames-appended");
+        let committed = self.catalog.commit_sanitized(raw, &clean.attempt).await?;
+        fail_point("sanitizer.committed");
+        Ok(committed)
+    }
+}
+
+fn sanitize(engine: &Engine, sealed: Sealed, key: &DataKey) -> Result<Payload, Failure> {
+    let (id, recording) = (sealed.attempt.recording, sealed.open_raw(key)?);
+    drop(sealed);
+    fail_point("sanitizer.opened");
+    let sanitized = engine.sanitize(recording).map_err(|cause| {
+        tracing::warn!(recording = %id, %cause, "cannot sanitize");
+        Failure::Recording(Rejection::SanitizerFailed)
+    })?;
+    Ok(Payload::clean(&sanitized))
+}

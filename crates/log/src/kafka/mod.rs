@@ -135,7 +135,8 @@ impl Log for KafkaLog {
                 entry.error()?;
                 let (start, end) = observer.fetch_watermarks(&name, entry.partition(), REQUEST_TIMEOUT)?;
                 // A consumer whose offset is out of range starts at the earliest record.
-                let committed = entry.offset().to_raw().filter(|offset| (start..=end).contains(offset)).unwrap_or(start);
+                let committed =
+                    entry.offset().to_raw().filter(|offset| (start..=end).contains(offset)).unwrap_or(start);
                 progress.insert(entry.partition(), Progress { committed, end });
             }
             Ok(progress)
@@ -149,7 +150,10 @@ impl Log for KafkaLog {
     }
 }
 
-async fn enqueue(producer: &FutureProducer, mut record: FutureRecord<'_, String, Vec<u8>>) -> KafkaResult<DeliveryFuture> {
+async fn enqueue(
+    producer: &FutureProducer,
+    mut record: FutureRecord<'_, String, Vec<u8>>,
+) -> KafkaResult<DeliveryFuture> {
     let deadline = tokio::time::Instant::now() + APPEND_TIMEOUT;
     loop {
         match producer.send_result(record) {

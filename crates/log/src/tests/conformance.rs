@@ -77,7 +77,10 @@ async fn delivery_resumes_at_the_committed_offset(back_end: BackEnd) {
     drop((subscription, log));
 
     let log = back_end.open().await;
-    assert_eq!(log.progress(Topic::Raw).await.unwrap()[&partition], Progress { committed: second, end: positions[2].1 + 1 });
+    assert_eq!(
+        log.progress(Topic::Raw).await.unwrap()[&partition],
+        Progress { committed: second, end: positions[2].1 + 1 }
+    );
     let mut subscription = log.subscribe(Topic::Raw).await.unwrap();
     for sealed in &sent[1..] {
         assert_eq!(next_frame(&mut *subscription).await.2.attempt, sealed.attempt);

@@ -1,7 +1,9 @@
 mod conformance;
 mod sealing;
 
-use playhead_model::{Attempt, AttemptId, DataKey, Json, ProjectId, Recording, RecordingId, Topic, limits::RecordingLimits};
+use playhead_model::{
+    Attempt, AttemptId, DataKey, Json, ProjectId, Recording, RecordingId, Topic, limits::RecordingLimits,
+};
 use rand::{Rng, SeedableRng, distr::Alphanumeric, rngs::StdRng};
 
 use crate::{Payload, Sealed};

@@ -10,7 +10,10 @@ use super::{
     scan::{Measure, Scanner, check_utf8},
     strings, typed,
 };
-use crate::{Invalid, limits};
+use crate::{
+    Invalid,
+    limits::{self, RecordingLimits},
+};
 
 pub struct Reader<'a> {
     source: &'a Bytes,
@@ -32,7 +35,10 @@ impl Unchecked {
     }
 
     /// Asks `is_snapshot` only where the answer decides.
-    pub(crate) fn check(self, is_snapshot: impl FnOnce(&Json) -> bool) -> Result<Json, Invalid> {
+    pub(crate) fn check(self, of: RecordingLimits, is_snapshot: impl FnOnce(&Json) -> bool) -> Result<Json, Invalid> {
+        if !of.bounds_json {
+            return Ok(self.json);
+        }
         let nodes = self.measure.nodes;
         let higher = nodes > limits::SNAPSHOT_NODES || nodes > limits::JSON_NODES && is_snapshot(&self.json);
         self.measure.check(if higher { limits::SNAPSHOT_NODES } else { limits::JSON_NODES }).map(|()| self.json)

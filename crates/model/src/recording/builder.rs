@@ -32,14 +32,15 @@ impl RecordingBuilder {
         Invalid::unless(at_ms.is_finite() && at_ms >= 0.0, "atMs", || "must be a number from 0 on".into())?;
         let in_order = self.events.last().is_none_or(|previous| previous.at_ms <= at_ms);
         Invalid::unless(in_order, "atMs", || "must not be before that of the previous event".into())?;
-        let data = data.check(|data| is_full_snapshot(kind, data)).map_err(|invalid| invalid.within("data"))?;
+        let data =
+            data.check(self.limits, |data| is_full_snapshot(kind, data)).map_err(|invalid| invalid.within("data"))?;
         self.events.push(Event { seq: index as u32, at_ms, kind, data });
         Ok(())
     }
 
     pub fn finish(self, id: RecordingId, outline: Outline, environment: Unchecked) -> Result<Recording, Invalid> {
         let Self { limits, events } = self;
-        let environment = environment.check(|_| false).map_err(|invalid| invalid.within("environment"))?;
+        let environment = environment.check(limits, |_| false).map_err(|invalid| invalid.within("environment"))?;
         outline.validate(limits)?;
         let within_duration = events.partition_point(|event| event.at_ms <= f64::from(outline.duration_ms));
         Invalid::unless(within_duration == events.len(), &format!("events[{within_duration}].atMs"), || {

@@ -1,0 +1,119 @@
+//! Who is calling, what they may do, and the memory that their request holds.
+
+use std::{
+    sync::{Arc, Mutex, PoisonError},
+    time::Duration,
+};
+
+use playhead_catalog::{AccessKey, Actor, Catalog};
+use playhead_model::{Grant, Projects, Role};
+use playhead_runtime::{Budget, Reservation};
+use serde_json::json;
+
+use crate::{ApiError, Code, Result, Scopes, Spec, operations};
+
+const MEMORY_WAIT: Duration = Duration::from_secs(15);
+
+/// Turns a presented key into a [`Caller`].
+#[derive(Clone)]
+pub struct Gate {
+    catalog: Catalog,
+    /// A request takes from each at most once, and in this order, so requests cannot deadlock.
+    incoming: Budget,
+    working: Budget,
+}
+
+/// Clones belong to the same request. Its memory is free once all are dropped.
+#[derive(Clone)]
+pub struct Caller {
+    pub key: Arc<AccessKey>,
+    gate: Gate,
+    held: Arc<Mutex<Option<(Reservation, usize)>>>,
+}
+
+impl Gate {
+    pub fn new(catalog: Catalog, memory_bytes: usize) -> Self {
+        Self { catalog, incoming: Budget::new(memory_bytes / 4), working: Budget::new(memory_bytes / 4 * 3) }
+    }
+
+    /// Takes the value of an `Authorization` header.
+    pub async fn authenticate(&self, authorization: Option<&[u8]>) -> Result<Caller> {
+        let refuse = |message| ApiError::new(Code::Unauthenticated, message);
+        let secret = authorization
+            .and_then(|header| header.split_at_checked(7))
+            .filter(|(it, _)| it.eq_ignore_ascii_case(b"Bearer "));
+        let (_, secret) = secret.ok_or_else(|| refuse("a key is needed: send `Authorization: Bearer <key>`"))?;
+        let key = self.catalog.authenticate(secret.trim_ascii()).await?;
+        let key = key.ok_or_else(|| refuse("the key is unknown, expired or revoked"))?;
+        Ok(Caller { key: Arc::new(key), gate: self.clone(), held: Arc::default() })
+    }
+}
+
+impl Caller {
+    pub fn projects(&self) -> &Projects {
+        &self.key.projects
+    }
+
+    pub fn actor(&self) -> Actor {
+        Actor { id: self.key.id, name: self.key.name.clone() }
+    }
+
+    pub fn holds(&self, scope: &str) -> bool {
+        match &self.key.grant {
+            Grant::Role(Role::Admin) => true,
+            Grant::Role(role) => operations::named(scope).is_some_and(|spec| spec.roles.contains(role)),
+            Grant::Scopes(scopes) => scopes.iter().any(|held| held == scope),
+        }
+    }
+
+    pub fn authorize(&self, spec: &Spec) -> Result<()> {
+        let required: Vec<_> = match spec.scopes {
+            Scopes::None => Vec::new(),
+            Scopes::OwnOr(others) if others.iter().any(|scope| self.holds(scope)) => Vec::new(),
+            Scopes::Own | Scopes::OwnOr(_) => vec![spec.name],
+            Scopes::OwnAnd(other) => vec![spec.name, other],
+        };
+        let Some(missing) = required.iter().find(|scope| !self.holds(scope)) else { return Ok(()) };
+        Err(ApiError::new(Code::Forbidden, format!("the key lacks the scope {missing}")).with_details(json!({
+            "reason": "missing_operation_scope",
+            "operation": spec.name,
+            "requiredScopes": required,
+            "recovery": format!("use a key made with: playhead key create --scope {}", required.join(",")),
+        })))
+    }
+
+    /// Holds this much until the reply is sent, in place of what the request held before.
+    pub async fn reserve(&self, bytes: usize) -> Result<()> {
+        *self.held() = None;
+        let reservation = wait_for(&self.gate.working, bytes).await?;
+        *self.held() = Some((reservation, bytes));
+        Ok(())
+    }
+
+    pub(crate) fn shrink_to(&self, bytes: usize) {
+        if let Some((reservation, held)) = &mut *self.held() {
+            reservation.shrink_to(bytes);
+            *held = bytes.min(*held);
+        }
+    }
+
+    pub(crate) fn reserved(&self) -> usize {
+        self.held().as_ref().map_or(0, |(_, bytes)| *bytes)
+    }
+
+    /// For a body as it is on the wire.
+    pub(crate) async fn reserve_incoming(&self, bytes: usize) -> Result<Reservation> {
+        wait_for(&self.gate.incoming, bytes).await
+    }
+
+    fn held(&self) -> std::sync::MutexGuard<'_, Option<(Reservation, usize)>> {
+        self.held.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+async fn wait_for(budget: &Budget, bytes: usize) -> Result<Reservation> {
+    // Small requests do not queue behind large ones.
+    let bytes = if bytes < 16 * playhead_model::limits::KIB { 0 } else { bytes };
+    let busy = |_| ApiError::new(Code::RateLimited, "the server's memory for requests is in use; try again shortly");
+    tokio::time::timeout(MEMORY_WAIT, budget.reserve(bytes)).await.map_err(busy)
+}

@@ -1,0 +1,151 @@
+//! Failures as callers see them.
+
+use std::fmt;
+
+use playhead_catalog::Refusal;
+use playhead_model::{Fault, Invalid, named_enum};
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+pub type Result<T, E = ApiError> = std::result::Result<T, E>;
+
+named_enum! {
+    pub enum Code {
+        Validation = "VALIDATION",
+        InvalidJson = "INVALID_JSON",
+        InvalidQuery = "INVALID_QUERY",
+        Unauthenticated = "UNAUTHENTICATED",
+        Forbidden = "FORBIDDEN",
+        OriginDenied = "ORIGIN_DENIED",
+        OriginNotAllowed = "ORIGIN_NOT_ALLOWED",
+        NotFound = "NOT_FOUND",
+        MethodNotAllowed = "METHOD_NOT_ALLOWED",
+        Timeout = "TIMEOUT",
+        Conflict = "CONFLICT",
+        IdempotencyConflict = "IDEMPOTENCY_CONFLICT",
+        LimitReached = "LIMIT_REACHED",
+        UploadPending = "UPLOAD_PENDING",
+        PayloadTooLarge = "PAYLOAD_TOO_LARGE",
+        UnsupportedEncoding = "UNSUPPORTED_ENCODING",
+        RecordingRejected = "RECORDING_REJECTED",
+        RateLimited = "RATE_LIMITED",
+        Internal = "INTERNAL",
+        UploadFailed = "UPLOAD_FAILED",
+        EvidenceUnavailable = "EVIDENCE_UNAVAILABLE",
+        Unavailable = "UNAVAILABLE",
+    }
+}
+
+impl Code {
+    /// For HTTP and for gRPC.
+    pub(crate) fn statuses(self) -> (u16, tonic::Code) {
+        use tonic::Code as Grpc;
+        match self {
+            Self::Validation | Self::InvalidJson | Self::InvalidQuery => (400, Grpc::InvalidArgument),
+            Self::Unauthenticated => (401, Grpc::Unauthenticated),
+            Self::Forbidden | Self::OriginDenied | Self::OriginNotAllowed => (403, Grpc::PermissionDenied),
+            Self::NotFound => (404, Grpc::NotFound),
+            Self::MethodNotAllowed => (405, Grpc::Unimplemented),
+            Self::Timeout => (408, Grpc::DeadlineExceeded),
+            Self::Conflict => (409, Grpc::Aborted),
+            Self::IdempotencyConflict => (409, Grpc::AlreadyExists),
+            Self::LimitReached => (409, Grpc::FailedPrecondition),
+            Self::UploadPending => (409, Grpc::Unavailable),
+            Self::PayloadTooLarge => (413, Grpc::ResourceExhausted),
+            Self::UnsupportedEncoding => (415, Grpc::Unimplemented),
+            Self::RecordingRejected => (422, Grpc::FailedPrecondition),
+            Self::RateLimited => (429, Grpc::Unavailable),
+            Self::Internal => (500, Grpc::Internal),
+            Self::UploadFailed | Self::EvidenceUnavailable | Self::Unavailable => (503, Grpc::Unavailable),
+        }
+    }
+
+    /// Whether the same request may succeed later.
+    pub fn is_passing(self) -> bool {
+        self.statuses().1 == tonic::Code::Unavailable
+    }
+}
+
+/// Its message never quotes a recording.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct ApiError {
+    pub code: Code,
+    pub message: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub details: Option<Box<serde_json::Value>>,
+}
+
+impl ApiError {
+    pub fn new(code: Code, message: impl Into<String>) -> Self {
+        Self { code, message: message.into(), details: None }
+    }
+
+    pub fn with_details(self, details: serde_json::Value) -> Self {
+        Self { details: Some(Box::new(details)), ..self }
+    }
+
+    /// The cause may name hosts and paths, so it goes to the log and not to the caller.
+    pub fn outage(code: Code, part: &str, cause: impl fmt::Display) -> Self {
+        tracing::warn!(%cause, "{part} is unavailable");
+        Self::new(code, format!("{part} is unavailable; try again, and see the server's log if it lasts"))
+    }
+
+    pub fn internal(cause: impl fmt::Display) -> Self {
+        tracing::error!(%cause, "a request failed");
+        Self::new(Code::Internal, "the server failed; its log says where")
+    }
+}
+
+impl fmt::Display for ApiError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} ({})", self.message, self.code)
+    }
+}
+
+impl std::error::Error for ApiError {}
+
+impl From<Invalid> for ApiError {
+    fn from(invalid: Invalid) -> Self {
+        let code = match invalid.fault {
+            Fault::Syntax => Code::InvalidJson,
+            Fault::Value => Code::Validation,
+            Fault::Size => Code::PayloadTooLarge,
+        };
+        let error = Self::new(code, invalid.to_string());
+        if invalid.field.is_empty() { error } else { error.with_details(json!({"field": invalid.field})) }
+    }
+}
+
+impl From<Refusal> for ApiError {
+    fn from(refusal: Refusal) -> Self {
+        let code = match refusal {
+            Refusal::NotFound(_) => Code::NotFound,
+            Refusal::NameTaken | Refusal::StaleRevision { .. } | Refusal::RecordingExists { .. } => Code::Conflict,
+            Refusal::IdempotencyConflict => Code::IdempotencyConflict,
+            Refusal::ThreadFull => Code::LimitReached,
+            Refusal::OriginNotAllowed => Code::OriginNotAllowed,
+            Refusal::OriginDiffers | Refusal::VideoMissing => Code::Validation,
+            Refusal::AttemptAbandoned => Code::UploadFailed,
+        };
+        let error = Self::new(code, refusal.to_string());
+        match refusal {
+            Refusal::StaleRevision { current } => error.with_details(json!({"revision": current})),
+            _ => error,
+        }
+    }
+}
+
+impl From<playhead_catalog::Error> for ApiError {
+    fn from(error: playhead_catalog::Error) -> Self {
+        match error {
+            playhead_catalog::Error::Refused(refusal) => refusal.into(),
+            outage => Self::outage(Code::Unavailable, "the catalog", outage),
+        }
+    }
+}
+
+impl From<playhead_runtime::Panicked> for ApiError {
+    fn from(panicked: playhead_runtime::Panicked) -> Self {
+        Self::internal(panicked)
+    }
+}

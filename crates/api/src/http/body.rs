@@ -1,0 +1,101 @@
+//! Reads a request's body within its limit and the server's memory, and undoes its compression.
+
+use std::time::Duration;
+
+use axum::{
+    body::{Body, BodyDataStream},
+    http::{HeaderMap, header},
+};
+use bytes::Bytes;
+use futures::StreamExt;
+use playhead_formats::compression::Compression;
+use playhead_model::{Fault, Invalid};
+use playhead_runtime::compute;
+use tokio::time::timeout;
+
+use crate::{ApiError, Caller, Code, Result, Spec};
+
+/// Parsing and sealing an input holds about this many copies of it.
+pub(crate) const WORKING_COPIES: usize = 3;
+pub(crate) const LONGEST_SILENCE: Duration = Duration::from_secs(30);
+const DISCARD_TIME: Duration = Duration::from_secs(5);
+/// Memory for a compressed body is first reserved at this ratio, and only then up to the limit.
+const USUAL_RATIO: usize = 32;
+
+pub(super) struct Incoming(BodyDataStream);
+
+impl Incoming {
+    pub(super) fn new(body: Body) -> Self {
+        Self(body.into_data_stream())
+    }
+
+    pub(super) async fn read(&mut self, headers: &HeaderMap, spec: &Spec, caller: &Caller) -> Result<Bytes> {
+        let declared = declared_compression(headers)?;
+        let length = headers.get(header::CONTENT_LENGTH).and_then(|value| value.to_str().ok()?.parse::<usize>().ok());
+        if length.is_some_and(|length| length > spec.body_limit) {
+            return Err(too_large(spec));
+        }
+        let mut memory = caller.reserve_incoming(length.unwrap_or(spec.body_limit)).await?;
+        let wire = self.collect(length.unwrap_or_default(), spec).await?;
+        memory.shrink_to(wire.len());
+        // No JSON starts as these do, and an imported file may be compressed without a header to say so.
+        let content = match declared.or_else(|| Compression::of(&wire)) {
+            Some(compression) => decompress(compression, wire, spec, caller).await?,
+            None => caller.reserve(wire.len() * WORKING_COPIES).await.map(|()| wire)?,
+        };
+        caller.shrink_to(content.len() * WORKING_COPIES);
+        Ok(content)
+    }
+
+    /// A client that is still sending would see a reset connection in place of the error.
+    pub(super) async fn discard(mut self) {
+        let _ = timeout(DISCARD_TIME, async { while let Some(Ok(_)) = self.0.next().await {} }).await;
+    }
+
+    async fn collect(&mut self, capacity: usize, spec: &Spec) -> Result<Bytes> {
+        let mut wire = Vec::with_capacity(capacity);
+        while let Some(chunk) = timeout(LONGEST_SILENCE, self.0.next()).await.map_err(|_| stalled())? {
+            let chunk = chunk.map_err(|_| ApiError::new(Code::InvalidJson, "the request's body was cut off"))?;
+            if wire.len() + chunk.len() > spec.body_limit {
+                return Err(too_large(spec));
+            }
+            wire.extend_from_slice(&chunk);
+        }
+        Ok(wire.into())
+    }
+}
+
+pub(crate) fn stalled() -> ApiError {
+    ApiError::new(Code::Timeout, format!("nothing of the request came for {} seconds", LONGEST_SILENCE.as_secs()))
+}
+
+async fn decompress(compression: Compression, wire: Bytes, spec: &Spec, caller: &Caller) -> Result<Bytes> {
+    let mut limit = wire.len().saturating_mul(USUAL_RATIO).min(spec.body_limit);
+    loop {
+        caller.reserve(limit * WORKING_COPIES).await?;
+        let wire = wire.clone();
+        match compute(move || compression.decompress(&wire, limit)).await? {
+            Err(invalid) if invalid.fault == Fault::Size && limit < spec.body_limit => {
+                limit = (limit * 8 + 1).min(spec.body_limit)
+            }
+            outcome => return Ok(outcome?.into()),
+        }
+    }
+}
+
+fn declared_compression(headers: &HeaderMap) -> Result<Option<Compression>> {
+    match headers
+        .get(header::CONTENT_ENCODING)
+        .map(|value| value.as_bytes().trim_ascii().to_ascii_lowercase())
+        .as_deref()
+    {
+        None | Some(b"" | b"identity") => Ok(None),
+        Some(b"gzip" | b"x-gzip") => Ok(Some(Compression::Gzip)),
+        Some(b"zstd") => Ok(Some(Compression::Zstd)),
+        Some(_) => Err(ApiError::new(Code::UnsupportedEncoding, "Content-Encoding must be gzip or zstd")),
+    }
+}
+
+fn too_large(spec: &Spec) -> ApiError {
+    Invalid::too_large("the request's body", spec.body_limit).into()
+}

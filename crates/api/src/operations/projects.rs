@@ -1,0 +1,70 @@
+use playhead_catalog::CaptureMode;
+use playhead_model::{Invalid, Origin, ProjectId, Timestamp};
+use serde::{Deserialize, Serialize};
+
+use super::{Fields, check_name};
+use crate::Caller;
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Create {
+    pub name: String,
+    #[serde(default)]
+    pub origins: Vec<Origin>,
+    pub capture_mode: Option<CaptureMode>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Get {
+    pub project_id: ProjectId,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Project {
+    pub id: ProjectId,
+    pub name: String,
+    pub origins: Vec<Origin>,
+    pub capture_mode: CaptureMode,
+    /// The contract's clients read it. Playhead links no repositories.
+    pub repository_url: Option<String>,
+    pub revision: u32,
+    pub permissions: Permissions,
+    pub created_at: Timestamp,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Permissions {
+    pub role: String,
+    pub can_write: bool,
+    pub can_maintain: bool,
+    pub can_resolve: bool,
+}
+
+impl Fields for Create {
+    fn check(&self) -> Result<(), Invalid> {
+        check_name(&self.name)?;
+        Invalid::check_count("origins", self.origins.len(), 100)
+    }
+}
+
+impl Fields for Get {}
+
+impl Project {
+    pub fn as_seen_by(caller: &Caller, project: playhead_catalog::Project) -> Self {
+        let playhead_catalog::Project { id, name, origins, capture_mode, revision, created_at } = project;
+        let can_maintain = caller.holds("keys.create");
+        let can_write = caller.holds("threads.create") || caller.holds("recordings.upload");
+        let role = if can_maintain {
+            "maintainer"
+        } else if can_write {
+            "reviewer"
+        } else {
+            "viewer"
+        };
+        let permissions = Permissions { role: role.into(), can_write, can_maintain, can_resolve: can_maintain };
+        Self { id, name, origins, capture_mode, repository_url: None, revision, permissions, created_at }
+    }
+}

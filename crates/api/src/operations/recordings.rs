@@ -1,0 +1,149 @@
+use playhead_catalog::RecordingRow;
+use playhead_model::{
+    Coverage, Event, EventType, Invalid, Mode, Outline, Privacy, ProjectId, Recording, RecordingId, Rejection, Report,
+    State, Tags, ThreadId, Timestamp, Video, limits::RecordingLimits,
+};
+use serde::{Deserialize, Serialize};
+
+use super::{Fields, threads::Snapshot};
+
+pub const DEFAULT_PAGE: usize = 100;
+pub const LARGEST_EVENT_PAGE: usize = 500;
+pub const LARGEST_LIST_PAGE: usize = 1000;
+pub const LONGEST_WAIT_MS: u64 = 30_000;
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Get {
+    pub recording_id: RecordingId,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Status {
+    pub recording_id: RecordingId,
+    /// How long to wait for it to be indexed or rejected.
+    pub wait_ms: Option<u64>,
+}
+
+/// With neither id, the recordings of all the caller's projects.
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct List {
+    pub thread_id: Option<ThreadId>,
+    pub project_id: Option<ProjectId>,
+    /// The `nextAfter` of the page before.
+    pub after: Option<RecordingId>,
+    pub limit: Option<usize>,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Events {
+    pub recording_id: RecordingId,
+    #[serde(rename = "type")]
+    pub kind: Option<EventType>,
+    pub from_ms: Option<f64>,
+    pub to_ms: Option<f64>,
+    pub offset: Option<usize>,
+    pub limit: Option<usize>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Summary {
+    pub id: RecordingId,
+    pub project_id: ProjectId,
+    pub thread_id: ThreadId,
+    pub state: State,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rejection: Option<Rejection>,
+    pub started_at: String,
+    pub duration_ms: u32,
+    pub mode: Mode,
+    pub url: String,
+    pub privacy: Privacy,
+    pub coverage: Vec<Coverage>,
+    pub event_count: u32,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub video: Option<Video>,
+    pub tags: Tags,
+    pub created_at: Timestamp,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Listed {
+    pub items: Vec<Summary>,
+    pub next_after: Option<RecordingId>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Whole {
+    pub recording: Recording,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct EventPage {
+    pub items: Vec<Event>,
+    pub next_offset: Option<usize>,
+    pub total: usize,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Export {
+    pub recording: Recording,
+    pub thread: Snapshot,
+    pub redactions: Report,
+}
+
+impl Fields for Get {}
+
+impl Fields for Status {
+    fn check(&self) -> Result<(), Invalid> {
+        Invalid::check_range("waitMs", self.wait_ms.unwrap_or_default(), 0..=LONGEST_WAIT_MS)
+    }
+}
+
+impl Fields for List {
+    fn check(&self) -> Result<(), Invalid> {
+        Invalid::check_range("limit", self.limit.unwrap_or(DEFAULT_PAGE), 1..=LARGEST_LIST_PAGE)
+    }
+}
+
+impl Fields for Events {
+    fn check(&self) -> Result<(), Invalid> {
+        Invalid::check_range("offset", self.offset.unwrap_or_default(), 0..=RecordingLimits::IMPORT.events)?;
+        Invalid::check_range("limit", self.limit.unwrap_or(DEFAULT_PAGE), 1..=LARGEST_EVENT_PAGE)?;
+        for (field, time) in [("fromMs", self.from_ms), ("toMs", self.to_ms)] {
+            Invalid::unless(time.is_none_or(|time| time >= 0.0), field, || "must be a number from 0 on".into())?;
+        }
+        let is_ordered = self.from_ms.zip(self.to_ms).is_none_or(|(from, to)| from <= to);
+        Invalid::unless(is_ordered, "toMs", || "must not be before fromMs".into())
+    }
+}
+
+impl From<RecordingRow> for Summary {
+    fn from(row: RecordingRow) -> Self {
+        let RecordingRow { id, project_id, thread_id, state, rejection, outline, event_count, created_at, .. } = row;
+        let Outline { started_at, duration_ms, mode, url, privacy, coverage, video, tags } = outline;
+        Self {
+            id,
+            project_id,
+            thread_id,
+            state,
+            rejection,
+            started_at,
+            duration_ms,
+            mode,
+            url,
+            privacy,
+            coverage,
+            event_count,
+            video,
+            tags,
+            created_at,
+        }
+    }
+}

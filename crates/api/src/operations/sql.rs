@@ -1,0 +1,34 @@
+use playhead_model::{Invalid, Json, ProjectId};
+use serde::{Deserialize, Serialize};
+
+use super::Fields;
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Query {
+    #[serde(alias = "sql")]
+    pub query: String,
+    /// Narrows the tables to one of the caller's projects.
+    pub project_id: Option<ProjectId>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Answer {
+    pub columns: Vec<Column>,
+    /// An array of objects, each with every column.
+    pub rows: Json,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Column {
+    pub name: String,
+    /// As Arrow names it.
+    #[serde(rename = "type")]
+    pub data_type: String,
+}
+
+impl Fields for Query {
+    fn check(&self) -> Result<(), Invalid> {
+        Invalid::check_length("query", &self.query, 1..=100_000)
+    }
+}

@@ -1,0 +1,103 @@
+use bytes::Bytes;
+use playhead_model::{Invalid, ProjectId, Recording, Tags, ThreadId, json::Reader, limits::RecordingLimits};
+use serde::{Deserialize, Serialize};
+
+use super::{check_idempotency_key, recordings::Summary, threads::Thread};
+use crate::Input;
+
+pub struct Upload {
+    pub thread_id: ThreadId,
+    pub revision: Option<u32>,
+    pub idempotency_key: String,
+    pub subject_id: Option<String>,
+    /// Holds the upload's tags.
+    pub recording: Recording,
+}
+
+/// The body is the file, and the rest is the query: `projectId` or `threadId`, `subjectId`, and `tag=name=value`.
+pub struct Import {
+    pub target: Target,
+    pub subject_id: Option<String>,
+    pub tags: Tags,
+    pub file: Bytes,
+}
+
+#[derive(Clone, Copy)]
+pub enum Target {
+    Thread(ThreadId),
+    /// A thread is made in it.
+    Project(ProjectId),
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Uploaded {
+    pub recording: Summary,
+    pub thread: Thread,
+}
+
+impl Input for Upload {
+    fn parse(body: &Bytes, _: &str) -> Result<Self, Invalid> {
+        let (mut thread_id, mut revision, mut key, mut subject_id) = (None, None, None, None);
+        let (mut recording, mut tags) = (None, None::<Tags>);
+        let mut reader = Reader::new(body)?;
+        reader.object(|reader, name| {
+            match name {
+                "threadId" => thread_id = reader.parse()?,
+                "revision" => revision = reader.parse()?,
+                "idempotencyKey" => key = reader.parse()?,
+                "subjectId" => subject_id = reader.parse()?,
+                "tags" => tags = reader.parse()?,
+                "recording" => recording = Some(Recording::read(reader, RecordingLimits::UPLOAD)?),
+                _ => return Ok(false),
+            }
+            Ok(true)
+        })?;
+        reader.finish()?;
+        let mut recording = recording.ok_or_else(|| Invalid::missing("recording"))?;
+        recording.outline.tags.0.extend(tags.unwrap_or_default().0);
+        Ok(Self {
+            thread_id: thread_id.ok_or_else(|| Invalid::missing("threadId"))?,
+            revision,
+            idempotency_key: key.ok_or_else(|| Invalid::missing("idempotencyKey"))?,
+            subject_id,
+            recording,
+        })
+    }
+
+    fn validate(&self) -> Result<(), Invalid> {
+        check_idempotency_key(&self.idempotency_key)?;
+        check_subject(self.subject_id.as_deref())?;
+        self.recording.outline.tags.validate()
+    }
+}
+
+impl Input for Import {
+    fn parse(body: &Bytes, query: &str) -> Result<Self, Invalid> {
+        let (mut thread, mut project, mut subject_id, mut tags) = (None, None, None, Tags::default());
+        for (name, value) in url::form_urlencoded::parse(query.as_bytes()) {
+            let within = |invalid: Invalid| invalid.within(&name);
+            match &*name {
+                "threadId" => thread = Some(Target::Thread(value.parse().map_err(within)?)),
+                "projectId" => project = Some(Target::Project(value.parse().map_err(within)?)),
+                "subjectId" => subject_id = Some(value.into_owned()),
+                "tag" => {
+                    let (tag, text) =
+                        value.split_once('=').ok_or_else(|| within(Invalid::value("must be name=value")))?;
+                    tags.0.insert(tag.into(), text.into());
+                }
+                _ => return Err(Invalid::value("the query takes projectId, threadId, subjectId and tag")),
+            }
+        }
+        let target = thread.or(project).ok_or_else(|| Invalid::value("the query needs projectId or threadId"))?;
+        Ok(Self { target, subject_id, tags, file: body.clone() })
+    }
+
+    fn validate(&self) -> Result<(), Invalid> {
+        check_subject(self.subject_id.as_deref())?;
+        self.tags.validate()
+    }
+}
+
+fn check_subject(subject: Option<&str>) -> Result<(), Invalid> {
+    subject.map_or(Ok(()), |subject| Invalid::check_length("subjectId", subject, 1..=500))
+}

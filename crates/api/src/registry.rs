@@ -1,0 +1,129 @@
+//! What an operation is, and the one way to call it.
+
+use std::{any::Any, collections::BTreeMap, sync::Arc};
+
+use async_trait::async_trait;
+use bytes::Bytes;
+use futures::future::BoxFuture;
+use playhead_model::{Invalid, Role, limits::KIB};
+use playhead_runtime::compute;
+use serde::Serialize;
+
+use crate::{ApiError, Caller, Code, Result};
+
+/// Reading or writing more JSON than this leaves the threads that serve requests.
+pub(crate) const INLINE_BYTES: usize = 128 * KIB;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Spec {
+    /// Also the name of its scope.
+    pub name: &'static str,
+    pub scopes: Scopes,
+    /// The roles that hold its scope. An administrator holds all.
+    pub roles: &'static [Role],
+    pub writes: bool,
+    /// After decompression.
+    pub body_limit: usize,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Scopes {
+    /// Any key will do.
+    None,
+    Own,
+    OwnAnd(&'static str),
+    OwnOr(&'static [&'static str]),
+}
+
+pub trait Operation: 'static {
+    const SPEC: Spec;
+    type Input: Input;
+    type Output: Serialize + Send + 'static;
+}
+
+pub trait Input: Sized + Send + 'static {
+    /// `query` is the request's query string, which only an operation whose body is a file reads.
+    fn parse(body: &Bytes, query: &str) -> Result<Self, Invalid>;
+
+    /// The rules that its types cannot state.
+    fn validate(&self) -> Result<(), Invalid> {
+        Ok(())
+    }
+}
+
+#[async_trait]
+pub trait Handler<O: Operation>: Send + Sync + 'static {
+    /// The input is valid and the caller holds the scope. Access to projects is the handler's to check.
+    async fn handle(&self, caller: &Caller, input: O::Input) -> Result<O::Output>;
+}
+
+type JsonCall = for<'a> fn(&'a Registry, &'a Caller, Bytes, String) -> BoxFuture<'a, Result<Vec<u8>>>;
+
+struct Entry {
+    /// An `Arc<dyn Handler<O>>`.
+    handler: Box<dyn Any + Send + Sync>,
+    with_json: JsonCall,
+}
+
+#[derive(Default)]
+pub struct Registry(BTreeMap<&'static str, Entry>);
+
+impl Registry {
+    pub fn add<O: Operation>(&mut self, handler: &Arc<impl Handler<O>>) {
+        let handler: Arc<dyn Handler<O>> = handler.clone();
+        let with_json: JsonCall =
+            |registry, caller, body, query| Box::pin(registry.parse_and_call::<O>(caller, body, query));
+        self.0.insert(O::SPEC.name, Entry { handler: Box::new(handler), with_json });
+    }
+
+    pub async fn call<O: Operation>(&self, caller: &Caller, input: O::Input) -> Result<O::Output> {
+        let handler = self.entry(&O::SPEC)?.handler.downcast_ref::<Arc<dyn Handler<O>>>();
+        let handler = handler.ok_or_else(|| ApiError::internal("two operations share a name"))?.clone();
+        input.validate()?;
+        caller.authorize(&O::SPEC)?;
+        if !O::SPEC.writes {
+            return handler.handle(caller, input).await;
+        }
+        // A write runs to its end even if its client leaves, so that no half-written attempt holds up a consumer.
+        let caller = caller.clone();
+        let outcome = tokio::spawn(async move { handler.handle(&caller, input).await }).await;
+        outcome.map_err(|_| ApiError::internal("a handler panicked"))?
+    }
+
+    /// Gives the whole body of a successful reply.
+    pub(crate) async fn call_with_json(
+        &self,
+        spec: &Spec,
+        caller: &Caller,
+        body: Bytes,
+        query: String,
+    ) -> Result<Vec<u8>> {
+        (self.entry(spec)?.with_json)(self, caller, body, query).await
+    }
+
+    async fn parse_and_call<O: Operation>(&self, caller: &Caller, body: Bytes, query: String) -> Result<Vec<u8>> {
+        let is_large = body.len() > INLINE_BYTES;
+        let parse = move || O::Input::parse(&body, &query);
+        let input = if is_large { compute(parse).await? } else { parse() }?;
+        let output = self.call::<O>(caller, input).await?;
+        let capacity = if O::SPEC.writes { KIB } else { caller.reserved() / 2 + KIB };
+        let write = move || {
+            let mut reply = Vec::with_capacity(capacity);
+            reply.extend_from_slice(br#"{"ok":true,"data":"#);
+            serde_json::to_writer(&mut reply, &output).map_err(|_| ApiError::internal("a reply is not valid JSON"))?;
+            reply.push(b'}');
+            Ok(reply)
+        };
+        if capacity > 8 * INLINE_BYTES {
+            tokio::task::spawn_blocking(write).await.map_err(ApiError::internal)?
+        } else {
+            write()
+        }
+    }
+
+    fn entry(&self, spec: &Spec) -> Result<&Entry> {
+        let elsewhere =
+            || ApiError::new(Code::Unavailable, format!("{} is served by a process with another role", spec.name));
+        self.0.get(spec.name).ok_or_else(elsewhere)
+    }
+}

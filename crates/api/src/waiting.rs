@@ -1,0 +1,38 @@
+//! Reads of a recording that is still on its way through the pipeline.
+
+use std::time::Duration;
+
+use playhead_catalog::{Catalog, RecordingRow};
+use playhead_model::{RecordingId, State};
+use serde_json::json;
+use tokio::time::Instant;
+
+use crate::{ApiError, Caller, Code, Result};
+
+const PATIENCE: Duration = Duration::from_secs(10);
+
+/// The recording once it is indexed or rejected, or as it is at the deadline.
+pub async fn settled(catalog: &Catalog, caller: &Caller, id: RecordingId, deadline: Instant) -> Result<RecordingRow> {
+    let mut changes = catalog.changes(id);
+    loop {
+        let row = catalog.recording(id, caller.projects()).await?;
+        if matches!(row.state, State::Indexed | State::Rejected) || Instant::now() >= deadline {
+            return Ok(row);
+        }
+        // At the deadline the state is read once more.
+        let _ = tokio::time::timeout_at(deadline, changes.next()).await;
+    }
+}
+
+/// An indexed recording of the caller's projects.
+pub async fn readable(catalog: &Catalog, caller: &Caller, id: RecordingId) -> Result<RecordingRow> {
+    let row = settled(catalog, caller, id, Instant::now() + PATIENCE).await?;
+    match (row.state, row.rejection) {
+        (State::Indexed, _) => Ok(row),
+        (_, Some(reason)) => {
+            let message = format!("the recording was rejected: {}", reason.explanation());
+            Err(ApiError::new(Code::RecordingRejected, message).with_details(json!({"reason": reason})))
+        }
+        (_, None) => Err(ApiError::new(Code::UploadPending, "the recording is stored, and not yet indexed; try again")),
+    }
+}

@@ -1,0 +1,157 @@
+//! The fourth layer: finds a known secret where nothing marks it.
+//!
+//! Decoded views are searched too, so a secret needs spellings of its own only where decoding can fail.
+
+use std::ops::Range;
+
+use aho_corasick::{AhoCorasick, BuildError, MatchKind};
+use base64::{Engine, prelude::BASE64_STANDARD_NO_PAD};
+
+use crate::{
+    rule::Rule,
+    secrets::{Reach, SecretId, Secrets},
+};
+
+/// Only this much of a spelling is searched for, which bounds the automaton and the work at each byte.
+const HEAD_BYTES: usize = 64;
+/// No shorter text can hold an echo.
+pub(crate) const SHORTEST: usize = 5;
+
+struct Spelling {
+    text: String,
+    secret: SecretId,
+    reach: Reach,
+}
+
+pub(crate) struct Echo {
+    heads: AhoCorasick,
+    spellings: Vec<Spelling>,
+}
+
+impl Echo {
+    /// Gives `None` if there is nothing to look for.
+    pub(crate) fn of(secrets: &Secrets) -> Result<Option<Self>, BuildError> {
+        let mut spellings = Vec::new();
+        for (id, secret) in secrets.iter().filter(|(_, secret)| secret.reach != Reach::Nowhere) {
+            let all = other_spellings(&secret.value, secret.rule, secret.reach).into_iter();
+            let all = std::iter::once(secret.value.to_string()).chain(all);
+            spellings.extend(all.map(|text| Spelling { text, secret: id, reach: secret.reach }));
+        }
+        if spellings.is_empty() {
+            return Ok(None);
+        }
+        let heads = spellings.iter().map(|spelling| &spelling.text[..spelling.text.floor_char_boundary(HEAD_BYTES)]);
+        let heads = AhoCorasick::builder().match_kind(MatchKind::LeftmostLongest).build(heads)?;
+        Ok(Some(Self { heads, spellings }))
+    }
+
+    /// Where the first possible echo at or after `from` starts.
+    pub(crate) fn candidate(&self, texts: &[u8], from: usize) -> Option<usize> {
+        self.heads.find(&texts[from..]).map(|found| from + found.start())
+    }
+
+    /// Reports the secrets that reach at least as far as `least`.
+    pub(crate) fn find(&self, text: &str, least: Reach, mut report: impl FnMut(Range<usize>, SecretId)) {
+        let mut from = 0;
+        while let Some(found) = self.heads.find(&text.as_bytes()[from..]) {
+            let Spelling { text: spelling, secret, reach } = &self.spellings[found.pattern().as_usize()];
+            let mut range = from + found.start()..from + found.end();
+            if spelling.len() > range.len() {
+                range.end = end_of_long(text, range.start, spelling);
+            }
+            if *reach >= least && (*reach == Reach::Anywhere || stands_alone(text, &range)) {
+                from = range.end;
+                report(range, *secret);
+            } else {
+                from = if range.len() > HEAD_BYTES { range.end } else { range.start + 1 };
+            }
+        }
+    }
+}
+
+fn other_spellings(value: &str, rule: Rule, reach: Reach) -> Vec<String> {
+    let mut spellings = Vec::new();
+    if matches!(rule, Rule::Card | Rule::Iban | Rule::Phone | Rule::GovernmentId | Rule::Financial) {
+        let compact: String = value.chars().filter(char::is_ascii_alphanumeric).collect();
+        spellings.extend((compact.len() >= 9 && compact.len() < value.len()).then_some(compact));
+    }
+    if value.contains(' ') {
+        spellings.push(value.replace(' ', "+"));
+    }
+    if reach == Reach::Anywhere {
+        if value.contains(' ') {
+            spellings.push(value.replace(' ', "%20"));
+        }
+        for standard in (0..3).map(|offset| base64_at(value.as_bytes(), offset)) {
+            spellings.extend(standard.contains(['+', '/']).then(|| standard.replace('+', "-").replace('/', "_")));
+            spellings.push(standard);
+        }
+    }
+    spellings
+}
+
+/// The characters that the value alone decides, where it starts `offset` bytes into a group of three.
+fn base64_at(value: &[u8], offset: usize) -> String {
+    let encoded = BASE64_STANDARD_NO_PAD.encode([&[0; 2][..offset], value].concat());
+    encoded[(offset * 8).div_ceil(6)..(offset + value.len()) * 8 / 6].to_owned()
+}
+
+/// Follows a long spelling for as long as the text agrees. If they part, it is a cut copy or another secret
+/// with the same head, so the rest of the word goes too.
+fn end_of_long(text: &str, start: usize, spelling: &str) -> usize {
+    let rest = &text.as_bytes()[start..];
+    let agreed = rest.iter().zip(spelling.as_bytes()).take_while(|(left, right)| left == right).count();
+    let end = text.floor_char_boundary(start + agreed);
+    if agreed == spelling.len() {
+        return end;
+    }
+    end + text[end..].bytes().take_while(|byte| byte.is_ascii_alphanumeric() || b"-_.+/=".contains(byte)).count()
+}
+
+fn stands_alone(text: &str, range: &Range<usize>) -> bool {
+    let (before, found, after) = (&text[..range.start], &text[range.clone()], &text[range.end..]);
+    let joins = |edge: Option<char>, mut outward: std::array::IntoIter<Option<char>, 2>| {
+        let (next, beyond) = (outward.next().flatten(), outward.next().flatten());
+        let is_digit = |character: Option<char>| character.is_some_and(|it| it.is_ascii_digit());
+        let is_word = |character: Option<char>| character.is_some_and(|it| it.is_ascii_alphanumeric());
+        is_word(edge) && is_word(next) || is_digit(edge) && next == Some('.') && is_digit(beyond)
+    };
+    let (mut backward, mut forward) = (before.chars().rev(), after.chars());
+    !joins(found.chars().next(), [backward.next(), backward.next()].into_iter())
+        && !joins(found.chars().next_back(), [forward.next(), forward.next()].into_iter())
+}
+
+/// Every text that the first pass read, decoded views too, so that one search finds which to read again.
+#[derive(Default)]
+pub(crate) struct Seen {
+    texts: Vec<u8>,
+    /// Where each owner's texts end.
+    ends: Vec<(usize, usize)>,
+}
+
+impl Seen {
+    pub(crate) fn add(&mut self, text: &str) {
+        if text.len() >= SHORTEST {
+            self.texts.extend_from_slice(text.as_bytes());
+            // No UTF-8 holds this byte, so no match spans two texts.
+            self.texts.push(0xff);
+        }
+    }
+
+    /// Says whose the texts since the last call are.
+    pub(crate) fn belong_to(&mut self, owner: usize) {
+        if self.ends.last().map_or(0, |(end, _)| *end) < self.texts.len() {
+            self.ends.push((self.texts.len(), owner));
+        }
+    }
+
+    pub(crate) fn owners_with_echoes(&self, echo: &Echo) -> impl Iterator<Item = usize> {
+        let mut from = 0;
+        std::iter::from_fn(move || {
+            let at = echo.candidate(&self.texts, from)?;
+            let (end, owner) = self.ends[self.ends.partition_point(|(end, _)| *end <= at)];
+            from = end;
+            Some(owner)
+        })
+    }
+}

@@ -1,0 +1,192 @@
+//! Which form fields are sensitive. A field that ever was stays so: a password is shown by changing its type.
+
+use playhead_model::json::Value;
+
+use super::{Link, NodeId, Page};
+use crate::{policy::Ruleset, rule::Rule};
+
+const LONGEST_LABEL: usize = 100;
+
+/// What speaks for a rule. The later one outweighs the earlier.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Evidence {
+    Type,
+    Label,
+    Name,
+    Autocomplete,
+    PasswordType,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) enum Control {
+    #[default]
+    Typed,
+    Hidden,
+    Choice,
+    Button,
+}
+
+#[derive(Default)]
+pub(crate) struct FieldTraits {
+    best: Option<(Evidence, Rule)>,
+    is_allowed: bool,
+    pub(super) control: Control,
+}
+
+#[derive(Default)]
+pub(super) struct Field {
+    pub(super) traits: FieldTraits,
+    /// Its `id`, `name` and test id, by which activity events refer to it.
+    pub(super) names: Vec<(&'static str, String)>,
+    /// The `id`s of the elements that label it, each with its document.
+    pub(super) labelled_by: Vec<(u32, String)>,
+    /// The labels around it or just before it.
+    pub(super) labels: Vec<usize>,
+}
+
+pub(super) struct Label {
+    pub(super) text: String,
+    pub(super) target: Option<(u32, String)>,
+    parent: Link,
+    has_field: bool,
+}
+
+impl FieldTraits {
+    pub(crate) fn note(&mut self, attribute: &str, value: &str, rules: &Ruleset) {
+        match attribute {
+            "type" => self.note_type(&value.to_ascii_lowercase(), rules),
+            "data-rr-is-password" => self.weigh(Evidence::PasswordType, Some(Rule::Password), rules),
+            "autocomplete" => {
+                let rule = value.to_ascii_lowercase().split_ascii_whitespace().find_map(rule_of_autocomplete);
+                self.weigh(Evidence::Autocomplete, rule, rules);
+            }
+            "name" | "id" | "data-testid" | "formcontrolname" | "ng-model" => {
+                self.is_allowed |= rules.listed_name(value) == Some(None);
+                self.weigh(Evidence::Name, rules.classify_field_name(value), rules);
+            }
+            "aria-label" | "placeholder" | "title" | "label" => self.note_label(value, rules),
+            "style" if value.contains("text-security") => self.weigh(Evidence::Label, Some(Rule::Password), rules),
+            _ => {}
+        }
+    }
+
+    pub(crate) fn rule(&self, rules: &Ruleset) -> Option<Rule> {
+        let (evidence, rule) = self.best?;
+        let applies = match self.control {
+            _ if evidence == Evidence::PasswordType => true,
+            // "Show password" and "E-mail me offers" are ticked, not typed.
+            Control::Choice => matches!(rule, Rule::Medical | Rule::Financial | Rule::Custom(_)),
+            Control::Button => false,
+            Control::Typed | Control::Hidden => !self.is_allowed,
+        };
+        (applies && rules.is_on(rule)).then_some(rule)
+    }
+
+    pub(super) fn note_label(&mut self, label: &str, rules: &Ruleset) {
+        self.weigh(Evidence::Label, rules.classify_label(label), rules);
+    }
+
+    fn note_type(&mut self, name: &str, rules: &Ruleset) {
+        match name {
+            "password" => self.weigh(Evidence::PasswordType, Some(Rule::Password), rules),
+            "email" => self.weigh(Evidence::Type, Some(Rule::Email), rules),
+            "tel" => self.weigh(Evidence::Type, Some(Rule::Phone), rules),
+            "hidden" => {
+                self.control = Control::Hidden;
+                self.weigh(Evidence::Type, Some(Rule::HiddenField), rules);
+            }
+            "checkbox" | "radio" => self.control = Control::Choice,
+            "submit" | "button" | "reset" | "image" => self.control = Control::Button,
+            _ => {}
+        }
+    }
+
+    fn weigh(&mut self, evidence: Evidence, rule: Option<Rule>, rules: &Ruleset) {
+        if let Some(rule) = rule.filter(|rule| rules.is_on(*rule) && self.best.is_none_or(|(best, _)| evidence > best))
+        {
+            self.best = Some((evidence, rule));
+        }
+    }
+}
+
+fn rule_of_autocomplete(token: &str) -> Option<Rule> {
+    Some(match token {
+        "current-password" | "new-password" => Rule::Password,
+        "one-time-code" => Rule::OneTimeCode,
+        "cc-number" => Rule::Card,
+        "cc-csc" | "cc-exp" | "cc-exp-month" | "cc-exp-year" => Rule::CardDetail,
+        "email" => Rule::Email,
+        "street-address" | "postal-code" => Rule::Address,
+        _ if token == "name" || token.ends_with("-name") && token != "country-name" => Rule::Name,
+        _ if token.starts_with("address-") => Rule::Address,
+        _ if token.starts_with("tel") => Rule::Phone,
+        _ if token.starts_with("bday") => Rule::BirthDate,
+        _ => return None,
+    })
+}
+
+impl Field {
+    pub(super) fn note(&mut self, attribute: &str, value: &str, document: u32, rules: &Ruleset) {
+        self.traits.note(attribute, value, rules);
+        match attribute {
+            "id" => self.names.push(("id", value.into())),
+            "name" => self.names.push(("name", value.into())),
+            "data-testid" => self.names.push(("testId", value.into())),
+            "aria-labelledby" => {
+                self.labelled_by.extend(value.split_ascii_whitespace().map(|id| (document, id.into())))
+            }
+            _ => {}
+        }
+    }
+}
+
+impl Label {
+    pub(super) fn read(&mut self, text: &str) {
+        if self.text.len() < LONGEST_LABEL {
+            self.text.push_str(&text[..text.floor_char_boundary(LONGEST_LABEL)]);
+            self.text.push(' ');
+        }
+    }
+}
+
+impl Page {
+    pub(super) fn begin_label(&mut self, node: NodeId, target: Option<&str>) {
+        let target = target.map(|id| (self.document, id.to_owned()));
+        self.nodes[node].label = Link::to(Some(self.labels.len()));
+        self.labels.push(Label { text: String::new(), target, parent: self.nodes[node].parent, has_field: false });
+    }
+
+    pub(super) fn begin_field(&mut self, node: NodeId, rrweb_id: Option<i64>, attributes: Value<'_>) {
+        let (name, html_id) = (attributes.get_str("name"), attributes.get_str("id"));
+        let names = match (&name, &html_id) {
+            (None, None) => self.url.clone(),
+            _ => format!("{} {}", name.unwrap_or_default(), html_id.unwrap_or_default()),
+        };
+        let identity = (rrweb_id.unwrap_or(-1), names);
+        if self.nodes[node].field.get().is_none() {
+            self.nodes[node].field = Link::to(self.fields_by_identity.get(&identity).copied());
+        }
+        let field = self.field_of(node);
+        self.fields_by_identity.insert(identity, field);
+        if let Some(label) = self.nodes[node].label.get().or_else(|| self.loose_label_before(node)) {
+            self.labels[label].has_field = true;
+            self.fields[field].labels.push(label);
+        }
+    }
+
+    pub(super) fn field_of(&mut self, node: NodeId) -> usize {
+        self.nodes[node].field.get().unwrap_or_else(|| {
+            self.nodes[node].field = Link::to(Some(self.fields.len()));
+            self.fields.push(Field::default());
+            self.fields.len() - 1
+        })
+    }
+
+    /// Many forms put a label beside a field without tying the two.
+    fn loose_label_before(&self, field: NodeId) -> Option<usize> {
+        let label = self.labels.last().filter(|label| label.target.is_none() && !label.has_field)?;
+        let mut ancestors =
+            std::iter::successors(self.nodes[field].parent.get(), |node| self.nodes[*node].parent.get()).take(3);
+        ancestors.any(|ancestor| Some(ancestor) == label.parent.get()).then(|| self.labels.len() - 1)
+    }
+}

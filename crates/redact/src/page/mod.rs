@@ -1,0 +1,189 @@
+//! What is known of the recorded page: its nodes, its form fields and what was typed into them.
+//!
+//! A keystroke can come before the event that shows its field to be a password, so a slot's treatment is settled
+//! only once every event has been read.
+
+mod activity;
+mod fields;
+pub(crate) mod joined;
+mod kinds;
+mod settle;
+pub(crate) mod typing;
+
+pub(crate) use activity::Target;
+pub(crate) use fields::FieldTraits;
+use fields::{Field, Label};
+use foldhash::HashMap;
+use joined::Runs;
+pub(crate) use kinds::{NodeKind, is_readable_attribute};
+use playhead_model::json::Value;
+
+use crate::{
+    policy::Ruleset,
+    slot::{SlotId, Slots},
+};
+
+pub(crate) type NodeId = usize;
+
+#[derive(Clone, Copy, Default)]
+struct Node {
+    kind: NodeKind,
+    is_editable: bool,
+    parent: Link,
+    /// For a node that was never declared: the one that had its id in the document before.
+    namesake: Link,
+    field: Link,
+    /// The `<label>` that it is in.
+    label: Link,
+    /// The slot of a text node's latest text, and its first place in a run.
+    text: Link,
+    piece: Link,
+}
+
+/// An optional index, in four bytes.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+struct Link(u32);
+
+impl Link {
+    fn to(index: Option<usize>) -> Self {
+        Self(index.map_or(0, |index| index as u32 + 1))
+    }
+
+    fn get(self) -> Option<usize> {
+        (self.0 as usize).checked_sub(1)
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Page {
+    nodes: Vec<Node>,
+    /// By rrweb's ids, which start again with each document.
+    current: HashMap<i64, NodeId>,
+    earlier: HashMap<i64, NodeId>,
+    has_snapshot: bool,
+    document: u32,
+    url: String,
+
+    fields: Vec<Field>,
+    /// A field is the same one in a later snapshot if its rrweb id and its names are.
+    fields_by_identity: HashMap<(i64, String), usize>,
+    labels: Vec<Label>,
+    html_ids: Vec<(SlotId, NodeId, u32)>,
+
+    texts: Vec<(SlotId, NodeId)>,
+    values: Vec<(SlotId, NodeId)>,
+    keystrokes: Vec<SlotId>,
+    selections: Vec<(SlotId, NodeId)>,
+    activity: Vec<activity::Typed>,
+    pub(crate) runs: Runs,
+    /// Each text that followed another in the same place, in the order of time.
+    pub(crate) successions: Vec<(SlotId, SlotId)>,
+}
+
+impl Page {
+    pub(crate) fn leave_document(&mut self, next_url: Option<&str>) {
+        if std::mem::take(&mut self.has_snapshot) {
+            self.earlier = std::mem::take(&mut self.current);
+            self.document += 1;
+        }
+        if let Some(url) = next_url {
+            self.url = url[..url.floor_char_boundary(256)].to_owned();
+        }
+    }
+
+    pub(crate) fn begin_snapshot(&mut self) {
+        self.leave_document(None);
+        self.has_snapshot = true;
+    }
+
+    /// The node with this id, which a later event may yet declare.
+    pub(crate) fn node(&mut self, id: Option<i64>) -> NodeId {
+        let id = id.unwrap_or(-1);
+        *self.current.entry(id).or_insert_with(|| {
+            self.nodes.push(Node { namesake: Link::to(self.earlier.get(&id).copied()), ..Node::default() });
+            self.nodes.len() - 1
+        })
+    }
+
+    pub(crate) fn declare(&mut self, id: Option<i64>, kind: NodeKind, parent: Option<NodeId>) -> NodeId {
+        let Node { is_editable, label, kind: parent_kind, .. } = parent.map(|it| self.nodes[it]).unwrap_or_default();
+        let label = if parent_kind.is_field() { Link::default() } else { label };
+        let declared = Node { kind, is_editable, parent: Link::to(parent), label, ..Node::default() };
+        let new = self.nodes.len();
+        // A node that is moved is declared again, and is a new one here. So no node is its own ancestor, unless
+        // it was used before it was declared.
+        let known = self.current.entry(id.unwrap_or(-1)).or_insert(new);
+        match self.nodes.get_mut(*known).filter(|node| node.kind == NodeKind::Undeclared) {
+            Some(node) => *node = Node { field: node.field, text: node.text, ..declared },
+            None => {
+                *known = new;
+                self.nodes.push(declared);
+            }
+        }
+        *known
+    }
+
+    pub(crate) fn kind(&self, node: NodeId) -> NodeKind {
+        self.nodes[node].kind
+    }
+
+    /// Call it after the nodes that were added to `node`.
+    pub(crate) fn leave(&mut self, node: NodeId) {
+        self.runs.edge(self.nodes[node].kind);
+    }
+
+    pub(crate) fn describe(&mut self, node: NodeId, rrweb_id: Option<i64>, attributes: Value<'_>) {
+        match self.nodes[node].kind {
+            NodeKind::Label => self.begin_label(node, attributes.get_str("for").as_deref()),
+            kind if kind.is_field() => self.begin_field(node, rrweb_id, attributes),
+            _ => {}
+        }
+        if let Some(editable) = attributes.get_str("contenteditable") {
+            self.nodes[node].is_editable = editable != "false";
+        }
+    }
+
+    pub(crate) fn note_attribute(&mut self, node: NodeId, name: &str, value: &str, rules: &Ruleset) {
+        let field = self.field_of(node);
+        self.fields[field].note(name, value, self.document, rules);
+    }
+
+    pub(crate) fn html_id(&mut self, slot: SlotId, node: NodeId) {
+        self.html_ids.push((slot, node, self.document));
+    }
+
+    pub(crate) fn text(&mut self, slot: SlotId, node: NodeId, slots: &Slots<'_>) {
+        self.texts.push((slot, node));
+        self.nodes[node].text = Link::to(Some(slot));
+        if self.nodes[node].kind == NodeKind::Text {
+            self.nodes[node].piece = Link::to(Some(self.runs.push(slot, node)));
+            if let Some(label) = self.nodes[node].label.get() {
+                self.labels[label].read(&slots.text(slot));
+            }
+        }
+    }
+
+    pub(crate) fn text_changed(&mut self, slot: SlotId, node: NodeId, slots: &Slots<'_>) {
+        self.texts.push((slot, node));
+        let earlier = std::mem::replace(&mut self.nodes[node].text, Link::to(Some(slot)));
+        self.successions.extend(earlier.get().map(|earlier| (earlier, slot)));
+        if let Some(piece) = self.nodes[node].piece.get() {
+            self.runs.repeat_around(piece, |node| self.nodes[node].text.get(), slots);
+        }
+    }
+
+    /// A `value` attribute.
+    pub(crate) fn value(&mut self, slot: SlotId, node: NodeId) {
+        self.values.push((slot, node));
+    }
+
+    /// The text of an input event.
+    pub(crate) fn typed(&mut self, slot: SlotId, node: NodeId) {
+        self.values.push((slot, node));
+        self.keystrokes.push(slot);
+    }
+
+    pub(crate) fn selected(&mut self, slot: SlotId, node: NodeId) {
+        self.selections.push((slot, node));
+    }
+}

@@ -1,0 +1,164 @@
+//! Gives each text and value of the page its treatment, now that all is known of its node.
+
+use foldhash::HashMap;
+use playhead_model::Privacy;
+
+use super::{NodeId, NodeKind, Page, fields::Control};
+use crate::{
+    rule::Rule,
+    scan::Scanner,
+    shapes,
+    slot::{SlotId, Slots, Treatment},
+};
+
+impl Page {
+    pub(crate) fn settle(&mut self, slots: &mut Slots<'_>, privacy: Privacy, scanner: &mut Scanner<'_>) {
+        self.read_labels(slots, scanner);
+        let rules: Vec<_> = self.fields.iter().map(|field| field.traits.rule(scanner.rules)).collect();
+        let hides = |field: usize| rules[field].or(privacy.mask_inputs.then_some(Rule::MaskInputs));
+        let mut entered = Vec::new();
+
+        for &(slot, node) in &self.texts {
+            let node = self.declared(node);
+            let parent =
+                self.nodes[node].parent.get().map(|parent| self.nodes[self.declared(parent)]).unwrap_or_default();
+            if parent.kind == NodeKind::Style || self.nodes[node].kind == NodeKind::StyleText {
+                (slots.all[slot].treatment, slots.all[slot].on_page) = (Treatment::CSS, false);
+                continue;
+            }
+            let field = parent.field.get().filter(|_| parent.kind == NodeKind::Textarea);
+            entered.extend(field.map(|field| (field, slot)));
+            let rule = field.and_then(hides).or(match () {
+                () if privacy.mask_inputs && (self.nodes[node].is_editable || parent.is_editable) => {
+                    Some(Rule::MaskInputs)
+                }
+                () => privacy.mask_text.then_some(Rule::MaskText),
+            });
+            if let Some(rule) = rule {
+                slots.all[slot].treatment = Treatment::mask_words(rule);
+            }
+        }
+
+        for &(slot, node) in &self.values {
+            let node = self.declared(node);
+            let was_typed = self.keystrokes.binary_search(&slot).is_ok();
+            let (kind, field) = (self.nodes[node].kind, self.field_around(node));
+            let rule = match field.map(|field| (field, self.fields[field].traits.control)) {
+                Some((_, Control::Button)) => privacy.mask_text.then_some(Rule::MaskText),
+                Some((_, Control::Choice)) if slots.literal(slot) == "on" => None,
+                Some((field, _)) if kind != NodeKind::Undeclared => hides(field),
+                _ if kind == NodeKind::Undeclared => Some(Rule::UnknownField),
+                _ => (privacy.mask_inputs && was_typed).then_some(Rule::MaskInputs),
+            };
+            let rule = rule.or((privacy.mask_text && kind == NodeKind::Option).then_some(Rule::MaskText));
+            if let Some(rule) = rule {
+                slots.all[slot].treatment = Treatment::mask_all(rule);
+            }
+            // A choice is among texts that the page shows anyway. Masking its echo would point it out.
+            let is_entered =
+                |field: &usize| matches!(self.fields[*field].traits.control, Control::Typed | Control::Hidden);
+            entered.extend(
+                field
+                    .filter(is_entered)
+                    .filter(|_| !matches!(kind, NodeKind::Select | NodeKind::Option))
+                    .map(|it| (it, slot)),
+            );
+        }
+
+        for &(slot, node) in &self.selections {
+            if self.field_around(self.declared(node)).and_then(hides).is_some() {
+                slots.all[slot].treatment = Treatment::Set(false);
+            }
+        }
+
+        entered.sort_unstable();
+        let mut sensitive_values = HashMap::default();
+        for history in entered.chunk_by(|left, right| left.0 == right.0) {
+            let (rule, values) = (rules[history[0].0], history.iter().map(|(_, slot)| *slot).collect::<Vec<_>>());
+            sensitive_values.extend(rule.into_iter().flat_map(|rule| values.iter().map(move |slot| (*slot, rule))));
+            self.follow(&values, rule, slots, scanner);
+        }
+        let sensitive_values = sensitive_values.into_iter().map(|(slot, rule)| (slots.text(slot), rule)).collect();
+        self.settle_activity(slots, privacy, scanner, &sensitive_values);
+    }
+
+    /// `values` are those of one field, in the order of time.
+    pub(super) fn follow(
+        &mut self,
+        values: &[SlotId],
+        rule: Option<Rule>,
+        slots: &Slots<'_>,
+        scanner: &mut Scanner<'_>,
+    ) {
+        let Some(rule) = rule else {
+            return self.successions.extend(values.windows(2).map(|pair| (pair[0], pair[1])));
+        };
+        let texts: Vec<_> = values.iter().map(|slot| slots.text(*slot)).collect();
+        let mut longest = "";
+        for (index, text) in texts.iter().enumerate() {
+            let is_unfinished = texts.get(index + 1).is_some_and(|next| next.starts_with(&**text));
+            let is_being_deleted = longest.len() > text.len() && longest.starts_with(&**text);
+            if !is_being_deleted {
+                longest = text;
+            }
+            // A page may log or send a password at each keystroke. A prefix that is a plain word is left alone.
+            let is_telling = rule == Rule::Password && text.len() >= 8 && shapes::looks_secret(text);
+            if is_telling || !is_unfinished && !is_being_deleted {
+                scanner.learn(text.trim(), rule);
+            }
+        }
+    }
+
+    fn read_labels(&mut self, slots: &Slots<'_>, scanner: &Scanner<'_>) {
+        let mut by_id = HashMap::<_, Vec<usize>>::default();
+        for &(slot, node, document) in &self.html_ids {
+            if let Some(field) = self.nodes[node].field.get() {
+                by_id.entry((document, slots.text(slot))).or_default().push(field);
+            }
+        }
+        for label in &self.labels {
+            let targets = label.target.as_ref().and_then(|(document, id)| by_id.get(&(*document, id.into())));
+            // Ids repeat on careless pages. A few are enough, and keep this linear.
+            for field in targets.into_iter().flatten().rev().take(8) {
+                self.fields[*field].traits.note_label(&label.text, scanner.rules);
+            }
+        }
+        let texts_by_id = self.texts_of_labelling_elements(slots);
+        for field in &mut self.fields {
+            let named = field.labelled_by.iter().filter_map(|id| texts_by_id.get(id));
+            for text in field.labels.iter().map(|label| &self.labels[*label].text).chain(named) {
+                field.traits.note_label(text, scanner.rules);
+            }
+        }
+    }
+
+    /// The first text within each element that an `aria-labelledby` names.
+    fn texts_of_labelling_elements(&self, slots: &Slots<'_>) -> HashMap<(u32, String), String> {
+        let mut texts: HashMap<_, _> =
+            self.fields.iter().flat_map(|field| &field.labelled_by).map(|id| (id.clone(), String::new())).collect();
+        if texts.is_empty() {
+            return texts;
+        }
+        let ids = self.html_ids.iter().map(|&(slot, node, document)| (node, (document, slots.text(slot).into_owned())));
+        let elements: HashMap<_, _> = ids.filter(|(_, id)| texts.contains_key(id)).collect();
+        for &(slot, node) in &self.texts {
+            let ancestors = std::iter::successors(self.nodes[node].parent.get(), |node| self.nodes[*node].parent.get());
+            let text = ancestors.take(3).find_map(|node| elements.get(&node)).and_then(|id| texts.get_mut(id));
+            if let Some(text) = text.filter(|text| text.trim().is_empty()) {
+                *text = slots.text(slot).into_owned();
+            }
+        }
+        texts
+    }
+
+    fn declared(&self, node: NodeId) -> NodeId {
+        self.nodes[node].namesake.get().unwrap_or(node)
+    }
+
+    /// The field that a node is, or is an option of.
+    fn field_around(&self, node: NodeId) -> Option<usize> {
+        let levels = if self.nodes[node].kind == NodeKind::Option { 3 } else { 1 };
+        let outward = std::iter::successors(Some(node), |node| self.nodes[*node].parent.get());
+        outward.take(levels).find_map(|node| self.nodes[node].field.get())
+    }
+}

@@ -1,0 +1,70 @@
+//! E-mail addresses, and the user and password of a URL: what stands around an `@`.
+
+use crate::{rule::Rule, scan::Finder};
+
+const LONGEST_LOCAL_PART: usize = 64;
+const LONGEST_DOMAIN: usize = 253;
+const LONGEST_USERINFO: usize = 512;
+
+/// `logo@2x.png` and a stack frame's `render@app.js` are no addresses.
+const FILE_TYPES: &[&str] = &[
+    "avif", "bmp", "cjs", "css", "gif", "htm", "html", "ico", "jpeg", "jpg", "js", "json", "jsx", "map", "min", "mjs",
+    "pdf", "png", "scss", "svg", "tgz", "ts", "tsx", "ttf", "vue", "wasm", "webm", "webp", "woff",
+];
+
+pub(crate) fn find(finder: &mut Finder<'_>) {
+    let text = finder.text;
+    let mut previous = 0;
+    for at in memchr::memchr_iter(b'@', text.as_bytes()) {
+        if let Some(start) = userinfo_start(text, previous, at) {
+            let userinfo = &text[start..at];
+            finder.remove_encoded(start..at, Rule::Password, userinfo.split_once(':').map_or(userinfo, |it| it.1));
+        } else if let (Some(start), Some(end)) = (local_part_start(text, at), domain_end(text, at + 1)) {
+            finder.remove(start..end, Rule::Email);
+        }
+        previous = at;
+    }
+}
+
+fn userinfo_start(text: &str, previous_at: usize, at: usize) -> Option<usize> {
+    let bytes = text.as_bytes();
+    // A password may hold an `@` of its own, but the search stays short where they are many.
+    let reach = if at - previous_at < 8 { 64 } else { LONGEST_USERINFO };
+    let is_part = |byte: &&u8| !matches!(byte, b'/' | b'?' | b'"' | b'<' | b'>' | b'\\' | ..=b' ');
+    let start = at - bytes[..at].iter().rev().take(reach).take_while(is_part).count();
+    let has_host = bytes.get(at + 1).is_some_and(|byte| byte.is_ascii_alphanumeric() || *byte == b'[');
+    let is_list = text.get(start..at)?.split(':').next()?.contains([',', ';', '|']);
+    (bytes[..start].ends_with(b"://") && start < at && has_host && !is_list).then_some(start)
+}
+
+fn local_part_start(text: &str, at: usize) -> Option<usize> {
+    let is_part = |character: char| is_letter_or_digit(character) || "._+-'".contains(character);
+    let before = text[..at].char_indices().rev().take(LONGEST_LOCAL_PART);
+    let (mut start, _) = before.take_while(|(_, character)| is_part(*character)).last()?;
+    let follows_escape = text[..start].ends_with('%') && at - start > 2;
+    if follows_escape && text.as_bytes()[start..start + 2].iter().all(u8::is_ascii_hexdigit) {
+        start += 2;
+    }
+    let local = text[start..at].trim_start_matches(['.', '\'', '-', '+']);
+    (!local.is_empty()).then_some(at - local.len())
+}
+
+fn domain_end(text: &str, start: usize) -> Option<usize> {
+    let is_part = |character: &char| is_letter_or_digit(*character) || ".-".contains(*character);
+    let length: usize = text[start..].chars().take(LONGEST_DOMAIN).take_while(is_part).map(char::len_utf8).sum();
+    let candidate = &text[start..start + length];
+    let candidate = candidate.split("..").next()?.trim_end_matches(['.', '-']);
+    let (name, last) = candidate.rsplit_once('.')?;
+    let letters = last.find(|character: char| !character.is_alphabetic()).unwrap_or(last.len());
+    let top_level = if last.starts_with("xn--") { last } else { &last[..letters] };
+    let is_version =
+        name.split('.').take(2).all(|label| label.starts_with(|it: char| it.is_ascii_digit())) && name.contains('.');
+    let is_file = FILE_TYPES.iter().any(|file_type| file_type.eq_ignore_ascii_case(top_level));
+    let is_domain = top_level.len() >= 2 && !name.is_empty() && !name.starts_with(['.', '-']);
+    (is_domain && !is_version && !is_file).then_some(start + name.len() + 1 + top_level.len())
+}
+
+/// Scripts that put no spaces between words are left out, or an address would take its sentence along.
+fn is_letter_or_digit(character: char) -> bool {
+    character.is_alphanumeric() && character < '\u{0e00}'
+}

@@ -1,0 +1,260 @@
+//! Finds what is to go in one text.
+//!
+//! A recording is scanned twice. The first pass reads every text and learns the secrets. The second reads only the
+//! texts that held a secret or an echo of one, and its hits are the ones that are written.
+
+mod assignments;
+mod cookies;
+mod finder;
+mod markup;
+mod nesting;
+mod triggers;
+pub(crate) mod view;
+
+pub(crate) use finder::Finder;
+
+use crate::{
+    echo::{self, Echo, Seen},
+    hit::{self, Hit, Replacement},
+    patterns::{email, numbers, own},
+    policy::Ruleset,
+    rule::Rule,
+    secrets::{Reach, Secrets},
+    slot::{Syntax, Treatment},
+};
+
+/// How many layers of encoding are undone. What lies deeper is dropped.
+pub const NESTING_DEPTH: u8 = 10;
+
+pub(crate) enum Pass {
+    Learning(Seen),
+    Removing(Option<Echo>),
+}
+
+pub(crate) struct Scanner<'a> {
+    pub(crate) rules: &'a Ruleset,
+    pub(crate) secrets: Secrets,
+    pub(crate) pass: Pass,
+    depth: u8,
+}
+
+/// Which kinds of byte a text holds. Most texts lack what a detector needs, and never meet it.
+#[derive(Clone, Copy)]
+struct Signs(u8);
+
+impl Signs {
+    const AT: u8 = 1;
+    const DIGIT: u8 = 2;
+    const ASSIGNMENT: u8 = 4;
+    const ESCAPE: u8 = 8;
+    const PERCENT: u8 = 16;
+    const TAG: u8 = 32;
+    const UPPER_CASE: u8 = 64;
+
+    fn of(text: &str) -> Self {
+        const TABLE: [u8; 256] = {
+            let (mut table, mut byte) = ([0; 256], 0);
+            while byte < 128u8 {
+                table[byte as usize] = match byte {
+                    b'@' => Signs::AT,
+                    b'0'..=b'9' => Signs::DIGIT,
+                    b'=' | b':' => Signs::ASSIGNMENT,
+                    b'\\' | b'&' => Signs::ESCAPE,
+                    b'%' | b'+' => Signs::PERCENT,
+                    b'<' => Signs::TAG,
+                    b'A'..=b'Z' => Signs::UPPER_CASE,
+                    _ => 0,
+                };
+                byte += 1;
+            }
+            table
+        };
+        Self(text.bytes().fold(0, |signs, byte| signs | TABLE[usize::from(byte)]))
+    }
+
+    fn has(self, sign: u8) -> bool {
+        self.0 & sign != 0
+    }
+}
+
+impl<'a> Scanner<'a> {
+    pub(crate) fn new(rules: &'a Ruleset, secrets: Secrets) -> Self {
+        Self { rules, secrets, pass: Pass::Learning(Seen::default()), depth: 0 }
+    }
+
+    /// Appends the hits of `text`, in order and without overlaps.
+    pub(crate) fn scan(&mut self, text: &str, treatment: Treatment, hits: &mut Vec<Hit>) {
+        let first = hits.len();
+        let whole = |rule, with| Hit { range: 0..text.len(), rule, with };
+        match treatment {
+            Treatment::Scan(Syntax::Css) => self.css(text, hits),
+            Treatment::Scan(syntax) => self.any(text, syntax, hits),
+            Treatment::Named(class) => {
+                if !self.finder(text, hits).remove_named(0..text.len(), class, text) || hits.len() == first {
+                    self.any(text, Syntax::Any, hits);
+                }
+            }
+            Treatment::Mask { rule, solid } => {
+                self.learn_from(text, hits);
+                hits.push(whole(rule, if solid { Replacement::SolidMask } else { Replacement::Mask }));
+            }
+            Treatment::MaskMarkup(rule) => {
+                self.any(text, Syntax::Any, hits);
+                markup::mask_readable(text, rule, hits);
+            }
+            Treatment::Replace { rule, .. } => {
+                self.learn_from(text, hits);
+                hits.push(whole(rule, Replacement::SolidMask));
+            }
+            Treatment::Set(_) => hits.push(whole(Rule::MaskInputs, Replacement::SolidMask)),
+        }
+        hit::merge(hits, first);
+    }
+
+    /// Notes a secret, so that its echoes are found.
+    pub(crate) fn learn(&mut self, value: &str, rule: Rule) {
+        self.finder(value, &mut Vec::new()).learn(value, rule);
+    }
+
+    /// What stands in place of a hit in `text`.
+    pub(crate) fn render(&mut self, hit: &Hit, text: &str) -> String {
+        match &hit.with {
+            Replacement::Marker { secret, url_layers } => self.secrets.marker(*secret, *url_layers, self.rules),
+            Replacement::Mask => hit::mask(&text[hit.range.clone()], true),
+            Replacement::SolidMask => hit::mask(&text[hit.range.clone()], false),
+            Replacement::Text(replacement) => replacement.clone(),
+        }
+    }
+
+    fn apply(&mut self, text: &str, hits: &[Hit]) -> String {
+        let (mut applied, mut copied) = (String::with_capacity(text.len()), 0);
+        for hit in hits {
+            applied.push_str(&text[copied..hit.range.start]);
+            applied.push_str(&self.render(hit, text));
+            copied = hit.range.end;
+        }
+        applied + &text[copied..]
+    }
+
+    /// A text that goes whole may still show a secret that echoes elsewhere.
+    fn learn_from(&mut self, text: &str, hits: &mut Vec<Hit>) {
+        if matches!(self.pass, Pass::Learning(_)) {
+            let first = hits.len();
+            self.any(text, Syntax::Any, hits);
+            hits.truncate(first);
+        }
+    }
+
+    fn deeper(&mut self, text: &str, treatment: Treatment, hits: &mut Vec<Hit>) {
+        if self.depth == NESTING_DEPTH {
+            return self.finder(text, hits).remove(0..text.len(), Rule::TooDeep);
+        }
+        self.depth += 1;
+        self.scan(text, treatment, hits);
+        self.depth -= 1;
+    }
+
+    fn any(&mut self, text: &str, syntax: Syntax, hits: &mut Vec<Hit>) {
+        if text.len() < echo::SHORTEST && self.rules.own_patterns().is_empty() {
+            return;
+        }
+        if syntax == Syntax::Any && (self.nested_json(text, hits) || is_binary_data_url(text)) {
+            return;
+        }
+        let (signs, first) = (Signs::of(text), hits.len());
+        let opens_layers = syntax != Syntax::Joined;
+        self.echoes(text, if syntax == Syntax::Name { Reach::Anywhere } else { Reach::AsWord }, hits);
+        if signs.has(Signs::ASSIGNMENT) && (syntax != Syntax::Name || text.contains('=')) {
+            assignments::find(&mut self.finder(text, hits));
+        }
+        // The other detectors are misled by escapes, so they read only the innermost text.
+        if !(opens_layers && signs.has(Signs::ESCAPE) && self.unescaped(text, syntax, hits)) {
+            self.patterns(text, signs, hits);
+            if opens_layers && signs.has(Signs::PERCENT) {
+                self.percent_encoded(text, hits);
+            }
+            if opens_layers && signs.has(Signs::UPPER_CASE) {
+                self.base64_encoded(text, hits);
+            }
+        }
+        mark_those_in_urls(text, &mut hits[first..]);
+    }
+
+    fn patterns(&mut self, text: &str, signs: Signs, hits: &mut Vec<Hit>) {
+        let finder = &mut self.finder(text, hits);
+        triggers::find(finder);
+        if signs.has(Signs::AT) {
+            email::find(finder);
+        }
+        if signs.has(Signs::DIGIT) && text.len() >= 9 {
+            numbers::find(finder);
+        }
+        if signs.has(Signs::TAG) {
+            markup::xml_elements(finder);
+        }
+        for (pattern, rule) in finder.rules.own_patterns() {
+            own::find(finder, pattern, *rule);
+        }
+    }
+
+    /// Styles and geometry are exempt, but for their URLs and strings.
+    fn css(&mut self, text: &str, hits: &mut Vec<Hit>) {
+        self.echoes(text, Reach::Anywhere, hits);
+        let bytes = text.as_bytes();
+        let mut from = 0;
+        while let Some(found) = memchr::memchr3(b'(', b'"', b'\'', &bytes[from..]) {
+            let (opener, start) = (bytes[from + found], from + found + 1);
+            from = start;
+            let is_url = bytes[..start].last_chunk::<4>().is_some_and(|name| name.eq_ignore_ascii_case(b"url("));
+            if opener == b'(' && (!is_url || text[start..].trim_ascii_start().starts_with(['"', '\''])) {
+                continue;
+            }
+            let closer = if opener == b'(' { b')' } else { opener };
+            let end = memchr::memchr2(closer, b'\n', &bytes[start..]).map_or(bytes.len(), |length| start + length);
+            let (inner, first) = (&text[start..end], hits.len());
+            if !inner.starts_with("data:") || inner.contains('@') || inner.contains('?') {
+                self.any(inner, Syntax::Name, hits);
+            }
+            hits[first..].iter_mut().for_each(|hit| hit.range = start + hit.range.start..start + hit.range.end);
+            from = (end + 1).min(bytes.len());
+        }
+    }
+
+    fn echoes(&mut self, text: &str, least: Reach, hits: &mut Vec<Hit>) {
+        match &mut self.pass {
+            Pass::Learning(seen) => seen.add(text),
+            Pass::Removing(None) => {}
+            Pass::Removing(Some(echo)) => echo.find(text, least, |range, secret| {
+                hits.push(Hit { range, rule: Rule::Echo, with: Replacement::Marker { secret, url_layers: 0 } });
+            }),
+        }
+    }
+
+    fn finder<'b>(&'b mut self, text: &'b str, hits: &'b mut Vec<Hit>) -> Finder<'b> {
+        Finder { text, rules: self.rules, secrets: &mut self.secrets, hits }
+    }
+}
+
+/// Pictures and fonts, in which any match would be chance.
+fn is_binary_data_url(text: &str) -> bool {
+    let Some(rest) = text.strip_prefix("data:") else { return false };
+    let Some((media_type, content)) = rest.split_once(";base64,") else { return false };
+    let is_binary = ["image/", "font/", "audio/", "video/"].iter().any(|kind| media_type.starts_with(kind));
+    let is_base64 = || content.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"+/=".contains(&byte));
+    is_binary && media_type.len() < 24 && !media_type.contains("svg") && is_base64()
+}
+
+/// Notes which markers stand in a word that is a URL.
+fn mark_those_in_urls(text: &str, hits: &mut [Hit]) {
+    hits.sort_by_key(|hit| hit.range.start);
+    let (mut read, mut is_url) = (0, false);
+    for hit in hits {
+        for byte in &text.as_bytes()[read..hit.range.start] {
+            is_url = matches!(byte, b'/' | b'?') || is_url && !matches!(byte, b'"' | b'<' | b'>' | ..=b' ');
+        }
+        read = hit.range.start;
+        if let Replacement::Marker { url_layers: layers @ 0, .. } = &mut hit.with {
+            *layers = u8::from(is_url);
+        }
+    }
+}

@@ -1,0 +1,111 @@
+//! The distinct values that were found in one recording, and their markers.
+
+use std::rc::Rc;
+
+use foldhash::HashMap;
+
+use crate::{policy::Ruleset, rule::Rule, shapes};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct SecretId(u32);
+
+/// Where a value is also removed with nothing to mark it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Reach {
+    /// It is short or common, so its other uses are more likely chance.
+    Nowhere,
+    /// Between word boundaries, and not in styles or names in markup.
+    AsWord,
+    Anywhere,
+}
+
+pub(crate) struct Secret {
+    pub(crate) value: Rc<str>,
+    pub(crate) rule: Rule,
+    pub(crate) reach: Reach,
+    number: Option<u32>,
+}
+
+#[derive(Default)]
+pub(crate) struct Secrets {
+    all: Vec<Secret>,
+    by_value: HashMap<Rc<str>, SecretId>,
+    last_numbers: HashMap<Rule, u32>,
+    /// No earlier redaction of this recording gave a higher number.
+    numbered_before: u32,
+}
+
+impl Secrets {
+    pub(crate) fn numbered_after(numbered_before: u32) -> Self {
+        Self { numbered_before, ..Self::default() }
+    }
+
+    pub(crate) fn add(&mut self, value: &str, rule: Rule, reach: Reach) -> SecretId {
+        if let Some(id) = self.by_value.get(value) {
+            let secret = &mut self.all[id.0 as usize];
+            if reach > secret.reach {
+                (secret.reach, secret.rule) = (reach, rule);
+            }
+            return *id;
+        }
+        let (id, value) = (SecretId(self.all.len() as u32), Rc::<str>::from(value));
+        self.by_value.insert(value.clone(), id);
+        self.all.push(Secret { value, rule, reach, number: None });
+        id
+    }
+
+    pub(crate) fn get(&self, id: SecretId) -> &Secret {
+        &self.all[id.0 as usize]
+    }
+
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (SecretId, &Secret)> {
+        (0..).map(SecretId).zip(&self.all)
+    }
+
+    /// `[email#2]`. A bare `#` would end a URL, so it is escaped once for each layer of URL around it.
+    pub(crate) fn marker(&mut self, id: SecretId, url_layers: u8, rules: &Ruleset) -> String {
+        let secret = &mut self.all[id.0 as usize];
+        let number = *secret.number.get_or_insert_with(|| {
+            let last = self.last_numbers.entry(secret.rule).or_insert(self.numbered_before);
+            *last += 1;
+            *last
+        });
+        let hash = match url_layers {
+            0 => "#".into(),
+            layers => format!("%{}23", "25".repeat(usize::from(layers - 1))),
+        };
+        format!("[{}{hash}{number}]", rules.name(secret.rule))
+    }
+}
+
+impl Reach {
+    pub(crate) fn of(value: &str, rule: Rule) -> Self {
+        let length = value.len();
+        let within = |least: usize, reach| if length >= least { reach } else { Self::Nowhere };
+        if length < 5 || shapes::is_common_word(value) || shapes::holds_placeholder(value) {
+            return Self::Nowhere;
+        }
+        let has_digit = shapes::digit_count(value) > 0;
+        let is_wordlike = value.bytes().all(|byte| byte.is_ascii_digit())
+            || value.bytes().all(|byte| byte.is_ascii_alphabetic() || b" -_".contains(&byte));
+        match rule {
+            Rule::Cookie | Rule::HiddenField if shapes::is_opaque(value) && !shapes::is_uuid(value) => Self::Anywhere,
+            Rule::Password | Rule::Token | Rule::PrivateKey | Rule::Custom(_) => match () {
+                () if shapes::is_opaque(value) || length >= 8 && !is_wordlike => Self::Anywhere,
+                () if shapes::is_message(value) => Self::Nowhere,
+                () => within(if rule == Rule::Token { 10 } else { 6 }, Self::AsWord),
+            },
+            Rule::OneTimeCode if has_digit => within(6, Self::AsWord),
+            Rule::Email if value.contains('@') => Self::AsWord,
+            Rule::Name if !shapes::is_message(value) && !value.starts_with(char::is_lowercase) => Self::AsWord,
+            Rule::Medical if !shapes::is_message(value) => within(8, Self::AsWord),
+            Rule::Address if has_digit => within(7, Self::AsWord),
+            Rule::Card | Rule::Iban | Rule::Phone | Rule::GovernmentId | Rule::Financial | Rule::BirthDate
+                if has_digit =>
+            {
+                within(8, Self::AsWord)
+            }
+            _ => Self::Nowhere,
+        }
+    }
+}

@@ -1,0 +1,83 @@
+//! An element's attributes, in a snapshot or in a mutation.
+
+use playhead_model::json::{Kind, Value};
+
+use super::Walk;
+use crate::{
+    names::{Class, Place},
+    page::{NodeId, NodeKind, is_readable_attribute},
+    rule::Rule,
+    slot::Treatment,
+};
+
+/// Those of a `<meta>` whose content is for the browser, not for a reader.
+const TECHNICAL_METAS: &[&str] = &["viewport", "color-scheme", "theme-color", "referrer"];
+
+impl Walk<'_, '_> {
+    pub(super) fn declared_attributes(&mut self, attributes: Value<'_>, node: NodeId, rrweb_id: Option<i64>) {
+        self.page.describe(node, rrweb_id, attributes);
+        self.attributes(attributes, node);
+    }
+
+    pub(super) fn attributes(&mut self, attributes: Value<'_>, node: NodeId) {
+        let kind = self.page.kind(node);
+        for (key, value) in attributes.entries() {
+            let name = key.as_str().unwrap_or_default();
+            if kind.may_be_field() {
+                self.page.note_attribute(node, &name, &value.as_str().unwrap_or_default(), self.rules);
+            }
+            match (&*name, value.kind()) {
+                ("value", Kind::String | Kind::EscapedString | Kind::Number) => {
+                    self.page.value(self.slots.add(value, Treatment::ANY, true), node);
+                }
+                ("selected", Kind::Boolean | Kind::String) if value.source() != "false" => {
+                    self.page.selected(self.slots.add(value, Treatment::NAME, false), node);
+                }
+                (_, Kind::String | Kind::EscapedString) => {
+                    let (treatment, on_page) = self.treatment(&name, kind, attributes);
+                    let slot = self.slots.add(value, treatment, on_page);
+                    if name == "id" {
+                        self.page.html_id(slot, node);
+                    }
+                }
+                ("style", _) => self.strings(value, Treatment::CSS),
+                _ => self.other(key, value),
+            }
+            if name.len() >= 24 {
+                self.slots.add(key, Treatment::NAME, false);
+            }
+        }
+    }
+
+    /// Also says whether the value shows on the page.
+    fn treatment(&self, name: &str, kind: NodeKind, attributes: Value<'_>) -> (Treatment, bool) {
+        let readable =
+            (if self.privacy.mask_text { Treatment::mask_words(Rule::MaskText) } else { Treatment::ANY }, true);
+        let treatment = match name {
+            "href" | "src" | "srcset" | "action" | "rr_dataURL" => Treatment::ANY,
+            "class" | "id" | "type" | "rel" | "role" | "name" | "for" | "autocomplete" | "lang" | "slot" | "part" => {
+                Treatment::NAME
+            }
+            "style" | "_cssText" | "d" | "points" | "viewBox" | "transform" | "gradientTransform"
+            | "patternTransform" | "stroke-dasharray" | "values" | "keyTimes" | "keySplines" | "tableValues"
+            | "coords" | "path" | "media" | "sizes" | "x" | "y" | "dx" | "dy" | "width" | "height" | "rr_width"
+            | "rr_height" | "integrity" => Treatment::CSS,
+            "srcdoc" if self.privacy.mask_text => return (Treatment::MaskMarkup(Rule::MaskText), true),
+            "srcdoc" => return readable,
+            "content" if kind == NodeKind::Meta => {
+                let meta = attributes.get_str("name").or_else(|| attributes.get_str("property"));
+                match meta
+                    .as_ref()
+                    .map(|meta| (self.rules.classify(meta, Place::Key), TECHNICAL_METAS.contains(&&**meta)))
+                {
+                    Some((Some(class), _)) => Treatment::Named(class),
+                    Some((None, false)) => return readable,
+                    _ => Treatment::ANY,
+                }
+            }
+            _ if is_readable_attribute(name) => return readable,
+            _ => self.rules.classify(name, Place::Key).map(Class::doubted).map_or(Treatment::ANY, Treatment::Named),
+        };
+        (treatment, false)
+    }
+}

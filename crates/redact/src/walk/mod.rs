@@ -1,0 +1,71 @@
+//! Goes through each document once, and turns its structure into slots.
+
+mod attributes;
+pub(crate) mod json;
+mod mutation;
+mod replay;
+
+use playhead_model::{
+    EventType, Privacy,
+    json::{Kind, Value},
+};
+
+use crate::{
+    page::{Page, Target},
+    policy::Ruleset,
+    rule::Rule,
+    slot::{Slots, Treatment},
+};
+
+pub(crate) struct Walk<'a, 'd> {
+    pub(crate) rules: &'a Ruleset,
+    pub(crate) privacy: Privacy,
+    pub(crate) slots: &'a mut Slots<'d>,
+    pub(crate) page: &'a mut Page,
+}
+
+impl Walk<'_, '_> {
+    /// `kind` is `None` for what is no event.
+    pub(crate) fn document(&mut self, root: Value<'_>, kind: Option<EventType>) {
+        match kind {
+            Some(EventType::Replay) if root.kind() == Kind::Object => self.replay(root),
+            Some(EventType::Activity) if root.kind() == Kind::Object => self.activity(root),
+            _ => self.json(kind == Some(EventType::Network)).root(root),
+        }
+    }
+
+    fn activity(&mut self, event: Value<'_>) {
+        let is_input = event.get_str("action").is_some_and(|action| action == "input");
+        let (mut values, mut flag) = (Vec::new(), None);
+        for (key, value) in event.entries() {
+            let is_string = value.literal().is_some();
+            match &*key.as_str().unwrap_or_default() {
+                "action" | "tag" | "role" | "id" | "name" | "testId" | "inputType" | "phase" if is_string => {
+                    self.slots.add(value, Treatment::NAME, false);
+                }
+                "label" if is_string && self.privacy.mask_text => {
+                    self.slots.add(value, Treatment::mask_words(Rule::MaskText), true);
+                }
+                "value" if is_string || is_input && value.kind() != Kind::Null => {
+                    values.push(self.slots.add(value, Treatment::ANY, true))
+                }
+                "valueMasked" if value.as_bool() == Some(false) => {
+                    flag = Some(self.slots.add(value, Treatment::NAME, false))
+                }
+                _ => self.json(false).member(key, value),
+            }
+        }
+        for value in values {
+            self.page.typed_in_activity(Target::of(event), value, flag);
+        }
+    }
+
+    fn json(&mut self, has_bodies: bool) -> json::JsonWalk<'_, impl FnMut(Value<'_>, Treatment)> {
+        let omits_bodies = has_bodies && !self.privacy.network_bodies;
+        let slots = &mut *self.slots;
+        let add = move |value: Value<'_>, treatment| {
+            slots.add(value, treatment, false);
+        };
+        json::JsonWalk { rules: self.rules, omits_bodies, add }
+    }
+}

@@ -1,0 +1,164 @@
+//! rrweb's events and serialized nodes. Whatever is not known here is read as plain JSON, so nothing goes unread.
+
+use playhead_model::json::{Kind, Value};
+
+use super::Walk;
+use crate::{
+    page::{NodeId, NodeKind},
+    rule::Rule,
+    slot::Treatment,
+};
+
+const FULL_SNAPSHOT: i64 = 2;
+const INCREMENTAL: i64 = 3;
+const META: i64 = 4;
+
+const MUTATION: i64 = 0;
+const INPUT: i64 = 5;
+const STYLE_SHEET_RULE: i64 = 8;
+const CANVAS: i64 = 9;
+const FONT: i64 = 10;
+const STYLE_DECLARATION: i64 = 13;
+const ADOPTED_STYLE_SHEET: i64 = 15;
+/// Pointers, scrolling, the viewport, media, dragging and selections: numbers only.
+const MOVEMENTS: &[i64] = &[1, 2, 3, 4, 6, 7, 12, 14];
+
+impl Walk<'_, '_> {
+    pub(super) fn replay(&mut self, event: Value<'_>) {
+        let kind = event.get("type").and_then(Value::as_i64);
+        for (key, data) in event.entries() {
+            if !key.is_text("data") || data.kind() != Kind::Object {
+                self.other(key, data);
+                continue;
+            }
+            match (kind, data.get("source").and_then(Value::as_i64)) {
+                (Some(FULL_SNAPSHOT), _) => self.snapshot(data),
+                (Some(META), _) => {
+                    self.page.leave_document(data.get_str("href").as_deref());
+                    self.others(data);
+                }
+                (Some(INCREMENTAL), Some(MUTATION)) => self.mutation(data),
+                (Some(INCREMENTAL), Some(INPUT)) => self.input(data),
+                (Some(INCREMENTAL), Some(STYLE_SHEET_RULE | STYLE_DECLARATION | ADOPTED_STYLE_SHEET | FONT)) => {
+                    self.strings(data, Treatment::CSS);
+                }
+                (Some(INCREMENTAL), Some(CANVAS)) => self.canvas(data),
+                (Some(INCREMENTAL), Some(source)) if MOVEMENTS.contains(&source) => self.strings(data, Treatment::ANY),
+                // Plug-ins record the console and the network in shapes of their own.
+                _ => data.entries().for_each(|(key, value)| {
+                    match key.is_text("payload") && value.kind() == Kind::Object {
+                        true => self.json(true).root(value),
+                        false => self.json(false).member(key, value),
+                    }
+                }),
+            }
+        }
+    }
+
+    fn snapshot(&mut self, data: Value<'_>) {
+        self.page.begin_snapshot();
+        for (key, value) in data.entries() {
+            match key.is_text("node") {
+                true => drop(self.node(value, None)),
+                false => self.other(key, value),
+            }
+        }
+        self.page.runs.end();
+    }
+
+    fn input(&mut self, data: Value<'_>) {
+        let node = self.page.node(data.get("id").and_then(Value::as_i64));
+        for (key, value) in data.entries() {
+            match key.is_text("text") && value.literal().is_some() {
+                true => self.page.typed(self.slots.add(value, Treatment::ANY, true), node),
+                false => self.other(key, value),
+            }
+        }
+    }
+
+    fn canvas(&mut self, call: Value<'_>) {
+        let draws_text = call.get_str("property").is_some_and(|name| name == "fillText" || name == "strokeText");
+        for (key, value) in call.entries() {
+            if key.is_text("commands")
+                && value.items().all(|command| command.kind() == Kind::Object)
+                && value.kind() == Kind::Array
+            {
+                value.items().for_each(|command| self.canvas(command));
+            } else if key.is_text("args") && draws_text && self.privacy.mask_text {
+                self.strings(value, Treatment::mask_words(Rule::MaskText));
+            } else {
+                self.strings(value, Treatment::ANY);
+            }
+        }
+    }
+
+    /// Declares a node and all within it. The depth of this recursion is that of the JSON.
+    pub(super) fn node(&mut self, serialized: Value<'_>, parent: Option<NodeId>) -> Option<NodeId> {
+        if serialized.kind() != Kind::Object {
+            self.strings(serialized, Treatment::ANY);
+            return None;
+        }
+        let (mut id, mut kind) = (None, NodeKind::Block);
+        let (mut attributes, mut children, mut text) = (None, None, None);
+        for (key, value) in serialized.entries() {
+            match (key.literal().unwrap_or_default(), value.kind()) {
+                ("id", Kind::Number) => id = value.as_i64(),
+                ("type", Kind::Number) if kind == NodeKind::Block => {
+                    kind = match value.source() {
+                        "3" | "4" => NodeKind::Text,
+                        "5" => NodeKind::Comment,
+                        _ => kind,
+                    };
+                }
+                ("isStyle", Kind::Boolean) if value.source() == "true" => kind = NodeKind::StyleText,
+                ("tagName", Kind::String) => {
+                    let name = value.literal().unwrap_or_default();
+                    kind = NodeKind::of_tag(name);
+                    if name.len() > 10 {
+                        self.slots.add(value, Treatment::NAME, false);
+                    }
+                }
+                ("attributes", Kind::Object) if attributes.is_none() => attributes = Some(value),
+                ("childNodes", Kind::Array) if children.is_none() => children = Some(value),
+                ("textContent", Kind::String | Kind::EscapedString) if text.is_none() => text = Some(value),
+                _ => self.other(key, value),
+            }
+        }
+        let node = self.page.declare(id, kind, parent);
+        self.page.runs.edge(kind);
+        if let Some(attributes) = attributes {
+            self.declared_attributes(attributes, node, id);
+        }
+        if let Some(text) = text {
+            let slot = self.slots.add(text, Treatment::ANY, true);
+            self.page.text(slot, node, self.slots);
+        }
+        for child in children.into_iter().flat_map(Value::items) {
+            self.node(child, Some(node));
+        }
+        self.page.runs.edge(kind);
+        Some(node)
+    }
+
+    /// A member that rrweb gives no text in, or that it does not have at all. Numbers here are ids and positions.
+    #[inline]
+    pub(super) fn other(&mut self, key: Value<'_>, value: Value<'_>) {
+        if !matches!(value.kind(), Kind::Number | Kind::Boolean | Kind::Null) {
+            self.json(false).member(key, value);
+        }
+    }
+
+    pub(super) fn others(&mut self, object: Value<'_>) {
+        object.entries().for_each(|(key, value)| self.other(key, value));
+    }
+
+    /// Every string within the value, whatever its key.
+    pub(super) fn strings(&mut self, value: Value<'_>, treatment: Treatment) {
+        match value.kind() {
+            Kind::Object => value.entries().for_each(|(_, member)| self.strings(member, treatment)),
+            Kind::Array => value.items().for_each(|item| self.strings(item, treatment)),
+            Kind::String | Kind::EscapedString => drop(self.slots.add(value, treatment, false)),
+            Kind::Number | Kind::Boolean | Kind::Null => {}
+        }
+    }
+}

@@ -1,0 +1,57 @@
+//! The SHA-256 index, in the format of `sha256sum`.
+
+use std::{collections::BTreeMap, io};
+
+use ring::digest::{Context, SHA256};
+
+pub(crate) const FILE: &str = "checksums.sha256";
+
+/// Passes bytes on, and keeps their sum and count.
+pub(crate) struct Summing<W> {
+    inner: W,
+    context: Context,
+    bytes: u64,
+}
+
+impl<W> Summing<W> {
+    pub(crate) fn new(inner: W) -> Self {
+        Self { inner, context: Context::new(&SHA256), bytes: 0 }
+    }
+
+    pub(crate) fn finish(self) -> (String, u64) {
+        (hex::encode(self.context.finish()), self.bytes)
+    }
+}
+
+impl<W: io::Write> io::Write for Summing<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let written = self.inner.write(bytes)?;
+        self.context.update(&bytes[..written]);
+        self.bytes += written as u64;
+        Ok(written)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.inner.flush()
+    }
+}
+
+pub(crate) fn line(path: &str, sha256: &str) -> String {
+    format!("{sha256}  {path}\n")
+}
+
+/// Gives the sums by path, and the numbers of the lines that are no checksum or repeat a path.
+pub(crate) fn parse(text: &str) -> (BTreeMap<String, String>, Vec<usize>) {
+    let (mut sums, mut bad_lines) = (BTreeMap::new(), Vec::new());
+    for (line, number) in
+        text.trim_start_matches('\u{feff}').lines().zip(1..).filter(|(line, _)| !line.trim().is_empty())
+    {
+        let entry = line.split_at_checked(64).filter(|(sum, _)| sum.bytes().all(|byte| byte.is_ascii_hexdigit()));
+        let entry =
+            entry.and_then(|(sum, rest)| Some((rest.strip_prefix("  ").or_else(|| rest.strip_prefix(" *"))?, sum)));
+        if entry.is_none_or(|(path, sum)| sums.insert(path.to_owned(), sum.to_ascii_lowercase()).is_some()) {
+            bad_lines.push(number);
+        }
+    }
+    (sums, bad_lines)
+}
