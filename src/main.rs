@@ -1,1 +1,45 @@
-fn main() {}
+//! The `playhead` binary: the server, and the commands that talk to it. Only this package knows every service.
+
+mod cli;
+mod client;
+mod commands;
+mod input;
+mod output;
+mod server;
+
+use std::{io::ErrorKind, process::ExitCode};
+
+use clap::Parser;
+
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+/// The walk over a recording's JSON recurses once for each level, in each layer of encoding.
+const STACK_BYTES: usize = 64 << 20;
+
+fn main() -> ExitCode {
+    // A panic's message may quote what was being worked on.
+    std::panic::set_hook(Box::new(|panic| {
+        let place = panic.location().map_or_else(|| "an unknown place".into(), ToString::to_string);
+        eprintln!("playhead: internal error at {place}");
+    }));
+    match run(cli::Cli::parse()) {
+        Ok(code) => code,
+        // The reader has had enough, as with `| head`.
+        Err(error) if error.downcast_ref::<output::Error>().is_some_and(|it| it.0.kind() == ErrorKind::BrokenPipe) => {
+            ExitCode::SUCCESS
+        }
+        Err(error) => {
+            output::complain(&format!("{error:#}"));
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run(cli: cli::Cli) -> anyhow::Result<ExitCode> {
+    let runtime = tokio::runtime::Builder::new_multi_thread().thread_stack_size(STACK_BYTES).enable_all().build()?;
+    let outcome = runtime.block_on(cli.command.run());
+    // A call to a back end that is down must not hold up the exit.
+    runtime.shutdown_background();
+    outcome
+}

@@ -65,7 +65,8 @@ impl Catalog {
         loop {
             let query = sql!(
                 "SELECT a.committed, a.expires_at, a.master_key_id, a.wrapped_key, r.id AS awaited
-                 FROM attempts a LEFT JOIN recordings r ON r.id = a.recording_id AND r.attempt_id = a.id AND r.state = $2
+                 FROM attempts a LEFT JOIN recordings r ON r.id = a.recording_id
+                   AND (r.attempt_id = a.id AND r.state = $2 OR r.next_attempt_id = a.id)
                  WHERE a.id = $1 AND a.recording_id = $3 AND a.project_id = $4",
                 attempt.id,
                 attempt.topic.waiting_state(),
@@ -83,7 +84,10 @@ impl Catalog {
     /// The committed attempts that the topic's consumer has yet to finish, oldest first.
     pub async fn awaited_attempts(&self, topic: Topic, limit: usize) -> Result<Vec<Attempt>> {
         let query = sql!(
-            "SELECT id, project_id, attempt_id FROM recordings WHERE state IN ('pending', 'sanitized') AND state = $1
+            "SELECT id, project_id, attempt_id, created_at FROM recordings
+             WHERE state IN ('pending', 'sanitized') AND state = $1
+             UNION ALL SELECT id, project_id, next_attempt_id, created_at FROM recordings
+             WHERE next_attempt_id IS NOT NULL AND $1 = 'sanitized'
              ORDER BY created_at LIMIT $2",
             topic.waiting_state(),
             limit
@@ -132,12 +136,17 @@ impl Catalog {
 ///
 /// The caller holds the recording's row, so two writers cannot each wait for the other's attempt.
 pub(crate) async fn commit(connection: &mut AnyConnection, attempt: &Attempt) -> Result<bool> {
-    let update = sql!("UPDATE attempts SET committed = 1, expires_at = NULL WHERE id = $1", attempt.id);
-    if update.execute(&mut *connection).await? == 0 {
+    if !keep(connection, attempt).await? {
         return Ok(false);
     }
     sql!("DELETE FROM attempts WHERE recording_id = $1 AND id <> $2", attempt.recording, attempt.id)
         .execute(connection)
         .await?;
     Ok(true)
+}
+
+/// Lifts the attempt's deadline. False if it was abandoned.
+pub(crate) async fn keep(connection: &mut AnyConnection, attempt: &Attempt) -> Result<bool> {
+    let update = sql!("UPDATE attempts SET committed = 1, expires_at = NULL WHERE id = $1", attempt.id);
+    Ok(update.execute(connection).await? == 1)
 }

@@ -28,6 +28,16 @@ pub enum Location {
     Postgres(String),
 }
 
+impl Location {
+    /// Connects once. Opening a catalog would hide why it cannot connect behind its pool's time-out.
+    pub async fn reach(&self) -> Result<()> {
+        if let Self::Postgres(url) = self {
+            <sqlx::PgConnection as sqlx::Connection>::connect(url).await?;
+        }
+        Ok(())
+    }
+}
+
 pub(crate) struct Database {
     is_sqlite: bool,
     reader: AnyPool,
@@ -47,8 +57,6 @@ impl Database {
                 (sqlite_pool(1).connect(&url).await?, sqlite_pool(8).connect(&url).await?)
             }
             Location::Postgres(url) => {
-                // A pool would hide why it cannot connect behind its own time-out.
-                drop(<sqlx::AnyConnection as sqlx::Connection>::connect(url).await?);
                 let pool = postgres_pool().connect(url).await?;
                 (pool.clone(), pool)
             }
@@ -83,15 +91,20 @@ impl Database {
 
     /// SQLite zeroes a deleted row, but its write-ahead log keeps the old pages until it is emptied.
     pub(crate) async fn purge_deleted_keys(&self) -> Result<()> {
-        if !self.is_sqlite || !self.holds_deleted_keys.swap(false, Ordering::AcqRel) {
-            return Ok(());
+        if self.holds_deleted_keys.swap(false, Ordering::AcqRel) { self.purge().await.map(drop) } else { Ok(()) }
+    }
+
+    /// False if a reader was in the way.
+    pub(crate) async fn purge(&self) -> Result<bool> {
+        if !self.is_sqlite {
+            return Ok(true);
         }
         let checkpoint = sql!("PRAGMA wal_checkpoint(TRUNCATE)");
         let busy = checkpoint.one(&self.writer, |row| row.get::<i64>("busy")).await;
         if !matches!(busy, Ok(0)) {
             self.note_deleted_keys();
         }
-        busy.map(drop)
+        Ok(busy? == 0)
     }
 
     pub(crate) async fn close(&self) {

@@ -1,11 +1,12 @@
 //! Which Parquet file holds which rows.
 //!
 //! A file is `writing` from before its first byte, so that none exists unknown; then `live`, or `dead` and due
-//! for deletion. A live file holds only rows that count.
+//! for deletion. Rows that were replaced are stale: readers skip them until the file is rewritten.
 
-use std::{ops::Range, time::Duration};
+use std::{collections::BTreeMap, ops::Range, time::Duration};
 
-use playhead_model::{Attempt, FileId, ProjectId, Projects, named_enum};
+use playhead_model::{Attempt, FileId, ProjectId, Projects, RecordingId, Report, named_enum};
+use sqlx::AnyConnection;
 
 use crate::{
     Catalog, RecordingRow, Result,
@@ -14,6 +15,10 @@ use crate::{
 
 /// How long a writer has to register a file before it is taken for an orphan.
 pub const FILE_GRACE: Duration = Duration::from_secs(10 * 60);
+
+/// Of a file that is not live: whether it is known that it never will be.
+pub(crate) const UNWANTED: &str = "(state = 'dead' OR state = 'writing' AND EXISTS
+    (SELECT 1 FROM file_rows WHERE file_id = files.id AND NOT EXISTS (SELECT 1 FROM attempts WHERE attempts.id = attempt_id)))";
 
 named_enum! {
     /// Replay payloads sit apart, so that a query on the small events never reads a snapshot.
@@ -50,17 +55,21 @@ pub struct FileRows {
 pub struct SnapshotParts {
     pub files: bool,
     pub recordings: bool,
+    pub reports: bool,
 }
 
 /// The live files and indexed recordings of one moment.
 #[derive(Debug, Default)]
 pub struct Snapshot {
     pub files: Vec<StoredFile>,
+    /// The recordings whose rows in a file no longer count.
+    pub stale: BTreeMap<FileId, Vec<RecordingId>>,
     pub recordings: Vec<RecordingRow>,
+    pub reports: Vec<(ProjectId, RecordingId, Report)>,
 }
 
 impl StoredFile {
-    fn read(row: &Row) -> Result<Self> {
+    pub(crate) fn read(row: &Row) -> Result<Self> {
         Ok(Self {
             id: row.get("id")?,
             table: row.get("lake_table")?,
@@ -103,28 +112,39 @@ impl Catalog {
 
     /// Bars a file from becoming live. False if it is live already, and so must not be deleted.
     pub async fn condemn_file(&self, id: FileId) -> Result<bool> {
-        Ok(sql!("UPDATE files SET state = 'dead' WHERE id = $1 AND state <> 'live'", id)
-            .execute(self.db.writer())
-            .await?
-            == 1)
+        let mut tx = self.db.write().await?;
+        sql!("UPDATE files SET state = 'dead' WHERE id = $1 AND state <> 'live'", id).execute(&mut *tx).await?;
+        let live =
+            sql!("SELECT id FROM files WHERE id = $1 AND state = 'live'", id).optional(&mut *tx, |_| Ok(())).await?;
+        tx.commit().await?;
+        Ok(live.is_none())
     }
 
-    /// The files that are not live, and whose grace period is over.
-    pub async fn overdue_files(&self) -> Result<Vec<StoredFile>> {
-        sql!("SELECT * FROM files WHERE expires_at <= $1 LIMIT 1000", self.clock.now())
-            .all(self.db.reader(), StoredFile::read)
-            .await
+    /// The files that can never go live: condemned, past their grace period, or written for a key that is gone.
+    pub async fn files_to_delete(&self) -> Result<Vec<StoredFile>> {
+        let query = sql!(
+            "SELECT * FROM files WHERE expires_at IS NOT NULL AND (expires_at <= $1 OR {UNWANTED}) LIMIT 1000",
+            self.clock.now()
+        );
+        query.all(self.db.reader(), StoredFile::read).await
     }
 
-    /// Call it once a condemned file is deleted.
-    pub async fn forget_file(&self, id: FileId) -> Result<()> {
-        sql!("DELETE FROM files WHERE id = $1 AND state = 'dead'", id).execute(self.db.writer()).await.map(drop)
+    /// Call it once a condemned file is deleted. Its writer may yet write it, so it is deleted once more when its
+    /// grace period is over.
+    pub async fn note_file_deleted(&self, id: FileId) -> Result<()> {
+        let mut tx = self.db.write().await?;
+        sql!("UPDATE files SET state = 'deleted' WHERE id = $1 AND state = 'dead'", id).execute(&mut *tx).await?;
+        let forget =
+            sql!("DELETE FROM files WHERE id = $1 AND state = 'deleted' AND expires_at <= $2", id, self.clock.now());
+        forget.execute(&mut *tx).await?;
+        Ok(tx.commit().await?)
     }
 
+    /// Gives no rows once another attempt has replaced the recording's.
     pub async fn rows_of(&self, recording: &RecordingRow) -> Result<Vec<FileRows>> {
         let query = sql!(
             "SELECT f.*, r.first_row, r.row_count FROM file_rows r JOIN files f ON f.id = r.file_id
-             WHERE r.recording_id = $1 AND r.attempt_id = $2 AND f.state = 'live'",
+             WHERE r.recording_id = $1 AND r.attempt_id = $2 AND r.stale = 0 AND f.state = 'live'",
             recording.id,
             recording.attempt_id
         );
@@ -142,6 +162,22 @@ impl Catalog {
         if parts.files {
             let query = sql!("SELECT * FROM files WHERE {permitted} AND state = 'live' ORDER BY id");
             snapshot.files = query.all(&mut *tx, StoredFile::read).await?;
+            let query = sql!(
+                "SELECT file_id, recording_id FROM file_rows JOIN files ON id = file_id WHERE stale = 1 AND {permitted}"
+            );
+            for (file, recording) in
+                query.all(&mut *tx, |row| Ok((row.get("file_id")?, row.get("recording_id")?))).await?
+            {
+                snapshot.stale.entry(file).or_default().push(recording);
+            }
+        }
+        if parts.reports {
+            let query = sql!(
+                "SELECT project_id, id, report FROM recordings JOIN recording_details ON recording_id = id
+                 WHERE {permitted} AND state = 'indexed'"
+            );
+            let read = |row: &Row| Ok((row.get("project_id")?, row.get("id")?, row.json("report")?));
+            snapshot.reports = query.all(&mut *tx, read).await?;
         }
         if parts.recordings {
             let query = sql!("SELECT * FROM recordings WHERE {permitted} AND state = 'indexed'");
@@ -149,4 +185,14 @@ impl Catalog {
         }
         Ok(snapshot)
     }
+}
+
+/// False if the file was condemned.
+pub(crate) async fn make_live(connection: &mut AnyConnection, id: FileId, bytes: u64) -> Result<bool> {
+    let update = sql!(
+        "UPDATE files SET state = 'live', bytes = $2, expires_at = NULL WHERE id = $1 AND state = 'writing'",
+        id,
+        bytes
+    );
+    Ok(update.execute(connection).await? == 1)
 }

@@ -12,8 +12,11 @@ mod files;
 mod idempotency;
 mod journal;
 mod master_keys;
+mod policies;
 mod projects;
 mod recordings;
+mod reredaction;
+mod rewrites;
 mod settings;
 mod statement;
 mod threads;
@@ -32,8 +35,10 @@ pub use idempotency::{Digest, Hasher, Idempotency};
 pub use journal::JournalEntry;
 pub use master_keys::MasterKeys;
 use playhead_model::Clock;
+pub use policies::StoredPolicy;
 pub use projects::{CaptureMode, Project};
 pub use recordings::{Details, Listing, RecordingRow};
+pub use reredaction::{Backlog, Progress};
 pub use threads::{Actor, ThreadRow};
 pub use transitions::{IndexedRecording, REJECTED_KEY_LIFE};
 pub use uploads::{Accepted, Admission, Upload};
@@ -63,6 +68,11 @@ impl Catalog {
     /// Succeeds if the database answers.
     pub async fn check(&self) -> Result<()> {
         statement::sql!("SELECT 1").execute(self.db.reader()).await.map(drop)
+    }
+
+    /// Removes what SQLite's files still hold of deleted and replaced rows. False if it must be tried again.
+    pub async fn purge(&self) -> Result<bool> {
+        self.db.purge().await
     }
 
     pub async fn close(&self) {

@@ -48,12 +48,12 @@ impl ThreadRow {
 }
 
 impl Catalog {
-    /// `content` must have passed the redaction engine. A retry gives the first thread, as it is now.
+    /// `content` must have passed the redaction engine, under that version of the policy. A retry gives the first thread, as it is now.
     pub async fn create_thread(
         &self,
         project: &Project,
         origin: &Origin,
-        content: &ThreadContent,
+        (content, policy_version): (&ThreadContent, u32),
         author: &Actor,
         idempotency: &Idempotency,
     ) -> Result<ThreadRow> {
@@ -66,14 +66,16 @@ impl Catalog {
             return Err(Refusal::OriginNotAllowed.into());
         }
         let insert = sql!(
-            "INSERT INTO threads (id, project_id, revision, origin, content, author, last_actor, created_at, updated_at)
-             VALUES ($1, $2, 1, $3, $4, $5, $5, $6, $6) RETURNING *",
+            "INSERT INTO threads (id, project_id, revision, origin, content, author, last_actor, created_at, updated_at,
+                                  policy_version)
+             VALUES ($1, $2, 1, $3, $4, $5, $5, $6, $6, $7) RETURNING *",
             id,
             project.id,
             origin,
             Json::of(content),
             Json::of(author),
-            now
+            now,
+            policy_version
         );
         let thread = insert.one(&mut *tx, ThreadRow::read).await?;
         tx.commit().await?;

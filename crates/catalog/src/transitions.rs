@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use playhead_model::{Attempt, FileId, Json, Outline, Rejection, Topic};
 
-use crate::{Catalog, Details, Result, attempts, statement::sql};
+use crate::{Catalog, Details, Result, attempts, files, statement::sql};
 
 /// How long a rejected upload can still be opened for another try.
 pub const REJECTED_KEY_LIFE: Duration = Duration::from_secs(72 * 3600);
@@ -39,15 +39,11 @@ impl Catalog {
     }
 
     /// Makes the files live and their recordings `indexed`, all or none. Call it once the files are durable.
+    /// Where a recording was indexed before, its earlier rows stop counting and their key is destroyed.
     pub async fn commit_indexed(&self, files: &[(FileId, u64)], recordings: &[&IndexedRecording]) -> Result<bool> {
         let mut tx = self.db.write().await?;
         for (id, bytes) in files {
-            let update = sql!(
-                "UPDATE files SET state = 'live', bytes = $2, expires_at = NULL WHERE id = $1 AND state = 'writing'",
-                id,
-                bytes
-            );
-            if update.execute(&mut *tx).await? == 0 {
+            if !files::make_live(&mut tx, *id, *bytes).await? {
                 return Ok(false);
             }
         }
@@ -56,29 +52,38 @@ impl Catalog {
         recordings.sort_by_key(|recording| recording.attempt.recording);
         for IndexedRecording { attempt, outline, user_agent, event_count, payload_bytes, details } in &recordings {
             let update = sql!(
-                "UPDATE recordings SET state = 'indexed', outline = $3, user_agent = $4, event_count = $5, payload_bytes = $6
-                 WHERE id = $1 AND attempt_id = $2 AND state = 'sanitized'",
+                "UPDATE recordings SET state = 'indexed', outline = $3, user_agent = $4, event_count = $5, payload_bytes = $6,
+                     policy_version = $7, attempt_id = $2, next_attempt_id = NULL
+                 WHERE id = $1 AND (attempt_id = $2 AND state = 'sanitized' OR next_attempt_id = $2)",
                 attempt.recording,
                 attempt.id,
                 Json::of(outline),
                 // PostgreSQL's text cannot hold this character.
                 user_agent.as_ref().map(|text| text.replace('\0', "\u{fffd}")),
                 event_count,
-                payload_bytes
+                payload_bytes,
+                details.report.policy_version
             );
             if update.execute(&mut *tx).await? == 0 {
                 return Ok(false);
             }
             let insert = sql!(
-                "INSERT INTO recording_details (recording_id, environment, report) VALUES ($1, $2, $3)",
+                "INSERT INTO recording_details (recording_id, environment, report) VALUES ($1, $2, $3)
+                 ON CONFLICT (recording_id) DO UPDATE SET environment = $2, report = $3",
                 attempt.recording,
                 details.environment,
                 Json::of(&details.report)
             );
             insert.execute(&mut *tx).await?;
+            if details.report.policy_version > 0 {
+                self.retire_other_attempts(&mut tx, attempt).await?;
+            }
             self.journal(&mut tx, attempt.recording, Topic::Clean.consumer()).await?;
         }
         tx.commit().await?;
+        if recordings.iter().any(|recording| recording.details.report.policy_version > 0) {
+            self.db.note_deleted_keys();
+        }
         recordings.iter().for_each(|recording| self.announce(recording.attempt.recording));
         Ok(true)
     }
@@ -94,7 +99,8 @@ impl Catalog {
             reason
         );
         if update.execute(&mut *tx).await? == 0 {
-            return Ok(false);
+            drop(tx);
+            return self.reject_replacement(attempt, reason).await;
         }
         if attempt.topic == Topic::Raw {
             let expiry = self.clock.now().after(REJECTED_KEY_LIFE);

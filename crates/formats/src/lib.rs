@@ -5,4 +5,6 @@
 pub mod compression;
 pub mod har;
 pub mod import;
+mod object;
 pub mod packed;
+pub mod rrweb;

@@ -8,6 +8,7 @@ mod encode;
 mod read;
 pub mod schema;
 mod store;
+mod sweep;
 mod write;
 
 use std::{path::Path, sync::Arc};
@@ -33,6 +34,17 @@ pub enum Error {
     RowsMissing,
     #[error(transparent)]
     Panicked(#[from] playhead_runtime::Panicked),
+}
+
+impl Error {
+    /// Whether the same call may succeed later, as opposed to a file being gone or damaged.
+    pub fn is_outage(&self) -> bool {
+        !self.is_gone() && !matches!(self, Self::Parquet(_) | Self::Panicked(_))
+    }
+
+    fn is_gone(&self) -> bool {
+        matches!(self, Self::RowsMissing | Self::Store(object_store::Error::NotFound { .. }))
+    }
 }
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;

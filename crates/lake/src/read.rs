@@ -11,9 +11,11 @@ use arrow::{
 use bytes::Bytes;
 use futures::future::try_join_all;
 use playhead_catalog::{FileRows, RecordingRow, StoredFile};
-use playhead_model::{Event, EventType, FileId, Json, Recording, RecordingId, Report, Window, limits::MIB};
+use playhead_model::{Event, EventType, FileId, Json, Projects, Recording, RecordingId, Report, Window, limits::MIB};
 
 use crate::{Error, Lake, Result, schema};
+
+const SWAPS_FOLLOWED: usize = 4;
 
 pub struct Page {
     pub events: Vec<Event>,
@@ -43,7 +45,43 @@ pub(crate) fn timelines() -> Timelines {
 
 impl Lake {
     /// The events at places `page` of the window, for an indexed recording.
-    pub async fn events(&self, recording: &RecordingRow, window: Window, page: Range<usize>) -> Result<Page> {
+    pub async fn events(&self, row: &RecordingRow, window: Window, page: Range<usize>) -> Result<Page> {
+        self.following_swaps(row, |row| {
+            let page = page.clone();
+            async move { self.page(&row, window, page).await }
+        })
+        .await
+    }
+
+    pub async fn recording(&self, row: &RecordingRow) -> Result<(Recording, Report)> {
+        // The details come first: if the rows are still there afterwards, both are of one attempt.
+        self.following_swaps(row, |row| async move {
+            let details = self.catalog.details(row.id).await?;
+            let events = self.page(&row, Window::default(), 0..usize::MAX).await?.events;
+            Ok((
+                Recording { id: row.id, outline: row.outline, environment: details.environment, events },
+                details.report,
+            ))
+        })
+        .await
+    }
+
+    /// A replaced file is deleted without a grace period, so a read that meets a gap asks the catalog again.
+    async fn following_swaps<T, F: Future<Output = Result<T>>>(
+        &self,
+        row: &RecordingRow,
+        read: impl Fn(RecordingRow) -> F,
+    ) -> Result<T> {
+        let mut outcome = read(row.clone()).await;
+        for _ in 0..SWAPS_FOLLOWED {
+            if outcome.as_ref().is_err_and(Error::is_gone) {
+                outcome = read(self.catalog.recording(row.id, &Projects::All).await?).await;
+            }
+        }
+        outcome
+    }
+
+    async fn page(&self, recording: &RecordingRow, window: Window, page: Range<usize>) -> Result<Page> {
         let parts = self.catalog.rows_of(recording).await?;
         let timeline = self.timeline(recording, &parts).await?;
         let start = timeline.partition_point(|entry| window.from_ms.is_some_and(|from| entry.at_ms < from));
@@ -68,15 +106,6 @@ impl Lake {
             Ok(Event { seq, at_ms, kind, data: payloads[usize::from(part)].next().ok_or(Error::RowsMissing)? })
         });
         Ok(Page { events: events.collect::<Result<_>>()?, total })
-    }
-
-    pub async fn recording(&self, row: &RecordingRow) -> Result<(Recording, Report)> {
-        let details = self.catalog.details(row.id).await?;
-        let events = self.events(row, Window::default(), 0..usize::MAX).await?.events;
-        Ok((
-            Recording { id: row.id, outline: row.outline.clone(), environment: details.environment, events },
-            details.report,
-        ))
     }
 
     async fn timeline(&self, recording: &RecordingRow, parts: &[FileRows]) -> Result<Arc<[Entry]>> {

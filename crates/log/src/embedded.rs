@@ -49,7 +49,7 @@ impl EmbeddedLog {
         let pool = |connections| SqlitePoolOptions::new().max_connections(connections).test_before_acquire(false);
         let writer = pool(1).connect_with(options.clone()).await?;
         match sqlx::query_scalar("PRAGMA user_version").fetch_one(&writer).await? {
-            0 => drop(sqlx::raw_sql(SCHEMA).execute(&writer).await?),
+            0 => sqlx::raw_sql(SCHEMA).execute(&writer).await.map(|_| ())?,
             FORMAT_VERSION => {}
             newer => return Err(Error::TooNew(newer)),
         }

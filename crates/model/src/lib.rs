@@ -10,7 +10,7 @@ mod lifecycle;
 pub mod limits;
 mod page_url;
 mod recording;
-mod report;
+mod redaction;
 mod thread;
 mod time;
 
@@ -23,7 +23,7 @@ pub use page_url::Origin;
 pub use recording::{
     Coverage, Event, EventType, Mode, Outline, Privacy, Recording, RecordingBuilder, Segment, Tags, Video, Window,
 };
-pub use report::{RedactionCount, Report};
+pub use redaction::{Policy, RedactionCount, Report};
 pub use thread::ThreadContent;
 pub use time::{Clock, Timestamp};
 

@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, sync::Arc};
 
-use playhead_formats::packed::Unpacker;
+use playhead_formats::{har::without_unreadable_bodies, packed::Unpacker};
 use playhead_model::{EventType, Json, Outline, Privacy, Recording, RedactionCount, Report, ThreadContent, json};
 
 use crate::{
@@ -100,7 +100,14 @@ impl Engine {
         Ok(json::parse(self.sanitize_json(&Json::of(content))?.as_bytes())?)
     }
 
-    /// For a document of any shape, such as a HAR file.
+    /// Gives the file in its own shape, and the number of bodies that were emptied.
+    pub fn sanitize_har(&self, har: &Json) -> Result<(Json, usize), Error> {
+        let keeps_bodies = self.rules.privacy(AS_RECORDED).network_bodies;
+        // Bodies are emptied afterwards, since one that goes may show a secret that echoes elsewhere.
+        Ok(without_unreadable_bodies(&self.sanitize_json(har)?, keeps_bodies))
+    }
+
+    /// For a document of any shape.
     pub fn sanitize_json(&self, json: &Json) -> Result<Json, Error> {
         let documents = [Document { text: json.as_str(), kind: None }];
         let written = steps::redact(&documents, &self.rules, AS_RECORDED, Secrets::default(), |_| {})?;

@@ -23,6 +23,7 @@ mod write;
 
 pub use engine::{Engine, Removal};
 use playhead_model::{Invalid, Recording, Report};
+pub use policy::{BUILT_IN_POLICY, PolicyError};
 pub use provisional::WITHHELD;
 pub use scan::NESTING_DEPTH;
 

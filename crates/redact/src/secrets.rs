@@ -54,10 +54,6 @@ impl Secrets {
         id
     }
 
-    pub(crate) fn get(&self, id: SecretId) -> &Secret {
-        &self.all[id.0 as usize]
-    }
-
     pub(crate) fn iter(&self) -> impl Iterator<Item = (SecretId, &Secret)> {
         (0..).map(SecretId).zip(&self.all)
     }

@@ -93,7 +93,7 @@ impl Ingest {
             &key,
             self.catalog.hasher("import").digest(),
         );
-        Ok(self.catalog.create_thread(project, &origin, &content, &caller.actor(), &idempotency).await?)
+        Ok(self.catalog.create_thread(project, &origin, (&content, 0), &caller.actor(), &idempotency).await?)
     }
 }
 

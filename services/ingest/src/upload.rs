@@ -43,8 +43,8 @@ impl Ingest {
         input: uploads::Upload,
         repeat: Repeat,
     ) -> Result<Uploaded> {
-        let (catalog, owner, project, engine) =
-            (self.catalog.clone(), caller.clone(), thread.project_id, Engine::default());
+        let (catalog, owner, project) = (self.catalog.clone(), caller.clone(), thread.project_id);
+        let engine = Engine::of(&catalog.current_policy(project).await?).map_err(ApiError::internal)?;
         let prepared = compute(move || prepare(&catalog, &engine, &owner, project, input)).await??;
         let accepted = match self.catalog.admit_upload(&prepared.upload).await {
             Ok(Admission::Retry(accepted)) => Ok(*accepted),

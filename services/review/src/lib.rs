@@ -1,8 +1,9 @@
-//! Projects, keys and threads.
+//! Projects, keys, policies and threads.
 //!
 //! It stores no text that has not passed the redaction engine, and no key that could be read back.
 
 mod keys;
+mod policies;
 mod projects;
 mod threads;
 
@@ -23,6 +24,10 @@ impl Review {
         registry.add::<KeysCreate>(&review);
         registry.add::<KeysList>(&review);
         registry.add::<KeysRevoke>(&review);
+        registry.add::<PoliciesApply>(&review);
+        registry.add::<PoliciesGet>(&review);
+        registry.add::<PoliciesProgress>(&review);
+        registry.add::<PoliciesSet>(&review);
         registry.add::<ProjectsCreate>(&review);
         registry.add::<ProjectsGet>(&review);
         registry.add::<ProjectsList>(&review);

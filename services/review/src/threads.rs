@@ -19,9 +19,14 @@ impl Handler<ThreadsCreate> for Review {
             self.catalog.hasher("thread").add(project.id.as_bytes()).add(Json::of(&content).as_bytes()).digest();
         let idempotency =
             self.catalog.idempotency(caller.key.id, ThreadsCreate::SPEC.name, &input.idempotency_key, digest);
-        let engine = Engine::default();
+        let policy = self.catalog.current_policy(project.id).await?;
+        let engine = Engine::of(&policy).map_err(ApiError::internal)?;
         let content = compute(move || engine.sanitize_thread(&content)).await?.map_err(ApiError::internal)?;
-        Ok(self.catalog.create_thread(&project, &origin, &content, &caller.actor(), &idempotency).await?.into())
+        Ok(self
+            .catalog
+            .create_thread(&project, &origin, (&content, policy.version), &caller.actor(), &idempotency)
+            .await?
+            .into())
     }
 }
 

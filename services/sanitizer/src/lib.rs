@@ -2,15 +2,18 @@
 //!
 //! It never passes a recording through: if the engine fails, the recording is rejected.
 
+mod reredaction;
+
 use std::sync::Arc;
 
 use async_trait::async_trait;
 use playhead_catalog::Catalog;
 use playhead_consumer::{Failure, Stage};
 use playhead_log::{Log, Payload, Sealed};
-use playhead_model::{Attempt, DataKey, Rejection, Topic};
+use playhead_model::{Attempt, DataKey, ProjectId, Rejection, Topic};
 use playhead_redact::Engine;
 use playhead_runtime::{compute, fail_point};
+pub use reredaction::Reredactor;
 
 pub struct Sanitizer {
     pub catalog: Catalog,
@@ -20,7 +23,7 @@ pub struct Sanitizer {
 #[async_trait]
 impl Stage for Sanitizer {
     async fn process(&self, sealed: Sealed, key: DataKey) -> Result<(), Failure> {
-        let (raw, engine) = (sealed.attempt, Engine::default());
+        let (raw, engine) = (sealed.attempt, engine_of(&self.catalog, sealed.attempt.project).await?);
         let sanitized = compute(move || sanitize(&engine, sealed, &key)).await;
         let payload = sanitized.map_err(|_| Failure::Recording(Rejection::SanitizerFailed))??;
 
@@ -43,6 +46,11 @@ impl Sanitizer {
         fail_point("sanitizer.committed");
         Ok(committed)
     }
+}
+
+/// A policy that this version cannot read is an outage: no recording may pass under a weaker one.
+async fn engine_of(catalog: &Catalog, project: ProjectId) -> Result<Engine, Failure> {
+    Engine::of(&catalog.current_policy(project).await?).map_err(Failure::outage)
 }
 
 fn sanitize(engine: &Engine, sealed: Sealed, key: &DataKey) -> Result<Payload, Failure> {

@@ -1,6 +1,7 @@
 //! Every operation: its name, who may call it, and its input and output.
 
 pub mod keys;
+pub mod policies;
 pub mod projects;
 pub mod recordings;
 pub mod sql;
@@ -12,7 +13,7 @@ use playhead_model::{
     Invalid,
     Role::{self, Analyst, Reviewer, Uploader, Viewer},
     json,
-    limits::{MIB, RecordingLimits},
+    limits::MIB,
 };
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
@@ -48,14 +49,19 @@ operations! {
     ProjectsGet: projects::Get => projects::Project = read("projects.get", EVERYONE).needing(Scopes::None);
     ProjectsList: Nothing => Items<projects::Project> = read("projects.list", EVERYONE).needing(Scopes::None);
 
+    PoliciesGet: policies::Get => policies::Policy = read("policies.get", READERS);
+    PoliciesSet: policies::Set => policies::Policy = write("policies.set", ADMIN_ONLY);
+    PoliciesApply: projects::Get => policies::Progress = write("policies.apply", ADMIN_ONLY);
+    PoliciesProgress: projects::Get => policies::Progress = read("policies.progress", ADMIN_ONLY)
+        .needing(Scopes::OwnOr(&["policies.apply"]));
+
     ThreadsCreate: threads::Create => threads::Thread = write("threads.create", WRITERS);
     ThreadsGet: threads::Get => threads::Thread = read("threads.get", EVERYONE);
 
     RecordingsUpload: uploads::Upload => uploads::Uploaded = write("recordings.upload", WRITERS).up_to(20 * MIB);
     RecordingsImport: uploads::Import => uploads::Uploaded = write("recordings.import", WRITERS)
         .needing(Scopes::OwnOr(&["recordings.upload"]))
-        // Indentation and UTF-16 make a file larger than the recording in it.
-        .up_to(2 * RecordingLimits::IMPORT.bytes);
+        .up_to(playhead_formats::import::FILE_BYTES);
     RecordingsStatus: recordings::Status => recordings::Summary = read("recordings.status", EVERYONE)
         .needing(Scopes::OwnOr(&["recordings.upload", "recordings.import", "recordings.get", "recordings.list"]));
     RecordingsList: recordings::List => recordings::Listed = read("recordings.list", READERS);

@@ -54,7 +54,7 @@ impl Fixture {
 
     pub(super) async fn thread_with(&self, origin: &Origin, idempotency: &Idempotency) -> Result<ThreadRow> {
         let content: ThreadContent = json::parse(br#"{"body":"nul \u0000, half \ud83d","context":{}}"#).unwrap();
-        self.catalog.create_thread(&self.project, origin, &content, &self.actor, idempotency).await
+        self.catalog.create_thread(&self.project, origin, (&content, 0), &self.actor, idempotency).await
     }
 
     pub(super) async fn thread(&self) -> ThreadRow {

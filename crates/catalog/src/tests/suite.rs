@@ -198,7 +198,8 @@ pub(super) async fn files_go_live_with_all_their_recordings_or_none(fixture: Fix
     assert!(catalog.commit_indexed(&[(winner, 10)], &[&second]).await.unwrap());
     assert!(!catalog.commit_indexed(&[(loser, 20)], &[&first, &second]).await.unwrap());
 
-    let snapshot = catalog.snapshot(ALL, SnapshotParts { files: true, recordings: true }).await.unwrap();
+    let snapshot =
+        catalog.snapshot(ALL, SnapshotParts { files: true, recordings: true, reports: false }).await.unwrap();
     let ([file], [recording]) = (&snapshot.files[..], &snapshot.recordings[..]) else { panic!("{snapshot:?}") };
     assert_eq!((file.id, file.bytes, recording.id), (winner, 10, second.attempt.recording));
     assert_eq!(catalog.rows_of(recording).await.unwrap(), [FileRows { file: file.clone(), rows: 0..3 }]);
@@ -212,13 +213,13 @@ pub(super) async fn files_go_live_with_all_their_recordings_or_none(fixture: Fix
 pub(super) async fn a_condemned_file_cannot_go_live(fixture: Fixture) {
     let (catalog, recording) = (&fixture.catalog, fixture.sanitize(&fixture.pending().await).await);
     let file = fixture.begin_file(&[&recording]).await;
-    assert_eq!(catalog.overdue_files().await.unwrap(), []);
+    assert_eq!(catalog.files_to_delete().await.unwrap(), []);
     catalog.clock().advance(FILE_GRACE);
-    assert_eq!(catalog.overdue_files().await.unwrap()[0].id, file);
+    assert_eq!(catalog.files_to_delete().await.unwrap()[0].id, file);
     assert!(catalog.condemn_file(file).await.unwrap());
     assert!(!catalog.commit_indexed(&[(file, 1)], &[&recording]).await.unwrap());
-    catalog.forget_file(file).await.unwrap();
-    assert_eq!(catalog.overdue_files().await.unwrap(), []);
+    catalog.note_file_deleted(file).await.unwrap();
+    assert_eq!(catalog.files_to_delete().await.unwrap(), []);
 }
 
 pub(super) async fn a_rejected_upload_keeps_its_key_for_a_time(fixture: Fixture) {

@@ -1,1 +1,73 @@
+//! Reads a file of any known format as a recording. The format is told from the content, never from a name.
 
+mod detect;
+mod text;
+mod timeline;
+
+use bytes::Bytes;
+use playhead_model::{Invalid, Json, Recording, limits::RecordingLimits};
+pub use text::to_utf8;
+pub(crate) use timeline::{Timeline, coverage};
+
+use crate::{har, rrweb};
+
+/// Indentation and UTF-16 make a file larger than the recording in it.
+pub const FILE_BYTES: usize = 2 * RecordingLimits::IMPORT.bytes;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    Recording,
+    Rrweb(rrweb::Layout),
+    Har,
+}
+
+impl Format {
+    pub fn description(self) -> &'static str {
+        match self {
+            Self::Recording => "recording",
+            Self::Rrweb(_) => "rrweb replay",
+            Self::Har => "HAR file",
+        }
+    }
+}
+
+#[derive(Debug)]
+pub struct Imported {
+    pub format: Format,
+    /// Only a Recording file has an id of its own. Any other gets the same placeholder.
+    pub recording: Recording,
+}
+
+/// A file's content as UTF-8, and its format.
+pub struct Opened {
+    pub format: Format,
+    text: Bytes,
+}
+
+impl Opened {
+    pub fn new(file: Bytes) -> Result<Self, Invalid> {
+        let text = to_utf8(file)?;
+        Ok(Self { format: detect::format_of(&text)?, text })
+    }
+
+    pub fn to_recording(&self) -> Result<Recording, Invalid> {
+        match self.format {
+            Format::Recording => Recording::parse(&self.text, RecordingLimits::IMPORT),
+            Format::Rrweb(_) => rrweb::read(&self.text),
+            Format::Har => har::read(&self.text),
+        }
+    }
+
+    /// For a format that is one JSON value.
+    pub fn to_json(&self) -> Result<Json, Invalid> {
+        Json::parse(self.text.clone())
+    }
+}
+
+pub fn read(file: Bytes) -> Result<Imported, Invalid> {
+    let opened = Opened::new(file)?;
+    Ok(Imported { format: opened.format, recording: opened.to_recording()? })
+}
+
+#[cfg(test)]
+mod tests;

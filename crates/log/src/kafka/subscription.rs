@@ -108,8 +108,8 @@ impl Poller {
             let reader_is_stuck = !self.hand_over();
             if reader_is_stuck || paused {
                 let partitions = self.consumer.assignment();
-                let change = if reader_is_stuck { Consumer::pause } else { Consumer::resume };
-                warn_of(partitions.and_then(|partitions| change(&*self.consumer, &partitions)));
+                let change = if reader_is_stuck { BaseConsumer::pause } else { BaseConsumer::resume };
+                warn_of(partitions.and_then(|partitions| change(&self.consumer, &partitions)));
                 paused = reader_is_stuck;
             }
             self.poll(if paused { Duration::ZERO } else { POLL_WAIT });

@@ -27,6 +27,13 @@ pub struct Unchecked {
     measure: Measure,
 }
 
+/// For imports, whose nodes are not counted.
+impl From<Json> for Unchecked {
+    fn from(json: Json) -> Self {
+        Self { json, measure: Measure::default() }
+    }
+}
+
 impl Unchecked {
     pub fn parse(text: &Bytes) -> Result<Self, Invalid> {
         let mut reader = Reader::new(text)?;
@@ -107,6 +114,11 @@ impl<'a> Reader<'a> {
     pub fn peek(&mut self) -> Option<u8> {
         let byte = self.scanner.peek();
         (self.scanner.at < self.text.len()).then_some(byte)
+    }
+
+    /// How many bytes have been read.
+    pub fn position(&self) -> usize {
+        self.scanner.at
     }
 
     /// Checks that nothing but whitespace is left.

@@ -6,8 +6,9 @@ use std::borrow::Cow;
 use foldhash::HashMap;
 use playhead_model::{Privacy, json::Value};
 
-use super::{FieldTraits, Page, fields::Control};
+use super::{FieldTraits, Page, fields::Control, hidden};
 use crate::{
+    policy::Ruleset,
     rule::Rule,
     scan::Scanner,
     slot::{SlotId, Slots, Treatment},
@@ -30,6 +31,7 @@ pub(crate) struct Target {
     names: [Option<String>; TARGET_FIELDS.len()],
     is_choice: bool,
     claims_masking: bool,
+    is_hidden: bool,
 }
 
 pub(super) struct Typed {
@@ -40,8 +42,9 @@ pub(super) struct Typed {
 }
 
 impl Target {
-    pub(crate) fn of(event: Value<'_>) -> Self {
+    pub(crate) fn of(event: Value<'_>, rules: &Ruleset) -> Self {
         Self {
+            is_hidden: !rules.selectors.is_empty() && hidden::matches_target(event, &rules.selectors),
             names: TARGET_FIELDS.map(|(field, _)| event.get_str(field).map(Cow::into_owned)),
             is_choice: event.get("checked").is_some(),
             claims_masking: event.get("valueMasked").and_then(Value::as_bool) == Some(true),
@@ -73,6 +76,7 @@ impl Page {
             let names =
                 || TARGET_FIELDS.iter().zip(&target.names).filter_map(|(kind, name)| Some((kind, name.as_ref()?)));
             names().for_each(|((_, attribute), name)| traits.note(attribute, name, scanner.rules));
+            traits.is_hidden = target.is_hidden;
             if target.is_choice {
                 traits.control = Control::Choice;
             }

@@ -30,6 +30,8 @@ pub(super) enum Control {
 pub(crate) struct FieldTraits {
     best: Option<(Evidence, Rule)>,
     is_allowed: bool,
+    /// By a selector of the policy.
+    pub(super) is_hidden: bool,
     pub(super) control: Control,
 }
 
@@ -71,6 +73,10 @@ impl FieldTraits {
     }
 
     pub(crate) fn rule(&self, rules: &Ruleset) -> Option<Rule> {
+        self.rule_by_evidence(rules).or(self.is_hidden.then_some(Rule::Selector))
+    }
+
+    fn rule_by_evidence(&self, rules: &Ruleset) -> Option<Rule> {
         let (evidence, rule) = self.best?;
         let applies = match self.control {
             _ if evidence == Evidence::PasswordType => true,

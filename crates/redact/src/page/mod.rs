@@ -5,6 +5,7 @@
 
 mod activity;
 mod fields;
+mod hidden;
 pub(crate) mod joined;
 mod kinds;
 mod settle;
@@ -75,6 +76,7 @@ pub(crate) struct Page {
     keystrokes: Vec<SlotId>,
     selections: Vec<(SlotId, NodeId)>,
     activity: Vec<activity::Typed>,
+    pub(crate) hidden: hidden::Hidden,
     pub(crate) runs: Runs,
     /// Each text that followed another in the same place, in the order of time.
     pub(crate) successions: Vec<(SlotId, SlotId)>,

@@ -13,6 +13,7 @@ use crate::{
 
 impl Page {
     pub(crate) fn settle(&mut self, slots: &mut Slots<'_>, privacy: Privacy, scanner: &mut Scanner<'_>) {
+        let hidings = self.match_selectors(&scanner.rules.selectors);
         self.read_labels(slots, scanner);
         let rules: Vec<_> = self.fields.iter().map(|field| field.traits.rule(scanner.rules)).collect();
         let hides = |field: usize| rules[field].or(privacy.mask_inputs.then_some(Rule::MaskInputs));
@@ -71,6 +72,7 @@ impl Page {
             }
         }
 
+        self.hide(&hidings, slots);
         entered.sort_unstable();
         let mut sensitive_values = HashMap::default();
         for history in entered.chunk_by(|left, right| left.0 == right.0) {

@@ -1,8 +1,15 @@
 //! A policy in the form that the engine consults.
 
+mod file;
+mod selectors;
+mod stored;
+
+pub use file::PolicyError;
 use foldhash::{HashMap, HashSet};
 use playhead_model::Privacy;
 use regex::{Regex, RegexSet};
+pub(crate) use selectors::{Hiding, History, Matched, Selectors};
+pub use stored::BUILT_IN_POLICY;
 
 use crate::{names, rule::Rule};
 
@@ -16,6 +23,7 @@ pub(crate) struct Ruleset {
     listed_names: HashMap<Vec<u8>, Option<Rule>>,
     allowed_values: HashSet<String>,
     allowed_patterns: Option<RegexSet>,
+    pub(crate) selectors: Selectors,
     masks_text: bool,
     masks_inputs: bool,
     omits_bodies: bool,

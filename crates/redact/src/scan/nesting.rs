@@ -121,7 +121,7 @@ impl Scanner<'_> {
         if let Some(rule) = inner.first().map(|hit| hit.rule) {
             let mut encoded = alphabet.encode(self.apply(&decoded, &inner));
             let padding = text[run.end..].bytes().take(2).take_while(|byte| *byte == b'=').count();
-            if padding > 0 || run.len() % 4 == 0 && !text[run.clone()].contains(['-', '_']) {
+            if padding > 0 || run.len().is_multiple_of(4) && !text[run.clone()].contains(['-', '_']) {
                 encoded.push_str(&"==="[..encoded.len().next_multiple_of(4) - encoded.len()]);
             }
             hits.push(Hit { range: run.start..run.end + padding, rule, with: Replacement::Text(encoded) });

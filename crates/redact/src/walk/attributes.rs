@@ -36,11 +36,20 @@ impl Walk<'_, '_> {
                 (_, Kind::String | Kind::EscapedString) => {
                     let (treatment, on_page) = self.treatment(&name, kind, attributes);
                     let slot = self.slots.add(value, treatment, on_page);
+                    if self.has_selectors() {
+                        self.page.hidden.attribute(slot, node, &name, value.literal().unwrap_or_default());
+                    }
                     if name == "id" {
                         self.page.html_id(slot, node);
                     }
                 }
-                ("style", _) => self.strings(value, Treatment::CSS),
+                ("style", _) => {
+                    let first = self.slots.all.len();
+                    self.strings(value, Treatment::CSS);
+                    for slot in (first..self.slots.all.len()).filter(|_| !self.rules.selectors.is_empty()) {
+                        self.page.hidden.attribute(slot, node, &name, self.slots.literal(slot));
+                    }
+                }
                 _ => self.other(key, value),
             }
             if name.len() >= 24 {

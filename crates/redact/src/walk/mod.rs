@@ -46,6 +46,9 @@ impl Walk<'_, '_> {
                 "label" if is_string && self.privacy.mask_text => {
                     self.slots.add(value, Treatment::mask_words(Rule::MaskText), true);
                 }
+                "label" if is_string && self.has_selectors() => {
+                    self.page.hidden.label(self.slots.add(value, Treatment::ANY, false), event, &self.rules.selectors);
+                }
                 "value" if is_string || is_input && value.kind() != Kind::Null => {
                     values.push(self.slots.add(value, Treatment::ANY, true))
                 }
@@ -56,8 +59,12 @@ impl Walk<'_, '_> {
             }
         }
         for value in values {
-            self.page.typed_in_activity(Target::of(event), value, flag);
+            self.page.typed_in_activity(Target::of(event, self.rules), value, flag);
         }
+    }
+
+    fn has_selectors(&self) -> bool {
+        !self.rules.selectors.is_empty()
     }
 
     fn json(&mut self, has_bodies: bool) -> json::JsonWalk<'_, impl FnMut(Value<'_>, Treatment)> {

@@ -55,6 +55,9 @@ impl Walk<'_, '_> {
 
     fn attribute_change(&mut self, change: Value<'_>) {
         let node = self.page.node(change.get("id").and_then(Value::as_i64));
+        if let Some(attributes) = change.get("attributes").filter(|_| self.has_selectors()) {
+            self.page.hidden.changed(node, attributes, &self.rules.selectors);
+        }
         for (key, value) in change.entries() {
             match key.is_text("attributes") && value.kind() == Kind::Object {
                 true => self.attributes(value, node),

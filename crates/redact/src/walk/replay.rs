@@ -42,7 +42,10 @@ impl Walk<'_, '_> {
                 (Some(INCREMENTAL), Some(STYLE_SHEET_RULE | STYLE_DECLARATION | ADOPTED_STYLE_SHEET | FONT)) => {
                     self.strings(data, Treatment::CSS);
                 }
-                (Some(INCREMENTAL), Some(CANVAS)) => self.canvas(data),
+                (Some(INCREMENTAL), Some(CANVAS)) => {
+                    let node = self.page.node(data.get("id").and_then(Value::as_i64));
+                    self.canvas(data, node);
+                }
                 (Some(INCREMENTAL), Some(source)) if MOVEMENTS.contains(&source) => self.strings(data, Treatment::ANY),
                 // Plug-ins record the console and the network in shapes of their own.
                 _ => data.entries().for_each(|(key, value)| {
@@ -76,16 +79,20 @@ impl Walk<'_, '_> {
         }
     }
 
-    fn canvas(&mut self, call: Value<'_>) {
+    fn canvas(&mut self, call: Value<'_>, node: NodeId) {
         let draws_text = call.get_str("property").is_some_and(|name| name == "fillText" || name == "strokeText");
         for (key, value) in call.entries() {
             if key.is_text("commands")
                 && value.items().all(|command| command.kind() == Kind::Object)
                 && value.kind() == Kind::Array
             {
-                value.items().for_each(|command| self.canvas(command));
-            } else if key.is_text("args") && draws_text && self.privacy.mask_text {
-                self.strings(value, Treatment::mask_words(Rule::MaskText));
+                value.items().for_each(|command| self.canvas(command, node));
+            } else if key.is_text("args") {
+                let (first, is_masked) = (self.slots.all.len(), draws_text && self.privacy.mask_text);
+                self.strings(value, if is_masked { Treatment::mask_words(Rule::MaskText) } else { Treatment::ANY });
+                if self.has_selectors() {
+                    (first..self.slots.all.len()).for_each(|slot| self.page.hidden.drawn(slot, node, draws_text));
+                }
             } else {
                 self.strings(value, Treatment::ANY);
             }
@@ -125,6 +132,9 @@ impl Walk<'_, '_> {
             }
         }
         let node = self.page.declare(id, kind, parent);
+        if let Some(tag) = self.has_selectors().then(|| serialized.get_str("tagName")).flatten() {
+            self.page.hidden.declared(node, &tag, attributes, &self.rules.selectors);
+        }
         self.page.runs.edge(kind);
         if let Some(attributes) = attributes {
             self.declared_attributes(attributes, node, id);

@@ -1,6 +1,7 @@
 //! Read-only SQL over the caller's projects.
 
 mod answer;
+mod catalog_tables;
 mod tables;
 
 use std::{sync::Arc, time::Duration};
@@ -31,6 +32,7 @@ use tokio::{runtime::Runtime, sync::Semaphore};
 use tokio_util::task::AbortOnDropHandle;
 
 const QUERIES_AT_ONCE: usize = 4;
+const PLANS: usize = 4;
 /// Planning recurses over a query's expressions. Untouched stack costs no memory.
 const STACK_BYTES: usize = 256 * MIB;
 
@@ -97,7 +99,7 @@ impl Handler<SqlQuery> for Sql {
         let busy = |_| ApiError::new(Code::RateLimited, "other queries are running; try again shortly");
         let _turn = tokio::time::timeout(self.limits.time, self.turns.acquire()).await.map_err(busy)?;
         let runtime = self.runtime.as_ref().ok_or_else(|| ApiError::internal("SQL has stopped"))?;
-        let task = AbortOnDropHandle::new(runtime.spawn(run(
+        let task = AbortOnDropHandle::new(runtime.spawn(run_on_live_files(
             self.template.clone(),
             self.catalog.clone(),
             projects,
@@ -114,11 +116,27 @@ impl Handler<SqlQuery> for Sql {
     }
 }
 
-async fn run(template: SessionState, catalog: Catalog, projects: Projects, query: String) -> Result<Answer> {
-    let statement =
-        template.sql_to_statement(&query, &template.config_options().sql_parser.dialect).map_err(explain)?;
+/// A replaced file is deleted at once, so a query that misses one is planned again.
+async fn run_on_live_files(
+    template: SessionState,
+    catalog: Catalog,
+    projects: Projects,
+    query: String,
+) -> Result<Answer> {
+    let mut plans_left = PLANS;
+    loop {
+        plans_left -= 1;
+        match run(template.clone(), &catalog, &projects, &query).await {
+            Err(error) if error.code == Code::EvidenceUnavailable && plans_left > 0 => {}
+            outcome => return outcome,
+        }
+    }
+}
+
+async fn run(template: SessionState, catalog: &Catalog, projects: &Projects, query: &str) -> Result<Answer> {
+    let statement = template.sql_to_statement(query, &template.config_options().sql_parser.dialect).map_err(explain)?;
     let parts = tables::parts_needed(&template.resolve_table_references(&statement).map_err(explain)?);
-    let snapshot = catalog.snapshot(&projects, parts).await?;
+    let snapshot = catalog.snapshot(projects, parts).await?;
     let state = SessionStateBuilder::new_from_existing(template)
         .with_catalog_list(tables::of(snapshot).map_err(explain)?)
         .build();

@@ -1,11 +1,8 @@
 //! The tables of one query, made from one snapshot of the catalog.
 
-use std::sync::Arc;
+use std::{collections::BTreeMap, sync::Arc};
 
-use arrow::{
-    array::{ArrayRef, Int64Array, RecordBatch, StringArray, TimestampMicrosecondArray},
-    datatypes::SchemaRef,
-};
+use arrow::{array::RecordBatch, datatypes::SchemaRef};
 use async_trait::async_trait;
 use datafusion::{
     catalog::{
@@ -14,34 +11,26 @@ use datafusion::{
     },
     common::TableReference,
     datasource::{
-        MemTable, TableType,
+        MemTable, TableType, ViewTable,
         listing::PartitionedFile,
         physical_plan::{FileGroup, FileScanConfigBuilder, ParquetSource},
+        provider_as_source,
         source::DataSourceExec,
     },
     error::{DataFusionError, Result},
     execution::object_store::ObjectStoreUrl,
-    logical_expr::Expr,
+    logical_expr::{Expr, LogicalPlan, LogicalPlanBuilder, Union, col, lit},
     physical_plan::ExecutionPlan,
 };
-use playhead_catalog::{RecordingRow, Snapshot, SnapshotParts, StoredFile};
+use playhead_catalog::{Snapshot, SnapshotParts, StoredFile};
 use playhead_lake::schema;
-use playhead_model::Json;
+use playhead_model::{FileId, RecordingId};
+
+use super::catalog_tables::{recordings, redactions};
 
 const EVENTS: &str = "events";
 const RECORDINGS: &str = "recordings";
-
-/// Edge and Opera also say "Chrome/", and Chrome also says "Safari/", so the order counts.
-const BROWSERS: &[(&str, &str)] = &[
-    ("Edg", "Edge"),
-    ("OPR/", "Opera"),
-    ("SamsungBrowser/", "Samsung Internet"),
-    ("Firefox/", "Firefox"),
-    ("FxiOS/", "Firefox"),
-    ("Chrome/", "Chrome"),
-    ("CriOS/", "Chrome"),
-    ("Safari/", "Safari"),
-];
+const REDACTIONS: &str = "redactions";
 
 pub(super) fn lake_url() -> Result<ObjectStoreUrl> {
     ObjectStoreUrl::parse("playhead://lake")
@@ -49,17 +38,33 @@ pub(super) fn lake_url() -> Result<ObjectStoreUrl> {
 
 pub(super) fn parts_needed(references: &[TableReference]) -> SnapshotParts {
     let names = |table: &str| references.iter().any(|reference| reference.table() == table);
-    SnapshotParts { files: names(EVENTS), recordings: names(RECORDINGS) }
+    SnapshotParts { files: names(EVENTS), recordings: names(RECORDINGS), reports: names(REDACTIONS) }
 }
 
 pub(super) fn of(snapshot: Snapshot) -> Result<Arc<dyn CatalogProviderList>> {
     let tables = MemorySchemaProvider::new();
-    tables.register_table(EVENTS.into(), Arc::new(Files(snapshot.files)))?;
+    tables.register_table(EVENTS.into(), events(snapshot.files, &snapshot.stale)?)?;
+    tables.register_table(REDACTIONS.into(), in_memory(redactions(&snapshot.reports)?)?)?;
     tables.register_table(RECORDINGS.into(), in_memory(recordings(&snapshot.recordings)?)?)?;
     let (catalog, list) = (MemoryCatalogProvider::new(), MemoryCatalogProviderList::new());
     catalog.register_schema("public", Arc::new(tables))?;
     list.register_catalog("datafusion".into(), Arc::new(catalog));
     Ok(Arc::new(list))
+}
+
+/// A file with stale rows is scanned by itself, since the same recording counts in another.
+fn events(files: Vec<StoredFile>, stale: &BTreeMap<FileId, Vec<RecordingId>>) -> Result<Arc<dyn TableProvider>> {
+    let (with_stale, whole): (Vec<_>, Vec<_>) = files.into_iter().partition(|file| stale.contains_key(&file.id));
+    if with_stale.is_empty() {
+        return Ok(Arc::new(Files(whole)));
+    }
+    let scan = |files| LogicalPlanBuilder::scan(EVENTS, provider_as_source(Arc::new(Files(files))), None);
+    let mut scans = vec![Arc::new(scan(whole)?.build()?)];
+    for file in with_stale {
+        let counts = col("recording_id").in_list(stale[&file.id].iter().map(|id| lit(id.to_string())).collect(), true);
+        scans.push(Arc::new(scan(vec![file])?.filter(counts)?.build()?));
+    }
+    Ok(Arc::new(ViewTable::new(LogicalPlan::Union(Union::try_new(scans)?), None)))
 }
 
 /// Plans to a plain Parquet scan of these files. No query lists the store.
@@ -100,35 +105,4 @@ impl TableProvider for Files {
 
 fn in_memory(rows: RecordBatch) -> Result<Arc<dyn TableProvider>> {
     Ok(Arc::new(MemTable::try_new(rows.schema(), vec![vec![rows]])?))
-}
-
-fn recordings(rows: &[RecordingRow]) -> Result<RecordBatch> {
-    let text = |value: fn(&RecordingRow) -> Option<String>| {
-        Arc::new(rows.iter().map(value).collect::<StringArray>()) as ArrayRef
-    };
-    let number = |value: fn(&RecordingRow) -> u32| {
-        Arc::new(Int64Array::from_iter_values(rows.iter().map(|row| value(row).into()))) as ArrayRef
-    };
-    let time = |value: fn(&RecordingRow) -> Option<i64>| {
-        let micros: TimestampMicrosecondArray = rows.iter().map(|row| value(row).map(|ms| ms * 1000)).collect();
-        Arc::new(micros.with_timezone(schema::UTC)) as ArrayRef
-    };
-    Ok(RecordBatch::try_from_iter_with_nullable([
-        ("project_id", text(|row| Some(row.project_id.to_string())), false),
-        ("recording_id", text(|row| Some(row.id.to_string())), false),
-        ("thread_id", text(|row| Some(row.thread_id.to_string())), false),
-        ("started_at", time(|row| row.outline.start().ok().map(|start| start.0)), false),
-        ("duration_ms", number(|row| row.outline.duration_ms), false),
-        ("url", text(|row| Some(row.outline.url.clone())), false),
-        ("mode", text(|row| Some(row.outline.mode.to_string())), false),
-        ("event_count", number(|row| row.event_count), false),
-        ("user_agent", text(|row| row.user_agent.clone()), true),
-        ("browser", text(|row| browser(row.user_agent.as_ref()?).map(String::from)), true),
-        ("tags", text(|row| Some(Json::of(&row.outline.tags).as_str().into())), false),
-        ("created_at", time(|row| Some(row.created_at.0)), false),
-    ])?)
-}
-
-fn browser(user_agent: &str) -> Option<&'static str> {
-    BROWSERS.iter().find(|(mark, _)| user_agent.contains(mark)).map(|(_, name)| *name)
 }

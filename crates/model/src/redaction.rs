@@ -1,6 +1,16 @@
-//! What redaction did to one recording.
+//! A project's redaction policy, and what it did to one recording.
 
 use serde::{Deserialize, Serialize};
+
+use crate::ProjectId;
+
+/// One version of a project's policy, in TOML. Version 0 is the built-in one, and has no text.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Policy {
+    pub project: ProjectId,
+    pub version: u32,
+    pub source: String,
+}
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]

@@ -1,0 +1,203 @@
+//! Running a later policy over what is stored. All progress is in the rows themselves, so any process can resume it.
+//!
+//! A recording stays `indexed` and readable throughout. Its new clean attempt waits in `next_attempt_id` until the
+//! indexer swaps it in.
+
+use playhead_model::{Attempt, Json, ProjectId, RecordingId, Rejection, Report, ThreadContent, ThreadId, Topic};
+use sqlx::AnyConnection;
+
+use crate::{Catalog, RecordingRow, Result, ThreadRow, attempts, files::UNWANTED, statement::sql};
+
+const FAILURES_NAMED: usize = 100;
+
+/// What is still stored under a version before the applied one.
+#[derive(Debug, Default)]
+pub struct Backlog {
+    pub recordings: Vec<RecordingRow>,
+    /// Each with the version that it is stored under.
+    pub threads: Vec<(ThreadRow, u32)>,
+}
+
+#[derive(Debug, Default, PartialEq, Eq)]
+pub struct Progress {
+    /// The version that was applied last.
+    pub version: u32,
+    pub recordings: u64,
+    pub recordings_left: u64,
+    pub threads_left: u64,
+    /// Those that still hold replaced rows.
+    pub files_left: u64,
+    pub failed: Vec<RecordingId>,
+}
+
+impl Catalog {
+    /// Has the current policy run over the project, and over the recordings on which it failed before.
+    pub async fn apply_policy(&self, project: ProjectId) -> Result<()> {
+        let mut tx = self.db.write().await?;
+        let upsert = sql!(
+            "INSERT INTO applied_policies (project_id, version, applied_at)
+             SELECT $1, coalesce(max(version), 0), $2 FROM policies WHERE project_id = $1
+             ON CONFLICT (project_id) DO UPDATE SET version = excluded.version, applied_at = excluded.applied_at",
+            project,
+            self.clock.now()
+        );
+        upsert.execute(&mut *tx).await?;
+        sql!("UPDATE recordings SET apply_failed = 0 WHERE project_id = $1 AND apply_failed = 1", project)
+            .execute(&mut *tx)
+            .await?;
+        Ok(tx.commit().await?)
+    }
+
+    /// At most `limit` of each kind. Recordings that wait for the indexer count towards it.
+    pub async fn backlog(&self, limit: usize) -> Result<Backlog> {
+        let mut tx = self.db.snapshot().await?;
+        let waiting = sql!("SELECT count(*) AS n FROM recordings WHERE next_attempt_id IS NOT NULL");
+        let waiting: usize = waiting.one(&mut *tx, |row| row.get("n")).await?;
+        // CROSS JOIN keeps SQLite from scanning the large table first.
+        let recordings = sql!(
+            "SELECT r.* FROM applied_policies a CROSS JOIN recordings r
+             WHERE r.project_id = a.project_id AND r.policy_version < a.version
+               AND r.state = 'indexed' AND r.next_attempt_id IS NULL AND r.apply_failed = 0 LIMIT $1",
+            limit.saturating_sub(waiting)
+        );
+        let threads = sql!(
+            "SELECT t.* FROM applied_policies a CROSS JOIN threads t
+             WHERE t.project_id = a.project_id AND t.policy_version < a.version LIMIT $1",
+            limit
+        );
+        Ok(Backlog {
+            recordings: recordings.all(&mut *tx, RecordingRow::read).await?,
+            threads: threads.all(&mut *tx, |row| Ok((ThreadRow::read(row)?, row.get("policy_version")?))).await?,
+        })
+    }
+
+    pub async fn apply_progress(&self, project: ProjectId) -> Result<Progress> {
+        let mut tx = self.db.snapshot().await?;
+        let query = sql!(
+            "SELECT version,
+               (SELECT count(*) FROM recordings WHERE project_id = $1 AND state <> 'rejected') AS recordings,
+               (SELECT count(*) FROM recordings WHERE project_id = $1 AND policy_version < version AND apply_failed = 0
+                  AND (state = 'indexed' OR state <> 'rejected' AND created_at <= applied_at)) AS recordings_left,
+               (SELECT count(*) FROM threads WHERE project_id = $1 AND policy_version < version) AS threads_left,
+               (SELECT count(*) FROM files WHERE project_id = $1 AND ({UNWANTED} OR
+                  state = 'live' AND id IN (SELECT file_id FROM file_rows WHERE stale = 1))) AS files_left
+             FROM applied_policies WHERE project_id = $1",
+            project
+        );
+        let failed = sql!(
+            "SELECT id FROM recordings WHERE project_id = $1 AND apply_failed = 1 LIMIT $2",
+            project,
+            FAILURES_NAMED
+        );
+        let failed = failed.all(&mut *tx, |row| row.get("id")).await?;
+        let progress = query.optional(&mut *tx, |row| {
+            Ok(Progress {
+                version: row.get("version")?,
+                recordings: row.get("recordings")?,
+                recordings_left: row.get("recordings_left")?,
+                threads_left: row.get("threads_left")?,
+                files_left: row.get("files_left")?,
+                failed: failed.clone(),
+            })
+        });
+        Ok(progress.await?.unwrap_or_default())
+    }
+
+    /// Makes `next` wait for the indexer. Call it once the log holds its frames. False if another came first.
+    pub async fn commit_replacement(&self, of: &RecordingRow, next: &Attempt) -> Result<bool> {
+        let mut tx = self.db.write().await?;
+        let update = sql!(
+            "UPDATE recordings SET next_attempt_id = $3
+             WHERE id = $1 AND attempt_id = $2 AND state = 'indexed' AND next_attempt_id IS NULL",
+            of.id,
+            of.attempt_id,
+            next.id
+        );
+        if update.execute(&mut *tx).await? == 0 || !attempts::keep(&mut tx, next).await? {
+            return Ok(false);
+        }
+        tx.commit().await?;
+        self.announce(of.id);
+        Ok(true)
+    }
+
+    /// For a recording in which the policy of `report` finds nothing more.
+    pub async fn commit_unchanged(&self, recording: &RecordingRow, report: &Report) -> Result<()> {
+        let mut tx = self.db.write().await?;
+        let update = sql!(
+            "UPDATE recordings SET policy_version = $3
+             WHERE id = $1 AND attempt_id = $2 AND next_attempt_id IS NULL AND policy_version < $3",
+            recording.id,
+            recording.attempt_id,
+            report.policy_version
+        );
+        if update.execute(&mut *tx).await? == 1 {
+            let update = sql!(
+                "UPDATE recording_details SET report = $2 WHERE recording_id = $1",
+                recording.id,
+                Json::of(report)
+            );
+            update.execute(&mut *tx).await?;
+        }
+        Ok(tx.commit().await?)
+    }
+
+    /// The recording stays as it is, and is named in the progress until the policy is applied again.
+    pub async fn note_apply_failed(&self, recording: &RecordingRow) -> Result<()> {
+        let update = sql!(
+            "UPDATE recordings SET apply_failed = 1 WHERE id = $1 AND attempt_id = $2",
+            recording.id,
+            recording.attempt_id
+        );
+        update.execute(self.db.writer()).await.map(drop)
+    }
+
+    pub async fn replace_thread_content(
+        &self,
+        id: ThreadId,
+        from_version: u32,
+        content: &ThreadContent,
+        version: u32,
+    ) -> Result<()> {
+        let update = sql!(
+            "UPDATE threads SET content = $3, policy_version = $4 WHERE id = $1 AND policy_version = $2",
+            id,
+            from_version,
+            Json::of(content),
+            version
+        );
+        update.execute(self.db.writer()).await?;
+        self.db.note_deleted_keys();
+        Ok(())
+    }
+
+    /// Destroys the keys of the recording's other attempts, and makes their rows stale.
+    pub(crate) async fn retire_other_attempts(&self, connection: &mut AnyConnection, attempt: &Attempt) -> Result<()> {
+        attempts::commit(connection, attempt).await?;
+        let update = sql!(
+            "UPDATE file_rows SET stale = 1 WHERE recording_id = $1 AND attempt_id <> $2",
+            attempt.recording,
+            attempt.id
+        );
+        update.execute(connection).await.map(drop)
+    }
+
+    /// The indexed copy stays. A replacement that the log lost is simply made again.
+    pub(crate) async fn reject_replacement(&self, attempt: &Attempt, reason: Rejection) -> Result<bool> {
+        let mut tx = self.db.write().await?;
+        let update = sql!(
+            "UPDATE recordings SET next_attempt_id = NULL, apply_failed = $3 WHERE id = $1 AND next_attempt_id = $2",
+            attempt.recording,
+            attempt.id,
+            u32::from(reason != Rejection::LogLost)
+        );
+        if attempt.topic != Topic::Clean || update.execute(&mut *tx).await? == 0 {
+            return Ok(false);
+        }
+        sql!("DELETE FROM attempts WHERE id = $1", attempt.id).execute(&mut *tx).await?;
+        tx.commit().await?;
+        tracing::warn!(recording = %attempt.recording, %reason, "cannot replace a recording's rows");
+        self.keys_were_destroyed(attempt.recording);
+        Ok(true)
+    }
+}

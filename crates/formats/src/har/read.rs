@@ -1,0 +1,120 @@
+//! A HAR file as a recording.
+
+use bytes::Bytes;
+use chrono::DateTime;
+use playhead_model::{
+    Coverage, EventType, Invalid, Json, Recording,
+    json::{Reader, Tape, Value},
+};
+
+use super::entry::Entry;
+use crate::{
+    import::{Timeline, coverage},
+    object::Object,
+};
+
+#[derive(Default)]
+struct Reading {
+    timeline: Timeline,
+    tape: Tape,
+    entries: usize,
+    /// The start and address of each request, and whether it loaded a page.
+    requests: Vec<(bool, f64, String)>,
+    user_agent: Option<String>,
+    tools: Vec<(&'static str, Json)>,
+    has_page_timings: bool,
+    lacks_bodies: bool,
+}
+
+pub(crate) fn read(text: &Bytes) -> Result<Recording, Invalid> {
+    let (mut reader, mut reading) = (Reader::new(text)?, Reading::default());
+    reader.object(|reader, name| match name {
+        "log" => reader.object(|reader, name| reading.member(reader, name)).map(|()| true),
+        _ => Ok(false),
+    })?;
+    reader.finish()?;
+    reading.finish()
+}
+
+impl Reading {
+    fn member(&mut self, reader: &mut Reader<'_>, name: &str) -> Result<bool, Invalid> {
+        match (name, reader.peek()) {
+            ("entries", _) => reader.array(|reader| self.entry(&reader.json()?))?,
+            ("pages", Some(b'[')) => reader.array(|reader| self.page(&reader.json()?))?,
+            ("creator", _) => self.tools.push(("creator", reader.json()?)),
+            ("browser", _) => self.tools.push(("browser", reader.json()?)),
+            _ => return Ok(false),
+        }
+        Ok(true)
+    }
+
+    fn entry(&mut self, json: &Json) -> Result<(), Invalid> {
+        let entry = json.read(&mut self.tape);
+        let request = entry.get("request").ok_or_else(|| Invalid::missing("request"))?;
+        let url = request.get_str("url").ok_or_else(|| Invalid::missing("request.url"))?;
+        let start =
+            start_of(entry).ok_or_else(|| Invalid::value("must be an ISO date-time").within("startedDateTime"))?;
+        self.entries += 1;
+        let entry = Entry { entry, request, id: self.entries.to_string() };
+        if self.user_agent.is_none() {
+            self.user_agent = entry.header("user-agent").and_then(Value::as_str).map(String::from);
+        }
+        let media_type = entry.response("content").and_then(|content| content.get_str("mimeType"));
+        self.requests.push((media_type.is_some_and(|it| it.starts_with("text/html")), start, url.into()));
+        let phases = entry.phases();
+        self.lacks_bodies |= phases.lacks_a_body;
+        phases
+            .events
+            .into_iter()
+            .try_for_each(|(after, data)| self.timeline.push(start + after, EventType::Network, data))
+    }
+
+    /// A page without a time says nothing that its entries do not.
+    fn page(&mut self, json: &Json) -> Result<(), Invalid> {
+        let page = json.read(&mut self.tape);
+        let mark = |name: &str| page.get("pageTimings")?.get(name)?.as_f64().filter(|ms| *ms >= 0.0);
+        let (parsed, loaded) = (mark("onContentLoad"), mark("onLoad"));
+        let Some(start) = start_of(page).filter(|_| parsed.or(loaded).is_some()) else { return Ok(()) };
+        let timing = Object::default()
+            .with("phase", "timing")
+            .with("entryType", "navigation")
+            .copy("name", page.get("title"))
+            .with("durationMs", loaded)
+            .with("domContentLoadedMs", parsed)
+            .with("loadEventMs", loaded);
+        self.has_page_timings = true;
+        self.timeline.push(start + loaded.or(parsed).unwrap_or_default(), EventType::Performance, timing.finish())
+    }
+
+    fn finish(mut self) -> Result<Recording, Invalid> {
+        Invalid::unless(self.entries > 0, "log.entries", || "holds no requests".into())?;
+        self.requests.sort_by(|left, right| right.0.cmp(&left.0).then(left.1.total_cmp(&right.1)));
+        self.tools.sort_by_key(|(name, _)| *name);
+        let environment = Object::default().with("source", "har").with("userAgent", &self.user_agent);
+        let environment = self.tools.iter().fold(environment, |object, (name, tool)| object.with(name, tool));
+        let coverage = EventType::ALL.iter().map(|channel| self.coverage(*channel)).collect();
+        self.timeline.finish(self.requests.iter().map(|request| request.2.as_str()), coverage, environment.finish())
+    }
+
+    fn coverage(&self, channel: EventType) -> Coverage {
+        let (status, detail) = match channel {
+            EventType::Network if self.lacks_bodies => {
+                ("partial", "Binary bodies that redaction cannot read are left out.")
+            }
+            EventType::Network => ("partial", "A HAR file does not say which requests were filtered out."),
+            EventType::Performance if self.has_page_timings => {
+                ("partial", "A HAR file has only the pages' load times.")
+            }
+            _ => ("unavailable", "A HAR file has no such channel."),
+        };
+        coverage(channel, status, detail)
+    }
+}
+
+/// Also takes the offsets `+0100` and `+01`, which some proxies write.
+fn start_of(value: Value<'_>) -> Option<f64> {
+    let text = value.get_str("startedDateTime")?;
+    let time =
+        DateTime::parse_from_rfc3339(&text).or_else(|_| DateTime::parse_from_str(&text, "%Y-%m-%dT%H:%M:%S%.f%#z"));
+    Some(time.ok()?.timestamp_micros() as f64 / 1000.0)
+}

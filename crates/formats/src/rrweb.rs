@@ -1,0 +1,163 @@
+//! rrweb's events, plain or packed, in the layouts in which people save them.
+
+use bytes::Bytes;
+use playhead_model::{
+    Coverage, EventType, Invalid, Json, Recording,
+    json::{Kind, Reader, Tape, Value},
+};
+use serde_json::json;
+
+use crate::{
+    import::{Timeline, coverage},
+    object::Object,
+    packed::Unpacker,
+};
+
+const FULL_SNAPSHOT: i64 = 2;
+const INCREMENTAL: i64 = 3;
+const META: i64 = 4;
+const PLUGIN: i64 = 6;
+/// The member of the environment that keeps what a file has beside its `events`.
+const FILE_FIELDS: &str = "file";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Layout {
+    Array,
+    /// `{"events": [...]}`
+    Object,
+    /// An event a line.
+    Lines,
+}
+
+#[derive(Default)]
+struct Reading {
+    timeline: Timeline,
+    unpacker: Unpacker,
+    tape: Tape,
+    file_fields: Option<Json>,
+    /// The time, address and viewport of each page.
+    pages: Vec<(f64, String, serde_json::Value)>,
+    first_snapshot_at: Option<f64>,
+    first_change_at: Option<f64>,
+    has_plugins: bool,
+}
+
+/// Takes any run of events, arrays and objects with `events`, as a file of appended batches has them.
+pub(crate) fn read(text: &Bytes) -> Result<Recording, Invalid> {
+    let (mut reader, mut reading) = (Reader::new(text)?, Reading::default());
+    while let Some(first) = reader.peek() {
+        let start = reader.position();
+        let outcome = match first {
+            b'[' => reader.array(|reader| reading.event(reader.json()?)),
+            _ => reader.json().and_then(|value| reading.event_or_batch(value)),
+        };
+        outcome.map_err(|invalid| on_line(invalid, &text[..start]))?;
+    }
+    reading.finish()
+}
+
+/// The events of a recording that [`read`] made, unpacked, since every player takes them so.
+pub fn write(recording: &Recording, layout: Layout) -> String {
+    let events: Vec<_> = recording.events.iter().map(|event| event.data.as_str()).collect();
+    let array = || format!("[{}]", events.join(","));
+    match layout {
+        Layout::Lines => events.join("\n"),
+        Layout::Array => array(),
+        Layout::Object => {
+            let (mut object, mut tape) = (Object::default(), Tape::default());
+            let fields = recording.environment.read(&mut tape).get(FILE_FIELDS);
+            fields.into_iter().flat_map(Value::entries).for_each(|(key, it)| object.push(key.source(), it.source()));
+            object.push("\"events\"", &array());
+            object.finish().as_str().into()
+        }
+    }
+}
+
+fn on_line(invalid: Invalid, before: &[u8]) -> Invalid {
+    match before.iter().filter(|byte| **byte == b'\n').count() {
+        0 => invalid,
+        earlier => {
+            Invalid { problem: format!("{} (in the value from line {})", invalid.problem, earlier + 1), ..invalid }
+        }
+    }
+}
+
+impl Reading {
+    fn event_or_batch(&mut self, value: Json) -> Result<(), Invalid> {
+        let root = value.read(&mut self.tape);
+        if root.get("events").is_none_or(|events| events.kind() != Kind::Array) {
+            return self.event(value);
+        }
+        let mut fields = Object::default();
+        root.entries()
+            .filter(|(key, _)| !key.is_text("events"))
+            .for_each(|(key, it)| fields.push(key.source(), it.source()));
+        if self.file_fields.is_none() && !fields.is_empty() {
+            self.file_fields = Some(fields.finish());
+        }
+        Reader::new(&value.into_bytes())?.object(|reader, name| match name {
+            "events" => reader.array(|reader| self.event(reader.json()?)).map(|()| true),
+            _ => Ok(false),
+        })
+    }
+
+    fn event(&mut self, event: Json) -> Result<(), Invalid> {
+        let mut event = self.unpacker.unpack(&event)?.unwrap_or(event);
+        // Some stores keep each event as a string of JSON, which rrweb's own `unpack` takes too.
+        if event.as_bytes().starts_with(b"\"{") {
+            let text = event.read(&mut self.tape).as_str().unwrap_or_default().into_owned();
+            event = Json::parse(text)?;
+        }
+        let root = event.read(&mut self.tape);
+        let kind = root.get("type").and_then(Value::as_i64);
+        let kind =
+            kind.ok_or_else(|| Invalid::value("unknown format: an rrweb event is an object with a numeric `type`"))?;
+        let time = root.get("timestamp").and_then(Value::as_f64);
+        let time = time.ok_or_else(|| Invalid::value("must be a number").within("timestamp"))?;
+        let earliest = |known: Option<f64>| Some(known.map_or(time, |known| known.min(time)));
+        match (kind, root.get("data")) {
+            (META, Some(page)) => {
+                let side = |name| page.get(name).and_then(Value::as_i64);
+                let viewport =
+                    side("width").zip(side("height")).map(|(width, height)| json!({"width": width, "height": height}));
+                self.pages.push((time, page.get_str("href").unwrap_or_default().into(), viewport.into()));
+            }
+            (FULL_SNAPSHOT, _) => self.first_snapshot_at = earliest(self.first_snapshot_at),
+            (INCREMENTAL, _) => self.first_change_at = earliest(self.first_change_at),
+            (PLUGIN, _) => self.has_plugins = true,
+            _ => {}
+        }
+        self.timeline.push(time, EventType::Replay, event)
+    }
+
+    fn finish(mut self) -> Result<Recording, Invalid> {
+        Invalid::unless(!self.timeline.is_empty(), "", || "the file holds no events".into())?;
+        self.pages.sort_by(|left, right| left.0.total_cmp(&right.0));
+        let mut environment =
+            Object::default().with("source", "rrweb").with("viewport", self.pages.first().map(|page| &page.2));
+        if let Some(fields) = &self.file_fields {
+            environment = environment.with(FILE_FIELDS, fields);
+        }
+        let coverage = self.coverage();
+        self.timeline.finish(self.pages.iter().map(|page| page.1.as_str()), coverage, environment.finish())
+    }
+
+    fn coverage(&self) -> Vec<Coverage> {
+        let (status, detail) = match (self.first_snapshot_at, self.first_change_at) {
+            (None, _) => ("unavailable", "The file has no full snapshot, so it cannot be played."),
+            (Some(snapshot), Some(change)) if change < snapshot => {
+                ("partial", "Changes come before the first snapshot.")
+            }
+            _ => ("partial", "An rrweb file does not say what its recorder left out."),
+        };
+        let lack = match self.has_plugins {
+            true => "An rrweb file has no such channel. What its plug-ins recorded is among the replay events.",
+            false => "An rrweb file has no such channel.",
+        };
+        let of_channel = |channel: &EventType| match channel {
+            EventType::Replay => coverage(*channel, status, detail),
+            _ => coverage(*channel, "unavailable", lack),
+        };
+        EventType::ALL.iter().map(of_channel).collect()
+    }
+}

@@ -1,0 +1,121 @@
+//! Runs an applied policy over the threads and recordings that were stored under an earlier one.
+
+use std::{sync::Arc, time::Duration};
+
+use futures::{StreamExt, stream};
+use playhead_catalog::{Catalog, RecordingRow, ThreadRow};
+use playhead_consumer::Failure;
+use playhead_lake::Lake;
+use playhead_log::{Log, Payload};
+use playhead_model::{Recording, Rejection, Report, Topic};
+use playhead_redact::Engine;
+use playhead_runtime::{Backoff, Budget, compute, fail_point};
+
+use crate::engine_of;
+
+const IDLE_WAIT: Duration = Duration::from_millis(500);
+/// Also bounds how far this runs ahead of the indexer.
+const ROUND: usize = 64;
+/// Few, so that new uploads keep most of the processor.
+const AT_ONCE: usize = 2;
+/// As read, as redacted, and as encoded.
+const WORKING_COPIES: usize = 4;
+const FAILED: Failure = Failure::Recording(Rejection::SanitizerFailed);
+
+pub struct Reredactor {
+    pub catalog: Catalog,
+    pub log: Arc<dyn Log>,
+    pub lake: Lake,
+    pub memory: Budget,
+}
+
+enum Outcome {
+    Unchanged(Report),
+    Changed(Payload),
+}
+
+impl Reredactor {
+    /// Never returns, and is safe to cancel.
+    pub async fn run(self) {
+        let mut backoff = Backoff::default();
+        loop {
+            match self.round().await {
+                Ok(true) => backoff = Backoff::default(),
+                Ok(false) => tokio::time::sleep(IDLE_WAIT).await,
+                Err(failure) => {
+                    tracing::warn!(?failure, "cannot apply a policy; trying again");
+                    backoff.wait().await;
+                }
+            }
+        }
+    }
+
+    /// Says whether there was work.
+    async fn round(&self) -> Result<bool, Failure> {
+        let backlog = self.catalog.backlog(ROUND).await?;
+        let has_work = !backlog.threads.is_empty() || !backlog.recordings.is_empty();
+        let mut outcome = Ok(has_work);
+        for (thread, version) in backlog.threads {
+            outcome = self.thread(thread, version).await.and(outcome);
+        }
+        let mut recordings =
+            stream::iter(backlog.recordings).map(|row| self.recording_or_note(row)).buffer_unordered(AT_ONCE);
+        while let Some(one) = recordings.next().await {
+            outcome = one.and(outcome);
+        }
+        outcome
+    }
+
+    async fn thread(&self, thread: ThreadRow, stored_under: u32) -> Result<(), Failure> {
+        let engine = engine_of(&self.catalog, thread.project_id).await?;
+        let version = engine.policy_version();
+        let content = compute(move || engine.sanitize_thread(&thread.content)).await.map_err(|_| FAILED)?;
+        Ok(self.catalog.replace_thread_content(thread.id, stored_under, &content.map_err(|_| FAILED)?, version).await?)
+    }
+
+    async fn recording_or_note(&self, row: RecordingRow) -> Result<(), Failure> {
+        match self.recording(&row).await {
+            Err(Failure::Recording(reason)) => {
+                tracing::warn!(recording = %row.id, %reason, "cannot redact a recording again");
+                Ok(self.catalog.note_apply_failed(&row).await?)
+            }
+            outcome => outcome,
+        }
+    }
+
+    async fn recording(&self, row: &RecordingRow) -> Result<(), Failure> {
+        let _memory = self.memory.reserve(row.payload_bytes * WORKING_COPIES).await;
+        let engine = engine_of(&self.catalog, row.project_id).await?;
+        let (recording, earlier) = self.lake.recording(row).await.map_err(|error| match error.is_outage() {
+            true => Failure::outage(error),
+            false => Failure::Recording(Rejection::Unreadable),
+        })?;
+        match compute(move || redact(&engine, &recording, &earlier)).await.map_err(|_| FAILED)?? {
+            Outcome::Unchanged(report) => Ok(self.catalog.commit_unchanged(row, &report).await?),
+            Outcome::Changed(payload) => self.replace(row, &payload).await,
+        }
+    }
+
+    async fn replace(&self, row: &RecordingRow, payload: &Payload) -> Result<(), Failure> {
+        let (next, key) = self.catalog.begin_attempt(Topic::Clean, row.project_id, row.id).await?;
+        let commit = async {
+            self.log.append(&payload.seal(next, key)).await.map_err(Failure::outage)?;
+            fail_point("reredaction.frames-appended");
+            Ok::<_, Failure>(self.catalog.commit_replacement(row, &next).await?)
+        };
+        let committed = commit.await;
+        fail_point("reredaction.committed");
+        if !matches!(committed, Ok(true)) {
+            self.catalog.abandon_attempt(&next).await?;
+        }
+        committed.map(drop)
+    }
+}
+
+fn redact(engine: &Engine, recording: &Recording, earlier: &Report) -> Result<Outcome, Failure> {
+    let sanitized = engine.sanitize_showing(recording.clone(), earlier, |_| {}).map_err(|_| FAILED)?;
+    Ok(match sanitized.recording() == recording {
+        true => Outcome::Unchanged(sanitized.report().clone()),
+        false => Outcome::Changed(Payload::clean(&sanitized)),
+    })
+}

@@ -1,0 +1,73 @@
+//! The commands and their names.
+
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::{Parser, Subcommand};
+
+use crate::{commands::*, server};
+
+/// A replay store for browser session evidence.
+#[derive(Parser)]
+#[command(version)]
+pub(crate) struct Cli {
+    #[command(subcommand)]
+    pub(crate) command: Command,
+}
+
+#[derive(Subcommand)]
+pub(crate) enum Command {
+    /// Run the server
+    Serve(server::Options),
+    /// Run the server with a sample recording, and show what to try
+    Demo(server::Options),
+    /// Upload Recording, rrweb or HAR files, and wait until they are indexed
+    Import(import::Import),
+    /// List recordings, newest first
+    List(list::List),
+    /// Print a recording's events
+    Events(events::Events),
+    /// Run a read-only SQL query
+    Sql(sql::Sql),
+    /// Write a recording's evidence folder
+    Export(export::Export),
+    /// Check an evidence folder against its checksums; needs no server
+    Verify(verify::Verify),
+    /// Print files with their secrets removed; needs no server
+    Redact(redact::Redact),
+    /// Show, set, test or apply a project's redaction policy
+    Policy(policy::Policy),
+    /// Make, list or revoke keys
+    Key(key::Key),
+    /// Make or list projects
+    Project(project::Project),
+    /// Call any operation with JSON
+    Call(call::Call),
+}
+
+impl Command {
+    pub(crate) async fn run(self) -> Result<ExitCode> {
+        let succeeded = match self {
+            Self::Serve(options) => server::serve(options, async |_| Ok(())).await.map(|()| true),
+            Self::Demo(options) => server::serve(options, demo::load).await.map(|()| true),
+            Self::Import(command) => command.run().await,
+            Self::List(command) => command.run().await.map(|()| true),
+            Self::Events(command) => command.run().await.map(|()| true),
+            Self::Sql(command) => command.run().await.map(|()| true),
+            Self::Export(command) => command.run().await.map(|()| true),
+            Self::Verify(command) => command.run(),
+            Self::Redact(command) => command.run().await,
+            Self::Policy(command) => command.run().await,
+            Self::Key(command) => command.run().await.map(|()| true),
+            Self::Project(command) => command.run().await.map(|()| true),
+            Self::Call(command) => command.run().await.map(|()| true),
+        };
+        Ok(if succeeded? { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    }
+}
+
+#[cfg(test)]
+#[test]
+fn the_arguments_do_not_clash() {
+    <Cli as clap::CommandFactory>::command().debug_assert();
+}

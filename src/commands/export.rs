@@ -1,0 +1,35 @@
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use clap::Args;
+use playhead_api::operations::{RecordingsExport, recordings};
+use playhead_exporter::write_folder;
+use playhead_model::{Clock, RecordingId};
+
+use crate::{client::ClientOptions, output};
+
+#[derive(Args)]
+pub(crate) struct Export {
+    /// The recording's id
+    id: RecordingId,
+    /// The folder to make
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    #[command(flatten)]
+    options: ClientOptions,
+}
+
+impl Export {
+    pub(crate) async fn run(self) -> Result<()> {
+        let export =
+            self.options.connect()?.call::<RecordingsExport>(&recordings::Get { recording_id: self.id }).await?;
+        let written = write_folder(&export, &self.out, Clock::default().now());
+        let written = written.with_context(|| format!("cannot write {}", self.out.display()))?;
+        if self.options.json {
+            return Ok(output::json_lines([&written])?);
+        }
+        written.warnings.iter().for_each(|warning| output::note(warning));
+        let events = output::counted(export.recording.events.len() as u64, "event");
+        Ok(output::line(&format!("Wrote {events} to {}", output::printable(&written.directory.to_string_lossy())))?)
+    }
+}

@@ -1,0 +1,49 @@
+use anyhow::Result;
+use clap::{Args, Subcommand};
+use playhead_api::operations::{Nothing, ProjectsCreate, ProjectsList, projects};
+use playhead_catalog::CaptureMode;
+use playhead_model::Origin;
+
+use crate::{client::ClientOptions, output};
+
+#[derive(Args)]
+pub(crate) struct Project {
+    #[command(subcommand)]
+    action: Action,
+    #[command(flatten)]
+    options: ClientOptions,
+}
+
+#[derive(Subcommand)]
+enum Action {
+    /// Make a project
+    Create {
+        name: String,
+        /// A site that it may record [default: any]
+        #[arg(long = "origin", value_name = "URL", value_parser = Origin::of)]
+        origins: Vec<Origin>,
+    },
+    /// List the key's projects
+    List,
+}
+
+impl Project {
+    pub(crate) async fn run(self) -> Result<()> {
+        let client = self.options.connect()?;
+        let projects = match self.action {
+            Action::Create { name, origins } => {
+                vec![client.call::<ProjectsCreate>(&projects::Create { name, origins, capture_mode: None }).await?]
+            }
+            Action::List => client.call::<ProjectsList>(&Nothing {}).await?.items,
+        };
+        if self.options.json {
+            return Ok(output::json_lines(projects)?);
+        }
+        let row = |project: projects::Project| {
+            let origins: Vec<_> = project.origins.iter().map(Origin::as_str).collect();
+            let origins = if project.capture_mode == CaptureMode::Any { "any".into() } else { origins.join(", ") };
+            vec![project.id.to_string(), project.name, origins]
+        };
+        Ok(output::table(&["id", "name", "origins"], projects.into_iter().map(row))?)
+    }
+}

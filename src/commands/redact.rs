@@ -1,0 +1,75 @@
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use clap::Args;
+use playhead_formats::{
+    import::{Format, Opened},
+    rrweb,
+};
+use playhead_model::{Json, Recording, RecordingId};
+use playhead_redact::Engine;
+use playhead_runtime::compute;
+use ring::digest::{SHA256, digest};
+
+use crate::{client::ClientOptions, input, output};
+
+#[derive(Args)]
+pub(crate) struct Redact {
+    /// Recording v1, rrweb or HAR files, gzipped or not; `-` is standard input
+    #[arg(value_name = "FILE", required = true)]
+    files: Vec<PathBuf>,
+    /// Print a HAR as a HAR and rrweb as rrweb, in place of a Recording v1
+    #[arg(long)]
+    keep_format: bool,
+    /// A policy in TOML [default: the built-in policy]
+    #[arg(long, value_name = "FILE")]
+    policy: Option<PathBuf>,
+    #[command(flatten)]
+    _options: ClientOptions,
+}
+
+impl Redact {
+    pub(crate) async fn run(self) -> Result<bool> {
+        let engine = self.policy.as_deref().map(engine_of_file).transpose()?.unwrap_or_default();
+        let mut succeeded = true;
+        for path in self.files {
+            let (engine, file) = (engine.clone(), path.clone());
+            match compute(move || redact(&engine, &file, self.keep_format)).await.unwrap_or_else(|it| Err(it.into())) {
+                Ok(text) => output::line(&text)?,
+                Err(error) => {
+                    output::complain(&format!("{}: {error:#}", path.display()));
+                    succeeded = false;
+                }
+            }
+        }
+        Ok(succeeded)
+    }
+}
+
+pub(super) fn engine_of_file(path: &Path) -> Result<Engine> {
+    Engine::compile(&input::text(path)?, 0).with_context(|| path.display().to_string())
+}
+
+fn redact(engine: &Engine, path: &Path, keeps_format: bool) -> Result<String> {
+    let file = Opened::new(input::bytes(path)?)?;
+    if keeps_format && file.format == Format::Har {
+        let (har, emptied) = engine.sanitize_har(&file.to_json()?)?;
+        if emptied > 0 {
+            output::note(&format!("{}: bodies emptied, as binary or by the policy: {emptied}", path.display()));
+        }
+        return Ok(har.as_str().into());
+    }
+    let sanitized = engine.sanitize(file.to_recording()?)?;
+    Ok(match file.format {
+        Format::Rrweb(layout) if keeps_format => rrweb::write(sanitized.recording(), layout),
+        Format::Recording => serde_json::to_string(sanitized.recording())?,
+        _ => serde_json::to_string(&with_own_id(sanitized.recording().clone()))?,
+    })
+}
+
+/// From what is left, since a hash of the original would let a guess at a secret be tested.
+fn with_own_id(recording: Recording) -> Recording {
+    let hash = digest(&SHA256, Json::of(&recording).as_bytes());
+    let id = RecordingId::derived_from(*hash.as_ref().first_chunk().expect("SHA-256 gives 32 bytes"));
+    Recording { id, ..recording }
+}

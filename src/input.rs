@@ -1,0 +1,35 @@
+//! The files that commands are given. `-` is standard input.
+
+use std::{fs::File, io::Read, path::Path};
+
+use anyhow::{Context, Result, bail};
+use bytes::Bytes;
+use playhead_formats::import::FILE_BYTES;
+use playhead_model::Invalid;
+
+pub(crate) fn bytes(path: &Path) -> Result<Bytes> {
+    let mut content = Vec::new();
+    let most = FILE_BYTES as u64 + 1;
+    if path == "-" {
+        std::io::stdin().take(most).read_to_end(&mut content)?;
+    } else {
+        let file = File::open(path)?;
+        content.reserve(file.metadata()?.len().min(most) as usize + 1);
+        file.take(most).read_to_end(&mut content)?;
+    }
+    if content.len() > FILE_BYTES {
+        bail!(Invalid::too_large("the file", FILE_BYTES));
+    }
+    Ok(content.into())
+}
+
+/// For a file that a person wrote. The error names it.
+pub(crate) fn text(path: &Path) -> Result<String> {
+    let read = || Ok::<_, anyhow::Error>(String::from_utf8(playhead_formats::import::to_utf8(bytes(path)?)?.into())?);
+    read().with_context(|| path.display().to_string())
+}
+
+/// An argument itself, or standard input for `-`.
+pub(crate) fn argument(value: String) -> Result<String> {
+    if value == "-" { text(Path::new("-")) } else { Ok(value) }
+}

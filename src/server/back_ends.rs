@@ -1,0 +1,141 @@
+//! Opens the catalog, the log and the lake, and says what to do when one cannot be opened.
+
+use std::{
+    sync::Arc,
+    time::{Duration, Instant},
+};
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use playhead_api::Readiness;
+use playhead_catalog::{Catalog, Error, Location, MasterKeys};
+use playhead_lake::Lake;
+use playhead_log::{EmbeddedLog, KafkaLog, KafkaSettings, Log};
+use playhead_model::{Clock, KeyId, Topic};
+use tokio::{sync::Mutex, time::timeout};
+use url::Url;
+
+use super::{
+    data_folder::{DataFolder, MASTER_KEYS, NODE_ID},
+    settings::{Role, Settings},
+};
+use crate::input;
+
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(15);
+const PROBE_TIMEOUT: Duration = Duration::from_secs(3);
+/// The probe needs no key, so it must not let anyone load the back ends.
+const PROBE_LIFE: Duration = Duration::from_millis(500);
+
+#[derive(Clone)]
+pub(super) struct BackEnds {
+    pub(super) catalog: Catalog,
+    pub(super) log: Arc<dyn Log>,
+    pub(super) lake: Lake,
+}
+
+impl BackEnds {
+    pub(super) async fn open(settings: &Settings, folder: &DataFolder) -> Result<Self> {
+        let catalog = open_catalog(settings, folder).await?;
+        let lake = open_lake(settings, folder, &catalog)?;
+        let (name, log) = open_log(settings, folder).await?;
+        if let Some(other) = catalog.bind_log(&name).await? {
+            bail!(
+                "recordings are still on their way through {other}; run with that log until they are indexed, then change"
+            );
+        }
+        Ok(Self { catalog, log, lake })
+    }
+
+    pub(super) fn readiness(&self) -> Readiness {
+        let (back_ends, latest) = (self.clone(), Arc::new(Mutex::new(None::<(Instant, _)>)));
+        Arc::new(move || {
+            let (back_ends, latest) = (back_ends.clone(), latest.clone());
+            Box::pin(async move {
+                let mut latest = latest.lock().await;
+                if latest.is_none_or(|(at, _)| at.elapsed() > PROBE_LIFE) {
+                    let part = back_ends.unready_part().await;
+                    *latest = Some((Instant::now(), part));
+                }
+                latest.and_then(|(_, part)| part)
+            })
+        })
+    }
+
+    async fn unready_part(&self) -> Option<&'static str> {
+        match tokio::join!(timeout(PROBE_TIMEOUT, self.catalog.check()), timeout(PROBE_TIMEOUT, self.log.check())) {
+            (Ok(Ok(())), Ok(Ok(()))) => None,
+            (Ok(Ok(())), _) => Some("the log"),
+            _ => Some("the catalog"),
+        }
+    }
+}
+
+async fn open_catalog(settings: &Settings, folder: &DataFolder) -> Result<Catalog> {
+    let location = match &settings.catalog_url {
+        None => Location::Sqlite(folder.path("catalog.sqlite")),
+        Some(url) if url.starts_with("postgres://") || url.starts_with("postgresql://") => {
+            Location::Postgres(url.clone())
+        }
+        Some(_) => bail!("PLAYHEAD_CATALOG_URL must start with postgres://; leave it out for SQLite"),
+    };
+    let key_file = settings.master_keys_file.clone().unwrap_or_else(|| folder.path(MASTER_KEYS));
+    let keys_are_new = settings.master_keys_file.is_none() && !key_file.exists();
+    let text = match keys_are_new {
+        true => folder.read_or_make(MASTER_KEYS, MasterKeys::generate_file)?,
+        false => input::text(&key_file)?,
+    };
+    let keys = MasterKeys::parse(&text).with_context(|| key_file.display().to_string())?;
+    ensure!(
+        keys.opens(Topic::Raw) || !settings.has(Role::Ingest) && !settings.has(Role::Sanitizer),
+        "{} has no raw key, which the ingest and sanitizer roles need; see --role",
+        key_file.display()
+    );
+    let advice = "check that PostgreSQL runs and has the database, and PLAYHEAD_CATALOG_URL";
+    let opening = Catalog::open(&location, keys, Clock::default());
+    let opened = match location {
+        Location::Sqlite(_) => opening.await,
+        // A migration may take long, so only the connection is given a deadline.
+        Location::Postgres(_) => {
+            let reached = timeout(CONNECT_TIMEOUT, location.reach()).await;
+            reached
+                .map_err(|_| anyhow!("the catalog does not answer; {advice}"))?
+                .map_err(|error| anyhow!("{error}; {advice}"))?;
+            opening.await
+        }
+    };
+    opened.map_err(|error| match error {
+        Error::UnknownMasterKeys => {
+            // Keys that open nothing would only be mistaken for the right ones later.
+            let _ = keys_are_new.then(|| std::fs::remove_file(&key_file));
+            anyhow!("the catalog was made with other master keys; point PLAYHEAD_MASTER_KEYS_FILE at the {MASTER_KEYS} of its first start")
+        }
+        error => anyhow!("{error}"),
+    })
+}
+
+fn open_lake(settings: &Settings, folder: &DataFolder, catalog: &Catalog) -> Result<Lake> {
+    let as_folder = |url: &String| Url::parse(url).ok().filter(|url| url.scheme() == "file")?.to_file_path().ok();
+    let root = match &settings.store_url {
+        None => folder.path("lake"),
+        Some(url) => as_folder(url).context("PLAYHEAD_STORE_URL must be like file:///var/lib/playhead/lake")?,
+    };
+    Lake::in_folder(&root, catalog.clone()).map_err(|error| anyhow!("{}: {error}", root.display()))
+}
+
+/// Also gives a name by which the catalog knows the log again.
+async fn open_log(settings: &Settings, folder: &DataFolder) -> Result<(String, Arc<dyn Log>)> {
+    let node = folder.read_or_make(NODE_ID, || format!("{}\n", KeyId::generate()))?;
+    let Some(brokers) = &settings.kafka_brokers else {
+        let log = EmbeddedLog::open(&folder.path("log.sqlite")).await.map_err(|error| anyhow!("{error}"))?;
+        return Ok((format!("the embedded log of the data folder whose {NODE_ID} is {node}"), Arc::new(log)));
+    };
+    let prefix = settings.kafka_topic_prefix.clone();
+    let name = format!("the Kafka topics with the prefix {prefix}");
+    let kafka =
+        KafkaSettings { brokers: brokers.clone(), prefix, partitions: settings.kafka_partitions.into(), member: node };
+    let log = KafkaLog::open(kafka).await.map_err(|error| {
+        anyhow!(
+            "{error}; check that a broker runs at {brokers}, or unset PLAYHEAD_KAFKA_BROKERS to use the embedded log"
+        )
+    })?;
+    Ok((name, Arc::new(log)))
+}

@@ -1,0 +1,90 @@
+//! The server's own folder. One server holds it at a time, and only its owner can read it.
+
+use std::{
+    fs::{self, DirBuilder, File, TryLockError},
+    io::{self, Write},
+    os::unix::fs::{DirBuilderExt, OpenOptionsExt},
+    path::{Path, PathBuf},
+    time::Duration,
+};
+
+use anyhow::{Context, Result, bail};
+
+pub(super) const ADMIN_KEY: &str = "admin.key";
+pub(super) const MASTER_KEYS: &str = "master-keys.json";
+pub(super) const NODE_ID: &str = "node.id";
+/// Locked while a server runs, and holds its address.
+const LOCK: &str = "server.lock";
+/// A command that looks for the server holds the lock for a moment.
+const LOCK_TRIES: u32 = 20;
+
+pub(super) struct DataFolder {
+    root: PathBuf,
+    lock: File,
+}
+
+impl DataFolder {
+    pub(super) async fn hold(root: &Path) -> Result<Self> {
+        let open = || {
+            DirBuilder::new().recursive(true).mode(0o700).create(root)?;
+            File::open(root.join(".."))?.sync_all()?;
+            owner_only().truncate(false).open(root.join(LOCK))
+        };
+        let lock = open()
+            .with_context(|| format!("cannot use the data folder {}; choose another with --data", root.display()))?;
+        for _ in 0..LOCK_TRIES {
+            match lock.try_lock() {
+                Ok(()) => return Ok(lock.set_len(0).map(|()| Self { root: root.into(), lock })?),
+                Err(TryLockError::WouldBlock) => tokio::time::sleep(Duration::from_millis(25)).await,
+                Err(TryLockError::Error(error)) => bail!("cannot lock the data folder {}: {error}", root.display()),
+            }
+        }
+        let address = running_server(root).map(|url| format!(" at {url}")).unwrap_or_default();
+        bail!(
+            "another server{address} holds the data folder {}; stop it, or choose another folder with --data",
+            root.display()
+        )
+    }
+
+    pub(super) fn path(&self, name: &str) -> PathBuf {
+        self.root.join(name)
+    }
+
+    /// Lets the commands find this server.
+    pub(super) fn announce(&self, url: &str) -> io::Result<()> {
+        (&self.lock).write_all(format!("{url}\n").as_bytes())
+    }
+
+    /// The file's text, which is made and synced first if there is none.
+    pub(super) fn read_or_make(&self, name: &str, make: impl FnOnce() -> String) -> Result<String> {
+        let (path, staged) = (self.path(name), self.path(&format!("{name}.new")));
+        let read = || {
+            if !path.try_exists()? {
+                let mut file = owner_only().truncate(true).open(&staged)?;
+                file.write_all(make().as_bytes())?;
+                file.sync_all()?;
+                fs::rename(&staged, &path)?;
+                File::open(&self.root)?.sync_all()?;
+            }
+            fs::read_to_string(&path)
+        };
+        Ok(read().with_context(|| path.display().to_string())?.trim().into())
+    }
+}
+
+/// The address of the server that holds the folder.
+pub(crate) fn running_server(root: &Path) -> Option<String> {
+    let lock = File::open(root.join(LOCK)).ok()?;
+    let is_held = matches!(lock.try_lock_shared(), Err(TryLockError::WouldBlock));
+    is_held.then(|| io::read_to_string(lock).ok()?.strip_suffix('\n').map(String::from)).flatten()
+}
+
+pub(crate) fn stored_admin_key(root: &Path) -> Option<String> {
+    fs::read_to_string(root.join(ADMIN_KEY)).ok().map(|key| key.trim().into())
+}
+
+fn owner_only() -> fs::OpenOptions {
+    let mut options = File::options();
+    options.write(true).create(true).mode(0o600);
+    options
+}

@@ -1,0 +1,147 @@
+//! `playhead serve`: starts, serves, and drains on a signal.
+
+mod back_ends;
+pub(crate) mod data_folder;
+mod settings;
+mod wiring;
+
+use std::{
+    io::{ErrorKind, IsTerminal},
+    net::{Ipv4Addr, SocketAddr},
+    path::PathBuf,
+    time::Duration,
+};
+
+use anyhow::{Context, Result, anyhow, bail};
+use axum::serve::ListenerExt;
+use back_ends::BackEnds;
+use data_folder::{ADMIN_KEY, DataFolder};
+use playhead_catalog::{AccessKey, Catalog};
+use playhead_model::Projects;
+use playhead_review::Review;
+pub(crate) use settings::{DEFAULT_DATA, DEFAULT_LISTEN, Options};
+use settings::{Role, Settings};
+use tokio::{
+    net::TcpListener,
+    signal::unix::{SignalKind, signal},
+    time::timeout,
+};
+use tokio_util::sync::CancellationToken;
+use tracing_subscriber::EnvFilter;
+
+/// Together they stay within the 30 seconds that supervisors usually allow. What is cut short is delivered again.
+const REQUESTS_DRAIN: Duration = Duration::from_secs(15);
+const PIPELINE_DRAIN: Duration = Duration::from_secs(7);
+const LAST_STEP: Duration = Duration::from_secs(3);
+/// These libraries may log statements, rows or request bodies at their finer levels.
+const QUIET_LIBRARIES: &str =
+    "sqlx=error,datafusion=error,sqlparser=off,apache_avro=off,h2=warn,hyper=warn,librdkafka=off,rdkafka=off";
+
+pub(crate) struct Started {
+    pub(crate) url: String,
+    pub(crate) data: PathBuf,
+    /// Unless it is known only to whoever set it at an earlier start.
+    pub(crate) admin_key: Option<String>,
+}
+
+/// Calls `when_started` once requests are being served.
+pub(crate) async fn serve(options: Options, when_started: impl AsyncFnOnce(Started) -> Result<()>) -> Result<()> {
+    let settings = options.resolve()?;
+    start_logging(&settings.log)?;
+    let signalled = on_signal()?;
+    let folder = DataFolder::hold(&settings.data).await?;
+    let listener = listen(&settings.listen).await?;
+    let url = local_url(listener.local_addr()?);
+    let Some(back_ends) = signalled.run_until_cancelled(BackEnds::open(&settings, &folder)).await.transpose()? else {
+        return Ok(());
+    };
+    let admin_key = prepare_first_use(&settings, &folder, &back_ends.catalog).await?;
+
+    let stop_work = CancellationToken::new();
+    let mut work = wiring::start_work(&settings, &back_ends, &stop_work);
+    let listener = listener.tap_io(|connection| _ = connection.set_nodelay(true));
+    let serving = axum::serve(listener, wiring::router(&settings, &back_ends)?);
+    let requests = tokio::spawn(serving.with_graceful_shutdown(signalled.clone().cancelled_owned()).into_future());
+    folder.announce(&url)?;
+    tracing::info!(url, data = %settings.data.display(), "serving");
+
+    let started = when_started(Started { url, data: settings.data.clone(), admin_key });
+    signalled.run_until_cancelled(started).await.transpose()?;
+    tokio::select! {
+        () = signalled.cancelled() => tracing::info!("draining"),
+        // Serving on would accept uploads that nothing processes.
+        _ = work.join_next() => bail!("a stage of the pipeline has stopped; start the server again"),
+    }
+
+    let _ = timeout(REQUESTS_DRAIN, requests).await;
+    if settings.has(Role::Sanitizer) && settings.has(Role::Indexer) {
+        let _ = timeout(PIPELINE_DRAIN, finish_accepted(&back_ends.catalog)).await;
+    }
+    stop_work.cancel();
+    let _ = timeout(LAST_STEP, async { while work.join_next().await.is_some() {} }).await;
+    let _ = timeout(LAST_STEP, back_ends.catalog.close()).await;
+    Ok(())
+}
+
+fn start_logging(filter: &str) -> Result<()> {
+    let filter = EnvFilter::try_new(format!("{filter},{QUIET_LIBRARIES}")).context("--log")?;
+    let format = tracing_subscriber::fmt().with_target(false).with_ansi(std::io::stderr().is_terminal());
+    format.with_env_filter(filter).with_writer(std::io::stderr).init();
+    Ok(())
+}
+
+/// A second signal exits at once, which loses nothing that was acknowledged.
+fn on_signal() -> Result<CancellationToken> {
+    let (mut terminate, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
+    let signalled = CancellationToken::new();
+    let token = signalled.clone();
+    tokio::spawn(async move {
+        loop {
+            tokio::select! { _ = terminate.recv() => {}, _ = interrupt.recv() => {} }
+            if token.is_cancelled() {
+                std::process::exit(0);
+            }
+            token.cancel();
+        }
+    });
+    Ok(signalled)
+}
+
+async fn listen(address: &str) -> Result<TcpListener> {
+    TcpListener::bind(address).await.map_err(|error| match error.kind() {
+        ErrorKind::AddrInUse => {
+            anyhow!("the port of {address} is in use; stop the program that has it, or choose another with --listen")
+        }
+        _ => anyhow!("cannot listen on {address}: {error}; --listen takes an address like {DEFAULT_LISTEN}"),
+    })
+}
+
+fn local_url(address: SocketAddr) -> String {
+    let host = if address.ip().is_unspecified() { Ipv4Addr::LOCALHOST.into() } else { address.ip() };
+    format!("http://{}", SocketAddr::new(host, address.port()))
+}
+
+/// Makes the default project and the administrator's key, and gives that key.
+async fn prepare_first_use(settings: &Settings, folder: &DataFolder, catalog: &Catalog) -> Result<Option<String>> {
+    let review = Review { catalog: catalog.clone() };
+    review.ensure_default_project().await?;
+    let key = match &settings.admin_key {
+        Some(key) => key.clone(),
+        None if folder.path(ADMIN_KEY).exists() || catalog.keys(&Projects::All).await?.is_empty() => {
+            folder.read_or_make(ADMIN_KEY, || AccessKey::generate_secret() + "\n")?
+        }
+        None => return Ok(None),
+    };
+    settings::check_admin_key(&key)?;
+    if review.add_administrator(&key).await? && settings.admin_key.is_none() {
+        tracing::info!(file = %folder.path(ADMIN_KEY).display(), "made the administrator's key");
+    }
+    Ok(Some(key))
+}
+
+async fn finish_accepted(catalog: &Catalog) {
+    let until = catalog.clock().now();
+    while catalog.count_in_flight(until).await.is_ok_and(|count| count > 0) {
+        tokio::time::sleep(Duration::from_millis(20)).await;
+    }
+}

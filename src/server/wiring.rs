@@ -1,0 +1,105 @@
+//! Puts the services together: which operations a process serves, which work it does, and in how much memory.
+
+use std::{sync::Arc, time::Duration};
+
+use anyhow::Result;
+use axum::Router;
+use playhead_api::{Gate, Registry};
+use playhead_consumer::{Consumer, Stage};
+use playhead_exporter::Exporter;
+use playhead_indexer::{Indexer, Reads, Sql, SqlLimits};
+use playhead_ingest::Ingest;
+use playhead_model::{Topic, limits::MIB};
+use playhead_review::Review;
+use playhead_runtime::Budget;
+use playhead_sanitizer::{Reredactor, Sanitizer};
+use tokio::task::JoinSet;
+use tokio_util::sync::CancellationToken;
+
+use super::{
+    back_ends::BackEnds,
+    settings::{Role, Settings},
+};
+
+const UPKEEP_INTERVAL: Duration = Duration::from_secs(1);
+
+/// Sixteenths of `--memory-mb`. Each stage has a working share and a waiting one.
+const REQUEST_SHARE: usize = 4;
+const WORKING_SHARE: usize = 3;
+const WAITING_SHARE: usize = 1;
+const SQL_SHARE: usize = 4;
+
+fn share(settings: &Settings, sixteenths: usize) -> usize {
+    settings.memory_mb * MIB / 16 * sixteenths
+}
+
+pub(super) fn router(settings: &Settings, back_ends: &BackEnds) -> Result<Router> {
+    let BackEnds { catalog, log, lake } = back_ends.clone();
+    let mut registry = Registry::default();
+    if settings.has(Role::Ingest) {
+        Ingest { catalog: catalog.clone(), log }.register(&mut registry);
+    }
+    let time = Duration::from_secs(settings.sql_seconds.into());
+    Sql::new(catalog.clone(), &lake, SqlLimits { memory_bytes: share(settings, SQL_SHARE), time })?
+        .register(&mut registry);
+    Review { catalog: catalog.clone() }.register(&mut registry);
+    Reads { catalog: catalog.clone(), lake: lake.clone() }.register(&mut registry);
+    Exporter { catalog: catalog.clone(), lake }.register(&mut registry);
+    Ok(playhead_api::router(registry, Gate::new(catalog, share(settings, REQUEST_SHARE)), back_ends.readiness()))
+}
+
+/// Each task runs until `stop`.
+pub(super) fn start_work(settings: &Settings, back_ends: &BackEnds, stop: &CancellationToken) -> JoinSet<()> {
+    let BackEnds { catalog, log, lake } = back_ends.clone();
+    let consume = |topic, working_memory, stage: Arc<dyn Stage>| {
+        let (log, catalog, spill_folder) = (log.clone(), catalog.clone(), settings.data.clone());
+        let waiting_memory = Budget::new(share(settings, WAITING_SHARE));
+        Consumer { topic, log, catalog, working_memory, waiting_memory, spill_folder }.run(stage, stop.clone())
+    };
+    let mut tasks = JoinSet::new();
+    if settings.has(Role::Sanitizer) {
+        let memory = Budget::new(share(settings, WORKING_SHARE));
+        tasks.spawn(consume(
+            Topic::Raw,
+            memory.clone(),
+            Arc::new(Sanitizer { catalog: catalog.clone(), log: log.clone() }),
+        ));
+        let reredactor = Reredactor { catalog: catalog.clone(), log: log.clone(), lake: lake.clone(), memory };
+        tasks.spawn(until(stop.clone(), reredactor.run()));
+    }
+    if settings.has(Role::Indexer) {
+        tasks.spawn(consume(
+            Topic::Clean,
+            Budget::new(share(settings, WORKING_SHARE)),
+            Arc::new(Indexer::start(lake.clone())),
+        ));
+        tasks.spawn(until(
+            stop.clone(),
+            repeat("sweep the lake", move || {
+                let lake = lake.clone();
+                async move { lake.sweep().await }
+            }),
+        ));
+    }
+    tasks.spawn(until(
+        stop.clone(),
+        repeat("destroy expired keys", move || {
+            let catalog = catalog.clone();
+            async move { catalog.sweep_keys().await }
+        }),
+    ));
+    tasks
+}
+
+async fn until(stop: CancellationToken, work: impl Future<Output = ()>) {
+    stop.run_until_cancelled(work).await;
+}
+
+async fn repeat<F: Future<Output = Result<(), impl std::fmt::Display>>>(what: &str, job: impl Fn() -> F) {
+    loop {
+        if let Err(error) = job().await {
+            tracing::warn!(%error, "cannot {what}; trying again");
+        }
+        tokio::time::sleep(UPKEEP_INTERVAL).await;
+    }
+}
