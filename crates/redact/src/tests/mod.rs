@@ -1,1 +1,7 @@
-
+mod build;
+mod flags;
+mod nesting;
+mod page;
+mod policy;
+mod properties;
+mod text;

@@ -1,0 +1,184 @@
+//! The first two layers, and echoes.
+
+use playhead_model::{RedactionCount, ThreadContent, json::parse};
+use serde_json::json;
+
+use super::build::*;
+use crate::Engine;
+
+#[test]
+fn only_the_span_of_a_secret_goes() {
+    let cases = [
+        ("mail ines.oakley+shop@post.example, please", "mail [email#1], please"),
+        ("paid with 4242 4242 4242 4242.", "paid with [card#1]."),
+        ("amex 3782-822463-10005", "amex [card#1]"),
+        ("to DE89 3704 0044 0532 0130 00 today", "to [iban#1] today"),
+        ("call +44 20 7946 0958 now", "call [phone#1] now"),
+        ("call (415) 555-0132", "call [phone#1]"),
+        ("id 536-22-1847 on file", "id [government-id#1] on file"),
+        ("sent Bearer u7Gd02LpQx9w to it", "sent Bearer [token#1] to it"),
+        ("key sk_live_4eC39HqLyjWDarjt", "key [token#1]"),
+        ("ghp_16C7e42F292c6912E7710c838347Ae178B4a leaked", "[token#1] leaked"),
+        ("got eyJhbGciOiJIUzI1NiJ9.eyJzdWIiOiI0NDcxIn0.c2lnbmF0dXJl!", "got [token#1]!"),
+        ("password=plum-Otter-8841&remember=1", "password=[password#1]&remember=1"),
+        ("login failed, password: plum-Otter-8841", "login failed, password: [password#1]"),
+        ("the password is plum-Otter-8841.", "the password is [password#1]."),
+        ("retry with access_token=kq81Zr0vYh3m now", "retry with access_token=[token#1] now"),
+        (
+            "https://a.test/cb?page=2#access_token=kq81Zr0vYh3m&x=1",
+            "https://a.test/cb?page=2#access_token=[token%231]&x=1",
+        ),
+        ("see postgres://app:plum-Otter-8841@db.test/shop", "see postgres://[password%231]@db.test/shop"),
+        ("at f (https://a.test/a.js?token=kq81Zr0vYh3m:8:146)", "at f (https://a.test/a.js?token=[token%231]:8:146)"),
+        (
+            "-----BEGIN PRIVATE KEY-----\nMIIEvQIBADANBgkqhkiG9w0BAQEFAASC\n-----END PRIVATE KEY-----",
+            "-----BEGIN PRIVATE KEY-----\n[private-key#1]\n-----END PRIVATE KEY-----",
+        ),
+        ("<a><password>plum-Otter-8841</password></a>", "<a><password>[password#1]</password></a>"),
+        (
+            "<input type=hidden name=state value=\"kq81Zr0vYh3m\">",
+            "<input type=hidden name=state value=\"[hidden-field#1]\">",
+        ),
+    ];
+    let wrong: Vec<_> =
+        cases.iter().map(|(sent, wanted)| (logged(sent), wanted)).filter(|(got, wanted)| got != *wanted).collect();
+    assert!(wrong.is_empty(), "{wrong:#?}");
+}
+
+#[test]
+fn look_alikes_stay() {
+    let kept = [
+        "Forgot your password? Choose a new one",
+        "Password: required",
+        "password: must have at least 8 characters",
+        "Unexpected token: <",
+        "Bearer authentication is required",
+        "input[type=password]{letter-spacing:2px}.token:hover{color:red}:root{--secret:4px}",
+        "const token = readToken(); password = e.target.value;",
+        "at 1796119200123, order 4242424242424241",
+        "42424242-4242-4242-8242-424242424242",
+        "scale(0.4242424242424242)",
+        "9f86d081884c7d659a2feaa0c55ad015a3bf4f1b2b0b822cd15d6c15b0f00a08",
+        "logo@2x.png, render@app.js:4:1, react@18.2.0",
+        "2026-12-01 10:00:00, 192.168.100.200, v10.15.7",
+        "class sk-fading-circle, npm_package_version",
+        "https://a.test/help/password-reset?keyword=cans&author=desk&code=200",
+    ];
+    let changed: Vec<_> = kept.iter().map(|text| (text, logged(text))).filter(|(text, got)| *text != got).collect();
+    assert!(changed.is_empty(), "{changed:#?}");
+}
+
+#[test]
+fn a_name_decides_in_any_convention() {
+    for name in [
+        "password",
+        "csrfToken",
+        "X-Api-Key",
+        "session_id",
+        "client_secret",
+        "user[passwd]",
+        "PRIVATE_KEY",
+        "set-cookie",
+        "credential",
+    ] {
+        assert_ne!(redacted(&[log(json!({name: "plainword"}))])[0]["args"][0][name], "plainword", "{name}");
+    }
+    for name in
+        ["tokenCount", "passwordLength", "author", "keyword", "secretary", "tokenizer", "cookieConsent", "ipAddress"]
+    {
+        assert_eq!(redacted(&[log(json!({name: "word 12"}))])[0]["args"][0][name], "word 12", "{name}");
+    }
+}
+
+#[test]
+fn personal_fields_go_by_their_names() {
+    let person = json!({
+        "id": 4471, "name": "Ines Oakley", "dateOfBirth": "1984-03-09", "salary": 61_500, "diagnosis": "asthma",
+        "address": {"line1": "9 Fen Lane", "country": "GB"}, "cvv": "737", "password": null, "hasToken": true,
+    });
+    let wanted = json!({
+        "id": 4471, "name": "[name#1]", "dateOfBirth": "[birth-date#1]", "salary": "[financial#1]", "diagnosis": "[medical#1]",
+        "address": {"line1": "[address#1]", "country": "GB"}, "cvv": "[card-detail#1]", "password": null, "hasToken": true,
+    });
+    assert_eq!(redacted(&[log(json!({"customer": person}))])[0]["args"][0]["customer"], wanted);
+}
+
+#[test]
+fn headers_come_as_objects_lists_and_pairs() {
+    let forms = [
+        json!({"Authorization": "Token plainword", "Accept": "text/html"}),
+        json!([{"name": "Authorization", "value": "Token plainword"}, {"name": "Accept", "value": "text/html"}]),
+        json!([["Authorization", "Token plainword"], ["Accept", "text/html"]]),
+    ];
+    for headers in forms {
+        assert_parts(
+            &sanitize(recording(&[request("https://a.test/", headers, ())])),
+            &["plainword"],
+            &["Token [token#1]", "text/html"],
+        );
+    }
+}
+
+#[test]
+fn cookies_keep_their_names_and_attributes() {
+    let headers = json!({"Cookie": "sid=Xw4n8Rb1Tz6c; theme=dark", "Set-Cookie": "sid=Xw4n8Rb1Tz6c; Path=/; HttpOnly"});
+    let wanted =
+        json!({"Cookie": "sid=[cookie#1]; theme=[cookie#2]", "Set-Cookie": "sid=[cookie#1]; Path=/; HttpOnly"});
+    assert_eq!(redacted(&[request("https://a.test/", headers, ())])[0]["requestHeaders"], wanted);
+}
+
+#[test]
+fn an_echo_goes_wherever_it_is_even_before_its_source() {
+    let mut sent = recording(&[
+        log("saw plum Otter/8841"),
+        log("https://a.test/plum%20Otter%2F8841/next"),
+        log("blob eHBsdW0gT3R0ZXIvODg0Mf8A"),
+        snapshot(&[element(3, "p", json!({}), &[text(4, "Hello plum Otter/8841")])]),
+        log(json!({"password": "plum Otter/8841"})),
+    ]);
+    sent.outline.url = "https://shop.test/plum%20Otter%2F8841".into();
+    sent.environment = playhead_model::Json::of(&json!({"note": "plum Otter/8841"}));
+    assert_parts(&sanitize(sent), &["Otter", "T3R0ZXIv"], &["saw [password#1]", "Hello **** **********", "/next"]);
+}
+
+#[test]
+fn short_and_common_values_do_not_echo() {
+    let events = [log(json!({"password": "admin", "pin": "1234"})), log("admin opened order 1234")];
+    assert_eq!(redacted(&events)[1], events[1].1);
+}
+
+#[test]
+fn a_value_keeps_its_number_and_the_report_counts_it() {
+    let sanitized = sanitize(recording(&[
+        log("a@post.example b@post.example"),
+        request("https://a.test/", json!({}), "b@post.example"),
+    ]));
+    assert_parts(&sanitized, &[], &["\"[email#1] [email#2]\"", "\"requestBody\":\"[email#2]\""]);
+    let count = |channel: &str, count| RedactionCount { rule: "email".into(), channel: channel.into(), count };
+    assert_eq!(sanitized.report().counts, [count("console", 2), count("network", 1)]);
+}
+
+#[test]
+fn the_spelling_around_a_secret_is_kept() {
+    let mut sent = recording(&[log(0)]);
+    let data = |middle| format!(r#"{{"n":1.10e400,"t":"\ud83d \u00e9\/ {middle} \u0000"}}"#);
+    sent.events[0].data = playhead_model::Json::parse(data(r"ines\u0040post.example")).unwrap();
+    assert_eq!(sanitize(sent).recording().events[0].data.as_str(), data("[email#1]"));
+}
+
+#[test]
+fn thread_text_and_anchors_are_covered() {
+    let content = |mail: &str, token: &str| -> ThreadContent {
+        let context = json!({"url": format!("https://a.test/?token={token}"), "anchor": {"selector": format!("a[title='{mail}']")}});
+        parse(json!({"body": format!("Fails for {mail}"), "context": context}).to_string().as_bytes()).unwrap()
+    };
+    let sanitized = Engine::default().sanitize_thread(&content("ines@post.example", "kq81Zr0vYh3m")).unwrap();
+    assert_eq!(sanitized, content("[email#1]", "[token%231]"));
+}
+
+#[test]
+fn a_pending_outline_withholds_what_could_be_an_echo() {
+    let mut outline = recording(&[]).outline;
+    outline.url = "https://shop.test/reset/Zr0vYh3m?step=two".into();
+    assert_eq!(Engine::provisional(outline).url, "https://shop.test/reset/[pending]?step=two");
+}
