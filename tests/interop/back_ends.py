@@ -1,0 +1,71 @@
+"""Reads the log and the catalog directly, with clients other than the server's."""
+
+import sqlite3
+import syslog
+import time
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import psycopg
+from confluent_kafka import OFFSET_BEGINNING, Consumer, TopicPartition
+from confluent_kafka.admin import AdminClient, ConfigResource, ResourceType
+
+from server import DEADLINE_SECONDS
+
+
+@dataclass(frozen=True)
+class Embedded:
+    data: Path
+
+    def frames(self, topic: str) -> list[bytes]:
+        rows = self._select("log.sqlite", "SELECT bytes FROM frames WHERE topic = ? ORDER BY position", topic)
+        return [frame for (frame,) in rows]
+
+    def catalog_rows(self, query: str) -> list[Any]:
+        return self._select("catalog.sqlite", query)
+
+    def _select(self, file: str, query: str, *parameters: str) -> list[Any]:
+        with closing(sqlite3.connect(f"{(self.data / file).as_uri()}?mode=ro", uri=True)) as database:
+            return database.execute(query, parameters).fetchall()
+
+
+@dataclass(frozen=True)
+class Cluster:
+    settings: dict[str, str]
+
+    def frames(self, topic: str) -> list[bytes]:
+        return [message.value() for message in self.messages(topic)]
+
+    def catalog_rows(self, query: str) -> list[Any]:
+        with psycopg.connect(self.settings["PLAYHEAD_CATALOG_URL"]) as database:
+            return database.execute(query).fetchall()
+
+    def messages(self, topic: str) -> list[Any]:
+        name = self._topic_name(topic)
+        options = {"group.id": f"{name}.interop", "enable.auto.commit": False, "enable.partition.eof": True}
+        with closing(Consumer({**self._brokers(), **options})) as consumer:
+            unread = set(consumer.list_topics(name, DEADLINE_SECONDS).topics[name].partitions)
+            consumer.assign([TopicPartition(name, partition, OFFSET_BEGINNING) for partition in unread])
+            messages, deadline = [], time.monotonic() + DEADLINE_SECONDS
+            while unread:
+                message = consumer.poll(max(deadline - time.monotonic(), 0))
+                assert message is not None, f"{name} was not read to its end in time"
+                if (error := message.error()) is None:
+                    messages.append(message)
+                else:
+                    assert error.name() == "_PARTITION_EOF", error
+                    unread.discard(message.partition())
+            return messages
+
+    def topic_settings(self, topic: str) -> dict[str, str]:
+        admin = AdminClient(self._brokers())
+        (answer,) = admin.describe_configs([ConfigResource(ResourceType.TOPIC, self._topic_name(topic))]).values()
+        return {name: entry.value for name, entry in answer.result(DEADLINE_SECONDS).items()}
+
+    def _brokers(self) -> dict[str, Any]:
+        return {"bootstrap.servers": self.settings["PLAYHEAD_KAFKA_BROKERS"], "log_level": syslog.LOG_WARNING}
+
+    def _topic_name(self, topic: str) -> str:
+        return f"{self.settings['PLAYHEAD_KAFKA_TOPIC_PREFIX']}.{topic}"

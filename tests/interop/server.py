@@ -1,0 +1,109 @@
+"""A Playhead server of a test's own, and the ways to talk to it."""
+
+import json
+import os
+import shlex
+import subprocess
+import time
+import urllib.error
+import urllib.request
+import uuid
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+REPOSITORY = Path(__file__).resolve().parents[2]
+BINARY = Path(os.environ.get("PLAYHEAD_BIN", REPOSITORY / "target/debug/playhead")).resolve()
+ADMIN_KEY = "interop-tests-administrator-key"
+DEADLINE_SECONDS = 120
+
+_without_proxy = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+
+
+@dataclass(frozen=True)
+class Server:
+    url: str
+    data: Path
+
+    def call(self, operation: str, **fields: Any) -> Any:
+        headers = {"Authorization": f"Bearer {ADMIN_KEY}", "Content-Type": "application/json"}
+        request = urllib.request.Request(f"{self.url}/api/{operation}", json.dumps(fields).encode(), headers)
+        try:
+            with _without_proxy.open(request, timeout=DEADLINE_SECONDS) as response:
+                return json.load(response)["data"]
+        except urllib.error.HTTPError as error:
+            raise AssertionError(f"{operation} gave {error.code}: {error.read().decode()}") from None
+
+    def command(self, *arguments: str | Path) -> list[Any]:
+        """Runs a client command, and gives its JSON lines."""
+        environment = _environment({"PLAYHEAD_URL": self.url, "PLAYHEAD_KEY": ADMIN_KEY})
+        command: list[str | Path] = [BINARY, *arguments, "--json"]
+        finished = subprocess.run(command, env=environment, capture_output=True, timeout=DEADLINE_SECONDS, check=False)
+        assert finished.returncode == 0, finished.stderr.decode()
+        return [json.loads(line) for line in finished.stdout.splitlines()]
+
+    def create_project(self) -> str:
+        return str(self.command("project", "create", f"project-{uuid.uuid4().hex}")[0]["id"])
+
+    def create_key(self, project_id: str, *scopes: str) -> str:
+        return str(self.call("keys.create", projectIds=[project_id], scopes=scopes)["key"])
+
+    def upload(self, project_id: str, recording: Mapping[str, Any]) -> None:
+        context = {"url": recording["url"], "viewport": {"width": 1280, "height": 720}}
+        thread = self.call(
+            "threads.create", projectId=project_id, body="A report", context=context, idempotencyKey=new_id()
+        )
+        self.call("recordings.upload", threadId=thread["id"], idempotencyKey=new_id(), recording=recording)
+
+    def wait_until_indexed(self, recording_id: str) -> None:
+        deadline = time.monotonic() + DEADLINE_SECONDS
+        state = "pending"
+        while state in ("pending", "sanitized") and time.monotonic() < deadline:
+            state = self.call("recordings.status", recordingId=recording_id, waitMs=10_000)["state"]
+        assert state == "indexed"
+
+
+def new_id() -> str:
+    return str(uuid.uuid4())
+
+
+@contextmanager
+def serve(folder: Path, settings: Mapping[str, str] | None = None) -> Iterator[Server]:
+    """Keeps the data and the server's output in `folder`, which a later server may use again."""
+    assert BINARY.is_file(), f"{BINARY} is missing; run `cargo build`, or set PLAYHEAD_BIN"
+    data, log = folder / "data", folder / "server.log"
+    (data / "server.lock").unlink(missing_ok=True)
+    environment = _environment({"PLAYHEAD_ADMIN_KEY": ADMIN_KEY, **(settings or {})})
+    with log.open("ab") as output:
+        command: list[str | Path] = [BINARY, "serve", "--data", data, "--listen", "127.0.0.1:0"]
+        process = subprocess.Popen(command, env=environment, stdout=output, stderr=output)
+    try:
+        yield Server(_announced_url(process, data, log), data)
+        process.terminate()
+        assert process.wait(DEADLINE_SECONDS) == 0, log.read_text()
+    finally:
+        process.kill()
+        process.wait()
+
+
+def new_cluster_settings() -> dict[str, str]:
+    """Kafka topics and a PostgreSQL catalog that nothing else uses."""
+    printed = subprocess.run([REPOSITORY / "deploy/dev-services", "env"], capture_output=True, text=True, check=False)
+    assert printed.returncode == 0, printed.stderr
+    return dict(word.split("=", 1) for word in shlex.split(printed.stdout) if word != "export")
+
+
+def _environment(settings: Mapping[str, str]) -> dict[str, str]:
+    inherited = {name: value for name, value in os.environ.items() if not name.startswith("PLAYHEAD_")}
+    return {**inherited, **settings}
+
+
+def _announced_url(process: subprocess.Popen[bytes], data: Path, log: Path) -> str:
+    lock, deadline = data / "server.lock", time.monotonic() + DEADLINE_SECONDS
+    while process.poll() is None and time.monotonic() < deadline:
+        if lock.exists() and (announced := lock.read_text()).endswith("\n"):
+            return announced.strip()
+        time.sleep(0.02)
+    raise AssertionError(f"the server did not start: {log.read_text()}")
