@@ -1,0 +1,9 @@
+"""The parts of bench/pipeline.py."""
+
+from typing import Any
+
+Json = dict[str, Any]
+
+
+class BenchmarkError(Exception):
+    """The run cannot give figures that mean anything."""

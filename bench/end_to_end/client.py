@@ -1,0 +1,49 @@
+"""Calls Playhead's operations over one HTTP connection that stays open."""
+
+import json
+import time
+from http import HTTPStatus
+from http.client import HTTPConnection
+from typing import Any
+
+from . import BenchmarkError
+from .server import Server
+
+PATIENCE_SECONDS = 600
+
+
+class Client:
+    def __init__(self, server: Server) -> None:
+        self._connection = HTTPConnection(server.address, timeout=PATIENCE_SECONDS)
+        self._headers = {"Authorization": f"Bearer {server.key}", "Content-Type": "application/json"}
+        self.throttled_requests = 0
+
+    def call(self, operation: str, **fields: Any) -> Any:
+        return json.loads(self.post(operation, json.dumps(fields).encode()))["data"]
+
+    def post(self, operation: str, body: bytes) -> bytes:
+        """Gives the answer unparsed. When the server pushes back, waits as long as it asks and sends again."""
+        deadline = time.monotonic() + PATIENCE_SECONDS
+        while True:
+            self._connection.request("POST", f"/api/{operation}", body, self._headers)
+            response = self._connection.getresponse()
+            answer = response.read()
+            if response.status == HTTPStatus.OK:
+                return answer
+            if response.status != HTTPStatus.TOO_MANY_REQUESTS or time.monotonic() > deadline:
+                raise BenchmarkError(f"{operation} gave {response.status}: {answer.decode()}")
+            self.throttled_requests += 1
+            self.close()
+            time.sleep(float(response.getheader("Retry-After", "1")))
+
+    def wait_until_indexed(self, recording_id: str) -> None:
+        deadline = time.monotonic() + PATIENCE_SECONDS
+        while (summary := self.call("recordings.status", recordingId=recording_id, waitMs=10_000))[
+            "state"
+        ] != "indexed":
+            if summary["state"] == "rejected" or time.monotonic() > deadline:
+                raise BenchmarkError(f"recording {recording_id} is {summary['state']}: {summary.get('rejection')}")
+
+    def close(self) -> None:
+        """The next call connects again."""
+        self._connection.close()
