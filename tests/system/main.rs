@@ -1,1 +1,14 @@
+//! Tests of the `playhead` binary from outside. They share one executable, because each link is slow.
 
+mod access;
+mod bad_input;
+mod commands;
+mod durability;
+mod evidence;
+mod harness;
+mod layout;
+mod policies;
+mod reads;
+mod samples;
+mod startup;
+mod stored;

@@ -92,7 +92,7 @@ impl Reach {
                 () => within(if rule == Rule::Token { 10 } else { 6 }, Self::AsWord),
             },
             Rule::OneTimeCode if has_digit => within(6, Self::AsWord),
-            Rule::Email if value.contains('@') => Self::AsWord,
+            Rule::Email if value.contains('@') || length >= 8 && !is_wordlike => Self::AsWord,
             Rule::Name if !shapes::is_message(value) && !value.starts_with(char::is_lowercase) => Self::AsWord,
             Rule::Medical if !shapes::is_message(value) => within(8, Self::AsWord),
             Rule::Address if has_digit => within(7, Self::AsWord),

@@ -103,8 +103,14 @@ impl Page {
             if !is_being_deleted {
                 longest = text;
             }
-            // A page may log or send a password at each keystroke. A prefix that is a plain word is left alone.
-            let is_telling = rule == Rule::Password && text.len() >= 8 && shapes::looks_secret(text);
+            // A page may log or send a value at each keystroke. A prefix that is a plain word is left alone.
+            let is_telling = text.len() >= 8
+                && match rule {
+                    Rule::Password | Rule::Token => shapes::looks_secret(text),
+                    Rule::Email => shapes::looks_secret(text) || text.contains('.'),
+                    Rule::Card | Rule::Iban | Rule::Phone | Rule::GovernmentId => shapes::digit_count(text) >= 8,
+                    _ => false,
+                };
             if is_telling || !is_unfinished && !is_being_deleted {
                 scanner.learn(text.trim(), rule);
             }

@@ -222,7 +222,7 @@ impl<'a> Scanner<'a> {
 
     fn echoes(&mut self, text: &str, least: Reach, hits: &mut Vec<Hit>) {
         match &mut self.pass {
-            Pass::Learning(seen) => seen.add(text),
+            Pass::Learning(seen) => seen.add(text, least),
             Pass::Removing(None) => {}
             Pass::Removing(Some(echo)) => echo.find(text, least, |range, secret| {
                 hits.push(Hit { range, rule: Rule::Echo, with: Replacement::Marker { secret, url_layers: 0 } });

@@ -50,6 +50,15 @@ fn a_field_is_known_by_type_autocomplete_name_or_label() {
 }
 
 #[test]
+fn a_value_that_the_page_sends_at_each_keystroke_goes_there_too() {
+    let address = "ines.oakley@post.example";
+    let keystrokes = (8..=address.len())
+        .flat_map(|end| [typed(9, &address[..end]), log(format!("checking {} now", &address[..end]))]);
+    let events: Vec<_> = [snapshot(&[field(json!({"type": "email"}))])].into_iter().chain(keystrokes).collect();
+    assert_parts(&sanitize(recording(&events)), &["ines", "oak", "post"], &["checking [email#1] now"]);
+}
+
+#[test]
 fn a_shown_password_stays_masked() {
     let shown = mutation("attributes", json!([{"id": 9, "attributes": {"type": "text"}}]));
     assert_eq!(last_typed(&[snapshot(&[field(json!({"type": "password"}))]), shown, typed(9, "abc")]), "***");

@@ -142,6 +142,22 @@ fn an_echo_goes_wherever_it_is_even_before_its_source() {
 }
 
 #[test]
+fn what_a_cut_leaves_of_a_secret_goes() {
+    let source = log(json!({"token": "kq81Zr0vYh3mX7", "to": "ines.oakley@post.example"}));
+    let long = "word ".repeat(30);
+    let cases = [
+        ("no login for ines.oakley@po…t onsubmit".into(), "no login for [email#1]…t onsubmit".into()),
+        ("sent a…Zr0vYh3mX7 to it".into(), "sent a…[token#1] to it".into()),
+        ("using kq81Zr0v...".into(), "using [token#1]...".into()),
+        (format!("{long}kq81Zr0vYh3"), format!("{long}[token#1]")),
+        ("Loading… and kq8...".to_owned(), "Loading… and kq8...".to_owned()),
+    ];
+    for (sent, wanted) in cases {
+        assert_eq!(redacted(&[log(sent), source.clone()])[0], log(wanted).1);
+    }
+}
+
+#[test]
 fn short_and_common_values_do_not_echo() {
     let events = [log(json!({"password": "admin", "pin": "1234"})), log("admin opened order 1234")];
     assert_eq!(redacted(&events)[1], events[1].1);

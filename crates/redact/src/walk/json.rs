@@ -117,13 +117,14 @@ impl<'v, Add: FnMut(Value<'v>, Treatment)> JsonWalk<'_, Add> {
         let is_pair = array.items().take(3).count() == 2;
         let mut announced = None;
         for item in array.items() {
-            let text = item.literal().filter(|text| text.len() <= 60);
+            let text =
+                item.literal().filter(|text| text.len() <= 60 && !text.contains('?') && !text.ends_with(['.', '!']));
             let is_label = |text: &&str| is_pair || text.trim_end().ends_with([':', '=']) || !text.contains(' ');
             let place = if is_pair && context.is_in_array { Place::Parameter } else { Place::Prose };
             let names_next = text.filter(is_label).and_then(|text| self.rules.classify(text, place));
             // A list of field names is no pair.
-            let is_name_too =
-                names_next.is_some() && text.is_some_and(|text| !shapes::looks_secret(text) && !text.contains('='));
+            let is_name_too = names_next.is_some()
+                && text.is_some_and(|text| !shapes::looks_secret(text) && !text.contains(['=', ' ']));
             let class = context.class.or(announced.filter(|_| !is_name_too));
             self.value(item, Context { class, is_in_array: true, ..context });
             announced = names_next.and_then(|class| match place {

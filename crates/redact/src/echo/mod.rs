@@ -2,6 +2,8 @@
 //!
 //! Decoded views are searched too, so a secret needs spellings of its own only where decoding can fail.
 
+mod cuts;
+
 use std::ops::Range;
 
 use aho_corasick::{AhoCorasick, BuildError, MatchKind};
@@ -26,6 +28,7 @@ struct Spelling {
 pub(crate) struct Echo {
     heads: AhoCorasick,
     spellings: Vec<Spelling>,
+    remnants: cuts::Remnants,
 }
 
 impl Echo {
@@ -42,7 +45,7 @@ impl Echo {
         }
         let heads = spellings.iter().map(|spelling| &spelling.text[..spelling.text.floor_char_boundary(HEAD_BYTES)]);
         let heads = AhoCorasick::builder().match_kind(MatchKind::LeftmostLongest).build(heads)?;
-        Ok(Some(Self { heads, spellings }))
+        Ok(Some(Self { heads, spellings, remnants: cuts::Remnants::of(secrets) }))
     }
 
     /// Where the first possible echo at or after `from` starts.
@@ -52,6 +55,9 @@ impl Echo {
 
     /// Reports the secrets that reach at least as far as `least`.
     pub(crate) fn find(&self, text: &str, least: Reach, mut report: impl FnMut(Range<usize>, SecretId)) {
+        if least == Reach::AsWord {
+            self.remnants.find(text.as_bytes(), &mut report);
+        }
         let mut from = 0;
         while let Some(found) = self.heads.find(&text.as_bytes()[from..]) {
             let Spelling { text: spelling, secret, reach } = &self.spellings[found.pattern().as_usize()];
@@ -127,10 +133,14 @@ pub(crate) struct Seen {
     texts: Vec<u8>,
     /// Where each owner's texts end.
     ends: Vec<(usize, usize)>,
+    perhaps_cut: Vec<Range<usize>>,
 }
 
 impl Seen {
-    pub(crate) fn add(&mut self, text: &str) {
+    pub(crate) fn add(&mut self, text: &str, least: Reach) {
+        if least == Reach::AsWord && cuts::may_be_cut(text) && text.len() >= SHORTEST {
+            self.perhaps_cut.push(self.texts.len()..self.texts.len() + text.len());
+        }
         if text.len() >= SHORTEST {
             self.texts.extend_from_slice(text.as_bytes());
             // No UTF-8 holds this byte, so no match spans two texts.
@@ -147,11 +157,17 @@ impl Seen {
 
     pub(crate) fn owners_with_echoes(&self, echo: &Echo) -> impl Iterator<Item = usize> {
         let mut from = 0;
-        std::iter::from_fn(move || {
-            let at = echo.candidate(&self.texts, from)?;
-            let (end, owner) = self.ends[self.ends.partition_point(|(end, _)| *end <= at)];
+        let owner_at = |at: usize| self.ends[self.ends.partition_point(|(end, _)| *end <= at)];
+        let with_whole = std::iter::from_fn(move || {
+            let (end, owner) = owner_at(echo.candidate(&self.texts, from)?);
             from = end;
             Some(owner)
-        })
+        });
+        let with_remnant = self.perhaps_cut.iter().filter(|text| {
+            let mut found = false;
+            echo.remnants.find(&self.texts[(*text).clone()], |_, _| found = true);
+            found
+        });
+        with_whole.chain(with_remnant.map(move |text| owner_at(text.start).1))
     }
 }

@@ -1,0 +1,51 @@
+//! Looks inside a server's files, as someone with the disk and the master keys could.
+
+use std::{fs, path::PathBuf};
+
+use parquet::{file::reader::SerializedFileReader, record::reader::RowIter};
+use playhead_catalog::{Catalog, Location, MasterKeys};
+use playhead_model::Clock;
+use sqlx::{AnyConnection, Connection};
+
+use crate::harness::{Server, files_under, text};
+
+impl Server {
+    pub(crate) fn parquet_files(&self) -> Vec<PathBuf> {
+        files_under(&self.data().join("lake"))
+    }
+
+    /// Parquet files are read row by row, since their pages are compressed.
+    pub(crate) fn files_holding(&self, needle: &str) -> Vec<PathBuf> {
+        let holds = |path: &PathBuf| {
+            let bytes = bytes::Bytes::from(fs::read(path).unwrap_or_default());
+            let rows = SerializedFileReader::new(bytes.clone())
+                .into_iter()
+                .flat_map(|file| RowIter::from_file_into(Box::new(file)));
+            text(&bytes).contains(needle) || rows.flatten().any(|row| row.to_string().contains(needle))
+        };
+        files_under(&self.data()).into_iter().chain([self.path("server.log")]).filter(holds).collect()
+    }
+
+    fn catalog_location(&self) -> Location {
+        match self.env.iter().find(|(name, _)| *name == "PLAYHEAD_CATALOG_URL") {
+            Some((_, url)) => Location::Postgres(url.clone()),
+            None => Location::Sqlite(self.data().join("catalog.sqlite")),
+        }
+    }
+
+    pub(crate) async fn catalog(&self) -> Catalog {
+        let keys = MasterKeys::parse(&fs::read_to_string(self.data().join("master-keys.json")).unwrap()).unwrap();
+        Catalog::open(&self.catalog_location(), keys, Clock::default()).await.unwrap()
+    }
+
+    /// The topic and the wrapped key of each attempt that can still be opened.
+    pub(crate) async fn data_keys(&self) -> Vec<(String, String)> {
+        sqlx::any::install_default_drivers();
+        let url = match self.catalog_location() {
+            Location::Postgres(url) => url,
+            Location::Sqlite(path) => format!("sqlite://{}", path.display()),
+        };
+        let mut connection = AnyConnection::connect(&url).await.unwrap();
+        sqlx::query_as("SELECT topic, wrapped_key FROM attempts").fetch_all(&mut connection).await.unwrap()
+    }
+}
