@@ -62,6 +62,11 @@ rules! {
 }
 
 impl Rule {
+    /// Whether a record that has such a field is about a person.
+    pub(crate) fn is_of_a_person(self) -> bool {
+        matches!(self, Self::Email | Self::Phone | Self::BirthDate | Self::GovernmentId | Self::Card)
+    }
+
     /// Whether the value grants access, as opposed to describing a person.
     pub(crate) fn is_credential(self) -> bool {
         matches!(self, Self::Password | Self::Token | Self::Cookie | Self::PrivateKey | Self::HiddenField)

@@ -120,3 +120,34 @@ pub(crate) fn is_uuid(value: &str) -> bool {
 fn changes(bytes: &[u8], from: fn(&u8) -> bool, to: fn(&u8) -> bool) -> usize {
     bytes.windows(2).filter(|pair| from(&pair[0]) && to(&pair[1])).count()
 }
+
+pub(crate) fn is_random(value: &str) -> bool {
+    let kinds = [u8::is_ascii_lowercase, u8::is_ascii_uppercase, u8::is_ascii_digit];
+    let is_one_word = || value.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte));
+    value.len() >= 24 && is_one_word() && kinds.iter().all(|kind| value.as_bytes().iter().any(kind)) && is_opaque(value)
+}
+
+pub(crate) fn is_one_time_code(value: &str) -> bool {
+    (6..=8).contains(&value.len()) && digit_count(value) == value.len()
+}
+
+/// Two to four words that start with capitals, or are particles such as "van".
+pub(crate) fn is_person_name(value: &str) -> bool {
+    let is_name = |word: &str| {
+        word.starts_with(char::is_uppercase) && word.chars().all(|it| it.is_alphabetic() || "-'’.,".contains(it))
+    };
+    let words = || value.split(' ');
+    value.len() <= 60
+        && (2..=4).contains(&words().filter(|word| is_name(word)).count())
+        && words().all(|word| is_name(word) || word.len() <= 3)
+}
+
+/// Starts as `2026-12-01` or `01/12/2026` does.
+pub(crate) fn is_date(value: &str) -> bool {
+    let mut lengths =
+        value.split(['-', '/', '.', ' ', 'T']).map(|part| if digit_count(part) == part.len() { part.len() } else { 0 });
+    matches!(
+        [lengths.next(), lengths.next(), lengths.next()],
+        [Some(4), Some(1 | 2), Some(1 | 2)] | [Some(1 | 2), Some(1 | 2), Some(4)]
+    )
+}

@@ -44,7 +44,7 @@ fn request(exchange: &Exchange) -> Value {
     let cookies = values_of(&headers, "cookie").flat_map(|header| header.split(';')).filter_map(cookie);
     let mut request = json!({
         "method": exchange.text("method").unwrap_or_else(|| "UNKNOWN".into()),
-        "url": url,
+        "url": as_uri(url),
         "httpVersion": http_version(exchange),
         "cookies": cookies.collect::<Vec<_>>(),
         "headers": pairs(headers.iter().cloned()),
@@ -57,6 +57,17 @@ fn request(exchange: &Exchange) -> Value {
             json!({"mimeType": values_of(&headers, "content-type").next().unwrap_or_default(), "text": text});
     }
     request
+}
+
+/// Browsers leave characters in a path or a query that RFC 3986 forbids, and a marker has brackets.
+fn as_uri(url: &str) -> String {
+    let host = url.find("://").map_or(0, |scheme| scheme + 3);
+    let path = url[host..].find(['/', '?']).map_or(url.len(), |length| host + length);
+    let escape = |byte: u8| match byte.is_ascii_graphic() && !br#""<>[\]^`{|}"#.contains(&byte) {
+        true => char::from(byte).to_string(),
+        false => format!("%{byte:02X}"),
+    };
+    url[..path].to_owned() + &url[path..].bytes().map(escape).collect::<String>()
 }
 
 fn response(exchange: &Exchange) -> Value {

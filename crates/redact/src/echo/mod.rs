@@ -81,6 +81,12 @@ fn other_spellings(value: &str, rule: Rule, reach: Reach) -> Vec<String> {
         let compact: String = value.chars().filter(char::is_ascii_alphanumeric).collect();
         spellings.extend((compact.len() >= 9 && compact.len() < value.len()).then_some(compact));
     }
+    // A key that people copy by hand is shown in groups of four.
+    if (16..=64).contains(&value.len()) && value.bytes().all(|byte| byte.is_ascii_uppercase() || byte.is_ascii_digit())
+    {
+        let groups: Vec<_> = (0..value.len()).step_by(4).map(|at| &value[at..value.len().min(at + 4)]).collect();
+        spellings.extend([groups.join(" "), groups.join("-"), groups.join(" ").to_ascii_lowercase()]);
+    }
     if value.contains(' ') {
         spellings.push(value.replace(' ', "+"));
     }

@@ -2,36 +2,20 @@
 //!
 //! The last words decide, as in English: a `csrfToken` is a token, and a `tokenCount` is a count.
 
+mod class;
+mod languages;
 mod vocabulary;
 mod words;
 
+use std::borrow::Cow;
+
+pub(crate) use class::{Class, When};
 use vocabulary::{Meaning, meaning};
 use words::Words;
 
-use crate::{policy::Ruleset, rule::Rule, shapes};
+use crate::{policy::Ruleset, rule::Rule};
 
 const LONGEST_PHRASE: usize = 4;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Class {
-    pub(crate) rule: Rule,
-    pub(crate) when: When,
-}
-
-/// What a value must look like before its name counts.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum When {
-    Always,
-    NotMessage,
-    Secretlike,
-    Opaque,
-    Digits(u8),
-    Mailbox,
-    Spaced,
-    Postcode,
-    /// Always, and the value may be a list of cookies, whose names stay.
-    CookieList,
-}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Place {
@@ -40,66 +24,6 @@ pub(crate) enum Place {
     Parameter,
     /// The words before a colon.
     Prose,
-}
-
-impl Class {
-    pub(crate) const fn always(rule: Rule) -> Self {
-        Self { rule, when: When::Always }
-    }
-
-    pub(crate) fn fits(self, value: &str) -> bool {
-        match self.when {
-            When::Always | When::CookieList => true,
-            When::NotMessage => !shapes::is_message(value) && !shapes::is_common_word(value),
-            When::Secretlike => shapes::looks_secret(value),
-            When::Opaque => shapes::is_opaque(value),
-            When::Digits(least) => shapes::digit_count(value) >= usize::from(least) && is_mostly_digits(value),
-            When::Mailbox => value.contains('@') && !value.contains(char::is_whitespace),
-            When::Spaced => value.trim().contains(' ') && shapes::digit_count(value) > 0,
-            When::Postcode => value.len() <= 10 && shapes::digit_count(value) > 0 && !value.contains('.'),
-        }
-    }
-
-    /// For names that were only guessed to be names.
-    pub(crate) fn doubted(self) -> Self {
-        let when = match self.when {
-            When::Always | When::NotMessage if self.rule.is_credential() || self.rule == Rule::OneTimeCode => {
-                When::Secretlike
-            }
-            When::Always => When::NotMessage,
-            When::CookieList => When::Opaque,
-            when => when,
-        };
-        Self { when, ..self }
-    }
-
-    /// The class of a member that has none of its own, in an object of this class.
-    pub(crate) fn of_member(self, name: &str) -> Option<Self> {
-        let words = Words::of(name);
-        let is_descriptor = meaning(words.last()) == Some(Meaning::Descriptor);
-        match (self.rule, words.whole()) {
-            (Rule::Card, b"number" | b"num" | b"no") => Some(Self { when: When::Digits(4), ..self }),
-            (Rule::Card | Rule::Address, b"name" | b"holder") => Some(Self::always(Rule::Name)),
-            (Rule::Card, b"exp" | b"expiry" | b"expiration" | b"expires" | b"month" | b"year" | b"code") => {
-                Some(Self::always(Rule::CardDetail))
-            }
-            (Rule::Card, _) | (Rule::Address, b"countrycode" | b"region") => None,
-            (Rule::Medical, b"name" | b"description" | b"title") => Some(self),
-            _ if is_descriptor => None,
-            (Rule::Cookie, b"value") => Some(Self::always(Rule::Cookie)),
-            _ => match self.when {
-                When::Opaque | When::Secretlike => None,
-                When::Always | When::CookieList | When::Spaced => Some(Self { when: When::NotMessage, ..self }),
-                _ => Some(self),
-            },
-        }
-    }
-}
-
-/// Numbers and codes, as opposed to text that has a digit in it.
-fn is_mostly_digits(value: &str) -> bool {
-    let letters = value.bytes().filter(u8::is_ascii_lowercase).count();
-    !value.contains("://") && !shapes::is_uuid(value) && letters <= shapes::digit_count(value) + 4
 }
 
 /// A name as policies list it: `employee_number` also covers `employeeNumber`.
@@ -112,7 +36,35 @@ pub(crate) fn normalized(name: &str) -> Vec<u8> {
 
 /// Whether the name is that of something about a value, such as its id or its size.
 pub(crate) fn is_descriptor(name: &str) -> bool {
-    meaning(Words::of(name).last()) == Some(Meaning::Descriptor)
+    let words = Words::of(name);
+    [words.last(), words.whole()].into_iter().any(|phrase| meaning(phrase) == Some(Meaning::Descriptor))
+}
+
+/// Whether the text is how a form would caption a sensitive field, such as "First name".
+pub(crate) fn is_caption(text: &str) -> bool {
+    let is_wording = text.len() <= 40
+        && text.starts_with(char::is_uppercase)
+        && text.chars().all(|it| it.is_alphabetic() || it == ' ');
+    is_wording && matches!(meaning(Words::of(&spelled_out(text)).whole()), Some(Meaning::Ends(_)))
+}
+
+pub(crate) fn is_bare_name(text: &str) -> bool {
+    let words = Words::of(&spelled_out(text));
+    let is_remark = words.count() == 2 && matches!(words.last(), b"required" | b"optional");
+    (words.count() == 1 || is_remark) && is_among(languages::BARE_NAMES, words.word(0))
+}
+
+/// Whether a label such as "Product name" says whose name a field holds.
+pub(crate) fn names_a_thing(label: &str) -> bool {
+    let words = Words::of(label);
+    words.count() > 1 && words.last() == b"name" && !is_among(vocabulary::PEOPLE, words.word(words.count() - 2))
+}
+
+/// [`Words`] takes every byte beyond ASCII for a lower-case letter.
+fn spelled_out(label: &str) -> Cow<'_, str> {
+    let label = &label[..label.floor_char_boundary(100)];
+    let plain = |character: char| if character.is_alphanumeric() { character } else { ' ' };
+    if label.is_ascii() { label.into() } else { label.to_lowercase().chars().map(plain).collect() }
 }
 
 impl Ruleset {
@@ -121,10 +73,10 @@ impl Ruleset {
             return listed.map(Class::always);
         }
         let words = Words::of(name);
-        let class = by_ending(&words, place).or_else(|| (place != Place::Prose).then(|| by_any_word(&words))?)?;
+        let class = by_ending(&words, place).or_else(|| (place != Place::Prose).then(|| by_any_word(&words))?);
+        let class = class.or_else(|| vocabulary::unspaced(name))?;
         let names_message = words.count() > 1 && is_among(vocabulary::MESSAGE_STARTS, words.word(0));
-        let when = if names_message && class.when == When::Always { When::NotMessage } else { class.when };
-        self.is_on(class.rule).then_some(Class { when, ..class })
+        self.is_on(class.rule).then(|| if names_message { class.among_messages() } else { class })
     }
 
     /// For a form field's `name` or `id`. Whatever is typed there is masked, so no value is asked for.
@@ -134,7 +86,6 @@ impl Ruleset {
         }
         let words = Words::of(name);
         let rule = match (words.count(), words.last()) {
-            (1, b"name") => Rule::Name,
             (2, b"name") if is_person(&name[..name.trim_end_matches(']').len().saturating_sub(4)]) => Rule::Name,
             _ => by_ending(&words, Place::Key).or_else(|| by_any_word(&words)).and_then(rule_of_field)?,
         };
@@ -146,7 +97,7 @@ impl Ruleset {
         if let Some(listed) = self.listed_name(label) {
             return listed;
         }
-        let words = Words::of(&label[..label.floor_char_boundary(100)]);
+        let words = Words::of(&spelled_out(label));
         if words.count() == 0 || matches!(words.word(0), b"search" | b"filter" | b"find") {
             return None;
         }
@@ -161,47 +112,53 @@ impl Ruleset {
             Some(Meaning::Ends(class)) => rule_of_field(class),
             _ => None,
         };
-        let rule = match words.whole() {
-            b"name" | b"namerequired" | b"nameoptional" => Rule::Name,
-            _ => (1..=words.count()).rev().filter(|end| names_field(*end)).find_map(phrase_ending_at)?,
-        };
-        self.is_on(rule).then_some(rule)
+        let rule = (1..=words.count()).rev().filter(|end| names_field(*end)).find_map(phrase_ending_at);
+        let rule = rule.or_else(|| is_bare_name(label).then_some(Rule::Name));
+        rule.or_else(|| Some(vocabulary::unspaced(label)?.rule)).filter(|rule| self.is_on(*rule))
+    }
+
+    /// For the few words before a value that the page shows.
+    pub(crate) fn classify_caption(&self, caption: &str) -> Option<Rule> {
+        let class =
+            self.classify(&spelled_out(caption), Place::Prose).filter(|_| caption.split_whitespace().count() <= 5)?;
+        (!class.is_guess() && !matches!(class.when, When::OneWord | When::NotMessage | When::CookieList))
+            .then_some(class.rule)
     }
 }
 
 /// Whether an object under this key describes a person, so that its `name` is a person's.
 pub(crate) fn is_person(key: &str) -> bool {
-    const PEOPLE: &[&str] = &[
-        "billing",
-        "contact",
-        "customer",
-        "employee",
-        "guest",
-        "member",
-        "passenger",
-        "patient",
-        "person",
-        "profile",
-        "recipient",
-        "shipping",
-        "user",
-    ];
+    ends_in_one_of(vocabulary::PEOPLE, key)
+}
+
+/// Whether what stands under this key is a person more often than not.
+pub(crate) fn is_role(key: &str) -> bool {
+    ends_in_one_of(vocabulary::ROLES, key)
+}
+
+fn ends_in_one_of(nouns: &[&str], key: &str) -> bool {
     let words = Words::of(key);
-    is_among(PEOPLE, words.last()) || words.last().strip_suffix(b"s").is_some_and(|one| is_among(PEOPLE, one))
+    is_among(nouns, words.last()) || words.last().strip_suffix(b"s").is_some_and(|one| is_among(nouns, one))
 }
 
 /// Whether an object under this key holds messages about fields, and not their values.
 pub(crate) fn holds_messages(key: &str) -> bool {
-    matches!(Words::of(key).last(), b"errors" | b"error" | b"messages" | b"labels" | b"translations")
+    key == "i18n"
+        || ends_in_one_of(&["error", "message", "label", "placeholder", "translation", "locale", "string"], key)
 }
 
 fn rule_of_field(class: Class) -> Option<Rule> {
-    (class.when != When::Opaque).then_some(class.rule)
+    (!matches!(class.when, When::Opaque | When::Random | When::Code)).then_some(class.rule)
 }
 
 fn by_ending(words: &Words, place: Place) -> Option<Class> {
     for end in (1..=words.count()).rev() {
         match phrase_before(words, end) {
+            Some(Meaning::Ends(class)) if class.when == When::Random && place == Place::Parameter && end == 1 => {
+                return Some(Class { when: When::Opaque, ..class });
+            }
+            // `token_key` says more by its other word.
+            Some(Meaning::Ends(class)) if class.when == When::Random => return by_any_word(words).or(Some(class)),
             Some(Meaning::Ends(class)) => return Some(class),
             Some(Meaning::Parameter(class)) => return (place == Place::Parameter && end == 1).then_some(class),
             Some(Meaning::Filler) => {}

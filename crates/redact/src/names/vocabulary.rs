@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use foldhash::HashMap;
 
-use super::{Class, When};
+use super::{Class, When, languages};
 use crate::rule::Rule;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -21,7 +21,7 @@ pub(super) enum Meaning {
     Descriptor,
 }
 
-const fn ends(rule: Rule, when: When) -> Meaning {
+pub(super) const fn ends(rule: Rule, when: When) -> Meaning {
     Meaning::Ends(Class { rule, when })
 }
 
@@ -29,8 +29,7 @@ const PHRASES: &[(Meaning, &str)] = &[
     (
         ends(Rule::Password, When::Always),
         "password passwords passwd pwd passphrase passcode secretanswer securityanswer credential credentials \
-         mnemonic seedphrase recoveryphrase passwort kennwort wachtwoord contraseña contrasena senha motdepasse \
-         lösenord salasana hasło пароль Пароль パスワード 密码 密碼 비밀번호",
+         mnemonic seedphrase recoveryphrase",
     ),
     (ends(Rule::Password, When::Secretlike), "pass pw creds"),
     (
@@ -41,10 +40,9 @@ const PHRASES: &[(Meaning, &str)] = &[
          amzsignature googsignature connectionstring",
     ),
     (ends(Rule::Token, When::Opaque), "tokens tokenid auth authentication session sid bearer nonce hmac"),
-    (
-        Meaning::Parameter(Class { rule: Rule::Token, when: When::Opaque }),
-        "key code sig signature ticket invite assertion",
-    ),
+    (Meaning::Parameter(Class { rule: Rule::Token, when: When::Opaque }), "sig signature ticket invite assertion"),
+    (Meaning::Parameter(Class { rule: Rule::Token, when: When::Code }), "code"),
+    (ends(Rule::Token, When::Random), "key"),
     (ends(Rule::Cookie, When::CookieList), "cookie cookies"),
     (ends(Rule::PrivateKey, When::Always), "privatekey privkey sshkey"),
     (
@@ -54,10 +52,7 @@ const PHRASES: &[(Meaning, &str)] = &[
          recoverycode recoverycodes backupcode backupcodes",
     ),
     (ends(Rule::OneTimeCode, When::Digits(4)), "pin pincode mfa"),
-    (
-        ends(Rule::Card, When::Digits(4)),
-        "cardnumber cardnum cardno ccnumber ccnum ccno creditcard debitcard kartennummer",
-    ),
+    (ends(Rule::Card, When::Digits(4)), "cardnumber cardnum cardno ccnumber ccnum ccno creditcard debitcard"),
     (ends(Rule::Card, When::Digits(12)), "card cards pan cc"),
     (
         ends(Rule::CardDetail, When::Digits(1)),
@@ -69,50 +64,47 @@ const PHRASES: &[(Meaning, &str)] = &[
     (
         ends(Rule::Phone, When::Digits(6)),
         "phone phones phonenumber phonenumbers phoneno telephone telephonenumber tel mobile mobilenumber mobileno \
-         cellphone cellnumber contactnumber msisdn fax faxnumber whatsapp telefon telefonnummer telefono teléfono \
-         téléphone",
+         cellphone cellnumber contactnumber msisdn fax faxnumber whatsapp",
     ),
     (
         ends(Rule::GovernmentId, When::Digits(3)),
         "ssn socialsecurity socialsecuritynumber socialinsurancenumber nationalinsurance nationalinsurancenumber nino \
          passport passportnumber passportno passportid nationalid nationalidnumber governmentid identitynumber \
          idcardnumber taxid taxnumber taxidnumber taxpayerid itin driverlicense driverslicense drivinglicence \
-         driverslicence licensenumber licencenumber aadhaar aadhaarnumber cpf dni bsn pesel personnummer \
-         codicefiscale steuerid",
+         driverslicence licensenumber licencenumber aadhaar aadhaarnumber",
     ),
     (
         ends(Rule::Name, When::Always),
         "firstname lastname fullname givenname familyname middlename maidenname legalname surname forename fname \
          lname realname cardholder holdername accountholder nameoncard ccname customername contactname patientname \
-         recipientname billingname shippingname employeename guestname passengername yourname vorname nachname \
-         prénom prenom apellido apellidos",
+         recipientname billingname shippingname employeename guestname passengername yourname emergencycontact nextofkin \
+         membername studentname spousename payeename beneficiaryname applicantname candidatename sendername",
     ),
-    (
-        ends(Rule::Address, When::Always),
-        "street streetaddress streetname streetline addressline addrline housenumber straße strasse",
-    ),
-    (ends(Rule::Address, When::Spaced), "address addresses addr adresse"),
-    (ends(Rule::Address, When::Postcode), "postcode postalcode zipcode zip plz postleitzahl"),
+    (ends(Rule::Address, When::Always), "street streetaddress streetname streetline addressline addrline housenumber"),
+    (ends(Rule::Address, When::Spaced), "address addresses addr"),
+    (ends(Rule::Address, When::Postcode), "postcode postalcode zipcode zip"),
     (
         ends(Rule::BirthDate, When::Always),
-        "dob bday birthday birthdate dateofbirth birthyear birthmonth yearofbirth geburtsdatum datedenaissance",
+        "dob bday birthday birthdate dateofbirth birthyear birthmonth yearofbirth bornon dateborn",
     ),
     (
         ends(Rule::Financial, When::Digits(1)),
         "accountnumber accountno accountnum bankaccount routingnumber sortcode bsb salary income networth \
-         creditscore creditlimit accountbalance bankbalance kontonummer",
+         creditscore creditlimit accountbalance bankbalance annualpay hourlywage wage wages",
     ),
     (
         ends(Rule::Medical, When::Always),
         "diagnosis diagnoses diagnosiscode medication medications prescription prescriptions allergy allergies \
          symptom symptoms bloodtype bloodgroup medical medicalhistory medicalnotes medicalcondition medicalconditions \
          healthcondition healthconditions medicalrecord medicalrecordnumber mrn nhsnumber insurancenumber insuranceid \
-         policynumber disability",
+         policynumber disability insurancememberid insurancemembernumber medicareid medicarenumber medicaidid \
+         preexistingconditions chiefcomplaint reasonforvisit",
     ),
     (
         Meaning::Harmless,
         "ipaddress macaddress webaddress websiteaddress serveraddress remoteaddress hostaddress networkaddress \
-         walletaddress contractaddress memoryaddress allowcredentials withcredentials",
+         walletaddress contractaddress memoryaddress allowcredentials withcredentials publickey pubkey \
+         idempotencykey cachekey sitekey websocketkey partitionkey primarykey objectkey",
     ),
     (
         Meaning::Filler,
@@ -127,7 +119,7 @@ const PHRASES: &[(Meaning, &str)] = &[
          mode model name notice omitted path pattern placeholder policy priority prompt provider ref regex \
          required rules samesite scheme scope scopes settings size source state status strength subject symbol template \
          time timeout timestamp title truncated ttl type types updated uri url urls usage verified version \
-         visibility visible",
+         visibility visible btn button submit toggle system use",
     ),
 ];
 
@@ -164,12 +156,67 @@ pub(super) const MESSAGE_STARTS: &[&str] = &[
     "wrong",
 ];
 
+pub(super) const PEOPLE: &[&str] = &[
+    "billing",
+    "contact",
+    "customer",
+    "employee",
+    "guest",
+    "member",
+    "passenger",
+    "patient",
+    "person",
+    "profile",
+    "recipient",
+    "shipping",
+    "user",
+];
+
+/// Their `name` counts if it looks like a person's.
+pub(super) const ROLES: &[&str] = &[
+    "agent",
+    "applicant",
+    "assignee",
+    "attendee",
+    "author",
+    "beneficiary",
+    "buyer",
+    "candidate",
+    "client",
+    "doctor",
+    "driver",
+    "holder",
+    "manager",
+    "owner",
+    "payee",
+    "payer",
+    "practitioner",
+    "reporter",
+    "sender",
+    "spouse",
+    "student",
+    "traveler",
+    "traveller",
+];
+
 pub(super) fn meaning(phrase: &[u8]) -> Option<Meaning> {
     static MEANINGS: LazyLock<HashMap<&[u8], Meaning>> = LazyLock::new(|| {
         let entries = |(meaning, phrases): &'static (Meaning, &str)| {
             phrases.split_ascii_whitespace().map(|phrase| (phrase.as_bytes(), *meaning))
         };
-        PHRASES.iter().flat_map(entries).collect()
+        PHRASES.iter().chain(languages::PHRASES).flat_map(entries).collect()
     });
     MEANINGS.get(phrase).copied()
+}
+
+/// For a name in a script without spaces.
+pub(super) fn unspaced(name: &str) -> Option<Class> {
+    // Their characters take three bytes.
+    if !name.bytes().any(|byte| byte >= 0xe3) || name.len() > 100 {
+        return None;
+    }
+    match languages::UNSPACED.iter().find(|(_, phrases)| phrases.split(' ').any(|phrase| name.contains(phrase)))?.0 {
+        Meaning::Ends(class) => Some(class),
+        _ => None,
+    }
 }

@@ -67,7 +67,11 @@ impl Page {
         let mut by_name = HashMap::default();
         for field in self.fields.iter().filter(|field| field.traits.control != Control::Hidden) {
             let rule = field.traits.rule(scanner.rules);
-            by_name.extend(field.names.iter().filter_map(|(kind, name)| Some(((*kind, name.clone()), rule?))));
+            for (kind, name) in &field.names {
+                // Components repeat their ids. A name that a harmless field has too says nothing.
+                let known = by_name.entry((*kind, name.clone())).or_insert(rule);
+                *known = rule.and(*known);
+            }
         }
         let mut activity = std::mem::take(&mut self.activity);
         activity.sort_by(|left, right| left.target.cmp(&right.target));
@@ -81,14 +85,19 @@ impl Page {
                 traits.control = Control::Choice;
             }
             let values: Vec<_> = history.iter().map(|typed| typed.value).collect();
-            let named = names().find_map(|((kind, _), name)| by_name.get(&(*kind, name.clone())).copied());
+            let named = names().find_map(|((kind, _), name)| by_name.get(&(*kind, name.clone())).copied()?);
             let rule = named.or_else(|| traits.rule(scanner.rules));
             let forced = (privacy.mask_inputs || target.claims_masking).then_some(Rule::MaskInputs);
             let by_value =
                 |slot: SlotId| sensitive_values.get(&slots.text(slot)).copied().filter(|_| !target.is_choice);
-            let rules = rules_by_value(&values, slots, by_value);
+            let rules = rules_by_value(
+                &values,
+                slots,
+                if names().next().is_some() { SHORTEST_TELLING_VALUE } else { 1 },
+                by_value,
+            );
             for (typed, by_value) in history.iter().zip(rules) {
-                if let Some(rule) = rule.or(by_value).or(forced) {
+                if let Some(rule) = rule.or(by_value).or(forced).filter(|_| !slots.literal(typed.value).is_empty()) {
                     slots.all[typed.value].treatment = Treatment::mask_all(rule);
                     typed.flag.into_iter().for_each(|flag| slots.all[flag].treatment = Treatment::Set(true));
                 }
@@ -100,7 +109,12 @@ impl Page {
 
 /// Fields without names cannot be told apart. So a value goes if it, and each one after it up to a telling one,
 /// was also typed into a sensitive field of the page.
-fn rules_by_value(values: &[SlotId], slots: &Slots<'_>, rule_of: impl Fn(SlotId) -> Option<Rule>) -> Vec<Option<Rule>> {
+fn rules_by_value(
+    values: &[SlotId],
+    slots: &Slots<'_>,
+    shortest: usize,
+    rule_of: impl Fn(SlotId) -> Option<Rule>,
+) -> Vec<Option<Rule>> {
     let mut rules = vec![None; values.len()];
     for stretch in (0..values.len()).collect::<Vec<_>>().split(|index| rule_of(values[*index]).is_none()) {
         let longest = stretch.iter().map(|index| values[*index]).max_by_key(|slot| slots.literal(*slot).len());
@@ -110,9 +124,7 @@ fn rules_by_value(values: &[SlotId], slots: &Slots<'_>, rule_of: impl Fn(SlotId)
                 .get(stretch[stretch.len() - 1] + 1)
                 .is_some_and(|next| slots.literal(*next).starts_with(slots.literal(*slot)))
         };
-        let rule = longest
-            .filter(|slot| slots.literal(*slot).len() >= SHORTEST_TELLING_VALUE && !goes_on(slot))
-            .and_then(&rule_of);
+        let rule = longest.filter(|slot| slots.literal(*slot).len() >= shortest && !goes_on(slot)).and_then(&rule_of);
         stretch.iter().for_each(|index| rules[*index] = rule);
     }
     rules

@@ -2,14 +2,17 @@
 
 use playhead_model::json::Value;
 
-use super::{Link, NodeId, Page};
-use crate::{policy::Ruleset, rule::Rule};
+use super::{Link, NodeId, Page, Scope};
+use crate::{names, policy::Ruleset, rule::Rule};
 
 const LONGEST_LABEL: usize = 100;
+pub(super) const LONGEST_BOX: usize = 6;
 
 /// What speaks for a rule. The later one outweighs the earlier.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Evidence {
+    /// Just "name", which may be that of a product.
+    BareName,
     Type,
     Label,
     Name,
@@ -30,6 +33,7 @@ pub(super) enum Control {
 pub(crate) struct FieldTraits {
     best: Option<(Evidence, Rule)>,
     is_allowed: bool,
+    names_a_thing: bool,
     /// By a selector of the policy.
     pub(super) is_hidden: bool,
     pub(super) control: Control,
@@ -40,15 +44,20 @@ pub(super) struct Field {
     pub(super) traits: FieldTraits,
     /// Its `id`, `name` and test id, by which activity events refer to it.
     pub(super) names: Vec<(&'static str, String)>,
-    /// The `id`s of the elements that label it, each with its document.
-    pub(super) labelled_by: Vec<(u32, String)>,
+    /// The `id`s of the elements that label it, each with its scope.
+    pub(super) labelled_by: Vec<(Scope, String)>,
     /// The labels around it or just before it.
     pub(super) labels: Vec<usize>,
+    /// The text node before it, and whether no other field lies between.
+    pub(super) caption: Option<(NodeId, bool)>,
+    pub(super) is_labelled: bool,
+    /// It takes a few characters, as one of the boxes of a code or a card does.
+    pub(super) is_box: bool,
 }
 
 pub(super) struct Label {
     pub(super) text: String,
-    pub(super) target: Option<(u32, String)>,
+    pub(super) target: Option<(Scope, String)>,
     parent: Link,
     has_field: bool,
 }
@@ -65,7 +74,9 @@ impl FieldTraits {
             "name" | "id" | "data-testid" | "formcontrolname" | "ng-model" => {
                 self.is_allowed |= rules.listed_name(value) == Some(None);
                 self.weigh(Evidence::Name, rules.classify_field_name(value), rules);
+                self.weigh(Evidence::BareName, names::is_bare_name(value).then_some(Rule::Name), rules);
             }
+            "maxlength" if value == "1" => self.weigh(Evidence::Type, Some(Rule::OneTimeCode), rules),
             "aria-label" | "placeholder" | "title" | "label" => self.note_label(value, rules),
             "style" if value.contains("text-security") => self.weigh(Evidence::Label, Some(Rule::Password), rules),
             _ => {}
@@ -80,6 +91,7 @@ impl FieldTraits {
         let (evidence, rule) = self.best?;
         let applies = match self.control {
             _ if evidence == Evidence::PasswordType => true,
+            _ if evidence == Evidence::BareName && self.names_a_thing => false,
             // "Show password" and "E-mail me offers" are ticked, not typed.
             Control::Choice => matches!(rule, Rule::Medical | Rule::Financial | Rule::Custom(_)),
             Control::Button => false,
@@ -89,6 +101,7 @@ impl FieldTraits {
     }
 
     pub(super) fn note_label(&mut self, label: &str, rules: &Ruleset) {
+        self.names_a_thing |= names::names_a_thing(label);
         self.weigh(Evidence::Label, rules.classify_label(label), rules);
     }
 
@@ -132,15 +145,19 @@ fn rule_of_autocomplete(token: &str) -> Option<Rule> {
 }
 
 impl Field {
-    pub(super) fn note(&mut self, attribute: &str, value: &str, document: u32, rules: &Ruleset) {
+    pub(super) fn note(&mut self, attribute: &str, value: &str, scope: Scope, rules: &Ruleset) {
         self.traits.note(attribute, value, rules);
         match attribute {
             "id" => self.names.push(("id", value.into())),
             "name" => self.names.push(("name", value.into())),
             "data-testid" => self.names.push(("testId", value.into())),
-            "aria-labelledby" => {
-                self.labelled_by.extend(value.split_ascii_whitespace().map(|id| (document, id.into())))
+            "aria-label" => {
+                self.is_labelled = true;
+                self.names.push(("label", value.into()));
             }
+            "type" => self.is_labelled |= value == "search",
+            "maxlength" => self.is_box = value.parse().is_ok_and(|length: usize| length <= LONGEST_BOX),
+            "aria-labelledby" => self.labelled_by.extend(value.split_ascii_whitespace().map(|id| (scope, id.into()))),
             _ => {}
         }
     }
@@ -157,7 +174,7 @@ impl Label {
 
 impl Page {
     pub(super) fn begin_label(&mut self, node: NodeId, target: Option<&str>) {
-        let target = target.map(|id| (self.document, id.to_owned()));
+        let target = target.map(|id| (self.scope(node), id.to_owned()));
         self.nodes[node].label = Link::to(Some(self.labels.len()));
         self.labels.push(Label { text: String::new(), target, parent: self.nodes[node].parent, has_field: false });
     }
@@ -170,10 +187,15 @@ impl Page {
         };
         let identity = (rrweb_id.unwrap_or(-1), names);
         if self.nodes[node].field.get().is_none() {
-            self.nodes[node].field = Link::to(self.fields_by_identity.get(&identity).copied());
+            // A design system's field is one with the input in its shadow root.
+            let of_host = self.nodes[node].scope.get().and_then(|host| self.nodes[host].field.get());
+            self.nodes[node].field = Link::to(of_host.or_else(|| self.fields_by_identity.get(&identity).copied()));
         }
         let field = self.field_of(node);
         self.fields_by_identity.insert(identity, field);
+        if attributes.get("type").is_none_or(|kind| !kind.is_text("hidden")) {
+            self.fields[field].caption = self.fields[field].caption.or(self.take_caption(node));
+        }
         if let Some(label) = self.nodes[node].label.get().or_else(|| self.loose_label_before(node)) {
             self.labels[label].has_field = true;
             self.fields[field].labels.push(label);
@@ -191,8 +213,9 @@ impl Page {
     /// Many forms put a label beside a field without tying the two.
     fn loose_label_before(&self, field: NodeId) -> Option<usize> {
         let label = self.labels.last().filter(|label| label.target.is_none() && !label.has_field)?;
-        let mut ancestors =
-            std::iter::successors(self.nodes[field].parent.get(), |node| self.nodes[*node].parent.get()).take(3);
-        ancestors.any(|ancestor| Some(ancestor) == label.parent.get()).then(|| self.labels.len() - 1)
+        self.ancestors(field)
+            .take(3)
+            .any(|ancestor| Some(ancestor) == label.parent.get())
+            .then(|| self.labels.len() - 1)
     }
 }

@@ -4,6 +4,7 @@
 //! only once every event has been read.
 
 mod activity;
+mod captions;
 mod fields;
 mod hidden;
 pub(crate) mod joined;
@@ -25,6 +26,8 @@ use crate::{
 };
 
 pub(crate) type NodeId = usize;
+/// Where an `id` counts: the number of the document, and the root within it.
+type Scope = (u32, Option<NodeId>);
 
 #[derive(Clone, Copy, Default)]
 struct Node {
@@ -36,6 +39,12 @@ struct Node {
     field: Link,
     /// The `<label>` that it is in.
     label: Link,
+    /// The table cell that it is in.
+    cell: Link,
+    /// The document or the shadow host within which its `id` counts.
+    scope: Link,
+    /// For a text node, the one with words before it.
+    caption: Link,
     /// The slot of a text node's latest text, and its first place in a run.
     text: Link,
     piece: Link,
@@ -69,7 +78,8 @@ pub(crate) struct Page {
     /// A field is the same one in a later snapshot if its rrweb id and its names are.
     fields_by_identity: HashMap<(i64, String), usize>,
     labels: Vec<Label>,
-    html_ids: Vec<(SlotId, NodeId, u32)>,
+    captions: captions::Captions,
+    html_ids: Vec<(SlotId, NodeId, Scope)>,
 
     texts: Vec<(SlotId, NodeId)>,
     values: Vec<(SlotId, NodeId)>,
@@ -108,9 +118,10 @@ impl Page {
     }
 
     pub(crate) fn declare(&mut self, id: Option<i64>, kind: NodeKind, parent: Option<NodeId>) -> NodeId {
-        let Node { is_editable, label, kind: parent_kind, .. } = parent.map(|it| self.nodes[it]).unwrap_or_default();
+        let Node { is_editable, label, cell, scope, kind: parent_kind, .. } =
+            parent.map(|it| self.nodes[it]).unwrap_or_default();
         let label = if parent_kind.is_field() { Link::default() } else { label };
-        let declared = Node { kind, is_editable, parent: Link::to(parent), label, ..Node::default() };
+        let declared = Node { kind, is_editable, parent: Link::to(parent), label, cell, scope, ..Node::default() };
         let new = self.nodes.len();
         // A node that is moved is declared again, and is a new one here. So no node is its own ancestor, unless
         // it was used before it was declared.
@@ -125,6 +136,15 @@ impl Page {
         *known
     }
 
+    /// For a document, or a child of a shadow root. Call it before the node's attributes and children.
+    pub(crate) fn begin_scope(&mut self, node: NodeId) {
+        self.nodes[node].scope = self.nodes[node].parent;
+    }
+
+    fn scope(&self, node: NodeId) -> Scope {
+        (self.document, self.nodes[node].scope.get())
+    }
+
     pub(crate) fn kind(&self, node: NodeId) -> NodeKind {
         self.nodes[node].kind
     }
@@ -137,6 +157,9 @@ impl Page {
     pub(crate) fn describe(&mut self, node: NodeId, rrweb_id: Option<i64>, attributes: Value<'_>) {
         match self.nodes[node].kind {
             NodeKind::Label => self.begin_label(node, attributes.get_str("for").as_deref()),
+            NodeKind::HeadCell | NodeKind::Cell => {
+                self.begin_cell(node, attributes.get_str("colspan").and_then(|it| it.parse().ok()).unwrap_or(1));
+            }
             kind if kind.is_field() => self.begin_field(node, rrweb_id, attributes),
             _ => {}
         }
@@ -146,12 +169,12 @@ impl Page {
     }
 
     pub(crate) fn note_attribute(&mut self, node: NodeId, name: &str, value: &str, rules: &Ruleset) {
-        let field = self.field_of(node);
-        self.fields[field].note(name, value, self.document, rules);
+        let (field, scope) = (self.field_of(node), self.scope(node));
+        self.fields[field].note(name, value, scope, rules);
     }
 
     pub(crate) fn html_id(&mut self, slot: SlotId, node: NodeId) {
-        self.html_ids.push((slot, node, self.document));
+        self.html_ids.push((slot, node, self.scope(node)));
     }
 
     pub(crate) fn text(&mut self, slot: SlotId, node: NodeId, slots: &Slots<'_>) {
@@ -159,6 +182,7 @@ impl Page {
         self.nodes[node].text = Link::to(Some(slot));
         if self.nodes[node].kind == NodeKind::Text {
             self.nodes[node].piece = Link::to(Some(self.runs.push(slot, node)));
+            self.note_caption(node, slot, slots.literal(slot));
             if let Some(label) = self.nodes[node].label.get() {
                 self.labels[label].read(&slots.text(slot));
             }

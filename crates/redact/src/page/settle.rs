@@ -1,9 +1,14 @@
 //! Gives each text and value of the page its treatment, now that all is known of its node.
 
+use std::borrow::Cow;
+
 use foldhash::HashMap;
 use playhead_model::Privacy;
 
-use super::{NodeId, NodeKind, Page, fields::Control};
+use super::{
+    NodeId, NodeKind, Page, Scope,
+    fields::{Control, LONGEST_BOX},
+};
 use crate::{
     rule::Rule,
     scan::Scanner,
@@ -72,13 +77,23 @@ impl Page {
             }
         }
 
+        self.settle_captioned(slots, scanner);
         self.hide(&hidings, slots);
         entered.sort_unstable();
-        let mut sensitive_values = HashMap::default();
+        let (mut sensitive_values, mut last_values) = (HashMap::default(), Vec::new());
         for history in entered.chunk_by(|left, right| left.0 == right.0) {
             let (rule, values) = (rules[history[0].0], history.iter().map(|(_, slot)| *slot).collect::<Vec<_>>());
             sensitive_values.extend(rule.into_iter().flat_map(|rule| values.iter().map(move |slot| (*slot, rule))));
             self.follow(&values, rule, slots, scanner);
+            last_values.push((rule, slots.text(values[values.len() - 1])));
+        }
+        // A code or a card that is typed into several boxes is sent as one.
+        let is_box =
+            |(rule, value): &(Option<Rule>, Cow<'_, str>)| rule.is_some() && (1..=LONGEST_BOX).contains(&value.len());
+        for boxes in last_values.chunk_by(|left, right| left.0 == right.0 && is_box(left) && is_box(right)) {
+            if let [(Some(rule), _), _, ..] = boxes {
+                scanner.learn(&boxes.iter().map(|(_, value)| &**value).collect::<String>(), *rule);
+            }
         }
         let sensitive_values = sensitive_values.into_iter().map(|(slot, rule)| (slots.text(slot), rule)).collect();
         self.settle_activity(slots, privacy, scanner, &sensitive_values);
@@ -119,15 +134,16 @@ impl Page {
 
     fn read_labels(&mut self, slots: &Slots<'_>, scanner: &Scanner<'_>) {
         let mut by_id = HashMap::<_, Vec<usize>>::default();
-        for &(slot, node, document) in &self.html_ids {
+        for &(slot, node, scope) in &self.html_ids {
             if let Some(field) = self.nodes[node].field.get() {
-                by_id.entry((document, slots.text(slot))).or_default().push(field);
+                by_id.entry((scope, slots.text(slot))).or_default().push(field);
             }
         }
         for label in &self.labels {
-            let targets = label.target.as_ref().and_then(|(document, id)| by_id.get(&(*document, id.into())));
+            let targets = label.target.as_ref().and_then(|(scope, id)| by_id.get(&(*scope, id.into())));
             // Ids repeat on careless pages. A few are enough, and keep this linear.
             for field in targets.into_iter().flatten().rev().take(8) {
+                self.fields[*field].is_labelled = true;
                 self.fields[*field].traits.note_label(&label.text, scanner.rules);
             }
         }
@@ -135,23 +151,33 @@ impl Page {
         for field in &mut self.fields {
             let named = field.labelled_by.iter().filter_map(|id| texts_by_id.get(id));
             for text in field.labels.iter().map(|label| &self.labels[*label].text).chain(named) {
+                field.is_labelled = true;
                 field.traits.note_label(text, scanner.rules);
+            }
+        }
+        for index in 0..self.fields.len() {
+            let field = &self.fields[index];
+            let counts = |(_, is_first): &(NodeId, bool)| {
+                !field.is_labelled && (*is_first || field.is_box) || field.is_box && !is_first
+            };
+            if let Some(caption) = field.caption.filter(counts).and_then(|(node, _)| self.caption_text(node, slots)) {
+                self.fields[index].traits.note_label(&caption, scanner.rules);
             }
         }
     }
 
     /// The first text within each element that an `aria-labelledby` names.
-    fn texts_of_labelling_elements(&self, slots: &Slots<'_>) -> HashMap<(u32, String), String> {
+    fn texts_of_labelling_elements(&self, slots: &Slots<'_>) -> HashMap<(Scope, String), String> {
         let mut texts: HashMap<_, _> =
             self.fields.iter().flat_map(|field| &field.labelled_by).map(|id| (id.clone(), String::new())).collect();
         if texts.is_empty() {
             return texts;
         }
-        let ids = self.html_ids.iter().map(|&(slot, node, document)| (node, (document, slots.text(slot).into_owned())));
+        let ids = self.html_ids.iter().map(|&(slot, node, scope)| (node, (scope, slots.text(slot).into_owned())));
         let elements: HashMap<_, _> = ids.filter(|(_, id)| texts.contains_key(id)).collect();
         for &(slot, node) in &self.texts {
-            let ancestors = std::iter::successors(self.nodes[node].parent.get(), |node| self.nodes[*node].parent.get());
-            let text = ancestors.take(3).find_map(|node| elements.get(&node)).and_then(|id| texts.get_mut(id));
+            let text =
+                self.ancestors(node).take(3).find_map(|node| elements.get(&node)).and_then(|id| texts.get_mut(id));
             if let Some(text) = text.filter(|text| text.trim().is_empty()) {
                 *text = slots.text(slot).into_owned();
             }
@@ -159,7 +185,7 @@ impl Page {
         texts
     }
 
-    fn declared(&self, node: NodeId) -> NodeId {
+    pub(super) fn declared(&self, node: NodeId) -> NodeId {
         self.nodes[node].namesake.get().unwrap_or(node)
     }
 

@@ -46,7 +46,8 @@ fn local_part_start(text: &str, at: usize) -> Option<usize> {
         start += 2;
     }
     let local = text[start..at].trim_start_matches(['.', '\'', '-', '+']);
-    (!local.is_empty()).then_some(at - local.len())
+    // `git@host:path` is the address of a repository.
+    (!local.is_empty() && local != "git").then_some(at - local.len())
 }
 
 fn domain_end(text: &str, start: usize) -> Option<usize> {

@@ -137,7 +137,7 @@ pub(crate) fn private_key(finder: &mut Finder<'_>, start: usize, after_header: u
     let body = &rest[..has_footer.unwrap_or_else(|| rest.bytes().take_while(is_key_byte).count())];
     let lines = body.split_ascii_whitespace().filter(|line| line.len() >= 16);
     if lines.clone().next().is_some() {
-        lines.for_each(|line| finder.learn(line, Rule::PrivateKey));
+        lines.for_each(|line| _ = finder.learn(line, Rule::PrivateKey));
         let start = after_header + body.len() - body.trim_start().len();
         finder.remove(start..start + body.trim().len(), Rule::PrivateKey);
     }

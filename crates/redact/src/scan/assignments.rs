@@ -102,8 +102,10 @@ fn name_before(text: &str, sign: usize) -> Option<Name> {
             Form::Parameter
         }
         (b'=', true) => Form::Tight,
-        // CSS: a custom property, or a selector with a pseudo-class.
-        (b':', _) if bytes[start..].starts_with(b"--") || bytes[start] == b'.' => return None,
+        // A custom property or a pseudo-class in CSS, or a variable's type in GraphQL.
+        (b':', _) if bytes[start..].starts_with(b"--") || matches!(bytes[start], b'.' | b'$') => return None,
+        // The line of a stack frame, after the last word of a path.
+        (b':', true) if before == Some(b'/') && after.is_ascii_digit() => return None,
         _ => Form::Prose,
     };
     Some(Name { range: if form == Form::Prose { words_before(text, spaced_end) } else { start..spaced_end }, form })
@@ -218,6 +220,9 @@ fn bare_value(text: &str, start: usize, class: Class, form: Form) -> Option<Rang
     if has_scheme && class.rule == Rule::Token && text[range.end..].starts_with(' ') {
         range = word_at(text, range.end + 1);
     }
+    if form == Form::Tight {
+        range.end = range.start + before_next_setting(&text[range.clone()]);
+    }
     let word = &text[range.clone()];
     if is_code(word) || shapes::holds_placeholder(word) {
         return None;
@@ -232,6 +237,15 @@ fn bare_value(text: &str, start: usize, class: Class, form: Form) -> Option<Rang
             _ => is_plain && is_last && word.len() >= if class.rule == Rule::Password { 6 } else { 12 },
         };
     counts.then_some(range)
+}
+
+/// A connection string or a path's parameter goes on with `;name=` or `?name=`.
+fn before_next_setting(word: &str) -> usize {
+    let starts_setting = |at: &usize| {
+        let name = word[at + 1..].bytes().take_while(|byte| byte.is_ascii_alphabetic() || *byte == b'_').count();
+        name >= 3 && word[at + 1 + name..].starts_with('=')
+    };
+    word.match_indices([';', '?', '&']).map(|(at, _)| at).find(starts_setting).unwrap_or(word.len())
 }
 
 fn is_secret_word(word: &str, rule: Rule) -> bool {

@@ -41,10 +41,8 @@ impl Finder<'_> {
     }
 
     /// Notes a secret, so that its echoes are found.
-    pub(crate) fn learn(&mut self, value: &str, rule: Rule) {
-        if self.counts(value, rule) {
-            self.secrets.add(value, rule, Reach::of(value, rule));
-        }
+    pub(crate) fn learn(&mut self, value: &str, rule: Rule) -> bool {
+        self.counts(value, rule).then(|| self.secrets.add(value, rule, Reach::of(value, rule))).is_some()
     }
 
     /// Removes the value of a name, less what only frames it. False if the value is not what the name suggests.

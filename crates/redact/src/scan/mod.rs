@@ -6,6 +6,7 @@
 mod assignments;
 mod cookies;
 mod finder;
+mod flags;
 mod markup;
 mod nesting;
 mod triggers;
@@ -111,9 +112,9 @@ impl<'a> Scanner<'a> {
         hit::merge(hits, first);
     }
 
-    /// Notes a secret, so that its echoes are found.
-    pub(crate) fn learn(&mut self, value: &str, rule: Rule) {
-        self.finder(value, &mut Vec::new()).learn(value, rule);
+    /// Notes a secret, so that its echoes are found. False if the policy lets it stay.
+    pub(crate) fn learn(&mut self, value: &str, rule: Rule) -> bool {
+        self.finder(value, &mut Vec::new()).learn(value, rule)
     }
 
     /// What stands in place of a hit in `text`.

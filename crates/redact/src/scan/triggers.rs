@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use aho_corasick::{AhoCorasick, MatchKind};
 
-use super::{Finder, assignments, markup};
+use super::{Finder, assignments, flags, markup};
 use crate::patterns::tokens;
 
 /// Takes where the string starts and ends, and gives the position up to which it has read.
@@ -18,6 +18,8 @@ const LOOKS: &[(&[&str], Look)] = &[
     (&["Basic ", "basic "], tokens::basic),
     (&["PRIVATE KEY-----", "PRIVATE KEY BLOCK-----"], tokens::private_key),
     (&["<input", "<INPUT", "<meta", "<textarea"], markup::form_field),
+    (&["--pass ", "--password ", "--token ", "--secret ", "--api-key ", "--client-secret "], flags::named),
+    (&[" -u ", "--user "], flags::user),
     (&["form-data;"], markup::multipart),
     (
         &["word is ", "word was ", "code is ", "token is ", "secret is ", "key is ", "PIN is ", "OTP is "],

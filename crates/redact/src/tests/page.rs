@@ -32,6 +32,11 @@ fn a_field_is_known_by_type_autocomplete_name_or_label() {
         vec![field(json!({"type": "hidden"}))],
         vec![field(json!({"autocomplete": "shipping street-address"}))],
         vec![field(json!({"name": "billing[last_name]"}))],
+        vec![element(5, "div", json!({}), &[text(6, "Name on card")]), field(json!({"placeholder": "as printed"}))],
+        vec![field(json!({"id": "f"})), labelled("Numéro de sécurité sociale\u{a0}:")],
+        vec![field(json!({"id": "f"})), labelled("Фамилия")],
+        vec![field(json!({"id": "f"})), labelled("联系电话（必填）")],
+        vec![field(json!({"name": "name"}))],
         vec![field(json!({"placeholder": "Date of birth"}))],
         vec![field(json!({"id": "f"})), labelled("Card number")],
         vec![element(5, "label", json!({}), &[text(6, "Diagnosis"), field(json!({}))])],
@@ -51,11 +56,11 @@ fn a_field_is_known_by_type_autocomplete_name_or_label() {
 
 #[test]
 fn a_value_that_the_page_sends_at_each_keystroke_goes_there_too() {
-    let address = "ines.oakley@post.example";
+    let address = "shop.keeper@post.example";
     let keystrokes = (8..=address.len())
         .flat_map(|end| [typed(9, &address[..end]), log(format!("checking {} now", &address[..end]))]);
     let events: Vec<_> = [snapshot(&[field(json!({"type": "email"}))])].into_iter().chain(keystrokes).collect();
-    assert_parts(&sanitize(recording(&events)), &["ines", "oak", "post"], &["checking [email#1] now"]);
+    assert_parts(&sanitize(recording(&events)), &["shop.k", "keep", "post"], &["checking [email#1] now"]);
 }
 
 #[test]
@@ -103,4 +108,67 @@ fn styles_and_geometry_are_exempt_but_for_their_urls() {
         snapshot(&[element(3, "style", json!({}), &[text(4, &sheet)]), path])
     };
     assert_eq!(redacted(&[page("kq81Zr0vYh3m")]), [page("[token%231]").1]);
+}
+
+#[test]
+fn a_label_says_when_a_name_is_that_of_a_thing() {
+    let page = [element(5, "label", json!({}), &[text(6, "Product name"), field(json!({"name": "name"}))])];
+    assert_eq!(last_typed(&[snapshot(&page), typed(9, "Desk")]), "Desk");
+}
+
+#[test]
+fn a_value_that_is_split_over_boxes_goes_from_each_and_as_a_whole() {
+    let boxes = (10..13).map(|id| element(id, "input", json!({"maxlength": "3", "name": format!("p{id}")}), &[]));
+    let page: Vec<_> =
+        [element(5, "legend", json!({}), &[text(6, "Passport number")])].into_iter().chain(boxes).collect();
+    let typing = (10..)
+        .zip(["731", "845", "926"])
+        .flat_map(|(id, part)| [typed(id, part), input_activity(&format!("p{id}"), part)]);
+    let events: Vec<_> = [snapshot(&page), log("sent 731845926")].into_iter().chain(typing).collect();
+    assert_parts(&sanitize(recording(&events)), &["731", "845", "926"], &["Passport number"]);
+}
+
+#[test]
+fn an_id_counts_within_its_own_shadow_root() {
+    let component = |id: u32, label: &str| {
+        let mut root = element(
+            id + 1,
+            "div",
+            json!({}),
+            &[
+                element(id + 2, "label", json!({"for": "input"}), &[text(id + 3, label)]),
+                element(id + 4, "input", json!({"id": "input", "name": "input"}), &[]),
+            ],
+        );
+        root["isShadow"] = true.into();
+        element(id, "x-box", json!({}), &[root])
+    };
+    let typing = [(14, "walnut"), (24, "Lisbon")]
+        .into_iter()
+        .flat_map(|(id, value)| [typed(id, value), input_activity("input", value)]);
+    let events: Vec<_> =
+        [snapshot(&[component(10, "Surname"), component(20, "Destination")])].into_iter().chain(typing).collect();
+    assert_parts(&sanitize(recording(&events)), &["walnut"], &[r#""text":"Lisbon""#, r#""value":"Lisbon""#]);
+}
+
+#[test]
+fn a_value_that_the_page_shows_goes_by_its_caption() {
+    let ids = std::cell::Cell::new(10);
+    let next = || ids.replace(ids.get() + 1);
+    let wrap = |tag: &str, children: &[Value]| element(next(), tag, json!({}), children);
+    let say = |tag: &str, content: &str| wrap(tag, &[text(next(), content)]);
+    let row = |tag: &str, cells: [&str; 3]| wrap("tr", &cells.map(|cell| say(tag, cell)));
+    let page = [
+        wrap("dl", &[say("dt", "Diagnosis"), say("dd", "asthma"), say("dt", "Ward"), say("dd", "North 12")]),
+        wrap("div", &[say("div", "Passport number"), say("div", "C99X97544")]),
+        wrap(
+            "table",
+            &[row("th", ["Name", "Date of birth", "Plan"]), row("td", ["Abc Defgh", "23 August 1957", "Gold 2031"])],
+        ),
+        wrap("table", &[row("th", ["Name", "Price", "Stock"]), row("td", ["Watering Can", "24.00", "312"])]),
+        element(next(), "div", json!({"col-id": "salary"}), &[text(next(), "61,500")]),
+        wrap("nav", &[say("a", "Password"), say("a", "2026-12-01"), say("a", "Last name"), say("a", "Billing")]),
+    ];
+    let kept = ["North 12", "Gold 2031", "Watering Can", "Date of birth", "\"2026-12-01\"", "Billing"];
+    assert_parts(&sanitize(recording(&[snapshot(&page)])), &["asthma", "C99X", "Defgh", "August", "61,500"], &kept);
 }

@@ -9,7 +9,7 @@ use crate::Engine;
 #[test]
 fn only_the_span_of_a_secret_goes() {
     let cases = [
-        ("mail ines.oakley+shop@post.example, please", "mail [email#1], please"),
+        ("mail shop.keeper+shop@post.example, please", "mail [email#1], please"),
         ("paid with 4242 4242 4242 4242.", "paid with [card#1]."),
         ("amex 3782-822463-10005", "amex [card#1]"),
         ("to DE89 3704 0044 0532 0130 00 today", "to [iban#1] today"),
@@ -34,6 +34,22 @@ fn only_the_span_of_a_secret_goes() {
             "-----BEGIN PRIVATE KEY-----\nMIIEvQIBADANBgkqhkiG9w0BAQEFAASC\n-----END PRIVATE KEY-----",
             "-----BEGIN PRIVATE KEY-----\n[private-key#1]\n-----END PRIVATE KEY-----",
         ),
+        ("Server=db;Password=plum-Otter-8841;Encrypt=true", "Server=db;Password=[password#1];Encrypt=true"),
+        ("curl -u ci:plum-Otter-8841 --token 'kq81Zr0vYh3m' -v", "curl -u ci:[password#1] --token '[token#1]' -v"),
+        (r#"{"factor":"sms","code":"730519"}"#, r#"{"factor":"sms","code":"[one-time-code#1]"}"#),
+        (r#"{"key":"lk_n2hZMVfhLyYByLUuLzGE0fJk"}"#, r#"{"key":"[token#1]"}"#),
+        (
+            r#"{"manager":{"name":"Abc Defgh"},"owner":{"name":"web team"}}"#,
+            r#"{"manager":{"name":"[name#1]"},"owner":{"name":"web team"}}"#,
+        ),
+        (
+            r#"{"cookies":[{"value":"ab","sameSite":"Lax"}]}"#,
+            r#"{"cookies":[{"value":"[cookie#1]","sameSite":"Lax"}]}"#,
+        ),
+        (
+            r#"{"secret":"LMKHUM36KODIENS4","show":"LMKH UM36 KODI ENS4"}"#,
+            r#"{"secret":"[token#1]","show":"[token#1]"}"#,
+        ),
         ("<a><password>plum-Otter-8841</password></a>", "<a><password>[password#1]</password></a>"),
         (
             "<input type=hidden name=state value=\"kq81Zr0vYh3m\">",
@@ -50,6 +66,12 @@ fn look_alikes_stay() {
     let kept = [
         "Forgot your password? Choose a new one",
         "Password: required",
+        "at https://a.test/help/passwords:4:584",
+        "mutation Login($password: String!) { login(password: $password) }",
+        "git clone git@code.example:ops/infra.git; docker run -u 1000:1000 --password $SECRET_1",
+        "passwordSubmit=Continue+to+portal",
+        r#"{"i18n":{"password":"Your secret"},"firstName":"First name","forgotPassword":"Reset it here"}"#,
+        r#"{"full_name":"corp/dashboard","sort":{"key":"created_at_desc"},"error":{"code":"400100","message":"no"}}"#,
         "password: must have at least 8 characters",
         "Unexpected token: <",
         "Bearer authentication is required",
@@ -93,7 +115,7 @@ fn a_name_decides_in_any_convention() {
 #[test]
 fn personal_fields_go_by_their_names() {
     let person = json!({
-        "id": 4471, "name": "Ines Oakley", "dateOfBirth": "1984-03-09", "salary": 61_500, "diagnosis": "asthma",
+        "id": 4471, "name": "Abc Defgh", "dateOfBirth": "1984-03-09", "salary": 61_500, "diagnosis": "asthma",
         "address": {"line1": "9 Fen Lane", "country": "GB"}, "cvv": "737", "password": null, "hasToken": true,
     });
     let wanted = json!({
@@ -143,10 +165,10 @@ fn an_echo_goes_wherever_it_is_even_before_its_source() {
 
 #[test]
 fn what_a_cut_leaves_of_a_secret_goes() {
-    let source = log(json!({"token": "kq81Zr0vYh3mX7", "to": "ines.oakley@post.example"}));
+    let source = log(json!({"token": "kq81Zr0vYh3mX7", "to": "shop.keeper@post.example"}));
     let long = "word ".repeat(30);
     let cases = [
-        ("no login for ines.oakley@po…t onsubmit".into(), "no login for [email#1]…t onsubmit".into()),
+        ("no login for shop.keeper@po…t onsubmit".into(), "no login for [email#1]…t onsubmit".into()),
         ("sent a…Zr0vYh3mX7 to it".into(), "sent a…[token#1] to it".into()),
         ("using kq81Zr0v...".into(), "using [token#1]...".into()),
         (format!("{long}kq81Zr0vYh3"), format!("{long}[token#1]")),

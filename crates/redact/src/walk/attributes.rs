@@ -39,8 +39,19 @@ impl Walk<'_, '_> {
                     if self.has_selectors() {
                         self.page.hidden.attribute(slot, node, &name, value.literal().unwrap_or_default());
                     }
-                    if name == "id" {
-                        self.page.html_id(slot, node);
+                    match &*name {
+                        "id" => self.page.html_id(slot, node),
+                        "col-id" | "data-field" | "data-column" | "data-label" | "tabulator-field" | "itemprop" => {
+                            let is_head = attributes.get("role").is_some_and(|role| role.is_text("columnheader"));
+                            if let Some(rule) = self
+                                .rules
+                                .classify_caption(&self.slots.text(slot))
+                                .filter(|_| !is_head && !kind.may_be_field())
+                            {
+                                self.page.name_cell(node, rule);
+                            }
+                        }
+                        _ => {}
                     }
                 }
                 ("style", _) => {

@@ -27,7 +27,8 @@ pub(super) struct JsonWalk<'a, Add> {
 #[derive(Clone, Copy, Default)]
 struct Context {
     class: Option<Class>,
-    is_person: bool,
+    /// What the object's own key makes of its `name`.
+    person: Option<When>,
     holds_messages: bool,
     is_in_array: bool,
 }
@@ -60,20 +61,20 @@ impl<'v, Add: FnMut(Value<'v>, Treatment)> JsonWalk<'_, Add> {
     }
 
     fn object(&mut self, object: Value<'v>, context: Context, is_fixed: impl Fn(Value<'_>, Value<'_>) -> bool) {
-        let (mut has_name, mut has_value) = (false, false);
+        let (mut has_name, mut has_value, mut has_code) = (false, false, false);
         for (key, _) in object.entries() {
             has_name |= key.is_text("name");
             has_value |= key.is_text("value");
+            has_code |= key.is_text("code");
         }
         let of_value = has_value.then(|| self.class_of_pair(object, context)).flatten();
-        let is_person = has_name
-            && !has_value
-            && self.rules.is_on(Rule::Name)
-            && (context.is_person || self.has_personal_field(object));
+        let of_name = (has_name && !has_value).then(|| self.class_of_name(object, context)).flatten();
+        let of_code = (has_code && !has_name).then(|| self.class_of_code(object)).flatten();
         for (key, value) in object.entries() {
             let by_neighbours = match () {
                 () if has_value && key.is_text("value") => of_value,
-                () if is_person && key.is_text("name") => Some(Class::always(Rule::Name)),
+                () if has_name && key.is_text("name") => of_name,
+                () if has_code && key.is_text("code") => of_code,
                 () => None,
             };
             match is_fixed(key, value) {
@@ -100,16 +101,11 @@ impl<'v, Add: FnMut(Value<'v>, Treatment)> JsonWalk<'_, Add> {
         }
         let own = by_neighbours.or_else(|| self.rules.classify(&name, Place::Key));
         let inherited = || parent.class?.of_member(&name).filter(|_| self.rules.listed_name(&name).is_none());
-        let mut class = match own {
-            Some(Class { when: When::Opaque | When::Secretlike, .. }) => inherited().or(own),
-            _ => own.or_else(inherited),
-        };
-        if let Some(Class { when: when @ When::Always, .. }) = class.as_mut().filter(|_| parent.holds_messages) {
-            *when = When::NotMessage;
-        }
-        let is_person = is_container && names::is_person(&name);
+        let class = if own.is_some_and(Class::is_guess) { inherited().or(own) } else { own.or_else(inherited) };
+        let class = if parent.holds_messages { class.map(Class::among_messages) } else { class };
+        let person = is_container.then(|| person_by(&name)).flatten();
         let holds_messages = is_container && (parent.holds_messages || names::holds_messages(&name));
-        self.value(value, Context { class, is_person, holds_messages, is_in_array: false });
+        self.value(value, Context { class, person, holds_messages, is_in_array: false });
     }
 
     /// In `["Authorization", "..."]` and in a console's `"password:", "..."`, an item names the next.
@@ -148,14 +144,32 @@ impl<'v, Add: FnMut(Value<'v>, Treatment)> JsonWalk<'_, Add> {
         self.rules.is_on(class.rule).then_some(class)
     }
 
-    fn has_personal_field(&self, object: Value<'v>) -> bool {
-        object.entries().any(|(key, value)| {
-            let class = value.literal().and_then(|_| self.rules.classify(key.literal()?, Place::Key));
-            class.is_some_and(|it| {
-                matches!(it.rule, Rule::Email | Rule::Phone | Rule::BirthDate | Rule::GovernmentId | Rule::Card)
-            })
-        })
+    /// A `name` is a person's by the object's key, by its other fields, or by the type that it states.
+    fn class_of_name(&self, object: Value<'v>, context: Context) -> Option<Class> {
+        let by_field = |(key, value): (Value<'_>, Value<'_>)| match (key.literal()?, value.literal()?) {
+            ("__typename" | "@type" | "resourceType" | "object", stated) => person_by(stated),
+            (key, _) => self.rules.classify(key, Place::Key)?.rule.is_of_a_person().then_some(When::Always),
+        };
+        let when = context
+            .person
+            .filter(|it| *it == When::Always)
+            .or_else(|| object.entries().find_map(by_field))
+            .or(context.person)?;
+        self.rules.is_on(Rule::Name).then_some(Class { rule: Rule::Name, when })
     }
+
+    /// Six digits with little beside them are sent to be verified. The code of an error or a product has its words.
+    fn class_of_code(&self, object: Value<'v>) -> Option<Class> {
+        let is_described =
+            ["message", "msg", "label", "title", "description", "price"].iter().any(|key| object.get(key).is_some());
+        let is_code = object.get("code")?.literal().is_some_and(shapes::is_one_time_code);
+        (is_code && !is_described && object.entries().count() <= 4 && self.rules.is_on(Rule::OneTimeCode))
+            .then_some(Class::always(Rule::OneTimeCode))
+    }
+}
+
+fn person_by(key: &str) -> Option<When> {
+    if names::is_person(key) { Some(When::Always) } else { names::is_role(key).then_some(When::PersonName) }
 }
 
 /// A whole number long enough to be a card or the echo of a one-time code.

@@ -105,18 +105,20 @@ impl Walk<'_, '_> {
             self.strings(serialized, Treatment::ANY);
             return None;
         }
-        let (mut id, mut kind) = (None, NodeKind::Block);
+        let (mut id, mut kind, mut begins_scope) = (None, NodeKind::Block, false);
         let (mut attributes, mut children, mut text) = (None, None, None);
         for (key, value) in serialized.entries() {
             match (key.literal().unwrap_or_default(), value.kind()) {
                 ("id", Kind::Number) => id = value.as_i64(),
                 ("type", Kind::Number) if kind == NodeKind::Block => {
+                    begins_scope |= value.source() == "0";
                     kind = match value.source() {
                         "3" | "4" => NodeKind::Text,
                         "5" => NodeKind::Comment,
                         _ => kind,
                     };
                 }
+                ("isShadow", Kind::Boolean) => begins_scope |= value.source() == "true",
                 ("isStyle", Kind::Boolean) if value.source() == "true" => kind = NodeKind::StyleText,
                 ("tagName", Kind::String) => {
                     let name = value.literal().unwrap_or_default();
@@ -132,6 +134,9 @@ impl Walk<'_, '_> {
             }
         }
         let node = self.page.declare(id, kind, parent);
+        if begins_scope {
+            self.page.begin_scope(node);
+        }
         if let Some(tag) = self.has_selectors().then(|| serialized.get_str("tagName")).flatten() {
             self.page.hidden.declared(node, &tag, attributes, &self.rules.selectors);
         }

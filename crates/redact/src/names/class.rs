@@ -1,0 +1,115 @@
+//! What a name makes of its value, and what the value must look like for that to count.
+
+use super::{is_caption, is_descriptor, words::Words};
+use crate::{rule::Rule, shapes};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Class {
+    pub(crate) rule: Rule,
+    pub(crate) when: When,
+}
+
+/// What a value must look like before its name counts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum When {
+    Always,
+    NotMessage,
+    /// No message, and without a space.
+    OneWord,
+    Secretlike,
+    Opaque,
+    /// Longer and more mixed than ids and hashes are.
+    Random,
+    /// Opaque, or the digits of a one-time code.
+    Code,
+    PersonName,
+    Numbered,
+    Digits(u8),
+    Mailbox,
+    Spaced,
+    Postcode,
+    /// Always, and the value may be a list of cookies, whose names stay.
+    CookieList,
+}
+
+impl Class {
+    pub(crate) const fn always(rule: Rule) -> Self {
+        Self { rule, when: When::Always }
+    }
+
+    pub(crate) fn fits(self, value: &str) -> bool {
+        // Translations file a field's caption under its name, and `full_name` may be a repository's.
+        if is_caption(value) || self.rule == Rule::Name && value.contains('/') && !value.contains(' ') {
+            return false;
+        }
+        match self.when {
+            When::Always | When::CookieList => true,
+            When::OneWord => !value.trim().contains(' ') && !shapes::is_common_word(value),
+            When::Random => shapes::is_random(value),
+            When::Code => shapes::is_opaque(value) || shapes::is_one_time_code(value),
+            When::PersonName => shapes::is_person_name(value),
+            When::Numbered => shapes::digit_count(value) > 0 && !value.contains(['.', '/']),
+            When::NotMessage => !shapes::is_message(value) && !shapes::is_common_word(value),
+            When::Secretlike => shapes::looks_secret(value) && (self.rule != Rule::Token || value.len() >= 8),
+            When::Opaque => shapes::is_opaque(value),
+            When::Digits(least) => shapes::digit_count(value) >= usize::from(least) && is_mostly_digits(value),
+            When::Mailbox => value.contains('@') && !value.contains(char::is_whitespace),
+            When::Spaced => value.trim().contains(' ') && shapes::digit_count(value) > 0,
+            When::Postcode => value.len() <= 10 && shapes::digit_count(value) > 0 && !value.contains('.'),
+        }
+    }
+
+    /// Whether the name says little, and the value's shape decides.
+    pub(crate) fn is_guess(self) -> bool {
+        matches!(self.when, When::Opaque | When::Secretlike | When::Random | When::Code | When::PersonName)
+    }
+
+    /// For a name that more likely stands for a message about the field than for its value.
+    pub(crate) fn among_messages(self) -> Self {
+        match self.when {
+            When::Always if self.rule.is_credential() => Self { when: When::OneWord, ..self },
+            When::Always => Self { when: When::NotMessage, ..self },
+            _ => self,
+        }
+    }
+
+    /// For names that were only guessed to be names.
+    pub(crate) fn doubted(self) -> Self {
+        let when = match self.when {
+            When::Always | When::NotMessage if self.rule.is_credential() || self.rule == Rule::OneTimeCode => {
+                When::Secretlike
+            }
+            When::Always => When::NotMessage,
+            When::CookieList => When::Opaque,
+            when => when,
+        };
+        Self { when, ..self }
+    }
+
+    /// The class of a member that has none of its own, in an object of this class.
+    pub(crate) fn of_member(self, name: &str) -> Option<Self> {
+        let words = Words::of(name);
+        match (self.rule, words.whole()) {
+            (Rule::Card, b"number" | b"num" | b"no") => Some(Self { when: When::Digits(4), ..self }),
+            (Rule::Card | Rule::Address, b"name" | b"holder") => Some(Self::always(Rule::Name)),
+            (Rule::Card, b"exp" | b"expiry" | b"expiration" | b"expires" | b"month" | b"year" | b"code") => {
+                Some(Self::always(Rule::CardDetail))
+            }
+            (Rule::Card, _) | (Rule::Address, b"countrycode" | b"region") => None,
+            (Rule::Medical, b"name" | b"description" | b"title") => Some(self),
+            _ if is_descriptor(name) => None,
+            (Rule::Cookie, b"value") => Some(Self::always(Rule::Cookie)),
+            _ => match self.when {
+                _ if self.is_guess() => None,
+                When::Always | When::CookieList | When::Spaced => Some(Self { when: When::NotMessage, ..self }),
+                _ => Some(self),
+            },
+        }
+    }
+}
+
+/// Numbers and codes, as opposed to text that has a digit in it.
+fn is_mostly_digits(value: &str) -> bool {
+    let letters = value.bytes().filter(u8::is_ascii_lowercase).count();
+    !value.contains("://") && !shapes::is_uuid(value) && letters <= shapes::digit_count(value) + 4
+}
