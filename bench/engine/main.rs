@@ -14,7 +14,7 @@ use std::{
 };
 
 use bytes::Bytes;
-use playhead_model::{Recording, limits::RecordingLimits};
+use playhead_model::{Json, Recording, limits::RecordingLimits};
 use playhead_redact::Engine;
 
 #[global_allocator]
@@ -52,9 +52,9 @@ fn compare(folder: &str) -> Result<(), Box<dyn Error>> {
 }
 
 /// From bytes to bytes, like its peer: validating and writing the recording count too.
-fn redact(text: &Bytes) -> Result<Vec<u8>, Box<dyn Error>> {
+fn redact(text: &Bytes) -> Result<Json, Box<dyn Error>> {
     let sanitized = Engine::default().sanitize(Recording::parse(text, RecordingLimits::IMPORT)?)?;
-    Ok(serde_json::to_vec(sanitized.recording())?)
+    Ok(sanitized.recording().to_json())
 }
 
 fn timed<T>(work: impl FnOnce() -> Result<T, Box<dyn Error>>) -> Result<Duration, Box<dyn Error>> {

@@ -6,7 +6,7 @@ use playhead_formats::{
     import::{Format, Opened},
     rrweb,
 };
-use playhead_model::{Json, Recording, RecordingId};
+use playhead_model::{Recording, RecordingId};
 use playhead_redact::Engine;
 use playhead_runtime::compute;
 use ring::digest::{SHA256, digest};
@@ -62,14 +62,14 @@ fn redact(engine: &Engine, path: &Path, keeps_format: bool) -> Result<String> {
     let sanitized = engine.sanitize(file.to_recording()?)?;
     Ok(match file.format {
         Format::Rrweb(layout) if keeps_format => rrweb::write(sanitized.recording(), layout),
-        Format::Recording => serde_json::to_string(sanitized.recording())?,
-        _ => serde_json::to_string(&with_own_id(sanitized.recording().clone()))?,
+        Format::Recording => sanitized.recording().to_json().as_str().into(),
+        _ => with_own_id(sanitized.recording().clone()).to_json().as_str().into(),
     })
 }
 
 /// From what is left, since a hash of the original would let a guess at a secret be tested.
 fn with_own_id(recording: Recording) -> Recording {
-    let hash = digest(&SHA256, Json::of(&recording).as_bytes());
+    let hash = digest(&SHA256, recording.to_json().as_bytes());
     let id = RecordingId::derived_from(*hash.as_ref().first_chunk().expect("SHA-256 gives 32 bytes"));
     Recording { id, ..recording }
 }

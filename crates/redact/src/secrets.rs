@@ -40,9 +40,10 @@ impl Secrets {
         Self { numbered_before, ..Self::default() }
     }
 
-    pub(crate) fn add(&mut self, value: &str, rule: Rule, reach: Reach) -> SecretId {
+    pub(crate) fn add(&mut self, value: &str, rule: Rule) -> SecretId {
         if let Some(id) = self.by_value.get(value) {
             let secret = &mut self.all[id.0 as usize];
+            let reach = if rule == secret.rule { secret.reach } else { Reach::of(value, rule) };
             if reach > secret.reach {
                 (secret.reach, secret.rule) = (reach, rule);
             }
@@ -50,7 +51,7 @@ impl Secrets {
         }
         let (id, value) = (SecretId(self.all.len() as u32), Rc::<str>::from(value));
         self.by_value.insert(value.clone(), id);
-        self.all.push(Secret { value, rule, reach, number: None });
+        self.all.push(Secret { reach: Reach::of(&value, rule), value, rule, number: None });
         id
     }
 

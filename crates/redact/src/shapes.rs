@@ -1,5 +1,7 @@
 //! What a value looks like, for the places where its name alone does not decide.
 
+use std::sync::LazyLock;
+
 /// Values that say nothing about anyone, whatever they are filed under.
 const KEYWORDS: &[&str] =
     &["true", "false", "null", "nil", "none", "undefined", "nan", "include", "omit", "same-origin", "[object object]"];
@@ -92,7 +94,8 @@ pub(crate) fn looks_secret(value: &str) -> bool {
 }
 
 pub(crate) fn is_common_word(value: &str) -> bool {
-    value.len() <= 14 && COMMON_WORDS.split_ascii_whitespace().any(|word| word.eq_ignore_ascii_case(value))
+    static WORDS: LazyLock<Vec<&str>> = LazyLock::new(|| COMMON_WORDS.split_ascii_whitespace().collect());
+    value.len() <= 14 && WORDS.iter().any(|word| word.eq_ignore_ascii_case(value))
 }
 
 /// Whether it reads as a label or a validation message.

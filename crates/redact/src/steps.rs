@@ -49,8 +49,10 @@ fn read_structure<'a>(
     rules: &Ruleset,
     privacy: Privacy,
 ) -> Result<(Slots<'a>, Page), Error> {
-    let mut slots = Slots { documents: Vec::with_capacity(documents.len()), all: Vec::new() };
-    let (mut page, mut tape) = (Page::default(), Tape::default());
+    // Room that stays untouched costs nothing, and growing would copy.
+    let bytes: usize = documents.iter().map(|document| document.text.len()).sum();
+    let mut slots = Slots { documents: Vec::with_capacity(documents.len()), all: Vec::with_capacity(bytes / 64) };
+    let (mut page, mut tape) = (Page::with_room_for(bytes / 80), Tape::default());
     for document in documents {
         slots.documents.push(document.text);
         Walk { rules, privacy, slots: &mut slots, page: &mut page }.document(tape.read(document.text)?, document.kind);
@@ -83,13 +85,10 @@ fn learn(slots: &Slots<'_>, runs: &[&[Piece]], scanner: &mut Scanner<'_>) -> Vec
 }
 
 fn add_echoes(suspects: &mut Vec<usize>, scanner: &mut Scanner<'_>) -> Result<(), Error> {
-    let echo = if scanner.rules.is_on(Rule::Echo) {
-        Echo::of(&scanner.secrets).map_err(|_| Error::TooManySecrets)?
-    } else {
-        None
-    };
-    if let (Pass::Learning(seen), Some(echo)) = (&scanner.pass, &echo) {
-        suspects.extend(seen.owners_with_echoes(echo));
+    let mut echo = None;
+    if let (Pass::Learning(seen), true) = (&scanner.pass, scanner.rules.is_on(Rule::Echo)) {
+        echo = Echo::of(&scanner.secrets, seen.bytes()).map_err(|_| Error::TooManySecrets)?;
+        suspects.extend(echo.iter().flat_map(|echo| seen.owners_with_echoes(echo)));
         suspects.sort_unstable();
         suspects.dedup();
     }

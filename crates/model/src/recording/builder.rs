@@ -68,5 +68,5 @@ fn is_larger_than(recording: &Recording, limit: usize) -> bool {
         return false;
     }
     let optional: usize = recording.payloads().map(Json::bytes_in_optional_escapes).sum();
-    Json::of(recording).as_bytes().len() - optional > limit
+    recording.to_json().as_bytes().len() - optional > limit
 }

@@ -1,3 +1,4 @@
+use bytes::Bytes;
 use serde::{Deserialize, Serialize, Serializer};
 
 use crate::{Json, named_enum};
@@ -21,6 +22,16 @@ pub struct Event {
     #[serde(rename = "type")]
     pub kind: EventType,
     pub data: Json,
+}
+
+impl Event {
+    pub(super) fn write(&self, text: &mut Vec<u8>) {
+        let blank = Self { data: Json::from_stored(Bytes::from_static(b"0")), ..*self };
+        serde_json::to_writer(&mut *text, &blank).expect("memory takes any text");
+        text.truncate(text.len() - "0}".len());
+        text.extend_from_slice(self.data.as_bytes());
+        text.push(b'}');
+    }
 }
 
 /// `10`, not `10.0`.

@@ -29,6 +29,20 @@ impl Recording {
         self.payloads().map(|json| json.as_bytes().len()).sum()
     }
 
+    /// The same text as serde gives, which would read each payload again to check it.
+    pub fn to_json(&self) -> Json {
+        let head = Json::of(&self.without_events());
+        let mut text = Vec::with_capacity(head.as_bytes().len() + self.payload_bytes() + 64 * self.events.len());
+        text.extend_from_slice(head.as_bytes().strip_suffix(b"}").unwrap_or_default());
+        text.extend_from_slice(br#","events":["#);
+        for (index, event) in self.events.iter().enumerate() {
+            text.extend((index > 0).then_some(b','));
+            event.write(&mut text);
+        }
+        text.extend_from_slice(b"]}");
+        Json::from_stored(text.into())
+    }
+
     /// The recording as it is sent, less its events.
     pub fn without_events(&self) -> impl Serialize + '_ {
         self.wire_form(None)

@@ -3,11 +3,14 @@
 //! Decoded views are searched too, so a secret needs spellings of its own only where decoding can fail.
 
 mod cuts;
+mod seen;
 
 use std::ops::Range;
 
-use aho_corasick::{AhoCorasick, BuildError, MatchKind};
+use aho_corasick::{AhoCorasick, AhoCorasickKind, BuildError, MatchKind};
 use base64::{Engine, prelude::BASE64_STANDARD_NO_PAD};
+
+pub(crate) use seen::Seen;
 
 use crate::{
     rule::Rule,
@@ -19,10 +22,20 @@ const HEAD_BYTES: usize = 64;
 /// No shorter text can hold an echo.
 pub(crate) const SHORTEST: usize = 5;
 
+/// A full table searches faster, but takes as long to build as this much text a spelling takes to search.
+const BYTES_PER_TABLE_ENTRY: usize = 8192;
+const MOST_TABLE_ENTRIES: usize = 500;
+
 struct Spelling {
     text: String,
     secret: SecretId,
     reach: Reach,
+}
+
+impl Spelling {
+    fn head(&self) -> &str {
+        &self.text[..self.text.floor_char_boundary(HEAD_BYTES)]
+    }
 }
 
 pub(crate) struct Echo {
@@ -33,7 +46,7 @@ pub(crate) struct Echo {
 
 impl Echo {
     /// Gives `None` if there is nothing to look for.
-    pub(crate) fn of(secrets: &Secrets) -> Result<Option<Self>, BuildError> {
+    pub(crate) fn of(secrets: &Secrets, text_bytes: usize) -> Result<Option<Self>, BuildError> {
         let mut spellings = Vec::new();
         for (id, secret) in secrets.iter().filter(|(_, secret)| secret.reach != Reach::Nowhere) {
             let all = other_spellings(&secret.value, secret.rule, secret.reach).into_iter();
@@ -43,13 +56,21 @@ impl Echo {
         if spellings.is_empty() {
             return Ok(None);
         }
-        let heads = spellings.iter().map(|spelling| &spelling.text[..spelling.text.floor_char_boundary(HEAD_BYTES)]);
-        let heads = AhoCorasick::builder().match_kind(MatchKind::LeftmostLongest).build(heads)?;
+        // Building takes quadratic time in the number of equal heads. One stands for all, with the widest reach.
+        spellings.sort_by(|left, right| left.head().cmp(right.head()).then(right.reach.cmp(&left.reach)));
+        spellings.dedup_by(|later, first| later.head() == first.head());
+        let is_worth_a_table =
+            text_bytes > BYTES_PER_TABLE_ENTRY * spellings.len() && spellings.len() <= MOST_TABLE_ENTRIES;
+        let kind = if is_worth_a_table { AhoCorasickKind::DFA } else { AhoCorasickKind::ContiguousNFA };
+        let heads = AhoCorasick::builder()
+            .match_kind(MatchKind::LeftmostLongest)
+            .kind(Some(kind))
+            .build(spellings.iter().map(Spelling::head))?;
         Ok(Some(Self { heads, spellings, remnants: cuts::Remnants::of(secrets) }))
     }
 
     /// Where the first possible echo at or after `from` starts.
-    pub(crate) fn candidate(&self, texts: &[u8], from: usize) -> Option<usize> {
+    fn candidate(&self, texts: &[u8], from: usize) -> Option<usize> {
         self.heads.find(&texts[from..]).map(|found| from + found.start())
     }
 
@@ -131,49 +152,4 @@ fn stands_alone(text: &str, range: &Range<usize>) -> bool {
     let (mut backward, mut forward) = (before.chars().rev(), after.chars());
     !joins(found.chars().next(), [backward.next(), backward.next()].into_iter())
         && !joins(found.chars().next_back(), [forward.next(), forward.next()].into_iter())
-}
-
-/// Every text that the first pass read, decoded views too, so that one search finds which to read again.
-#[derive(Default)]
-pub(crate) struct Seen {
-    texts: Vec<u8>,
-    /// Where each owner's texts end.
-    ends: Vec<(usize, usize)>,
-    perhaps_cut: Vec<Range<usize>>,
-}
-
-impl Seen {
-    pub(crate) fn add(&mut self, text: &str, least: Reach) {
-        if least == Reach::AsWord && cuts::may_be_cut(text) && text.len() >= SHORTEST {
-            self.perhaps_cut.push(self.texts.len()..self.texts.len() + text.len());
-        }
-        if text.len() >= SHORTEST {
-            self.texts.extend_from_slice(text.as_bytes());
-            // No UTF-8 holds this byte, so no match spans two texts.
-            self.texts.push(0xff);
-        }
-    }
-
-    /// Says whose the texts since the last call are.
-    pub(crate) fn belong_to(&mut self, owner: usize) {
-        if self.ends.last().map_or(0, |(end, _)| *end) < self.texts.len() {
-            self.ends.push((self.texts.len(), owner));
-        }
-    }
-
-    pub(crate) fn owners_with_echoes(&self, echo: &Echo) -> impl Iterator<Item = usize> {
-        let mut from = 0;
-        let owner_at = |at: usize| self.ends[self.ends.partition_point(|(end, _)| *end <= at)];
-        let with_whole = std::iter::from_fn(move || {
-            let (end, owner) = owner_at(echo.candidate(&self.texts, from)?);
-            from = end;
-            Some(owner)
-        });
-        let with_remnant = self.perhaps_cut.iter().filter(|text| {
-            let mut found = false;
-            echo.remnants.find(&self.texts[(*text).clone()], |_, _| found = true);
-            found
-        });
-        with_whole.chain(with_remnant.map(move |text| owner_at(text.start).1))
-    }
 }

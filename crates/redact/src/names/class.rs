@@ -64,6 +64,15 @@ impl Class {
         matches!(self.when, When::Opaque | When::Secretlike | When::Random | When::Code | When::PersonName)
     }
 
+    /// `SMTP_PASS=` and `MAILER_KEY=` leave less doubt than the same words elsewhere.
+    pub(crate) fn of_variable(self) -> Self {
+        match self.when {
+            When::Secretlike if self.rule == Rule::Password => Self { when: When::NotMessage, ..self },
+            When::Random => Self { when: When::Opaque, ..self },
+            _ => self,
+        }
+    }
+
     /// For a name that more likely stands for a message about the field than for its value.
     pub(crate) fn among_messages(self) -> Self {
         match self.when {
@@ -112,4 +121,25 @@ impl Class {
 fn is_mostly_digits(value: &str) -> bool {
     let letters = value.bytes().filter(u8::is_ascii_lowercase).count();
     !value.contains("://") && !shapes::is_uuid(value) && letters <= shapes::digit_count(value) + 4
+}
+
+/// Whether the text after a caption is its value, and not a hint, a button or another caption.
+pub(crate) fn is_value_of(rule: Rule, text: &str) -> bool {
+    let (digits, words) = (shapes::digit_count(text), text.split_whitespace().count());
+    let is_mostly_digits = text.bytes().filter(u8::is_ascii_lowercase).count() <= digits;
+    let is_wording = text.contains(char::is_alphabetic) && !shapes::is_common_word(text) && !is_caption(text);
+    !shapes::is_message(text)
+        && !text.ends_with([':', '?'])
+        && match rule {
+            Rule::Name => is_wording && digits == 0 && words <= 5 && !text.starts_with(char::is_lowercase),
+            Rule::Medical | Rule::Custom(_) => (is_wording || digits > 0) && text.len() > 3,
+            Rule::Address => digits > 0 && (words > 1 || text.len() <= 8) && words <= 14,
+            Rule::BirthDate => digits >= 4 && words <= 5,
+            Rule::Email => text.contains('@'),
+            _ if rule.is_credential() => text.len() >= 8 && shapes::looks_secret(text) && !shapes::is_date(text),
+            Rule::Card | Rule::Iban | Rule::Phone | Rule::GovernmentId => {
+                digits >= 6 && is_mostly_digits && !shapes::is_date(text)
+            }
+            _ => digits >= 3 && is_mostly_digits && !shapes::is_date(text),
+        }
 }

@@ -35,14 +35,14 @@ pub(super) const PHRASES: &[(Meaning, &str)] = &[
     (
         ends(Rule::GovernmentId, When::Digits(3)),
         "steuerid steuernummer sozialversicherungsnummer ausweisnummer passnummer reisepass ahv sécuritésociale \
-         securitesociale nir passeport dni nie nif curp seguridadsocial pasaporte cpf passaporte codicefiscale \
+         securitesociale nir passeport dni nie nif curp seguridadsocial pasaporte cpf rg cnh passaporte codicefiscale \
          passaporto bsn burgerservicenummer paspoortnummer personnummer fødselsnummer cpr henkilötunnus pesel \
          паспорт паспорта снилс инн",
     ),
     (
         ends(Rule::Name, When::Always),
         "vorname nachname familienname geburtsname karteninhaber kontoinhaber prénom prenom nomdefamille nomcomplet \
-         apellido apellidos nombrecompleto sobrenome apelido nomecompleto cognome voornaam achternaam förnamn efternamn \
+         apellido apellidos nombrecompleto sobrenome apelido nomecompleto nomedamãe nomemae nomedopai nomepai cognome voornaam achternaam förnamn efternamn \
          fornavn efternavn etternavn etunimi sukunimi imię imie nazwisko soyad soyadı фамилия отчество фио",
     ),
     (ends(Rule::Address, When::Always), "straße strasse hausnummer anschrift straat straatnaam gatuadress ulica улица"),

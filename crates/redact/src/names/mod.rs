@@ -9,7 +9,7 @@ mod words;
 
 use std::borrow::Cow;
 
-pub(crate) use class::{Class, When};
+pub(crate) use class::{Class, When, is_value_of};
 use vocabulary::{Meaning, meaning};
 use words::Words;
 
@@ -44,8 +44,9 @@ pub(crate) fn is_descriptor(name: &str) -> bool {
 pub(crate) fn is_caption(text: &str) -> bool {
     let is_wording = text.len() <= 40
         && text.starts_with(char::is_uppercase)
-        && text.chars().all(|it| it.is_alphabetic() || it == ' ');
-    is_wording && matches!(meaning(Words::of(&spelled_out(text)).whole()), Some(Meaning::Ends(_)))
+        && text.chars().all(|it| it.is_alphabetic() || " ()".contains(it));
+    let words = || Words::of(&spelled_out(text));
+    is_wording && (text.contains(" password") || matches!(meaning(words().whole()), Some(Meaning::Ends(_))))
 }
 
 pub(crate) fn is_bare_name(text: &str) -> bool {
@@ -138,7 +139,9 @@ pub(crate) fn is_role(key: &str) -> bool {
 
 fn ends_in_one_of(nouns: &[&str], key: &str) -> bool {
     let words = Words::of(key);
-    is_among(nouns, words.last()) || words.last().strip_suffix(b"s").is_some_and(|one| is_among(nouns, one))
+    let has_filler = words.count() > 1 && matches!(words.last(), b"details" | b"info" | b"data");
+    let noun = if has_filler { words.word(words.count() - 2) } else { words.last() };
+    is_among(nouns, noun) || noun.strip_suffix(b"s").is_some_and(|one| is_among(nouns, one))
 }
 
 /// Whether an object under this key holds messages about fields, and not their values.

@@ -71,11 +71,12 @@ const PHRASES: &[(Meaning, &str)] = &[
         "ssn socialsecurity socialsecuritynumber socialinsurancenumber nationalinsurance nationalinsurancenumber nino \
          passport passportnumber passportno passportid nationalid nationalidnumber governmentid identitynumber \
          idcardnumber taxid taxnumber taxidnumber taxpayerid itin driverlicense driverslicense drivinglicence \
-         driverslicence licensenumber licencenumber aadhaar aadhaarnumber",
+         driverslicence licensenumber licencenumber licenseno licenceno driverlicence ein employerid \
+         employeridentificationnumber taxfilenumber votersid aadhaar aadhaarnumber",
     ),
     (
         ends(Rule::Name, When::Always),
-        "firstname lastname fullname givenname familyname middlename maidenname legalname surname forename fname \
+        "firstnames givennames firstname lastname fullname givenname familyname middlename maidenname legalname surname forename fname \
          lname realname cardholder holdername accountholder nameoncard ccname customername contactname patientname \
          recipientname billingname shippingname employeename guestname passengername yourname emergencycontact nextofkin \
          membername studentname spousename payeename beneficiaryname applicantname candidatename sendername",
@@ -89,7 +90,7 @@ const PHRASES: &[(Meaning, &str)] = &[
     ),
     (
         ends(Rule::Financial, When::Digits(1)),
-        "accountnumber accountno accountnum bankaccount routingnumber sortcode bsb salary income networth \
+        "accountnumber acctno acctnum acctnumber accountno accountnum bankaccount routingnumber sortcode bsb salary income networth \
          creditscore creditlimit accountbalance bankbalance annualpay hourlywage wage wages",
     ),
     (
@@ -98,7 +99,7 @@ const PHRASES: &[(Meaning, &str)] = &[
          symptom symptoms bloodtype bloodgroup medical medicalhistory medicalnotes medicalcondition medicalconditions \
          healthcondition healthconditions medicalrecord medicalrecordnumber mrn nhsnumber insurancenumber insuranceid \
          policynumber disability insurancememberid insurancemembernumber medicareid medicarenumber medicaidid \
-         preexistingconditions chiefcomplaint reasonforvisit",
+         preexistingconditions chiefcomplaint injury injuries injurydetails reasonforvisit",
     ),
     (
         Meaning::Harmless,
@@ -130,6 +131,11 @@ pub(super) const SUFFIXES: &[&str] = &["password", "passwd", "token", "secret", 
 pub(super) const ANYWHERE: &[&str] = &[
     "password",
     "passwd",
+    "passwort",
+    "senha",
+    "contraseña",
+    "contrasena",
+    "wachtwoord",
     "secret",
     "token",
     "authorization",

@@ -32,6 +32,8 @@ pub(super) struct Captions {
     /// The last text node with words in it, and whether a field has come since.
     latest: Link,
     is_taken: bool,
+    /// The last text node of a `<legend>`, and its field set.
+    legend: Option<(NodeId, NodeId)>,
     cells: Vec<Cell>,
     /// Each row's last cell, and the column after it.
     rows: HashMap<NodeId, (usize, u32)>,
@@ -44,7 +46,11 @@ impl Page {
         self.nodes[node].caption = if self.captions.is_taken { Link::default() } else { self.captions.latest };
         let is_option = || self.ancestors(node).take(1).any(|parent| self.nodes[parent].kind == NodeKind::Option);
         if text.bytes().any(|byte| byte.is_ascii_alphanumeric() || !byte.is_ascii()) && !is_option() {
-            (self.captions.latest, self.captions.is_taken) = (Link::to(Some(node)), false);
+            let legend = self.ancestors(node).take(2).find(|above| self.nodes[*above].kind == NodeKind::Legend);
+            self.captions.legend =
+                legend.and_then(|it| Some((node, self.nodes[it].parent.get()?))).or(self.captions.legend);
+            let has_own_field = self.nodes[node].label.get().is_some_and(|label| self.labels[label].is_tied());
+            (self.captions.latest, self.captions.is_taken) = (Link::to(Some(node)), has_own_field);
             if let Some(cell) =
                 self.nodes[node].cell.get().filter(|cell| self.captions.cells[*cell].first_text.get().is_none())
             {
@@ -57,6 +63,11 @@ impl Page {
     pub(super) fn take_caption(&mut self, field: NodeId) -> Option<(NodeId, bool)> {
         let is_first = !std::mem::replace(&mut self.captions.is_taken, true);
         self.captions.latest.get().filter(|caption| self.are_near(*caption, field)).map(|caption| (caption, is_first))
+    }
+
+    pub(super) fn legend_of(&self, field: NodeId) -> Option<NodeId> {
+        let (legend, set) = self.captions.legend?;
+        self.ancestors(field).take(LEVELS + 1).any(|above| above == set).then_some(legend)
     }
 
     pub(super) fn begin_cell(&mut self, node: NodeId, columns: u32) {
@@ -110,7 +121,7 @@ impl Page {
             let Some(rule) = of_cell.or_else(by_caption) else { continue };
             let text = slots.text(slot);
             if slots.all[slot].treatment != Treatment::CSS
-                && is_value_of(rule, text.trim())
+                && names::is_value_of(rule, text.trim())
                 && scanner.learn(text.trim(), rule)
             {
                 slots.all[slot].treatment = Treatment::mask_words(rule);
@@ -156,25 +167,4 @@ fn short_text<'a>(slot: Link, slots: &Slots<'a>) -> Option<std::borrow::Cow<'a, 
         .filter(|slot| slots.literal(*slot).len() <= 4 * LONGEST_CAPTION)
         .map(|slot| slots.text(slot))
         .filter(|text| text.trim().len() <= LONGEST_CAPTION)
-}
-
-/// As opposed to a hint, a button or another caption in the same place.
-fn is_value_of(rule: Rule, text: &str) -> bool {
-    let (digits, words) = (shapes::digit_count(text), text.split_whitespace().count());
-    let is_mostly_digits = text.bytes().filter(u8::is_ascii_lowercase).count() <= digits;
-    let is_wording = text.contains(char::is_alphabetic) && !shapes::is_common_word(text) && !names::is_caption(text);
-    !shapes::is_message(text)
-        && !text.ends_with([':', '?'])
-        && match rule {
-            Rule::Name => is_wording && digits == 0 && words <= 5 && !text.starts_with(char::is_lowercase),
-            Rule::Medical | Rule::Custom(_) => (is_wording || digits > 0) && text.len() > 3,
-            Rule::Address => digits > 0 && (words > 1 || text.len() <= 8) && words <= 14,
-            Rule::BirthDate => digits >= 4 && words <= 5,
-            Rule::Email => text.contains('@'),
-            _ if rule.is_credential() => text.len() >= 8 && shapes::looks_secret(text) && !shapes::is_date(text),
-            Rule::Card | Rule::Iban | Rule::Phone | Rule::GovernmentId => {
-                digits >= 6 && is_mostly_digits && !shapes::is_date(text)
-            }
-            _ => digits >= 3 && is_mostly_digits && !shapes::is_date(text),
-        }
 }

@@ -50,6 +50,7 @@ pub(super) struct Field {
     pub(super) labels: Vec<usize>,
     /// The text node before it, and whether no other field lies between.
     pub(super) caption: Option<(NodeId, bool)>,
+    pub(super) legend: Option<NodeId>,
     pub(super) is_labelled: bool,
     /// It takes a few characters, as one of the boxes of a code or a card does.
     pub(super) is_box: bool,
@@ -164,6 +165,10 @@ impl Field {
 }
 
 impl Label {
+    pub(super) fn is_tied(&self) -> bool {
+        self.has_field || self.target.is_some()
+    }
+
     pub(super) fn read(&mut self, text: &str) {
         if self.text.len() < LONGEST_LABEL {
             self.text.push_str(&text[..text.floor_char_boundary(LONGEST_LABEL)]);
@@ -195,6 +200,7 @@ impl Page {
         self.fields_by_identity.insert(identity, field);
         if attributes.get("type").is_none_or(|kind| !kind.is_text("hidden")) {
             self.fields[field].caption = self.fields[field].caption.or(self.take_caption(node));
+            self.fields[field].legend = self.legend_of(node);
         }
         if let Some(label) = self.nodes[node].label.get().or_else(|| self.loose_label_before(node)) {
             self.labels[label].has_field = true;
@@ -212,7 +218,7 @@ impl Page {
 
     /// Many forms put a label beside a field without tying the two.
     fn loose_label_before(&self, field: NodeId) -> Option<usize> {
-        let label = self.labels.last().filter(|label| label.target.is_none() && !label.has_field)?;
+        let label = self.labels.last().filter(|label| !label.is_tied())?;
         self.ancestors(field)
             .take(3)
             .any(|ancestor| Some(ancestor) == label.parent.get())

@@ -19,6 +19,7 @@ pub(crate) enum NodeKind {
     /// Also a term, and its definition.
     HeadCell,
     Cell,
+    Legend,
     Label,
     Input,
     Textarea,
@@ -37,6 +38,7 @@ impl NodeKind {
             "table" => Self::Table,
             "th" | "dt" => Self::HeadCell,
             "td" | "dd" => Self::Cell,
+            "legend" => Self::Legend,
             "label" => Self::Label,
             "input" => Self::Input,
             "textarea" => Self::Textarea,

@@ -7,8 +7,10 @@ mod activity;
 mod captions;
 mod fields;
 mod hidden;
+mod history;
 pub(crate) mod joined;
 mod kinds;
+mod node_ids;
 mod settle;
 pub(crate) mod typing;
 
@@ -18,6 +20,7 @@ use fields::{Field, Label};
 use foldhash::HashMap;
 use joined::Runs;
 pub(crate) use kinds::{NodeKind, is_readable_attribute};
+use node_ids::NodeIds;
 use playhead_model::json::Value;
 
 use crate::{
@@ -68,8 +71,8 @@ impl Link {
 pub(crate) struct Page {
     nodes: Vec<Node>,
     /// By rrweb's ids, which start again with each document.
-    current: HashMap<i64, NodeId>,
-    earlier: HashMap<i64, NodeId>,
+    current: NodeIds,
+    earlier: NodeIds,
     has_snapshot: bool,
     document: u32,
     url: String,
@@ -93,6 +96,10 @@ pub(crate) struct Page {
 }
 
 impl Page {
+    pub(crate) fn with_room_for(nodes: usize) -> Self {
+        Self { nodes: Vec::with_capacity(nodes), ..Self::default() }
+    }
+
     pub(crate) fn leave_document(&mut self, next_url: Option<&str>) {
         if std::mem::take(&mut self.has_snapshot) {
             self.earlier = std::mem::take(&mut self.current);
@@ -111,10 +118,15 @@ impl Page {
     /// The node with this id, which a later event may yet declare.
     pub(crate) fn node(&mut self, id: Option<i64>) -> NodeId {
         let id = id.unwrap_or(-1);
-        *self.current.entry(id).or_insert_with(|| {
-            self.nodes.push(Node { namesake: Link::to(self.earlier.get(&id).copied()), ..Node::default() });
-            self.nodes.len() - 1
-        })
+        self.current
+            .get(id)
+            .unwrap_or_else(|| self.add(id, Node { namesake: Link::to(self.earlier.get(id)), ..Node::default() }))
+    }
+
+    fn add(&mut self, id: i64, node: Node) -> NodeId {
+        self.current.set(id, self.nodes.len());
+        self.nodes.push(node);
+        self.nodes.len() - 1
     }
 
     pub(crate) fn declare(&mut self, id: Option<i64>, kind: NodeKind, parent: Option<NodeId>) -> NodeId {
@@ -122,18 +134,14 @@ impl Page {
             parent.map(|it| self.nodes[it]).unwrap_or_default();
         let label = if parent_kind.is_field() { Link::default() } else { label };
         let declared = Node { kind, is_editable, parent: Link::to(parent), label, cell, scope, ..Node::default() };
-        let new = self.nodes.len();
+        let id = id.unwrap_or(-1);
         // A node that is moved is declared again, and is a new one here. So no node is its own ancestor, unless
         // it was used before it was declared.
-        let known = self.current.entry(id.unwrap_or(-1)).or_insert(new);
-        match self.nodes.get_mut(*known).filter(|node| node.kind == NodeKind::Undeclared) {
-            Some(node) => *node = Node { field: node.field, text: node.text, ..declared },
-            None => {
-                *known = new;
-                self.nodes.push(declared);
-            }
-        }
-        *known
+        let Some(known) = self.current.get(id).filter(|known| self.nodes[*known].kind == NodeKind::Undeclared) else {
+            return self.add(id, declared);
+        };
+        self.nodes[known] = Node { field: self.nodes[known].field, text: self.nodes[known].text, ..declared };
+        known
     }
 
     /// For a document, or a child of a shadow root. Call it before the node's attributes and children.

@@ -13,7 +13,7 @@ use crate::{
     rule::Rule,
     scan::Scanner,
     shapes,
-    slot::{SlotId, Slots, Treatment},
+    slot::{Slots, Treatment},
 };
 
 impl Page {
@@ -95,41 +95,10 @@ impl Page {
                 scanner.learn(&boxes.iter().map(|(_, value)| &**value).collect::<String>(), *rule);
             }
         }
-        let sensitive_values = sensitive_values.into_iter().map(|(slot, rule)| (slots.text(slot), rule)).collect();
+        let sensitive_values = sensitive_values.into_iter().map(|(slot, rule)| (slots.text(slot), rule));
+        let sensitive_values =
+            sensitive_values.filter(|(value, _)| !value.contains('*') || !shapes::is_placeholder(value)).collect();
         self.settle_activity(slots, privacy, scanner, &sensitive_values);
-    }
-
-    /// `values` are those of one field, in the order of time.
-    pub(super) fn follow(
-        &mut self,
-        values: &[SlotId],
-        rule: Option<Rule>,
-        slots: &Slots<'_>,
-        scanner: &mut Scanner<'_>,
-    ) {
-        let Some(rule) = rule else {
-            return self.successions.extend(values.windows(2).map(|pair| (pair[0], pair[1])));
-        };
-        let texts: Vec<_> = values.iter().map(|slot| slots.text(*slot)).collect();
-        let mut longest = "";
-        for (index, text) in texts.iter().enumerate() {
-            let is_unfinished = texts.get(index + 1).is_some_and(|next| next.starts_with(&**text));
-            let is_being_deleted = longest.len() > text.len() && longest.starts_with(&**text);
-            if !is_being_deleted {
-                longest = text;
-            }
-            // A page may log or send a value at each keystroke. A prefix that is a plain word is left alone.
-            let is_telling = text.len() >= 8
-                && match rule {
-                    Rule::Password | Rule::Token => shapes::looks_secret(text),
-                    Rule::Email => shapes::looks_secret(text) || text.contains('.'),
-                    Rule::Card | Rule::Iban | Rule::Phone | Rule::GovernmentId => shapes::digit_count(text) >= 8,
-                    _ => false,
-                };
-            if is_telling || !is_unfinished && !is_being_deleted {
-                scanner.learn(text.trim(), rule);
-            }
-        }
     }
 
     fn read_labels(&mut self, slots: &Slots<'_>, scanner: &Scanner<'_>) {
@@ -162,6 +131,14 @@ impl Page {
             };
             if let Some(caption) = field.caption.filter(counts).and_then(|(node, _)| self.caption_text(node, slots)) {
                 self.fields[index].traits.note_label(&caption, scanner.rules);
+            }
+            // A day, a month and a year each have a label of their own, or none.
+            let field = &self.fields[index];
+            for group in [field.legend, field.caption.map(|(node, _)| node).filter(|_| !field.is_labelled)] {
+                let caption = group.and_then(|node| self.caption_text(node, slots));
+                if let Some(caption) = caption.filter(|it| scanner.rules.classify_label(it) == Some(Rule::BirthDate)) {
+                    self.fields[index].traits.note_label(&caption, scanner.rules);
+                }
             }
         }
     }

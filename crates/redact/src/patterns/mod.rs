@@ -4,4 +4,5 @@ mod checksums;
 pub(crate) mod email;
 pub(crate) mod numbers;
 pub(crate) mod own;
+pub(crate) mod paths;
 pub(crate) mod tokens;

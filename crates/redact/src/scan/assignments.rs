@@ -58,6 +58,8 @@ pub(super) fn find(finder: &mut Finder<'_>) {
             (words, Form::Prose) => finder.rules.classify(words, Place::Prose),
         };
         if let Some(class) = class {
+            let is_variable = bytes[sign] == b'=' && is_environment_variable(&text[name.range.clone()]);
+            let class = if is_variable { class.of_variable() } else { class };
             from = from.max(remove_value(finder, &name, class, start));
         }
     }
@@ -74,6 +76,10 @@ pub(super) fn spoken(finder: &mut Finder<'_>, phrase: usize, start: usize) -> us
         }
     }
     start
+}
+
+fn is_environment_variable(name: &str) -> bool {
+    name.contains('_') && !name.contains(|it: char| it.is_ascii_lowercase())
 }
 
 fn name_before(text: &str, sign: usize) -> Option<Name> {

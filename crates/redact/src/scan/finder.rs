@@ -9,7 +9,7 @@ use crate::{
     patterns::tokens,
     policy::Ruleset,
     rule::Rule,
-    secrets::{Reach, Secrets},
+    secrets::Secrets,
     shapes,
 };
 
@@ -35,14 +35,14 @@ impl Finder<'_> {
     /// `value` is what the range spells.
     pub(crate) fn remove_value(&mut self, range: Range<usize>, rule: Rule, value: &str) {
         if self.counts(value, rule) {
-            let secret = self.secrets.add(value, rule, Reach::of(value, rule));
+            let secret = self.secrets.add(value, rule);
             self.hits.push(Hit { range, rule, with: Replacement::Marker { secret, url_layers: 0 } });
         }
     }
 
     /// Notes a secret, so that its echoes are found.
     pub(crate) fn learn(&mut self, value: &str, rule: Rule) -> bool {
-        self.counts(value, rule).then(|| self.secrets.add(value, rule, Reach::of(value, rule))).is_some()
+        self.counts(value, rule).then(|| self.secrets.add(value, rule)).is_some()
     }
 
     /// Removes the value of a name, less what only frames it. False if the value is not what the name suggests.

@@ -9,7 +9,8 @@ const LONGEST_ARGUMENT: usize = 512;
 pub(super) fn named(finder: &mut Finder<'_>, flag: usize, start: usize) -> usize {
     let (range, is_password) = (argument(finder.text, start), finder.text[flag..].starts_with("--pass"));
     let value = &finder.text[range.clone()];
-    if shapes::looks_secret(value) && value.len() >= 6 && !value.starts_with(['$', '-', '<']) {
+    let is_mixed = value.chars().skip(1).any(char::is_uppercase) && value.contains(char::is_lowercase);
+    if (is_mixed || shapes::looks_secret(value)) && value.len() >= 6 && !value.starts_with(['$', '-', '<']) {
         finder.remove(range.clone(), if is_password { Rule::Password } else { Rule::Token });
     }
     range.end

@@ -9,6 +9,7 @@ mod finder;
 mod flags;
 mod markup;
 mod nesting;
+mod tables;
 mod triggers;
 pub(crate) mod view;
 
@@ -17,7 +18,7 @@ pub(crate) use finder::Finder;
 use crate::{
     echo::{self, Echo, Seen},
     hit::{self, Hit, Replacement},
-    patterns::{email, numbers, own},
+    patterns::{email, numbers, own, paths},
     policy::Ruleset,
     rule::Rule,
     secrets::{Reach, Secrets},
@@ -41,19 +42,21 @@ pub(crate) struct Scanner<'a> {
 
 /// Which kinds of byte a text holds. Most texts lack what a detector needs, and never meet it.
 #[derive(Clone, Copy)]
-struct Signs(u8);
+struct Signs(u16);
 
 impl Signs {
-    const AT: u8 = 1;
-    const DIGIT: u8 = 2;
-    const ASSIGNMENT: u8 = 4;
-    const ESCAPE: u8 = 8;
-    const PERCENT: u8 = 16;
-    const TAG: u8 = 32;
-    const UPPER_CASE: u8 = 64;
+    const AT: u16 = 1;
+    const DIGIT: u16 = 2;
+    const ASSIGNMENT: u16 = 4;
+    const ESCAPE: u16 = 8;
+    const PERCENT: u16 = 16;
+    const TAG: u16 = 32;
+    const UPPER_CASE: u16 = 64;
+    const SLASH: u16 = 128;
+    const LINES: u16 = 256;
 
     fn of(text: &str) -> Self {
-        const TABLE: [u8; 256] = {
+        const TABLE: [u16; 256] = {
             let (mut table, mut byte) = ([0; 256], 0);
             while byte < 128u8 {
                 table[byte as usize] = match byte {
@@ -63,6 +66,8 @@ impl Signs {
                     b'\\' | b'&' => Signs::ESCAPE,
                     b'%' | b'+' => Signs::PERCENT,
                     b'<' => Signs::TAG,
+                    b'/' => Signs::SLASH,
+                    b'\n' => Signs::LINES,
                     b'A'..=b'Z' => Signs::UPPER_CASE,
                     _ => 0,
                 };
@@ -73,7 +78,7 @@ impl Signs {
         Self(text.bytes().fold(0, |signs, byte| signs | TABLE[usize::from(byte)]))
     }
 
-    fn has(self, sign: u8) -> bool {
+    fn has(self, sign: u16) -> bool {
         self.0 & sign != 0
     }
 }
@@ -192,6 +197,13 @@ impl<'a> Scanner<'a> {
         }
         if signs.has(Signs::TAG) {
             markup::xml_elements(finder);
+            tables::html(finder);
+        }
+        if signs.has(Signs::SLASH) && text.len() > paths::SHORTEST_TOKEN {
+            paths::find(finder);
+        }
+        if signs.has(Signs::LINES) {
+            tables::csv(finder);
         }
         for (pattern, rule) in finder.rules.own_patterns() {
             own::find(finder, pattern, *rule);

@@ -1,6 +1,6 @@
 //! Small recordings, and what the engine makes of them.
 
-use playhead_model::{Json, Recording, limits::RecordingLimits};
+use playhead_model::{Recording, limits::RecordingLimits};
 use serde_json::{Value, json};
 
 use crate::{Engine, Sanitized};
@@ -33,7 +33,7 @@ pub(super) fn redacted(events: &[Event]) -> Vec<Value> {
 }
 
 pub(super) fn text_of(sanitized: &Sanitized) -> String {
-    Json::of(sanitized.recording()).as_str().into()
+    sanitized.recording().to_json().as_str().into()
 }
 
 /// A line of the console, once redacted.

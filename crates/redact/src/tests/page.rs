@@ -172,3 +172,42 @@ fn a_value_that_the_page_shows_goes_by_its_caption() {
     let kept = ["North 12", "Gold 2031", "Watering Can", "Date of birth", "\"2026-12-01\"", "Billing"];
     assert_parts(&sanitize(recording(&[snapshot(&page)])), &["asthma", "C99X", "Defgh", "August", "61,500"], &kept);
 }
+
+#[test]
+fn the_label_of_one_field_is_no_caption_of_the_next() {
+    let ticked = element(
+        5,
+        "label",
+        json!({}),
+        &[element(7, "input", json!({"type": "checkbox"}), &[]), text(6, "Show password")],
+    );
+    assert_eq!(last_typed(&[snapshot(&[ticked, field(json!({}))]), typed(9, "abc d")]), "abc d");
+}
+
+#[test]
+fn a_search_at_each_key_loses_the_beginnings_of_an_address() {
+    let address = "shop.keeper@post.example";
+    let search = |text: &str| request(&format!("https://a.test/?q={}", text.replace('@', "%40")), json!({}), ());
+    let keystrokes = (8..=address.len())
+        .flat_map(|end| [typed(9, &address[..end]), input_activity("q", &address[..end]), search(&address[..end])]);
+    let other = element(8, "input", json!({"type": "password", "value": "kq81Zr0vY"}), &[]);
+    let events: Vec<_> = [snapshot(&[field(json!({"name": "q"})), other])].into_iter().chain(keystrokes).collect();
+    let once = sanitize(recording(&events));
+    assert_parts(&once, &["shop.k"], &["?q=[email"]);
+    assert_eq!(text_of(&sanitize(once.recording().clone())), text_of(&once));
+}
+
+#[test]
+fn the_parts_of_a_birth_date_go_by_their_legend() {
+    let year = element(7, "label", json!({}), &[text(8, "Year"), element(9, "select", json!({}), &[])]);
+    let page = |legend| {
+        snapshot(&[element(
+            4,
+            "fieldset",
+            json!({}),
+            &[element(5, "legend", json!({}), &[text(6, legend)]), year.clone()],
+        )])
+    };
+    assert_eq!(last_typed(&[page("Date of birth"), typed(9, "1979")]), "****");
+    assert_eq!(last_typed(&[page("Your car"), typed(9, "1979")]), "1979");
+}

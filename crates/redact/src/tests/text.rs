@@ -50,6 +50,14 @@ fn only_the_span_of_a_secret_goes() {
             r#"{"secret":"LMKHUM36KODIENS4","show":"LMKH UM36 KODI ENS4"}"#,
             r#"{"secret":"[token#1]","show":"[token#1]"}"#,
         ),
+        ("/accounts/reset/NDQ3MQ/c8n2fw-9a00b92df90b6823/", "/accounts/reset/NDQ3MQ/[token%231]/"),
+        ("SMTP_PASS=\"plum otter\"\nMAILER_KEY=5ef3ffb356c80c8e", "SMTP_PASS=\"[password#1]\"\nMAILER_KEY=[token#1]"),
+        (
+            "<dt>Date of birth</dt> <dd><b>Aug. 23, 1976</b></dd>",
+            "<dt>Date of birth</dt> <dd><b>[birth-date#1]</b></dd>",
+        ),
+        ("Name;Phone;Plan\r\n\"Abc; Defgh\";7735550185;Gold\r\n", "Name;Phone;Plan\r\n\"[name#1]\";[phone#1];Gold\r\n"),
+        (r#"{"billingDetails":{"name":"ABC"}}"#, r#"{"billingDetails":{"name":"[name#1]"}}"#),
         ("<a><password>plum-Otter-8841</password></a>", "<a><password>[password#1]</password></a>"),
         (
             "<input type=hidden name=state value=\"kq81Zr0vYh3m\">",
@@ -66,6 +74,9 @@ fn look_alikes_stay() {
     let kept = [
         "Forgot your password? Choose a new one",
         "Password: required",
+        "/orders/confirm/3d1f0f6a-6c1d-4a55-9d47-0b0e7a528e11 /reset/9f86d081884c7d659a2feaa0.css /c/9f86d081884c7d659a2feaa0",
+        "Name,Price\nWatering Can,24.00",
+        r#"{"password":"Enter your password"}"#,
         "at https://a.test/help/passwords:4:584",
         "mutation Login($password: String!) { login(password: $password) }",
         "git clone git@code.example:ops/infra.git; docker run -u 1000:1000 --password $SECRET_1",

@@ -4,7 +4,7 @@ use playhead_model::json::{Kind, Value};
 
 use super::Walk;
 use crate::{
-    names::{Class, Place},
+    names::{Class, Place, When},
     page::{NodeId, NodeKind, is_readable_attribute},
     rule::Rule,
     slot::Treatment,
@@ -95,6 +95,7 @@ impl Walk<'_, '_> {
                     _ => Treatment::ANY,
                 }
             }
+            "data-clipboard-text" => Treatment::Named(Class { rule: Rule::Token, when: When::Random }),
             _ if is_readable_attribute(name) => return readable,
             _ => self.rules.classify(name, Place::Key).map(Class::doubted).map_or(Treatment::ANY, Treatment::Named),
         };

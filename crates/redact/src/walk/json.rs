@@ -63,7 +63,7 @@ impl<'v, Add: FnMut(Value<'v>, Treatment)> JsonWalk<'_, Add> {
     fn object(&mut self, object: Value<'v>, context: Context, is_fixed: impl Fn(Value<'_>, Value<'_>) -> bool) {
         let (mut has_name, mut has_value, mut has_code) = (false, false, false);
         for (key, _) in object.entries() {
-            has_name |= key.is_text("name");
+            has_name |= is_name_key(key);
             has_value |= key.is_text("value");
             has_code |= key.is_text("code");
         }
@@ -73,7 +73,7 @@ impl<'v, Add: FnMut(Value<'v>, Treatment)> JsonWalk<'_, Add> {
         for (key, value) in object.entries() {
             let by_neighbours = match () {
                 () if has_value && key.is_text("value") => of_value,
-                () if has_name && key.is_text("name") => of_name,
+                () if has_name && is_name_key(key) => of_name,
                 () if has_code && key.is_text("code") => of_code,
                 () => None,
             };
@@ -166,6 +166,10 @@ impl<'v, Add: FnMut(Value<'v>, Treatment)> JsonWalk<'_, Add> {
         (is_code && !is_described && object.entries().count() <= 4 && self.rules.is_on(Rule::OneTimeCode))
             .then_some(Class::always(Rule::OneTimeCode))
     }
+}
+
+fn is_name_key(key: Value<'_>) -> bool {
+    key.is_text("name") || matches!(key.literal(), Some("Name" | "nom" | "nome" | "nombre" | "naam"))
 }
 
 fn person_by(key: &str) -> Option<When> {
