@@ -29,7 +29,7 @@ const TEXTS: &[&str] = &[
     "cookie: a=b",
     "Cookie: path=,",
     "/reset/",
-    "</dt><dd>",
+    "<dt><dd>",
     "phone,\"\n",
     "eyJ",
     "eyJabcdefghijkl.",

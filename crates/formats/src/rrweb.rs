@@ -17,6 +17,8 @@ const FULL_SNAPSHOT: i64 = 2;
 const INCREMENTAL: i64 = 3;
 const META: i64 = 4;
 const PLUGIN: i64 = 6;
+/// The years 2001 to 2286 in seconds. As milliseconds they are the spring of 1970.
+const SECONDS_SINCE_1970: std::ops::Range<f64> = 1e9..1e10;
 /// The member of the environment that keeps what a file has beside its `events`.
 const FILE_FIELDS: &str = "file";
 
@@ -114,6 +116,9 @@ impl Reading {
             kind.ok_or_else(|| Invalid::value("unknown format: an rrweb event is an object with a numeric `type`"))?;
         let time = root.get("timestamp").and_then(Value::as_f64);
         let time = time.ok_or_else(|| Invalid::value("must be a number").within("timestamp"))?;
+        Invalid::unless(!SECONDS_SINCE_1970.contains(&time), "timestamp", || {
+            "is in seconds; rrweb counts milliseconds".into()
+        })?;
         let earliest = |known: Option<f64>| Some(known.map_or(time, |known| known.min(time)));
         match (kind, root.get("data")) {
             (META, Some(page)) => {

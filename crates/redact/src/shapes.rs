@@ -127,7 +127,7 @@ fn changes(bytes: &[u8], from: fn(&u8) -> bool, to: fn(&u8) -> bool) -> usize {
 pub(crate) fn is_random(value: &str) -> bool {
     let kinds = [u8::is_ascii_lowercase, u8::is_ascii_uppercase, u8::is_ascii_digit];
     let is_one_word = || value.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte));
-    value.len() >= 24 && is_one_word() && kinds.iter().all(|kind| value.as_bytes().iter().any(kind)) && is_opaque(value)
+    value.len() >= 32 && is_one_word() && kinds.iter().all(|kind| value.as_bytes().iter().any(kind)) && is_opaque(value)
 }
 
 pub(crate) fn is_one_time_code(value: &str) -> bool {

@@ -141,6 +141,7 @@ fn a_refusal_names_the_cause_and_the_place_and_never_the_content() {
         (r#"[{"type":5,"timestamp":-1}]"#.into(), "[0]: has a time outside"),
         (r#"{"log":{"entries":[{"request":{"url":"walnut"}}]}}"#.into(), "log.entries[0].startedDateTime: must be"),
         (r#"{"log":{"entries":[{"request":{"url":"walnut"#.into(), "log.entries[0]: invalid JSON at byte 44"),
+        (r#"[{"type":5,"timestamp":1796119200.5}]"#.into(), "[0].timestamp: is in seconds"),
         (r#"{"log":{"entries":[]}}"#.into(), "holds no requests"),
         (r#"{"schemaVersion":2,"events":[]}"#.into(), "schemaVersion: must be 1"),
     ];

@@ -13,7 +13,7 @@ pub(crate) use class::{Class, When, is_value_of};
 use vocabulary::{Meaning, meaning};
 use words::Words;
 
-use crate::{policy::Ruleset, rule::Rule};
+use crate::{policy::Ruleset, rule::Rule, shapes};
 
 const LONGEST_PHRASE: usize = 4;
 
@@ -65,6 +65,12 @@ pub(crate) fn names_a_thing(label: &str) -> bool {
 fn spelled_out(label: &str) -> Cow<'_, str> {
     let label = &label[..label.floor_char_boundary(100)];
     let plain = |character: char| if character.is_alphanumeric() { character } else { ' ' };
+    // The name of a rule in an earlier pass's marker is no word of the page.
+    if let Some((at, length)) =
+        label.match_indices('[').find_map(|(at, _)| Some((at, shapes::marker_length(&label[at..])?)))
+    {
+        return format!("{} {}", spelled_out(&label[..at]), spelled_out(&label[at + length..])).into();
+    }
     if label.is_ascii() { label.into() } else { label.to_lowercase().chars().map(plain).collect() }
 }
 

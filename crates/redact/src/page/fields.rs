@@ -102,6 +102,9 @@ impl FieldTraits {
     }
 
     pub(super) fn note_label(&mut self, label: &str, rules: &Ruleset) {
+        let shows_an_address =
+            !label.contains(' ') && label.split_once('@').is_some_and(|(_, host)| host.contains('.'));
+        self.weigh(Evidence::Type, shows_an_address.then_some(Rule::Email), rules);
         self.names_a_thing |= names::names_a_thing(label);
         self.weigh(Evidence::Label, rules.classify_label(label), rules);
     }

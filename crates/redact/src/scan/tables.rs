@@ -59,17 +59,16 @@ fn row(text: &str, mut at: usize, delimiter: u8) -> (Vec<Range<usize>>, usize) {
 /// `<dt>Date of birth</dt><dd>…</dd>`, and the same with `th` and `td`.
 pub(super) fn html(finder: &mut Finder<'_>) {
     let text = finder.text;
-    for (head_end, cell_start) in [("</dt>", "<dd"), ("</th>", "<td")] {
-        for at in memchr::memmem::find_iter(text.as_bytes(), head_end) {
+    for (head_tag, cell_tag) in [("<dt", "<dd"), ("<th", "<td")] {
+        for at in memchr::memmem::find_iter(text.as_bytes(), cell_tag) {
+            // The end tag of the head may be left out.
             let before = &text[text.ceil_char_boundary(at.saturating_sub(LONGEST_CELL))..at];
-            let after = at + head_end.len()..text.floor_char_boundary(at + LONGEST_CELL);
-            if !text[after.clone()].trim_ascii_start().starts_with(cell_start) {
-                continue;
-            }
-            let head =
-                before.rsplit('>').filter_map(|piece| piece.split('<').next()).take(3).find(|it| !it.trim().is_empty());
-            if let Some((head, cell)) = head.zip(first_text(text, after)) {
-                remove_if_value(finder, cell, finder.rules.classify_caption(head));
+            let head = before
+                .rfind(head_tag)
+                .filter(|head| !before[*head..].contains(cell_tag) && !before[*head..].contains("<tr"));
+            let Some(head) = head.and_then(|head| first_text(text, at - before.len() + head..at + 1)) else { continue };
+            if let Some(cell) = first_text(text, at..text.floor_char_boundary(at + LONGEST_CELL)) {
+                remove_if_value(finder, cell, finder.rules.classify_caption(&text[head]));
             }
         }
     }

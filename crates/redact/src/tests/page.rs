@@ -37,6 +37,7 @@ fn a_field_is_known_by_type_autocomplete_name_or_label() {
         vec![field(json!({"id": "f"})), labelled("Фамилия")],
         vec![field(json!({"id": "f"})), labelled("联系电话（必填）")],
         vec![field(json!({"name": "name"}))],
+        vec![field(json!({"placeholder": "you@post.example"}))],
         vec![field(json!({"placeholder": "Date of birth"}))],
         vec![field(json!({"id": "f"})), labelled("Card number")],
         vec![element(5, "label", json!({}), &[text(6, "Diagnosis"), field(json!({}))])],
@@ -210,4 +211,19 @@ fn the_parts_of_a_birth_date_go_by_their_legend() {
     };
     assert_eq!(last_typed(&[page("Date of birth"), typed(9, "1979")]), "****");
     assert_eq!(last_typed(&[page("Your car"), typed(9, "1979")]), "1979");
+}
+
+#[test]
+fn a_marker_in_a_label_says_nothing_of_its_field() {
+    assert_eq!(last_typed(&[snapshot(&[field(json!({"title": "Note for [email#1]"}))]), typed(9, "abc")]), "abc");
+}
+
+#[test]
+fn whole_numbers_may_be_written_with_a_point() {
+    let piece = |id: f64, content| json!({"type": 3.0, "id": id, "textContent": content});
+    assert_parts(
+        &sanitize(recording(&[snapshot(&[piece(3.0, "walnut"), piece(4.0, "@post.example")])])),
+        &["walnut"],
+        &[],
+    );
 }

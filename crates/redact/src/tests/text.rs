@@ -37,7 +37,7 @@ fn only_the_span_of_a_secret_goes() {
         ("Server=db;Password=plum-Otter-8841;Encrypt=true", "Server=db;Password=[password#1];Encrypt=true"),
         ("curl -u ci:plum-Otter-8841 --token 'kq81Zr0vYh3m' -v", "curl -u ci:[password#1] --token '[token#1]' -v"),
         (r#"{"factor":"sms","code":"730519"}"#, r#"{"factor":"sms","code":"[one-time-code#1]"}"#),
-        (r#"{"key":"lk_n2hZMVfhLyYByLUuLzGE0fJk"}"#, r#"{"key":"[token#1]"}"#),
+        (r#"{"key":"lk_n2hZMVfhLyYByLUuLzGE0fJkH2Khp7cD"}"#, r#"{"key":"[token#1]"}"#),
         (
             r#"{"manager":{"name":"Abc Defgh"},"owner":{"name":"web team"}}"#,
             r#"{"manager":{"name":"[name#1]"},"owner":{"name":"web team"}}"#,
@@ -58,6 +58,7 @@ fn only_the_span_of_a_secret_goes() {
         ),
         ("Name;Phone;Plan\r\n\"Abc; Defgh\";7735550185;Gold\r\n", "Name;Phone;Plan\r\n\"[name#1]\";[phone#1];Gold\r\n"),
         (r#"{"billingDetails":{"name":"ABC"}}"#, r#"{"billingDetails":{"name":"[name#1]"}}"#),
+        ("<tr><th>Surname<td>Defgh<td>Gold<tr>", "<tr><th>Surname<td>[name#1]<td>Gold<tr>"),
         ("<a><password>plum-Otter-8841</password></a>", "<a><password>[password#1]</password></a>"),
         (
             "<input type=hidden name=state value=\"kq81Zr0vYh3m\">",

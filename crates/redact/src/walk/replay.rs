@@ -111,10 +111,10 @@ impl Walk<'_, '_> {
             match (key.literal().unwrap_or_default(), value.kind()) {
                 ("id", Kind::Number) => id = value.as_i64(),
                 ("type", Kind::Number) if kind == NodeKind::Block => {
-                    begins_scope |= value.source() == "0";
-                    kind = match value.source() {
-                        "3" | "4" => NodeKind::Text,
-                        "5" => NodeKind::Comment,
+                    begins_scope |= value.as_i64() == Some(0);
+                    kind = match value.as_i64() {
+                        Some(3 | 4) => NodeKind::Text,
+                        Some(5) => NodeKind::Comment,
                         _ => kind,
                     };
                 }
