@@ -26,11 +26,11 @@ pub(super) struct Phases {
 impl<'a> Entry<'a> {
     pub(super) fn phases(&self) -> Phases {
         let marks = Marks::of(self.entry.get("timings"));
-        let duration = self.entry.get("time").and_then(Value::as_f64).filter(|ms| *ms >= 0.0).or(marks.total);
+        let duration = self.entry.get("time").and_then(number).filter(|ms| *ms >= 0.0).or(marks.total);
         let (sent, received) = (Body::of(self.request.get("postData")), Body::of(self.response("content")));
         let lacks_a_body = matches!(sent, Body::Opaque) || matches!(received, Body::Opaque);
         // Browsers write 0 or -1 where no response came.
-        let status = self.response("status").and_then(Value::as_i64).filter(|status| *status > 0);
+        let status = self.response("status").and_then(whole_number).filter(|status| *status > 0);
         let mut events = vec![(0.0, self.request_event(sent))];
         let end = duration.unwrap_or_default();
         events.extend(status.map(|status| (marks.headers_at.min(end), self.response_event(status, &marks))));
@@ -86,7 +86,7 @@ impl<'a> Entry<'a> {
             self.response("_error").or_else(|| self.response("_failureText")).or_else(|| self.entry.get("_error"));
         let size = ["_transferSize", "bodySize"]
             .into_iter()
-            .find_map(|name| self.response(name)?.as_i64().filter(|it| *it >= 0));
+            .find_map(|name| whole_number(self.response(name)?).filter(|it| *it >= 0));
         let event = self
             .phase(if status.is_none() || error.is_some_and(|it| it.literal() != Some("")) {
                 "failed"
@@ -98,7 +98,7 @@ impl<'a> Entry<'a> {
             .with("encodedDataLength", size)
             .copy("error", error);
         let has_content =
-            self.response("content").and_then(|it| it.get("size")?.as_f64()).is_some_and(|size| size > 0.0);
+            self.response("content").and_then(|it| number(it.get("size")?)).is_some_and(|size| size > 0.0);
         let event = match body {
             Body::Absent if has_content => {
                 with_body(event, "responseBody", body).with("bodyOmitted", "not in the HAR file")
@@ -107,6 +107,15 @@ impl<'a> Entry<'a> {
         };
         event.copy_if_present("webSocketPayloads", self.entry.get("_webSocketMessages")).finish()
     }
+}
+
+/// Some tools put their numbers in quotes.
+pub(super) fn number(value: Value<'_>) -> Option<f64> {
+    value.as_f64().or_else(|| value.literal()?.trim().parse().ok().filter(|number: &f64| number.is_finite()))
+}
+
+fn whole_number(value: Value<'_>) -> Option<i64> {
+    number(value).map(|number| number as i64)
 }
 
 fn with_body(event: Object, name: &str, body: Body<'_>) -> Object {
@@ -170,7 +179,7 @@ struct Marks {
 
 impl Marks {
     fn of(timings: Option<Value<'_>>) -> Self {
-        let length = |name: &str| timings?.get(name)?.as_f64().filter(|ms| *ms >= 0.0);
+        let length = |name: &str| number(timings?.get(name)?).filter(|ms| *ms >= 0.0);
         if ["send", "wait", "receive"].into_iter().all(|name| length(name).is_none()) {
             return Self { timing: json!(null), headers_at: f64::INFINITY, total: None };
         }

@@ -7,7 +7,7 @@ use playhead_model::{
     json::{Reader, Tape, Value},
 };
 
-use super::entry::Entry;
+use super::entry::{Entry, number};
 use crate::{
     import::{Timeline, coverage},
     object::Object,
@@ -72,7 +72,7 @@ impl Reading {
     /// A page without a time says nothing that its entries do not.
     fn page(&mut self, json: &Json) -> Result<(), Invalid> {
         let page = json.read(&mut self.tape);
-        let mark = |name: &str| page.get("pageTimings")?.get(name)?.as_f64().filter(|ms| *ms >= 0.0);
+        let mark = |name: &str| number(page.get("pageTimings")?.get(name)?).filter(|ms| *ms >= 0.0);
         let (parsed, loaded) = (mark("onContentLoad"), mark("onLoad"));
         let Some(start) = start_of(page).filter(|_| parsed.or(loaded).is_some()) else { return Ok(()) };
         let timing = Object::default()

@@ -125,3 +125,8 @@ fn a_redirect_is_an_entry_of_its_own_and_a_missing_body_is_none() {
     );
     assert_eq!((hop["request"].get("postData"), last["response"]["content"].get("text")), (None, None));
 }
+
+#[test]
+fn numbers_may_be_in_quotes() {
+    assert_eq!(phases(json!({"/time": "36", "/response/status": "201", "/timings/wait": "15"})), phases(json!({})));
+}

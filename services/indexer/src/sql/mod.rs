@@ -2,6 +2,7 @@
 
 mod answer;
 mod catalog_tables;
+mod depth;
 mod tables;
 
 use std::{sync::Arc, time::Duration};
@@ -135,17 +136,21 @@ async fn run_on_live_files(
 
 async fn run(template: SessionState, catalog: &Catalog, projects: &Projects, query: &str) -> Result<Answer> {
     let statement = template.sql_to_statement(query, &template.config_options().sql_parser.dialect).map_err(explain)?;
+    depth::check(&statement)?;
     let parts = tables::parts_needed(&template.resolve_table_references(&statement).map_err(explain)?);
     let snapshot = catalog.snapshot(projects, parts).await?;
     let state = SessionStateBuilder::new_from_existing(template)
         .with_catalog_list(tables::of(snapshot).map_err(explain)?)
         .build();
     let plan = state.statement_to_plan(statement).await.map_err(explain)?;
-    let read_only = SQLOptions::new().with_allow_ddl(false).with_allow_dml(false).with_allow_statements(false);
-    let refuse = |_| ApiError::new(Code::InvalidQuery, "SQL is read-only here: only queries and EXPLAIN are run");
-    read_only.verify_plan(&plan).map_err(refuse)?;
+    let queries_only = SQLOptions::new().with_allow_ddl(false).with_allow_dml(false).with_allow_statements(false);
+    queries_only.verify_plan(&plan).map_err(|_| read_only())?;
     let frame = SessionContext::new_with_state(state).execute_logical_plan(plan).await.map_err(explain)?;
     answer::collect(frame.execute_stream().await.map_err(explain)?).await
+}
+
+fn read_only() -> ApiError {
+    ApiError::new(Code::InvalidQuery, "SQL is read-only here: only queries and EXPLAIN are run")
 }
 
 /// A message may quote rows, which the caller may read. It is not logged.
