@@ -70,6 +70,13 @@ impl Import {
         Ok(succeeded)
     }
 
+    /// Tags are compared by name, since redaction may have changed a value.
+    fn is_not_as_asked(&self, summary: &Summary) -> bool {
+        let mut names = self.tags.iter().filter_map(|tag| tag.split('=').next());
+        self.thread.is_some_and(|thread| thread != summary.thread_id)
+            || names.any(|name| !summary.tags.0.contains_key(name))
+    }
+
     fn report(&self, file: &str, outcome: Result<Summary>) -> Result<bool> {
         let problem = match &outcome {
             Ok(summary) => summary.rejection.map(|reason| format!("rejected: {}", reason.explanation())),
@@ -81,6 +88,9 @@ impl Import {
             }
             Err(_) => json!({"file": file}),
         };
+        if outcome.as_ref().is_ok_and(|summary| self.is_not_as_asked(summary)) {
+            output::note(&format!("{file} was imported before, and keeps its thread and its tags."));
+        }
         if let Some(problem) = &problem {
             output::complain(&format!("{file}: {problem}"));
             line["error"] = problem.as_str().into();

@@ -9,8 +9,7 @@ use anyhow::Result;
 use clap::Args;
 use playhead_api::operations::{PoliciesGet, policies};
 use playhead_formats::import;
-use playhead_model::Report;
-use playhead_redact::Engine;
+use playhead_redact::{Engine, Surroundings};
 use playhead_runtime::compute;
 use serde::Serialize;
 
@@ -73,7 +72,7 @@ impl Test {
 
 fn findings(engine: &Engine, path: &Path) -> Result<Vec<Finding>> {
     let (mut findings, mut places) = (Vec::new(), HashMap::new());
-    engine.sanitize_showing(import::read(input::bytes(path)?)?.recording, &Report::default(), |removal| {
+    engine.sanitize_within(import::read(input::bytes(path)?)?.recording, Surroundings::default(), |removal| {
         let key = (removal.rule.to_owned(), removal.channel.to_owned(), removal.text.to_owned());
         let place = *places.entry(key).or_insert_with_key(|key| {
             let (rule, channel, text) = key.clone();

@@ -20,6 +20,7 @@ use super::{
 };
 use crate::input;
 
+const EMBEDDED_LOG: &str = "the embedded log";
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(15);
 const PROBE_TIMEOUT: Duration = Duration::from_secs(3);
 /// The probe needs no key, so it must not let anyone load the back ends.
@@ -35,8 +36,18 @@ pub(super) struct BackEnds {
 impl BackEnds {
     pub(super) async fn open(settings: &Settings, folder: &DataFolder) -> Result<Self> {
         let catalog = open_catalog(settings, folder).await?;
-        let lake = open_lake(settings, folder, &catalog)?;
+        let lake = open_lake(settings, folder, &catalog).await?;
         let (name, log) = open_log(settings, folder).await?;
+        // Each of two servers would take the other's recordings for lost.
+        if let Some(other) =
+            catalog.bound_log().await?.filter(|other| *other != name && other.starts_with(EMBEDDED_LOG))
+        {
+            ensure!(
+                settings.kafka_brokers.is_some(),
+                "the catalog uses {other}. Servers that share a catalog need PLAYHEAD_KAFKA_BROKERS; if that folder is gone \
+                 for good, write its id into this one's {NODE_ID}"
+            );
+        }
         if let Some(other) = catalog.bind_log(&name).await? {
             bail!(
                 "recordings are still on their way through {other}; run with that log until they are indexed, then change"
@@ -112,13 +123,15 @@ async fn open_catalog(settings: &Settings, folder: &DataFolder) -> Result<Catalo
     })
 }
 
-fn open_lake(settings: &Settings, folder: &DataFolder, catalog: &Catalog) -> Result<Lake> {
+async fn open_lake(settings: &Settings, folder: &DataFolder, catalog: &Catalog) -> Result<Lake> {
     let as_folder = |url: &String| Url::parse(url).ok().filter(|url| url.scheme() == "file")?.to_file_path().ok();
     let root = match &settings.store_url {
         None => folder.path("lake"),
         Some(url) => as_folder(url).context("PLAYHEAD_STORE_URL must be like file:///var/lib/playhead/lake")?,
     };
-    Lake::in_folder(&root, catalog.clone()).map_err(|error| anyhow!("{}: {error}", root.display()))
+    Lake::in_folder(&root, catalog.clone())
+        .await
+        .map_err(|error| anyhow!("{}: {error}; see PLAYHEAD_STORE_URL", root.display()))
 }
 
 /// Also gives a name by which the catalog knows the log again.
@@ -126,7 +139,7 @@ async fn open_log(settings: &Settings, folder: &DataFolder) -> Result<(String, A
     let node = folder.read_or_make(NODE_ID, || format!("{}\n", KeyId::generate()))?;
     let Some(brokers) = &settings.kafka_brokers else {
         let log = EmbeddedLog::open(&folder.path("log.sqlite")).await.map_err(|error| anyhow!("{error}"))?;
-        return Ok((format!("the embedded log of the data folder whose {NODE_ID} is {node}"), Arc::new(log)));
+        return Ok((format!("{EMBEDDED_LOG} of the data folder whose {NODE_ID} is {node}"), Arc::new(log)));
     };
     let prefix = settings.kafka_topic_prefix.clone();
     let name = format!("the Kafka topics with the prefix {prefix}");

@@ -114,3 +114,16 @@ async fn a_query_that_is_too_much_is_stopped_and_the_server_goes_on() {
     }
     assert_eq!(server.sql("SELECT 1 AS n").await, json!([{"n": 1}]));
 }
+
+#[tokio::test]
+async fn a_slow_import_holds_up_no_upload() {
+    let server = Server::start().await;
+    let mut slow = std::net::TcpStream::connect(server.url.strip_prefix("http://").unwrap()).unwrap();
+    let head = format!(
+        "POST /api/recordings.import HTTP/1.1\r\nhost: a\r\nauthorization: Bearer {ADMIN_KEY}\r\ncontent-length: 400000000"
+    );
+    // More than the sockets hold, so the server is reading it when this returns.
+    slow.write_all((head + "\r\n\r\n" + &" ".repeat(30 << 20)).as_bytes()).unwrap();
+    let recording = samples::saying(&samples::noise(1 << 20));
+    assert!(server.upload(&recording).await == recording);
+}

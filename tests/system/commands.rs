@@ -40,6 +40,9 @@ async fn one_bad_file_stops_no_other_and_a_second_import_adds_nothing() {
         json!([{"n": 3, "tag": "4=2"}])
     );
 
+    server.succeed(&["import", "c", "--subject", "first"]);
+    fails(&mut server.command(&["import", "c", "--subject", "second"]), 1, &["another subject"]);
+    fails(&mut server.command(&["import", "c", "--tag", "new=1"]), 0, &["imported before"]);
     server.succeed(&["project", "create", "other"]);
     assert_ne!(server.rows(&["import", "c", "--project", "other"])[0]["recordingId"], lines[2]["recordingId"]);
     server.write("a", recording.to_string().replace("hello", "howdy"));

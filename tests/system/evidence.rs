@@ -82,3 +82,22 @@ async fn verify_names_each_changed_missing_and_extra_file() {
     assert_eq!(report["problems"], json!(wanted.map(|(path, problem)| json!({"path": path, "problem": problem}))));
     fails(&mut server.command(&["verify", "nowhere"]), 1, &["nowhere"]);
 }
+
+#[tokio::test]
+async fn a_thread_loses_a_secret_that_only_its_recording_reveals() {
+    let server = Server::start().await;
+    let secret = "Qx7fLm29ZpTt41";
+    let thread =
+        server.call("threads.create", &samples::thread(&server.project().await, &format!("See /s/{secret}"))).await;
+    assert!(thread.to_string().contains(secret));
+    let recording = samples::recording([("network", json!({"sessionToken": secret}))]);
+    server
+        .call(
+            "recordings.upload",
+            &json!({"threadId": thread["id"], "idempotencyKey": unique(), "recording": recording}),
+        )
+        .await;
+    let export = server.call("recordings.export", &json!({"recordingId": recording["id"]})).await;
+    assert_eq!(export["thread"]["body"], "See /s/[token%231]");
+    eventually("the catalog's purge", async || server.files_holding(secret).is_empty().then_some(())).await;
+}

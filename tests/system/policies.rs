@@ -147,3 +147,16 @@ async fn a_recording_that_cannot_be_replaced_is_named_and_tried_again() {
     server.succeed(&["policy", "apply"]);
     assert!(server.files_holding(BADGE).is_empty());
 }
+
+#[tokio::test]
+async fn the_applied_version_is_run_although_a_looser_one_follows() {
+    let (mut server, _, thread) = stored_under_the_built_in_policy(BackEnds::Embedded).await;
+    let project = json!({"projectId": thread["projectId"], "source": ""});
+    server.restart(&[("PLAYHEAD_ROLE", "review")]).await;
+    server.call("policies.apply", &project).await;
+    server.call("policies.set", &project).await;
+    server.restart(&[]).await;
+    eventually("the policy", async || (server.call("policies.progress", &project).await["done"] == true).then_some(()))
+        .await;
+    assert!(server.files_holding(BADGE).is_empty());
+}

@@ -119,3 +119,18 @@ async fn every_command_that_the_demo_suggests_works() {
         .unwrap();
     assert!(output.status.success() && text(&output.stdout).contains("Order failed for [email#1]"), "{output:?}");
 }
+
+#[tokio::test]
+async fn a_catalog_keeps_to_its_own_lake_and_its_own_embedded_log() {
+    let mut server = Server::stopped(BackEnds::Embedded).await;
+    let catalog = new_postgres_catalog().await;
+    server.restart(&[("PLAYHEAD_CATALOG_URL", &catalog)]).await;
+    server.upload(&samples::saying("hello")).await;
+    let mut second = serve(
+        &server,
+        &["--data", "other", "--catalog-url", &catalog, "--master-keys-file", "playhead-data/master-keys.json"],
+    );
+    fails(&mut second, 1, &["not the folder", "PLAYHEAD_STORE_URL"]);
+    let lake = url::Url::from_file_path(server.data().join("lake")).unwrap();
+    fails(second.args(["--store-url", lake.as_str()]), 1, &["share a catalog", "PLAYHEAD_KAFKA_BROKERS"]);
+}

@@ -12,6 +12,9 @@ use crate::harness::{Server, files_under, text};
 impl Server {
     pub(crate) fn parquet_files(&self) -> Vec<PathBuf> {
         files_under(&self.data().join("lake"))
+            .into_iter()
+            .filter(|path| path.to_string_lossy().contains(".parquet"))
+            .collect()
     }
 
     /// Parquet files are read row by row, since their pages are compressed.

@@ -10,7 +10,7 @@ use playhead_model::{Grant, Projects, Role};
 use playhead_runtime::{Budget, Reservation};
 use serde_json::json;
 
-use crate::{ApiError, Code, Result, Scopes, Spec, operations};
+use crate::{ApiError, Code, Operation, Result, Scopes, Spec, operations, operations::RecordingsUpload};
 
 const MEMORY_WAIT: Duration = Duration::from_secs(15);
 
@@ -20,6 +20,8 @@ pub struct Gate {
     catalog: Catalog,
     /// A request takes from each at most once, and in this order, so requests cannot deadlock.
     incoming: Budget,
+    /// Bodies that may be larger than an upload come in one at a time, beside the others, which a slow one would starve.
+    large_incoming: Budget,
     working: Budget,
 }
 
@@ -33,7 +35,12 @@ pub struct Caller {
 
 impl Gate {
     pub fn new(catalog: Catalog, memory_bytes: usize) -> Self {
-        Self { catalog, incoming: Budget::new(memory_bytes / 4), working: Budget::new(memory_bytes / 4 * 3) }
+        Self {
+            catalog,
+            incoming: Budget::new(memory_bytes / 4),
+            large_incoming: Budget::new(1),
+            working: Budget::new(memory_bytes / 4 * 3),
+        }
     }
 
     /// Takes the value of an `Authorization` header.
@@ -103,7 +110,8 @@ impl Caller {
 
     /// For a body as it is on the wire.
     pub(crate) async fn reserve_incoming(&self, bytes: usize) -> Result<Reservation> {
-        wait_for(&self.gate.incoming, bytes).await
+        let is_large = bytes > RecordingsUpload::SPEC.body_limit;
+        wait_for(if is_large { &self.gate.large_incoming } else { &self.gate.incoming }, bytes).await
     }
 
     fn held(&self) -> std::sync::MutexGuard<'_, Option<(Reservation, usize)>> {

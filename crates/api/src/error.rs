@@ -120,7 +120,10 @@ impl From<Refusal> for ApiError {
     fn from(refusal: Refusal) -> Self {
         let code = match refusal {
             Refusal::NotFound(_) => Code::NotFound,
-            Refusal::NameTaken | Refusal::StaleRevision { .. } | Refusal::RecordingExists { .. } => Code::Conflict,
+            Refusal::NameTaken
+            | Refusal::OtherSubject
+            | Refusal::StaleRevision { .. }
+            | Refusal::RecordingExists { .. } => Code::Conflict,
             Refusal::IdempotencyConflict => Code::IdempotencyConflict,
             Refusal::ThreadFull => Code::LimitReached,
             Refusal::OriginNotAllowed => Code::OriginNotAllowed,

@@ -38,6 +38,8 @@ pub enum Refusal {
     /// `twin_thread` is set if the same project holds the very same recording.
     #[error("a recording with this id exists")]
     RecordingExists { twin_thread: Option<ThreadId> },
+    #[error("the project has this recording under another subject")]
+    OtherSubject,
     #[error("the thread has its limit of {} recordings", playhead_model::limits::RECORDINGS_PER_THREAD)]
     ThreadFull,
     #[error("the page's origin is not among the project's origins")]

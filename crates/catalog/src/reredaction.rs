@@ -3,18 +3,17 @@
 //! A recording stays `indexed` and readable throughout. Its new clean attempt waits in `next_attempt_id` until the
 //! indexer swaps it in.
 
-use playhead_model::{Attempt, Json, ProjectId, RecordingId, Rejection, Report, ThreadContent, ThreadId, Topic};
+use playhead_model::{Attempt, Json, ProjectId, RecordingId, Rejection, Report, ThreadContent, Topic};
 use sqlx::AnyConnection;
 
 use crate::{Catalog, RecordingRow, Result, ThreadRow, attempts, files::UNWANTED, statement::sql};
 
 const FAILURES_NAMED: usize = 100;
 
-/// What is still stored under a version before the applied one.
+/// What is still stored under a version before the applied one, each with that applied version.
 #[derive(Debug, Default)]
 pub struct Backlog {
-    pub recordings: Vec<RecordingRow>,
-    /// Each with the version that it is stored under.
+    pub recordings: Vec<(RecordingRow, u32)>,
     pub threads: Vec<(ThreadRow, u32)>,
 }
 
@@ -55,19 +54,19 @@ impl Catalog {
         let waiting: usize = waiting.one(&mut *tx, |row| row.get("n")).await?;
         // CROSS JOIN keeps SQLite from scanning the large table first.
         let recordings = sql!(
-            "SELECT r.* FROM applied_policies a CROSS JOIN recordings r
+            "SELECT r.*, a.version FROM applied_policies a CROSS JOIN recordings r
              WHERE r.project_id = a.project_id AND r.policy_version < a.version
                AND r.state = 'indexed' AND r.next_attempt_id IS NULL AND r.apply_failed = 0 LIMIT $1",
             limit.saturating_sub(waiting)
         );
         let threads = sql!(
-            "SELECT t.* FROM applied_policies a CROSS JOIN threads t
+            "SELECT t.*, a.version FROM applied_policies a CROSS JOIN threads t
              WHERE t.project_id = a.project_id AND t.policy_version < a.version LIMIT $1",
             limit
         );
         Ok(Backlog {
-            recordings: recordings.all(&mut *tx, RecordingRow::read).await?,
-            threads: threads.all(&mut *tx, |row| Ok((ThreadRow::read(row)?, row.get("policy_version")?))).await?,
+            recordings: recordings.all(&mut *tx, |row| Ok((RecordingRow::read(row)?, row.get("version")?))).await?,
+            threads: threads.all(&mut *tx, |row| Ok((ThreadRow::read(row)?, row.get("version")?))).await?,
         })
     }
 
@@ -152,23 +151,23 @@ impl Catalog {
         update.execute(self.db.writer()).await.map(drop)
     }
 
+    /// False if the content is no longer that of `thread`. With a version, the thread counts as stored under it.
     pub async fn replace_thread_content(
         &self,
-        id: ThreadId,
-        from_version: u32,
+        thread: &ThreadRow,
         content: &ThreadContent,
-        version: u32,
-    ) -> Result<()> {
+        version: Option<u32>,
+    ) -> Result<bool> {
         let update = sql!(
-            "UPDATE threads SET content = $3, policy_version = $4 WHERE id = $1 AND policy_version = $2",
-            id,
-            from_version,
+            "UPDATE threads SET content = $3, policy_version = coalesce($4, policy_version) WHERE id = $1 AND content = $2",
+            thread.id,
+            Json::of(&thread.content),
             Json::of(content),
             version
         );
-        update.execute(self.db.writer()).await?;
+        let was_replaced = update.execute(self.db.writer()).await? == 1;
         self.db.note_deleted_keys();
-        Ok(())
+        Ok(was_replaced)
     }
 
     /// Destroys the keys of the recording's other attempts, and makes their rows stale.

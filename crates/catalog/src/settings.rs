@@ -40,11 +40,25 @@ pub(crate) async fn adopt_master_keys(db: &Database, master_keys: &MasterKeys) -
 }
 
 impl Catalog {
+    /// A random name that stays with this catalog, and whether it knows of any file.
+    pub async fn identity(&self) -> Result<(String, bool)> {
+        let insert = sql!(
+            "INSERT INTO settings (name, value) VALUES ('id', $1) ON CONFLICT DO NOTHING",
+            hex::encode(random_bytes::<8>())
+        );
+        insert.execute(self.db.writer()).await?;
+        let query = sql!("SELECT value, (SELECT id FROM files LIMIT 1) AS file FROM settings WHERE name = 'id'");
+        query.one(self.db.reader(), |row| Ok((row.get("value")?, row.optional::<String>("file")?.is_some()))).await
+    }
+
+    pub async fn bound_log(&self) -> Result<Option<String>> {
+        sql!("SELECT value FROM settings WHERE name = 'log'").optional(self.db.reader(), |row| row.get("value")).await
+    }
+
     /// Records which log carries the recordings. While some are still in another log it changes nothing and
     /// names that log, since a consumer of this one would take them for lost.
     pub async fn bind_log(&self, name: &str) -> Result<Option<String>> {
-        let stored = sql!("SELECT value FROM settings WHERE name = 'log'");
-        let other = stored.optional(self.db.reader(), |row| row.get::<String>("value")).await?.filter(|it| it != name);
+        let other = self.bound_log().await?.filter(|bound| bound != name);
         if other.is_some() && self.count_in_flight(self.clock.now()).await? > 0 {
             return Ok(other);
         }

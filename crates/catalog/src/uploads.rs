@@ -48,6 +48,16 @@ impl Catalog {
         Ok(Admission::New)
     }
 
+    /// For a second import that names whose recording it is.
+    pub async fn add_subject(&self, id: RecordingId, subject: &Digest) -> Result<()> {
+        let update = sql!(
+            "UPDATE recordings SET subject_hash = $2 WHERE id = $1 AND coalesce(subject_hash, $2) = $2",
+            id,
+            subject.0
+        );
+        if update.execute(self.db.writer()).await? == 1 { Ok(()) } else { Err(Refusal::OtherSubject.into()) }
+    }
+
     /// Makes the recording `pending`. Call it once the log holds every frame of `attempt`.
     pub async fn commit_upload(&self, upload: &Upload, attempt: &Attempt) -> Result<Accepted> {
         let now = self.clock.now();

@@ -30,6 +30,8 @@ pub enum Error {
     Parquet(#[from] parquet::errors::ParquetError),
     #[error("a Parquet file has schema version {0}, which needs a newer version of Playhead")]
     TooNew(u32),
+    #[error("it is not the folder that holds this catalog's files")]
+    OtherFolder,
     #[error("the lake does not hold the rows that the catalog names")]
     RowsMissing,
     #[error(transparent)]
@@ -59,8 +61,17 @@ pub struct Lake {
 }
 
 impl Lake {
-    pub fn in_folder(folder: &Path, catalog: Catalog) -> Result<Self> {
+    /// A mark in the folder ties it to its catalog. In any other folder, deleting a file would seem to succeed.
+    pub async fn in_folder(folder: &Path, catalog: Catalog) -> Result<Self> {
+        let (id, has_files) = catalog.identity().await?;
+        let mark = format!("_catalog-{id}");
+        if has_files && !folder.join(&mark).try_exists()? {
+            return Err(Error::OtherFolder);
+        }
         let store = store::Store::in_folder(folder)?;
+        if !has_files {
+            store.put(&mark, Default::default()).await?;
+        }
         Ok(Self { store, catalog, footers: decode::footers(), timelines: read::timelines() })
     }
 

@@ -18,6 +18,15 @@ pub struct Report {
     /// 0 is the built-in policy.
     pub policy_version: u32,
     pub counts: Vec<RedactionCount>,
+    /// The built-in rules that no pass over the recording has applied.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub rules_off: Vec<String>,
+}
+
+impl Report {
+    pub fn masks_credentials(&self) -> bool {
+        !self.rules_off.iter().any(|rule| ["password", "token", "cookie", "private-key"].contains(&rule.as_str()))
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

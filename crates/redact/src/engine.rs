@@ -2,11 +2,14 @@
 
 use std::{collections::BTreeMap, sync::Arc};
 
-use playhead_formats::{har::without_unreadable_bodies, packed::Unpacker};
-use playhead_model::{EventType, Json, Outline, Privacy, Recording, RedactionCount, Report, ThreadContent, json};
+use playhead_formats::{har::without_unreadable_bodies, packed};
+use playhead_model::{
+    Json, Outline, Privacy, Recording, RedactionCount, Report, ThreadContent, limits::RecordingLimits,
+};
 
 use crate::{
     Error, Sanitized,
+    free_text::FreeText,
     policy::Ruleset,
     provisional,
     rule::Rule,
@@ -26,6 +29,15 @@ pub struct Engine {
     pub(crate) version: u32,
 }
 
+/// What else is known of a recording.
+#[derive(Default)]
+pub struct Surroundings<'a> {
+    /// Its report, if it was sanitized before.
+    pub earlier: Option<&'a Report>,
+    /// Its thread, which loses the echoes of the recording's secrets.
+    pub thread: Option<&'a mut ThreadContent>,
+}
+
 /// One span that the engine removed.
 pub struct Removal<'a> {
     /// `None` outside the events.
@@ -42,14 +54,14 @@ impl Engine {
     }
 
     pub fn sanitize(&self, recording: Recording) -> Result<Sanitized, Error> {
-        self.sanitize_showing(recording, &Report::default(), |_| {})
+        self.sanitize_within(recording, Surroundings::default(), |_| {})
     }
 
-    /// Shows each removal as it is made. `earlier` is the report of a recording that was sanitized before.
-    pub fn sanitize_showing(
+    /// Shows each removal from the recording as it is made.
+    pub fn sanitize_within(
         &self,
         mut recording: Recording,
-        earlier: &Report,
+        Surroundings { earlier, thread }: Surroundings<'_>,
         mut show: impl FnMut(Removal<'_>),
     ) -> Result<Sanitized, Error> {
         let privacy = self.rules.privacy(recording.outline.privacy);
@@ -57,36 +69,49 @@ impl Engine {
         for kind in video::clip(&mut recording) {
             *counts.entry((Rule::VideoEdit, kind.as_str())).or_default() += 1;
         }
-        unpack(&mut recording)?;
+        // A packed event would otherwise pass as opaque text.
+        packed::unpack_events(&mut recording, RecordingLimits::IMPORT)?;
 
+        // The parts are the outline's, the environment, the events, and the thread's.
         let Recording { outline, environment, events, .. } = &mut recording;
-        let free_text = FreeText::of(outline);
-        let metadata = [free_text.0.as_str(), environment.as_str()].map(|text| Document { text, kind: None });
-        let of_events = events.iter().map(|event| Document { text: event.data.as_str(), kind: Some(event.kind) });
-        let documents: Vec<_> = metadata.into_iter().chain(of_events).collect();
-        let secrets = Secrets::numbered_after(earlier.counts.iter().map(|it| it.count).sum());
+        let mut parts = outline.parts();
+        parts.push(environment.clone());
+        let of_events = parts.len()..parts.len() + events.len();
+        parts.extend(events.iter().map(|event| event.data.clone()));
+        parts.extend(thread.iter().flat_map(|thread| thread.parts()));
+        let event_at = |index: usize| events.get(index.checked_sub(of_events.start)?);
+        let document =
+            |(index, part)| Document { text: Json::as_str(part), kind: event_at(index).map(|event| event.kind) };
+        let documents: Vec<_> = parts.iter().enumerate().map(document).collect();
+
+        let secrets = Secrets::numbered_after(earlier.iter().flat_map(|it| &it.counts).map(|it| it.count).sum());
         let written = steps::redact(&documents, &self.rules, privacy, secrets, |change| {
-            let channel = documents[change.document].kind.map_or(METADATA, EventType::as_str);
-            *counts.entry((change.rule, channel)).or_default() += 1;
-            let seq = change.document.checked_sub(metadata.len()).map(|seq| seq as u32);
-            show(Removal { seq, channel, rule: self.rules.name(change.rule), text: change.was });
+            if change.document < of_events.end {
+                let event = event_at(change.document);
+                let channel = event.map_or(METADATA, |event| event.kind.as_str());
+                *counts.entry((change.rule, channel)).or_default() += 1;
+                show(Removal {
+                    seq: event.map(|it| it.seq),
+                    channel,
+                    rule: self.rules.name(change.rule),
+                    text: change.was,
+                });
+            }
         })?;
 
-        for (document, text) in written {
-            match document {
-                0 => FreeText::put_back(&text, outline)?,
-                1 => *environment = Json::from_stored(text.into()),
-                _ => events[document - 2].data = Json::from_stored(text.into()),
-            }
-        }
+        let parts = in_place(parts, written);
+        outline.put_back(&parts[..of_events.start - 1])?;
         outline.privacy = privacy;
+        *environment = parts[of_events.start - 1].clone();
+        events.iter_mut().zip(&parts[of_events.clone()]).for_each(|(event, part)| event.data = part.clone());
+        thread.map(|thread| thread.put_back(&parts[of_events.end..])).transpose()?;
         Ok(Sanitized { recording, report: self.report(earlier, &counts) })
     }
 
     /// What the engine makes of the outline by itself.
     pub fn sanitize_outline(&self, outline: &Outline) -> Result<Outline, Error> {
         let mut sanitized = Outline { privacy: self.rules.privacy(outline.privacy), ..outline.clone() };
-        FreeText::put_back(self.sanitize_json(&FreeText::of(outline).0)?.as_str(), &mut sanitized)?;
+        sanitized.put_back(&self.sanitize_parts(outline.parts())?)?;
         Ok(sanitized)
     }
 
@@ -97,26 +122,27 @@ impl Engine {
     }
 
     pub fn sanitize_thread(&self, content: &ThreadContent) -> Result<ThreadContent, Error> {
-        Ok(json::parse(self.sanitize_json(&Json::of(content))?.as_bytes())?)
+        let mut sanitized = content.clone();
+        sanitized.put_back(&self.sanitize_parts(content.parts())?)?;
+        Ok(sanitized)
     }
 
     /// Gives the file in its own shape, and the number of bodies that were emptied.
     pub fn sanitize_har(&self, har: &Json) -> Result<(Json, usize), Error> {
         let keeps_bodies = self.rules.privacy(AS_RECORDED).network_bodies;
         // Bodies are emptied afterwards, since one that goes may show a secret that echoes elsewhere.
-        Ok(without_unreadable_bodies(&self.sanitize_json(har)?, keeps_bodies))
+        Ok(without_unreadable_bodies(&self.sanitize_parts(vec![har.clone()])?[0], keeps_bodies))
     }
 
-    /// For a document of any shape.
-    pub fn sanitize_json(&self, json: &Json) -> Result<Json, Error> {
-        let documents = [Document { text: json.as_str(), kind: None }];
+    fn sanitize_parts(&self, parts: Vec<Json>) -> Result<Vec<Json>, Error> {
+        let documents: Vec<_> = parts.iter().map(|part| Document { text: part.as_str(), kind: None }).collect();
         let written = steps::redact(&documents, &self.rules, AS_RECORDED, Secrets::default(), |_| {})?;
-        Ok(written.into_values().next().map_or_else(|| json.clone(), |text| Json::from_stored(text.into())))
+        Ok(in_place(parts, written))
     }
 
-    fn report(&self, earlier: &Report, new: &BTreeMap<(Rule, &str), u32>) -> Report {
-        let mut counts: BTreeMap<_, _> =
-            earlier.counts.iter().map(|it| ((it.rule.as_str(), it.channel.as_str()), it.count)).collect();
+    fn report(&self, earlier: Option<&Report>, new: &BTreeMap<(Rule, &str), u32>) -> Report {
+        let before = earlier.iter().flat_map(|report| &report.counts);
+        let mut counts: BTreeMap<_, _> = before.map(|it| ((it.rule.as_str(), it.channel.as_str()), it.count)).collect();
         for ((rule, channel), count) in new {
             *counts.entry((self.rules.name(*rule), channel)).or_default() += count;
         }
@@ -125,35 +151,16 @@ impl Engine {
             channel: channel.into(),
             count,
         };
-        Report { policy_version: self.version, counts: counts.into_iter().map(entry).collect() }
+        let off = Rule::OPTIONAL
+            .iter()
+            .filter(|rule| !self.rules.is_on(**rule))
+            .map(|rule| self.rules.name(*rule).to_owned());
+        let rules_off = off.filter(|name| earlier.is_none_or(|report| report.rules_off.contains(name))).collect();
+        Report { policy_version: self.version, counts: counts.into_iter().map(entry).collect(), rules_off }
     }
 }
 
-/// A packed event would otherwise pass as opaque text.
-fn unpack(recording: &mut Recording) -> Result<(), Error> {
-    let mut unpacker = Unpacker::default();
-    for event in recording.events.iter_mut().filter(|event| event.kind == EventType::Replay) {
-        if let Some(unpacked) = unpacker.unpack(&event.data)? {
-            event.data = unpacked;
-        }
-    }
-    Ok(())
-}
-
-/// The parts of an outline that a client writes freely, as one document.
-struct FreeText(Json);
-
-impl FreeText {
-    fn of(outline: &Outline) -> Self {
-        Self(Json::of(&(&outline.url, &outline.coverage, &outline.tags)))
-    }
-
-    fn put_back(text: &str, outline: &mut Outline) -> Result<(), Error> {
-        let url: String;
-        (url, outline.coverage, outline.tags) = json::parse(text.as_bytes())?;
-        // The origin ties the recording to its thread, and must stay a valid one.
-        let origin = &outline.url[..provisional::path_start(&outline.url)];
-        outline.url = if url.starts_with(origin) { url } else { format!("{origin}/") };
-        Ok(())
-    }
+fn in_place(mut parts: Vec<Json>, written: BTreeMap<usize, String>) -> Vec<Json> {
+    written.into_iter().for_each(|(index, text)| parts[index] = Json::from_stored(text.into()));
+    parts
 }

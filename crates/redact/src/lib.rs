@@ -5,6 +5,7 @@
 
 mod echo;
 mod engine;
+mod free_text;
 mod hit;
 mod names;
 mod page;
@@ -21,7 +22,7 @@ mod video;
 mod walk;
 mod write;
 
-pub use engine::{Engine, Removal};
+pub use engine::{Engine, Removal, Surroundings};
 use playhead_model::{Invalid, Recording, Report};
 pub use policy::{BUILT_IN_POLICY, PolicyError};
 pub use provisional::WITHHELD;

@@ -117,7 +117,11 @@ impl Folder<'_> {
         self.json("coverage.json", &outline.coverage)?;
         self.json(
             "redactions.json",
-            &Redactions { privacy: outline.privacy, credentials_masked: true, report: redactions },
+            &Redactions {
+                privacy: outline.privacy,
+                credentials_masked: redactions.masks_credentials(),
+                report: redactions,
+            },
         )?;
         for (path, kind) in CHANNEL_FILES {
             let mut chosen = events.iter().filter(|event| kind.is_none_or(|kind| event.kind == kind));

@@ -6,8 +6,9 @@ use playhead_api::{
     operations::{RecordingsUpload, uploads, uploads::Uploaded},
 };
 use playhead_catalog::{Accepted, Admission, Catalog, Digest, Error, Refusal, ThreadRow, Upload};
+use playhead_formats::packed;
 use playhead_log::Payload;
-use playhead_model::{Attempt, DataKey, Json, Outline, ProjectId, Recording, State, Topic};
+use playhead_model::{Attempt, DataKey, Json, Outline, ProjectId, Recording, State, Topic, limits::RecordingLimits};
 use playhead_redact::Engine;
 use playhead_runtime::{compute, fail_point};
 
@@ -53,6 +54,9 @@ impl Ingest {
         };
         let Accepted { mut recording, thread } = match accepted {
             Err(Error::Refused(Refusal::RecordingExists { twin_thread: Some(thread) })) if repeat == Repeat::Answer => {
+                if let Some(subject) = &prepared.upload.subject {
+                    self.catalog.add_subject(prepared.upload.recording, subject).await?;
+                }
                 Accepted {
                     recording: self.catalog.recording(prepared.upload.recording, caller.projects()).await?,
                     thread: self.catalog.thread(thread, caller.projects()).await?,
@@ -99,8 +103,11 @@ fn prepare(
     engine: &Engine,
     caller: &Caller,
     project: ProjectId,
-    input: uploads::Upload,
+    mut input: uploads::Upload,
 ) -> Result<Prepared> {
+    // Here, so that the later stages know how much memory the recording needs. An import is unpacked already.
+    packed::unpack_events(&mut input.recording, RecordingLimits::UPLOAD)
+        .map_err(|invalid| invalid.within("recording"))?;
     let recording = &input.recording;
     let content = content_digest(catalog, recording).add(recording.id.as_bytes()).digest();
     let request = Json::of(&(input.thread_id, input.revision, &input.subject_id, &recording.outline.tags));

@@ -7,11 +7,11 @@ mod reredaction;
 use std::sync::Arc;
 
 use async_trait::async_trait;
-use playhead_catalog::Catalog;
+use playhead_catalog::{Catalog, ThreadRow};
 use playhead_consumer::{Failure, Stage};
 use playhead_log::{Log, Payload, Sealed};
-use playhead_model::{Attempt, DataKey, ProjectId, Rejection, Topic};
-use playhead_redact::Engine;
+use playhead_model::{Attempt, DataKey, ProjectId, Projects, Rejection, ThreadContent, Topic};
+use playhead_redact::{Engine, Surroundings};
 use playhead_runtime::{compute, fail_point};
 pub use reredaction::Reredactor;
 
@@ -23,10 +23,14 @@ pub struct Sanitizer {
 #[async_trait]
 impl Stage for Sanitizer {
     async fn process(&self, sealed: Sealed, key: DataKey) -> Result<(), Failure> {
-        let (raw, engine) = (sealed.attempt, engine_of(&self.catalog, sealed.attempt.project).await?);
-        let sanitized = compute(move || sanitize(&engine, sealed, &key)).await;
-        let payload = sanitized.map_err(|_| Failure::Recording(Rejection::SanitizerFailed))??;
-
+        let raw = sealed.attempt;
+        let engine = engine_of(&self.catalog, raw.project, None).await?;
+        let thread = self.catalog.recording(raw.recording, &Projects::All).await?.thread_id;
+        let thread = self.catalog.thread(thread, &Projects::All).await?;
+        let mut content = thread.content.clone();
+        let sanitized = compute(move || sanitize(&engine, sealed, &key, &mut content).map(|it| (it, content))).await;
+        let (payload, content) = sanitized.map_err(|_| Failure::Recording(Rejection::SanitizerFailed))??;
+        store_thread(&self.catalog, &thread, &content).await?;
         let (clean, key) = self.catalog.begin_attempt(Topic::Clean, raw.project, raw.recording).await?;
         fail_point("sanitizer.attempt-begun");
         let committed = self.append_and_commit(&raw, &payload.seal(clean, key)).await;
@@ -49,17 +53,26 @@ impl Sanitizer {
 }
 
 /// A policy that this version cannot read is an outage: no recording may pass under a weaker one.
-async fn engine_of(catalog: &Catalog, project: ProjectId) -> Result<Engine, Failure> {
-    Engine::of(&catalog.current_policy(project).await?).map_err(Failure::outage)
+async fn engine_of(catalog: &Catalog, project: ProjectId, version: Option<u32>) -> Result<Engine, Failure> {
+    Engine::of(&catalog.policy(project, version).await?.policy).map_err(Failure::outage)
 }
 
-fn sanitize(engine: &Engine, sealed: Sealed, key: &DataKey) -> Result<Payload, Failure> {
+/// A thread often has its recording's URL, with a secret in it that only the events reveal. This comes before the
+/// recording's commit, after which the secret is known no more.
+async fn store_thread(catalog: &Catalog, thread: &ThreadRow, content: &ThreadContent) -> Result<(), Failure> {
+    let is_stored = *content == thread.content || catalog.replace_thread_content(thread, content, None).await?;
+    if is_stored { Ok(()) } else { Err(Failure::outage("another recording changed the thread")) }
+}
+
+fn sanitize(engine: &Engine, sealed: Sealed, key: &DataKey, thread: &mut ThreadContent) -> Result<Payload, Failure> {
     let (id, recording) = (sealed.attempt.recording, sealed.open_raw(key)?);
     drop(sealed);
     fail_point("sanitizer.opened");
-    let sanitized = engine.sanitize(recording).map_err(|cause| {
-        tracing::warn!(recording = %id, %cause, "cannot sanitize");
-        Failure::Recording(Rejection::SanitizerFailed)
-    })?;
+    let sanitized = engine
+        .sanitize_within(recording, Surroundings { earlier: None, thread: Some(thread) }, |_| {})
+        .map_err(|cause| {
+            tracing::warn!(recording = %id, %cause, "cannot sanitize");
+            Failure::Recording(Rejection::SanitizerFailed)
+        })?;
     Ok(Payload::clean(&sanitized))
 }

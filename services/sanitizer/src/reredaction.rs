@@ -7,11 +7,11 @@ use playhead_catalog::{Catalog, RecordingRow, ThreadRow};
 use playhead_consumer::Failure;
 use playhead_lake::Lake;
 use playhead_log::{Log, Payload};
-use playhead_model::{Recording, Rejection, Report, Topic};
-use playhead_redact::Engine;
+use playhead_model::{Projects, Recording, Rejection, Report, ThreadContent, Topic};
+use playhead_redact::{Engine, Surroundings};
 use playhead_runtime::{Backoff, Budget, compute, fail_point};
 
-use crate::engine_of;
+use crate::{engine_of, store_thread};
 
 const IDLE_WAIT: Duration = Duration::from_millis(500);
 /// Also bounds how far this runs ahead of the indexer.
@@ -58,23 +58,26 @@ impl Reredactor {
         for (thread, version) in backlog.threads {
             outcome = self.thread(thread, version).await.and(outcome);
         }
-        let mut recordings =
-            stream::iter(backlog.recordings).map(|row| self.recording_or_note(row)).buffer_unordered(AT_ONCE);
+        let mut recordings = stream::iter(backlog.recordings)
+            .map(|(row, version)| self.recording_or_note(row, version))
+            .buffer_unordered(AT_ONCE);
         while let Some(one) = recordings.next().await {
             outcome = one.and(outcome);
         }
         outcome
     }
 
-    async fn thread(&self, thread: ThreadRow, stored_under: u32) -> Result<(), Failure> {
-        let engine = engine_of(&self.catalog, thread.project_id).await?;
-        let version = engine.policy_version();
-        let content = compute(move || engine.sanitize_thread(&thread.content)).await.map_err(|_| FAILED)?;
-        Ok(self.catalog.replace_thread_content(thread.id, stored_under, &content.map_err(|_| FAILED)?, version).await?)
+    /// A thread that has changed meanwhile comes again in the next round.
+    async fn thread(&self, thread: ThreadRow, version: u32) -> Result<(), Failure> {
+        let (engine, content) =
+            (engine_of(&self.catalog, thread.project_id, Some(version)).await?, thread.content.clone());
+        let content =
+            compute(move || engine.sanitize_thread(&content)).await.map_err(|_| FAILED)?.map_err(|_| FAILED)?;
+        Ok(self.catalog.replace_thread_content(&thread, &content, Some(version)).await.map(drop)?)
     }
 
-    async fn recording_or_note(&self, row: RecordingRow) -> Result<(), Failure> {
-        match self.recording(&row).await {
+    async fn recording_or_note(&self, row: RecordingRow, version: u32) -> Result<(), Failure> {
+        match self.recording(&row, version).await {
             Err(Failure::Recording(reason)) => {
                 tracing::warn!(recording = %row.id, %reason, "cannot redact a recording again");
                 Ok(self.catalog.note_apply_failed(&row).await?)
@@ -83,14 +86,20 @@ impl Reredactor {
         }
     }
 
-    async fn recording(&self, row: &RecordingRow) -> Result<(), Failure> {
+    async fn recording(&self, row: &RecordingRow, version: u32) -> Result<(), Failure> {
         let _memory = self.memory.reserve(row.payload_bytes * WORKING_COPIES).await;
-        let engine = engine_of(&self.catalog, row.project_id).await?;
+        let engine = engine_of(&self.catalog, row.project_id, Some(version)).await?;
         let (recording, earlier) = self.lake.recording(row).await.map_err(|error| match error.is_outage() {
             true => Failure::outage(error),
             false => Failure::Recording(Rejection::Unreadable),
         })?;
-        match compute(move || redact(&engine, &recording, &earlier)).await.map_err(|_| FAILED)?? {
+        let thread = self.catalog.thread(row.thread_id, &Projects::All).await?;
+        let mut content = thread.content.clone();
+        let redacted =
+            compute(move || redact(&engine, &recording, &earlier, &mut content).map(|it| (it, content))).await;
+        let (outcome, content) = redacted.map_err(|_| FAILED)??;
+        store_thread(&self.catalog, &thread, &content).await?;
+        match outcome {
             Outcome::Unchanged(report) => Ok(self.catalog.commit_unchanged(row, &report).await?),
             Outcome::Changed(payload) => self.replace(row, &payload).await,
         }
@@ -112,8 +121,15 @@ impl Reredactor {
     }
 }
 
-fn redact(engine: &Engine, recording: &Recording, earlier: &Report) -> Result<Outcome, Failure> {
-    let sanitized = engine.sanitize_showing(recording.clone(), earlier, |_| {}).map_err(|_| FAILED)?;
+fn redact(
+    engine: &Engine,
+    recording: &Recording,
+    earlier: &Report,
+    thread: &mut ThreadContent,
+) -> Result<Outcome, Failure> {
+    let sanitized = engine
+        .sanitize_within(recording.clone(), Surroundings { earlier: Some(earlier), thread: Some(thread) }, |_| {})
+        .map_err(|_| FAILED)?;
     Ok(match sanitized.recording() == recording {
         true => Outcome::Unchanged(sanitized.report().clone()),
         false => Outcome::Changed(Payload::clean(&sanitized)),

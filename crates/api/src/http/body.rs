@@ -11,13 +11,15 @@ use futures::StreamExt;
 use playhead_formats::compression::Compression;
 use playhead_model::{Fault, Invalid};
 use playhead_runtime::compute;
-use tokio::time::timeout;
+use tokio::time::{Instant, timeout, timeout_at};
 
 use crate::{ApiError, Caller, Code, Result, Spec};
 
 /// Parsing and sealing an input holds about this many copies of it.
 pub(crate) const WORKING_COPIES: usize = 3;
 pub(crate) const LONGEST_SILENCE: Duration = Duration::from_secs(30);
+const LEAST_BYTES_PER_SECOND: usize = 16 * 1024;
+const UNRESERVED_BYTES: usize = 64 * 1024;
 const DISCARD_TIME: Duration = Duration::from_secs(5);
 /// Memory for a compressed body is first reserved at this ratio, and only then up to the limit.
 const USUAL_RATIO: usize = 32;
@@ -35,9 +37,18 @@ impl Incoming {
         if length.is_some_and(|length| length > spec.body_limit) {
             return Err(too_large(spec));
         }
-        let mut memory = caller.reserve_incoming(length.unwrap_or(spec.body_limit)).await?;
-        let wire = self.collect(length.unwrap_or_default(), spec).await?;
-        memory.shrink_to(wire.len());
+        let mut wire = Vec::new();
+        let mut _memory = None;
+        // A client holds memory only once it has shown that it sends, and that it may.
+        if !self.collect(&mut wire, UNRESERVED_BYTES).await? {
+            caller.authorize(spec)?;
+            _memory = Some(caller.reserve_incoming(length.unwrap_or(spec.body_limit)).await?);
+            wire.reserve_exact(length.unwrap_or_default().saturating_sub(wire.len()));
+            if !self.collect(&mut wire, spec.body_limit).await? {
+                return Err(too_large(spec));
+            }
+        }
+        let wire = Bytes::from(wire);
         // No JSON starts as these do, and an imported file may be compressed without a header to say so.
         let content = match declared.or_else(|| Compression::of(&wire)) {
             Some(compression) => decompress(compression, wire, spec, caller).await?,
@@ -52,21 +63,28 @@ impl Incoming {
         let _ = timeout(DISCARD_TIME, async { while let Some(Ok(_)) = self.0.next().await {} }).await;
     }
 
-    async fn collect(&mut self, capacity: usize, spec: &Spec) -> Result<Bytes> {
-        let mut wire = Vec::with_capacity(capacity);
-        while let Some(chunk) = timeout(LONGEST_SILENCE, self.0.next()).await.map_err(|_| stalled())? {
-            let chunk = chunk.map_err(|_| ApiError::new(Code::InvalidJson, "the request's body was cut off"))?;
-            if wire.len() + chunk.len() > spec.body_limit {
-                return Err(too_large(spec));
-            }
-            wire.extend_from_slice(&chunk);
+    /// Reads to the end, or gives false once `wire` has more than `most` bytes.
+    async fn collect(&mut self, wire: &mut Vec<u8>, most: usize) -> Result<bool> {
+        let started = Instant::now();
+        while wire.len() <= most {
+            let earned = Duration::from_secs((wire.len() / LEAST_BYTES_PER_SECOND) as u64);
+            let deadline = Instant::now().min(started + earned) + LONGEST_SILENCE;
+            let Some(chunk) = timeout_at(deadline, self.0.next()).await.map_err(|_| stalled())? else {
+                return Ok(true);
+            };
+            wire.extend_from_slice(
+                &chunk.map_err(|_| ApiError::new(Code::InvalidJson, "the request's body was cut off"))?,
+            );
         }
-        Ok(wire.into())
+        Ok(false)
     }
 }
 
 pub(crate) fn stalled() -> ApiError {
-    ApiError::new(Code::Timeout, format!("nothing of the request came for {} seconds", LONGEST_SILENCE.as_secs()))
+    ApiError::new(
+        Code::Timeout,
+        format!("the request came too slowly, or stopped for {} seconds", LONGEST_SILENCE.as_secs()),
+    )
 }
 
 async fn decompress(compression: Compression, wire: Bytes, spec: &Spec, caller: &Caller) -> Result<Bytes> {

@@ -49,7 +49,7 @@ operations! {
     ProjectsGet: projects::Get => projects::Project = read("projects.get", EVERYONE).needing(Scopes::None);
     ProjectsList: Nothing => Items<projects::Project> = read("projects.list", EVERYONE).needing(Scopes::None);
 
-    PoliciesGet: policies::Get => policies::Policy = read("policies.get", READERS);
+    PoliciesGet: policies::Get => policies::Policy = read("policies.get", ADMIN_ONLY);
     PoliciesSet: policies::Set => policies::Policy = write("policies.set", ADMIN_ONLY);
     PoliciesApply: projects::Get => policies::Progress = write("policies.apply", ADMIN_ONLY);
     PoliciesProgress: projects::Get => policies::Progress = read("policies.progress", ADMIN_ONLY)

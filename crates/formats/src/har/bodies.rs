@@ -8,8 +8,7 @@ use playhead_model::{
 
 use crate::compression::Compression;
 
-const MEDIA_TYPES: &[&str] =
-    &["image/", "font/", "audio/", "video/", "application/font", "application/x-font", "application/wasm"];
+const MEDIA_TYPES: &[&str] = &["image/", "font/", "audio/", "video/", "application/font", "application/x-font"];
 
 pub(super) enum Body<'a> {
     Absent,
@@ -33,7 +32,9 @@ impl<'a> Body<'a> {
         let Some(bytes) = text.as_str().filter(|_| is_base64).and_then(decode) else { return Self::Text(text) };
         let media_type = content.get_str("mimeType").unwrap_or_default().to_ascii_lowercase();
         let is_text = !bytes.iter().any(|byte| *byte < b' ' && !byte.is_ascii_whitespace());
-        let is_media = MEDIA_TYPES.iter().any(|it| media_type.starts_with(it)) && Compression::of(&bytes).is_none();
+        let is_media = MEDIA_TYPES.iter().any(|it| media_type.starts_with(it))
+            && !media_type.contains("svg")
+            && Compression::of(&bytes).is_none();
         match String::from_utf8(bytes) {
             Ok(decoded) if is_text => Self::Decoded(decoded, true),
             _ if is_media => Self::Media(text),

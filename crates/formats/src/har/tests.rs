@@ -92,6 +92,7 @@ fn bodies_become_text_where_they_can() {
     assert_eq!(phases(base64_content("application/json", "\"é\"".as_bytes()))[2]["responseBody"], "\"é\"");
     assert_eq!(phases(base64_content("text/html", b"caf\xe9"))[2]["responseBody"], "café");
     assert_eq!(phases(base64_content("image/png", b"\x89PNG\0"))[2]["responseBodyEncoding"], "base64");
+    assert!(phases(base64_content("image/svg+xml", b"<\0s\0"))[2]["responseBody"].is_null());
     let archive = &phases(base64_content("application/pdf", b"\x1f\x8b\0"))[2];
     assert!(archive["responseBody"].is_null() && archive["bodyOmitted"].is_string());
     let fields_only = json!({"/request/postData": {"text": "", "params": [{"name": "a b", "value": "c&d"}]}});

@@ -9,7 +9,7 @@ use playhead_model::{Invalid, Json, Recording, limits::RecordingLimits};
 pub use text::to_utf8;
 pub(crate) use timeline::{Timeline, coverage};
 
-use crate::{har, rrweb};
+use crate::{har, packed, rrweb};
 
 /// Indentation and UTF-16 make a file larger than the recording in it.
 pub const FILE_BYTES: usize = 2 * RecordingLimits::IMPORT.bytes;
@@ -52,7 +52,10 @@ impl Opened {
 
     pub fn to_recording(&self) -> Result<Recording, Invalid> {
         match self.format {
-            Format::Recording => Recording::parse(&self.text, RecordingLimits::IMPORT),
+            Format::Recording => {
+                let mut recording = Recording::parse(&self.text, RecordingLimits::IMPORT)?;
+                packed::unpack_events(&mut recording, RecordingLimits::IMPORT).map(|()| recording)
+            }
             Format::Rrweb(_) => rrweb::read(&self.text),
             Format::Har => har::read(&self.text),
         }

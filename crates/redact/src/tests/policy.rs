@@ -1,7 +1,7 @@
 use serde_json::{Value, json};
 
 use super::build::*;
-use crate::{BUILT_IN_POLICY, Engine, Sanitized, rule::Rule};
+use crate::{BUILT_IN_POLICY, Engine, Sanitized, Surroundings, rule::Rule};
 
 fn under(policy: &str, events: &[Event]) -> Sanitized {
     Engine::compile(policy, 3).unwrap().sanitize(recording(events)).unwrap()
@@ -175,7 +175,32 @@ fn a_wrong_policy_is_refused_with_its_line() {
 #[test]
 fn a_later_policy_numbers_on_and_adds_to_the_report() {
     let first = under("[allow]\nvalues = ['b@post.example']", &[log("a@post.example b@post.example")]);
-    let second = Engine::default().sanitize_showing(first.recording().clone(), first.report(), |_| {}).unwrap();
+    let second = Engine::default()
+        .sanitize_within(
+            first.recording().clone(),
+            Surroundings { earlier: Some(first.report()), thread: None },
+            |_| {},
+        )
+        .unwrap();
     assert_parts(&second, &[], &["[email#1] [email#2]"]);
     assert_eq!(second.report().counts[0].count, 2);
+}
+
+#[test]
+fn the_report_says_when_credentials_were_left() {
+    assert!(under("[rules]\nemail = false", &[]).report().masks_credentials());
+    assert!(!under("[rules]\ntoken = false", &[]).report().masks_credentials());
+}
+
+#[test]
+fn a_policys_keys_do_not_match_the_fields_of_an_outline_or_a_thread() {
+    let engine = Engine::compile("[[custom]]\nname = 'own'\nkeys = ['body', 'context', 'status']", 1).unwrap();
+    let thread = playhead_model::json::parse(br#"{"body":"Cart fails","context":{"width":800}}"#).unwrap();
+    assert_eq!(engine.sanitize_thread(&thread).unwrap(), thread);
+    let mut outline = recording(&[]).outline;
+    outline.coverage =
+        playhead_model::json::parse(br#"[{"channel":"console","status":"partial","detail":"ab@post.example"}]"#)
+            .unwrap();
+    let coverage = serde_json::to_value(engine.sanitize_outline(&outline).unwrap().coverage).unwrap();
+    assert_eq!(coverage, json!([{"channel": "console", "status": "partial", "detail": "[email#1]"}]));
 }

@@ -229,6 +229,6 @@ fn thread_text_and_anchors_are_covered() {
 #[test]
 fn a_pending_outline_withholds_what_could_be_an_echo() {
     let mut outline = recording(&[]).outline;
-    outline.url = "https://shop.test/reset/Zr0vYh3m?step=two".into();
-    assert_eq!(Engine::provisional(outline).url, "https://shop.test/reset/[pending]?step=two");
+    outline.url = "https://shop.test/correct-horse".into();
+    assert_eq!(Engine::provisional(outline).url, "https://shop.test/[pending]");
 }
