@@ -19,7 +19,9 @@ pub fn sanitize(recording: &Recording) {
 /// The engine does not fail, and what it writes is JSON.
 pub fn sanitize_with(engine: &Engine, recording: &Recording) {
     let sanitized = engine.sanitize(recording.clone());
-    let is_packed = |event: &playhead_model::Event| event.data.as_bytes().starts_with(b"\"x");
+    let is_packed = |event: &playhead_model::Event| {
+        event.data.as_str().starts_with("\"x") || event.data.as_str().contains("\\u001")
+    };
     if sanitized.is_err() && recording.events.iter().any(is_packed) {
         return;
     }

@@ -23,7 +23,11 @@ async fn a_bad_upload_names_its_cause_and_stores_nothing() {
     };
     let data = |json: String| with("/recording/events/1/data", &json);
     let many = json!(samples::recording(vec![("console", Value::Null); 50_001])["events"]).to_string();
+    let mut packer = flate2::write::ZlibEncoder::new(Vec::new(), flate2::Compression::fast());
+    packer.write_all(&vec![b' '; 17 << 20]).unwrap();
+    let packed = json!(packer.finish().unwrap().into_iter().map(char::from).collect::<String>()).to_string();
     let cases = [
+        (with("/recording/events/0/data", &packed), 413, "events[0].data: what the events unpack to"),
         (
             good.to_string().as_bytes()[..good.to_string().len() - 9].to_vec(),
             400,

@@ -1,7 +1,9 @@
-//! Events as `@rrweb/packer` writes them: zlib data, one byte to a character.
+//! Compressed rrweb events, one byte to a character: whole under zlib, as `@rrweb/packer` writes them, or member by
+//! member under gzip, as PostHog's recorder does.
 
 use std::io::Read;
 
+use flate2::read::{GzDecoder, ZlibDecoder};
 use playhead_model::{
     EventType, Invalid, Json, Recording,
     json::{self, Tape},
@@ -38,26 +40,48 @@ impl Unpacker {
 
     /// Gives `None` for anything but a packed event.
     pub(crate) fn unpack(&mut self, event: &Json) -> Result<Option<Json>, Invalid> {
-        // zlib's first byte.
-        if !event.as_bytes().starts_with(b"\"x") {
-            return Ok(None);
+        let is_zlib = |bytes: &Vec<u8>| bytes.first_chunk().is_some_and(|header| u16::from_be_bytes(*header) % 31 == 0);
+        match event.as_bytes() {
+            // zlib's first byte.
+            [b'"', b'x', ..] => {
+                let Some(bytes) = bytes_of(event.as_str()).filter(is_zlib) else { return Ok(None) };
+                Ok(Some(without_packer_mark(self.inflate(ZlibDecoder::new(&bytes[..]))?)))
+            }
+            text if memchr::memmem::find(text, br#":"\u001"#).is_some() => self.unpack_members(event),
+            _ => Ok(None),
         }
-        let quoted = event.as_str();
-        let bytes: Option<Vec<u8>> =
-            json::decode(&quoted[1..quoted.len() - 1]).chars().map(|it| u8::try_from(it).ok()).collect();
-        let Some(bytes) =
-            bytes.filter(|bytes| bytes.first_chunk().is_some_and(|header| u16::from_be_bytes(*header) % 31 == 0))
-        else {
-            return Ok(None);
-        };
+    }
+
+    fn unpack_members(&mut self, event: &Json) -> Result<Option<Json>, Invalid> {
+        let mut tape = Tape::default();
+        let data = event.read(&mut tape).get("data");
+        let members =
+            data.into_iter().flat_map(|data| [data].into_iter().chain(data.entries().map(|(_, value)| value)));
+        let (source, mut text, mut copied) = (event.as_str(), String::new(), 0);
+        for member in members.filter(|member| member.literal().is_some_and(|it| it.starts_with("\\u001"))) {
+            if let Some(bytes) = bytes_of(member.source()).filter(|bytes| bytes.starts_with(b"\x1f\x8b")) {
+                text.extend([
+                    &source[copied..member.range().start],
+                    self.inflate(GzDecoder::new(&bytes[..]))?.as_str(),
+                ]);
+                copied = member.range().end;
+            }
+        }
+        (copied > 0).then(|| Json::parse(text + &source[copied..])).transpose()
+    }
+
+    fn inflate(&mut self, decoder: impl Read) -> Result<Json, Invalid> {
         let mut text = Vec::new();
-        let outcome =
-            flate2::read::ZlibDecoder::new(&bytes[..]).take(self.bytes_left as u64 + 1).read_to_end(&mut text);
+        let outcome = decoder.take(self.bytes_left as u64 + 1).read_to_end(&mut text);
         outcome.map_err(|_| Invalid::value("is a packed event that is damaged or cut off"))?;
         let too_large = || Invalid::too_large("what the events unpack to", self.limit);
         self.bytes_left = self.bytes_left.checked_sub(text.len()).ok_or_else(too_large)?;
-        Ok(Some(without_packer_mark(Json::parse(text)?)))
+        Json::parse(text)
     }
+}
+
+fn bytes_of(quoted: &str) -> Option<Vec<u8>> {
+    json::decode(&quoted[1..quoted.len() - 1]).chars().map(|character| u8::try_from(character).ok()).collect()
 }
 
 /// The packer adds `"v":"v1"` at the end.

@@ -43,6 +43,7 @@ pub(crate) fn is_placeholder(value: &str) -> bool {
     let value = value.trim();
     value.chars().all(|character| matches!(character, '*' | '•' | '●') || character.is_whitespace())
         || KEYWORDS.iter().any(|keyword| keyword.eq_ignore_ascii_case(value))
+        || matches!(value, "%s" | "%d" | "%o" | "%O" | "%c")
         || marker_length(value) == Some(value.len())
 }
 

@@ -55,7 +55,12 @@ fn rrweb_events_become_a_recording_that_says_what_it_lacks() {
 #[test]
 fn every_layout_gives_the_same_recording() {
     let (all, wanted) = (events(), imported(json!(events()).to_string()));
+    let mut gzip = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    gzip.write_all(all[1]["data"].to_string().as_bytes()).unwrap();
+    let mut by_member = events();
+    by_member[1]["data"] = gzip.finish().unwrap().into_iter().map(char::from).collect::<String>().into();
     let layouts = [
+        json!(by_member).to_string(),
         json!({"events": all}).to_string(),
         lines(events(), "\r\n\r\n"),
         lines([json!(all[..1]), json!({"events": all[1..]})], "\n"),

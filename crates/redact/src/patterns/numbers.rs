@@ -185,6 +185,8 @@ impl Groups {
 fn read_separator(bytes: &[u8]) -> Option<(u8, usize)> {
     match bytes {
         [b')', b' ' | b'-', ..] => Some((b')', 2)),
+        [b')', 0xc2, 0xa0, ..] => Some((b')', 3)),
+        [0xc2, 0xa0, b'(', ..] => Some((b'(', 3)),
         [b' ', b'(', ..] => Some((b'(', 2)),
         [kind @ (b' ' | b'-' | b'.' | b'/' | b'(' | b')'), ..] => Some((*kind, 1)),
         [0xc2, 0xa0, ..] => Some((b' ', 2)),

@@ -15,6 +15,15 @@ pub(crate) fn find(finder: &mut Finder<'_>) {
     let text = finder.text;
     for slash in memchr::memchr_iter(b'/', text.as_bytes()) {
         let end = run_end(text, slash + 1, b"-_");
+        // Telegram's `/bot<number>:<key>`.
+        if text[slash..end].strip_prefix("/bot").is_some_and(|id| id.parse::<u64>().is_ok())
+            && text[end..].starts_with(':')
+        {
+            let key = end + 1..run_end(text, end + 1, b"-_");
+            if key.len() >= SHORTEST_TOKEN {
+                finder.remove(key, Rule::Token);
+            }
+        }
         let is_file = text[end..].strip_prefix('.').is_some_and(|rest| rest.starts_with(char::is_alphanumeric));
         if end - slash <= SHORTEST_TOKEN || is_file {
             continue;

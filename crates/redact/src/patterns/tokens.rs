@@ -110,6 +110,15 @@ pub(crate) fn bearer(finder: &mut Finder<'_>, _: usize, start: usize) -> usize {
     end
 }
 
+/// A browser cannot set a WebSocket's headers, so pages offer `access_token, <token>` as its protocols.
+pub(crate) fn subprotocol(finder: &mut Finder<'_>, _: usize, start: usize) -> usize {
+    let end = run_end(finder.text, start, b"_-.~");
+    if shapes::is_opaque(&finder.text[start..end]) {
+        finder.remove(start..end, Rule::Token);
+    }
+    end
+}
+
 pub(crate) fn basic(finder: &mut Finder<'_>, _: usize, start: usize) -> usize {
     let end = run_end(finder.text, start, b"+/=");
     if let Some(password) = basic_password(&finder.text[start..end]) {

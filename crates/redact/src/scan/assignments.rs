@@ -45,7 +45,7 @@ pub(super) fn find(finder: &mut Finder<'_>) {
         from = sign + 1;
         let Some(name) = name_before(text, sign) else { continue };
         let start = from + usize::from(bytes[sign..].starts_with(b"=>"));
-        let start = if name.form == Form::Parameter { start } else { skip_spaces(text, start) };
+        let start = if name.form == Form::Parameter { start } else { value_start(text, start) };
         let class = match (&text[name.range.clone()], name.form) {
             ("name" | "key", Form::Quoted) => {
                 let other = quoted_content(text, start, LONGEST_NAME);
@@ -108,6 +108,8 @@ fn name_before(text: &str, sign: usize) -> Option<Name> {
             Form::Parameter
         }
         (b'=', true) => Form::Tight,
+        // PHP's `[name] => value`.
+        (b'=', false) if after == b'>' && bytes[spaced_end - 1] == b']' => Form::Tight,
         // A custom property or a pseudo-class in CSS, or a variable's type in GraphQL.
         (b':', _) if bytes[start..].starts_with(b"--") || matches!(bytes[start], b'.' | b'$') => return None,
         // The line of a stack frame, after the last word of a path.
@@ -327,6 +329,14 @@ fn remove_members(finder: &mut Finder<'_>, class: Class, start: usize) -> usize 
         at += 1;
     }
     at.min(text.len())
+}
+
+/// Past a console's `%c`, and past the `|` or `>-` that puts a YAML value on the next line.
+fn value_start(text: &str, after_sign: usize) -> usize {
+    let start = skip_spaces(text, after_sign);
+    let start = if text[start..].starts_with("%c") { skip_spaces(text, start + 2) } else { start };
+    let block = ["|\n", "|-\n", ">\n", ">-\n"].into_iter().find(|mark| text[start..].starts_with(mark));
+    block.map_or(start, |mark| skip_spaces(text, start + mark.len()))
 }
 
 fn skip_spaces(text: &str, start: usize) -> usize {

@@ -113,10 +113,11 @@ pub(super) fn multipart(finder: &mut Finder<'_>, _: usize, after: usize) -> usiz
     end
 }
 
-/// Masks what a reader of this HTML would see or hear, and leaves its tags and styles.
+/// Masks what a reader of this HTML would see or hear, and leaves its tags and styles. Under `maskInputs` that
+/// is only what its fields hold.
 pub(super) fn mask_readable(text: &str, rule: Rule, hits: &mut Vec<Hit>) {
     let mut mask = |range| hits.push(Hit { range, rule, with: Replacement::Mask });
-    let mut at = 0;
+    let (mut at, mut is_in_textarea, masks_all) = (0, false, rule != Rule::MaskInputs);
     while at < text.len() {
         let opens_tag = |(index, _): &(usize, &str)| {
             let name = text[at + index + 1..].trim_start_matches('/');
@@ -124,13 +125,16 @@ pub(super) fn mask_readable(text: &str, rule: Rule, hits: &mut Vec<Hit>) {
                 || name.get(..8).is_some_and(|it| it.eq_ignore_ascii_case("!doctype"))
         };
         let tag = text[at..].match_indices('<').find(opens_tag).map_or(text.len(), |(index, _)| at + index);
-        mask(at..tag);
+        if masks_all || is_in_textarea {
+            mask(at..tag);
+        }
         let mut attributes = Attributes { text, at: (tag + 1).min(text.len()) };
-        let is_style = attributes.next().is_some_and(|(name, _)| name.eq_ignore_ascii_case("style"))
-            && !text[tag..].starts_with("</");
+        let opened = attributes.next().filter(|_| !text[tag..].starts_with("</")).map_or("", |(name, _)| name);
+        let is_style = opened.eq_ignore_ascii_case("style");
+        is_in_textarea = opened.eq_ignore_ascii_case("textarea");
         for (name, value) in attributes.by_ref() {
             let name = name.to_ascii_lowercase();
-            if is_readable_attribute(&name) || matches!(name.as_str(), "value" | "srcdoc") {
+            if masks_all && is_readable_attribute(&name) || matches!(name.as_str(), "value" | "srcdoc") {
                 mask(value);
             }
         }

@@ -15,6 +15,7 @@ const LOOKS: &[(&[&str], Look)] = &[
     (tokens::WEBHOOK_PREFIXES, tokens::webhook),
     (&["eyJ"], tokens::jwt),
     (&["Bearer ", "bearer ", "BEARER "], tokens::bearer),
+    (&["token, ", "earer, "], tokens::subprotocol),
     (&["Basic ", "basic "], tokens::basic),
     (&["PRIVATE KEY-----", "PRIVATE KEY BLOCK-----"], tokens::private_key),
     (&["<input", "<INPUT", "<meta", "<textarea"], markup::form_field),

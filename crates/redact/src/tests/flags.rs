@@ -23,6 +23,7 @@ fn mask_text_covers_all_that_is_read_and_spares_styles() {
         ]),
         mutation("texts", json!([{"id": 8, "value": "walnut"}, {"id": 4, "value": ".row{gap:6px}"}])),
         click("walnut"),
+        replay(5, json!({"tag": "breadcrumb", "payload": {"node": {"textContent": "walnut", "aria-label": "walnut"}}})),
     ];
     let kept = [".row{gap:4px}", ".row{gap:6px}", "p{margin:0}", "\"class\":\"row\"", "*** *******"];
     assert_parts(&under(|privacy| privacy.mask_text = true, &events), &["walnut"], &kept);
@@ -40,6 +41,8 @@ fn mask_inputs_covers_every_way_in_which_a_value_arrives() {
                 &[element(6, "option", json!({"value": "walnut", "selected": true}), &[])],
             ),
             element(7, "div", json!({"contenteditable": ""}), &[text(8, "walnut")]),
+            element(11, "iframe", json!({"srcdoc": "<input value=walnut><textarea>walnut</textarea>Kept"}), &[]),
+            element(12, "div", json!({"ng-reflect-model": "walnut"}), &[]),
             element(9, "p", json!({}), &[text(10, "Your note")]),
         ]),
         typed(3, "walnut"),
@@ -49,7 +52,7 @@ fn mask_inputs_covers_every_way_in_which_a_value_arrives() {
     assert_parts(
         &under(|privacy| privacy.mask_inputs = true, &events),
         &["walnut", "\"selected\":true"],
-        &["Your note"],
+        &["Your note", "Kept"],
     );
 }
 

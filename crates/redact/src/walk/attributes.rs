@@ -13,6 +13,10 @@ use crate::{
 /// Those of a `<meta>` whose content is for the browser, not for a reader.
 const TECHNICAL_METAS: &[&str] = &["viewport", "color-scheme", "theme-color", "referrer"];
 
+/// Frameworks copy what is typed into these.
+const MIRRORS_OF_A_VALUE: &[&str] =
+    &["ng-reflect-model", "ng-reflect-value", "data-replicated-value", "data-initial-value"];
+
 impl Walk<'_, '_> {
     pub(super) fn declared_attributes(&mut self, attributes: Value<'_>, node: NodeId, rrweb_id: Option<i64>) {
         self.page.describe(node, rrweb_id, attributes);
@@ -83,7 +87,11 @@ impl Walk<'_, '_> {
             | "coords" | "path" | "media" | "sizes" | "x" | "y" | "dx" | "dy" | "width" | "height" | "rr_width"
             | "rr_height" | "integrity" => Treatment::CSS,
             "srcdoc" if self.privacy.mask_text => return (Treatment::MaskMarkup(Rule::MaskText), true),
+            "srcdoc" if self.privacy.mask_inputs => return (Treatment::MaskMarkup(Rule::MaskInputs), true),
             "srcdoc" => return readable,
+            _ if self.privacy.mask_inputs && MIRRORS_OF_A_VALUE.contains(&name) => {
+                Treatment::mask_all(Rule::MaskInputs)
+            }
             "content" if kind == NodeKind::Meta => {
                 let meta = attributes.get_str("name").or_else(|| attributes.get_str("property"));
                 match meta

@@ -2,8 +2,10 @@
 
 use playhead_model::json::{Kind, Value};
 
+use super::neighbours::{Member, class_of_key_part, is_list_of_rows, person_by};
 use crate::{
     names::{self, Class, Place, When},
+    page::is_readable_attribute,
     policy::Ruleset,
     rule::Rule,
     shapes,
@@ -12,15 +14,18 @@ use crate::{
 
 /// Fields whose few possible words the readers of an event rely on.
 const FIXED_WORDS: &[&str] = &["phase", "level", "source", "method", "entryType", "resourceType"];
+const MEMBERS_OF_A_TABLE: usize = 16;
 const OMITTED: Treatment = Treatment::Replace { rule: Rule::NetworkBodies, json: "\"[omitted]\"" };
 
 pub(crate) fn visit<'v>(root: Value<'v>, rules: &Ruleset, add: &mut impl FnMut(Value<'v>, Treatment)) {
-    JsonWalk { rules, omits_bodies: false, add }.value(root, Context::default());
+    JsonWalk { rules, omits_bodies: false, masks_text: false, add }.value(root, Context::default());
 }
 
 pub(super) struct JsonWalk<'a, Add> {
     pub(super) rules: &'a Ruleset,
     pub(super) omits_bodies: bool,
+    /// For events that describe the page's elements in shapes of their own.
+    pub(super) masks_text: bool,
     pub(super) add: Add,
 }
 
@@ -61,22 +66,38 @@ impl<'v, Add: FnMut(Value<'v>, Treatment)> JsonWalk<'_, Add> {
     }
 
     fn object(&mut self, object: Value<'v>, context: Context, is_fixed: impl Fn(Value<'_>, Value<'_>) -> bool) {
-        let (mut has_name, mut has_value, mut has_code) = (false, false, false);
-        for (key, _) in object.entries() {
-            has_name |= is_name_key(key);
-            has_value |= key.is_text("value");
-            has_code |= key.is_text("code");
+        let (mut present, mut columns) = (0, Vec::new());
+        for (member, value) in object.entries().filter_map(|(key, value)| Some((Member::of(key)?, value))) {
+            present |= 1 << member as u8;
+            if member == Member::Columns
+                && object.entries().take(MEMBERS_OF_A_TABLE).any(|(_, it)| is_list_of_rows(it))
+                && !is_list_of_rows(value)
+            {
+                columns = self.rules.classes_of_columns(value);
+            }
         }
-        let of_value = has_value.then(|| self.class_of_pair(object, context)).flatten();
-        let of_name = (has_name && !has_value).then(|| self.class_of_name(object, context)).flatten();
-        let of_code = (has_code && !has_name).then(|| self.class_of_code(object)).flatten();
+        let has = |member: Member| present & 1 << member as u8 != 0;
+        let of_value = has(Member::Value).then(|| self.rules.class_of_pair(object, context.class)).flatten();
+        let of_name = (has(Member::Name) && !has(Member::Value))
+            .then(|| self.rules.class_of_name(object, context.person))
+            .flatten();
+        let of_code = (has(Member::Code) && !has(Member::Name)).then(|| self.rules.class_of_code(object)).flatten();
         for (key, value) in object.entries() {
-            let by_neighbours = match () {
-                () if has_value && key.is_text("value") => of_value,
-                () if has_name && is_name_key(key) => of_name,
-                () if has_code && key.is_text("code") => of_code,
-                () => None,
+            let by_neighbours = match (present != 0).then(|| Member::of(key)).flatten() {
+                Some(Member::Value) => of_value,
+                Some(Member::Name) => of_name,
+                Some(Member::Code) => of_code,
+                _ => has(Member::KeyType).then(|| class_of_key_part(key)).flatten(),
             };
+            let is_row = |row: Value<'_>| row.kind() == Kind::Array;
+            if !columns.is_empty()
+                && matches!(key.literal(), Some("rows" | "data" | "values"))
+                && is_list_of_rows(value)
+                && value.items().all(is_row)
+            {
+                value.items().for_each(|row| self.by_place(row.items(), &columns, context));
+                continue;
+            }
             match is_fixed(key, value) {
                 true => (self.add)(value, Treatment::NAME),
                 false => self.named(key, value, by_neighbours, context),
@@ -99,6 +120,12 @@ impl<'v, Add: FnMut(Value<'v>, Treatment)> JsonWalk<'_, Add> {
         if self.omits_bodies && value.kind() != Kind::Number && is_body(&name) {
             return (self.add)(value, OMITTED);
         }
+        if self.masks_text
+            && value.literal().is_some()
+            && (matches!(&*name, "textContent" | "innerText") || is_readable_attribute(&name))
+        {
+            return (self.add)(value, Treatment::mask_words(Rule::MaskText));
+        }
         let own = by_neighbours.or_else(|| self.rules.classify(&name, Place::Key));
         let inherited = || parent.class?.of_member(&name).filter(|_| self.rules.listed_name(&name).is_none());
         let class = if own.is_some_and(Class::is_guess) { inherited().or(own) } else { own.or_else(inherited) };
@@ -110,6 +137,12 @@ impl<'v, Add: FnMut(Value<'v>, Treatment)> JsonWalk<'_, Add> {
 
     /// In `["Authorization", "..."]` and in a console's `"password:", "..."`, an item names the next.
     fn array(&mut self, array: Value<'v>, context: Context) {
+        let format =
+            array.items().next().and_then(Value::literal).filter(|first| first.len() <= 200 && first.contains('%'));
+        let arguments = format.map(|format| self.rules.classes_of_arguments(format)).unwrap_or_default();
+        if arguments.iter().any(Option::is_some) {
+            return self.by_place(array.items(), &[&[None], &arguments[..]].concat(), context);
+        }
         let is_pair = array.items().take(3).count() == 2;
         let mut announced = None;
         for item in array.items() {
@@ -130,50 +163,12 @@ impl<'v, Add: FnMut(Value<'v>, Treatment)> JsonWalk<'_, Add> {
         }
     }
 
-    /// For `{"name": "password", "value": "..."}`.
-    fn class_of_pair(&self, object: Value<'v>, context: Context) -> Option<Class> {
-        let is_cookie =
-            context.class.is_some_and(|class| class.rule == Rule::Cookie) || object.get("httpOnly").is_some();
-        let names = ["name", "key", "field", "label"].into_iter().filter_map(|key| object.get_str(key));
-        let class = match object.get_str("type").as_deref() {
-            _ if is_cookie => Class::always(Rule::Cookie),
-            Some("password") => Class::always(Rule::Password),
-            Some("hidden") => Class::always(Rule::HiddenField),
-            _ => names.into_iter().find_map(|name| self.rules.classify(&name, Place::Parameter))?,
-        };
-        self.rules.is_on(class.rule).then_some(class)
+    /// Each item has the class at its own place, if there is one.
+    fn by_place(&mut self, items: impl Iterator<Item = Value<'v>>, classes: &[Option<Class>], context: Context) {
+        for (place, item) in items.enumerate() {
+            self.value(item, Context { class: classes.get(place).copied().flatten().or(context.class), ..context });
+        }
     }
-
-    /// A `name` is a person's by the object's key, by its other fields, or by the type that it states.
-    fn class_of_name(&self, object: Value<'v>, context: Context) -> Option<Class> {
-        let by_field = |(key, value): (Value<'_>, Value<'_>)| match (key.literal()?, value.literal()?) {
-            ("__typename" | "@type" | "resourceType" | "object", stated) => person_by(stated),
-            (key, _) => self.rules.classify(key, Place::Key)?.rule.is_of_a_person().then_some(When::Always),
-        };
-        let when = context
-            .person
-            .filter(|it| *it == When::Always)
-            .or_else(|| object.entries().find_map(by_field))
-            .or(context.person)?;
-        self.rules.is_on(Rule::Name).then_some(Class { rule: Rule::Name, when })
-    }
-
-    /// Six digits with little beside them are sent to be verified. The code of an error or a product has its words.
-    fn class_of_code(&self, object: Value<'v>) -> Option<Class> {
-        let is_described =
-            ["message", "msg", "label", "title", "description", "price"].iter().any(|key| object.get(key).is_some());
-        let is_code = object.get("code")?.literal().is_some_and(shapes::is_one_time_code);
-        (is_code && !is_described && object.entries().count() <= 4 && self.rules.is_on(Rule::OneTimeCode))
-            .then_some(Class::always(Rule::OneTimeCode))
-    }
-}
-
-fn is_name_key(key: Value<'_>) -> bool {
-    key.is_text("name") || matches!(key.literal(), Some("Name" | "nom" | "nome" | "nombre" | "naam"))
-}
-
-fn person_by(key: &str) -> Option<When> {
-    if names::is_person(key) { Some(When::Always) } else { names::is_role(key).then_some(When::PersonName) }
 }
 
 /// A whole number long enough to be a card or the echo of a one-time code.

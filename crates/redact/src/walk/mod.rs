@@ -3,6 +3,7 @@
 mod attributes;
 pub(crate) mod json;
 mod mutation;
+mod neighbours;
 mod replay;
 
 use playhead_model::{
@@ -73,6 +74,6 @@ impl Walk<'_, '_> {
         let add = move |value: Value<'_>, treatment| {
             slots.add(value, treatment, false);
         };
-        json::JsonWalk { rules: self.rules, omits_bodies, add }
+        json::JsonWalk { rules: self.rules, omits_bodies, masks_text: false, add }
     }
 }

@@ -2,7 +2,7 @@
 
 use playhead_model::json::{Kind, Value};
 
-use super::Walk;
+use super::{Walk, json::JsonWalk};
 use crate::{
     page::{NodeId, NodeKind},
     rule::Rule,
@@ -50,7 +50,7 @@ impl Walk<'_, '_> {
                 // Plug-ins record the console and the network in shapes of their own.
                 _ => data.entries().for_each(|(key, value)| {
                     match key.is_text("payload") && value.kind() == Kind::Object {
-                        true => self.json(true).root(value),
+                        true => JsonWalk { masks_text: self.privacy.mask_text, ..self.json(true) }.root(value),
                         false => self.json(false).member(key, value),
                     }
                 }),
