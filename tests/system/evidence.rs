@@ -101,3 +101,22 @@ async fn a_thread_loses_a_secret_that_only_its_recording_reveals() {
     assert_eq!(export["thread"]["body"], "See /s/[token%231]");
     eventually("the catalog's purge", async || server.files_holding(secret).is_empty().then_some(())).await;
 }
+
+#[tokio::test]
+async fn an_imported_video_recording_is_clipped_and_its_export_says_what_is_missing() {
+    let server = Server::start().await;
+    let mut recording =
+        samples::recording([samples::page("walnut"), samples::console("walnut"), samples::console("shown")]);
+    let segment = json!({"sourceStartMs": 15, "sourceEndMs": 90, "outputStartMs": 0});
+    (recording["mode"], recording["video"]) =
+        ("video".into(), json!({"assetId": unique(), "offsetMs": 100, "segments": [segment]}));
+    assert_eq!(server.post(ADMIN_KEY, "recordings.upload", &server.upload_of(&recording).await).await.0, 400);
+    server.write("file", recording.to_string());
+    assert_eq!(server.rows(&["import", "file"])[0]["events"], 1);
+    assert!(server.files_holding("walnut").is_empty());
+    let export = server.rows(&["export", recording["id"].as_str().unwrap(), "--out", "evidence"]).remove(0);
+    assert_eq!(
+        (&export["complete"], &export["warnings"]),
+        (&json!(false), &json!(["The video is not in this folder."]))
+    );
+}

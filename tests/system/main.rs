@@ -7,6 +7,7 @@ mod durability;
 mod evidence;
 mod harness;
 mod layout;
+mod old_formats;
 mod policies;
 mod reads;
 mod samples;

@@ -20,6 +20,8 @@ pub struct Upload {
     pub payload_bytes: usize,
     pub content: Digest,
     pub subject: Option<Digest>,
+    /// A file comes without its video. The asset that its outline names may then be absent, or another project's.
+    pub is_import: bool,
 }
 
 #[derive(Debug)]
@@ -114,7 +116,7 @@ async fn check_rules(connection: &mut AnyConnection, upload: &Upload, thread: &T
     if upload.origin.as_str() != thread.origin {
         return refuse(Refusal::OriginDiffers);
     }
-    if upload.outline.video.is_some() {
+    if upload.outline.video.is_some() && !upload.is_import {
         // Threads hold no media.
         return refuse(Refusal::VideoMissing);
     }

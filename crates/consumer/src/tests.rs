@@ -83,6 +83,7 @@ impl Rig {
             payload_bytes: 0,
             content: catalog.hasher("").digest(),
             subject: None,
+            is_import: false,
         };
         (Payload::raw(&recording).seal(attempt, key), upload)
     }

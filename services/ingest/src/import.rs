@@ -16,7 +16,7 @@ use serde_json::json;
 
 use crate::{
     Ingest,
-    upload::{Repeat, content_digest},
+    upload::{Way, content_digest},
 };
 
 /// For a file that does not say how large the window was.
@@ -53,7 +53,7 @@ impl Handler<RecordingsImport> for Ingest {
         let idempotency_key = KeyId::generate().to_string();
         let upload =
             Upload { thread_id: thread.id, revision: None, idempotency_key, subject_id: input.subject_id, recording };
-        self.upload(caller, &thread, upload, Repeat::Answer).await
+        self.upload(caller, &thread, upload, Way::Import).await
     }
 }
 
@@ -73,9 +73,6 @@ impl Ingest {
             Ok(_) => return Err(Refusal::RecordingExists { twin_thread: None }.into()),
             Err(Error::Refused(Refusal::NotFound(_))) => {}
             Err(error) => return Err(error.into()),
-        }
-        if recording.outline.video.is_some() {
-            return Err(Refusal::VideoMissing.into());
         }
         // Only the origin: the rest of the URL, or the file's name, may hold a secret that only the events reveal.
         let origin = recording.outline.origin()?;

@@ -14,11 +14,11 @@ use playhead_runtime::{compute, fail_point};
 
 use crate::Ingest;
 
-/// What to do with a recording whose id the project already holds, with the same content.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Repeat {
-    Refuse,
-    Answer,
+pub(crate) enum Way {
+    Upload,
+    /// A repeat is answered, not refused, and a video may be missing.
+    Import,
 }
 
 struct Prepared {
@@ -32,7 +32,7 @@ struct Prepared {
 impl Handler<RecordingsUpload> for Ingest {
     async fn handle(&self, caller: &Caller, input: uploads::Upload) -> Result<Uploaded> {
         let thread = self.catalog.thread(input.thread_id, caller.projects()).await?;
-        self.upload(caller, &thread, input, Repeat::Refuse).await
+        self.upload(caller, &thread, input, Way::Upload).await
     }
 }
 
@@ -42,18 +42,18 @@ impl Ingest {
         caller: &Caller,
         thread: &ThreadRow,
         input: uploads::Upload,
-        repeat: Repeat,
+        way: Way,
     ) -> Result<Uploaded> {
         let (catalog, owner, project) = (self.catalog.clone(), caller.clone(), thread.project_id);
         let engine = Engine::of(&catalog.current_policy(project).await?).map_err(ApiError::internal)?;
-        let prepared = compute(move || prepare(&catalog, &engine, &owner, project, input)).await??;
+        let prepared = compute(move || prepare(&catalog, &engine, &owner, project, input, way)).await??;
         let accepted = match self.catalog.admit_upload(&prepared.upload).await {
             Ok(Admission::Retry(accepted)) => Ok(*accepted),
             Ok(Admission::New) => self.append_and_commit(project, &prepared).await?,
             Err(error) => Err(error),
         };
         let Accepted { mut recording, thread } = match accepted {
-            Err(Error::Refused(Refusal::RecordingExists { twin_thread: Some(thread) })) if repeat == Repeat::Answer => {
+            Err(Error::Refused(Refusal::RecordingExists { twin_thread: Some(thread) })) if way == Way::Import => {
                 if let Some(subject) = &prepared.upload.subject {
                     self.catalog.add_subject(prepared.upload.recording, subject).await?;
                 }
@@ -104,6 +104,7 @@ fn prepare(
     caller: &Caller,
     project: ProjectId,
     mut input: uploads::Upload,
+    way: Way,
 ) -> Result<Prepared> {
     // Here, so that the later stages know how much memory the recording needs. An import is unpacked already.
     packed::unpack_events(&mut input.recording, RecordingLimits::UPLOAD)
@@ -129,6 +130,7 @@ fn prepare(
         event_count: recording.events.len(),
         payload_bytes: recording.payload_bytes(),
         content,
+        is_import: way == Way::Import,
         subject: input
             .subject_id
             .as_ref()

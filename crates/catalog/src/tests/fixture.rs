@@ -75,6 +75,7 @@ impl Fixture {
             payload_bytes: 30,
             content: self.catalog.hasher("content").digest(),
             subject: None,
+            is_import: false,
         }
     }
 
