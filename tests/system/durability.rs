@@ -27,10 +27,13 @@ const FAIL_POINTS: &[&str] = &[
 async fn a_stop_between_any_two_steps_loses_and_doubles_nothing(back_ends: BackEnds) {
     let mut server = Server::stopped(back_ends).await;
     let text = samples::noise(1 << 20);
+    server.restart(&[]).await;
     for point in FAIL_POINTS {
-        server.restart(&[("PLAYHEAD_FAIL_POINT", point)]).await;
         let recording = samples::recording([samples::page(point), samples::console(&text), samples::console("last")]);
         let upload = server.upload_of(&recording).await;
+        // Commits the offsets, so that the fail point is met by this recording.
+        assert!(server.terminate().await.success());
+        server.restart(&[("PLAYHEAD_FAIL_POINT", point)]).await;
         let first = server.request(ADMIN_KEY, "recordings.upload").body(upload.to_string()).send().await;
         assert_eq!(server.exit().await.code(), Some(STOPPED), "{point}");
 
@@ -44,8 +47,6 @@ async fn a_stop_between_any_two_steps_loses_and_doubles_nothing(back_ends: BackE
         assert_eq!(states, [State::Pending, State::Sanitized, State::Indexed], "{point}");
         let counts = server.sql("SELECT count(*) AS n FROM events GROUP BY recording_id").await;
         assert!(counts.as_array().unwrap().iter().all(|row| row["n"] == 3), "{point}: {counts}");
-        // Commits the offsets, so that the next fail point is met by its own recording.
-        assert!(server.terminate().await.success());
     }
     let topics: Vec<_> = server.data_keys().await.into_iter().map(|(topic, _)| topic).collect();
     assert_eq!(topics, vec!["clean"; FAIL_POINTS.len()]);

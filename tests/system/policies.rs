@@ -44,6 +44,14 @@ async fn a_policy_has_versions_and_holds_for_its_own_project() {
 
 /// Three recordings that share their files. Two of them, and a thread, hold the badge.
 async fn stored_under_the_built_in_policy(back_ends: BackEnds) -> (Server, [Value; 3], Value) {
+    // On a busy machine they can miss each other's batch.
+    eventually("one batch", async || {
+        Some(store(back_ends).await).filter(|(server, ..)| server.parquet_files().len() == 2)
+    })
+    .await
+}
+
+async fn store(back_ends: BackEnds) -> (Server, [Value; 3], Value) {
     let mut server = Server::stopped(back_ends).await;
     server.restart(&[("PLAYHEAD_ROLE", "ingest,sanitizer")]).await;
     let mut recordings = [BADGE, "harmless", BADGE].map(|text| samples::saying(&format!("{text} ab@post.example")));
