@@ -59,6 +59,14 @@ impl Catalog {
         Ok(project.filter(|_| among.contains(id)).ok_or(Refusal::NotFound("project"))?)
     }
 
+    /// The one project if it is named and among them, or else all of them.
+    pub async fn narrow(&self, among: &Projects, to: Option<ProjectId>) -> Result<Projects> {
+        match to {
+            Some(id) => Ok(Projects::Only(vec![self.project(id, among).await?.id])),
+            None => Ok(among.clone()),
+        }
+    }
+
     /// Oldest first.
     pub async fn projects(&self, among: &Projects) -> Result<Vec<Project>> {
         let permitted = in_projects("id", among);

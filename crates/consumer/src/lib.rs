@@ -17,6 +17,7 @@ use playhead_catalog::Catalog;
 use playhead_log::{Log, Sealed, Unreadable};
 use playhead_model::{DataKey, Rejection, Topic};
 use playhead_runtime::{Backoff, Budget};
+pub use settle::WORKING_COPIES;
 use tokio_util::sync::CancellationToken;
 
 /// Whose fault it was decides what happens next.

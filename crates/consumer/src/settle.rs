@@ -10,7 +10,7 @@ use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use crate::{Consumer, Failure, Stage, assembly::Assembly};
 
 /// Opening, changing and encoding a recording holds about this many copies of it at once.
-const WORKING_COPIES: usize = 4;
+pub const WORKING_COPIES: usize = 4;
 
 /// Returns only once the catalog says that the attempt is settled. `slot` keeps the reader from running ahead.
 pub(crate) async fn settle(consumer: &Consumer, stage: &dyn Stage, mut assembly: Assembly, slot: OwnedSemaphorePermit) {

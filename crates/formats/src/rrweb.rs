@@ -4,6 +4,7 @@ use bytes::Bytes;
 use playhead_model::{
     Coverage, EventType, Invalid, Json, Recording,
     json::{Kind, Reader, Tape, Value},
+    rrweb::{FULL_SNAPSHOT, INCREMENTAL, META, PLUGIN},
 };
 use serde_json::json;
 
@@ -13,10 +14,6 @@ use crate::{
     packed::Unpacker,
 };
 
-const FULL_SNAPSHOT: i64 = 2;
-const INCREMENTAL: i64 = 3;
-const META: i64 = 4;
-const PLUGIN: i64 = 6;
 /// The years 2001 to 2286 in seconds. As milliseconds they are the spring of 1970.
 const SECONDS_SINCE_1970: std::ops::Range<f64> = 1e9..1e10;
 /// The member of the environment that keeps what a file has beside its `events`.

@@ -11,6 +11,7 @@ pub mod limits;
 mod page_url;
 mod recording;
 mod redaction;
+pub mod rrweb;
 mod thread;
 mod time;
 

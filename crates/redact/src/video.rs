@@ -1,10 +1,9 @@
 //! What was cut from a video must not live on in the events beside it.
 
-use playhead_model::{Coverage, Event, EventType, Recording, Segment, json::Tape};
+use playhead_model::{Coverage, Event, EventType, Recording, Segment, rrweb::is_full_snapshot};
 
 /// How far from the video's start a lone segment may begin, and still be a trim of the tail alone.
 const START_TOLERANCE_MS: f64 = 50.0;
-const FULL_SNAPSHOT: i64 = 2;
 
 /// Drops the events outside the video's segments, and gives their types.
 pub(crate) fn clip(recording: &mut Recording) -> Vec<EventType> {
@@ -33,9 +32,6 @@ pub(crate) fn clip(recording: &mut Recording) -> Vec<EventType> {
 fn tail_trim(segments: &[Segment], offset_ms: f64, events: &[Event]) -> Option<f64> {
     let [only] = segments else { return None };
     let keeps_start = only.output_start_ms == 0.0 && (only.source_start_ms + offset_ms).abs() <= START_TOLERANCE_MS;
-    let is_snapshot = |event: &Event| {
-        event.data.read(&mut Tape::default()).get("type").and_then(|it| it.as_i64()) == Some(FULL_SNAPSHOT)
-    };
-    let mut replay = events.iter().filter(|event| event.kind == EventType::Replay && event.at_ms <= only.source_end_ms);
-    (keeps_start && replay.any(is_snapshot)).then_some(only.source_end_ms)
+    let is_snapshot = |event: &Event| event.at_ms <= only.source_end_ms && is_full_snapshot(event.kind, &event.data);
+    (keeps_start && events.iter().any(is_snapshot)).then_some(only.source_end_ms)
 }

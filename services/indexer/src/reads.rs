@@ -10,7 +10,7 @@ use playhead_api::{
 };
 use playhead_catalog::{Catalog, Listing, RecordingRow};
 use playhead_lake::Lake;
-use playhead_model::{Json, Projects, State, Window, limits::MIB};
+use playhead_model::{Json, State, Window, limits::MIB};
 use tokio::time::Instant;
 
 /// How long a list waits for outlines whose words are withheld until their recordings are indexed.
@@ -45,10 +45,7 @@ impl Handler<RecordingsStatus> for Reads {
 #[async_trait]
 impl Handler<RecordingsList> for Reads {
     async fn handle(&self, caller: &Caller, input: List) -> Result<Listed> {
-        let projects = match input.project_id {
-            Some(id) => Projects::Only(vec![self.catalog.project(id, caller.projects()).await?.id]),
-            None => caller.projects().clone(),
-        };
+        let projects = self.catalog.narrow(caller.projects(), input.project_id).await?;
         if let Some(thread) = input.thread_id {
             self.catalog.thread(thread, &projects).await?;
         }

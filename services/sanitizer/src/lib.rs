@@ -10,7 +10,7 @@ use async_trait::async_trait;
 use playhead_catalog::{Catalog, ThreadRow};
 use playhead_consumer::{Failure, Stage};
 use playhead_log::{Log, Payload, Sealed};
-use playhead_model::{Attempt, DataKey, ProjectId, Projects, Rejection, ThreadContent, Topic};
+use playhead_model::{Attempt, DataKey, ProjectId, Projects, RecordingId, Rejection, ThreadContent, Topic};
 use playhead_redact::{Engine, Surroundings};
 use playhead_runtime::{compute, fail_point};
 pub use reredaction::Reredactor;
@@ -31,25 +31,37 @@ impl Stage for Sanitizer {
         let sanitized = compute(move || sanitize(&engine, sealed, &key, &mut content).map(|it| (it, content))).await;
         let (payload, content) = sanitized.map_err(|_| Failure::Recording(Rejection::SanitizerFailed))??;
         store_thread(&self.catalog, &thread, &content).await?;
-        let (clean, key) = self.catalog.begin_attempt(Topic::Clean, raw.project, raw.recording).await?;
-        fail_point("sanitizer.attempt-begun");
-        let committed = self.append_and_commit(&raw, &payload.seal(clean, key)).await;
-        if !matches!(committed, Ok(true)) {
-            self.catalog.abandon_attempt(&clean).await?;
-        }
-        committed.map(drop)
+        // The commit destroys the raw key.
+        let commit = |clean| async move { self.catalog.commit_sanitized(&raw, &clean).await };
+        write_clean("sanitizer", &self.catalog, &*self.log, raw.project, raw.recording, &payload, commit).await
     }
 }
 
-impl Sanitizer {
-    /// The commit destroys the raw key. False if another sanitizer came first.
-    async fn append_and_commit(&self, raw: &Attempt, clean: &Sealed) -> Result<bool, Failure> {
-        self.log.append(clean).await.map_err(Failure::outage)?;
-        fail_point("sanitizer.frames-appended");
-        let committed = self.catalog.commit_sanitized(raw, &clean.attempt).await?;
-        fail_point("sanitizer.committed");
+/// Appends a new clean attempt and commits it. Its key is destroyed unless `commit` gives true. `writer` starts the
+/// names of the fail points.
+async fn write_clean<F: Future<Output = playhead_catalog::Result<bool>>>(
+    writer: &str,
+    catalog: &Catalog,
+    log: &dyn Log,
+    project: ProjectId,
+    recording: RecordingId,
+    payload: &Payload,
+    commit: impl FnOnce(Attempt) -> F,
+) -> Result<(), Failure> {
+    let (attempt, key) = catalog.begin_attempt(Topic::Clean, project, recording).await?;
+    fail_point(&format!("{writer}.attempt-begun"));
+    let append_and_commit = async {
+        log.append(&payload.seal(attempt, key)).await.map_err(Failure::outage)?;
+        fail_point(&format!("{writer}.frames-appended"));
+        let committed = commit(attempt).await?;
+        fail_point(&format!("{writer}.committed"));
         Ok(committed)
+    };
+    let committed: Result<bool, Failure> = append_and_commit.await;
+    if !matches!(committed, Ok(true)) {
+        catalog.abandon_attempt(&attempt).await?;
     }
+    committed.map(drop)
 }
 
 /// A policy that this version cannot read is an outage: no recording may pass under a weaker one.

@@ -4,22 +4,20 @@ use std::{sync::Arc, time::Duration};
 
 use futures::{StreamExt, stream};
 use playhead_catalog::{Catalog, RecordingRow, ThreadRow};
-use playhead_consumer::Failure;
+use playhead_consumer::{Failure, WORKING_COPIES};
 use playhead_lake::Lake;
 use playhead_log::{Log, Payload};
-use playhead_model::{Projects, Recording, Rejection, Report, ThreadContent, Topic};
+use playhead_model::{Projects, Recording, Rejection, Report, ThreadContent};
 use playhead_redact::{Engine, Surroundings};
-use playhead_runtime::{Backoff, Budget, compute, fail_point};
+use playhead_runtime::{Backoff, Budget, compute};
 
-use crate::{engine_of, store_thread};
+use crate::{engine_of, store_thread, write_clean};
 
 const IDLE_WAIT: Duration = Duration::from_millis(500);
 /// Also bounds how far this runs ahead of the indexer.
 const ROUND: usize = 64;
 /// Few, so that new uploads keep most of the processor.
 const AT_ONCE: usize = 2;
-/// As read, as redacted, and as encoded.
-const WORKING_COPIES: usize = 4;
 const FAILED: Failure = Failure::Recording(Rejection::SanitizerFailed);
 
 pub struct Reredactor {
@@ -106,18 +104,8 @@ impl Reredactor {
     }
 
     async fn replace(&self, row: &RecordingRow, payload: &Payload) -> Result<(), Failure> {
-        let (next, key) = self.catalog.begin_attempt(Topic::Clean, row.project_id, row.id).await?;
-        let commit = async {
-            self.log.append(&payload.seal(next, key)).await.map_err(Failure::outage)?;
-            fail_point("reredaction.frames-appended");
-            Ok::<_, Failure>(self.catalog.commit_replacement(row, &next).await?)
-        };
-        let committed = commit.await;
-        fail_point("reredaction.committed");
-        if !matches!(committed, Ok(true)) {
-            self.catalog.abandon_attempt(&next).await?;
-        }
-        committed.map(drop)
+        let commit = |next| async move { self.catalog.commit_replacement(row, &next).await };
+        write_clean("reredaction", &self.catalog, &*self.log, row.project_id, row.id, payload, commit).await
     }
 }
 

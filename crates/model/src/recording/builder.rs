@@ -3,8 +3,9 @@
 use super::{Event, EventType, Outline, Recording};
 use crate::{
     Invalid, Json, RecordingId,
-    json::{Tape, Unchecked},
+    json::Unchecked,
     limits::{self, RecordingLimits},
+    rrweb::is_full_snapshot,
 };
 
 /// Checks each event as it comes, so that bad input is refused before the rest is read.
@@ -52,12 +53,6 @@ impl RecordingBuilder {
         }
         Ok(recording)
     }
-}
-
-fn is_full_snapshot(kind: EventType, data: &Json) -> bool {
-    const FULL_SNAPSHOT: i64 = 2;
-    let rrweb_type = || data.read(&mut Tape::default()).get("type")?.as_i64();
-    kind == EventType::Replay && rrweb_type() == Some(FULL_SNAPSHOT)
 }
 
 /// Measures exactly only near the limit, since that costs a pass over every byte.

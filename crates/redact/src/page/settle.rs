@@ -169,7 +169,7 @@ impl Page {
     /// The field that a node is, or is an option of.
     fn field_around(&self, node: NodeId) -> Option<usize> {
         let levels = if self.nodes[node].kind == NodeKind::Option { 3 } else { 1 };
-        let outward = std::iter::successors(Some(node), |node| self.nodes[*node].parent.get());
+        let outward = std::iter::once(node).chain(self.ancestors(node));
         outward.take(levels).find_map(|node| self.nodes[node].field.get())
     }
 }

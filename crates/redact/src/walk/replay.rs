@@ -1,6 +1,9 @@
 //! rrweb's events and serialized nodes. Whatever is not known here is read as plain JSON, so nothing goes unread.
 
-use playhead_model::json::{Kind, Value};
+use playhead_model::{
+    json::{Kind, Value},
+    rrweb::{FULL_SNAPSHOT, INCREMENTAL, META},
+};
 
 use super::{Walk, json::JsonWalk};
 use crate::{
@@ -8,10 +11,6 @@ use crate::{
     rule::Rule,
     slot::Treatment,
 };
-
-const FULL_SNAPSHOT: i64 = 2;
-const INCREMENTAL: i64 = 3;
-const META: i64 = 4;
 
 const MUTATION: i64 = 0;
 const INPUT: i64 = 5;

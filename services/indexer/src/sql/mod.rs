@@ -93,10 +93,7 @@ impl Drop for Sql {
 #[async_trait]
 impl Handler<SqlQuery> for Sql {
     async fn handle(&self, caller: &Caller, input: Query) -> Result<Answer> {
-        let projects = match input.project_id {
-            Some(id) => Projects::Only(vec![self.catalog.project(id, caller.projects()).await?.id]),
-            None => caller.projects().clone(),
-        };
+        let projects = self.catalog.narrow(caller.projects(), input.project_id).await?;
         let busy = |_| ApiError::new(Code::RateLimited, "other queries are running; try again shortly");
         let _turn = tokio::time::timeout(self.limits.time, self.turns.acquire()).await.map_err(busy)?;
         let runtime = self.runtime.as_ref().ok_or_else(|| ApiError::internal("SQL has stopped"))?;
