@@ -8,8 +8,10 @@ use std::{
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use playhead_api::Readiness;
 use playhead_catalog::{Catalog, Error, Location, MasterKeys};
+use playhead_exporter::Eraser;
 use playhead_lake::Lake;
 use playhead_log::{EmbeddedLog, KafkaLog, KafkaSettings, Log};
+use playhead_media::Vault;
 use playhead_model::{Clock, KeyId, Topic};
 use tokio::{sync::Mutex, time::timeout};
 use url::Url;
@@ -31,13 +33,18 @@ pub(super) struct BackEnds {
     pub(super) catalog: Catalog,
     pub(super) log: Arc<dyn Log>,
     pub(super) lake: Lake,
+    pub(super) vault: Vault,
+    pub(super) eraser: Eraser,
 }
 
 impl BackEnds {
     pub(super) async fn open(settings: &Settings, folder: &DataFolder) -> Result<Self> {
-        let catalog = open_catalog(settings, folder).await?;
+        let node = folder.read_or_make(NODE_ID, || format!("{}\n", KeyId::generate()))?;
+        let catalog = open_catalog(settings, folder).await?.as_node(&node).await?;
+        // From the first start, so that every backup has it.
+        catalog.signing_key().await?;
         let lake = open_lake(settings, folder, &catalog).await?;
-        let (name, log) = open_log(settings, folder).await?;
+        let (name, log) = open_log(settings, folder, node).await?;
         // Each of two servers would take the other's recordings for lost.
         if let Some(other) =
             catalog.bound_log().await?.filter(|other| *other != name && other.starts_with(EMBEDDED_LOG))
@@ -53,7 +60,13 @@ impl BackEnds {
                 "recordings are still on their way through {other}; run with that log until they are indexed, then change"
             );
         }
-        Ok(Self { catalog, log, lake })
+        let vault = Vault { catalog: catalog.clone(), store: lake.store().clone() };
+        let eraser = Eraser::new(lake.clone(), vault.clone());
+        match eraser.apply_tombstones().await.context("cannot make sure that what was erased stays so")? {
+            0 => {}
+            count => tracing::warn!(count, "the catalog is older than some erasures; they were applied again"),
+        }
+        Ok(Self { catalog, log, lake, vault, eraser })
     }
 
     pub(super) fn readiness(&self) -> Readiness {
@@ -101,7 +114,7 @@ async fn open_catalog(settings: &Settings, folder: &DataFolder) -> Result<Catalo
         key_file.display()
     );
     let advice = "check that PostgreSQL runs and has the database, and PLAYHEAD_CATALOG_URL";
-    let opening = Catalog::open(&location, keys, Clock::default());
+    let opening = Catalog::open(&location, keys, clock());
     let opened = match location {
         Location::Sqlite(_) => opening.await,
         // A migration may take long, so only the connection is given a deadline.
@@ -123,6 +136,14 @@ async fn open_catalog(settings: &Settings, folder: &DataFolder) -> Result<Catalo
     })
 }
 
+/// Tests move a debug build's clock. A release build must not let a variable expire everything.
+fn clock() -> Clock {
+    let clock = Clock::default();
+    let ahead = std::env::var("PLAYHEAD_CLOCK_AHEAD_SECONDS").ok().filter(|_| cfg!(debug_assertions));
+    clock.advance(Duration::from_secs(ahead.and_then(|seconds| seconds.parse().ok()).unwrap_or_default()));
+    clock
+}
+
 async fn open_lake(settings: &Settings, folder: &DataFolder, catalog: &Catalog) -> Result<Lake> {
     let as_folder = |url: &String| Url::parse(url).ok().filter(|url| url.scheme() == "file")?.to_file_path().ok();
     let root = match &settings.store_url {
@@ -135,8 +156,7 @@ async fn open_lake(settings: &Settings, folder: &DataFolder, catalog: &Catalog) 
 }
 
 /// Also gives a name by which the catalog knows the log again.
-async fn open_log(settings: &Settings, folder: &DataFolder) -> Result<(String, Arc<dyn Log>)> {
-    let node = folder.read_or_make(NODE_ID, || format!("{}\n", KeyId::generate()))?;
+async fn open_log(settings: &Settings, folder: &DataFolder, node: String) -> Result<(String, Arc<dyn Log>)> {
     let Some(brokers) = &settings.kafka_brokers else {
         let log = EmbeddedLog::open(&folder.path("log.sqlite")).await.map_err(|error| anyhow!("{error}"))?;
         return Ok((format!("{EMBEDDED_LOG} of the data folder whose {NODE_ID} is {node}"), Arc::new(log)));

@@ -33,7 +33,7 @@ pub(crate) struct Options {
     /// The folder for keys and for the embedded back ends [default: ./playhead-data]
     #[arg(long, env = "PLAYHEAD_DATA", value_name = "DIR")]
     data: Option<PathBuf>,
-    /// The address for HTTP and gRPC [default: 127.0.0.1:7420]
+    /// The address for HTTP, gRPC and MCP [default: 127.0.0.1:7420]
     #[arg(long, env = "PLAYHEAD_LISTEN", value_name = "ADDR")]
     listen: Option<String>,
     /// The work that this process does; every process serves reads [default: all]
@@ -51,7 +51,7 @@ pub(crate) struct Options {
     /// A postgres:// URL [default: SQLite in the data folder]
     #[arg(long, env = "PLAYHEAD_CATALOG_URL", value_name = "URL", hide_env_values = true)]
     catalog_url: Option<String>,
-    /// A file:// URL for the Parquet files [default: lake/ in the data folder]
+    /// A file:// URL for Parquet files and media [default: lake/ in the data folder]
     #[arg(long, env = "PLAYHEAD_STORE_URL", value_name = "URL", hide_env_values = true)]
     store_url: Option<String>,
     /// The master keys [default: made in the data folder]
@@ -66,6 +66,9 @@ pub(crate) struct Options {
     /// How long a SQL query may run [default: 60]
     #[arg(long, env = "PLAYHEAD_SQL_SECONDS", value_name = "SECONDS")]
     sql_seconds: Option<u32>,
+    /// How often what is past its retention period is erased [default: 600]
+    #[arg(long, env = "PLAYHEAD_SWEEP_SECONDS", value_name = "SECONDS")]
+    sweep_seconds: Option<u32>,
     /// A level, or a filter such as `warn,playhead_log=debug` [default: info]
     #[arg(long, env = "PLAYHEAD_LOG", value_name = "FILTER")]
     log: Option<String>,
@@ -84,6 +87,7 @@ pub(super) struct Settings {
     pub(super) admin_key: Option<String>,
     pub(super) memory_mb: usize,
     pub(super) sql_seconds: u32,
+    pub(super) sweep_seconds: u32,
     pub(super) log: String,
 }
 
@@ -108,6 +112,7 @@ impl Options {
             admin_key: text(self.admin_key, file.admin_key),
             memory_mb: self.memory_mb.or(file.memory_mb).unwrap_or(1024),
             sql_seconds: self.sql_seconds.or(file.sql_seconds).unwrap_or(60),
+            sweep_seconds: self.sweep_seconds.or(file.sweep_seconds).unwrap_or(600),
             log: text(self.log, file.log).unwrap_or_else(|| "info".into()),
         };
         settings.check().map(|()| settings)
@@ -150,6 +155,7 @@ impl Settings {
             "--memory-mb must be from {LEAST_MEMORY_MB} to {}",
             1 << 22
         );
+        ensure!(self.sweep_seconds > 0, "--sweep-seconds must be at least 1");
         ensure!(self.sql_seconds > 0, "--sql-seconds must be at least 1");
         Ok(())
     }

@@ -6,13 +6,13 @@ use anyhow::Result;
 use axum::Router;
 use playhead_api::{Gate, Registry};
 use playhead_consumer::{Consumer, Stage};
-use playhead_exporter::Exporter;
+use playhead_exporter::{Bundler, Exporter};
 use playhead_indexer::{Indexer, Reads, Sql, SqlLimits};
-use playhead_ingest::Ingest;
+use playhead_ingest::{FileIngest, Ingest};
 use playhead_model::{Topic, limits::MIB};
-use playhead_review::Review;
+use playhead_review::{FileReview, Review};
 use playhead_runtime::Budget;
-use playhead_sanitizer::{Reredactor, Sanitizer};
+use playhead_sanitizer::{ArchiveSanitizer, Reredactor, Sanitizer};
 use tokio::task::JoinSet;
 use tokio_util::sync::CancellationToken;
 
@@ -34,23 +34,27 @@ fn share(settings: &Settings, sixteenths: usize) -> usize {
 }
 
 pub(super) fn router(settings: &Settings, back_ends: &BackEnds) -> Result<Router> {
-    let BackEnds { catalog, log, lake } = back_ends.clone();
+    let BackEnds { catalog, log, lake, vault, eraser } = back_ends.clone();
     let mut registry = Registry::default();
     if settings.has(Role::Ingest) {
         Ingest { catalog: catalog.clone(), log }.register(&mut registry);
+        FileIngest { catalog: catalog.clone(), vault: vault.clone() }.register(&mut registry);
     }
     let time = Duration::from_secs(settings.sql_seconds.into());
     Sql::new(catalog.clone(), &lake, SqlLimits { memory_bytes: share(settings, SQL_SHARE), time })?
         .register(&mut registry);
     Review { catalog: catalog.clone() }.register(&mut registry);
     Reads { catalog: catalog.clone(), lake: lake.clone() }.register(&mut registry);
+    FileReview { catalog: catalog.clone(), vault: vault.clone() }.register(&mut registry);
+    Bundler::new(lake.clone(), vault, settings.data.clone()).register(&mut registry);
+    eraser.register(&mut registry);
     Exporter { catalog: catalog.clone(), lake }.register(&mut registry);
     Ok(playhead_api::router(registry, Gate::new(catalog, share(settings, REQUEST_SHARE)), back_ends.readiness()))
 }
 
 /// Each task runs until `stop`.
 pub(super) fn start_work(settings: &Settings, back_ends: &BackEnds, stop: &CancellationToken) -> JoinSet<()> {
-    let BackEnds { catalog, log, lake } = back_ends.clone();
+    let BackEnds { catalog, log, lake, vault, eraser } = back_ends.clone();
     let consume = |topic, working_memory, stage: Arc<dyn Stage>| {
         let (log, catalog, spill_folder) = (log.clone(), catalog.clone(), settings.data.clone());
         let waiting_memory = Budget::new(share(settings, WAITING_SHARE));
@@ -64,6 +68,8 @@ pub(super) fn start_work(settings: &Settings, back_ends: &BackEnds, stop: &Cance
             memory.clone(),
             Arc::new(Sanitizer { catalog: catalog.clone(), log: log.clone() }),
         ));
+        let archives = ArchiveSanitizer { catalog: catalog.clone(), vault: vault.clone(), memory: memory.clone() };
+        tasks.spawn(until(stop.clone(), archives.run()));
         let reredactor = Reredactor { catalog: catalog.clone(), log: log.clone(), lake: lake.clone(), memory };
         tasks.spawn(until(stop.clone(), reredactor.run()));
     }
@@ -75,18 +81,24 @@ pub(super) fn start_work(settings: &Settings, back_ends: &BackEnds, stop: &Cance
         ));
         tasks.spawn(until(
             stop.clone(),
-            repeat("sweep the lake", move || {
-                let lake = lake.clone();
-                async move { lake.sweep().await }
-            }),
+            repeat("sweep the lake", UPKEEP_INTERVAL, lake, |lake| async move { lake.sweep().await }),
         ));
+    }
+    if settings.has(Role::Exporter) {
+        let interval = Duration::from_secs(settings.sweep_seconds.into());
+        tasks.spawn(until(
+            stop.clone(),
+            repeat("apply retention", interval, eraser.clone(), |it| async move { it.sweep().await }),
+        ));
+        tasks.spawn(until(stop.clone(), eraser.run()));
     }
     tasks.spawn(until(
         stop.clone(),
-        repeat("destroy expired keys", move || {
-            let catalog = catalog.clone();
-            async move { catalog.sweep_keys().await }
-        }),
+        repeat("delete sealed files", UPKEEP_INTERVAL, vault, |it| async move { it.sweep().await }),
+    ));
+    tasks.spawn(until(
+        stop.clone(),
+        repeat("destroy expired keys", UPKEEP_INTERVAL, catalog, |it| async move { it.sweep_keys().await }),
     ));
     tasks
 }
@@ -95,11 +107,16 @@ async fn until(stop: CancellationToken, work: impl Future<Output = ()>) {
     stop.run_until_cancelled(work).await;
 }
 
-async fn repeat<F: Future<Output = Result<(), impl std::fmt::Display>>>(what: &str, job: impl Fn() -> F) {
+async fn repeat<T: Clone, F: Future<Output = Result<(), impl std::fmt::Display>>>(
+    what: &str,
+    interval: Duration,
+    on: T,
+    job: impl Fn(T) -> F,
+) {
     loop {
-        if let Err(error) = job().await {
+        if let Err(error) = job(on.clone()).await {
             tracing::warn!(%error, "cannot {what}; trying again");
         }
-        tokio::time::sleep(UPKEEP_INTERVAL).await;
+        tokio::time::sleep(interval).await;
     }
 }

@@ -17,7 +17,7 @@ const MEMORY_WAIT: Duration = Duration::from_secs(15);
 /// Turns a presented key into a [`Caller`].
 #[derive(Clone)]
 pub struct Gate {
-    catalog: Catalog,
+    pub(crate) catalog: Catalog,
     /// A request takes from each at most once, and in this order, so requests cannot deadlock.
     incoming: Budget,
     /// Bodies that may be larger than an upload come in one at a time, beside the others, which a slow one would starve.
@@ -97,7 +97,11 @@ impl Caller {
         Ok(())
     }
 
-    pub(crate) fn shrink_to(&self, bytes: usize) {
+    pub(crate) fn catalog(&self) -> &Catalog {
+        &self.gate.catalog
+    }
+
+    pub fn shrink_to(&self, bytes: usize) {
         if let Some((reservation, held)) = &mut *self.held() {
             reservation.shrink_to(bytes);
             *held = bytes.min(*held);

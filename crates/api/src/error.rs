@@ -3,7 +3,8 @@
 use std::fmt;
 
 use playhead_catalog::Refusal;
-use playhead_model::{Fault, Invalid, named_enum};
+use playhead_model::{Fault, Invalid, media::Redaction, named_enum};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
@@ -14,6 +15,8 @@ named_enum! {
         Validation = "VALIDATION",
         InvalidJson = "INVALID_JSON",
         InvalidQuery = "INVALID_QUERY",
+        InvalidImage = "INVALID_IMAGE",
+        InvalidVideo = "INVALID_VIDEO",
         Unauthenticated = "UNAUTHENTICATED",
         Forbidden = "FORBIDDEN",
         OriginDenied = "ORIGIN_DENIED",
@@ -24,9 +27,12 @@ named_enum! {
         Conflict = "CONFLICT",
         IdempotencyConflict = "IDEMPOTENCY_CONFLICT",
         LimitReached = "LIMIT_REACHED",
+        LegalHold = "LEGAL_HOLD",
         UploadPending = "UPLOAD_PENDING",
+        ImageTooLarge = "IMAGE_TOO_LARGE",
         PayloadTooLarge = "PAYLOAD_TOO_LARGE",
         UnsupportedEncoding = "UNSUPPORTED_ENCODING",
+        RangeNotSatisfiable = "RANGE_NOT_SATISFIABLE",
         RecordingRejected = "RECORDING_REJECTED",
         RateLimited = "RATE_LIMITED",
         Internal = "INTERNAL",
@@ -41,7 +47,9 @@ impl Code {
     pub(crate) fn statuses(self) -> (u16, tonic::Code) {
         use tonic::Code as Grpc;
         match self {
-            Self::Validation | Self::InvalidJson | Self::InvalidQuery => (400, Grpc::InvalidArgument),
+            Self::Validation | Self::InvalidJson | Self::InvalidQuery | Self::InvalidImage | Self::InvalidVideo => {
+                (400, Grpc::InvalidArgument)
+            }
             Self::Unauthenticated => (401, Grpc::Unauthenticated),
             Self::Forbidden | Self::OriginDenied | Self::OriginNotAllowed => (403, Grpc::PermissionDenied),
             Self::NotFound => (404, Grpc::NotFound),
@@ -49,9 +57,10 @@ impl Code {
             Self::Timeout => (408, Grpc::DeadlineExceeded),
             Self::Conflict => (409, Grpc::Aborted),
             Self::IdempotencyConflict => (409, Grpc::AlreadyExists),
-            Self::LimitReached => (409, Grpc::FailedPrecondition),
+            Self::LimitReached | Self::LegalHold => (409, Grpc::FailedPrecondition),
             Self::UploadPending => (409, Grpc::Unavailable),
-            Self::PayloadTooLarge => (413, Grpc::ResourceExhausted),
+            Self::PayloadTooLarge | Self::ImageTooLarge => (413, Grpc::ResourceExhausted),
+            Self::RangeNotSatisfiable => (416, Grpc::OutOfRange),
             Self::UnsupportedEncoding => (415, Grpc::Unimplemented),
             Self::RecordingRejected => (422, Grpc::FailedPrecondition),
             Self::RateLimited => (429, Grpc::Unavailable),
@@ -67,17 +76,33 @@ impl Code {
 }
 
 /// Its message never quotes a recording.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct ApiError {
     pub code: Code,
     pub message: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub details: Option<Box<serde_json::Value>>,
+    #[serde(skip)]
+    is_of_size: bool,
 }
 
 impl ApiError {
     pub fn new(code: Code, message: impl Into<String>) -> Self {
-        Self { code, message: message.into(), details: None }
+        Self { code, message: message.into(), details: None, is_of_size: false }
+    }
+
+    /// Has the status of `PAYLOAD_TOO_LARGE`, which the contract gives to two other codes as well.
+    pub fn of_size(self) -> Self {
+        Self { is_of_size: true, ..self }
+    }
+
+    pub fn withheld(state: Redaction) -> Self {
+        Self::new(Code::Forbidden, format!("the file's redaction state is {state}, so only a reviewer may see it"))
+            .with_details(json!({"reason": "media_withheld", "redaction": state}))
+    }
+
+    pub(crate) fn statuses(&self) -> (u16, tonic::Code) {
+        if self.is_of_size { Code::PayloadTooLarge } else { self.code }.statuses()
     }
 
     pub fn with_details(self, details: serde_json::Value) -> Self {
@@ -119,13 +144,16 @@ impl From<Invalid> for ApiError {
 impl From<Refusal> for ApiError {
     fn from(refusal: Refusal) -> Self {
         let code = match refusal {
-            Refusal::NotFound(_) => Code::NotFound,
+            Refusal::Invalid(invalid) => return invalid.into(),
+            Refusal::NotFound(_) | Refusal::Erased(_) => Code::NotFound,
             Refusal::NameTaken
             | Refusal::OtherSubject
+            | Refusal::Conflict(_)
             | Refusal::StaleRevision { .. }
             | Refusal::RecordingExists { .. } => Code::Conflict,
             Refusal::IdempotencyConflict => Code::IdempotencyConflict,
-            Refusal::ThreadFull => Code::LimitReached,
+            Refusal::ThreadFull | Refusal::Full(..) => Code::LimitReached,
+            Refusal::Held(_) => Code::LegalHold,
             Refusal::OriginNotAllowed => Code::OriginNotAllowed,
             Refusal::OriginDiffers | Refusal::VideoMissing => Code::Validation,
             Refusal::AttemptAbandoned => Code::UploadFailed,
@@ -133,6 +161,7 @@ impl From<Refusal> for ApiError {
         let error = Self::new(code, refusal.to_string());
         match refusal {
             Refusal::StaleRevision { current } => error.with_details(json!({"revision": current})),
+            Refusal::Held(holds) => error.with_details(json!({"holdIds": holds})),
             _ => error,
         }
     }
@@ -150,5 +179,23 @@ impl From<playhead_catalog::Error> for ApiError {
 impl From<playhead_runtime::Panicked> for ApiError {
     fn from(panicked: playhead_runtime::Panicked) -> Self {
         Self::internal(panicked)
+    }
+}
+
+impl From<playhead_media::Error> for ApiError {
+    fn from(error: playhead_media::Error) -> Self {
+        match error {
+            playhead_media::Error::Catalog(error) => error.into(),
+            cause => Self::outage(Code::EvidenceUnavailable, "a file on the object store", cause),
+        }
+    }
+}
+
+impl From<playhead_lake::Error> for ApiError {
+    fn from(error: playhead_lake::Error) -> Self {
+        match error {
+            playhead_lake::Error::Catalog(error) => error.into(),
+            cause => Self::outage(Code::EvidenceUnavailable, "the lake", cause),
+        }
     }
 }

@@ -1,17 +1,25 @@
-//! Playhead's operations, each declared once, and the HTTP and gRPC surfaces that serve them.
+//! Playhead's operations, each declared once, and the HTTP, gRPC and MCP surfaces that serve them.
 //!
 //! Services supply the handlers. Every call passes through [`Registry`], so none can skip its access check.
 
+mod audit;
 mod caller;
 mod error;
 pub mod grpc;
 mod http;
+pub mod mcp;
+mod openapi;
 pub mod operations;
 mod registry;
+mod transfers;
 mod waiting;
 
 pub use caller::{Caller, Gate};
 pub use error::{ApiError, Code, Result};
-pub use http::{Readiness, router};
+pub use http::{PUBLIC_KEY_PATH, Readiness, router};
 pub use registry::{Handler, Input, Operation, Registry, Scopes, Spec};
+pub use transfers::{AssetFiles, Bundles, ByteRange, Chunks, Download, Videos};
 pub use waiting::{readable, settled};
+
+/// Marks what came from a recorded page, which can say anything.
+pub const UNTRUSTED: &str = "untrusted_recorded_evidence";

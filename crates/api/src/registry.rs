@@ -7,23 +7,32 @@ use bytes::Bytes;
 use futures::future::BoxFuture;
 use playhead_model::{Invalid, Role, limits::KIB};
 use playhead_runtime::compute;
+use schemars::{Schema, SchemaGenerator};
 use serde::Serialize;
 
-use crate::{ApiError, Caller, Code, Result};
+use crate::{ApiError, Caller, Code, Result, transfers::Transfers};
 
 /// Reading or writing more JSON than this leaves the threads that serve requests.
 pub(crate) const INLINE_BYTES: usize = 128 * KIB;
+/// A reply is this, the output, and a closing brace.
+pub(crate) const SUCCESS: &[u8] = br#"{"ok":true,"data":"#;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Spec {
     /// Also the name of its scope.
     pub name: &'static str,
+    /// For the people and the agents who call it.
+    pub about: &'static str,
     pub scopes: Scopes,
     /// The roles that hold its scope. An administrator holds all.
     pub roles: &'static [Role],
     pub writes: bool,
     /// After decompression.
     pub body_limit: usize,
+    /// Whether MCP offers it. A recorded page may steer an agent, so nothing that erases, approves or grants is.
+    pub for_agents: bool,
+    pub input_schema: fn(&mut SchemaGenerator) -> Schema,
+    pub output_schema: fn(&mut SchemaGenerator) -> Schema,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -66,14 +75,17 @@ struct Entry {
 }
 
 #[derive(Default)]
-pub struct Registry(BTreeMap<&'static str, Entry>);
+pub struct Registry {
+    operations: BTreeMap<&'static str, Entry>,
+    pub(crate) transfers: Transfers,
+}
 
 impl Registry {
     pub fn add<O: Operation>(&mut self, handler: &Arc<impl Handler<O>>) {
         let handler: Arc<dyn Handler<O>> = handler.clone();
         let with_json: JsonCall =
             |registry, caller, body, query| Box::pin(registry.parse_and_call::<O>(caller, body, query));
-        self.0.insert(O::SPEC.name, Entry { handler: Box::new(handler), with_json });
+        self.operations.insert(O::SPEC.name, Entry { handler: Box::new(handler), with_json });
     }
 
     pub async fn call<O: Operation>(&self, caller: &Caller, input: O::Input) -> Result<O::Output> {
@@ -109,7 +121,7 @@ impl Registry {
         let capacity = if O::SPEC.writes { KIB } else { caller.reserved() / 2 + KIB };
         let write = move || {
             let mut reply = Vec::with_capacity(capacity);
-            reply.extend_from_slice(br#"{"ok":true,"data":"#);
+            reply.extend_from_slice(SUCCESS);
             serde_json::to_writer(&mut reply, &output).map_err(|_| ApiError::internal("a reply is not valid JSON"))?;
             reply.push(b'}');
             Ok(reply)
@@ -122,8 +134,10 @@ impl Registry {
     }
 
     fn entry(&self, spec: &Spec) -> Result<&Entry> {
-        let elsewhere =
-            || ApiError::new(Code::Unavailable, format!("{} is served by a process with another role", spec.name));
-        self.0.get(spec.name).ok_or_else(elsewhere)
+        self.operations.get(spec.name).ok_or_else(|| elsewhere(spec))
     }
+}
+
+pub(crate) fn elsewhere(spec: &Spec) -> ApiError {
+    ApiError::new(Code::Unavailable, format!("{} is served by a process with another role", spec.name))
 }

@@ -9,7 +9,7 @@ use playhead_model::{Attempt, AttemptId, DataKey, ProjectId, RecordingId, Timest
 use sqlx::AnyConnection;
 
 use crate::{
-    Catalog, Result,
+    Catalog, Refusal, Result,
     master_keys::{Wrapped, random_bytes},
     statement::{Row, sql},
 };
@@ -40,7 +40,7 @@ impl Catalog {
         let wrapped = self.master_keys.wrap(topic, attempt.id.as_bytes(), &key)?;
         let insert = sql!(
             "INSERT INTO attempts (id, topic, project_id, recording_id, committed, expires_at, master_key_id, wrapped_key)
-             VALUES ($1, $2, $3, $4, 0, $5, $6, $7)",
+             SELECT $1, $2, $3, $4, 0, $5, $6, $7 WHERE NOT EXISTS (SELECT 1 FROM tombstones WHERE id = $4 AND kind = 'recording')",
             attempt.id,
             topic,
             project,
@@ -49,7 +49,10 @@ impl Catalog {
             wrapped.master_key_id,
             wrapped.hex
         );
-        insert.execute(self.db.writer()).await?;
+        // A stage that still has an erased recording in memory must not seal it under a new key.
+        if insert.execute(self.db.writer()).await? == 0 {
+            return Err(Refusal::Erased("recording").into());
+        }
         Ok((attempt, key))
     }
 
@@ -106,11 +109,14 @@ impl Catalog {
     /// Destroys the keys whose time is up, and removes what the database still holds of destroyed keys.
     pub async fn sweep_keys(&self) -> Result<()> {
         let now = self.clock.now();
-        let due = sql!("SELECT count(*) AS n FROM attempts WHERE expires_at <= $1", now);
-        if due.one(self.db.reader(), |row| row.get::<u64>("n")).await? > 0 {
-            sql!("DELETE FROM attempts WHERE expires_at <= $1", now).execute(self.db.writer()).await?;
+        let due = sql!("SELECT count(*) AS n FROM attempts WHERE expires_at <= $1 AND committed = 0", now);
+        if due.count(self.db.reader()).await? > 0 {
+            sql!("DELETE FROM attempts WHERE expires_at <= $1 AND committed = 0", now)
+                .execute(self.db.writer())
+                .await?;
             self.db.note_deleted_keys();
         }
+        self.expire_raw().await?;
         self.db.purge_deleted_keys().await
     }
 
@@ -132,16 +138,20 @@ impl Catalog {
     }
 }
 
-/// Makes `attempt` the recording's only one, which destroys the keys of the others. False if it was abandoned.
+/// Destroys the keys of the recording's other attempts, but for a raw one that is retained. False if it was abandoned.
 ///
 /// The caller holds the recording's row, so two writers cannot each wait for the other's attempt.
 pub(crate) async fn commit(connection: &mut AnyConnection, attempt: &Attempt) -> Result<bool> {
     if !keep(connection, attempt).await? {
         return Ok(false);
     }
-    sql!("DELETE FROM attempts WHERE recording_id = $1 AND id <> $2", attempt.recording, attempt.id)
-        .execute(connection)
-        .await?;
+    sql!(
+        "DELETE FROM attempts WHERE recording_id = $1 AND id <> $2 AND (committed = 0 OR expires_at IS NULL)",
+        attempt.recording,
+        attempt.id
+    )
+    .execute(connection)
+    .await?;
     Ok(true)
 }
 

@@ -1,10 +1,6 @@
-//! All that differs between SQLite and PostgreSQL.
+//! How SQLite and PostgreSQL are opened, migrated and locked.
 
-use std::{
-    path::PathBuf,
-    sync::atomic::{AtomicBool, Ordering},
-    time::Duration,
-};
+use std::{path::PathBuf, time::Duration};
 
 use sqlx::{
     Any, AnyPool, AssertSqlSafe, Executor, SqlSafeStr,
@@ -12,12 +8,15 @@ use sqlx::{
     migrate::{MigrateError, Migration, MigrationType, Migrator},
 };
 
-use crate::{Error, Result, statement::sql};
+use crate::{Error, Result, remnants::Remnants};
 
 pub(crate) type Transaction = sqlx::Transaction<'static, Any>;
 
 /// A released migration never changes: its checksum is stored.
-const MIGRATIONS: &[(&str, &str)] = &[("pipeline", include_str!("../migrations/0001_pipeline.sql"))];
+const MIGRATIONS: &[(&str, &str)] = &[
+    ("pipeline", include_str!("../migrations/0001_pipeline.sql")),
+    ("review", include_str!("../migrations/0002_review.sql")),
+];
 
 const CONNECTION_WAIT: Duration = Duration::from_secs(10);
 
@@ -39,11 +38,11 @@ impl Location {
 }
 
 pub(crate) struct Database {
-    is_sqlite: bool,
+    pub(crate) is_sqlite: bool,
     reader: AnyPool,
     /// SQLite has one writer at a time. A pool of one queues them in order, where its own lock would have them sleep.
     writer: AnyPool,
-    holds_deleted_keys: AtomicBool,
+    pub(crate) remnants: Remnants,
 }
 
 impl Database {
@@ -62,7 +61,7 @@ impl Database {
             }
         };
         let is_sqlite = matches!(location, Location::Sqlite(_));
-        let database = Self { is_sqlite, reader, writer, holds_deleted_keys: AtomicBool::new(true) };
+        let database = Self { is_sqlite, reader, writer, remnants: Remnants::default() };
         database.migrate().await?;
         Ok(database)
     }
@@ -85,26 +84,9 @@ impl Database {
         Ok(self.reader.begin_with(begin).await?)
     }
 
-    pub(crate) fn note_deleted_keys(&self) {
-        self.holds_deleted_keys.store(true, Ordering::Release);
-    }
-
-    /// SQLite zeroes a deleted row, but its write-ahead log keeps the old pages until it is emptied.
-    pub(crate) async fn purge_deleted_keys(&self) -> Result<()> {
-        if self.holds_deleted_keys.swap(false, Ordering::AcqRel) { self.purge().await.map(drop) } else { Ok(()) }
-    }
-
-    /// False if a reader was in the way.
-    pub(crate) async fn purge(&self) -> Result<bool> {
-        if !self.is_sqlite {
-            return Ok(true);
-        }
-        let checkpoint = sql!("PRAGMA wal_checkpoint(TRUNCATE)");
-        let busy = checkpoint.one(&self.writer, |row| row.get::<i64>("busy")).await;
-        if !matches!(busy, Ok(0)) {
-            self.note_deleted_keys();
-        }
-        Ok(busy? == 0)
+    /// Ends a `SELECT` in a write, to lock its rows. SQLite's one writer needs no lock.
+    pub(crate) fn lock(&self, strength: &str) -> String {
+        if self.is_sqlite { String::new() } else { format!("FOR {strength}") }
     }
 
     pub(crate) async fn close(&self) {

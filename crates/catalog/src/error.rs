@@ -1,4 +1,4 @@
-use playhead_model::ThreadId;
+use playhead_model::{HoldId, Invalid, ThreadId};
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -42,6 +42,17 @@ pub enum Refusal {
     OtherSubject,
     #[error("the thread has its limit of {} recordings", playhead_model::limits::RECORDINGS_PER_THREAD)]
     ThreadFull,
+    #[error("the thread has its limit of {1} {0}")]
+    Full(&'static str, usize),
+    #[error("{0}")]
+    Conflict(&'static str),
+    /// A rule that depends on what is stored.
+    #[error(transparent)]
+    Invalid(#[from] Invalid),
+    #[error("the {0} with this id was erased, and stays so")]
+    Erased(&'static str),
+    #[error("a legal hold blocks this erasure; nothing was erased")]
+    Held(Vec<HoldId>),
     #[error("the page's origin is not among the project's origins")]
     OriginNotAllowed,
     #[error("recording.url: must have the origin of the thread's context.url")]
@@ -50,4 +61,10 @@ pub enum Refusal {
     VideoMissing,
     #[error("the upload took too long and was given up; send it again")]
     AttemptAbandoned,
+}
+
+impl From<Invalid> for Error {
+    fn from(invalid: Invalid) -> Self {
+        Self::Refused(invalid.into())
+    }
 }

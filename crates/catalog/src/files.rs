@@ -3,14 +3,14 @@
 //! A file is `writing` from before its first byte, so that none exists unknown; then `live`, or `dead` and due
 //! for deletion. Rows that were replaced are stale: readers skip them until the file is rewritten.
 
-use std::{collections::BTreeMap, ops::Range, time::Duration};
+use std::{ops::Range, time::Duration};
 
-use playhead_model::{Attempt, FileId, ProjectId, Projects, RecordingId, Report, named_enum};
+use playhead_model::{Attempt, FileId, ProjectId, named_enum};
 use sqlx::AnyConnection;
 
 use crate::{
     Catalog, RecordingRow, Result,
-    statement::{Row, in_projects, sql},
+    statement::{Row, sql},
 };
 
 /// How long a writer has to register a file before it is taken for an orphan.
@@ -51,23 +51,6 @@ pub struct FileRows {
     pub rows: Range<usize>,
 }
 
-#[derive(Clone, Copy, Debug, Default)]
-pub struct SnapshotParts {
-    pub files: bool,
-    pub recordings: bool,
-    pub reports: bool,
-}
-
-/// The live files and indexed recordings of one moment.
-#[derive(Debug, Default)]
-pub struct Snapshot {
-    pub files: Vec<StoredFile>,
-    /// The recordings whose rows in a file no longer count.
-    pub stale: BTreeMap<FileId, Vec<RecordingId>>,
-    pub recordings: Vec<RecordingRow>,
-    pub reports: Vec<(ProjectId, RecordingId, Report)>,
-}
-
 impl StoredFile {
     pub(crate) fn read(row: &Row) -> Result<Self> {
         Ok(Self {
@@ -81,33 +64,49 @@ impl StoredFile {
 }
 
 impl Catalog {
-    pub async fn begin_files(&self, intents: &[FileIntent]) -> Result<()> {
+    /// False if one of the recordings has been erased. Its rows must then not be written.
+    pub async fn begin_files(&self, intents: &[FileIntent]) -> Result<bool> {
+        let (now, lock) = (self.clock.now(), self.db.lock("KEY SHARE"));
         let mut tx = self.db.write().await?;
         for FileIntent { project, file, rows } in intents {
-            let insert = sql!(
-                "INSERT INTO files (id, project_id, lake_table, path, schema_version, state, bytes, expires_at)
-                 VALUES ($1, $2, $3, $4, $5, 'writing', 0, $6)",
+            let insert =
+                sql!(
+                "INSERT INTO files (id, project_id, lake_table, path, schema_version, state, bytes, expires_at, writer,
+                    created_at)
+                 VALUES ($1, $2, $3, $4, $5, 'writing', 0, $6, $7, $8)",
                 file.id,
                 project,
                 file.table,
                 file.path,
                 file.schema_version,
-                self.clock.now().after(FILE_GRACE)
+                now.after(FILE_GRACE), &*self.node, now
             );
             insert.execute(&mut *tx).await?;
             for (attempt, range) in rows {
                 let insert = sql!(
-                    "INSERT INTO file_rows (file_id, recording_id, attempt_id, first_row, row_count) VALUES ($1, $2, $3, $4, $5)",
+                    "INSERT INTO file_rows (file_id, recording_id, attempt_id, first_row, row_count)
+                     SELECT $1, id, $3, $4, $5 FROM recordings WHERE id = $2 {lock}",
                     file.id,
                     attempt.recording,
                     attempt.id,
                     range.start,
                     range.len()
                 );
-                insert.execute(&mut *tx).await?;
+                if insert.execute(&mut *tx).await? == 0 {
+                    return Ok(false);
+                }
             }
         }
-        Ok(tx.commit().await?)
+        tx.commit().await?;
+        Ok(true)
+    }
+
+    /// For its writer, once that writes no more, so that nothing waits out the grace period. A live file is not touched.
+    pub async fn end_write(&self, id: FileId) -> Result<()> {
+        sql!("UPDATE files SET expires_at = 0 WHERE id = $1 AND state <> 'live'", id)
+            .execute(self.db.writer())
+            .await
+            .map(drop)
     }
 
     /// Bars a file from becoming live. False if it is live already, and so must not be deleted.
@@ -153,37 +152,6 @@ impl Catalog {
             Ok(FileRows { file: StoredFile::read(row)?, rows: first..first + count })
         };
         query.all(self.db.reader(), read).await
-    }
-
-    pub async fn snapshot(&self, projects: &Projects, parts: SnapshotParts) -> Result<Snapshot> {
-        let permitted = in_projects("project_id", projects);
-        let mut tx = self.db.snapshot().await?;
-        let mut snapshot = Snapshot::default();
-        if parts.files {
-            let query = sql!("SELECT * FROM files WHERE {permitted} AND state = 'live' ORDER BY id");
-            snapshot.files = query.all(&mut *tx, StoredFile::read).await?;
-            let query = sql!(
-                "SELECT file_id, recording_id FROM file_rows JOIN files ON id = file_id WHERE stale = 1 AND {permitted}"
-            );
-            for (file, recording) in
-                query.all(&mut *tx, |row| Ok((row.get("file_id")?, row.get("recording_id")?))).await?
-            {
-                snapshot.stale.entry(file).or_default().push(recording);
-            }
-        }
-        if parts.reports {
-            let query = sql!(
-                "SELECT project_id, id, report FROM recordings JOIN recording_details ON recording_id = id
-                 WHERE {permitted} AND state = 'indexed'"
-            );
-            let read = |row: &Row| Ok((row.get("project_id")?, row.get("id")?, row.json("report")?));
-            snapshot.reports = query.all(&mut *tx, read).await?;
-        }
-        if parts.recordings {
-            let query = sql!("SELECT * FROM recordings WHERE {permitted} AND state = 'indexed'");
-            snapshot.recordings = query.all(&mut *tx, RecordingRow::read).await?;
-        }
-        Ok(snapshot)
     }
 }
 

@@ -1,6 +1,6 @@
 //! Recognising a retry. Rows hold ids and keyed hashes, never input or a reply.
 
-use playhead_model::{KeyId, Timestamp};
+use playhead_model::{KeyId, ProjectId, Timestamp};
 use ring::hmac;
 use sqlx::AnyConnection;
 
@@ -54,6 +54,11 @@ impl Catalog {
         let mut hasher = Hasher(hmac::Context::with_key(&self.hash_key));
         hasher.add(purpose);
         hasher
+    }
+
+    /// All that is kept of a subject's id. It differs between projects, so that nothing links them.
+    pub fn subject(&self, project: ProjectId, subject_id: &str) -> Digest {
+        self.hasher("subject").add(project.as_bytes()).add(subject_id).digest()
     }
 
     pub fn idempotency(&self, actor: KeyId, operation: &str, key: &str, input: Digest) -> Idempotency {

@@ -4,21 +4,34 @@
 //! and is durable when it returns. The catalog is never given unsanitized content, or a key in the clear to store.
 
 mod access_keys;
+mod archives;
+mod assets;
 mod attempts;
+mod audit;
+mod blobs;
 mod changes;
 mod database;
+mod erasure;
 mod error;
+mod exports;
 mod files;
+mod holds;
 mod idempotency;
+mod items;
 mod journal;
 mod master_keys;
 mod policies;
 mod projects;
 mod recordings;
+mod remarks;
+mod remnants;
 mod reredaction;
+mod retention;
 mod rewrites;
 mod settings;
+mod snapshot;
 mod statement;
+mod thread_view;
 mod threads;
 mod transitions;
 mod uploads;
@@ -26,11 +39,18 @@ mod uploads;
 use std::sync::Arc;
 
 pub use access_keys::{AccessKey, NewKey};
+pub use archives::{ArchiveRow, NewArchive, NewChunk};
+pub use assets::{AssetDetails, AssetListing, AssetRow, NewAsset};
 pub use attempts::{ATTEMPT_DEADLINE, Standing};
+pub use audit::{Act, Action, AuditEntry, AuditFilter, Audited};
+pub use blobs::{Blob, BlobOwner, Purpose};
 pub use changes::Changes;
 pub use database::Location;
+pub use erasure::{Erased, Erasure, Leftovers, Selection, Tombstone};
 pub use error::{Error, Refusal, Result};
-pub use files::{FILE_GRACE, FileIntent, FileRows, LakeTable, Snapshot, SnapshotParts, StoredFile};
+pub use exports::EXPORT_LEASE;
+pub use files::{FILE_GRACE, FileIntent, FileRows, LakeTable, StoredFile};
+pub use holds::{Hold, Scope, Target};
 pub use idempotency::{Digest, Hasher, Idempotency};
 pub use journal::JournalEntry;
 pub use master_keys::MasterKeys;
@@ -38,8 +58,12 @@ use playhead_model::Clock;
 pub use policies::StoredPolicy;
 pub use projects::{CaptureMode, Project};
 pub use recordings::{Details, Listing, RecordingRow};
+pub use remarks::{Remark, RemarkKind, ThreadText};
 pub use reredaction::{Backlog, Progress};
-pub use threads::{Actor, ThreadRow};
+pub use retention::{Due, Retention};
+pub use snapshot::{Snapshot, SnapshotParts};
+pub use thread_view::{Awaited, ThreadView};
+pub use threads::{Actor, ThreadExtras, ThreadRow, ThreadWrite};
 pub use transitions::{IndexedRecording, REJECTED_KEY_LIFE};
 pub use uploads::{Accepted, Admission, Upload};
 
@@ -51,6 +75,9 @@ pub struct Catalog {
     hash_key: ring::hmac::Key,
     changes: tokio::sync::broadcast::Sender<playhead_model::RecordingId>,
     clock: Clock,
+    /// Names this process in what it is writing.
+    node: Arc<str>,
+    recent_reads: Arc<audit::RecentReads>,
 }
 
 impl Catalog {
@@ -58,7 +85,23 @@ impl Catalog {
     pub async fn open(location: &Location, master_keys: MasterKeys, clock: Clock) -> Result<Self> {
         let db = database::Database::open(location).await?;
         let hash_key = settings::adopt_master_keys(&db, &master_keys).await?;
-        Ok(Self { db: Arc::new(db), master_keys: Arc::new(master_keys), hash_key, changes: changes::channel(), clock })
+        let (db, master_keys, changes) = (Arc::new(db), Arc::new(master_keys), changes::channel());
+        Ok(Self { db, master_keys, hash_key, changes, clock, node: "".into(), recent_reads: Arc::default() })
+    }
+
+    /// For a name that one process has at a time. What the last one was writing has ended, so nothing waits for it.
+    pub async fn as_node(self, node: &str) -> Result<Self> {
+        for table in ["files", "blobs", "exports"] {
+            statement::sql!("UPDATE {table} SET expires_at = 0 WHERE expires_at IS NOT NULL AND writer = $1", node)
+                .execute(self.db.writer())
+                .await?;
+        }
+        Ok(Self { node: node.into(), ..self })
+    }
+
+    /// PostgreSQL keeps dead rows, which [`purge`](Self::purge) does not reach.
+    pub fn is_embedded(&self) -> bool {
+        self.db.is_sqlite
     }
 
     pub fn clock(&self) -> &Clock {

@@ -9,7 +9,7 @@ use ring::{
 };
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, Result};
+use crate::{Error, Purpose, Result};
 
 const FILE_VERSION: u32 = 1;
 
@@ -76,8 +76,8 @@ impl MasterKeys {
     }
 
     /// `owner` is bound into the result, so that it cannot be moved to another row.
-    pub(crate) fn wrap(&self, topic: Topic, owner: &[u8], key: &DataKey) -> Result<Wrapped> {
-        let master = self.find(topic, |_| true)?;
+    pub(crate) fn wrap(&self, purpose: impl Into<Purpose>, owner: &[u8], key: &DataKey) -> Result<Wrapped> {
+        let master = self.find(purpose.into(), |_| true)?;
         let nonce = random_bytes::<NONCE_LEN>();
         let mut sealed = key.0.to_vec();
         let sealing =
@@ -86,8 +86,8 @@ impl MasterKeys {
         Ok(Wrapped { master_key_id: master.id.clone(), hex: hex::encode([&nonce[..], &sealed].concat()) })
     }
 
-    pub(crate) fn unwrap(&self, topic: Topic, owner: &[u8], wrapped: &Wrapped) -> Result<DataKey> {
-        let master = self.find(topic, |key| key.id == wrapped.master_key_id)?;
+    pub(crate) fn unwrap(&self, purpose: impl Into<Purpose>, owner: &[u8], wrapped: &Wrapped) -> Result<DataKey> {
+        let master = self.find(purpose.into(), |key| key.id == wrapped.master_key_id)?;
         let open = || {
             let mut bytes = hex::decode(&wrapped.hex).ok()?;
             let (nonce, sealed) = bytes.split_first_chunk_mut::<NONCE_LEN>()?;
@@ -98,8 +98,8 @@ impl MasterKeys {
         open().ok_or(Error::DamagedKey)
     }
 
-    fn find(&self, topic: Topic, wanted: impl Fn(&MasterKey) -> bool) -> Result<&MasterKey> {
-        let purpose = topic.as_str();
+    fn find(&self, purpose: Purpose, wanted: impl Fn(&MasterKey) -> bool) -> Result<&MasterKey> {
+        let purpose = purpose.as_str();
         self.0.iter().find(|key| key.purpose == purpose && wanted(key)).ok_or(Error::MasterKeyMissing(purpose))
     }
 }

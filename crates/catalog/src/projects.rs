@@ -54,8 +54,9 @@ impl Catalog {
     }
 
     pub async fn project(&self, id: ProjectId, among: &Projects) -> Result<Project> {
-        let project =
-            sql!("SELECT * FROM projects WHERE id = $1", id).optional(self.db.reader(), Project::read).await?;
+        let project = sql!("SELECT * FROM projects WHERE id = $1 AND erased = 0", id)
+            .optional(self.db.reader(), Project::read)
+            .await?;
         Ok(project.filter(|_| among.contains(id)).ok_or(Refusal::NotFound("project"))?)
     }
 
@@ -67,10 +68,21 @@ impl Catalog {
         }
     }
 
+    /// The same, for what outlasts a project: its audit trail and its erasures.
+    pub async fn narrow_with_erased(&self, among: &Projects, to: Option<ProjectId>) -> Result<Projects> {
+        let Some(id) = to else { return Ok(among.clone()) };
+        let exists = sql!("SELECT count(*) AS n FROM projects WHERE id = $1", id).count(self.db.reader()).await? == 1;
+        if exists && among.contains(id) {
+            Ok(Projects::Only(vec![id]))
+        } else {
+            Err(Refusal::NotFound("project").into())
+        }
+    }
+
     /// Oldest first.
     pub async fn projects(&self, among: &Projects) -> Result<Vec<Project>> {
         let permitted = in_projects("id", among);
-        sql!("SELECT * FROM projects WHERE {permitted} ORDER BY created_at, id")
+        sql!("SELECT * FROM projects WHERE {permitted} AND erased = 0 ORDER BY created_at, id")
             .all(self.db.reader(), Project::read)
             .await
     }

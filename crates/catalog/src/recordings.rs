@@ -7,6 +7,7 @@ use sqlx::AnyConnection;
 
 use crate::{
     Catalog, Refusal, Result,
+    items::Item,
     statement::{Row, in_projects, sql},
 };
 
@@ -66,27 +67,46 @@ impl RecordingRow {
 }
 
 impl Catalog {
+    /// One that is past its period is missing here, and in every list, before it is swept.
     pub async fn recording(&self, id: RecordingId, among: &Projects) -> Result<RecordingRow> {
-        let recording = RecordingRow::load(&mut *self.db.reader().acquire().await?, id).await?;
-        if among.contains(recording.project_id) { Ok(recording) } else { Err(Refusal::NotFound("recording").into()) }
+        let current = Item::Recording.is_current("$2");
+        let query = sql!("SELECT * FROM recordings WHERE id = $1 AND {current}", id, self.clock.now());
+        let recording = query.optional(self.db.reader(), RecordingRow::read).await?;
+        Ok(recording.filter(|it| among.contains(it.project_id)).ok_or(Refusal::NotFound("recording"))?)
     }
 
     pub async fn recordings(&self, listing: &Listing) -> Result<Vec<RecordingRow>> {
         let (before_time, before_id) = match listing.after {
-            Some(id) => (self.recording(id, &listing.projects).await?.created_at, id.to_string()),
+            Some(id) => (self.accepted_at(id, &listing.projects).await?, id.to_string()),
             None => (Timestamp(i64::MAX), String::new()),
         };
         let permitted = in_projects("project_id", &listing.projects);
         let of_thread = if listing.thread.is_some() { "thread_id = $1" } else { "$1 IS NULL" };
+        let current = Item::Recording.is_current("$5");
         let query = sql!(
-            "SELECT * FROM recordings WHERE {permitted} AND {of_thread} AND (created_at, id) < ($2, $3)
+            "SELECT * FROM recordings WHERE {permitted} AND {of_thread} AND {current} AND (created_at, id) < ($2, $3)
              ORDER BY created_at DESC, id DESC LIMIT $4",
             listing.thread,
             before_time,
             before_id,
-            listing.limit
+            listing.limit,
+            self.clock.now()
         );
         query.all(self.db.reader(), RecordingRow::read).await
+    }
+
+    /// From the journal, so that a list can go on after a recording that has been erased since.
+    async fn accepted_at(&self, id: RecordingId, among: &Projects) -> Result<Timestamp> {
+        let permitted = in_projects("project_id", among);
+        let query = sql!(
+            "SELECT coalesce((SELECT created_at FROM recordings WHERE id = $1 AND {permitted}),
+                (SELECT min(created_at) FROM journal WHERE recording_id = $1 AND {permitted})) AS accepted_at",
+            id
+        );
+        Ok(query
+            .one(self.db.reader(), |row| row.optional("accepted_at"))
+            .await?
+            .ok_or(Refusal::NotFound("recording"))?)
     }
 
     pub async fn details(&self, id: RecordingId) -> Result<Details> {

@@ -3,7 +3,7 @@
 //! A recording stays `indexed` and readable throughout. Its new clean attempt waits in `next_attempt_id` until the
 //! indexer swaps it in.
 
-use playhead_model::{Attempt, Json, ProjectId, RecordingId, Rejection, Report, ThreadContent, Topic};
+use playhead_model::{Attempt, Json, ProjectId, RecordingId, Rejection, Report, Topic};
 use sqlx::AnyConnection;
 
 use crate::{Catalog, RecordingRow, Result, ThreadRow, attempts, files::UNWANTED, statement::sql};
@@ -77,9 +77,12 @@ impl Catalog {
                (SELECT count(*) FROM recordings WHERE project_id = $1 AND state <> 'rejected') AS recordings,
                (SELECT count(*) FROM recordings WHERE project_id = $1 AND policy_version < version AND apply_failed = 0
                   AND (state = 'indexed' OR state <> 'rejected' AND created_at <= applied_at)) AS recordings_left,
-               (SELECT count(*) FROM threads WHERE project_id = $1 AND policy_version < version) AS threads_left,
+               (SELECT count(*) FROM threads WHERE project_id = $1 AND (policy_version < version OR id IN
+                    (SELECT thread_id FROM archives WHERE archives.project_id = $1 AND archives.policy_version < version
+                        AND (status = 'complete' OR status = 'sanitizing' AND archives.created_at <= applied_at)))) AS threads_left,
                (SELECT count(*) FROM files WHERE project_id = $1 AND ({UNWANTED} OR
-                  state = 'live' AND id IN (SELECT file_id FROM file_rows WHERE stale = 1))) AS files_left
+                  state = 'live' AND id IN (SELECT file_id FROM file_rows WHERE stale = 1)))
+                    + (SELECT count(*) FROM blobs WHERE project_id = $1 AND expires_at IS NOT NULL AND state = 'dead') AS files_left
              FROM applied_policies WHERE project_id = $1",
             project
         );
@@ -149,25 +152,6 @@ impl Catalog {
             recording.attempt_id
         );
         update.execute(self.db.writer()).await.map(drop)
-    }
-
-    /// False if the content is no longer that of `thread`. With a version, the thread counts as stored under it.
-    pub async fn replace_thread_content(
-        &self,
-        thread: &ThreadRow,
-        content: &ThreadContent,
-        version: Option<u32>,
-    ) -> Result<bool> {
-        let update = sql!(
-            "UPDATE threads SET content = $3, policy_version = coalesce($4, policy_version) WHERE id = $1 AND content = $2",
-            thread.id,
-            Json::of(&thread.content),
-            Json::of(content),
-            version
-        );
-        let was_replaced = update.execute(self.db.writer()).await? == 1;
-        self.db.note_deleted_keys();
-        Ok(was_replaced)
     }
 
     /// Destroys the keys of the recording's other attempts, and makes their rows stale.

@@ -1,7 +1,10 @@
-//! What ties a catalog to its master keys and its log.
+//! What ties a catalog to its master keys and its log, and the server's own keys.
 
 use playhead_model::{DataKey, Json, Topic};
-use ring::hmac;
+use ring::{
+    hmac,
+    signature::{Ed25519KeyPair, KeyPair},
+};
 
 use crate::{
     Catalog, Error, MasterKeys, Result,
@@ -11,6 +14,7 @@ use crate::{
 };
 
 const HASH_KEY: &str = "hash_key";
+const SIGNING_KEY: &str = "signing_key";
 
 /// Gives the key of the catalog's keyed hashes. It is stored wrapped, so it outlasts a change of master keys.
 pub(crate) async fn adopt_master_keys(db: &Database, master_keys: &MasterKeys) -> Result<hmac::Key> {
@@ -40,6 +44,29 @@ pub(crate) async fn adopt_master_keys(db: &Database, master_keys: &MasterKeys) -
 }
 
 impl Catalog {
+    /// The key that signs bundles and receipts. It is made at its first use, and stored wrapped.
+    pub async fn signing_key(&self) -> Result<Ed25519KeyPair> {
+        loop {
+            let stored = sql!("SELECT value FROM settings WHERE name = $1", SIGNING_KEY);
+            if let Some(wrapped) = stored.optional(self.db.reader(), |row| row.json::<Wrapped>("value")).await? {
+                let seed = self.master_keys.unwrap(Topic::Clean, SIGNING_KEY.as_bytes(), &wrapped)?;
+                return Ed25519KeyPair::from_seed_unchecked(&seed.0).map_err(|_| Error::DamagedKey);
+            }
+            let new = self.master_keys.wrap(Topic::Clean, SIGNING_KEY.as_bytes(), &DataKey(random_bytes()))?;
+            sql!(
+                "INSERT INTO settings (name, value) VALUES ($1, $2) ON CONFLICT DO NOTHING",
+                SIGNING_KEY,
+                Json::of(&new)
+            )
+            .execute(self.db.writer())
+            .await?;
+        }
+    }
+
+    pub async fn public_key(&self) -> Result<[u8; 32]> {
+        self.signing_key().await?.public_key().as_ref().try_into().map_err(|_| Error::DamagedKey)
+    }
+
     /// A random name that stays with this catalog, and whether it knows of any file.
     pub async fn identity(&self) -> Result<(String, bool)> {
         let insert = sql!(
@@ -47,7 +74,10 @@ impl Catalog {
             hex::encode(random_bytes::<8>())
         );
         insert.execute(self.db.writer()).await?;
-        let query = sql!("SELECT value, (SELECT id FROM files LIMIT 1) AS file FROM settings WHERE name = 'id'");
+        let query = sql!(
+            "SELECT value, coalesce((SELECT id FROM files LIMIT 1), (SELECT id FROM blobs LIMIT 1)) AS file
+             FROM settings WHERE name = 'id'"
+        );
         query.one(self.db.reader(), |row| Ok((row.get("value")?, row.optional::<String>("file")?.is_some()))).await
     }
 

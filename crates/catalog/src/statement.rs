@@ -1,8 +1,9 @@
 //! Statements that run on either database, with the model's types as parameters and columns.
 
 use playhead_model::{
-    AttemptId, FileId, Json, KeyId, Origin, ProjectId, Projects, RecordingId, Rejection, State, ThreadId, Timestamp,
-    Topic, json,
+    AssetId, AttemptId, BlobId, ErasureId, EvidenceId, ExportId, FileId, HoldId, Json, KeyId, Origin, ProjectId,
+    Projects, RecordingId, Rejection, RemarkId, State, ThreadId, Timestamp, Topic, diagnostics::ArchiveStatus, json,
+    media::Redaction,
 };
 use serde::de::DeserializeOwned;
 use sqlx::{
@@ -11,7 +12,7 @@ use sqlx::{
     query::Query,
 };
 
-use crate::{CaptureMode, Error, LakeTable, Result};
+use crate::{Action, Audited, CaptureMode, Digest, Error, LakeTable, Purpose, RemarkKind, Result, Scope, items::Item};
 
 /// `sql!("SELECT ... WHERE id = $1", id)`. The text may take in column lists and conditions by name;
 /// users' values are always bound.
@@ -46,6 +47,11 @@ impl Statement {
         read: impl Fn(&Row) -> Result<T>,
     ) -> Result<Vec<T>> {
         self.0.fetch_all(on).await?.into_iter().map(|row| read(&Row(row))).collect()
+    }
+
+    /// For a query whose one column is `n`.
+    pub(crate) async fn count(self, on: impl Executor<'_, Database = Any>) -> Result<usize> {
+        self.one(on, |row| row.get("n")).await
     }
 
     /// Runs the statement to its end, since SQLite holds its locks until then.
@@ -133,6 +139,12 @@ impl Column for Json {
     }
 }
 
+impl Parameter for Digest {
+    fn bind(value: Option<&Self>, query: AnyQuery) -> AnyQuery {
+        Parameter::bind(value.map(|digest| &digest.0), query)
+    }
+}
+
 impl Parameter for Origin {
     fn bind(value: Option<&Self>, query: AnyQuery) -> AnyQuery {
         Parameter::bind(value.map(Origin::as_str), query)
@@ -186,5 +198,7 @@ macro_rules! stored_as_integer {
 }
 
 stored_as_text!(String, AttemptId, FileId, KeyId, ProjectId, RecordingId, ThreadId);
+stored_as_text!(AssetId, BlobId, ErasureId, EvidenceId, ExportId, HoldId, RemarkId);
 stored_as_text!(CaptureMode, LakeTable, Rejection, State, Topic);
+stored_as_text!(Action, ArchiveStatus, Audited, Item, Purpose, Redaction, RemarkKind, Scope);
 stored_as_integer!(i64, u32, u64, usize);

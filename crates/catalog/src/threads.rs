@@ -1,13 +1,14 @@
-use playhead_model::{Json, KeyId, Origin, ProjectId, Projects, ThreadContent, ThreadId, Timestamp};
+use playhead_model::{Json, KeyId, Origin, ProjectId, Projects, RemarkId, ThreadContent, ThreadId, Timestamp};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use sqlx::AnyConnection;
 
 use crate::{
-    Catalog, Idempotency, Project, Refusal, Result,
-    statement::{Row, sql},
+    Catalog, Digest, Idempotency, Project, Refusal, RemarkKind, Result,
+    statement::{Row, in_projects, sql},
 };
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Actor {
     pub id: KeyId,
     pub name: String,
@@ -22,8 +23,29 @@ pub struct ThreadRow {
     pub content: ThreadContent,
     pub author: Actor,
     pub last_actor: Actor,
+    pub draft: bool,
+    pub(crate) text_version: u32,
     pub created_at: Timestamp,
     pub updated_at: Timestamp,
+}
+
+/// What a new thread may come with.
+#[derive(Default)]
+pub struct ThreadExtras {
+    pub draft: bool,
+    pub subject: Option<Digest>,
+    /// Must have passed the redaction engine.
+    pub packet: Option<Json>,
+}
+
+/// What each addition to a thread states.
+#[derive(Clone)]
+pub struct ThreadWrite {
+    pub thread: ThreadId,
+    pub revision: Option<u32>,
+    pub idempotency: Idempotency,
+    pub actor: Actor,
+    pub subject: Option<Digest>,
 }
 
 impl ThreadRow {
@@ -36,6 +58,8 @@ impl ThreadRow {
             content: row.json("content")?,
             author: row.json("author")?,
             last_actor: row.json("last_actor")?,
+            draft: row.get::<u32>("draft")? == 1,
+            text_version: row.get("text_version")?,
             created_at: row.get("created_at")?,
             updated_at: row.get("updated_at")?,
         })
@@ -48,14 +72,27 @@ impl ThreadRow {
 }
 
 impl Catalog {
-    /// `content` must have passed the redaction engine, under that version of the policy. A retry gives the first thread, as it is now.
     pub async fn create_thread(
+        &self,
+        project: &Project,
+        origin: &Origin,
+        content: (&ThreadContent, u32),
+        author: &Actor,
+        idempotency: &Idempotency,
+    ) -> Result<ThreadRow> {
+        self.create_thread_with(project, origin, content, author, idempotency, &ThreadExtras::default()).await
+    }
+
+    /// `content` must have passed the redaction engine, under that version of the policy. A retry gives the first
+    /// thread, as it is now.
+    pub async fn create_thread_with(
         &self,
         project: &Project,
         origin: &Origin,
         (content, policy_version): (&ThreadContent, u32),
         author: &Actor,
         idempotency: &Idempotency,
+        extras: &ThreadExtras,
     ) -> Result<ThreadRow> {
         let (id, now) = (ThreadId::generate(), self.clock.now());
         let mut tx = self.db.write().await?;
@@ -65,19 +102,25 @@ impl Catalog {
         if !project.records(origin) {
             return Err(Refusal::OriginNotAllowed.into());
         }
+        let lock = self.db.lock("SHARE");
         let insert = sql!(
             "INSERT INTO threads (id, project_id, revision, origin, content, author, last_actor, created_at, updated_at,
-                                  policy_version)
-             VALUES ($1, $2, 1, $3, $4, $5, $5, $6, $6, $7) RETURNING *",
-            id,
-            project.id,
-            origin,
-            Json::of(content),
-            Json::of(author),
-            now,
-            policy_version
+                policy_version, draft)
+             SELECT $1, id, 1, $3, $4, $5, $5, $6, $6, $7, $8 FROM projects WHERE id = $2 AND erased = 0 {lock} RETURNING *",
+            id, project.id, origin, Json::of(content), Json::of(author), now, policy_version, u32::from(extras.draft)
         );
-        let thread = insert.one(&mut *tx, ThreadRow::read).await?;
+        let thread = insert.optional(&mut *tx, ThreadRow::read).await?.ok_or(Refusal::NotFound("project"))?;
+        link_subject(&mut tx, id, extras.subject.as_ref()).await?;
+        if let Some(packet) = &extras.packet {
+            self.insert_remark(
+                &mut tx,
+                id,
+                (RemarkId::generate(), RemarkKind::Packet),
+                (packet, policy_version),
+                author,
+            )
+            .await?;
+        }
         tx.commit().await?;
         Ok(thread)
     }
@@ -86,4 +129,75 @@ impl Catalog {
         let thread = ThreadRow::load(&mut *self.db.reader().acquire().await?, id).await?;
         if among.contains(thread.project_id) { Ok(thread) } else { Err(Refusal::NotFound("thread").into()) }
     }
+
+    /// The ids at these places, newest first, and how many there are in all.
+    pub async fn threads(
+        &self,
+        projects: &Projects,
+        draft: Option<bool>,
+        offset: usize,
+        limit: usize,
+    ) -> Result<(Vec<ThreadId>, usize)> {
+        let (permitted, draft) = (in_projects("project_id", projects), draft.map(u32::from));
+        let mut tx = self.db.snapshot().await?;
+        let page = sql!(
+            "SELECT id FROM threads WHERE {permitted} AND draft = coalesce($1, draft)
+             ORDER BY created_at DESC, id DESC LIMIT $2 OFFSET $3",
+            draft,
+            limit,
+            offset
+        );
+        let total = sql!("SELECT count(*) AS n FROM threads WHERE {permitted} AND draft = coalesce($1, draft)", draft);
+        Ok((page.all(&mut *tx, |row| row.get("id")).await?, total.count(&mut *tx).await?))
+    }
+
+    /// Ends a draft. Any other thread stays as it is.
+    pub async fn publish_thread(&self, id: ThreadId, actor: &Actor) -> Result<()> {
+        let update = sql!(
+            "UPDATE threads SET draft = 0, revision = revision + 1, last_actor = $2, updated_at = $3 WHERE id = $1 AND draft = 1",
+            id,
+            Json::of(actor),
+            self.clock.now()
+        );
+        update.execute(self.db.writer()).await.map(drop)
+    }
+
+    /// Raises the revision. That also locks the thread, so its rules are checked for one write at a time.
+    pub(crate) async fn advance_thread(
+        &self,
+        connection: &mut AnyConnection,
+        write: &ThreadWrite,
+    ) -> Result<ThreadRow> {
+        let update = sql!(
+            "UPDATE threads SET revision = revision + 1, last_actor = $2, updated_at = $3 WHERE id = $1 RETURNING *",
+            write.thread,
+            Json::of(&write.actor),
+            self.clock.now()
+        );
+        let thread = update.optional(&mut *connection, ThreadRow::read).await?.ok_or(Refusal::NotFound("thread"))?;
+        check_revision(write.revision, thread.revision - 1)?;
+        link_subject(connection, thread.id, write.subject.as_ref()).await?;
+        Ok(thread)
+    }
+}
+
+pub(crate) fn check_revision(stated: Option<u32>, current: u32) -> Result<(), Refusal> {
+    if stated.is_none_or(|stated| stated == current) { Ok(()) } else { Err(Refusal::StaleRevision { current }) }
+}
+
+pub(crate) async fn link_subject(
+    connection: &mut AnyConnection,
+    thread: ThreadId,
+    subject: Option<&Digest>,
+) -> Result<()> {
+    if let Some(subject) = subject {
+        sql!(
+            "INSERT INTO thread_subjects (subject_hash, thread_id) VALUES ($1, $2) ON CONFLICT DO NOTHING",
+            subject,
+            thread
+        )
+        .execute(connection)
+        .await?;
+    }
+    Ok(())
 }

@@ -20,7 +20,8 @@ pub struct IndexedRecording {
 }
 
 impl Catalog {
-    /// Makes the recording `sanitized` and destroys its raw key. Call it once the log holds every frame of `clean`.
+    /// Makes the recording `sanitized` and destroys its raw key, unless the project retains raw content. Call it once
+    /// the log holds every frame of `clean`.
     pub async fn commit_sanitized(&self, raw: &Attempt, clean: &Attempt) -> Result<bool> {
         let mut tx = self.db.write().await?;
         let update = sql!(
@@ -29,7 +30,17 @@ impl Catalog {
             raw.id,
             clean.id
         );
-        if update.execute(&mut *tx).await? == 0 || !attempts::commit(&mut tx, clean).await? {
+        let retain = sql!(
+            "UPDATE attempts SET expires_at = (SELECT r.created_at + p.raw_ms FROM recordings r
+                JOIN retention p ON p.project_id = r.project_id WHERE r.id = $2 AND p.raw_ms > 0) WHERE id = $1",
+            raw.id,
+            raw.recording
+        );
+        if update.execute(&mut *tx).await? == 0 {
+            return Ok(false);
+        }
+        retain.execute(&mut *tx).await?;
+        if !attempts::commit(&mut tx, clean).await? {
             return Ok(false);
         }
         self.journal(&mut tx, raw.recording, Topic::Raw.consumer()).await?;

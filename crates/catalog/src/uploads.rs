@@ -1,10 +1,14 @@
 //! The checks and the transaction that make an upload count.
 
-use playhead_model::{Attempt, Json, Origin, Outline, RecordingId, ThreadId, limits};
+use playhead_model::{Attempt, Json, Origin, Outline, ProjectId, RecordingId, ThreadId, limits};
 use sqlx::AnyConnection;
 
 use crate::{
-    Actor, Catalog, Digest, Error, Idempotency, RecordingRow, Refusal, Result, ThreadRow, attempts, statement::sql,
+    Actor, Catalog, Digest, Error, Idempotency, RecordingRow, Refusal, Result, ThreadRow, ThreadWrite, attempts,
+    erasure::project_of_erased,
+    items::Item,
+    statement::sql,
+    threads::{check_revision, link_subject},
 };
 
 pub struct Upload {
@@ -46,18 +50,34 @@ impl Catalog {
             return Ok(Admission::Retry(Box::new(accepted_before(&mut tx, earlier).await?)));
         }
         let thread = ThreadRow::load(&mut tx, upload.thread).await?;
-        check_rules(&mut tx, upload, &thread).await?;
+        check_revision(upload.revision, thread.revision)?;
+        self.check_rules(&mut tx, upload, &thread).await?;
         Ok(Admission::New)
     }
 
     /// For a second import that names whose recording it is.
     pub async fn add_subject(&self, id: RecordingId, subject: &Digest) -> Result<()> {
+        let mut tx = self.db.write().await?;
+        let (thread, lock) = (RecordingRow::load(&mut tx, id).await?.thread_id, self.db.lock("UPDATE"));
+        sql!("SELECT id FROM threads WHERE id = $1 {lock}", thread).execute(&mut *tx).await?;
         let update = sql!(
             "UPDATE recordings SET subject_hash = $2 WHERE id = $1 AND coalesce(subject_hash, $2) = $2",
             id,
-            subject.0
+            subject
         );
-        if update.execute(self.db.writer()).await? == 1 { Ok(()) } else { Err(Refusal::OtherSubject.into()) }
+        if update.execute(&mut *tx).await? == 0 {
+            return Err(Refusal::OtherSubject.into());
+        }
+        sql!("UPDATE assets SET subject_hash = coalesce(subject_hash, $2) WHERE recording_id = $1", id, subject)
+            .execute(&mut *tx)
+            .await?;
+        link_subject(&mut tx, thread, Some(subject)).await?;
+        Ok(tx.commit().await?)
+    }
+
+    /// Refuses the id of an erased recording. To another project it is one that is taken.
+    pub async fn check_not_erased(&self, id: RecordingId, project: ProjectId) -> Result<()> {
+        check_not_erased(&mut *self.db.reader().acquire().await?, id, project).await
     }
 
     /// Makes the recording `pending`. Call it once the log holds every frame of `attempt`.
@@ -67,19 +87,30 @@ impl Catalog {
         if let Some(earlier) = upload.idempotency.claim(&mut tx, upload.recording, now).await? {
             return accepted_before(&mut tx, earlier).await;
         }
-        // The update also locks the thread, so the rules are checked for one upload at a time.
-        let update = sql!(
-            "UPDATE threads SET revision = revision + 1, last_actor = $2, updated_at = $3 WHERE id = $1 RETURNING *",
-            upload.thread,
-            Json::of(&upload.actor),
-            now
-        );
-        let thread = update.optional(&mut *tx, ThreadRow::read).await?.ok_or(Refusal::NotFound("thread"))?;
-        check_rules(&mut tx, upload, &ThreadRow { revision: thread.revision - 1, ..thread.clone() }).await?;
+        let Upload { thread, revision, idempotency, actor, subject, .. } = upload;
+        let write = ThreadWrite {
+            thread: *thread,
+            revision: *revision,
+            idempotency: idempotency.clone(),
+            actor: actor.clone(),
+            subject: subject.clone(),
+        };
+        let thread = self.advance_thread(&mut tx, &write).await?;
+        self.check_rules(&mut tx, upload, &thread).await?;
+        let video = upload.outline.video.as_ref().map(|video| video.asset_id);
+        if video.is_some() {
+            let claim =
+                sql!(
+                "UPDATE assets SET recording_id = coalesce(recording_id, $3), subject_hash = coalesce(subject_hash, $4)
+                 WHERE id = $1 AND thread_id = $2",
+                video, thread.id, upload.recording, subject
+            );
+            claim.execute(&mut *tx).await?;
+        }
         let insert = sql!(
             "INSERT INTO recordings (id, project_id, thread_id, state, attempt_id, outline, event_count, payload_bytes,
-                                     content_hash, subject_hash, created_at)
-             VALUES ($1, $2, $3, 'pending', $4, $5, $6, $7, $8, $9, $10) ON CONFLICT DO NOTHING RETURNING *",
+                                     content_hash, subject_hash, created_at, video_id)
+             VALUES ($1, $2, $3, 'pending', $4, $5, $6, $7, $8, $9, $10, $11) ON CONFLICT DO NOTHING RETURNING *",
             upload.recording,
             thread.project_id,
             thread.id,
@@ -88,8 +119,9 @@ impl Catalog {
             upload.event_count,
             upload.payload_bytes,
             upload.content.0,
-            upload.subject.as_ref().map(|subject| &subject.0),
-            now
+            subject,
+            now,
+            video
         );
         let recording = insert.optional(&mut *tx, RecordingRow::read).await?;
         let recording = recording.ok_or(Refusal::RecordingExists { twin_thread: None })?;
@@ -101,6 +133,33 @@ impl Catalog {
         self.announce(recording.id);
         Ok(Accepted { recording, thread })
     }
+
+    async fn check_rules(&self, connection: &mut AnyConnection, upload: &Upload, thread: &ThreadRow) -> Result<()> {
+        let refuse = |refusal| Err(Error::Refused(refusal));
+        if upload.origin.as_str() != thread.origin {
+            return refuse(Refusal::OriginDiffers);
+        }
+        if let Some(video) = upload.outline.video.as_ref().filter(|_| !upload.is_import)
+            && self.video_on(connection, thread.id, video.asset_id).await?.is_none()
+        {
+            return refuse(Refusal::VideoMissing);
+        }
+        let namesake = sql!(
+            "SELECT CASE WHEN project_id = $2 AND content_hash = $3 THEN thread_id END AS twin FROM recordings WHERE id = $1",
+            upload.recording,
+            thread.project_id,
+            upload.content.0
+        );
+        if let Some(twin_thread) = namesake.optional(&mut *connection, |row| row.optional("twin")).await? {
+            return refuse(Refusal::RecordingExists { twin_thread });
+        }
+        check_not_erased(connection, upload.recording, thread.project_id).await?;
+        let count = sql!("SELECT count(*) AS n FROM recordings WHERE thread_id = $1", thread.id);
+        if count.count(connection).await? >= limits::RECORDINGS_PER_THREAD {
+            return refuse(Refusal::ThreadFull);
+        }
+        Ok(())
+    }
 }
 
 async fn accepted_before(connection: &mut AnyConnection, id: RecordingId) -> Result<Accepted> {
@@ -108,30 +167,10 @@ async fn accepted_before(connection: &mut AnyConnection, id: RecordingId) -> Res
     Ok(Accepted { thread: ThreadRow::load(connection, recording.thread_id).await?, recording })
 }
 
-async fn check_rules(connection: &mut AnyConnection, upload: &Upload, thread: &ThreadRow) -> Result<()> {
-    let refuse = |refusal| Err(Error::Refused(refusal));
-    if upload.revision.is_some_and(|revision| revision != thread.revision) {
-        return refuse(Refusal::StaleRevision { current: thread.revision });
+async fn check_not_erased(connection: &mut AnyConnection, id: RecordingId, project: ProjectId) -> Result<()> {
+    match project_of_erased(connection, Item::Recording, &id.to_string()).await? {
+        None => Ok(()),
+        Some(its) if its == project => Err(Refusal::Erased("recording").into()),
+        Some(_) => Err(Refusal::RecordingExists { twin_thread: None }.into()),
     }
-    if upload.origin.as_str() != thread.origin {
-        return refuse(Refusal::OriginDiffers);
-    }
-    if upload.outline.video.is_some() && !upload.is_import {
-        // Threads hold no media.
-        return refuse(Refusal::VideoMissing);
-    }
-    let namesake = sql!(
-        "SELECT CASE WHEN project_id = $2 AND content_hash = $3 THEN thread_id END AS twin FROM recordings WHERE id = $1",
-        upload.recording,
-        thread.project_id,
-        upload.content.0
-    );
-    if let Some(twin_thread) = namesake.optional(&mut *connection, |row| row.optional("twin")).await? {
-        return refuse(Refusal::RecordingExists { twin_thread });
-    }
-    let count = sql!("SELECT count(*) AS n FROM recordings WHERE thread_id = $1", thread.id);
-    if count.one(connection, |row| row.get::<usize>("n")).await? >= limits::RECORDINGS_PER_THREAD {
-        return refuse(Refusal::ThreadFull);
-    }
-    Ok(())
 }

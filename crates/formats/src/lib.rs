@@ -3,8 +3,10 @@
 //! It does no I/O, and its errors never quote content.
 
 pub mod compression;
+pub mod digest;
 pub mod har;
 pub mod import;
 mod object;
 pub mod packed;
+pub mod public_key;
 pub mod rrweb;

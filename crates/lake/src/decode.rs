@@ -67,7 +67,7 @@ impl Lake {
         }
     }
 
-    async fn footer(&self, file: &StoredFile) -> Result<ArrowReaderMetadata> {
+    pub(crate) async fn footer(&self, file: &StoredFile) -> Result<ArrowReaderMetadata> {
         if let Some(footer) = self.footers.get(&file.id) {
             return Ok(footer);
         }

@@ -1,13 +1,13 @@
 //! Every read and write of Parquet on the object store.
 //!
-//! It stores only [`Sanitized`](playhead_redact::Sanitized) recordings, finds files through the catalog and never
-//! by listing, and makes a file durable before the catalog names it.
+//! It stores only [`Sanitized`](playhead_redact::Sanitized) recordings, finds files through the catalog,
+//! and makes a file durable before the catalog names it.
 
 mod decode;
 mod encode;
 mod read;
 pub mod schema;
-mod store;
+mod search;
 mod sweep;
 mod write;
 
@@ -16,16 +16,16 @@ use std::{path::Path, sync::Arc};
 pub use encode::Prepared;
 use object_store::ObjectStore;
 use playhead_catalog::Catalog;
+use playhead_store::Store;
 pub use read::Page;
+pub use search::Search;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     #[error(transparent)]
     Catalog(#[from] playhead_catalog::Error),
-    #[error("the object store is unavailable: {0}")]
-    Store(#[from] object_store::Error),
-    #[error("the object store's folder is unavailable: {0}")]
-    Folder(#[from] std::io::Error),
+    #[error(transparent)]
+    Store(#[from] playhead_store::Error),
     #[error("a Parquet file cannot be read or written: {0}")]
     Parquet(#[from] parquet::errors::ParquetError),
     #[error("a Parquet file has schema version {0}, which needs a newer version of Playhead")]
@@ -45,7 +45,13 @@ impl Error {
     }
 
     fn is_gone(&self) -> bool {
-        matches!(self, Self::RowsMissing | Self::Store(object_store::Error::NotFound { .. }))
+        matches!(self, Self::RowsMissing) || matches!(self, Self::Store(error) if error.is_not_found())
+    }
+}
+
+impl From<object_store::Error> for Error {
+    fn from(error: object_store::Error) -> Self {
+        Self::Store(error.into())
     }
 }
 
@@ -54,10 +60,12 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 /// Clones share their caches.
 #[derive(Clone)]
 pub struct Lake {
-    store: store::Store,
+    store: Store,
     catalog: Catalog,
     footers: decode::Footers,
     timelines: read::Timelines,
+    /// Two sweeps at once would do the same rewrites.
+    sweeping: Arc<tokio::sync::Mutex<()>>,
 }
 
 impl Lake {
@@ -65,14 +73,18 @@ impl Lake {
     pub async fn in_folder(folder: &Path, catalog: Catalog) -> Result<Self> {
         let (id, has_files) = catalog.identity().await?;
         let mark = format!("_catalog-{id}");
-        if has_files && !folder.join(&mark).try_exists()? {
+        if has_files && !folder.join(&mark).try_exists().map_err(playhead_store::Error::from)? {
             return Err(Error::OtherFolder);
         }
-        let store = store::Store::in_folder(folder)?;
+        let store = Store::in_folder(folder)?;
         if !has_files {
             store.put(&mark, Default::default()).await?;
         }
-        Ok(Self { store, catalog, footers: decode::footers(), timelines: read::timelines() })
+        Ok(Self { store, catalog, footers: decode::footers(), timelines: read::timelines(), sweeping: Arc::default() })
+    }
+
+    pub fn store(&self) -> &Store {
+        &self.store
     }
 
     /// For scans of the files that a catalog snapshot names.

@@ -1,7 +1,7 @@
 //! Adds a batch of recordings to the lake.
 
 use arrow::array::RecordBatch;
-use futures::future::try_join_all;
+use futures::future::{join_all, try_join_all};
 use playhead_catalog::{FileIntent, LakeTable, StoredFile};
 use playhead_model::{Attempt, FileId, ProjectId};
 use playhead_runtime::{compute, fail_point};
@@ -17,19 +17,26 @@ impl Lake {
             self.intent(project, *table, batch.iter().map(|it| (*it.attempt(), it.rows(*table).num_rows())))
         };
         let intents: Vec<_> = LakeTable::ALL.iter().map(plan).filter(|intent| !intent.rows.is_empty()).collect();
-        self.catalog.begin_files(&intents).await?;
-        fail_point("indexer.intent-recorded");
-        let rows_of = |table| batch.iter().map(|prepared| prepared.rows(table).clone()).collect();
-        let files =
-            try_join_all(intents.iter().map(|intent| self.put(&intent.file, rows_of(intent.file.table)))).await?;
-        fail_point("indexer.files-written");
-        // After an error the commit may still have happened, so the files are left for the sweep to judge.
-        let recordings: Vec<_> = batch.iter().map(|prepared| &prepared.indexed).collect();
-        let registered = self.catalog.commit_indexed(&files, &recordings).await?;
-        if !registered {
-            try_join_all(intents.iter().map(|intent| self.discard(&intent.file))).await?;
+        if !self.catalog.begin_files(&intents).await? {
+            return Ok(false);
         }
-        Ok(registered)
+        fail_point("indexer.intent-recorded");
+
+        let registered = self.put_and_register(&intents, &batch).await;
+        if !matches!(registered, Ok(true)) {
+            try_join_all(intents.iter().map(|intent| self.abandon(&intent.file))).await?;
+        }
+        registered
+    }
+
+    async fn put_and_register(&self, intents: &[FileIntent], batch: &[&Prepared]) -> Result<bool> {
+        let rows_of = |table| batch.iter().map(|prepared| prepared.rows(table).clone()).collect();
+        // Each write runs to its end, so that none is still under way when its file is abandoned.
+        let files = join_all(intents.iter().map(|intent| self.put(&intent.file, rows_of(intent.file.table)))).await;
+        let files = files.into_iter().collect::<Result<Vec<_>>>()?;
+        fail_point("indexer.files-written");
+        let recordings: Vec<_> = batch.iter().map(|prepared| &prepared.indexed).collect();
+        Ok(self.catalog.commit_indexed(&files, &recordings).await?)
     }
 
     /// A new file for so many rows of each attempt, in this order.

@@ -33,6 +33,8 @@ macro_rules! id_types {
             }
         }
 
+        crate::inline_schema!($name, {"type": "string", "format": "uuid"});
+
         impl FromStr for $name {
             type Err = Invalid;
 
@@ -57,7 +59,21 @@ macro_rules! id_types {
     )+};
 }
 
-id_types!(AssetId, AttemptId, FileId, KeyId, ProjectId, RecordingId, ThreadId);
+id_types!(
+    AssetId,
+    AttemptId,
+    BlobId,
+    ErasureId,
+    EvidenceId,
+    ExportId,
+    FileId,
+    HoldId,
+    KeyId,
+    ProjectId,
+    RecordingId,
+    RemarkId,
+    ThreadId
+);
 
 fn parse_hyphenated(text: &str) -> Result<Uuid, Invalid> {
     let hyphenated = text.len() == uuid::fmt::Hyphenated::LENGTH;

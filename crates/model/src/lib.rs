@@ -3,28 +3,38 @@
 //! This package does no I/O, and none of its errors or `Debug` forms shows recorded content.
 
 mod access;
+pub mod diagnostics;
 mod ids;
 mod invalid;
 pub mod json;
 mod lifecycle;
 pub mod limits;
+pub mod media;
 mod page_url;
+mod period;
 mod recording;
 mod redaction;
 pub mod rrweb;
+mod schemas;
 mod thread;
 mod time;
 
 pub use access::{Grant, Projects, Role};
-pub use ids::{AssetId, AttemptId, FileId, KeyId, ProjectId, RecordingId, ThreadId};
+pub use ids::{
+    AssetId, AttemptId, BlobId, ErasureId, EvidenceId, ExportId, FileId, HoldId, KeyId, ProjectId, RecordingId,
+    RemarkId, ThreadId,
+};
 pub use invalid::{Fault, Invalid};
 pub use json::{Json, Text};
 pub use lifecycle::{Attempt, DataKey, Rejection, State, Topic};
 pub use page_url::Origin;
+pub use period::Period;
 pub use recording::{
-    Coverage, Event, EventType, Mode, Outline, Privacy, Recording, RecordingBuilder, Segment, Tags, Video, Window,
+    Coverage, Event, EventType, Gap, Mode, Outline, Privacy, Recording, RecordingBuilder, Segment, Tags, Video, Window,
 };
 pub use redaction::{Policy, RedactionCount, Report};
+#[doc(hidden)]
+pub use schemars;
 pub use thread::ThreadContent;
 pub use time::{Clock, Timestamp};
 
@@ -61,6 +71,8 @@ macro_rules! named_enum {
                 }
             }
         }
+
+        $crate::inline_schema!($name, {"type": "string", "enum": [$($text),+]});
 
         impl std::fmt::Display for $name {
             fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {

@@ -11,6 +11,9 @@ named_enum! {
         Sanitized = "sanitized",
         Indexed = "indexed",
         Rejected = "rejected",
+        /// This and the next stand in the journal only: the recording's own row is gone.
+        Erasing = "erasing",
+        Erased = "erased",
     }
 }
 

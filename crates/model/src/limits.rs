@@ -15,6 +15,31 @@ pub const TAGS: usize = 50;
 pub const RECORDINGS_PER_THREAD: usize = 100;
 pub const THREAD_BODY_LENGTH: usize = 12_000;
 pub const THREAD_CONTEXT_BYTES: usize = MIB;
+/// Of replies, and of notes.
+pub const COMMENTS_PER_THREAD: usize = 1000;
+/// Earlier versions count too.
+pub const ASSETS_PER_THREAD: usize = 500;
+pub const ARCHIVES_PER_THREAD: usize = 20;
+pub const ANNOTATIONS_PER_THREAD: usize = 100;
+
+pub const VIDEO_BYTES: usize = 40 * MIB;
+pub const IMAGE_BYTES: usize = 10 * MIB;
+/// Encoding an image again can make it larger than it came.
+pub const STORED_IMAGE_BYTES: usize = 16 * MIB;
+pub const IMAGE_SIDE: u64 = 12_000;
+pub const IMAGE_PIXELS: u64 = 40_000_000;
+pub const MARKS: usize = 200;
+/// Of all images together, as JSON, since each read of the thread holds them.
+pub const MARK_BYTES_PER_THREAD: usize = 32 * MIB;
+pub const POINTS_PER_MARK: usize = 2000;
+pub const POINT_BODY_LENGTH: usize = 4000;
+
+pub const ARCHIVE_BYTES: usize = 256 * MIB;
+pub const ARCHIVE_FILES: usize = 2000;
+pub const ARCHIVE_CHUNKS: usize = 4000;
+pub const CHUNK_BYTES: usize = 2 * MIB;
+/// Before it is compressed.
+pub const BUNDLE_BYTES: usize = 512 * MIB;
 
 /// How large one recording may be.
 #[derive(Clone, Copy, Debug)]

@@ -1,5 +1,6 @@
 //! A project's redaction policy, and what it did to one recording.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::ProjectId;
@@ -12,7 +13,7 @@ pub struct Policy {
     pub source: String,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Report {
     /// 0 is the built-in policy.
@@ -29,7 +30,7 @@ impl Report {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct RedactionCount {
     pub rule: String,
     /// An event type, or `metadata` for the fields outside the events.

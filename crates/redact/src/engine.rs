@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, sync::Arc};
 
 use playhead_formats::{har::without_unreadable_bodies, packed};
 use playhead_model::{
-    Json, Outline, Privacy, Recording, RedactionCount, Report, ThreadContent, limits::RecordingLimits,
+    Json, Outline, Privacy, Recording, RedactionCount, Report, Text, ThreadContent, limits::RecordingLimits,
 };
 
 use crate::{
@@ -20,7 +20,7 @@ use crate::{
 
 /// The channel of what lies outside the events.
 const METADATA: &str = "metadata";
-const AS_RECORDED: Privacy = Privacy { mask_text: false, mask_inputs: false, network_bodies: true };
+pub(crate) const AS_RECORDED: Privacy = Privacy { mask_text: false, mask_inputs: false, network_bodies: true };
 
 /// Applies one version of one policy. The default is the built-in policy, version 0.
 #[derive(Clone, Default)]
@@ -53,6 +53,10 @@ impl Engine {
         self.version
     }
 
+    pub fn needs_media_approval(&self) -> bool {
+        self.rules.needs_media_approval
+    }
+
     pub fn sanitize(&self, recording: Recording) -> Result<Sanitized, Error> {
         self.sanitize_within(recording, Surroundings::default(), |_| {})
     }
@@ -60,8 +64,19 @@ impl Engine {
     /// Shows each removal from the recording as it is made.
     pub fn sanitize_within(
         &self,
+        recording: Recording,
+        surroundings: Surroundings<'_>,
+        show: impl FnMut(Removal<'_>),
+    ) -> Result<Sanitized, Error> {
+        self.sanitize_beside(recording, surroundings, &mut [], show)
+    }
+
+    /// `remarks` are the thread's other texts, such as its replies. They lose the echoes too.
+    pub fn sanitize_beside(
+        &self,
         mut recording: Recording,
         Surroundings { earlier, thread }: Surroundings<'_>,
+        remarks: &mut [Json],
         mut show: impl FnMut(Removal<'_>),
     ) -> Result<Sanitized, Error> {
         let privacy = self.rules.privacy(recording.outline.privacy);
@@ -79,6 +94,7 @@ impl Engine {
         let of_events = parts.len()..parts.len() + events.len();
         parts.extend(events.iter().map(|event| event.data.clone()));
         parts.extend(thread.iter().flat_map(|thread| thread.parts()));
+        parts.extend_from_slice(remarks);
         let event_at = |index: usize| events.get(index.checked_sub(of_events.start)?);
         let document =
             |(index, part)| Document { text: Json::as_str(part), kind: event_at(index).map(|event| event.kind) };
@@ -105,6 +121,7 @@ impl Engine {
         *environment = parts[of_events.start - 1].clone();
         events.iter_mut().zip(&parts[of_events.clone()]).for_each(|(event, part)| event.data = part.clone());
         thread.map(|thread| thread.put_back(&parts[of_events.end..])).transpose()?;
+        remarks.clone_from_slice(&parts[parts.len() - remarks.len()..]);
         Ok(Sanitized { recording, report: self.report(earlier, &counts) })
     }
 
@@ -123,8 +140,18 @@ impl Engine {
 
     pub fn sanitize_thread(&self, content: &ThreadContent) -> Result<ThreadContent, Error> {
         let mut sanitized = content.clone();
-        sanitized.put_back(&self.sanitize_parts(content.parts())?)?;
-        Ok(sanitized)
+        self.sanitize_discussion(&mut sanitized, &mut []).map(|()| sanitized)
+    }
+
+    /// A secret that one text shows is removed from all.
+    pub fn sanitize_discussion(&self, content: &mut ThreadContent, remarks: &mut [Json]) -> Result<(), Error> {
+        let parts = self.sanitize_parts([&content.parts(), &*remarks].concat())?;
+        remarks.clone_from_slice(&parts[parts.len() - remarks.len()..]);
+        Ok(content.put_back(&parts)?)
+    }
+
+    pub fn sanitize_text(&self, text: &Text) -> Result<Text, Error> {
+        Ok(self.sanitize_parts(vec![Json::of(text)])?.remove(0).try_into()?)
     }
 
     /// Gives the file in its own shape, and the number of bodies that were emptied.
@@ -136,7 +163,8 @@ impl Engine {
 
     fn sanitize_parts(&self, parts: Vec<Json>) -> Result<Vec<Json>, Error> {
         let documents: Vec<_> = parts.iter().map(|part| Document { text: part.as_str(), kind: None }).collect();
-        let written = steps::redact(&documents, &self.rules, AS_RECORDED, Secrets::default(), |_| {})?;
+        let written =
+            steps::redact(&documents, &self.rules, AS_RECORDED, Secrets::after_markers_in(&documents), |_| {})?;
         Ok(in_place(parts, written))
     }
 
@@ -160,7 +188,7 @@ impl Engine {
     }
 }
 
-fn in_place(mut parts: Vec<Json>, written: BTreeMap<usize, String>) -> Vec<Json> {
+pub(crate) fn in_place(mut parts: Vec<Json>, written: BTreeMap<usize, String>) -> Vec<Json> {
     written.into_iter().for_each(|(index, text)| parts[index] = Json::from_stored(text.into()));
     parts
 }

@@ -3,6 +3,7 @@
 //! It does no I/O, and its errors never hold content. It finds spans over the whole recording first and writes
 //! afterwards, because a keystroke or an echo can come before the event that shows it to be secret.
 
+mod archive;
 mod echo;
 mod engine;
 mod free_text;
@@ -22,6 +23,7 @@ mod video;
 mod walk;
 mod write;
 
+pub use archive::SanitizedArchive;
 pub use engine::{Engine, Removal, Surroundings};
 use playhead_model::{Invalid, Recording, Report};
 pub use policy::{BUILT_IN_POLICY, PolicyError};

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use foldhash::HashMap;
 
-use crate::{policy::Ruleset, rule::Rule, shapes};
+use crate::{policy::Ruleset, rule::Rule, shapes, steps::Document};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct SecretId(u32);
@@ -38,6 +38,16 @@ pub(crate) struct Secrets {
 impl Secrets {
     pub(crate) fn numbered_after(numbered_before: u32) -> Self {
         Self { numbered_before, ..Self::default() }
+    }
+
+    /// For texts that have no report: a new marker must not repeat one that an earlier pass left.
+    pub(crate) fn after_markers_in(documents: &[Document<'_>]) -> Self {
+        let number = |after_hash: &str| {
+            let digits = after_hash.bytes().take(6).take_while(u8::is_ascii_digit).count();
+            after_hash[digits..].starts_with(']').then(|| after_hash[..digits].parse().ok())?
+        };
+        let numbers = documents.iter().flat_map(|document| document.text.split('#').skip(1)).filter_map(number);
+        Self::numbered_after(numbers.max().unwrap_or_default())
     }
 
     pub(crate) fn add(&mut self, value: &str, rule: Rule) -> SecretId {

@@ -5,6 +5,8 @@ use std::{collections::BTreeMap, io};
 use ring::digest::{Context, SHA256};
 
 pub(crate) const FILE: &str = "checksums.sha256";
+pub(crate) const MANIFEST: &str = "manifest.json";
+pub(crate) const SIGNATURE: &str = "manifest.sig";
 
 /// Passes bytes on, and keeps their sum and count.
 pub(crate) struct Summing<W> {

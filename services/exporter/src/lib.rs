@@ -1,23 +1,33 @@
-//! Exports: the operation, the evidence folder that a client writes from it, and the check of such a folder.
+//! What leaves Playhead, and what ends in it: exports and bundles and their checks; retention and erasure.
 //!
-//! No name in a folder comes from recorded content, and the check opens no path that a folder names.
+//! No name in a folder or a bundle comes from recorded content, and a check opens no path that either names.
+//! No receipt is issued for a store that was not read again.
 
+mod bundle;
 mod checksums;
+mod erasure;
 mod folder;
+mod retention;
 mod verify;
 
 use std::sync::Arc;
 
 use async_trait::async_trait;
-pub use folder::{FolderError, Written, write_folder};
+pub use bundle::Bundler;
+pub use erasure::Eraser;
+pub use folder::{Folder, FolderError, Wanted, Written, write_folder};
 use playhead_api::{
-    ApiError, Caller, Code, Handler, Registry, Result,
-    operations::{RecordingsExport, recordings},
+    Caller, Handler, Registry, Result,
+    operations::{
+        RecordingsExport, recordings,
+        threads::{Snapshot, Thread},
+    },
     readable,
 };
-use playhead_catalog::Catalog;
+use playhead_catalog::{Action, Audited, Catalog};
 use playhead_lake::Lake;
-pub use verify::{Finding, Problem, verify_folder};
+use playhead_model::media::Rendition;
+pub use verify::{Finding, Problem, Signature, Verdict, verify, verify_folder};
 
 pub struct Exporter {
     pub catalog: Catalog,
@@ -34,12 +44,15 @@ impl Exporter {
 impl Handler<RecordingsExport> for Exporter {
     async fn handle(&self, caller: &Caller, input: recordings::Get) -> Result<recordings::Export> {
         let row = readable(&self.catalog, caller, input.recording_id).await?;
-        let thread = self.catalog.thread(row.thread_id, caller.projects()).await?;
         // Once as read, and once as a reply.
         caller.reserve(2 * row.payload_bytes).await?;
-        let read = self.lake.recording(&row).await;
-        let (recording, redactions) =
-            read.map_err(|cause| ApiError::outage(Code::EvidenceUnavailable, "the lake", cause))?;
-        Ok(recordings::Export { recording, thread: thread.into(), redactions })
+        let (recording, redactions) = self.lake.recording(&row).await?;
+        let thread = Thread::from(self.catalog.thread_view(row.thread_id, caller.projects()).await?);
+        let video_id = recording.outline.video.as_ref().map(|video| video.asset_id);
+        let video =
+            thread.assets.iter().find(|it| Some(it.id) == video_id && it.rendition == Rendition::TabVideo).cloned();
+        let (act, target) = (caller.act::<RecordingsExport>(), (Audited::Recording, row.id.to_string()));
+        self.catalog.audit(&act, Action::Exported, row.project_id, target).await?;
+        Ok(recordings::Export { recording, thread: Snapshot::of(thread, row.id), redactions, video })
     }
 }

@@ -4,13 +4,18 @@ use std::{sync::Arc, time::Duration};
 
 use async_trait::async_trait;
 use playhead_api::{
-    ApiError, Caller, Code, Handler, Registry, Result,
-    operations::{RecordingsEvents, RecordingsGet, RecordingsList, RecordingsStatus, recordings, recordings::*},
+    Caller, Code, Handler, Registry, Result,
+    operations::{
+        RecordingsDigest, RecordingsEvents, RecordingsGet, RecordingsList, RecordingsLocate, RecordingsStatus,
+        recordings, recordings::*,
+    },
     readable, settled,
 };
-use playhead_catalog::{Catalog, Listing, RecordingRow};
+use playhead_catalog::{Audited, Catalog, Error, Listing, RecordingRow, Refusal};
+use playhead_formats::digest::{self, Digest};
 use playhead_lake::Lake;
-use playhead_model::{Json, State, Window, limits::MIB};
+use playhead_model::{Invalid, Json, State, Window, limits::MIB};
+use playhead_runtime::compute;
 use tokio::time::Instant;
 
 /// How long a list waits for outlines whose words are withheld until their recordings are indexed.
@@ -31,6 +36,8 @@ impl Reads {
         registry.add::<RecordingsList>(&reads);
         registry.add::<RecordingsGet>(&reads);
         registry.add::<RecordingsEvents>(&reads);
+        registry.add::<RecordingsDigest>(&reads);
+        registry.add::<RecordingsLocate>(&reads);
     }
 }
 
@@ -55,10 +62,16 @@ impl Handler<RecordingsList> for Reads {
         let next_after = (rows.len() > limit).then(|| rows[limit - 1].id);
         rows.truncate(limit);
         let deadline = Instant::now() + LIST_PATIENCE;
-        for row in rows.iter_mut().filter(|row| withholds_words(row)) {
-            *row = settled(&self.catalog, caller, row.id, deadline).await?;
+        let mut items = Vec::<Summary>::new();
+        for row in rows {
+            match if withholds_words(&row) { settled(&self.catalog, caller, row.id, deadline).await } else { Ok(row) } {
+                // It was erased meanwhile.
+                Err(error) if error.code == Code::NotFound => {}
+                row => items.push(row?.into()),
+            }
         }
-        Ok(Listed { items: rows.into_iter().map(Into::into).collect(), next_after })
+        caller.note_projects_read::<RecordingsList>(items.iter().map(|it| it.project_id).collect()).await?;
+        Ok(Listed { items, next_after })
     }
 }
 
@@ -67,7 +80,8 @@ impl Handler<RecordingsGet> for Reads {
     async fn handle(&self, caller: &Caller, input: Get) -> Result<Whole> {
         let row = readable(&self.catalog, caller, input.recording_id).await?;
         caller.reserve(COPIES * row.payload_bytes).await?;
-        Ok(Whole { recording: self.lake.recording(&row).await.map_err(unavailable)?.0 })
+        caller.note_read::<RecordingsGet>(row.project_id, Audited::Recording, row.id).await?;
+        Ok(Whole { recording: self.lake.recording(&row).await?.0 })
     }
 }
 
@@ -80,17 +94,55 @@ impl Handler<RecordingsEvents> for Reads {
         let share = row.payload_bytes / (row.event_count as usize).max(1) * limit + USUAL_PAGE_BYTES;
         caller.reserve(COPIES * share.min(row.payload_bytes)).await?;
         let window = Window { kind: input.kind, from_ms: input.from_ms, to_ms: input.to_ms };
-        let page = self.lake.events(&row, window, offset..offset + limit).await.map_err(unavailable)?;
+        let noted = caller.note_read::<RecordingsEvents>(row.project_id, Audited::Recording, row.id);
+        let (noted, page) = tokio::join!(noted, self.lake.events(&row, window, offset..offset + limit));
+        let page = noted.and(Ok(page?))?;
         let next_offset = Some(offset + limit).filter(|next| *next < page.total);
         Ok(EventPage { items: page.events, next_offset, total: page.total })
+    }
+}
+
+#[async_trait]
+impl Handler<RecordingsDigest> for Reads {
+    async fn handle(&self, caller: &Caller, input: Get) -> Result<Digest> {
+        let row = readable(&self.catalog, caller, input.recording_id).await?;
+        caller.reserve(COPIES * row.payload_bytes).await?;
+        caller.note_read::<RecordingsDigest>(row.project_id, Audited::Recording, row.id).await?;
+        let mut events = Vec::new();
+        for kind in digest::CHANNELS {
+            let window = Window { kind: Some(kind), ..Window::default() };
+            events.extend(self.lake.events(&row, window, 0..usize::MAX).await?.events);
+        }
+        let digest = compute(move || digest::digest(row.id, &row.outline, &events)).await?;
+        caller.reserve(0).await.map(|()| digest)
+    }
+}
+
+#[async_trait]
+impl Handler<RecordingsLocate> for Reads {
+    async fn handle(&self, caller: &Caller, input: Locate) -> Result<Located> {
+        let row = self.catalog.recording(input.recording_id, caller.projects()).await?;
+        let video =
+            row.outline.video.ok_or_else(|| Invalid::value("is of a recording without video").within("recordingId"))?;
+        let video_ms = match self.catalog.asset(video.asset_id, caller.projects()).await {
+            Err(Error::Refused(Refusal::NotFound(_))) => None,
+            asset => Some(asset?).filter(|it| it.thread_id == row.thread_id).and_then(|it| it.details.duration_ms),
+        };
+        // A video that is not on the thread shows nothing.
+        let (recording_ms, video_ms) = (f64::from(row.outline.duration_ms), video_ms.map_or(-1.0, f64::from));
+        let in_recording = |ms: &f64| (0.0..=recording_ms).contains(ms);
+        let in_video = |ms: &f64| (0.0..=video_ms).contains(ms);
+        Ok(Located {
+            at_ms: input.at_ms.or_else(|| video.moment_of(input.video_time_ms.filter(in_video)?).filter(in_recording)),
+            video_time_ms: input
+                .video_time_ms
+                .or_else(|| video.time_of(input.at_ms.filter(in_recording)?).filter(in_video)),
+            gaps: video.gaps(recording_ms, video_ms),
+        })
     }
 }
 
 fn withholds_words(row: &RecordingRow) -> bool {
     matches!(row.state, State::Pending | State::Sanitized)
         && Json::of(&row.outline).as_str().contains(playhead_redact::WITHHELD)
-}
-
-fn unavailable(cause: playhead_lake::Error) -> ApiError {
-    ApiError::outage(Code::EvidenceUnavailable, "the lake", cause)
 }

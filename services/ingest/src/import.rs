@@ -45,6 +45,7 @@ impl Handler<RecordingsImport> for Ingest {
         let Imported { format, mut recording } = read.await??;
         recording.outline.tags.0.extend(input.tags.0);
         recording.outline.tags.validate()?;
+        recording.outline.check_video()?;
         let thread = match thread {
             Some(thread) => thread,
             None => self.thread_for(caller, &project, &recording, format).await?,
@@ -71,7 +72,9 @@ impl Ingest {
                 return Ok(self.catalog.thread(earlier.thread_id, caller.projects()).await?);
             }
             Ok(_) => return Err(Refusal::RecordingExists { twin_thread: None }.into()),
-            Err(Error::Refused(Refusal::NotFound(_))) => {}
+            Err(Error::Refused(Refusal::NotFound(_))) => {
+                self.catalog.check_not_erased(recording.id, project.id).await?
+            }
             Err(error) => return Err(error.into()),
         }
         // Only the origin: the rest of the URL, or the file's name, may hold a secret that only the events reveal.

@@ -1,8 +1,9 @@
-//! Takes recordings in: checks them, seals them, and appends them to the raw topic.
+//! Takes evidence in: checks it and seals it. Recordings go to the raw topic, and files to the object store.
 //!
-//! It answers only once the log holds every frame and the catalog has committed, and it stores raw content nowhere
-//! but in sealed frames.
+//! It answers only once every byte is durable and the catalog has committed, and it stores raw content only sealed.
 
+mod archives;
+mod assets;
 mod import;
 mod upload;
 
@@ -10,10 +11,14 @@ use std::sync::Arc;
 
 use playhead_api::{
     Registry,
-    operations::{RecordingsImport, RecordingsUpload},
+    operations::{
+        AssetsUpload, AssetsUploadVideo, DiagnosticsBegin, DiagnosticsFinalize, DiagnosticsPutChunk, RecordingsImport,
+        RecordingsUpload,
+    },
 };
 use playhead_catalog::Catalog;
 use playhead_log::Log;
+use playhead_media::Vault;
 
 pub struct Ingest {
     pub catalog: Catalog,
@@ -25,5 +30,22 @@ impl Ingest {
         let ingest = Arc::new(self);
         registry.add::<RecordingsUpload>(&ingest);
         registry.add::<RecordingsImport>(&ingest);
+    }
+}
+
+pub struct FileIngest {
+    pub catalog: Catalog,
+    pub vault: Vault,
+}
+
+impl FileIngest {
+    pub fn register(self, registry: &mut Registry) {
+        let ingest = Arc::new(self);
+        registry.add::<AssetsUpload>(&ingest);
+        registry.add::<AssetsUploadVideo>(&ingest);
+        registry.add::<DiagnosticsBegin>(&ingest);
+        registry.add::<DiagnosticsFinalize>(&ingest);
+        registry.add::<DiagnosticsPutChunk>(&ingest);
+        registry.add_videos(ingest);
     }
 }

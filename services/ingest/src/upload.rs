@@ -67,7 +67,10 @@ impl Ingest {
         if recording.state != State::Indexed {
             recording.outline = prepared.outline;
         }
-        Ok(Uploaded { recording: recording.into(), thread: thread.into() })
+        Ok(Uploaded {
+            recording: recording.into(),
+            thread: self.catalog.thread_view(thread.id, caller.projects()).await?.into(),
+        })
     }
 
     /// The inner result is the catalog's verdict.
@@ -131,10 +134,7 @@ fn prepare(
         payload_bytes: recording.payload_bytes(),
         content,
         is_import: way == Way::Import,
-        subject: input
-            .subject_id
-            .as_ref()
-            .map(|subject| catalog.hasher("subject").add(project.as_bytes()).add(subject).digest()),
+        subject: input.subject_id.as_ref().map(|subject| catalog.subject(project, subject)),
     };
     Ok(Prepared { upload, payload: Payload::raw(recording), outline })
 }

@@ -1,7 +1,12 @@
-//! Projects, keys, policies and threads.
+//! Projects, keys, policies and threads, the files on them, legal holds and the audit trail.
 //!
 //! It stores no text that has not passed the redaction engine, and no key that could be read back.
 
+mod archives;
+mod assets;
+mod audit;
+mod comments;
+mod holds;
 mod keys;
 mod policies;
 mod projects;
@@ -9,8 +14,11 @@ mod threads;
 
 use std::sync::Arc;
 
-use playhead_api::{Registry, operations::*};
+use playhead_api::{ApiError, Registry, Result, operations::*};
 use playhead_catalog::Catalog;
+use playhead_media::Vault;
+use playhead_model::ProjectId;
+use playhead_redact::Engine;
 pub use projects::DEFAULT_PROJECT;
 
 pub struct Review {
@@ -20,10 +28,16 @@ pub struct Review {
 impl Review {
     pub fn register(self, registry: &mut Registry) {
         let review = Arc::new(self);
+        registry.add::<AuditList>(&review);
         registry.add::<AuthMe>(&review);
+        registry.add::<HoldsCreate>(&review);
+        registry.add::<HoldsList>(&review);
+        registry.add::<HoldsRelease>(&review);
         registry.add::<KeysCreate>(&review);
         registry.add::<KeysList>(&review);
         registry.add::<KeysRevoke>(&review);
+        registry.add::<NotesCreate>(&review);
+        registry.add::<NotesList>(&review);
         registry.add::<PoliciesApply>(&review);
         registry.add::<PoliciesGet>(&review);
         registry.add::<PoliciesProgress>(&review);
@@ -33,5 +47,31 @@ impl Review {
         registry.add::<ProjectsList>(&review);
         registry.add::<ThreadsCreate>(&review);
         registry.add::<ThreadsGet>(&review);
+        registry.add::<ThreadsList>(&review);
+        registry.add::<ThreadsPublish>(&review);
+        registry.add::<ThreadsReply>(&review);
+    }
+
+    async fn engine(&self, project: ProjectId) -> Result<Engine> {
+        Engine::of(&self.catalog.current_policy(project).await?).map_err(ApiError::internal)
+    }
+}
+
+/// Serves images, videos and diagnostic archives.
+pub struct FileReview {
+    pub catalog: Catalog,
+    pub vault: Vault,
+}
+
+impl FileReview {
+    pub fn register(self, registry: &mut Registry) {
+        let review = Arc::new(self);
+        registry.add::<AssetsGet>(&review);
+        registry.add::<AssetsList>(&review);
+        registry.add::<AssetsReview>(&review);
+        registry.add::<DiagnosticsDescribe>(&review);
+        registry.add::<DiagnosticsList>(&review);
+        registry.add::<DiagnosticsRead>(&review);
+        registry.add_asset_files(review);
     }
 }

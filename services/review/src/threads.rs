@@ -1,38 +1,95 @@
 use async_trait::async_trait;
 use playhead_api::{
     ApiError, Caller, Handler, Operation, Result,
-    operations::{ThreadsCreate, ThreadsGet, threads, threads::Thread},
+    operations::{
+        DEFAULT_PAGE, Paged, ThreadsCreate, ThreadsGet, ThreadsList, ThreadsPublish, threads, threads::Thread,
+    },
 };
-use playhead_model::Json;
-use playhead_redact::Engine;
+use playhead_catalog::{Audited, Error, Refusal, ThreadExtras};
+use playhead_model::{Json, limits::MIB};
 use playhead_runtime::compute;
 
 use crate::Review;
+
+/// A page ends once it has passed this.
+const PAGE_BYTES: usize = 4 * MIB;
 
 #[async_trait]
 impl Handler<ThreadsCreate> for Review {
     async fn handle(&self, caller: &Caller, input: threads::Create) -> Result<Thread> {
         let project = self.catalog.project(input.project_id, caller.projects()).await?;
-        let content = input.content();
+        let (mut content, mut packet, draft) = (input.content(), input.packet()?, input.draft.unwrap_or_default());
         let origin = content.validate()?;
-        let digest =
-            self.catalog.hasher("thread").add(project.id.as_bytes()).add(Json::of(&content).as_bytes()).digest();
+        let mut hasher = self.catalog.hasher("thread");
+        hasher.add(project.id.as_bytes()).add(Json::of(&content).as_bytes());
+        // Stored hashes of inputs without these fields must go on matching.
+        if draft || packet.is_some() || input.subject_id.is_some() {
+            hasher.add(Json::of(&(draft, &packet, &input.subject_id)).as_bytes());
+        }
         let idempotency =
-            self.catalog.idempotency(caller.key.id, ThreadsCreate::SPEC.name, &input.idempotency_key, digest);
-        let policy = self.catalog.current_policy(project.id).await?;
-        let engine = Engine::of(&policy).map_err(ApiError::internal)?;
-        let content = compute(move || engine.sanitize_thread(&content)).await?.map_err(ApiError::internal)?;
-        Ok(self
+            self.catalog.idempotency(caller.key.id, ThreadsCreate::SPEC.name, &input.idempotency_key, hasher.digest());
+
+        let engine = self.engine(project.id).await?;
+        let version = engine.policy_version();
+        let sanitize =
+            move || engine.sanitize_discussion(&mut content, packet.as_mut_slice()).map(|()| (content, packet));
+        let (content, packet) = compute(sanitize).await?.map_err(ApiError::internal)?;
+        let extras =
+            ThreadExtras { draft, packet, subject: input.subject_id.map(|id| self.catalog.subject(project.id, &id)) };
+        let author = caller.actor();
+        let thread = self
             .catalog
-            .create_thread(&project, &origin, (&content, policy.version), &caller.actor(), &idempotency)
-            .await?
-            .into())
+            .create_thread_with(&project, &origin, (&content, version), &author, &idempotency, &extras)
+            .await?;
+        Ok(self.catalog.thread_view(thread.id, caller.projects()).await?.into())
     }
 }
 
 #[async_trait]
 impl Handler<ThreadsGet> for Review {
     async fn handle(&self, caller: &Caller, input: threads::Get) -> Result<Thread> {
-        Ok(self.catalog.thread(input.thread_id, caller.projects()).await?.into())
+        let view = self.catalog.thread_view(input.thread_id, caller.projects()).await?;
+        caller.note_read::<ThreadsGet>(view.row.project_id, Audited::Thread, view.row.id).await?;
+        Ok(view.into())
+    }
+}
+
+#[async_trait]
+impl Handler<ThreadsList> for Review {
+    async fn handle(&self, caller: &Caller, input: threads::List) -> Result<Paged<Thread>> {
+        let projects = self.catalog.narrow(caller.projects(), input.project_id).await?;
+        let mut offset = input.offset.unwrap_or_default();
+        let (ids, total) =
+            self.catalog.threads(&projects, input.draft, offset, input.limit.unwrap_or(DEFAULT_PAGE)).await?;
+        let (mut items, mut bytes) = (Vec::<Thread>::new(), 0);
+        for id in ids {
+            let thread = match self.catalog.thread_view(id, &projects).await {
+                // It was erased a moment ago.
+                Err(Error::Refused(Refusal::NotFound(_))) => continue,
+                view => view?.into(),
+            };
+            (bytes, offset) = (bytes + Json::of(&thread).as_bytes().len(), offset + 1);
+            items.push(thread);
+            if bytes > PAGE_BYTES {
+                break;
+            }
+        }
+        caller.reserve(2 * bytes).await?;
+        caller.note_projects_read::<ThreadsList>(items.iter().map(|thread| thread.project_id).collect()).await?;
+        Ok(Paged { items, total, next_offset: (offset < total).then_some(offset) })
+    }
+}
+
+#[async_trait]
+impl Handler<ThreadsPublish> for Review {
+    async fn handle(&self, caller: &Caller, input: threads::Get) -> Result<Thread> {
+        let thread = self.catalog.thread(input.thread_id, caller.projects()).await?;
+        // Else this would read any thread for a key that may only make them.
+        if thread.author.id != caller.key.id {
+            caller.authorize(&ThreadsGet::SPEC)?;
+        }
+        self.catalog.publish_thread(thread.id, &caller.actor()).await?;
+        caller.note_read::<ThreadsPublish>(thread.project_id, Audited::Thread, thread.id).await?;
+        Ok(self.catalog.thread_view(thread.id, caller.projects()).await?.into())
     }
 }

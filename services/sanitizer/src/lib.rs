@@ -1,16 +1,19 @@
-//! Takes each recording from the raw topic, through the redaction engine, to the clean topic.
+//! Takes each recording from the raw topic, through the redaction engine, to the clean topic. It does the same
+//! for diagnostic archives, on the object store.
 //!
 //! It never passes a recording through: if the engine fails, the recording is rejected.
 
+mod archives;
 mod reredaction;
 
 use std::sync::Arc;
 
+pub use archives::ArchiveSanitizer;
 use async_trait::async_trait;
-use playhead_catalog::{Catalog, ThreadRow};
+use playhead_catalog::{Catalog, ThreadText};
 use playhead_consumer::{Failure, Stage};
 use playhead_log::{Log, Payload, Sealed};
-use playhead_model::{Attempt, DataKey, ProjectId, Projects, RecordingId, Rejection, ThreadContent, Topic};
+use playhead_model::{Attempt, DataKey, ProjectId, RecordingId, Rejection, Topic};
 use playhead_redact::{Engine, Surroundings};
 use playhead_runtime::{compute, fail_point};
 pub use reredaction::Reredactor;
@@ -25,9 +28,8 @@ impl Stage for Sanitizer {
     async fn process(&self, sealed: Sealed, key: DataKey) -> Result<(), Failure> {
         let raw = sealed.attempt;
         let engine = engine_of(&self.catalog, raw.project, None).await?;
-        let thread = self.catalog.recording(raw.recording, &Projects::All).await?.thread_id;
-        let thread = self.catalog.thread(thread, &Projects::All).await?;
-        let mut content = thread.content.clone();
+        let thread = self.catalog.text_around(raw.recording).await?;
+        let mut content = thread.clone();
         let sanitized = compute(move || sanitize(&engine, sealed, &key, &mut content).map(|it| (it, content))).await;
         let (payload, content) = sanitized.map_err(|_| Failure::Recording(Rejection::SanitizerFailed))??;
         store_thread(&self.catalog, &thread, &content).await?;
@@ -71,17 +73,22 @@ async fn engine_of(catalog: &Catalog, project: ProjectId, version: Option<u32>) 
 
 /// A thread often has its recording's URL, with a secret in it that only the events reveal. This comes before the
 /// recording's commit, after which the secret is known no more.
-async fn store_thread(catalog: &Catalog, thread: &ThreadRow, content: &ThreadContent) -> Result<(), Failure> {
-    let is_stored = *content == thread.content || catalog.replace_thread_content(thread, content, None).await?;
-    if is_stored { Ok(()) } else { Err(Failure::outage("another recording changed the thread")) }
+async fn store_thread(catalog: &Catalog, thread: &ThreadText, content: &ThreadText) -> Result<(), Failure> {
+    let is_stored = content == thread || catalog.replace_thread_text(thread, content, None).await?;
+    if is_stored { Ok(()) } else { Err(Failure::outage("the thread changed meanwhile")) }
 }
 
-fn sanitize(engine: &Engine, sealed: Sealed, key: &DataKey, thread: &mut ThreadContent) -> Result<Payload, Failure> {
+fn sanitize(engine: &Engine, sealed: Sealed, key: &DataKey, text: &mut ThreadText) -> Result<Payload, Failure> {
     let (id, recording) = (sealed.attempt.recording, sealed.open_raw(key)?);
     drop(sealed);
     fail_point("sanitizer.opened");
     let sanitized = engine
-        .sanitize_within(recording, Surroundings { earlier: None, thread: Some(thread) }, |_| {})
+        .sanitize_beside(
+            recording,
+            Surroundings { earlier: None, thread: Some(&mut text.thread.content) },
+            &mut text.remarks,
+            |_| {},
+        )
         .map_err(|cause| {
             tracing::warn!(recording = %id, %cause, "cannot sanitize");
             Failure::Recording(Rejection::SanitizerFailed)

@@ -3,11 +3,11 @@
 use std::{sync::Arc, time::Duration};
 
 use futures::{StreamExt, stream};
-use playhead_catalog::{Catalog, RecordingRow, ThreadRow};
+use playhead_catalog::{Catalog, RecordingRow, ThreadRow, ThreadText};
 use playhead_consumer::{Failure, WORKING_COPIES};
 use playhead_lake::Lake;
 use playhead_log::{Log, Payload};
-use playhead_model::{Projects, Recording, Rejection, Report, ThreadContent};
+use playhead_model::{Recording, Rejection, Report};
 use playhead_redact::{Engine, Surroundings};
 use playhead_runtime::{Backoff, Budget, compute};
 
@@ -67,11 +67,12 @@ impl Reredactor {
 
     /// A thread that has changed meanwhile comes again in the next round.
     async fn thread(&self, thread: ThreadRow, version: u32) -> Result<(), Failure> {
-        let (engine, content) =
-            (engine_of(&self.catalog, thread.project_id, Some(version)).await?, thread.content.clone());
-        let content =
-            compute(move || engine.sanitize_thread(&content)).await.map_err(|_| FAILED)?.map_err(|_| FAILED)?;
-        Ok(self.catalog.replace_thread_content(&thread, &content, Some(version)).await.map(drop)?)
+        let engine = engine_of(&self.catalog, thread.project_id, Some(version)).await?;
+        let old = self.catalog.text_of(thread).await?;
+        let mut new = old.clone();
+        let sanitize = move || engine.sanitize_discussion(&mut new.thread.content, &mut new.remarks).map(|()| new);
+        let new = compute(sanitize).await.map_err(|_| FAILED)?.map_err(|_| FAILED)?;
+        Ok(self.catalog.replace_thread_text(&old, &new, Some(version)).await.map(drop)?)
     }
 
     async fn recording_or_note(&self, row: RecordingRow, version: u32) -> Result<(), Failure> {
@@ -91,8 +92,8 @@ impl Reredactor {
             true => Failure::outage(error),
             false => Failure::Recording(Rejection::Unreadable),
         })?;
-        let thread = self.catalog.thread(row.thread_id, &Projects::All).await?;
-        let mut content = thread.content.clone();
+        let thread = self.catalog.text_around(row.id).await?;
+        let mut content = thread.clone();
         let redacted =
             compute(move || redact(&engine, &recording, &earlier, &mut content).map(|it| (it, content))).await;
         let (outcome, content) = redacted.map_err(|_| FAILED)??;
@@ -109,14 +110,14 @@ impl Reredactor {
     }
 }
 
-fn redact(
-    engine: &Engine,
-    recording: &Recording,
-    earlier: &Report,
-    thread: &mut ThreadContent,
-) -> Result<Outcome, Failure> {
+fn redact(engine: &Engine, recording: &Recording, earlier: &Report, text: &mut ThreadText) -> Result<Outcome, Failure> {
     let sanitized = engine
-        .sanitize_within(recording.clone(), Surroundings { earlier: Some(earlier), thread: Some(thread) }, |_| {})
+        .sanitize_beside(
+            recording.clone(),
+            Surroundings { earlier: Some(earlier), thread: Some(&mut text.thread.content) },
+            &mut text.remarks,
+            |_| {},
+        )
         .map_err(|_| FAILED)?;
     Ok(match sanitized.recording() == recording {
         true => Outcome::Unchanged(sanitized.report().clone()),

@@ -31,6 +31,8 @@ const SERVICES: [&str; 4] =
     ["", v1::projects_server::SERVICE_NAME, v1::threads_server::SERVICE_NAME, v1::recordings_server::SERVICE_NAME];
 const HEALTH_INTERVAL: Duration = Duration::from_secs(2);
 
+type Replies<T> = futures::stream::BoxStream<'static, Result<T, Status>>;
+
 #[derive(Clone)]
 struct Adapter(Arc<Registry>);
 
@@ -87,13 +89,13 @@ fn with_caller<T>(request: Request<T>) -> Result<(Caller, T), ApiError> {
 }
 
 /// An id or one of a set of names.
-fn parse<T: std::str::FromStr<Err = Invalid>>(field: &str, text: &str) -> Result<T, ApiError> {
+pub(crate) fn parse<T: std::str::FromStr<Err = Invalid>>(field: &str, text: &str) -> Result<T, ApiError> {
     Ok(text.parse().map_err(|invalid: Invalid| invalid.within(field))?)
 }
 
 impl From<ApiError> for Status {
     fn from(error: ApiError) -> Self {
-        let mut status = Self::new(error.code.statuses().1, error.message);
+        let mut status = Self::new(error.statuses().1, error.message);
         status.metadata_mut().insert("playhead-code", MetadataValue::from_static(error.code.as_str()));
         status
     }

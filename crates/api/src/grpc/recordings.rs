@@ -1,16 +1,14 @@
 //! The Recordings service.
 
-use futures::{StreamExt, TryStreamExt, stream, stream::BoxStream};
+use futures::{StreamExt, TryStreamExt, stream};
 use prost::Message;
 use tonic::{Request, Response, Status, Streaming};
 
-use super::{Adapter, convert, parse, parts, upload, v1, v1::export_recording_response::Part, with_caller};
+use super::{Adapter, Replies, convert, parse, parts, upload, v1, v1::export_recording_response::Part, with_caller};
 use crate::operations::{
     RecordingsEvents, RecordingsExport, RecordingsList, RecordingsUpload,
     recordings::{self, Export, LARGEST_EVENT_PAGE},
 };
-
-type Replies<T> = BoxStream<'static, Result<T, Status>>;
 
 #[tonic::async_trait]
 impl v1::recordings_server::Recordings for Adapter {
@@ -92,7 +90,7 @@ impl v1::recordings_server::Recordings for Adapter {
     ) -> Result<Response<Self::ExportRecordingStream>, Status> {
         let (caller, request) = with_caller(request)?;
         let input = recordings::Get { recording_id: parse("recording_id", &request.recording_id)? };
-        let Export { recording, thread, redactions } = self.0.call::<RecordingsExport>(&caller, input).await?;
+        let Export { recording, thread, redactions, .. } = self.0.call::<RecordingsExport>(&caller, input).await?;
         let counts = redactions.counts.into_iter().map(|it| v1::RedactionCount {
             rule: it.rule,
             channel: it.channel,

@@ -1,11 +1,14 @@
 //! The Projects and Threads services.
 
+use futures::{StreamExt, stream};
 use playhead_catalog::CaptureMode;
 use playhead_model::{Invalid, Json};
 use serde_json::json;
 use tonic::{Request, Response, Status};
 
-use super::{Adapter, parse, v1, v1::create_thread_request::Context, with_caller};
+use super::{
+    Adapter, Replies, parse, v1, v1::create_thread_request::Context, v1::download_bundle_response::Part, with_caller,
+};
 use crate::{
     ApiError,
     operations::{Nothing, ProjectsList, ThreadsCreate, ThreadsGet, threads},
@@ -31,6 +34,23 @@ impl v1::projects_server::Projects for Adapter {
 
 #[tonic::async_trait]
 impl v1::threads_server::Threads for Adapter {
+    type DownloadBundleStream = Replies<v1::DownloadBundleResponse>;
+
+    async fn download_bundle(
+        &self,
+        request: Request<v1::DownloadBundleRequest>,
+    ) -> Result<Response<Self::DownloadBundleStream>, Status> {
+        let (caller, request) = with_caller(request)?;
+        let bundle = self.0.bundle(&caller, parse("thread_id", &request.thread_id)?).await?;
+        let header = Part::Header(v1::BundleHeader { file_name: bundle.file_name, bytes: bundle.length as u64 });
+        let messages =
+            stream::iter([Ok(header)]).chain(bundle.chunks.map(|chunk| chunk.map(Part::Data))).map(move |part| {
+                let _holds_memory = &caller;
+                Ok(v1::DownloadBundleResponse { part: Some(part?) })
+            });
+        Ok(Response::new(messages.boxed()))
+    }
+
     async fn create_thread(
         &self,
         request: Request<v1::CreateThreadRequest>,
@@ -48,6 +68,9 @@ impl v1::threads_server::Threads for Adapter {
             body: request.body.as_str().into(),
             context: context.map_err(ApiError::from)?,
             idempotency_key: request.idempotency_key,
+            draft: None,
+            subject_id: request.subject_id,
+            diagnostics: None,
         };
         let thread = self.0.call::<ThreadsCreate>(&caller, input).await?;
         Ok(Response::new(v1::CreateThreadResponse { thread: Some(thread.into()) }))

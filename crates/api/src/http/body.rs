@@ -59,24 +59,39 @@ impl Incoming {
     }
 
     /// A client that is still sending would see a reset connection in place of the error.
-    pub(super) async fn discard(mut self) {
+    pub(super) async fn discard(&mut self) {
         let _ = timeout(DISCARD_TIME, async { while let Some(Ok(_)) = self.0.next().await {} }).await;
     }
 
     /// Reads to the end, or gives false once `wire` has more than `most` bytes.
     async fn collect(&mut self, wire: &mut Vec<u8>, most: usize) -> Result<bool> {
-        let started = Instant::now();
+        let mut pace = Pace::new(wire.len());
         while wire.len() <= most {
-            let earned = Duration::from_secs((wire.len() / LEAST_BYTES_PER_SECOND) as u64);
-            let deadline = Instant::now().min(started + earned) + LONGEST_SILENCE;
-            let Some(chunk) = timeout_at(deadline, self.0.next()).await.map_err(|_| stalled())? else {
-                return Ok(true);
-            };
-            wire.extend_from_slice(
-                &chunk.map_err(|_| ApiError::new(Code::InvalidJson, "the request's body was cut off"))?,
-            );
+            let Some(chunk) = self.next(&mut pace).await? else { return Ok(true) };
+            wire.extend_from_slice(&chunk);
         }
         Ok(false)
+    }
+
+    pub(super) async fn next(&mut self, pace: &mut Pace) -> Result<Option<Bytes>> {
+        let earned = Duration::from_secs((pace.bytes / LEAST_BYTES_PER_SECOND) as u64);
+        let deadline = Instant::now().min(pace.started + earned) + LONGEST_SILENCE;
+        let chunk = timeout_at(deadline, self.0.next()).await.map_err(|_| stalled())?.transpose();
+        let chunk = chunk.map_err(|_| ApiError::new(Code::InvalidJson, "the request's body was cut off"))?;
+        pace.bytes += chunk.as_ref().map_or(0, Bytes::len);
+        Ok(chunk)
+    }
+}
+
+/// How much has come since when.
+pub(super) struct Pace {
+    started: Instant,
+    bytes: usize,
+}
+
+impl Pace {
+    pub(super) fn new(bytes: usize) -> Self {
+        Self { started: Instant::now(), bytes }
     }
 }
 

@@ -1,24 +1,31 @@
-//! The one port: operations at `POST /api/<name>`, the probes, and gRPC.
+//! The one port: operations at `POST /api/<name>`, files, MCP, the probes, and gRPC.
 
 pub(crate) mod body;
+mod files;
+mod mcp;
 mod origins;
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use axum::{
     Router,
     body::Body,
     extract::{Path, Request, State},
-    http::{HeaderValue, StatusCode, header},
+    http::{HeaderMap, HeaderValue, StatusCode, header},
     middleware,
     response::{IntoResponse, Response},
-    routing::{get, post},
+    routing::{get, post, put},
 };
 use bytes::Bytes;
 use futures::future::BoxFuture;
+use playhead_formats::public_key;
 use serde_json::json;
+use tokio::sync::OnceCell;
 
-use crate::{ApiError, Caller, Code, Gate, Registry, Result, Spec, grpc, operations};
+use crate::{ApiError, Caller, Code, Gate, Registry, Result, Spec, grpc, openapi, operations};
+
+/// Where the key that checks bundles and receipts is published.
+pub const PUBLIC_KEY_PATH: &str = "/.well-known/playhead-signing-key.pem";
 
 /// Gives the name of a part that is not ready, if there is one.
 pub type Readiness = Arc<dyn Fn() -> BoxFuture<'static, Option<&'static str>> + Send + Sync>;
@@ -33,6 +40,34 @@ const JSON: [(header::HeaderName, &str); 3] = [
 struct Api {
     registry: Arc<Registry>,
     gate: Gate,
+    public_key: Arc<OnceCell<String>>,
+}
+
+impl Api {
+    async fn caller(&self, headers: &HeaderMap) -> Result<Caller> {
+        self.gate.authenticate(headers.get(header::AUTHORIZATION).map(HeaderValue::as_bytes)).await
+    }
+
+    /// `spec` is looked at only for a caller with a key.
+    async fn admit(
+        &self,
+        headers: &HeaderMap,
+        body: Body,
+        spec: Option<&'static Spec>,
+    ) -> Result<(Caller, &'static Spec, Bytes)> {
+        let mut incoming = body::Incoming::new(body);
+        let admitted = async {
+            let caller = self.caller(headers).await?;
+            let spec = spec.ok_or_else(|| ApiError::new(Code::NotFound, "no such operation"))?;
+            let content = incoming.read(headers, spec, &caller).await?;
+            Ok((caller, spec, content))
+        };
+        let admitted = admitted.await;
+        if admitted.is_err() {
+            incoming.discard().await;
+        }
+        admitted
+    }
 }
 
 pub fn router(registry: Registry, gate: Gate, readiness: Readiness) -> Router {
@@ -49,36 +84,41 @@ pub fn router(registry: Registry, gate: Gate, readiness: Readiness) -> Router {
             "/api/{operation}",
             post(operation).fallback(async || ApiError::new(Code::MethodNotAllowed, "operations take POST")),
         )
+        .route("/api/assets/{id}", get(files::asset))
+        .route("/api/threads/{id}/archive", get(files::bundle))
+        .route("/api/threads/{id}/video", put(files::video))
+        .route("/mcp", post(mcp::serve))
+        .route("/openapi.json", get(description))
+        .route(PUBLIC_KEY_PATH, get(signing_key))
         .route("/healthz", get("ok\n"))
         .route("/readyz", get(ready))
         .route("/.well-known/feedbacks.json", get((JSON, r#"{"product":"feedbacks","setupVersion":1}"#)))
+        .method_not_allowed_fallback(async || ApiError::new(Code::MethodNotAllowed, "this path takes another method"))
         .layer(middleware::from_fn(origins::check))
-        .with_state(Api { registry, gate })
+        .with_state(Api { registry, gate, public_key: Arc::default() })
         .merge(grpc)
         // gRPC's own fallback would answer every unknown path with status 200.
         .fallback(unknown_path)
 }
 
 async fn operation(State(api): State<Api>, Path(name): Path<String>, request: Request) -> Result<Response> {
-    let (parts, incoming) = request.into_parts();
-    let mut incoming = body::Incoming::new(incoming);
-    let admitted = async {
-        let caller = api.gate.authenticate(parts.headers.get(header::AUTHORIZATION).map(HeaderValue::as_bytes)).await?;
-        let spec: &Spec = operations::named(&name).ok_or_else(|| ApiError::new(Code::NotFound, "no such operation"))?;
-        let content = incoming.read(&parts.headers, spec, &caller).await?;
-        Ok::<_, ApiError>((caller, spec, content))
-    };
-    let (caller, spec, content) = match admitted.await {
-        Ok(admitted) => admitted,
-        Err(error) => {
-            incoming.discard().await;
-            return Err(error);
-        }
-    };
+    let (parts, body) = request.into_parts();
+    let (caller, spec, content) = api.admit(&parts.headers, body, operations::named(&name)).await?;
     let reply =
         api.registry.call_with_json(spec, &caller, content, parts.uri.query().unwrap_or_default().into()).await?;
     caller.shrink_to(reply.len());
     Ok((JSON, Body::from(Bytes::from_owner(Reply { json: reply, _holds_memory: caller }))).into_response())
+}
+
+async fn description(State(api): State<Api>, headers: HeaderMap) -> Result<Response> {
+    static DOCUMENT: LazyLock<String> = LazyLock::new(|| openapi::document().to_string());
+    api.caller(&headers).await.map(|_| (JSON, DOCUMENT.as_str()).into_response())
+}
+
+async fn signing_key(State(api): State<Api>) -> Result<Response> {
+    let load = || async { api.gate.catalog.public_key().await.map(|key| public_key::to_pem(&key)) };
+    let pem = api.public_key.get_or_try_init(load).await?;
+    Ok(([(header::CONTENT_TYPE, "application/x-pem-file")], pem.clone()).into_response())
 }
 
 struct Reply {
@@ -101,7 +141,7 @@ async fn unknown_path(request: Request) -> Response {
 
 impl IntoResponse for ApiError {
     fn into_response(self) -> Response {
-        let status = StatusCode::from_u16(self.code.statuses().0).unwrap_or(StatusCode::INTERNAL_SERVER_ERROR);
+        let status = StatusCode::from_u16(self.statuses().0).unwrap_or(StatusCode::INTERNAL_SERVER_ERROR);
         let mut response = (status, JSON, json!({"ok": false, "error": self}).to_string()).into_response();
         if self.code.is_passing() {
             response.headers_mut().insert(header::RETRY_AFTER, HeaderValue::from_static("1"));

@@ -1,10 +1,11 @@
 use playhead_catalog::AccessKey;
 use playhead_model::{Grant, Invalid, KeyId, ProjectId, Projects, Role, Timestamp};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{ALL, Fields, check_name, named};
 
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Create {
     pub name: Option<String>,
@@ -17,13 +18,13 @@ pub struct Create {
     pub expires_at: Option<Timestamp>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Revoke {
     pub key_id: KeyId,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Key {
     pub id: KeyId,
@@ -37,7 +38,7 @@ pub struct Key {
     pub revoked_at: Option<Timestamp>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 pub struct Created {
     #[serde(flatten)]
     pub about: Key,

@@ -1,20 +1,31 @@
 //! Every operation: its name, who may call it, and its input and output.
 
+mod additions;
+pub mod assets;
+pub mod audit;
+pub mod diagnostics;
+pub mod erasures;
+pub mod holds;
 pub mod keys;
 pub mod policies;
 pub mod projects;
 pub mod recordings;
+pub mod retention;
 pub mod sql;
 pub mod threads;
 pub mod uploads;
 
+pub use additions::{Addition, Base64};
 use bytes::Bytes;
+use playhead_catalog::{AuditFilter, Hold};
+use playhead_formats::digest::Digest;
 use playhead_model::{
     Invalid,
     Role::{self, Analyst, Reviewer, Uploader, Viewer},
     json,
     limits::MIB,
 };
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 use crate::{Input, Operation, Scopes, Spec};
@@ -23,54 +34,168 @@ const ADMIN_ONLY: &[Role] = &[];
 const READERS: &[Role] = &[Viewer, Reviewer, Analyst];
 const WRITERS: &[Role] = &[Uploader, Reviewer];
 const EVERYONE: &[Role] = &[Uploader, Viewer, Reviewer, Analyst];
+const REVIEWERS: &[Role] = &[Reviewer];
 
+/// An operation's doc comment is what OpenAPI and MCP say of it.
 macro_rules! operations {
-    ($($operation:ident: $input:ty => $output:ty = $spec:expr;)+) => {
+    ($($(#[doc = $about:literal])+ $operation:ident: $input:ty => $output:ty = $spec:expr;)+) => {
         $(
+            $(#[doc = $about])+
             pub struct $operation;
 
             impl Operation for $operation {
-                const SPEC: Spec = $spec;
+                const SPEC: Spec = Spec {
+                    about: concat!($($about),+).trim_ascii(),
+                    input_schema: <$input>::json_schema,
+                    output_schema: <$output>::json_schema,
+                    ..$spec
+                };
                 type Input = $input;
                 type Output = $output;
             }
         )+
+
         pub const ALL: &[Spec] = &[$($operation::SPEC),+];
     };
 }
 
 operations! {
-    AuthMe: Nothing => keys::Key = read("auth.me", EVERYONE).needing(Scopes::None);
+    /// The calling key, with its scopes and projects.
+    AuthMe: Nothing => keys::Key = read("auth.me", EVERYONE).needing(Scopes::None).for_agents();
+    /// Makes a key that reaches no further than the caller's.
     KeysCreate: keys::Create => keys::Created = write("keys.create", ADMIN_ONLY);
+    /// The keys of the caller's projects.
     KeysList: Nothing => Items<keys::Key> = read("keys.list", ADMIN_ONLY);
+    /// Ends a key at once.
     KeysRevoke: keys::Revoke => keys::Key = write("keys.revoke", ADMIN_ONLY);
 
+    /// Makes a project. Without origins it records any site.
     ProjectsCreate: projects::Create => projects::Project = write("projects.create", ADMIN_ONLY);
-    ProjectsGet: projects::Get => projects::Project = read("projects.get", EVERYONE).needing(Scopes::None);
-    ProjectsList: Nothing => Items<projects::Project> = read("projects.list", EVERYONE).needing(Scopes::None);
+    /// One project.
+    ProjectsGet: projects::Get => projects::Project = read("projects.get", EVERYONE).needing(Scopes::None).for_agents();
+    /// The caller's projects.
+    ProjectsList: Nothing => Items<projects::Project> = read("projects.list", EVERYONE)
+        .needing(Scopes::None)
+        .for_agents();
 
+    /// A version of the project's redaction policy.
     PoliciesGet: policies::Get => policies::Policy = read("policies.get", ADMIN_ONLY);
+    /// Stores a new version of the policy, for what is uploaded from now on.
     PoliciesSet: policies::Set => policies::Policy = write("policies.set", ADMIN_ONLY);
+    /// Runs the current policy over what is stored.
     PoliciesApply: projects::Get => policies::Progress = write("policies.apply", ADMIN_ONLY);
+    /// How far the applied policy has come.
     PoliciesProgress: projects::Get => policies::Progress = read("policies.progress", ADMIN_ONLY)
         .needing(Scopes::OwnOr(&["policies.apply"]));
 
-    ThreadsCreate: threads::Create => threads::Thread = write("threads.create", WRITERS);
-    ThreadsGet: threads::Get => threads::Thread = read("threads.get", EVERYONE);
+    /// Opens a thread about a page. Recordings, media and diagnostics go on it.
+    ThreadsCreate: threads::Create => threads::Thread = write("threads.create", WRITERS).for_agents();
+    /// A thread with its discussion and the latest version of each image and video.
+    ThreadsGet: threads::Get => threads::Thread = read("threads.get", EVERYONE).for_agents();
+    /// Threads, newest first.
+    ThreadsList: threads::List => Paged<threads::Thread> = read("threads.list", READERS).for_agents();
+    /// Adds to a thread's discussion.
+    ThreadsReply: threads::Reply => threads::Thread = write("threads.reply", REVIEWERS).for_agents();
+    /// Ends a thread's time as a draft.
+    ThreadsPublish: threads::Get => threads::Thread = write("threads.publish", WRITERS)
+        .needing(Scopes::OwnOr(&["threads.create"]))
+        .for_agents();
+    /// Adds a private note, which no thread, export or MCP tool shows.
+    NotesCreate: threads::Note => threads::Comment = write("notes.create", REVIEWERS);
+    /// A thread's private notes, oldest first.
+    NotesList: threads::Get => Items<threads::Comment> = read("notes.list", REVIEWERS);
 
+    /// Adds an image to a thread: a screenshot, a saved frame of a recording, or a new version of either.
+    AssetsUpload: assets::Upload => assets::Uploaded = write("assets.upload", WRITERS).for_agents();
+    /// Adds a WebM video to a thread.
+    AssetsUploadVideo: assets::UploadVideo => assets::Uploaded = write("assets.uploadVideo", WRITERS)
+        .needing(Scopes::OwnOr(&["assets.upload"]))
+        .up_to(56 * MIB)
+        .for_agents();
+    /// What is known of an image or a video, and a preview of an image if asked.
+    AssetsGet: assets::Get => assets::Asset = read("assets.get", READERS).for_agents();
+    /// Images and videos with their earlier versions, oldest first.
+    AssetsList: assets::List => assets::Listed = read("assets.list", READERS).for_agents();
+    /// Approves or rejects a file's pixels. This scope also opens the files that are pending or rejected.
+    AssetsReview: assets::Verdict => assets::Asset = write("assets.review", REVIEWERS);
+
+    /// Begins a diagnostic archive on a thread.
+    DiagnosticsBegin: diagnostics::Begin => diagnostics::Uploaded = write("diagnostics.begin", WRITERS);
+    /// Stores up to 2 MiB of one of an archive's files, sealed.
+    DiagnosticsPutChunk: diagnostics::PutChunk => diagnostics::Stored = write("diagnostics.putChunk", WRITERS)
+        .needing(Scopes::OwnOr(&["diagnostics.begin"]));
+    /// Checks an archive against its manifest, and has it sanitized.
+    DiagnosticsFinalize: diagnostics::Finalize => diagnostics::Uploaded = write("diagnostics.finalize", WRITERS)
+        .needing(Scopes::OwnOr(&["diagnostics.begin"]));
+    /// A thread's diagnostic archives, each with its status.
+    DiagnosticsList: threads::Get => Items<diagnostics::Archive> = read("diagnostics.list", READERS).for_agents();
+    /// An archive with its manifest, which also names the files that were left out.
+    DiagnosticsDescribe: diagnostics::Get => diagnostics::Archive = read("diagnostics.describe", READERS).for_agents();
+    /// Up to 32 KiB of a sanitized file of an archive.
+    DiagnosticsRead: diagnostics::Read => diagnostics::Excerpt = read("diagnostics.read", READERS).for_agents();
+
+    /// Adds a recording to a thread. The answer comes once it is durable.
     RecordingsUpload: uploads::Upload => uploads::Uploaded = write("recordings.upload", WRITERS).up_to(20 * MIB);
+    /// Makes a recording of a Recording v1, rrweb or HAR file, which is the body.
     RecordingsImport: uploads::Import => uploads::Uploaded = write("recordings.import", WRITERS)
         .needing(Scopes::OwnOr(&["recordings.upload"]))
         .up_to(playhead_formats::import::FILE_BYTES);
+    /// A recording's summary and state. It can wait until the recording is indexed or rejected.
     RecordingsStatus: recordings::Status => recordings::Summary = read("recordings.status", EVERYONE)
-        .needing(Scopes::OwnOr(&["recordings.upload", "recordings.import", "recordings.get", "recordings.list"]));
-    RecordingsList: recordings::List => recordings::Listed = read("recordings.list", READERS);
-    RecordingsGet: recordings::Get => recordings::Whole = read("recordings.get", READERS);
-    RecordingsEvents: recordings::Events => recordings::EventPage = read("recordings.events", READERS);
+        .needing(Scopes::OwnOr(&["recordings.upload", "recordings.import", "recordings.get", "recordings.list"]))
+        .for_agents();
+    /// Summaries of recordings, newest first.
+    RecordingsList: recordings::List => recordings::Listed = read("recordings.list", READERS).for_agents();
+    /// What went wrong in a recording, in a few kilobytes: errors, failed requests, the actions before them, and what
+    /// was not captured. Start here.
+    RecordingsDigest: recordings::Get => Digest = read("recordings.digest", READERS)
+        .needing(Scopes::OwnOr(&["recordings.events", "recordings.get"]))
+        .for_agents();
+    /// A page of a recording's events, chosen by type and time.
+    RecordingsEvents: recordings::Events => recordings::EventPage = read("recordings.events", READERS).for_agents();
+    /// Maps a moment of a recording to its video, or back, and lists what the video does not show.
+    RecordingsLocate: recordings::Locate => recordings::Located = read("recordings.locate", READERS)
+        .needing(Scopes::OwnOr(&["recordings.get"]))
+        .for_agents();
+    /// A whole recording, for playback. It can have many megabytes.
+    RecordingsGet: recordings::Get => recordings::Whole = read("recordings.get", READERS).for_agents();
+    /// A whole recording, with its thread and its redaction report.
     RecordingsExport: recordings::Get => recordings::Export = read("recordings.export", READERS)
-        .needing(Scopes::OwnAnd("threads.get"));
+        .needing(Scopes::OwnAnd("threads.get"))
+        .for_agents();
+    /// Runs read-only SQL. The tables are events, recordings and redactions.
+    SqlQuery: sql::Query => sql::Answer = read("sql.query", &[Analyst]).for_agents();
 
-    SqlQuery: sql::Query => sql::Answer = read("sql.query", &[Analyst]);
+    /// Erases a recording, with its video and saved frames.
+    RecordingsDelete: erasures::OfRecording => erasures::Erasure = write("recordings.delete", ADMIN_ONLY);
+    /// Erases a thread and all that is on it.
+    ThreadsDelete: erasures::OfThread => erasures::Erasure = write("threads.delete", ADMIN_ONLY);
+    /// Erases a person's threads, recordings and media in one project.
+    SubjectsDelete: erasures::OfSubject => erasures::Erasure = write("subjects.delete", ADMIN_ONLY);
+    /// Erases a project and all that is in it.
+    ProjectsDelete: erasures::OfProject => erasures::Erasure = write("projects.delete", ADMIN_ONLY);
+    /// An erasure, with its signed receipt once every store has been found clean.
+    ErasuresGet: erasures::Get => erasures::Erasure = read("erasures.get", ADMIN_ONLY).needing(Scopes::OwnOr(&[
+        "recordings.delete", "threads.delete", "subjects.delete", "projects.delete", "retention.sweep",
+    ]));
+    /// Erasures, newest first.
+    ErasuresList: erasures::List => erasures::Listed = read("erasures.list", ADMIN_ONLY);
+
+    /// Places a legal hold, which blocks erasure and expiry.
+    HoldsCreate: holds::Create => Hold = write("holds.create", ADMIN_ONLY);
+    /// The holds in force, oldest first.
+    HoldsList: holds::List => Items<Hold> = read("holds.list", ADMIN_ONLY);
+    /// Ends a hold. What is past its period is then hidden at once, and swept.
+    HoldsRelease: holds::Release => Hold = write("holds.release", ADMIN_ONLY);
+
+    /// A project's periods, and how much is past them.
+    RetentionGet: projects::Get => retention::Periods = read("retention.get", ADMIN_ONLY);
+    /// Changes a project's periods, also for what is stored.
+    RetentionSet: retention::Set => retention::Periods = write("retention.set", ADMIN_ONLY);
+    /// Erases what is past its period now, as the sweeper would.
+    RetentionSweep: erasures::OfProject => retention::Swept = write("retention.sweep", ADMIN_ONLY);
+    /// Who read, exported, approved, held or erased what, newest first.
+    AuditList: AuditFilter => audit::Listed = read("audit.list", ADMIN_ONLY);
 }
 
 pub fn named(name: &str) -> Option<&'static Spec> {
@@ -78,7 +203,18 @@ pub fn named(name: &str) -> Option<&'static Spec> {
 }
 
 const fn read(name: &'static str, roles: &'static [Role]) -> Spec {
-    Spec { name, scopes: Scopes::Own, roles, writes: false, body_limit: 14 * MIB }
+    let (input_schema, output_schema) = (Nothing::json_schema, Nothing::json_schema);
+    Spec {
+        name,
+        about: "",
+        scopes: Scopes::Own,
+        roles,
+        writes: false,
+        body_limit: 14 * MIB,
+        for_agents: false,
+        input_schema,
+        output_schema,
+    }
 }
 
 const fn write(name: &'static str, roles: &'static [Role]) -> Spec {
@@ -88,6 +224,10 @@ const fn write(name: &'static str, roles: &'static [Role]) -> Spec {
 impl Spec {
     const fn needing(self, scopes: Scopes) -> Self {
         Self { scopes, ..self }
+    }
+
+    const fn for_agents(self) -> Self {
+        Self { for_agents: true, ..self }
     }
 
     const fn up_to(self, body_limit: usize) -> Self {
@@ -117,14 +257,35 @@ impl<T: Fields> Input for T {
     }
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 pub struct Nothing {}
 
 impl Fields for Nothing {}
 
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 pub struct Items<T> {
     pub items: Vec<T>,
+}
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Paged<T> {
+    pub items: Vec<T>,
+    pub total: usize,
+    /// Null on the last page. A page of large items may be shorter than `limit`.
+    pub next_offset: Option<usize>,
+}
+
+pub const DEFAULT_PAGE: usize = 50;
+pub const LARGEST_PAGE: usize = 100;
+
+fn check_page(offset: Option<usize>, limit: Option<usize>) -> Result<(), Invalid> {
+    Invalid::check_range("offset", offset.unwrap_or_default(), 0..=u32::MAX as usize)?;
+    Invalid::check_range("limit", limit.unwrap_or(DEFAULT_PAGE), 1..=LARGEST_PAGE)
+}
+
+fn check_subject(subject: Option<&str>) -> Result<(), Invalid> {
+    subject.map_or(Ok(()), |subject| Invalid::check_length("subjectId", subject, 1..=500))
 }
 
 fn check_idempotency_key(key: &str) -> Result<(), Invalid> {

@@ -1,10 +1,11 @@
 use playhead_catalog::Actor;
 use playhead_model::{ProjectId, RecordingId, Timestamp};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Fields;
 
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Get {
     pub project_id: ProjectId,
@@ -12,7 +13,7 @@ pub struct Get {
     pub version: Option<u32>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Set {
     pub project_id: ProjectId,
@@ -20,7 +21,7 @@ pub struct Set {
     pub source: String,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Policy {
     pub project_id: ProjectId,
@@ -32,7 +33,7 @@ pub struct Policy {
 }
 
 /// How far the version that was applied last has come.
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Progress {
     pub version: u32,

@@ -1,24 +1,25 @@
 use playhead_catalog::RecordingRow;
 use playhead_model::{
-    Coverage, Event, EventType, Invalid, Mode, Outline, Privacy, ProjectId, Recording, RecordingId, Rejection, Report,
-    State, Tags, ThreadId, Timestamp, Video, limits::RecordingLimits,
+    Coverage, Event, EventType, Gap, Invalid, Mode, Outline, Privacy, ProjectId, Recording, RecordingId, Rejection,
+    Report, State, Tags, ThreadId, Timestamp, Video, limits::RecordingLimits,
 };
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Fields, threads::Snapshot};
+use super::{Fields, assets::Asset, threads::Snapshot};
 
 pub const DEFAULT_PAGE: usize = 100;
 pub const LARGEST_EVENT_PAGE: usize = 500;
 pub const LARGEST_LIST_PAGE: usize = 1000;
 pub const LONGEST_WAIT_MS: u64 = 30_000;
 
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Get {
     pub recording_id: RecordingId,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Status {
     pub recording_id: RecordingId,
@@ -27,7 +28,7 @@ pub struct Status {
 }
 
 /// With neither id, the recordings of all the caller's projects.
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct List {
     pub thread_id: Option<ThreadId>,
@@ -37,7 +38,7 @@ pub struct List {
     pub limit: Option<usize>,
 }
 
-#[derive(Clone, Copy, Serialize, Deserialize)]
+#[derive(Clone, Copy, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Events {
     pub recording_id: RecordingId,
@@ -49,7 +50,7 @@ pub struct Events {
     pub limit: Option<usize>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Summary {
     pub id: RecordingId,
@@ -71,19 +72,19 @@ pub struct Summary {
     pub created_at: Timestamp,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Listed {
     pub items: Vec<Summary>,
     pub next_after: Option<RecordingId>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 pub struct Whole {
     pub recording: Recording,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct EventPage {
     pub items: Vec<Event>,
@@ -91,11 +92,39 @@ pub struct EventPage {
     pub total: usize,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 pub struct Export {
     pub recording: Recording,
     pub thread: Snapshot,
     pub redactions: Report,
+    /// Null in session mode, and where the thread does not have the video.
+    pub video: Option<Asset>,
+}
+
+/// With one of the two times, or with neither for the gaps alone.
+#[derive(Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Locate {
+    pub recording_id: RecordingId,
+    pub at_ms: Option<f64>,
+    pub video_time_ms: Option<f64>,
+}
+
+/// The other time is null where the one that was given has no counterpart.
+#[derive(Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Located {
+    pub at_ms: Option<f64>,
+    pub video_time_ms: Option<f64>,
+    pub gaps: Vec<Gap>,
+}
+
+impl Fields for Locate {
+    fn check(&self) -> Result<(), Invalid> {
+        Invalid::unless(self.at_ms.is_none() || self.video_time_ms.is_none(), "videoTimeMs", || {
+            "give this or atMs, not both".into()
+        })
+    }
 }
 
 impl Fields for Get {}

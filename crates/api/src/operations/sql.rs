@@ -1,9 +1,10 @@
 use playhead_model::{Invalid, Json, ProjectId};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Fields;
 
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Query {
     #[serde(alias = "sql")]
@@ -12,14 +13,14 @@ pub struct Query {
     pub project_id: Option<ProjectId>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 pub struct Answer {
     pub columns: Vec<Column>,
     /// An array of objects, each with every column.
     pub rows: Json,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 pub struct Column {
     pub name: String,
     /// As Arrow names it.

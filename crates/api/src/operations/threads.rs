@@ -1,26 +1,67 @@
-use playhead_catalog::{Actor, ThreadRow};
-use playhead_model::{Invalid, Json, ProjectId, Text, ThreadContent, ThreadId, Timestamp};
+use playhead_catalog::{Actor, Awaited, Remark, ThreadView};
+use playhead_model::{
+    Invalid, Json, ProjectId, RecordingId, RemarkId, Text, ThreadContent, ThreadId, Timestamp, diagnostics::Packet,
+    limits,
+};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Fields, check_idempotency_key};
+use super::{Addition, Fields, assets::Asset, check_idempotency_key, check_page, check_subject};
 
-#[derive(Serialize, Deserialize)]
+const SNAPSHOT_COMMENTS: usize = 500;
+const SNAPSHOT_FRAMES: usize = 100;
+
+#[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Create {
     pub project_id: ProjectId,
     pub body: Text,
+    /// An object with `url` and `viewport{width, height}`. Other fields are kept.
     pub context: Json,
     pub idempotency_key: String,
+    /// Its evidence is still to come. `threads.publish` ends that.
+    pub draft: Option<bool>,
+    /// The person whom it is about. Only a keyed hash is stored.
+    pub subject_id: Option<String>,
+    pub diagnostics: Option<Packet>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Get {
     pub thread_id: ThreadId,
 }
 
-/// The lists and states are those that the contract's clients expect of a new thread.
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct List {
+    /// Without it, all the caller's projects.
+    pub project_id: Option<ProjectId>,
+    /// Only drafts, or none of them.
+    pub draft: Option<bool>,
+    pub offset: Option<usize>,
+    pub limit: Option<usize>,
+}
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Reply {
+    pub thread_id: ThreadId,
+    /// The thread's, as it was last read. Without it, any will do.
+    pub revision: Option<u32>,
+    pub idempotency_key: String,
+    pub body: Text,
+}
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Note {
+    pub thread_id: ThreadId,
+    pub idempotency_key: String,
+    pub body: Text,
+}
+
+#[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Thread {
     pub id: ThreadId,
@@ -30,9 +71,19 @@ pub struct Thread {
     pub context: Json,
     pub author: Actor,
     pub last_actor: Actor,
-    pub replies: Vec<Json>,
-    pub assets: Vec<Json>,
+    pub replies: Vec<Comment>,
+    /// The latest version of each.
+    pub assets: Vec<Asset>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub diagnostics: Option<Json>,
+    #[serde(default)]
+    pub draft: bool,
+    #[serde(default)]
+    pub recording_count: usize,
+    #[serde(default)]
+    pub pending_evidence: Awaited,
     pub response: Progress,
+    /// This and the next three never change: Playhead has no work queue.
     pub work: Progress,
     pub external_issues: Vec<Json>,
     pub fix_evidence: Vec<Json>,
@@ -41,19 +92,30 @@ pub struct Thread {
     pub updated_at: Timestamp,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Comment {
+    pub id: RemarkId,
+    #[schemars(with = "String")]
+    pub body: Json,
+    pub author: Actor,
+    pub created_at: Timestamp,
+}
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
 pub struct Progress {
     pub state: String,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Pins {
     pub default_visible: bool,
 }
 
-/// A thread as it goes into an export.
-#[derive(Serialize, Deserialize)]
+/// A thread as it goes into the export of one recording.
+#[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Snapshot {
     pub id: ThreadId,
@@ -63,9 +125,10 @@ pub struct Snapshot {
     pub context: Json,
     pub created_at: Timestamp,
     pub updated_at: Timestamp,
-    pub discussion: Vec<Json>,
+    pub discussion: Vec<Comment>,
     pub discussion_truncated: bool,
-    pub frames: Vec<Json>,
+    /// The latest version of each frame that was saved from the recording.
+    pub frames: Vec<Asset>,
     pub frames_truncated: bool,
 }
 
@@ -73,19 +136,66 @@ impl Create {
     pub fn content(&self) -> ThreadContent {
         ThreadContent { body: self.body.clone(), context: self.context.clone() }
     }
+
+    pub fn packet(&self) -> Result<Option<Json>, Invalid> {
+        self.diagnostics.as_ref().map(Packet::with_origins_only).transpose().map_err(|it| it.within("diagnostics"))
+    }
+}
+
+impl Reply {
+    pub fn addition(&self) -> Addition<'_> {
+        Addition { revision: self.revision, idempotency_key: &self.idempotency_key, subject_id: None }
+    }
+}
+
+impl Note {
+    pub fn addition(&self) -> Addition<'_> {
+        Addition { revision: None, idempotency_key: &self.idempotency_key, subject_id: None }
+    }
 }
 
 impl Fields for Create {
     fn check(&self) -> Result<(), Invalid> {
         self.content().validate()?;
+        self.packet()?;
+        check_subject(self.subject_id.as_deref())?;
         check_idempotency_key(&self.idempotency_key)
     }
 }
 
 impl Fields for Get {}
 
-impl From<ThreadRow> for Thread {
-    fn from(row: ThreadRow) -> Self {
+impl Fields for List {
+    fn check(&self) -> Result<(), Invalid> {
+        check_page(self.offset, self.limit)
+    }
+}
+
+impl Fields for Reply {
+    fn check(&self) -> Result<(), Invalid> {
+        check_comment(&self.body).and(self.addition().check())
+    }
+}
+
+impl Fields for Note {
+    fn check(&self) -> Result<(), Invalid> {
+        check_comment(&self.body).and(self.addition().check())
+    }
+}
+
+fn check_comment(body: &Text) -> Result<(), Invalid> {
+    Invalid::check_length("body", &body.to_str(), 1..=limits::THREAD_BODY_LENGTH)
+}
+
+impl From<Remark> for Comment {
+    fn from(Remark { id, body, author, created_at, .. }: Remark) -> Self {
+        Self { id, body, author, created_at }
+    }
+}
+
+impl From<ThreadView> for Thread {
+    fn from(ThreadView { row, replies, packet, assets, recordings, awaited }: ThreadView) -> Self {
+        let is_answered = replies.iter().any(|reply| reply.author.id != row.author.id);
         Self {
             id: row.id,
             project_id: row.project_id,
@@ -94,9 +204,13 @@ impl From<ThreadRow> for Thread {
             context: row.content.context,
             author: row.author,
             last_actor: row.last_actor,
-            replies: Vec::new(),
-            assets: Vec::new(),
-            response: Progress { state: "unanswered".into() },
+            replies: replies.into_iter().map(Into::into).collect(),
+            assets: assets.into_iter().filter(|it| it.superseded_by.is_none()).map(Into::into).collect(),
+            diagnostics: packet,
+            draft: row.draft,
+            recording_count: recordings,
+            pending_evidence: awaited,
+            response: Progress { state: if is_answered { "responded" } else { "unanswered" }.into() },
             work: Progress { state: "open".into() },
             external_issues: Vec::new(),
             fix_evidence: Vec::new(),
@@ -107,20 +221,27 @@ impl From<ThreadRow> for Thread {
     }
 }
 
-impl From<ThreadRow> for Snapshot {
-    fn from(row: ThreadRow) -> Self {
+impl Snapshot {
+    pub fn of(thread: Thread, recording: RecordingId) -> Self {
+        let Thread { id, revision, project_id, body, context, created_at, updated_at, .. } = thread;
+        let (mut discussion, mut frames) = (thread.replies, thread.assets);
+        frames.retain(|asset| asset.recording_frame.as_ref().is_some_and(|it| it.recording_id == recording));
+        let (discussion_truncated, frames_truncated) =
+            (discussion.len() > SNAPSHOT_COMMENTS, frames.len() > SNAPSHOT_FRAMES);
+        discussion.truncate(SNAPSHOT_COMMENTS);
+        frames.truncate(SNAPSHOT_FRAMES);
         Self {
-            id: row.id,
-            revision: row.revision,
-            project_id: row.project_id,
-            body: row.content.body,
-            context: row.content.context,
-            created_at: row.created_at,
-            updated_at: row.updated_at,
-            discussion: Vec::new(),
-            discussion_truncated: false,
-            frames: Vec::new(),
-            frames_truncated: false,
+            id,
+            revision,
+            project_id,
+            body,
+            context,
+            created_at,
+            updated_at,
+            discussion,
+            discussion_truncated,
+            frames,
+            frames_truncated,
         }
     }
 }

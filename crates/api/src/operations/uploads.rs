@@ -1,10 +1,13 @@
 use bytes::Bytes;
 use playhead_model::{Invalid, ProjectId, Recording, Tags, ThreadId, json::Reader, limits::RecordingLimits};
+use schemars::{JsonSchema, Schema};
 use serde::{Deserialize, Serialize};
 
-use super::{check_idempotency_key, recordings::Summary, threads::Thread};
+use super::{check_idempotency_key, check_subject, recordings::Summary, threads::Thread};
 use crate::Input;
 
+#[derive(JsonSchema)]
+#[schemars(rename_all = "camelCase", transform = with_tags)]
 pub struct Upload {
     pub thread_id: ThreadId,
     pub revision: Option<u32>,
@@ -22,6 +25,8 @@ pub struct Import {
     pub file: Bytes,
 }
 
+playhead_model::inline_schema!(Import, {"type": "string", "contentMediaType": "application/octet-stream"});
+
 #[derive(Clone, Copy)]
 pub enum Target {
     Thread(ThreadId),
@@ -29,7 +34,7 @@ pub enum Target {
     Project(ProjectId),
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 pub struct Uploaded {
     pub recording: Summary,
     pub thread: Thread,
@@ -67,6 +72,7 @@ impl Input for Upload {
     fn validate(&self) -> Result<(), Invalid> {
         check_idempotency_key(&self.idempotency_key)?;
         check_subject(self.subject_id.as_deref())?;
+        self.recording.outline.check_video().map_err(|invalid| invalid.within("recording"))?;
         self.recording.outline.tags.validate()
     }
 }
@@ -98,6 +104,6 @@ impl Input for Import {
     }
 }
 
-fn check_subject(subject: Option<&str>) -> Result<(), Invalid> {
-    subject.map_or(Ok(()), |subject| Invalid::check_length("subjectId", subject, 1..=500))
+fn with_tags(schema: &mut Schema) {
+    schema.ensure_object()["properties"]["tags"] = Tags::json_schema(&mut Default::default()).into();
 }

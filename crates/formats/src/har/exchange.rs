@@ -5,24 +5,26 @@ use std::collections::HashMap;
 use playhead_model::{Event, EventType, Json, json::Tape};
 
 /// One request and its answer. A redirect is one, and the request that follows it is another.
-pub(super) struct Exchange {
-    pub(super) started_at_ms: f64,
-    pub(super) responded_at_ms: Option<f64>,
-    pub(super) ended_at_ms: Option<f64>,
+pub(crate) struct Exchange {
+    /// Of its first event.
+    pub(crate) seq: u32,
+    pub(crate) started_at_ms: f64,
+    pub(crate) responded_at_ms: Option<f64>,
+    pub(crate) ended_at_ms: Option<f64>,
     /// A later phase's field replaces an earlier one's, unless it is null.
     fields: HashMap<String, Json>,
 }
 
 impl Exchange {
-    pub(super) fn get(&self, name: &str) -> Option<&Json> {
+    pub(crate) fn get(&self, name: &str) -> Option<&Json> {
         self.fields.get(name)
     }
 
-    pub(super) fn text(&self, name: &str) -> Option<String> {
+    pub(crate) fn text(&self, name: &str) -> Option<String> {
         self.get(name)?.read(&mut Tape::default()).as_str().map(String::from)
     }
 
-    pub(super) fn number(&self, name: &str) -> Option<f64> {
+    pub(crate) fn number(&self, name: &str) -> Option<f64> {
         self.get(name)?.read(&mut Tape::default()).as_f64()
     }
 
@@ -32,7 +34,7 @@ impl Exchange {
 }
 
 /// In the order in which they began.
-pub(super) fn exchanges(events: &[Event]) -> Vec<Exchange> {
+pub(crate) fn exchanges(events: &[Event]) -> Vec<Exchange> {
     let (mut all, mut tape) = (Vec::<Exchange>::new(), Tape::default());
     let mut open = HashMap::<String, usize>::new();
     for event in events.iter().filter(|event| event.kind == EventType::Network) {
@@ -52,6 +54,7 @@ pub(super) fn exchanges(events: &[Event]) -> Vec<Exchange> {
         }
         let index = known.unwrap_or_else(|| {
             all.push(Exchange {
+                seq: event.seq,
                 started_at_ms: event.at_ms,
                 responded_at_ms: None,
                 ended_at_ms: None,

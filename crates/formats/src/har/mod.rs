@@ -2,7 +2,7 @@
 
 mod bodies;
 mod entry;
-mod exchange;
+pub(crate) mod exchange;
 mod read;
 mod write;
 

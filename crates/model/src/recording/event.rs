@@ -1,4 +1,5 @@
 use bytes::Bytes;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize, Serializer};
 
 use crate::{Json, named_enum};
@@ -13,7 +14,7 @@ named_enum! {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Event {
     pub seq: u32,
@@ -25,7 +26,8 @@ pub struct Event {
 }
 
 impl Event {
-    pub(super) fn write(&self, text: &mut Vec<u8>) {
+    /// The same text as serde gives, without reading the payload again.
+    pub fn write(&self, text: &mut Vec<u8>) {
         let blank = Self { data: Json::from_stored(Bytes::from_static(b"0")), ..*self };
         serde_json::to_writer(&mut *text, &blank).expect("memory takes any text");
         text.truncate(text.len() - "0}".len());
@@ -35,7 +37,7 @@ impl Event {
 }
 
 /// `10`, not `10.0`.
-fn as_a_browser_writes_it<S: Serializer>(number: &f64, serializer: S) -> Result<S::Ok, S::Error> {
+pub(crate) fn as_a_browser_writes_it<S: Serializer>(number: &f64, serializer: S) -> Result<S::Ok, S::Error> {
     if number.fract() == 0.0 { serializer.serialize_i64(*number as i64) } else { serializer.serialize_f64(*number) }
 }
 

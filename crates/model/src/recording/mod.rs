@@ -4,12 +4,16 @@ mod builder;
 mod event;
 mod outline;
 mod parse;
+mod video_time;
 
 pub use builder::RecordingBuilder;
+pub(crate) use event::as_a_browser_writes_it;
 pub use event::{Event, EventType, Window};
 pub use outline::{Coverage, Mode, Outline, Privacy, Segment, Tags, Video};
+use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use serde_json::value::RawValue;
+pub use video_time::Gap;
 
 use crate::{Json, RecordingId, json};
 
@@ -58,7 +62,7 @@ impl Recording {
     }
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 struct WireForm<'a> {
     schema_version: u32,
@@ -68,6 +72,16 @@ struct WireForm<'a> {
     environment: &'a Json,
     #[serde(skip_serializing_if = "Option::is_none")]
     events: Option<&'a [Event]>,
+}
+
+impl JsonSchema for Recording {
+    fn schema_name() -> std::borrow::Cow<'static, str> {
+        "Recording".into()
+    }
+
+    fn json_schema(generator: &mut schemars::SchemaGenerator) -> schemars::Schema {
+        WireForm::json_schema(generator)
+    }
 }
 
 impl Serialize for Recording {

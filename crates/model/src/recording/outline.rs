@@ -2,6 +2,7 @@
 
 use std::{collections::BTreeMap, fmt};
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{
@@ -17,7 +18,7 @@ named_enum! {
     }
 }
 
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Outline {
     /// As the client wrote it, with its offset.
@@ -33,7 +34,7 @@ pub struct Outline {
     pub tags: Tags,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Privacy {
     pub mask_text: bool,
@@ -41,7 +42,7 @@ pub struct Privacy {
     pub network_bodies: bool,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Coverage {
     pub channel: Text,
     pub status: Text,
@@ -49,7 +50,7 @@ pub struct Coverage {
     pub detail: Option<Text>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Video {
     pub asset_id: crate::AssetId,
@@ -58,7 +59,7 @@ pub struct Video {
     pub segments: Option<Vec<Segment>>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Segment {
     pub source_start_ms: f64,
@@ -101,6 +102,15 @@ impl Outline {
 
     pub fn origin(&self) -> Result<Origin, Invalid> {
         Origin::of(&self.url).map_err(|invalid| invalid.within("url"))
+    }
+
+    pub fn coverage_gaps(&self) -> impl Iterator<Item = &Coverage> {
+        self.coverage.iter().filter(|entry| entry.status.to_str() != "complete")
+    }
+
+    /// For what is to be stored. What is stored already is read without this rule.
+    pub fn check_video(&self) -> Result<(), Invalid> {
+        self.video.iter().try_for_each(Video::check_segments)
     }
 
     pub(super) fn validate(&self, limits: RecordingLimits) -> Result<(), Invalid> {

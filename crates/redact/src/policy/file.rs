@@ -39,6 +39,13 @@ struct File {
     custom: Vec<Custom>,
     selectors: SelectorLists,
     allow: Allowed,
+    media: MediaRules,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct MediaRules {
+    approval: bool,
 }
 
 #[derive(Default, Deserialize)]
@@ -96,6 +103,7 @@ fn compile(file: File) -> Result<Ruleset, Fault> {
         return Err((format.span(), format!("`format` must be {FORMAT}, the one that this build reads")));
     }
     let mut rules = Ruleset {
+        needs_media_approval: file.media.approval,
         masks_text: file.privacy.mask_text,
         masks_inputs: file.privacy.mask_inputs,
         omits_bodies: file.privacy.network_bodies == Some(false),

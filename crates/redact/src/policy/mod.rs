@@ -24,6 +24,7 @@ pub(crate) struct Ruleset {
     allowed_values: HashSet<String>,
     allowed_patterns: Option<RegexSet>,
     pub(crate) selectors: Selectors,
+    pub(crate) needs_media_approval: bool,
     masks_text: bool,
     masks_inputs: bool,
     omits_bodies: bool,

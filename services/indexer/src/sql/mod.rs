@@ -94,6 +94,8 @@ impl Drop for Sql {
 impl Handler<SqlQuery> for Sql {
     async fn handle(&self, caller: &Caller, input: Query) -> Result<Answer> {
         let projects = self.catalog.narrow(caller.projects(), input.project_id).await?;
+        let permitted = self.catalog.projects(&projects).await?;
+        caller.note_projects_read::<SqlQuery>(permitted.iter().map(|project| project.id).collect()).await?;
         let busy = |_| ApiError::new(Code::RateLimited, "other queries are running; try again shortly");
         let _turn = tokio::time::timeout(self.limits.time, self.turns.acquire()).await.map_err(busy)?;
         let runtime = self.runtime.as_ref().ok_or_else(|| ApiError::internal("SQL has stopped"))?;

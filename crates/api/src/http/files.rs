@@ -1,0 +1,124 @@
+//! Files that are streamed: an asset and a bundle out, a video in.
+
+use std::sync::Arc;
+
+use axum::{
+    body::Body,
+    extract::{Path, Request, State},
+    http::{HeaderMap, StatusCode, header},
+    response::{AppendHeaders, IntoResponse, Response},
+};
+use futures::{StreamExt, stream};
+use playhead_model::{Invalid, Json, ThreadId};
+use tokio::sync::Mutex;
+
+use super::{
+    Api, JSON,
+    body::{Incoming, Pace},
+};
+use crate::{
+    ByteRange, Caller, Code, Download, Result, grpc::parse, operations::assets::UploadVideo, registry::SUCCESS,
+};
+
+pub(super) async fn asset(State(api): State<Api>, Path(id): Path<String>, headers: HeaderMap) -> Result<Response> {
+    let caller = api.caller(&headers).await?;
+    let wanted = headers.get(header::RANGE).and_then(|value| byte_range(value.to_str().ok()?));
+    match api.registry.asset_file(&caller, parse("assetId", &id)?, wanted).await {
+        Err(error) if error.code == Code::RangeNotSatisfiable => {
+            let length =
+                error.details.as_ref().map(|details| (header::CONTENT_RANGE, format!("bytes */{}", details["bytes"])));
+            Ok((AppendHeaders(length), error).into_response())
+        }
+        download => Ok(([(header::ACCEPT_RANGES, "bytes")], send(download?, "inline", caller)).into_response()),
+    }
+}
+
+pub(super) async fn bundle(State(api): State<Api>, Path(id): Path<String>, headers: HeaderMap) -> Result<Response> {
+    let caller = api.caller(&headers).await?;
+    Ok(send(api.registry.bundle(&caller, parse("threadId", &id)?).await?, "attachment", caller))
+}
+
+/// The body is the file, and the query has the other fields of `assets.uploadVideo`.
+pub(super) async fn video(State(api): State<Api>, Path(id): Path<String>, request: Request) -> Result<Response> {
+    let (parts, body) = request.into_parts();
+    let incoming = Arc::new(Mutex::new(Incoming::new(body)));
+    let chunks = stream::try_unfold((incoming.clone(), Pace::new(0)), |(incoming, mut pace)| async move {
+        let chunk = incoming.lock().await.next(&mut pace).await?;
+        Ok(chunk.map(|chunk| (chunk, (incoming, pace))))
+    });
+    let received = async {
+        let caller = api.caller(&parts.headers).await?;
+        let about = video_fields(parse("threadId", &id)?, parts.uri.query().unwrap_or_default())?;
+        api.registry.video(&caller, about, chunks.boxed()).await
+    };
+    let received = received.await;
+    if received.is_err() {
+        incoming.lock().await.discard().await;
+    }
+    Ok((JSON, [SUCCESS, Json::of(&received?).as_bytes(), b"}"].concat()).into_response())
+}
+
+fn send(
+    Download { content_type, file_name, length, range, chunks }: Download,
+    disposition: &str,
+    caller: Caller,
+) -> Response {
+    let headers = [
+        (header::CONTENT_TYPE, content_type.to_owned()),
+        (header::CONTENT_LENGTH, range.as_ref().map_or(length, |range| range.len()).to_string()),
+        (header::CONTENT_DISPOSITION, format!(r#"{disposition}; filename="{file_name}""#)),
+        // A copy in a cache would outlast an erasure.
+        (header::CACHE_CONTROL, "no-store".into()),
+        (header::X_CONTENT_TYPE_OPTIONS, "nosniff".into()),
+        (header::CONTENT_SECURITY_POLICY, "sandbox".into()),
+    ];
+    let status = if range.is_some() { StatusCode::PARTIAL_CONTENT } else { StatusCode::OK };
+    let part = range.map(|it| (header::CONTENT_RANGE, format!("bytes {}-{}/{length}", it.start, it.end - 1)));
+    let chunks = chunks.inspect(move |_| {
+        let _holds_memory = &caller;
+    });
+    (status, headers, AppendHeaders(part), Body::from_stream(chunks)).into_response()
+}
+
+/// `None` for several ranges, another unit or bad syntax, which HTTP lets a server answer with the whole file.
+fn byte_range(header: &str) -> Option<ByteRange> {
+    let (unit, range) = header.trim().split_once('=')?;
+    let number = |digits: &str| {
+        (!digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit()))
+            .then(|| digits.parse().unwrap_or(usize::MAX))
+    };
+    match range.trim().split_once('-').filter(|_| unit.eq_ignore_ascii_case("bytes"))? {
+        ("", count) => number(count).map(ByteRange::Last),
+        (first, "") => Some(ByteRange::Between(number(first)?, usize::MAX)),
+        (first, last) => Some(ByteRange::Between(number(first)?, number(last)?)),
+    }
+}
+
+fn video_fields(thread_id: ThreadId, query: &str) -> Result<UploadVideo> {
+    let (mut revision, mut key, mut subject_id, mut duration_ms, mut redaction) = (None, None, None, None, None);
+    for (name, value) in url::form_urlencoded::parse(query.as_bytes()) {
+        let number = || value.parse::<u32>().map_err(|_| Invalid::value("must be a whole number").within(&name));
+        match &*name {
+            "revision" => revision = Some(number()?),
+            "durationMs" => duration_ms = Some(number()?),
+            "idempotencyKey" => key = Some(value.into_owned()),
+            "subjectId" => subject_id = Some(value.into_owned()),
+            "redaction" => redaction = Some(parse("redaction", &value)?),
+            _ => {
+                return Err(Invalid::value(
+                    "the query takes durationMs, idempotencyKey, revision, subjectId and redaction",
+                )
+                .into());
+            }
+        }
+    }
+    Ok(UploadVideo {
+        thread_id,
+        revision,
+        idempotency_key: key.ok_or_else(|| Invalid::missing("idempotencyKey"))?,
+        subject_id,
+        video_base64: Default::default(),
+        duration_ms: duration_ms.ok_or_else(|| Invalid::missing("durationMs"))?,
+        redaction,
+    })
+}

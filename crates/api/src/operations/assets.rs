@@ -1,0 +1,232 @@
+use playhead_catalog::{AssetDetails, AssetRow};
+use playhead_model::{
+    AssetId, Invalid, ProjectId, Text, ThreadId, Timestamp,
+    limits::RecordingLimits,
+    media::{ContentType, Mark, Point, RecordingFrame, Redaction, Rendition},
+};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{Addition, Base64, Fields, check_page, threads::Thread};
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Upload {
+    pub thread_id: ThreadId,
+    pub revision: Option<u32>,
+    pub idempotency_key: String,
+    pub subject_id: Option<String>,
+    /// PNG, JPEG or WebP.
+    pub image_base64: Base64,
+    pub rendition: Option<Rendition>,
+    pub filename: Option<String>,
+    pub recording_frame: Option<RecordingFrame>,
+    pub markup: Option<Vec<Mark>>,
+    /// The latest version of an image, whose `recordingFrame` is inherited.
+    pub replaces_asset_id: Option<AssetId>,
+    pub point: Option<Point>,
+    /// Without it, `reviewed`, unless the project's policy asks for approval.
+    pub redaction: Option<Redaction>,
+}
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct UploadVideo {
+    pub thread_id: ThreadId,
+    pub revision: Option<u32>,
+    pub idempotency_key: String,
+    pub subject_id: Option<String>,
+    pub video_base64: Base64,
+    pub duration_ms: u32,
+    /// Without it, `reviewed`, unless the project's policy asks for approval.
+    pub redaction: Option<Redaction>,
+}
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Get {
+    pub asset_id: AssetId,
+    /// Adds a WebP of up to 1,280 pixels a side.
+    pub include_image: Option<bool>,
+}
+
+/// With neither id, the assets of all the caller's projects.
+#[derive(Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct List {
+    pub thread_id: Option<ThreadId>,
+    pub project_id: Option<ProjectId>,
+    pub redaction: Option<Redaction>,
+    pub offset: Option<usize>,
+    pub limit: Option<usize>,
+}
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Verdict {
+    pub asset_id: AssetId,
+    /// `reviewed` or `rejected`.
+    pub redaction: Redaction,
+}
+
+#[derive(Clone, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Asset {
+    pub id: AssetId,
+    /// The same for every version of an image.
+    pub capture_id: AssetId,
+    pub project_id: ProjectId,
+    pub thread_id: ThreadId,
+    pub rendition: Rendition,
+    pub content_type: ContentType,
+    pub bytes: usize,
+    pub width: u32,
+    pub height: u32,
+    pub redaction: Redaction,
+    /// A path on this server.
+    pub url: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub duration_ms: Option<u32>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub filename: Option<Text>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub recording_frame: Option<RecordingFrame>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub markup: Option<Vec<Mark>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub base_asset_id: Option<AssetId>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub superseded_by: Option<AssetId>,
+    pub created_at: Timestamp,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub image: Option<Preview>,
+    /// Why there is no `image`, though one was asked for.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub image_omitted: Option<String>,
+}
+
+#[derive(Clone, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Preview {
+    pub mime_type: ContentType,
+    pub width: u32,
+    pub height: u32,
+    /// Base64.
+    pub data: String,
+}
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Uploaded {
+    pub asset: Asset,
+    pub thread: Thread,
+}
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Listed {
+    /// Without their `markup`.
+    pub items: Vec<Asset>,
+    pub next_offset: Option<usize>,
+}
+
+impl Upload {
+    pub fn addition(&self) -> Addition<'_> {
+        Addition {
+            revision: self.revision,
+            idempotency_key: &self.idempotency_key,
+            subject_id: self.subject_id.as_deref(),
+        }
+    }
+}
+
+impl UploadVideo {
+    pub fn addition(&self) -> Addition<'_> {
+        Addition {
+            revision: self.revision,
+            idempotency_key: &self.idempotency_key,
+            subject_id: self.subject_id.as_deref(),
+        }
+    }
+}
+
+impl Fields for Upload {
+    fn check(&self) -> Result<(), Invalid> {
+        self.addition().check()?;
+        check_claim(self.redaction)?;
+        Invalid::unless(self.rendition != Some(Rendition::TabVideo), "rendition", || {
+            "must be screenshot, annotated or thumbnail".into()
+        })?;
+        let is_plain = |name: &String| {
+            (1..=120).contains(&name.len())
+                && name.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'.' | b'_' | b'-'))
+        };
+        Invalid::unless(self.filename.iter().all(is_plain), "filename", || {
+            "must have 1 to 120 of a-z, 0-9, dots, hyphens and underscores".into()
+        })?;
+        Mark::validate_all(self.markup.as_deref().unwrap_or_default())?;
+        self.point.iter().try_for_each(Point::validate).map_err(|invalid| invalid.within("point"))?;
+        match self.replaces_asset_id {
+            Some(_) => Invalid::unless(self.recording_frame.is_none(), "recordingFrame", || {
+                "is inherited from replacesAssetId, and must be left out".into()
+            }),
+            None => Invalid::unless(self.point.is_none(), "point", || "needs replacesAssetId".into()),
+        }
+    }
+}
+
+impl Fields for UploadVideo {
+    fn check(&self) -> Result<(), Invalid> {
+        self.addition().check()?;
+        check_claim(self.redaction)?;
+        Invalid::check_range("durationMs", self.duration_ms, 1..=RecordingLimits::UPLOAD.duration_ms)
+    }
+}
+
+impl Fields for Get {}
+
+impl Fields for List {
+    fn check(&self) -> Result<(), Invalid> {
+        check_page(self.offset, self.limit)
+    }
+}
+
+impl Fields for Verdict {
+    fn check(&self) -> Result<(), Invalid> {
+        let is_verdict = matches!(self.redaction, Redaction::Reviewed | Redaction::Rejected);
+        Invalid::unless(is_verdict, "redaction", || "must be reviewed or rejected".into())
+    }
+}
+
+fn check_claim(claim: Option<Redaction>) -> Result<(), Invalid> {
+    Invalid::unless(claim != Some(Redaction::Rejected), "redaction", || "must be sanitized, reviewed or pending".into())
+}
+
+impl From<AssetRow> for Asset {
+    fn from(row: AssetRow) -> Self {
+        let AssetDetails { rendition, content_type, bytes, width, height, duration_ms, recording_frame, markup } =
+            row.details;
+        Self {
+            id: row.id,
+            capture_id: row.base_id.unwrap_or(row.id),
+            project_id: row.project_id,
+            thread_id: row.thread_id,
+            rendition,
+            content_type,
+            bytes,
+            width,
+            height,
+            redaction: row.redaction,
+            url: format!("/api/assets/{}", row.id),
+            duration_ms,
+            filename: row.filename,
+            recording_frame,
+            markup,
+            base_asset_id: row.base_id,
+            superseded_by: row.superseded_by,
+            created_at: row.created_at,
+            image: None,
+            image_omitted: None,
+        }
+    }
+}

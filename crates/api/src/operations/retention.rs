@@ -1,0 +1,47 @@
+use playhead_catalog::{Due, Retention};
+use playhead_model::{ErasureId, Invalid, Period, ProjectId};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::Fields;
+
+/// A period that is left out stays as it is.
+#[derive(Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct Set {
+    pub project_id: ProjectId,
+    pub raw: Option<Period>,
+    pub events: Option<Period>,
+    pub media: Option<Period>,
+    /// Only count what would be past these periods.
+    #[serde(default)]
+    pub dry_run: bool,
+}
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Periods {
+    pub project_id: ProjectId,
+    #[serde(flatten)]
+    pub retention: Retention,
+    pub due: Due,
+}
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Swept {
+    pub dry_run: bool,
+    /// Before the sweep.
+    pub due: Due,
+    pub erasure_ids: Vec<ErasureId>,
+}
+
+impl Fields for Set {
+    fn check(&self) -> Result<(), Invalid> {
+        Invalid::unless(self.raw != Some(Period::FOREVER), "raw", || "must end, since it is not sanitized".into())?;
+        // Elsewhere 0 often means no limit. Here it would erase everything.
+        [("events", self.events), ("media", self.media)].into_iter().try_for_each(|(field, period)| {
+            Invalid::unless(period != Some(Period::ZERO), field, || "must be more than 0, or forever".into())
+        })
+    }
+}

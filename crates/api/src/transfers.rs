@@ -1,0 +1,110 @@
+//! The three calls whose file is streamed, and so is no JSON. Each needs the scope of an operation.
+
+use std::{ops::Range, sync::Arc};
+
+use async_trait::async_trait;
+use bytes::Bytes;
+use futures::stream::BoxStream;
+use playhead_model::{AssetId, ThreadId};
+use serde_json::json;
+
+use crate::{
+    ApiError, Caller, Code, Input, Operation, Registry, Result,
+    operations::{AssetsGet, AssetsUploadVideo, RecordingsList, ThreadsGet, assets},
+    registry::elsewhere,
+};
+
+pub type Chunks = BoxStream<'static, Result<Bytes>>;
+
+pub struct Download {
+    pub content_type: &'static str,
+    /// Made from ids.
+    pub file_name: String,
+    /// Of the whole file.
+    pub length: usize,
+    /// The part that `chunks` holds, if a part was asked for.
+    pub range: Option<Range<usize>>,
+    pub chunks: Chunks,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ByteRange {
+    /// Both ends are inclusive.
+    Between(usize, usize),
+    Last(usize),
+}
+
+#[async_trait]
+pub trait AssetFiles: Send + Sync {
+    async fn open(&self, caller: &Caller, id: AssetId, wanted: Option<ByteRange>) -> Result<Download>;
+}
+
+#[async_trait]
+pub trait Bundles: Send + Sync {
+    /// Checks the scopes that the thread's content calls for.
+    async fn prepare(&self, caller: &Caller, thread: ThreadId) -> Result<Download>;
+}
+
+#[async_trait]
+pub trait Videos: Send + Sync {
+    /// Takes `chunks` in place of `about.video_base64`.
+    async fn receive(&self, caller: &Caller, about: assets::UploadVideo, chunks: Chunks) -> Result<assets::Uploaded>;
+}
+
+#[derive(Default)]
+pub(crate) struct Transfers {
+    asset_files: Option<Arc<dyn AssetFiles>>,
+    bundles: Option<Arc<dyn Bundles>>,
+    videos: Option<Arc<dyn Videos>>,
+}
+
+impl ByteRange {
+    pub fn within(self, length: usize) -> Result<Range<usize>> {
+        let range = match self {
+            Self::Between(first, last) => first..last.saturating_add(1).min(length),
+            Self::Last(count) => length.saturating_sub(count)..length,
+        };
+        if range.is_empty() {
+            let message = format!("the range holds none of the file's {length} bytes");
+            return Err(ApiError::new(Code::RangeNotSatisfiable, message).with_details(json!({"bytes": length})));
+        }
+        Ok(range)
+    }
+}
+
+impl Registry {
+    pub fn add_asset_files(&mut self, handler: Arc<dyn AssetFiles>) {
+        self.transfers.asset_files = Some(handler);
+    }
+
+    pub fn add_bundles(&mut self, handler: Arc<dyn Bundles>) {
+        self.transfers.bundles = Some(handler);
+    }
+
+    pub fn add_videos(&mut self, handler: Arc<dyn Videos>) {
+        self.transfers.videos = Some(handler);
+    }
+
+    pub(crate) async fn asset_file(&self, caller: &Caller, id: AssetId, wanted: Option<ByteRange>) -> Result<Download> {
+        caller.authorize(&AssetsGet::SPEC)?;
+        self.transfers.asset_files.as_ref().ok_or_else(|| elsewhere(&AssetsGet::SPEC))?.open(caller, id, wanted).await
+    }
+
+    pub(crate) async fn bundle(&self, caller: &Caller, thread: ThreadId) -> Result<Download> {
+        caller.authorize(&ThreadsGet::SPEC)?;
+        caller.authorize(&RecordingsList::SPEC)?;
+        self.transfers.bundles.as_ref().ok_or_else(|| elsewhere(&ThreadsGet::SPEC))?.prepare(caller, thread).await
+    }
+
+    pub(crate) async fn video(
+        &self,
+        caller: &Caller,
+        about: assets::UploadVideo,
+        chunks: Chunks,
+    ) -> Result<assets::Uploaded> {
+        about.validate()?;
+        caller.authorize(&AssetsUploadVideo::SPEC)?;
+        let videos = self.transfers.videos.as_ref().ok_or_else(|| elsewhere(&AssetsUploadVideo::SPEC))?;
+        videos.receive(caller, about, chunks).await
+    }
+}

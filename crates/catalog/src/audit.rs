@@ -1,0 +1,183 @@
+//! Who did what to which evidence. A row holds ids and a key's name, never content.
+
+use std::{
+    collections::HashSet,
+    sync::{Mutex, MutexGuard, PoisonError},
+};
+
+use playhead_model::{KeyId, ProjectId, Projects, Timestamp, named_enum};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use sqlx::AnyConnection;
+
+use crate::{
+    Actor, Catalog, Result,
+    statement::{Row, in_projects, sql},
+};
+
+const MINUTE_MS: i64 = 60_000;
+const READS_REMEMBERED: usize = 50_000;
+
+named_enum! {
+    pub enum Action {
+        Read = "read",
+        Exported = "exported",
+        Approved = "approved",
+        Rejected = "rejected",
+        Held = "held",
+        Released = "released",
+        Erased = "erased",
+        Expired = "expired",
+        /// A hold stopped an erasure.
+        Blocked = "blocked",
+        Configured = "configured",
+    }
+}
+
+named_enum! {
+    pub enum Audited {
+        Project = "project",
+        Thread = "thread",
+        Recording = "recording",
+        Asset = "asset",
+        Archive = "archive",
+        Subject = "subject",
+    }
+}
+
+/// Who acts, and through which operation. The sweeper has no actor.
+#[derive(Clone, Debug)]
+pub struct Act {
+    pub actor: Option<Actor>,
+    pub operation: &'static str,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct AuditEntry {
+    pub id: i64,
+    pub at: Timestamp,
+    pub project_id: ProjectId,
+    pub action: Action,
+    pub operation: String,
+    /// Null for the sweeper.
+    pub actor_id: Option<KeyId>,
+    pub actor_name: String,
+    pub target_kind: Audited,
+    /// For a subject, its keyed hash.
+    pub target_id: String,
+}
+
+#[derive(Default, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct AuditFilter {
+    pub project_id: Option<ProjectId>,
+    pub action: Option<Action>,
+    pub actor_id: Option<KeyId>,
+    pub target_id: Option<String>,
+    pub from: Option<Timestamp>,
+    pub to: Option<Timestamp>,
+    /// The `nextAfter` of the page before.
+    pub after: Option<i64>,
+    pub limit: Option<usize>,
+}
+
+/// The reads that are on record for the current minute.
+#[derive(Default)]
+pub(crate) struct RecentReads(Mutex<(i64, HashSet<Read>)>);
+
+type Read = (Option<KeyId>, &'static str, String);
+
+impl RecentReads {
+    fn at(&self, now: Timestamp) -> MutexGuard<'_, (i64, HashSet<Read>)> {
+        let mut reads = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        if reads.0 != now.0 / MINUTE_MS || reads.1.len() >= READS_REMEMBERED {
+            *reads = (now.0 / MINUTE_MS, HashSet::new());
+        }
+        reads
+    }
+}
+
+impl Act {
+    pub(crate) fn actor_columns(&self) -> (Option<KeyId>, &str) {
+        (self.actor.as_ref().map(|actor| actor.id), self.actor.as_ref().map_or("sweeper", |actor| &actor.name))
+    }
+}
+
+impl Catalog {
+    /// Durable when it returns. A read stands once a minute for each key, operation and target, so paging costs one write.
+    pub async fn audit(&self, act: &Act, action: Action, project: ProjectId, target: (Audited, String)) -> Result<()> {
+        let (now, read) = (self.clock.now(), (act.actor_columns().0, act.operation, target.1.clone()));
+        if action == Action::Read && self.recent_reads.at(now).1.contains(&read) {
+            return Ok(());
+        }
+        self.audit_in(&mut *self.db.writer().acquire().await?, act, action, project, target).await?;
+        if action == Action::Read {
+            self.recent_reads.at(now).1.insert(read);
+        }
+        Ok(())
+    }
+
+    /// In one transaction.
+    pub async fn audit_all(
+        &self,
+        act: &Act,
+        action: Action,
+        project: ProjectId,
+        targets: Vec<(Audited, String)>,
+    ) -> Result<()> {
+        let mut tx = self.db.write().await?;
+        for target in targets {
+            self.audit_in(&mut tx, act, action, project, target).await?;
+        }
+        Ok(tx.commit().await?)
+    }
+
+    pub(crate) async fn audit_in(
+        &self,
+        connection: &mut AnyConnection,
+        act: &Act,
+        action: Action,
+        project: ProjectId,
+        (kind, id): (Audited, String),
+    ) -> Result<()> {
+        let (actor_id, actor_name) = act.actor_columns();
+        let insert = sql!(
+            "INSERT INTO audit (project_id, action, operation, actor_id, actor_name, target_kind, target_id, created_at)
+             VALUES ($1, $2, $3, $4, $5, $6, $7, $8)",
+            project, action, act.operation, actor_id, actor_name, kind, id, self.clock.now()
+        );
+        insert.execute(connection).await.map(drop)
+    }
+
+    /// Newest first.
+    pub async fn audit_entries(
+        &self,
+        projects: &Projects,
+        filter: &AuditFilter,
+        limit: usize,
+    ) -> Result<Vec<AuditEntry>> {
+        let permitted = in_projects("project_id", projects);
+        let of_target = if filter.target_id.is_some() { "target_id = $1" } else { "$1 IS NULL" };
+        let query = sql!(
+            "SELECT * FROM audit WHERE {permitted} AND {of_target} AND action = coalesce($2, action)
+                AND ($3 IS NULL OR actor_id = $3) AND created_at BETWEEN $4 AND $5 AND id < $6 ORDER BY id DESC LIMIT $7",
+            filter.target_id, filter.action, filter.actor_id,
+            filter.from.unwrap_or(Timestamp(0)), filter.to.unwrap_or(Timestamp(i64::MAX)), filter.after.unwrap_or(i64::MAX), limit
+        );
+        let read = |row: &Row| {
+            Ok(AuditEntry {
+                id: row.get("id")?,
+                at: row.get("created_at")?,
+                project_id: row.get("project_id")?,
+                action: row.get("action")?,
+                operation: row.get("operation")?,
+                actor_id: row.optional("actor_id")?,
+                actor_name: row.get("actor_name")?,
+                target_kind: row.get("target_kind")?,
+                target_id: row.get("target_id")?,
+            })
+        };
+        query.all(self.db.reader(), read).await
+    }
+}

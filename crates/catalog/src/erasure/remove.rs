@@ -1,0 +1,126 @@
+//! Deletes the rows and destroys the keys of all that an erasure's tombstones name.
+
+use playhead_model::{Json, ThreadContent, ThreadId};
+use sqlx::AnyConnection;
+
+use super::{THREADS_TOUCHED, Tombstone, named};
+use crate::{
+    Act, Action, Catalog, Result, Scope,
+    blobs::DEAD,
+    database::Transaction,
+    items::Item,
+    remarks::note_new_text,
+    statement::{Statement, sql},
+};
+
+/// A condition on the blobs of the erasure `$1`, those that are still being written too.
+pub(super) fn its_blobs() -> String {
+    let [threads, assets, archives] = [Item::Thread, Item::Asset, Item::Archive].map(named);
+    format!(
+        "thread_id IN {THREADS_TOUCHED} AND (thread_id IN {threads} OR owner_id IN {assets} OR owner_id IN {archives})"
+    )
+}
+
+impl Catalog {
+    pub(super) async fn remove(&self, mut tx: Transaction, erasure: &Tombstone, act: &Act) -> Result<()> {
+        self.record(&mut tx, erasure, act).await?;
+        for thread in &erasure.erased.cleared_threads {
+            clear_content(&mut tx, *thread).await?;
+        }
+        for statement in removals(erasure) {
+            statement.execute(&mut *tx).await?;
+        }
+        tx.commit().await?;
+        self.db.note_deleted_keys();
+        erasure.erased.recordings.iter().for_each(|recording| self.announce(*recording));
+        Ok(())
+    }
+
+    async fn record(&self, connection: &mut AnyConnection, erasure: &Tombstone, act: &Act) -> Result<()> {
+        let (recordings, lock, now) = (named(Item::Recording), self.db.lock("UPDATE"), self.clock.now());
+        let (actor_id, actor_name) = act.actor_columns();
+        let action = if erasure.scope == Scope::Expiry { Action::Expired } else { Action::Erased };
+        // In the order in which the indexer locks them.
+        sql!("SELECT id FROM recordings WHERE id IN {recordings} ORDER BY id {lock}", erasure.id)
+            .execute(&mut *connection)
+            .await?;
+        let journal = sql!(
+            "INSERT INTO journal (project_id, recording_id, state, event_count, policy_version, actor, created_at)
+             SELECT project_id, id, 'erasing', event_count, policy_version, coalesce($2, $3), $4 FROM recordings WHERE id IN {recordings}",
+            erasure.id, actor_id, actor_name, now
+        );
+        journal.execute(&mut *connection).await?;
+        let audit = sql!(
+            "INSERT INTO audit (project_id, action, operation, actor_id, actor_name, target_kind, target_id, created_at)
+             SELECT $2, $3, $4, $5, $6, CASE WHEN kind IN ('thread_text', 'packet') THEN 'thread' ELSE kind END,
+                CASE WHEN kind = 'packet' THEN thread_id ELSE id END, $7
+             FROM tombstones WHERE erasure_id = $1 AND (kind <> 'packet' OR $3 = 'expired')",
+            erasure.id, erasure.project_id, action, act.operation, actor_id, actor_name, now
+        );
+        audit.execute(&mut *connection).await?;
+        if matches!(erasure.scope, Scope::Project | Scope::Subject) {
+            self.audit_in(
+                connection,
+                act,
+                action,
+                erasure.project_id,
+                (erasure.scope.audited(), erasure.target.clone()),
+            )
+            .await?;
+        }
+        Ok(())
+    }
+}
+
+fn removals(erasure: &Tombstone) -> Vec<Statement> {
+    let [threads, cleared, recordings, assets, archives, packets] =
+        [Item::Thread, Item::ThreadText, Item::Recording, Item::Asset, Item::Archive, Item::Packet].map(named);
+    let (id, target, blobs) = (erasure.id, &erasure.target, its_blobs());
+    let mut statements = vec![
+        sql!("UPDATE exports SET cancelled = 1 WHERE thread_id IN {THREADS_TOUCHED}", id),
+        sql!("DELETE FROM recording_details WHERE recording_id IN {recordings}", id),
+        sql!("DELETE FROM recordings WHERE id IN {recordings}", id),
+        sql!("DELETE FROM attempts WHERE recording_id IN {recordings}", id),
+        sql!("UPDATE file_rows SET stale = 1 WHERE recording_id IN {recordings}", id),
+        sql!(
+            "INSERT INTO erased_objects (erasure_id, path, is_sealed)
+             SELECT $1, path, 0 FROM files WHERE id IN (SELECT file_id FROM file_rows WHERE recording_id IN {recordings})",
+            id
+        ),
+        sql!("DELETE FROM assets WHERE id IN {assets}", id),
+        sql!("DELETE FROM archives WHERE id IN {archives}", id),
+        sql!("UPDATE blobs SET {DEAD} WHERE {blobs}", id),
+        sql!("INSERT INTO erased_objects (erasure_id, path, is_sealed) SELECT $1, path, 1 FROM blobs WHERE {blobs}", id),
+        sql!("DELETE FROM remarks WHERE id IN {assets}", id),
+        sql!("DELETE FROM remarks WHERE id IN {packets}", id),
+        sql!("DELETE FROM remarks WHERE thread_id IN {cleared}", id),
+        sql!("DELETE FROM remarks WHERE thread_id IN {threads}", id),
+        sql!("DELETE FROM thread_subjects WHERE thread_id IN {threads}", id),
+        sql!("DELETE FROM threads WHERE id IN {threads}", id),
+    ];
+    match erasure.scope {
+        Scope::Subject => statements.push(sql!("DELETE FROM thread_subjects WHERE subject_hash = $1", target)),
+        Scope::Project => {
+            // Its files still refer to its row. Its name is free again.
+            statements.push(sql!("UPDATE projects SET erased = 1, name = id, origins = '[]' WHERE id = $1", target));
+            let tables = ["attempts", "policies", "applied_policies", "retention", "holds"];
+            statements.extend(tables.map(|table| sql!("DELETE FROM {table} WHERE project_id = $1", target)));
+        }
+        Scope::Thread | Scope::Recording | Scope::Expiry => {}
+    }
+    statements
+}
+
+async fn clear_content(connection: &mut AnyConnection, thread: ThreadId) -> Result<()> {
+    let origin = sql!("SELECT origin FROM threads WHERE id = $1", thread)
+        .optional(&mut *connection, |row| row.get::<String>("origin"));
+    let Some(origin) = origin.await? else { return Ok(()) };
+    let context = serde_json::json!({"url": format!("{origin}/"), "viewport": {"width": 1280, "height": 720}});
+    note_new_text(
+        connection,
+        thread,
+        Some(&ThreadContent { body: "[erased]".into(), context: Json::of(&context) }),
+        u32::MAX,
+    )
+    .await
+}

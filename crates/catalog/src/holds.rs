@@ -1,0 +1,145 @@
+//! Legal holds. What one covers is neither erased nor expired, and stays readable past its period.
+
+use playhead_model::{HoldId, Json, ProjectId, Projects, RecordingId, Text, ThreadId, Timestamp, named_enum};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use sqlx::AnyConnection;
+
+use crate::{
+    Act, Action, Actor, Audited, Catalog, Digest, Refusal, Result,
+    statement::{Row, in_projects, sql},
+};
+
+named_enum! {
+    pub enum Scope {
+        Project = "project",
+        Thread = "thread",
+        Recording = "recording",
+        Subject = "subject",
+        /// Of an erasure that the sweeper began.
+        Expiry = "expiry",
+    }
+}
+
+/// What a hold or an erasure is about, within its project.
+#[derive(Clone, Debug)]
+pub enum Target {
+    Project,
+    Thread(ThreadId),
+    Recording(RecordingId),
+    Subject(Digest),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Hold {
+    pub id: HoldId,
+    pub project_id: ProjectId,
+    pub scope: Scope,
+    /// An id, or a subject's keyed hash.
+    pub target: String,
+    pub reason: Text,
+    pub author: Option<Actor>,
+    pub created_at: Timestamp,
+}
+
+impl Scope {
+    pub(crate) fn audited(self) -> Audited {
+        match self {
+            Self::Project | Self::Expiry => Audited::Project,
+            Self::Thread => Audited::Thread,
+            Self::Recording => Audited::Recording,
+            Self::Subject => Audited::Subject,
+        }
+    }
+}
+
+impl Target {
+    pub(crate) fn stored(&self, project: ProjectId) -> (Scope, String) {
+        match self {
+            Self::Project => (Scope::Project, project.to_string()),
+            Self::Thread(id) => (Scope::Thread, id.to_string()),
+            Self::Recording(id) => (Scope::Recording, id.to_string()),
+            Self::Subject(hash) => (Scope::Subject, hash.0.clone()),
+        }
+    }
+}
+
+impl Hold {
+    pub(crate) fn read(row: &Row) -> Result<Self> {
+        Ok(Self {
+            id: row.get("id")?,
+            project_id: row.get("project_id")?,
+            scope: row.get("scope")?,
+            target: row.get("target")?,
+            reason: row.json("reason")?,
+            author: row.json("author")?,
+            created_at: row.get("created_at")?,
+        })
+    }
+}
+
+impl Catalog {
+    /// `reason` must have passed the redaction engine. The same target and reason again give the first hold.
+    pub async fn place_hold(&self, project: ProjectId, target: &Target, reason: &Text, act: &Act) -> Result<Hold> {
+        let ((scope, id), reason) = (target.stored(project), Json::of(reason));
+        let mut tx = self.db.write().await?;
+        self.lock_project(&mut tx, project).await?;
+        // A recording that is past its period, and not yet swept, can still be saved.
+        if matches!(scope, Scope::Thread | Scope::Recording)
+            && sql!("SELECT count(*) AS n FROM {scope}s WHERE id = $1 AND project_id = $2", id, project)
+                .count(&mut *tx)
+                .await?
+                == 0
+        {
+            return Err(Refusal::NotFound(scope.as_str()).into());
+        }
+        let earlier = sql!(
+            "SELECT * FROM holds WHERE project_id = $1 AND scope = $2 AND target = $3 AND reason = $4",
+            project,
+            scope,
+            id,
+            reason
+        );
+        if let Some(hold) = earlier.optional(&mut *tx, Hold::read).await? {
+            return Ok(hold);
+        }
+        let insert = sql!(
+            "INSERT INTO holds (id, project_id, scope, target, reason, author, created_at) VALUES ($1, $2, $3, $4, $5, $6, $7)
+             RETURNING *",
+            HoldId::generate(), project, scope, id, reason, Json::of(&act.actor), self.clock.now()
+        );
+        let hold = insert.one(&mut *tx, Hold::read).await?;
+        self.audit_in(&mut tx, act, Action::Held, project, (scope.audited(), id)).await?;
+        tx.commit().await?;
+        Ok(hold)
+    }
+
+    pub async fn release_hold(&self, id: HoldId, among: &Projects, act: &Act) -> Result<Hold> {
+        let permitted = in_projects("project_id", among);
+        let mut tx = self.db.write().await?;
+        let hold = sql!("DELETE FROM holds WHERE id = $1 AND {permitted} RETURNING *", id)
+            .optional(&mut *tx, Hold::read)
+            .await?;
+        let hold = hold.ok_or(Refusal::NotFound("hold"))?;
+        self.audit_in(&mut tx, act, Action::Released, hold.project_id, (hold.scope.audited(), hold.target.clone()))
+            .await?;
+        tx.commit().await?;
+        Ok(hold)
+    }
+
+    /// Oldest first.
+    pub async fn holds(&self, projects: &Projects) -> Result<Vec<Hold>> {
+        let permitted = in_projects("project_id", projects);
+        sql!("SELECT * FROM holds WHERE {permitted} ORDER BY created_at, id").all(self.db.reader(), Hold::read).await
+    }
+
+    /// A project's holds, periods and erasures are decided one at a time.
+    pub(crate) async fn lock_project(&self, connection: &mut AnyConnection, id: ProjectId) -> Result<()> {
+        let lock = self.db.lock("NO KEY UPDATE");
+        let found = sql!("SELECT id FROM projects WHERE id = $1 AND erased = 0 {lock}", id)
+            .optional(connection, |_| Ok(()))
+            .await?;
+        Ok(found.ok_or(Refusal::NotFound("project"))?)
+    }
+}

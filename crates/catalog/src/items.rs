@@ -1,0 +1,81 @@
+//! The things that can be held, expire and be erased, and the conditions that say when.
+//!
+//! Each condition is SQL on a row of the item's table, which the query must name by its own name.
+
+use playhead_model::named_enum;
+
+named_enum! {
+    pub(crate) enum Item {
+        Thread = "thread",
+        /// All that was written on a thread that itself stays.
+        ThreadText = "thread_text",
+        Recording = "recording",
+        Asset = "asset",
+        Archive = "archive",
+        Packet = "packet",
+    }
+}
+
+impl Item {
+    pub(crate) const EXPIRING: [Self; 4] = [Self::Recording, Self::Asset, Self::Archive, Self::Packet];
+
+    pub(crate) fn table(self) -> &'static str {
+        match self {
+            Self::Thread | Self::ThreadText => "threads",
+            Self::Recording => "recordings",
+            Self::Asset => "assets",
+            Self::Archive => "archives",
+            Self::Packet => "remarks",
+        }
+    }
+
+    pub(crate) fn thread_column(self) -> String {
+        format!("{}.{}", self.table(), if self.table() == "threads" { "id" } else { "thread_id" })
+    }
+
+    /// Whether the hold `h` covers the row. A subject's hold covers their threads, as their erasure would.
+    pub(crate) fn is_covered(self) -> String {
+        let (table, thread) = (self.table(), self.thread_column());
+        let by_recording = match self {
+            Self::Recording => "h.target = recordings.id",
+            Self::Asset => {
+                "(h.target = assets.recording_id OR assets.id IN (SELECT v.video_id FROM recordings v WHERE v.id = h.target))"
+            }
+            Self::Thread | Self::ThreadText => {
+                "threads.id IN (SELECT v.thread_id FROM recordings v WHERE v.id = h.target)"
+            }
+            Self::Archive | Self::Packet => "1 = 0",
+        };
+        format!(
+            "h.project_id = {table}.project_id AND (h.scope = 'project' OR h.scope = 'thread' AND h.target = {thread}
+                OR h.scope = 'recording' AND {by_recording}
+                OR h.scope = 'subject' AND h.target IN (SELECT s.subject_hash FROM thread_subjects s WHERE s.thread_id = {thread}))"
+        )
+    }
+
+    pub(crate) fn is_held(self) -> String {
+        format!("EXISTS (SELECT 1 FROM holds h WHERE {})", self.is_covered())
+    }
+
+    /// Whether the row may be read: it is within its period, or held. `now` is a parameter such as `$2`.
+    pub(crate) fn is_current(self, now: &str) -> String {
+        format!("(NOT EXISTS (SELECT 1 FROM retention p WHERE {}) OR {})", self.is_past(now), self.is_held())
+    }
+
+    /// What follows `FROM` in a query of the rows that are past their period, held or not.
+    pub(crate) fn all_past(self, now: &str) -> String {
+        // CROSS JOIN keeps SQLite from scanning the large table first.
+        format!("retention p CROSS JOIN {} WHERE {}", self.table(), self.is_past(now))
+    }
+
+    /// The same, less what is held.
+    pub(crate) fn all_due(self, now: &str) -> String {
+        format!("{} AND NOT {}", self.all_past(now), self.is_held())
+    }
+
+    fn is_past(self, now: &str) -> String {
+        let (table, period) = (self.table(), if self == Self::Asset { "media_ms" } else { "events_ms" });
+        let of_kind = if self == Self::Packet { "AND remarks.kind = 'packet'" } else { "" };
+        format!("p.project_id = {table}.project_id {of_kind} AND {table}.created_at <= {now} - p.{period}")
+    }
+}

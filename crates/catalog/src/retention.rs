@@ -1,0 +1,156 @@
+//! How long a project keeps what. Each period counts from when the server accepted the thing.
+
+use std::time::Duration;
+
+use playhead_model::{EvidenceId, Period, ProjectId};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use sqlx::AnyConnection;
+
+use crate::{
+    Act, Action, Audited, Catalog, Result, archives,
+    items::Item,
+    statement::{Row, sql},
+};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Retention {
+    /// Unsanitized content, which exists only sealed.
+    pub raw: Period,
+    /// Recordings, diagnostic archives and packets.
+    pub events: Period,
+    pub media: Period,
+}
+
+impl Default for Retention {
+    fn default() -> Self {
+        Self { raw: Period::ZERO, events: Period::FOREVER, media: Period::FOREVER }
+    }
+}
+
+/// How many things are past their period.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Due {
+    /// Recordings and archives whose unsanitized copy goes.
+    pub raw: usize,
+    pub recordings: usize,
+    pub assets: usize,
+    pub archives: usize,
+    pub packets: usize,
+    /// These stay, under a legal hold, and are in none of the other counts.
+    pub held: usize,
+}
+
+/// What follows `FROM` in a query of the raw keys that are past their time at `$1`, held or not.
+const RAW_KEYS_PAST: &str = "attempts JOIN recordings ON recordings.id = attempts.recording_id
+    WHERE attempts.expires_at <= $1 AND attempts.committed = 1";
+const CHUNKS_PAST: &str = "archives WHERE raw_expires_at <= $1";
+
+impl Catalog {
+    pub async fn retention(&self, project: ProjectId) -> Result<Retention> {
+        load(&mut *self.db.reader().acquire().await?, project).await
+    }
+
+    /// The periods apply to what is stored already too. Gives them, and what is past them. A dry run changes nothing.
+    pub async fn set_retention(
+        &self,
+        project: ProjectId,
+        change: impl FnOnce(Retention) -> Retention,
+        act: &Act,
+        dry_run: bool,
+    ) -> Result<(Retention, Due)> {
+        let mut tx = self.db.write().await?;
+        self.lock_project(&mut tx, project).await?;
+        let retention = change(load(&mut tx, project).await?);
+        let ms = |period: Period| period.0.map(|length| length.as_millis() as u64);
+        let raw_ms = ms(retention.raw).unwrap_or_default();
+        let upsert = sql!(
+            "INSERT INTO retention (project_id, raw_ms, events_ms, media_ms) VALUES ($1, $2, $3, $4)
+             ON CONFLICT (project_id) DO UPDATE SET raw_ms = $2, events_ms = $3, media_ms = $4",
+            project,
+            raw_ms,
+            ms(retention.events),
+            ms(retention.media)
+        );
+        let keys = sql!(
+            "UPDATE attempts SET expires_at = $2 + (SELECT created_at FROM recordings WHERE recordings.id = recording_id)
+             WHERE project_id = $1 AND committed = 1 AND expires_at IS NOT NULL
+                AND NOT EXISTS (SELECT 1 FROM recordings WHERE recordings.id = recording_id AND attempt_id = attempts.id)",
+            project, raw_ms
+        );
+        let chunks = sql!(
+            "UPDATE archives SET raw_expires_at = created_at + $2 WHERE project_id = $1 AND status = 'complete' AND raw_expires_at IS NOT NULL",
+            project,
+            raw_ms
+        );
+        for statement in [upsert, keys, chunks] {
+            statement.execute(&mut *tx).await?;
+        }
+        let due = self.count_due(&mut tx, project).await?;
+        if !dry_run {
+            self.audit_in(&mut tx, act, Action::Configured, project, (Audited::Project, project.to_string())).await?;
+            tx.commit().await?;
+        }
+        Ok((retention, due))
+    }
+
+    pub async fn due(&self, project: ProjectId) -> Result<Due> {
+        self.count_due(&mut *self.db.snapshot().await?, project).await
+    }
+
+    pub async fn projects_that_expire(&self) -> Result<Vec<ProjectId>> {
+        sql!("SELECT project_id FROM retention WHERE events_ms IS NOT NULL OR media_ms IS NOT NULL")
+            .all(self.db.reader(), |row| row.get("project_id"))
+            .await
+    }
+
+    /// Destroys the keys of raw content that is past its time, and not held.
+    pub(crate) async fn expire_raw(&self) -> Result<()> {
+        let (now, held) = (self.clock.now(), Item::Recording.is_held());
+        if sql!("SELECT count(*) AS n FROM {RAW_KEYS_PAST} AND NOT {held}", now).count(self.db.reader()).await? > 0 {
+            sql!("DELETE FROM attempts WHERE id IN (SELECT attempts.id FROM {RAW_KEYS_PAST} AND NOT {held})", now)
+                .execute(self.db.writer())
+                .await?;
+            self.db.note_deleted_keys();
+        }
+        let held = Item::Archive.is_held();
+        let due = sql!("SELECT id FROM {CHUNKS_PAST} AND NOT {held} LIMIT 100", now);
+        for archive in due.all(self.db.reader(), |row| row.get::<EvidenceId>("id")).await? {
+            let mut tx = self.db.write().await?;
+            archives::destroy_chunks(&mut tx, archive).await?;
+            tx.commit().await?;
+            self.db.note_deleted_keys();
+        }
+        Ok(())
+    }
+
+    async fn count_due(&self, connection: &mut AnyConnection, project: ProjectId) -> Result<Due> {
+        let raw = [(Item::Recording, RAW_KEYS_PAST.to_owned()), (Item::Archive, CHUNKS_PAST.to_owned())];
+        let kinds: Vec<_> = raw.into_iter().chain(Item::EXPIRING.map(|item| (item, item.all_past("$1")))).collect();
+        let (mut counts, mut held) = ([0; 6], 0);
+        for (place, (item, rows)) in kinds.into_iter().enumerate() {
+            let (table, is_held) = (item.table(), item.is_held());
+            let query = sql!(
+                "SELECT count(*) AS n, count(CASE WHEN {is_held} THEN 1 END) AS held FROM {rows} AND {table}.project_id = $2",
+                self.clock.now(),
+                project
+            );
+            let (all, kept) =
+                query.one(&mut *connection, |row| Ok((row.get::<usize>("n")?, row.get::<usize>("held")?))).await?;
+            (counts[place], held) = (all - kept, held + kept);
+        }
+        let [raw_keys, chunks, recordings, assets, archives, packets] = counts;
+        Ok(Due { raw: raw_keys + chunks, recordings, assets, archives, packets, held })
+    }
+}
+
+async fn load(connection: &mut AnyConnection, project: ProjectId) -> Result<Retention> {
+    let read = |row: &Row| {
+        let period = |column| Ok::<_, crate::Error>(Period(row.optional(column)?.map(Duration::from_millis)));
+        Ok(Retention { raw: period("raw_ms")?, events: period("events_ms")?, media: period("media_ms")? })
+    };
+    Ok(sql!("SELECT * FROM retention WHERE project_id = $1", project)
+        .optional(connection, read)
+        .await?
+        .unwrap_or_default())
+}

@@ -1,0 +1,82 @@
+//! A thread with all that its readers see on it, at one moment.
+
+use playhead_model::{Json, Projects, ThreadId};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    AssetRow, Catalog, Refusal, Remark, RemarkKind, Result, ThreadRow, assets,
+    items::Item,
+    statement::{Row, sql},
+};
+
+/// Holds no private note.
+#[derive(Clone, Debug)]
+pub struct ThreadView {
+    pub row: ThreadRow,
+    /// Oldest first, as are the assets.
+    pub replies: Vec<Remark>,
+    pub packet: Option<Json>,
+    /// Earlier versions too.
+    pub assets: Vec<AssetRow>,
+    pub recordings: usize,
+    pub awaited: Awaited,
+}
+
+/// How much of a thread's evidence cannot be read yet.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Awaited {
+    pub recordings: usize,
+    pub diagnostics: usize,
+    /// Those that wait for a reviewer.
+    pub media: usize,
+}
+
+impl Catalog {
+    pub async fn thread_view(&self, id: ThreadId, among: &Projects) -> Result<ThreadView> {
+        let now = self.clock.now();
+        let [recording, asset, archive, packet] = Item::EXPIRING.map(|item| item.is_current("$2"));
+        let query = sql!(
+            "SELECT *, (SELECT count(*) FROM recordings WHERE thread_id = $1 AND {recording}) AS recordings,
+                (SELECT count(*) FROM recordings WHERE thread_id = $1 AND state <> 'indexed' AND state <> 'rejected') AS unindexed,
+                (SELECT count(*) FROM archives WHERE thread_id = $1 AND status IN ('pending', 'sanitizing') AND {archive}) AS unsanitized,
+                (SELECT count(*) FROM assets WHERE thread_id = $1) AS assets
+             FROM threads WHERE id = $1",
+            id, now
+        );
+        let read = |row: &Row| {
+            let awaited = Awaited { recordings: row.get("unindexed")?, diagnostics: row.get("unsanitized")?, media: 0 };
+            let (recordings, has_assets) = (row.get("recordings")?, row.get::<usize>("assets")? > 0);
+            Ok((
+                ThreadView {
+                    row: ThreadRow::read(row)?,
+                    replies: Vec::new(),
+                    packet: None,
+                    assets: Vec::new(),
+                    recordings,
+                    awaited,
+                },
+                has_assets,
+            ))
+        };
+        let mut tx = self.db.snapshot().await?;
+        let found = query.optional(&mut *tx, read).await?.filter(|(view, _)| among.contains(view.row.project_id));
+        let (mut view, has_assets) = found.ok_or(Refusal::NotFound("thread"))?;
+        if view.row.text_version > 0 {
+            let query = sql!(
+                "SELECT * FROM remarks WHERE thread_id = $1 AND kind IN ('reply', 'packet') AND {packet} ORDER BY place",
+                id,
+                now
+            );
+            view.replies = query.all(&mut *tx, Remark::read).await?;
+            view.packet = view.replies.extract_if(.., |it| it.kind == RemarkKind::Packet).last().map(|it| it.body);
+        }
+        if has_assets {
+            let select = assets::SELECT;
+            let query = sql!("{select} WHERE assets.thread_id = $1 AND {asset} ORDER BY assets.place", id, now);
+            view.assets = query.all(&mut *tx, AssetRow::read).await?;
+            view.awaited.media = view.assets.iter().filter(|asset| asset.awaits_review()).count();
+        }
+        Ok(view)
+    }
+}

@@ -1,0 +1,126 @@
+//! Finds the errors and the failed requests, and counts the repeats of each.
+
+use std::collections::{HashMap, HashSet};
+
+use playhead_model::{
+    Event, EventType,
+    json::{Tape, Value},
+};
+
+use super::{Problem, ProblemKind, Totals, cut};
+use crate::har::exchange::{Exchange, exchanges};
+
+/// The debugger and the page both report an exception, this close together.
+const SAME_EXCEPTION_MS: u32 = 250;
+
+/// In order of time.
+pub(super) fn find(events: &[Event]) -> (Vec<Problem>, Totals) {
+    let requests = exchanges(events);
+    let (mut all, failed_urls): (Vec<_>, HashSet<_>) =
+        requests.iter().filter_map(|it| Some((failure(it)?, it.text("url")))).unzip();
+    let mut totals = Totals { requests: requests.len(), failed_requests: all.len(), ..Totals::default() };
+    let (mut tape, mut errors) = (Tape::default(), Vec::new());
+    for event in events.iter().filter(|event| event.kind == EventType::Console) {
+        let data = event.data.read(&mut tape);
+        let source = data.get_str("source").unwrap_or_default().into_owned();
+        match data.get_str("level").as_deref() {
+            // Chrome logs each failed request too.
+            Some("error") if source == "network" && failed_urls.contains(&data.get_str("url").map(String::from)) => {}
+            Some("error" | "assert") => add_error(&mut errors, error(event, data, &source), source),
+            Some("warn" | "warning") => totals.warnings += 1,
+            _ => {}
+        }
+    }
+    totals.errors = errors.len();
+    all.extend(errors.into_iter().map(|(problem, _)| problem));
+    all.sort_by_key(|problem| problem.seq);
+    (without_repeats(all), totals)
+}
+
+fn failure(request: &Exchange) -> Option<Problem> {
+    let (status, error) = (request.number("status").unwrap_or_default() as u32, request.text("error"));
+    let (kind, outcome) = match (status, error) {
+        (500.., _) => (ProblemKind::FailedRequest, status.to_string()),
+        (400.., _) => (ProblemKind::RefusedRequest, status.to_string()),
+        (_, Some(error)) if error.contains("ERR_ABORTED") => (ProblemKind::AbortedRequest, error),
+        (_, Some(error)) => (ProblemKind::FailedRequest, error),
+        _ if request.text("phase").as_deref() == Some("failed") => (ProblemKind::FailedRequest, "no answer".into()),
+        _ => return None,
+    };
+    let url = request.text("url").or_else(|| request.text("name")).unwrap_or_default();
+    // Without its query, a poll's requests count as one.
+    let line =
+        format!("{} {}", request.text("method").unwrap_or_default(), url.split(['?', '#']).next().unwrap_or_default());
+    Some(Problem {
+        kind,
+        seq: request.seq,
+        at_ms: request.started_at_ms as u32,
+        count: 1,
+        text: format!("{}: {}", cut(&line, 200), cut(&outcome, 60)),
+        detail: request.text("responseBody").filter(|body| body != "[omitted]").map(|body| cut(&body, 160)),
+        actions_before: Vec::new(),
+    })
+}
+
+fn error(event: &Event, data: Value<'_>, source: &str) -> Problem {
+    let word = |argument: Value<'_>| {
+        argument
+            .as_str()
+            .or_else(|| argument.get_str("description"))
+            .map_or_else(|| argument.source().into(), String::from)
+    };
+    let message = data.get("args").into_iter().flat_map(Value::items).map(word).collect::<Vec<_>>().join(" ");
+    let (message, stack) =
+        message.split_once("\n    at ").map_or((&*message, None), |(head, stack)| (head, stack.lines().next()));
+    let top_frame = || {
+        let frame = data.get("stackTrace")?.get("callFrames")?.items().next()?;
+        // Chrome counts lines from 0.
+        Some(format!(
+            "{} {}:{}",
+            frame.get_str("functionName")?,
+            frame.get_str("url")?,
+            frame.get("lineNumber")?.as_i64()?.saturating_add(1)
+        ))
+    };
+    Problem {
+        kind: if matches!(source, "exception" | "page-error") {
+            ProblemKind::Exception
+        } else {
+            ProblemKind::ConsoleError
+        },
+        seq: event.seq,
+        at_ms: event.at_ms as u32,
+        count: 1,
+        text: cut(message, 300),
+        detail: stack.map(String::from).or_else(top_frame).map(|place| cut(&place, 160)),
+        actions_before: Vec::new(),
+    }
+}
+
+/// Each error comes with its source, which is cleared once its twin has been seen.
+fn add_error(errors: &mut Vec<(Problem, String)>, new: Problem, source: String) {
+    let is_twin = |(old, old_source): &&mut (Problem, String)| {
+        let [one, other] = [old, &new].map(|it| it.text.trim_start_matches("Uncaught ").trim_end_matches('…'));
+        matches!((&**old_source, &*source), ("exception", "page-error") | ("page-error", "exception"))
+            && new.at_ms.abs_diff(old.at_ms) <= SAME_EXCEPTION_MS
+            && (one.contains(other) || other.contains(one))
+    };
+    match errors.iter_mut().rev().take(4).find(is_twin) {
+        Some((old, old_source)) => {
+            old.detail = old.detail.take().or(new.detail);
+            old_source.clear();
+        }
+        None => errors.push((new, source)),
+    }
+}
+
+fn without_repeats(all: Vec<Problem>) -> Vec<Problem> {
+    let (mut distinct, mut places) = (Vec::<Problem>::new(), HashMap::new());
+    for problem in all {
+        match *places.entry((problem.kind, problem.text.clone())).or_insert(distinct.len()) {
+            place if place == distinct.len() => distinct.push(problem),
+            place => distinct[place].count += 1,
+        }
+    }
+    distinct
+}

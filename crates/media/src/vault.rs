@@ -1,0 +1,131 @@
+//! Sealed files on the object store, each under a data key of its own that the catalog holds.
+
+use std::ops::Range;
+
+use bytes::Bytes;
+use futures::{StreamExt, TryStreamExt, stream, stream::BoxStream};
+use playhead_catalog::{Blob, BlobOwner, Catalog, Purpose};
+use playhead_model::BlobId;
+use playhead_store::{Store, Upload};
+
+use crate::sealing::{self, PART_BYTES, Sealer};
+
+const FORMAT_VERSION: u32 = 1;
+const PARTS_PER_READ: usize = 16;
+/// The most that one read of the store gives.
+pub const READ_BYTES: usize = PARTS_PER_READ * PART_BYTES;
+/// The memory that one [`Writer`] may hold.
+pub const WRITER_BYTES: usize = 2 * playhead_store::PART_BYTES;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error(transparent)]
+    Catalog(#[from] playhead_catalog::Error),
+    #[error(transparent)]
+    Store(#[from] playhead_store::Error),
+    #[error("the sealed file {0} is missing or damaged")]
+    Damaged(String),
+    #[error("a sealed file has format version {0}, which needs a newer version of Playhead")]
+    TooNew(u32),
+}
+
+type Result<T, E = Error> = std::result::Result<T, E>;
+
+#[derive(Clone)]
+pub struct Vault {
+    pub catalog: Catalog,
+    pub store: Store,
+}
+
+/// Its file goes once the writer is dropped, unless the catalog has made it live by then.
+pub struct Writer {
+    catalog: Catalog,
+    blob: Blob,
+    sealer: Sealer,
+    upload: Option<Upload>,
+}
+
+impl Vault {
+    pub async fn create(&self, owner: &BlobOwner, purpose: Purpose) -> Result<Writer> {
+        let blob = self.catalog.begin_blob(owner, purpose, FORMAT_VERSION).await?;
+        let (sealer, upload) = (Sealer::new(&blob.key, blob.id), Some(self.store.upload(&blob.path)));
+        Ok(Writer { catalog: self.catalog.clone(), blob, sealer, upload })
+    }
+
+    /// A whole file at once. It is durable when this returns.
+    pub async fn put(&self, owner: &BlobOwner, purpose: Purpose, content: &[u8]) -> Result<Writer> {
+        let mut writer = self.create(owner, purpose).await?;
+        writer.write(content).await?;
+        writer.finish().await?;
+        Ok(writer)
+    }
+
+    /// Fails before the first byte if the file is not on the store at its full length. `range` is cut to the file.
+    pub async fn read(&self, id: BlobId, range: Range<usize>) -> Result<BoxStream<'static, Result<Bytes>>> {
+        let blob = self.catalog.blob(id).await?;
+        if blob.format_version > FORMAT_VERSION {
+            return Err(Error::TooNew(blob.format_version));
+        }
+        if self.store.size(&blob.path).await? != Some(sealing::sealed_length(blob.bytes) as u64) {
+            return Err(Error::Damaged(blob.path));
+        }
+        let (store, end) = (self.store.clone(), range.end.min(blob.bytes));
+        let reads = stream::try_unfold((store, blob, range.start), move |(store, blob, start)| async move {
+            if start >= end {
+                return Ok(None);
+            }
+            let stop = end.min((start / PART_BYTES + PARTS_PER_READ) * PART_BYTES);
+            let sealed = sealing::sealed_range(start..stop, blob.bytes);
+            let sealed = store.get_range(&blob.path, sealed.start as u64..sealed.end as u64).await?;
+            let plain = sealing::open(&blob.key, blob.id, &sealed, start..stop, blob.bytes);
+            Ok(Some((plain.ok_or_else(|| Error::Damaged(blob.path.clone()))?, (store, blob, stop))))
+        });
+        Ok(reads.boxed())
+    }
+
+    pub async fn get(&self, id: BlobId, range: Range<usize>) -> Result<Bytes> {
+        Ok(self.read(id, range).await?.try_collect::<Vec<_>>().await?.concat().into())
+    }
+
+    /// Deletes the files whose keys are gone.
+    pub async fn sweep(&self) -> Result<()> {
+        for (id, path) in self.catalog.blobs_to_delete().await? {
+            self.store.delete(&path).await?;
+            self.catalog.note_blob_deleted(id).await?;
+        }
+        Ok(())
+    }
+}
+
+impl Writer {
+    pub fn blob(&self) -> &Blob {
+        &self.blob
+    }
+
+    pub async fn write(&mut self, content: &[u8]) -> Result<()> {
+        let upload = self.upload.as_mut().expect("a finished file takes no more");
+        self.blob.bytes += content.len();
+        for piece in content.chunks(READ_BYTES) {
+            upload.write(self.sealer.push(piece).into()).await?;
+        }
+        Ok(())
+    }
+
+    /// The file is durable when this returns.
+    pub async fn finish(&mut self) -> Result<()> {
+        let mut upload = self.upload.take().expect("a file is finished once");
+        upload.write(self.sealer.finish().into()).await?;
+        Ok(upload.finish().await?)
+    }
+}
+
+impl Drop for Writer {
+    fn drop(&mut self) {
+        let (catalog, id) = (self.catalog.clone(), self.blob.id);
+        tokio::spawn(async move {
+            if let Err(error) = catalog.abandon_blob(id).await {
+                tracing::warn!(%error, "cannot end a write; it will lapse");
+            }
+        });
+    }
+}

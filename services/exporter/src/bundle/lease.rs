@@ -1,0 +1,56 @@
+//! Tells an erasure, in any process, that a bundle is on its way, and tells the bundle of the erasure.
+
+use std::time::Duration;
+
+use playhead_api::{ApiError, Code, Result};
+use playhead_catalog::{Catalog, EXPORT_LEASE};
+use playhead_model::{ExportId, ThreadId};
+
+const POLL_INTERVAL: Duration = Duration::from_millis(250);
+
+/// Drop it only after all that it covers.
+pub(super) struct Lease {
+    catalog: Catalog,
+    id: ExportId,
+}
+
+impl Lease {
+    pub(super) async fn begin(catalog: &Catalog, thread: ThreadId) -> Result<Self> {
+        Ok(Self { catalog: catalog.clone(), id: catalog.begin_export(thread).await? })
+    }
+
+    /// Drops `work` if the lease ends first.
+    pub(super) async fn covering<T>(&self, work: impl Future<Output = Result<T>>) -> Result<T> {
+        let watch = async {
+            loop {
+                tokio::time::sleep(POLL_INTERVAL).await;
+                self.check().await?;
+            }
+        };
+        tokio::select! {
+            outcome = work => outcome,
+            ended = watch => ended,
+        }
+    }
+
+    pub(super) async fn check(&self) -> Result<()> {
+        let renewed = tokio::time::timeout(EXPORT_LEASE / 2, self.catalog.renew_export(self.id)).await;
+        match renewed.map_err(|late| ApiError::outage(Code::Unavailable, "the catalog", late))?? {
+            true => Ok(()),
+            false => {
+                Err(ApiError::new(Code::Conflict, "evidence on the thread was erased or rejected meanwhile; ask again"))
+            }
+        }
+    }
+}
+
+impl Drop for Lease {
+    fn drop(&mut self) {
+        let (catalog, id) = (self.catalog.clone(), self.id);
+        tokio::spawn(async move {
+            if let Err(error) = catalog.end_export(id).await {
+                tracing::warn!(%error, "cannot end an export's lease; it will lapse");
+            }
+        });
+    }
+}

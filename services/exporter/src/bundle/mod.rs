@@ -1,0 +1,113 @@
+//! A thread's bundle. It is made whole before its first byte is sent, so a failure is an error and never half a file.
+
+mod contents;
+mod lease;
+mod recordings;
+mod scratch;
+mod tarball;
+
+use std::{path::PathBuf, sync::Arc, time::Duration};
+
+use async_trait::async_trait;
+use bytes::Bytes;
+use futures::{StreamExt, stream};
+use lease::Lease;
+use playhead_api::{ApiError, Bundles, Caller, Chunks, Code, Download, Registry, Result};
+use playhead_catalog::{Act, Action, Audited, Catalog};
+use playhead_lake::Lake;
+use playhead_media::Vault;
+use playhead_model::{ThreadId, limits::MIB};
+use playhead_runtime::fail_point;
+use scratch::Scratch;
+use tokio::{
+    sync::{OwnedSemaphorePermit, Semaphore, mpsc},
+    time::timeout,
+};
+use tokio_util::sync::CancellationToken;
+
+/// This bounds the disk that bundles take.
+const AT_ONCE: usize = 4;
+const TURN_WAIT: Duration = Duration::from_secs(15);
+/// For a client to take one chunk.
+const LONGEST_STALL: Duration = Duration::from_secs(60);
+const PREPARING_BYTES: usize = 24 * MIB;
+const SENDING_BYTES: usize = 3 * scratch::CHUNK_BYTES;
+
+pub struct Bundler {
+    catalog: Catalog,
+    lake: Lake,
+    vault: Vault,
+    scratch_folder: PathBuf,
+    turns: Arc<Semaphore>,
+}
+
+impl Bundler {
+    pub fn new(lake: Lake, vault: Vault, scratch_folder: PathBuf) -> Self {
+        Self { catalog: vault.catalog.clone(), lake, vault, scratch_folder, turns: Arc::new(Semaphore::new(AT_ONCE)) }
+    }
+
+    pub fn register(self, registry: &mut Registry) {
+        registry.add_bundles(Arc::new(self));
+    }
+}
+
+#[async_trait]
+impl Bundles for Bundler {
+    async fn prepare(&self, caller: &Caller, id: ThreadId) -> Result<Download> {
+        let project = self.catalog.thread(id, caller.projects()).await?.project_id;
+        let turn = timeout(TURN_WAIT, self.turns.clone().acquire_owned()).await.ok().and_then(Result::ok);
+        let turn =
+            turn.ok_or_else(|| ApiError::new(Code::RateLimited, "other bundles are on their way; try again shortly"))?;
+        caller.reserve(PREPARING_BYTES).await?;
+        let lease = Lease::begin(&self.catalog, id).await?;
+        let packed = lease.covering(self.pack(caller, id)).await;
+        // Where both fail, the erasure is the cause.
+        lease.check().await?;
+        let (scratch, targets) = packed?;
+        fail_point("exporter.bundle-prepared");
+        let act = Act { actor: Some(caller.actor()), operation: "threads.bundle" };
+        self.catalog
+            .audit_all(&act, Action::Exported, project, [vec![(Audited::Thread, id.to_string())], targets].concat())
+            .await?;
+        caller.shrink_to(SENDING_BYTES);
+        Ok(Download {
+            content_type: "application/gzip",
+            file_name: format!("feedbacks-thread-{id}.tar.gz"),
+            length: scratch.length(),
+            range: None,
+            chunks: send(scratch, lease, turn),
+        })
+    }
+}
+
+/// From a task of its own, so that an erasure ends it even while the client takes nothing.
+fn send(scratch: Scratch, lease: Lease, turn: OwnedSemaphorePermit) -> Chunks {
+    let ((sender, receiver), stopped, length) = (mpsc::channel::<Bytes>(1), CancellationToken::new(), scratch.length());
+    let stop = stopped.clone();
+    tokio::spawn(async move {
+        let feed = async move {
+            let gone = || ApiError::new(Code::Timeout, "the client has left, or takes nothing");
+            for chunk in scratch.chunks() {
+                sender.send_timeout(chunk?, LONGEST_STALL).await.map_err(|_| gone())?;
+            }
+            // There is room again once the last chunk has been taken.
+            timeout(LONGEST_STALL, sender.reserve()).await.map(drop).map_err(|_| gone())
+        };
+        if lease.covering(feed).await.is_err() {
+            stop.cancel();
+        }
+        drop((lease, turn));
+    });
+    let chunks = stream::try_unfold((receiver, stopped, length), |(mut receiver, stopped, left)| async move {
+        if left == 0 {
+            return Ok(None);
+        }
+        let chunk = receiver.recv().await.filter(|_| !stopped.is_cancelled());
+        let chunk = chunk.ok_or_else(|| {
+            ApiError::new(Code::Conflict, "the bundle was stopped, by an erasure or a stall; ask again")
+        })?;
+        let left = left - chunk.len();
+        Ok(Some((chunk, (receiver, stopped, left))))
+    });
+    chunks.boxed()
+}

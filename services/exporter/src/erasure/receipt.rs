@@ -1,0 +1,46 @@
+//! The signed statement that an erasure is done.
+//!
+//! The signature is over the other fields as compact JSON with sorted keys, so a receipt may be reformatted.
+
+use base64::{Engine, prelude::BASE64_STANDARD};
+use playhead_catalog::{Catalog, Tombstone};
+use playhead_model::Json;
+use ring::signature::Ed25519KeyPair;
+use serde_json::{Value, json};
+
+use super::inspection::StoreReport;
+
+const KIND: &str = "erasure_receipt";
+const FORMAT_VERSION: u32 = 1;
+const NOT_REACHED: [&str; 4] = [
+    "copies that were downloaded",
+    "backups of the catalog and of the object store",
+    "old versions in a versioned bucket, and snapshots and free blocks of disks",
+    "sealed frames in the log, which a backup of the catalog opens together with the master keys",
+];
+const NOT_REACHED_ON_POSTGRES: &str = "PostgreSQL's dead rows, write-ahead log and replicas";
+
+pub(super) fn signed(erasure: &Tombstone, stores: &[StoreReport], catalog: &Catalog, key: &Ed25519KeyPair) -> Json {
+    let not_reached: Vec<_> =
+        NOT_REACHED.into_iter().chain((!catalog.is_embedded()).then_some(NOT_REACHED_ON_POSTGRES)).collect();
+    let mut receipt = json!({"schemaVersion": FORMAT_VERSION, "kind": KIND, "state": "erased"});
+    let ending = json!({"issuedAt": catalog.clock().now(), "stores": stores, "notReached": not_reached});
+    for (name, value) in [json!(erasure), ending].iter().filter_map(Value::as_object).flatten() {
+        receipt[name] = value.clone();
+    }
+    receipt["signature"] = BASE64_STANDARD.encode(key.sign(&canonical(receipt.clone()))).into();
+    Json::of(&receipt)
+}
+
+/// What was signed, and the signature. `None` if this is no receipt.
+pub(crate) fn split(text: &[u8]) -> Option<(Vec<u8>, Vec<u8>)> {
+    let mut receipt: Value = serde_json::from_slice(text).ok()?;
+    let signature = receipt.as_object_mut()?.remove("signature")?;
+    let signature = BASE64_STANDARD.decode(signature.as_str()?).ok()?;
+    (receipt["kind"] == KIND).then(|| (canonical(receipt), signature))
+}
+
+fn canonical(mut receipt: Value) -> Vec<u8> {
+    receipt.sort_all_objects();
+    receipt.to_string().into()
+}

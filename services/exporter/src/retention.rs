@@ -1,0 +1,75 @@
+//! A project's periods, and the sweep that erases what is past them. Reads miss that at once, swept or not.
+
+use async_trait::async_trait;
+use playhead_api::{
+    Caller, Handler, Operation, Result,
+    operations::{
+        RetentionGet, RetentionSet, RetentionSweep, erasures, projects,
+        retention::{self, Periods, Swept},
+    },
+};
+use playhead_catalog::{Act, Retention};
+use playhead_model::{ErasureId, ProjectId};
+
+use crate::Eraser;
+
+impl Eraser {
+    /// One project that fails does not hold up the others. The first error is given at the end.
+    pub async fn sweep(&self) -> Result<()> {
+        let (act, mut outcome) = (Act { actor: None, operation: RetentionSweep::SPEC.name }, Ok(()));
+        for project in self.catalog.projects_that_expire().await? {
+            outcome = outcome.and(self.expire(project, &act).await.map(drop));
+        }
+        outcome
+    }
+
+    async fn expire(&self, project: ProjectId, act: &Act) -> Result<Vec<ErasureId>> {
+        let mut erasures = Vec::new();
+        while let Some(id) = self.catalog.expire(project, act).await? {
+            self.hand_over(id).await?;
+            erasures.push(id);
+        }
+        Ok(erasures)
+    }
+}
+
+#[async_trait]
+impl Handler<RetentionGet> for Eraser {
+    async fn handle(&self, caller: &Caller, input: projects::Get) -> Result<Periods> {
+        let project_id = self.catalog.project(input.project_id, caller.projects()).await?.id;
+        Ok(Periods {
+            project_id,
+            retention: self.catalog.retention(project_id).await?,
+            due: self.catalog.due(project_id).await?,
+        })
+    }
+}
+
+#[async_trait]
+impl Handler<RetentionSet> for Eraser {
+    async fn handle(&self, caller: &Caller, input: retention::Set) -> Result<Periods> {
+        let project_id = self.catalog.project(input.project_id, caller.projects()).await?.id;
+        let change = |old: Retention| Retention {
+            raw: input.raw.unwrap_or(old.raw),
+            events: input.events.unwrap_or(old.events),
+            media: input.media.unwrap_or(old.media),
+        };
+        let (retention, due) =
+            self.catalog.set_retention(project_id, change, &caller.act::<RetentionSet>(), input.dry_run).await?;
+        Ok(Periods { project_id, retention, due })
+    }
+}
+
+#[async_trait]
+impl Handler<RetentionSweep> for Eraser {
+    async fn handle(&self, caller: &Caller, input: erasures::OfProject) -> Result<Swept> {
+        let project = self.catalog.project(input.project_id, caller.projects()).await?.id;
+        let mut swept =
+            Swept { dry_run: input.dry_run, due: self.catalog.due(project).await?, erasure_ids: Vec::new() };
+        if !input.dry_run {
+            self.catalog.sweep_keys().await?;
+            swept.erasure_ids = self.expire(project, &caller.act::<RetentionSweep>()).await?;
+        }
+        Ok(swept)
+    }
+}

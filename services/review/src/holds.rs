@@ -1,0 +1,44 @@
+use async_trait::async_trait;
+use playhead_api::{
+    ApiError, Caller, Handler, Result,
+    operations::{HoldsCreate, HoldsList, HoldsRelease, Items, holds},
+};
+use playhead_catalog::{Hold, Target};
+use playhead_model::Invalid;
+
+use crate::Review;
+
+#[async_trait]
+impl Handler<HoldsCreate> for Review {
+    async fn handle(&self, caller: &Caller, input: holds::Create) -> Result<Hold> {
+        let projects = self.catalog.narrow(caller.projects(), input.project_id).await?;
+        let (project, target) = match input.thread_id.map(Target::Thread).or(input.recording_id.map(Target::Recording))
+        {
+            Some(target) => (self.catalog.project_of(&target, &projects).await?, target),
+            None => {
+                let project = input.project_id.ok_or_else(|| Invalid::missing("projectId"))?;
+                (
+                    project,
+                    input.subject_id.map_or(Target::Project, |id| Target::Subject(self.catalog.subject(project, &id))),
+                )
+            }
+        };
+        let reason = self.engine(project).await?.sanitize_text(&input.reason).map_err(ApiError::internal)?;
+        Ok(self.catalog.place_hold(project, &target, &reason, &caller.act::<HoldsCreate>()).await?)
+    }
+}
+
+#[async_trait]
+impl Handler<HoldsList> for Review {
+    async fn handle(&self, caller: &Caller, input: holds::List) -> Result<Items<Hold>> {
+        let projects = self.catalog.narrow(caller.projects(), input.project_id).await?;
+        Ok(Items { items: self.catalog.holds(&projects).await? })
+    }
+}
+
+#[async_trait]
+impl Handler<HoldsRelease> for Review {
+    async fn handle(&self, caller: &Caller, input: holds::Release) -> Result<Hold> {
+        Ok(self.catalog.release_hold(input.hold_id, caller.projects(), &caller.act::<HoldsRelease>()).await?)
+    }
+}
