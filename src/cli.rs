@@ -31,8 +31,28 @@ pub(crate) enum Command {
     Sql(sql::Sql),
     /// Write a recording's evidence folder
     Export(export::Export),
-    /// Check an evidence folder against its checksums; needs no server
+    /// Save a thread with all its evidence as a signed tar.gz
+    Bundle(bundle::Bundle),
+    /// Check an evidence folder, a bundle or a receipt; needs no server
     Verify(verify::Verify),
+    /// Print the key that checks this server's bundles and receipts
+    PublicKey(public_key::PublicKey),
+    /// List, show or answer threads
+    Thread(thread::Thread),
+    /// Add, list, save, approve or reject images and videos
+    Media(media::Media),
+    /// Erase a recording, a thread, a subject or a project; this cannot be undone
+    Delete(delete::Delete),
+    /// List erasures, or show one and its receipt
+    Erasure(erasure::Erasure),
+    /// Show or set how long the project keeps what
+    Retention(retention::Retention),
+    /// Place, list or release legal holds
+    Hold(hold::Hold),
+    /// Show who read, exported, approved, held or erased what
+    Audit(audit::Audit),
+    /// Serve the MCP tools on standard input and output
+    Mcp(mcp::Mcp),
     /// Print files with their secrets removed; needs no server
     Redact(redact::Redact),
     /// Show, set, test or apply a project's redaction policy
@@ -55,6 +75,16 @@ impl Command {
             Self::Events(command) => command.run().await.map(|()| true),
             Self::Sql(command) => command.run().await.map(|()| true),
             Self::Export(command) => command.run().await.map(|()| true),
+            Self::Audit(command) => command.run().await.map(|()| true),
+            Self::Bundle(command) => command.run().await.map(|()| true),
+            Self::Delete(command) => command.run().await.map(|()| true),
+            Self::Erasure(command) => command.run().await.map(|()| true),
+            Self::Hold(command) => command.run().await.map(|()| true),
+            Self::Mcp(command) => command.run().await.map(|()| true),
+            Self::Media(command) => command.run().await.map(|()| true),
+            Self::PublicKey(command) => command.run().await.map(|()| true),
+            Self::Retention(command) => command.run().await.map(|()| true),
+            Self::Thread(command) => command.run().await.map(|()| true),
             Self::Verify(command) => command.run(),
             Self::Redact(command) => command.run().await,
             Self::Policy(command) => command.run().await,

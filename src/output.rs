@@ -89,3 +89,13 @@ pub(crate) fn progress(length: u64, unit: &str) -> ProgressBar {
 pub(crate) fn counted(count: u64, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
+
+/// As JSON Lines, or as a table.
+pub(crate) fn rows<T: Serialize>(
+    json: bool,
+    header: &[&str],
+    items: Vec<T>,
+    row: impl FnMut(T) -> Vec<String>,
+) -> Result<(), Error> {
+    if json { json_lines(items) } else { table(header, items.into_iter().map(row)) }
+}

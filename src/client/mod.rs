@@ -1,5 +1,6 @@
 //! Calls a server's operations over HTTP.
 
+mod downloads;
 mod options;
 
 use std::time::{Duration, Instant};
@@ -9,12 +10,15 @@ use bytes::Bytes;
 pub(crate) use options::ClientOptions;
 use playhead_api::{
     ApiError, Code, Operation,
-    operations::{Nothing, ProjectsList, projects::Project},
+    operations::{Nothing, ProjectsList, assets::Uploaded, projects::Project},
 };
-use playhead_model::Json;
+use playhead_model::{Json, ProjectId, ThreadId};
 use playhead_review::DEFAULT_PROJECT;
 use playhead_runtime::Backoff;
-use reqwest::header::{AUTHORIZATION, CONTENT_TYPE, HeaderMap, HeaderValue};
+use reqwest::{
+    RequestBuilder, Response, StatusCode,
+    header::{AUTHORIZATION, CONTENT_TYPE, HeaderMap, HeaderValue},
+};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use url::{Host, Url};
 
@@ -73,14 +77,20 @@ impl Client {
         query: &[(&str, String)],
         body: Bytes,
     ) -> Result<T> {
-        let mut url = self.base.clone();
-        url.path_segments_mut().expect("an http URL has a path").pop_if_empty().extend(["api", operation]);
-        let (started, mut backoff) = (Instant::now(), Backoff::default());
-        loop {
-            match self.exchange(self.http.post(url.clone()).query(query).body(body.clone())).await? {
-                Err(error) if may_pass(error.code) && started.elapsed() < PATIENCE => backoff.wait().await,
-                outcome => return Ok(outcome?),
-            }
+        self.json_of(self.http.post(self.url(["api", operation])).query(query).body(body)).await
+    }
+
+    pub(crate) async fn put_video(&self, thread: ThreadId, query: &[(&str, String)], file: Bytes) -> Result<Uploaded> {
+        self.json_of(self.http.put(self.url(["api", "threads", &thread.to_string(), "video"])).query(query).body(file))
+            .await
+    }
+
+    /// The project that `--project` names, if it is given. An id is taken as it is, since its project may be erased.
+    pub(crate) async fn named_project(&self) -> Result<Option<ProjectId>> {
+        match self.project.as_deref().map(str::parse) {
+            None => Ok(None),
+            Some(Ok(id)) => Ok(Some(id)),
+            Some(Err(_)) => Ok(Some(self.project().await?.id)),
         }
     }
 
@@ -102,19 +112,47 @@ impl Client {
         self.project.is_some()
     }
 
-    /// The inner error is the server's own.
-    async fn exchange<T: DeserializeOwned>(&self, request: reqwest::RequestBuilder) -> Result<Result<T, ApiError>> {
-        let unreachable = |error: reqwest::Error| {
-            let cause = anyhow!(error).root_cause().to_string();
-            anyhow!("no answer from {}: {cause}; check that the server runs, and PLAYHEAD_URL", self.base)
-        };
-        let response = request.send().await.map_err(unreachable)?;
-        let status = response.status();
-        match serde_json::from_slice(&response.bytes().await.map_err(unreachable)?) {
-            Ok(Reply { data: Some(data), .. }) => Ok(Ok(data)),
-            Ok(Reply { error: Some(error), .. }) => Ok(Err(error)),
-            _ => bail!("{} answered with status {status}, and not as this version of Playhead does", self.base),
+    fn url<'a>(&self, path: impl IntoIterator<Item = &'a str>) -> Url {
+        let mut url = self.base.clone();
+        url.path_segments_mut().expect("an http URL has a path").pop_if_empty().extend(path);
+        url
+    }
+
+    async fn json_of<T: DeserializeOwned>(&self, request: RequestBuilder) -> Result<T> {
+        let reply: Reply<T> = self.read(self.send(request).await?).await?;
+        reply.data.ok_or_else(|| self.not_playhead(StatusCode::OK))
+    }
+
+    /// Gives a response with status 200. The server's own error is an [`ApiError`].
+    async fn send(&self, request: RequestBuilder) -> Result<Response> {
+        let (started, mut backoff) = (Instant::now(), Backoff::default());
+        loop {
+            let request = request.try_clone().expect("a body is bytes, not a stream");
+            let response = request.send().await.map_err(|error| self.unreachable(error))?;
+            let status = response.status();
+            if status == StatusCode::OK {
+                return Ok(response);
+            }
+            match self.read::<()>(response).await?.error.ok_or_else(|| self.not_playhead(status))? {
+                error if may_pass(error.code) && started.elapsed() < PATIENCE => backoff.wait().await,
+                error => return Err(error.into()),
+            }
         }
+    }
+
+    async fn read<T: DeserializeOwned>(&self, response: Response) -> Result<Reply<T>> {
+        let status = response.status();
+        let body = response.bytes().await.map_err(|error| self.unreachable(error))?;
+        serde_json::from_slice(&body).map_err(|_| self.not_playhead(status))
+    }
+
+    fn unreachable(&self, error: reqwest::Error) -> anyhow::Error {
+        let cause = anyhow!(error).root_cause().to_string();
+        anyhow!("no answer from {}: {cause}; check that the server runs, and PLAYHEAD_URL", self.base)
+    }
+
+    fn not_playhead(&self, status: StatusCode) -> anyhow::Error {
+        anyhow!("{} answered with status {status}, and not as this version of Playhead does", self.base)
     }
 }
 

@@ -29,6 +29,16 @@ pub(crate) struct ClientOptions {
 }
 
 impl ClientOptions {
+    /// Both or neither, so that a key goes only to the address that it was set with.
+    pub(crate) fn fall_back_on(&mut self, url: Option<String>, key: Option<String>) {
+        if url.is_some()
+            && self.url.as_deref().is_none_or(str::is_empty)
+            && self.key.as_deref().is_none_or(str::is_empty)
+        {
+            (self.url, self.key) = (url, key);
+        }
+    }
+
     pub(crate) fn connect(&self) -> Result<Client> {
         let given = |value: &Option<String>| value.clone().filter(|value| !value.is_empty());
         let (url, key) = (given(&self.url), given(&self.key));

@@ -25,6 +25,7 @@ pub(crate) async fn load(Started { url, data, admin_key }: Started) -> Result<()
     let steps = [
         "list".into(),
         format!("events {id} --type network"),
+        format!("call recordings.digest '{}'", serde_json::json!({"recordingId": id})),
         "sql \"SELECT at_ms, data->'args'->>0 AS error FROM events WHERE (data->>'level') = 'error'\"".into(),
         "sql 'SELECT rule, channel, count FROM redactions'".into(),
         format!("export {id} --out evidence"),

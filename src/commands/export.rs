@@ -3,8 +3,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use clap::Args;
 use playhead_api::operations::{RecordingsExport, recordings};
-use playhead_exporter::write_folder;
-use playhead_model::{Clock, RecordingId};
+use playhead_model::RecordingId;
 
 use crate::{client::ClientOptions, output};
 
@@ -15,15 +14,18 @@ pub(crate) struct Export {
     /// The folder to make
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
+    /// Leave the video out
+    #[arg(long)]
+    no_video: bool,
     #[command(flatten)]
     options: ClientOptions,
 }
 
 impl Export {
     pub(crate) async fn run(self) -> Result<()> {
-        let export =
-            self.options.connect()?.call::<RecordingsExport>(&recordings::Get { recording_id: self.id }).await?;
-        let written = write_folder(&export, &self.out, Clock::default().now());
+        let client = self.options.connect()?;
+        let export = client.call::<RecordingsExport>(&recordings::Get { recording_id: self.id }).await?;
+        let written = client.write_folder(&export, &self.out, !self.no_video).await;
         let written = written.with_context(|| format!("cannot write {}", self.out.display()))?;
         if self.options.json {
             return Ok(output::json_lines([&written])?);

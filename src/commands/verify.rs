@@ -1,32 +1,39 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use clap::Args;
-use playhead_exporter::verify_folder;
+use playhead_exporter::{Signature, Verdict, verify};
+use playhead_formats::public_key;
 use serde_json::json;
 
-use crate::{client::ClientOptions, output};
+use crate::{client::ClientOptions, input, output};
 
 #[derive(Args)]
 pub(crate) struct Verify {
-    /// The evidence folder
+    /// An evidence folder, a bundle, packed or not, or an erasure's receipt
     path: PathBuf,
+    /// The server's key, as `playhead public-key` prints it
+    #[arg(long, value_name = "FILE")]
+    public_key: Option<PathBuf>,
     #[command(flatten)]
     options: ClientOptions,
 }
 
 impl Verify {
     pub(crate) fn run(self) -> Result<bool> {
-        let problems =
-            verify_folder(&self.path).with_context(|| format!("cannot read the folder {}", self.path.display()))?;
+        let key = self.public_key.as_deref().map(read_key).transpose()?;
+        let Verdict { problems, signature } =
+            verify(&self.path, key.as_ref()).with_context(|| format!("cannot check {}", self.path.display()))?;
         if self.options.json {
-            output::json_lines([json!({"ok": problems.is_empty(), "problems": problems, "signature": "unchecked"})])?;
-        } else if problems.is_empty() {
+            output::json_lines([json!({"ok": problems.is_empty(), "problems": problems, "signature": signature})])?;
+        } else if !problems.is_empty() {
+            problems.iter().try_for_each(|problem| output::line(&problem.to_string()))?;
+        } else if signature == Signature::Valid {
+            output::line("It is whole, and was signed by the holder of this key.")?;
+        } else {
             output::line(
                 "Every file matches its checksum. The signature is unchecked, so this does not show who wrote them.",
             )?;
-        } else {
-            problems.iter().try_for_each(|problem| output::line(&problem.to_string()))?;
         }
         if !problems.is_empty() {
             output::complain(&format!(
@@ -37,4 +44,10 @@ impl Verify {
         }
         Ok(problems.is_empty())
     }
+}
+
+fn read_key(path: &Path) -> Result<[u8; 32]> {
+    public_key::from_pem(&input::text(path)?).with_context(|| {
+        format!("{} is no Ed25519 public key in PEM; `playhead public-key` prints one", path.display())
+    })
 }

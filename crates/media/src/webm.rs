@@ -125,6 +125,11 @@ impl Check {
     }
 }
 
+/// Whether a file that starts so is meant as a video.
+pub fn may_start(bytes: &[u8]) -> bool {
+    bytes.starts_with(&HEADER.to_be_bytes())
+}
+
 /// An element's id and size, once all their bytes are there. The first bits of each say how long it is.
 fn head(bytes: &[u8]) -> Result<Option<(u32, Option<u64>)>, Fault> {
     let length =

@@ -27,7 +27,7 @@ use playhead_api::{
 use playhead_catalog::{Action, Audited, Catalog};
 use playhead_lake::Lake;
 use playhead_model::media::Rendition;
-pub use verify::{Finding, Problem, Signature, Verdict, verify, verify_folder};
+pub use verify::{Finding, Problem, Signature, Verdict, bundle_warnings, verify, verify_folder};
 
 pub struct Exporter {
     pub catalog: Catalog,

@@ -65,6 +65,8 @@ struct Manifest {
     #[serde(default)]
     schema_version: u32,
     files: Vec<Entry>,
+    #[serde(default)]
+    warnings: Vec<String>,
 }
 
 #[derive(Deserialize)]
@@ -96,6 +98,13 @@ pub fn verify(path: &Path, key: Option<&[u8; 32]>) -> io::Result<Verdict> {
     let problem =
         (signature == Signature::Invalid).then(|| Problem { path: "the receipt".into(), problem: Finding::NotSigned });
     Ok(Verdict { problems: problem.into_iter().collect(), signature })
+}
+
+/// What the bundle's manifest says that it lacks.
+pub fn bundle_warnings(path: &Path) -> io::Result<Vec<String>> {
+    let contents = Contents::of_bundle(BufReader::new(File::open(path)?));
+    let manifest = contents.texts.get(MANIFEST).and_then(|text| json::parse::<Manifest>(text).ok());
+    Ok(manifest.ok_or_else(|| io::Error::other("what the server sent is no bundle"))?.warnings)
 }
 
 fn check_signature(key: &[u8; 32], signed: &[u8], signature: &[u8]) -> Signature {

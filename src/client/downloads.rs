@@ -1,0 +1,96 @@
+//! Fetches files. Each address is made here from an id, never taken from an answer, and no redirect is followed.
+
+use std::{io::Write, path::Path, time::Duration};
+
+use anyhow::{Context, Result, anyhow, ensure};
+use playhead_api::{PUBLIC_KEY_PATH, operations::recordings::Export};
+use playhead_exporter::{Folder, Written};
+use playhead_model::{
+    AssetId, Clock, ThreadId,
+    limits::{BUNDLE_BYTES, KIB, MIB},
+};
+use ring::digest::{self, SHA256};
+use url::Url;
+
+use super::Client;
+use crate::output;
+
+const LONGEST_SILENCE: Duration = Duration::from_secs(60);
+/// gzip adds a little to what it cannot compress.
+const LARGEST_FILE: usize = BUNDLE_BYTES + MIB;
+
+impl Client {
+    pub(crate) async fn public_key(&self) -> Result<String> {
+        let mut pem = Vec::new();
+        self.fetch(self.url(PUBLIC_KEY_PATH.split('/').skip(1)), KIB, &mut pem).await?;
+        let key = playhead_formats::public_key::from_pem(&String::from_utf8_lossy(&pem));
+        Ok(playhead_formats::public_key::to_pem(&key.context("the server's answer is no Ed25519 public key")?))
+    }
+
+    /// Gives the file's SHA-256, as does the next.
+    pub(crate) async fn save_bundle(&self, thread: ThreadId, path: &Path) -> Result<String> {
+        self.save(self.url(["api", "threads", &thread.to_string(), "archive"]), path).await
+    }
+
+    pub(crate) async fn save_asset(&self, id: AssetId, path: &Path) -> Result<String> {
+        self.save(self.url(["api", "assets", &id.to_string()]), path).await
+    }
+
+    pub(crate) async fn write_folder(
+        &self,
+        export: &Export,
+        destination: &Path,
+        includes_video: bool,
+    ) -> Result<Written> {
+        let mut folder = Folder::begin(export, destination)?;
+        if !includes_video {
+            folder.omit_video();
+        }
+        for wanted in folder.wanted() {
+            let fetched = self.asset(wanted.id, wanted.bytes).await;
+            folder.add(wanted, fetched.map_err(|error| format!("{error:#}")))?;
+        }
+        Ok(folder.finish(Clock::default().now())?)
+    }
+
+    async fn asset(&self, id: AssetId, bytes: usize) -> Result<Vec<u8>> {
+        let mut content = Vec::with_capacity(bytes);
+        self.fetch(self.url(["api", "assets", &id.to_string()]), bytes, &mut content).await?;
+        ensure!(content.len() == bytes, "the server sent {} of its {bytes} bytes", content.len());
+        Ok(content)
+    }
+
+    /// The file appears whole or not at all, and only its owner can read it.
+    async fn save(&self, url: Url, path: &Path) -> Result<String> {
+        let cannot_write = || format!("cannot write {}", path.display());
+        let path = std::path::absolute(path).with_context(cannot_write)?;
+        // Renaming would replace a device or a link itself.
+        ensure!(path.symlink_metadata().map_or(true, |it| it.is_file()), "{}: it is not a plain file", cannot_write());
+        let parent = path.parent().with_context(cannot_write)?;
+        let staged = std::fs::create_dir_all(parent)
+            .and_then(|()| tempfile::Builder::new().prefix(".playhead-").tempfile_in(parent));
+        let mut staged = staged.with_context(cannot_write)?;
+        let sum = self.fetch(url, LARGEST_FILE, &mut staged).await?;
+        staged.persist(&path).with_context(cannot_write)?;
+        Ok(sum)
+    }
+
+    async fn fetch(&self, url: Url, most: usize, out: &mut (impl Write + Send)) -> Result<String> {
+        let mut response = self.send(self.http.get(url)).await?;
+        let (mut sum, bar) =
+            (digest::Context::new(&SHA256), output::progress(response.content_length().unwrap_or_default(), "bytes"));
+        let cut_off = || anyhow!("the download was cut off, by the network or by an erasure; try again");
+        while let Some(chunk) = tokio::time::timeout(LONGEST_SILENCE, response.chunk())
+            .await
+            .map_err(|_| cut_off())?
+            .map_err(|_| cut_off())?
+        {
+            bar.inc(chunk.len() as u64);
+            ensure!(bar.position() <= most as u64, "the server sent more than the {most} bytes that the file may have");
+            sum.update(&chunk);
+            out.write_all(&chunk)?;
+        }
+        bar.finish_and_clear();
+        Ok(hex::encode(sum.finish()))
+    }
+}

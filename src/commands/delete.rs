@@ -1,0 +1,68 @@
+use anyhow::{Context, Result, bail};
+use clap::{ArgGroup, Args};
+use playhead_api::operations::{
+    ProjectsDelete, RecordingsDelete, SubjectsDelete, ThreadsDelete,
+    erasures::{Erasure, OfProject, OfRecording, OfSubject, OfThread},
+};
+use playhead_model::{RecordingId, ThreadId};
+
+use super::erasure;
+use crate::client::{Client, ClientOptions};
+
+#[derive(Args)]
+#[command(group = ArgGroup::new("target").required(true))]
+pub(crate) struct Delete {
+    /// A recording, with its video and saved frames
+    #[arg(group = "target")]
+    id: Option<RecordingId>,
+    /// A thread, and all that is on it
+    #[arg(long, value_name = "ID", group = "target")]
+    thread: Option<ThreadId>,
+    /// A person's threads, recordings and media in the project
+    #[arg(long, value_name = "ID", group = "target")]
+    subject: Option<String>,
+    /// The project that --project names, and all that is in it
+    #[arg(long, group = "target")]
+    whole_project: bool,
+    /// Only show what would go
+    #[arg(long)]
+    dry_run: bool,
+    /// Return once the bytes are gone, with the receipt
+    #[arg(long)]
+    wait: bool,
+    #[command(flatten)]
+    options: ClientOptions,
+}
+
+impl Delete {
+    pub(crate) async fn run(self) -> Result<()> {
+        let client = self.options.connect()?;
+        let mut begun = self.request(&client).await?;
+        if self.wait && !self.dry_run {
+            begun = erasure::finished(&client, begun).await?;
+        }
+        let holds: Vec<_> = begun.holds.iter().map(|hold| hold.id.to_string()).collect();
+        erasure::show(begun, self.options.json)?;
+        if !holds.is_empty() {
+            bail!("a legal hold would block this erasure: {}; see `playhead hold list`", holds.join(", "));
+        }
+        Ok(())
+    }
+
+    async fn request(&self, client: &Client) -> Result<Erasure> {
+        let dry_run = self.dry_run;
+        match (self.id, self.thread, self.subject.clone()) {
+            (Some(recording_id), ..) => client.call::<RecordingsDelete>(&OfRecording { recording_id, dry_run }).await,
+            (_, Some(thread_id), _) => client.call::<ThreadsDelete>(&OfThread { thread_id, dry_run }).await,
+            (.., Some(subject_id)) => {
+                client
+                    .call::<SubjectsDelete>(&OfSubject { project_id: client.project().await?.id, subject_id, dry_run })
+                    .await
+            }
+            _ => {
+                let project_id = client.named_project().await?.context("--whole-project needs --project")?;
+                client.call::<ProjectsDelete>(&OfProject { project_id, dry_run }).await
+            }
+        }
+    }
+}
