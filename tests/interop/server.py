@@ -11,6 +11,7 @@ import uuid
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
+from email.message import Message
 from pathlib import Path
 from typing import Any
 
@@ -23,18 +24,43 @@ _without_proxy = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
 
 @dataclass(frozen=True)
+class Reply:
+    status: int
+    headers: Message
+    body: bytes
+
+    def json(self) -> Any:
+        return json.loads(self.body)
+
+
+@dataclass(frozen=True)
 class Server:
     url: str
     data: Path
 
-    def call(self, operation: str, **fields: Any) -> Any:
-        headers = {"Authorization": f"Bearer {ADMIN_KEY}", "Content-Type": "application/json"}
-        request = urllib.request.Request(f"{self.url}/api/{operation}", json.dumps(fields).encode(), headers)
+    def send(self, method: str, path: str, body: bytes | None = None, key: str | None = ADMIN_KEY) -> Reply:
+        headers = {"Content-Type": "application/json", **({"Authorization": f"Bearer {key}"} if key else {})}
+        request = urllib.request.Request(f"{self.url}{path}", body, headers, method=method)
         try:
-            with _without_proxy.open(request, timeout=DEADLINE_SECONDS) as response:
-                return json.load(response)["data"]
+            response = _without_proxy.open(request, timeout=DEADLINE_SECONDS)
         except urllib.error.HTTPError as error:
-            raise AssertionError(f"{operation} gave {error.code}: {error.read().decode()}") from None
+            response = error
+        with response:
+            return Reply(response.status, response.headers, response.read())
+
+    def call(self, operation: str, **fields: Any) -> Any:
+        reply = self.send("POST", f"/api/{operation}", json.dumps(fields).encode())
+        assert reply.status == 200, f"{operation} gave {reply.status}: {reply.body.decode()}"
+        return reply.json()["data"]
+
+    def download(self, path: str) -> bytes:
+        reply = self.send("GET", path)
+        assert reply.status == 200, f"{path} gave {reply.status}: {reply.body.decode()}"
+        return reply.body
+
+    def signing_key(self) -> bytes:
+        """In PEM. Anyone may ask for it."""
+        return self.send("GET", "/.well-known/playhead-signing-key.pem", key=None).body
 
     def command(self, *arguments: str | Path) -> list[Any]:
         """Runs a client command, and gives its JSON lines."""

@@ -12,7 +12,7 @@ from grpc_health.v1 import health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection_pb2, reflection_pb2_grpc
 
 import samples
-from grpc_client import Client, generate_stubs
+from grpc_client import Client
 from samples import KIB, MIB, Json
 from server import DEADLINE_SECONDS, Server, new_id
 
@@ -35,16 +35,6 @@ CALLS: dict[str, Call] = {
     "recordings.events": lambda client, _, recording: client.read_events(recording),
     "recordings.export": lambda client, _, recording: client.export(recording),
 }
-
-
-@pytest.fixture(scope="module")
-def channel(server: Server, tmp_path_factory: pytest.TempPathFactory) -> Iterator[grpc.Channel]:
-    stubs = tmp_path_factory.mktemp("stubs")
-    generate_stubs(stubs)
-    address = server.url.removeprefix("http://")
-    with pytest.MonkeyPatch.context() as patch, grpc.insecure_channel(address, [("grpc.enable_http_proxy", 0)]) as it:
-        patch.syspath_prepend(stubs)
-        yield it
 
 
 @pytest.fixture(scope="module")
