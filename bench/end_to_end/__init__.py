@@ -1,4 +1,4 @@
-"""The parts of bench/pipeline.py."""
+"""The parts of bench/pipeline.py, some of which bench/bundle.py uses too."""
 
 from typing import Any
 

@@ -22,16 +22,19 @@ class Client:
         return json.loads(self.post(operation, json.dumps(fields).encode()))["data"]
 
     def post(self, operation: str, body: bytes) -> bytes:
+        return self.send("POST", f"/api/{operation}", body)
+
+    def send(self, method: str, path: str, body: bytes | None = None) -> bytes:
         """Gives the answer unparsed. When the server pushes back, waits as long as it asks and sends again."""
         deadline = time.monotonic() + PATIENCE_SECONDS
         while True:
-            self._connection.request("POST", f"/api/{operation}", body, self._headers)
+            self._connection.request(method, path, body, self._headers)
             response = self._connection.getresponse()
             answer = response.read()
             if response.status == HTTPStatus.OK:
                 return answer
             if response.status != HTTPStatus.TOO_MANY_REQUESTS or time.monotonic() > deadline:
-                raise BenchmarkError(f"{operation} gave {response.status}: {answer.decode()}")
+                raise BenchmarkError(f"{path} gave {response.status}: {answer.decode()}")
             self.throttled_requests += 1
             self.close()
             time.sleep(float(response.getheader("Retry-After", "1")))

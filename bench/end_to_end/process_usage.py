@@ -11,5 +11,23 @@ def cpu_seconds(pid: int) -> float:
 
 
 def peak_memory_bytes(pid: int) -> int:
-    kibibytes = Path(f"/proc/{pid}/status").read_text().partition("VmHWM:")[2].split()[0]
+    return _status_bytes(pid, "VmHWM")
+
+
+def resident_memory_bytes(pid: int) -> int:
+    return _status_bytes(pid, "VmRSS")
+
+
+def file_memory_bytes(pid: int) -> int:
+    """The part of the resident memory that maps files, such as the program's own code."""
+    return _status_bytes(pid, "RssFile")
+
+
+def reset_peak_memory(pid: int) -> None:
+    """The peak starts again from what is resident now."""
+    Path(f"/proc/{pid}/clear_refs").write_text("5")
+
+
+def _status_bytes(pid: int, field: str) -> int:
+    kibibytes = Path(f"/proc/{pid}/status").read_text().partition(f"{field}:")[2].split()[0]
     return int(kibibytes) * 1024

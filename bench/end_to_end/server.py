@@ -25,6 +25,8 @@ class Server:
 @contextmanager
 def serve(binary: Path, settings: dict[str, str], folder: Path) -> Iterator[Server]:
     data, log, key = folder / "data", folder / "server.log", secrets.token_hex(16)
+    # An earlier server on this folder may have left its address there.
+    (data / "server.lock").unlink(missing_ok=True)
     inherited = {name: value for name, value in os.environ.items() if not name.startswith("PLAYHEAD_")}
     environment = {**inherited, **settings, "PLAYHEAD_ADMIN_KEY": key}
     with log.open("wb") as output:

@@ -1,0 +1,3 @@
+"""The parts of bench/bundle.py."""
+
+MIB = 1 << 20
