@@ -1,33 +1,42 @@
 //! A key reaches its own scopes and projects, and nothing else.
 
 use playhead_api::operations;
+use reqwest::Method;
 use serde_json::{Value, json};
 
-use crate::{harness::*, samples};
-
-fn key(server: &Server, arguments: &[&str]) -> String {
-    server.rows(&[&["key", "create"], arguments].concat())[0]["key"].as_str().unwrap().into()
-}
+use crate::{archives, harness::*, samples};
 
 /// One input that every operation takes, naming things of the default project.
 async fn universal_input(server: &Server) -> Value {
     let recording = samples::saying("ours");
-    let mut input = server.upload_of(&recording).await;
-    server.call("recordings.upload", &input).await;
+    let upload = server.upload_of(&recording).await;
+    let thread = server.call("recordings.upload", &upload).await["thread"].take();
     server.settled(&recording).await;
     let (project, key) = (server.project().await, server.rows(&["key", "create", "--role", "viewer"]).remove(0));
     let more = json!({
         "recordingId": recording["id"], "keyId": key["id"], "projectIds": [project], "role": "viewer", "name": "new",
-        "query": "SELECT 1", "source": "",
+        "query": "SELECT 1", "source": "", "redaction": "reviewed", "subjectId": "person", "reason": "Case 17",
+        "sourceUrl": samples::URL, "startedAt": recording["startedAt"], "fileId": unique(), "sequence": 0, "sha256": "",
+        "contentBase64": "", "assetId": server.put_video(&thread, b"frame").await["id"],
+        "erasureId": server.rows(&["delete", "--subject", "nobody"])[0]["id"],
+        "holdId": server.rows(&["hold", "place", "--subject", "nobody", "--reason", "Case 16"])[0]["id"],
     });
-    for fields in [more, samples::thread(&project, "body")] {
-        input.as_object_mut().unwrap().extend(fields.as_object().unwrap().clone());
-    }
-    input
+    let archive = archives::begin(server, &thread, &[]).await;
+    [more, archive, samples::screenshot(), samples::video(b"frame"), samples::thread(&project, "body")]
+        .into_iter()
+        .fold(upload, samples::with)
 }
 
 async fn status(server: &Server, key: &str, operation: &str, input: &Value) -> u16 {
     let query = [("projectId", input["projectId"].as_str().unwrap())];
+    let mut input = input.clone();
+    // Some inputs take no field but their own.
+    let schema = (operations::named(operation).unwrap().input_schema)(&mut Default::default());
+    let is_taken = |name: &str| schema.get("properties").is_some_and(|fields| fields.get(name).is_some());
+    input
+        .as_object_mut()
+        .unwrap()
+        .retain(|name, _| is_taken(name) && (operation != "holds.create" || name == "threadId" || name == "reason"));
     answer(server.request(key, operation).query(&query).body(input.to_string())).await.0
 }
 
@@ -37,7 +46,7 @@ async fn every_operation_checks_key_scope_and_project() {
     let input = universal_input(&server).await;
     server.succeed(&["project", "create", "other"]);
     let (narrow, foreign) =
-        (key(&server, &["--scope", "auth.me"]), key(&server, &["--role", "admin", "--project", "other"]));
+        (server.key(&["--scope", "auth.me"]), server.key(&["--role", "admin", "--project", "other"]));
     for spec in operations::ALL {
         let wanted = match spec.name {
             "auth.me" | "projects.list" => [401, 200, 200],
@@ -52,6 +61,22 @@ async fn every_operation_checks_key_scope_and_project() {
         .await;
         assert_eq!(got, wanted, "{}", spec.name);
     }
+    let [asset, thread] = ["assetId", "threadId"].map(|name| input[name].as_str().unwrap());
+    for (method, path) in [
+        (Method::GET, format!("/api/assets/{asset}")),
+        (Method::GET, format!("/api/threads/{thread}/archive")),
+        (Method::PUT, format!("/api/threads/{thread}/video?durationMs=1&idempotencyKey={thread}")),
+    ] {
+        let call = |key: &str, path: &str| answer(server.to(method.clone(), path).bearer_auth(key));
+        for (key, wanted) in [("unknown", 401), (&narrow, 403), (&foreign, 404)] {
+            let (of_ours, of_none) =
+                (call(key, &path).await, call(key, &path.replace(asset, &unique()).replace(thread, &unique())).await);
+            assert_eq!((of_ours.0, &of_ours), (wanted, &of_none), "{path}");
+        }
+    }
+    for operation in ["threads.list", "assets.list", "holds.list", "erasures.list", "audit.list"] {
+        assert_eq!(server.post(&foreign, operation, &json!({})).await.1["data"]["items"], json!([]), "{operation}");
+    }
     for operation in ["projects.list", "keys.list"] {
         assert_eq!(server.post(&foreign, operation, &json!({})).await.1["data"]["items"].as_array().unwrap().len(), 1);
     }
@@ -62,14 +87,15 @@ async fn every_operation_checks_key_scope_and_project() {
 async fn a_role_does_its_own_work_only() {
     let server = Server::start().await;
     let input = universal_input(&server).await;
-    let operations = ["threads.create", "recordings.export", "sql.query", "policies.set"];
+    let operations =
+        ["threads.create", "recordings.export", "sql.query", "policies.set", "assets.review", "recordings.delete"];
     for (role, wanted) in [
-        ("uploader", [200, 403, 403, 403]),
-        ("viewer", [403, 200, 403, 403]),
-        ("reviewer", [200, 200, 403, 403]),
-        ("analyst", [403, 200, 200, 403]),
+        ("uploader", [200, 403, 403, 403, 403, 403]),
+        ("viewer", [403, 200, 403, 403, 403, 403]),
+        ("reviewer", [200, 200, 403, 403, 200, 403]),
+        ("analyst", [403, 200, 200, 403, 403, 403]),
     ] {
-        let key = key(&server, &["--role", role]);
+        let key = server.key(&["--role", role]);
         assert_eq!(
             futures::future::join_all(operations.map(|it| status(&server, &key, it, &input))).await,
             wanted,
@@ -105,7 +131,7 @@ async fn sql_sees_its_own_projects_and_reaches_no_file() {
     let server = Server::start().await;
     server.upload(&samples::saying("ours@post.example")).await;
     server.succeed(&["project", "create", "other"]);
-    let foreign = key(&server, &["--role", "analyst", "--project", "other"]);
+    let foreign = server.key(&["--role", "analyst", "--project", "other"]);
     for table in ["events", "recordings", "redactions", "datafusion.public.\"events\""] {
         let query = format!("SELECT count(*) AS n FROM {table}");
         assert_ne!(server.sql(&query).await, json!([{"n": 0}]));

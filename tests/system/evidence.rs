@@ -117,6 +117,11 @@ async fn an_imported_video_recording_is_clipped_and_its_export_says_what_is_miss
     let export = server.rows(&["export", recording["id"].as_str().unwrap(), "--out", "evidence"]).remove(0);
     assert_eq!(
         (&export["complete"], &export["warnings"]),
-        (&json!(false), &json!(["The video is not in this folder."]))
+        (
+            &json!(false),
+            &json!([
+                "The video is not in this folder: the thread does not have it, since it was never uploaded or is past its period."
+            ])
+        )
     );
 }

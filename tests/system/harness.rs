@@ -27,6 +27,26 @@ pub(crate) enum BackEnds {
     KafkaAndPostgres,
 }
 
+/// Makes two tests of each function that takes [`BackEnds`].
+macro_rules! on_both_back_ends {
+    ($($name:ident),+) => {$(
+        mod $name {
+            use crate::harness::BackEnds;
+
+            #[tokio::test]
+            async fn embedded() {
+                super::$name(BackEnds::Embedded).await;
+            }
+
+            #[tokio::test]
+            async fn kafka_and_postgres() {
+                super::$name(BackEnds::KafkaAndPostgres).await;
+            }
+        }
+    )+};
+}
+pub(crate) use on_both_back_ends;
+
 pub(crate) struct Server {
     pub(crate) folder: TempDir,
     pub(crate) env: Vec<(&'static str, String)>,
@@ -65,6 +85,23 @@ pub(crate) fn text(bytes: &[u8]) -> String {
 
 pub(crate) fn json_lines(bytes: &[u8]) -> Vec<Value> {
     text(bytes).lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
+pub(crate) fn id(of: &Value) -> &str {
+    of["id"].as_str().unwrap()
+}
+
+#[track_caller]
+pub(crate) fn assert_starts(text: String, start: &str) {
+    assert!(text.starts_with(start), "{text}");
+}
+
+pub(crate) fn copy_folder(from: &Path, to: &Path) {
+    for file in files_under(from) {
+        let copy = to.join(file.strip_prefix(from).unwrap());
+        fs::create_dir_all(copy.parent().unwrap()).unwrap();
+        fs::copy(file, copy).unwrap();
+    }
 }
 
 pub(crate) fn unique() -> String {
@@ -168,6 +205,48 @@ impl Server {
 
     pub(crate) async fn get(&self, path: &str) -> u16 {
         self.http.get(format!("{}{path}", self.url)).send().await.unwrap().status().as_u16()
+    }
+
+    pub(crate) fn to(&self, method: reqwest::Method, path: &str) -> reqwest::RequestBuilder {
+        self.http.request(method, format!("{}{path}", self.url))
+    }
+
+    pub(crate) async fn download(&self, key: &str, path: &str) -> (u16, Vec<u8>) {
+        let response = self.to(reqwest::Method::GET, path).bearer_auth(key).send().await.unwrap();
+        (response.status().as_u16(), response.bytes().await.unwrap().into())
+    }
+
+    /// The status and the code, and the message with them.
+    pub(crate) async fn refusal(&self, operation: &str, input: &Value) -> String {
+        let (status, reply) = self.post(ADMIN_KEY, operation, input).await;
+        let part = |name: &str| reply["error"][name].as_str().unwrap_or_default().to_owned();
+        format!("{status} {}: {}", part("code"), part("message"))
+    }
+
+    pub(crate) async fn thread(&self, body: &str) -> Value {
+        self.call("threads.create", &samples::thread(&self.project().await, body)).await
+    }
+
+    /// Calls an operation that adds to a thread.
+    pub(crate) async fn add(&self, operation: &str, thread: &Value, fields: Value) -> Value {
+        self.call(operation, &samples::to(thread, fields)).await
+    }
+
+    /// Streams a video with this one frame, and gives the asset.
+    pub(crate) async fn put_video(&self, thread: &Value, frame: &[u8]) -> Value {
+        let path = format!("/api/threads/{}/video?durationMs=10000&idempotencyKey={}", id(thread), unique());
+        let (status, mut reply) =
+            answer(self.to(reqwest::Method::PUT, &path).bearer_auth(ADMIN_KEY).body(samples::webm(frame))).await;
+        assert_eq!(status, 200, "{reply}");
+        reply["data"]["asset"].take()
+    }
+
+    pub(crate) fn key(&self, arguments: &[&str]) -> String {
+        self.rows(&[&["key", "create"], arguments].concat())[0]["key"].as_str().unwrap().into()
+    }
+
+    pub(crate) fn setting(&self, name: &str) -> Option<&str> {
+        self.env.iter().find(|(it, _)| *it == name).map(|(_, value)| value.as_str())
     }
 
     pub(crate) async fn post(&self, key: &str, operation: &str, input: &Value) -> (u16, Value) {

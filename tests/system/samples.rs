@@ -1,5 +1,7 @@
 //! Inputs. Every secret in them is made up.
 
+use base64::{Engine, prelude::BASE64_STANDARD};
+use ring::digest::{SHA256, digest};
 use serde_json::{Value, json};
 
 use crate::harness::unique;
@@ -41,4 +43,56 @@ pub(crate) fn noise(bytes: usize) -> String {
     use rand::{Rng, SeedableRng, rngs::StdRng};
     let mut random = StdRng::seed_from_u64(1);
     (0..bytes).map(|index| if index % 6 == 5 { ' ' } else { random.random_range('g'..='z') }).collect()
+}
+
+/// Letters only, so that no rule takes it for a secret.
+pub(crate) fn marker() -> String {
+    (0..14).map(|_| rand::random_range('g'..='z')).collect()
+}
+
+pub(crate) fn with(mut base: Value, fields: Value) -> Value {
+    base.as_object_mut().unwrap().extend(fields.as_object().unwrap().clone());
+    base
+}
+
+/// The input of an operation that adds to a thread.
+pub(crate) fn to(thread: &Value, fields: Value) -> Value {
+    with(json!({"threadId": thread["id"], "idempotencyKey": unique()}), fields)
+}
+
+pub(crate) fn base64(bytes: &[u8]) -> String {
+    BASE64_STANDARD.encode(bytes)
+}
+
+pub(crate) fn sha256(bytes: &[u8]) -> String {
+    hex::encode(digest(&SHA256, bytes))
+}
+
+pub(crate) fn png(width: u32, height: u32) -> Vec<u8> {
+    let mut file = std::io::Cursor::new(Vec::new());
+    let pixels = image::GrayImage::from_fn(width, height, |x, y| image::Luma([(x + y) as u8]));
+    pixels.write_to(&mut file, image::ImageFormat::Png).unwrap();
+    file.into_inner()
+}
+
+pub(crate) fn screenshot() -> Value {
+    json!({"imageBase64": base64(&png(40, 30))})
+}
+
+/// Of 320 by 200 pixels, with one frame of these bytes.
+pub(crate) fn webm(frame: &[u8]) -> Vec<u8> {
+    let element = |id: &[u8], content: &[u8]| [id, &(1 << 56 | content.len() as u64).to_be_bytes(), content].concat();
+    let size = [element(&[0xb0], &[1, 64]), element(&[0xba], &[200])].concat();
+    let tracks = element(&[0x16, 0x54, 0xae, 0x6b], &element(&[0xae], &element(&[0xe0], &size)));
+    let cluster = element(&[0x1f, 0x43, 0xb6, 0x75], &element(&[0xa3], frame));
+    let header = element(&[0x1a, 0x45, 0xdf, 0xa3], &element(&[0x42, 0x82], b"webm"));
+    [header, element(&[0x18, 0x53, 0x80, 0x67], &[tracks, cluster].concat())].concat()
+}
+
+pub(crate) fn video(frame: &[u8]) -> Value {
+    json!({"videoBase64": base64(&webm(frame)), "durationMs": 10_000})
+}
+
+pub(crate) fn filmed(recording: Value, asset: &Value) -> Value {
+    with(recording, json!({"mode": "video", "video": {"assetId": asset["id"], "offsetMs": 0}}))
 }

@@ -30,8 +30,8 @@ impl Server {
     }
 
     fn catalog_location(&self) -> Location {
-        match self.env.iter().find(|(name, _)| *name == "PLAYHEAD_CATALOG_URL") {
-            Some((_, url)) => Location::Postgres(url.clone()),
+        match self.setting("PLAYHEAD_CATALOG_URL") {
+            Some(url) => Location::Postgres(url.into()),
             None => Location::Sqlite(self.data().join("catalog.sqlite")),
         }
     }
@@ -43,12 +43,38 @@ impl Server {
 
     /// The topic and the wrapped key of each attempt that can still be opened.
     pub(crate) async fn data_keys(&self) -> Vec<(String, String)> {
+        sqlx::query_as("SELECT topic, wrapped_key FROM attempts").fetch_all(&mut self.database().await).await.unwrap()
+    }
+
+    pub(crate) fn sealed_files(&self) -> Vec<PathBuf> {
+        files_under(&self.data().join("lake/_sealed"))
+    }
+
+    /// Every place where it can be read: in a file, in a row of PostgreSQL, or in a frame whose key is left.
+    pub(crate) async fn places_holding(&self, needle: &str) -> Vec<String> {
+        let mut places: Vec<_> = self.files_holding(needle).iter().map(|path| path.display().to_string()).collect();
+        if let Location::Postgres(_) = self.catalog_location() {
+            let query = "SELECT tablename::text FROM pg_tables WHERE CASE WHEN schemaname = 'public'
+                THEN strpos(query_to_xml('SELECT * FROM ' || tablename, true, false, '')::text, $1) > 0 END";
+            places.extend(
+                sqlx::query_scalar::<_, String>(query)
+                    .bind(needle)
+                    .fetch_all(&mut self.database().await)
+                    .await
+                    .unwrap(),
+            );
+        }
+        let frames = self.readable_frames().await.into_iter().filter(|(_, text)| text.contains(needle));
+        places.extend(frames.map(|(topic, _)| format!("the {topic} topic")));
+        places
+    }
+
+    pub(crate) async fn database(&self) -> AnyConnection {
         sqlx::any::install_default_drivers();
         let url = match self.catalog_location() {
             Location::Postgres(url) => url,
             Location::Sqlite(path) => format!("sqlite://{}", path.display()),
         };
-        let mut connection = AnyConnection::connect(&url).await.unwrap();
-        sqlx::query_as("SELECT topic, wrapped_key FROM attempts").fetch_all(&mut connection).await.unwrap()
+        AnyConnection::connect(&url).await.unwrap()
     }
 }

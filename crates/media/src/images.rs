@@ -10,7 +10,7 @@ use playhead_model::{
     media::ContentType,
 };
 
-use crate::{Fault, check_pixels};
+use crate::fault::{Fault, check_pixels};
 
 const UNKNOWN: Fault = Fault::Invalid("it is not a PNG, JPEG or WebP image");
 const DAMAGED: Fault = Fault::Invalid("the image is damaged or cut off");

@@ -4,7 +4,7 @@
 
 use playhead_model::limits::VIDEO_BYTES;
 
-use crate::{Fault, check_pixels};
+use crate::fault::{Fault, check_pixels};
 
 const HEADER: u32 = 0x1a45_dfa3;
 const DOC_TYPE: u32 = 0x4282;

@@ -59,7 +59,7 @@ fn tree(value: json::Value<'_>, depth: usize) -> Value {
             value.entries().map(|(key, it)| (key.as_str().unwrap_or_default(), tree(it, depth + 1))).collect()
         }
         Kind::Array => value.items().map(|item| tree(item, depth + 1)).collect(),
-        Kind::String => value.as_str().unwrap_or_default().into(),
+        Kind::String | Kind::EscapedString => value.as_str().unwrap_or_default().into(),
         _ => value.source().parse().unwrap_or_else(|_| value.source().into()),
     }
 }

@@ -20,7 +20,9 @@ use playhead_model::{ThreadId, limits::MIB};
 use playhead_runtime::fail_point;
 use scratch::Scratch;
 use tokio::{
+    runtime::Handle,
     sync::{OwnedSemaphorePermit, Semaphore, mpsc},
+    task::JoinHandle,
     time::timeout,
 };
 use tokio_util::sync::CancellationToken;
@@ -33,6 +35,7 @@ const LONGEST_STALL: Duration = Duration::from_secs(60);
 const PREPARING_BYTES: usize = 24 * MIB;
 const SENDING_BYTES: usize = 3 * scratch::CHUNK_BYTES;
 
+#[derive(Clone)]
 pub struct Bundler {
     catalog: Catalog,
     lake: Lake,
@@ -60,10 +63,16 @@ impl Bundles for Bundler {
             turn.ok_or_else(|| ApiError::new(Code::RateLimited, "other bundles are on their way; try again shortly"))?;
         caller.reserve(PREPARING_BYTES).await?;
         let lease = Lease::begin(&self.catalog, id).await?;
-        let packed = lease.covering(self.pack(caller, id)).await;
-        // Where both fail, the erasure is the cause.
-        lease.check().await?;
-        let (scratch, targets) = packed?;
+        let (bundler, owner, left) = (self.clone(), caller.clone(), CancellationToken::new());
+        let _if_the_client_leaves = left.clone().drop_guard();
+        let packing = on_own_thread(async move {
+            let packed = left.run_until_cancelled(lease.covering(bundler.pack(&owner, id))).await;
+            // Where both fail, the erasure is the cause.
+            lease.check().await?;
+            Ok::<_, ApiError>((packed.ok_or_else(client_is_gone)??, lease, turn))
+        });
+        let ((scratch, targets), lease, turn) =
+            packing.await.map_err(|_| ApiError::internal("packing a bundle panicked"))??;
         fail_point("exporter.bundle-prepared");
         let act = Act { actor: Some(caller.actor()), operation: "threads.bundle" };
         self.catalog
@@ -80,18 +89,17 @@ impl Bundles for Bundler {
     }
 }
 
-/// From a task of its own, so that an erasure ends it even while the client takes nothing.
+/// From a thread of its own, so that an erasure ends it even while the client takes nothing.
 fn send(scratch: Scratch, lease: Lease, turn: OwnedSemaphorePermit) -> Chunks {
     let ((sender, receiver), stopped, length) = (mpsc::channel::<Bytes>(1), CancellationToken::new(), scratch.length());
     let stop = stopped.clone();
-    tokio::spawn(async move {
+    on_own_thread(async move {
         let feed = async move {
-            let gone = || ApiError::new(Code::Timeout, "the client has left, or takes nothing");
             for chunk in scratch.chunks() {
-                sender.send_timeout(chunk?, LONGEST_STALL).await.map_err(|_| gone())?;
+                sender.send_timeout(chunk?, LONGEST_STALL).await.map_err(|_| client_is_gone())?;
             }
             // There is room again once the last chunk has been taken.
-            timeout(LONGEST_STALL, sender.reserve()).await.map(drop).map_err(|_| gone())
+            timeout(LONGEST_STALL, sender.reserve()).await.map(drop).map_err(|_| client_is_gone())
         };
         if lease.covering(feed).await.is_err() {
             stop.cancel();
@@ -110,4 +118,13 @@ fn send(scratch: Scratch, lease: Lease, turn: OwnedSemaphorePermit) -> Chunks {
         Ok(Some((chunk, (receiver, stopped, left))))
     });
     chunks.boxed()
+}
+
+/// Packing and sending block on the processor and the disk. On one thread they also reuse one part of the heap.
+fn on_own_thread<T: Send + 'static>(work: impl Future<Output = T> + Send + 'static) -> JoinHandle<T> {
+    tokio::task::spawn_blocking(|| Handle::current().block_on(work))
+}
+
+fn client_is_gone() -> ApiError {
+    ApiError::new(Code::Timeout, "the client has left, or takes nothing")
 }

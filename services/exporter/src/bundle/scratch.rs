@@ -12,7 +12,6 @@ use playhead_api::{ApiError, Code, Result};
 use playhead_media::sealing::{self, PART_BYTES, Sealer};
 use playhead_model::{BlobId, DataKey};
 use ring::rand::{SystemRandom, generate};
-use tokio::task::block_in_place;
 
 pub(super) const CHUNK_BYTES: usize = 8 * PART_BYTES;
 
@@ -55,7 +54,7 @@ impl Scratch {
             let range = start..self.length.min(start + CHUNK_BYTES);
             let place = sealing::sealed_range(range.clone(), self.length);
             let mut sealed = vec![0; place.len()];
-            block_in_place(|| self.file.read_exact_at(&mut sealed, place.start as u64)).map_err(failed)?;
+            self.file.read_exact_at(&mut sealed, place.start as u64).map_err(failed)?;
             sealing::open(&self.key, self.id, &sealed, range, self.length)
                 .ok_or_else(|| failed(io::ErrorKind::InvalidData.into()))
         })

@@ -12,7 +12,6 @@ use playhead_model::{
     limits::{BUNDLE_BYTES, KIB, MIB},
 };
 use serde::Serialize;
-use tokio::task::block_in_place;
 
 use super::scratch::Scratch;
 use crate::checksums::Summing;
@@ -38,6 +37,7 @@ pub(super) struct Tarball {
     pub(super) entries: Vec<Entry>,
     out: Scratch,
     gzip: Compress,
+    deflated: Vec<u8>,
     content: Content,
     time: Timestamp,
     sum: Summing<io::Sink>,
@@ -46,7 +46,15 @@ pub(super) struct Tarball {
 impl Tarball {
     pub(super) fn new(scratch_folder: &Path, time: Timestamp) -> Result<Self> {
         let (out, gzip) = (Scratch::new(scratch_folder)?, Compress::new_gzip(TEXT_LEVEL, 15));
-        Ok(Self { entries: Vec::new(), out, gzip, content: Content::Text, time, sum: Summing::new(io::sink()) })
+        Ok(Self {
+            entries: Vec::new(),
+            out,
+            gzip,
+            deflated: Vec::with_capacity(64 * KIB),
+            content: Content::Text,
+            time,
+            sum: Summing::new(io::sink()),
+        })
     }
 
     pub(super) fn file(&mut self, path: &str, text: &[u8]) -> Result<()> {
@@ -80,10 +88,8 @@ impl Tarball {
     }
 
     pub(super) fn write(&mut self, bytes: &[u8]) -> Result<()> {
-        block_in_place(|| {
-            self.sum.write_all(bytes).map_err(ApiError::internal)?;
-            self.deflate(bytes, FlushCompress::None)
-        })
+        self.sum.write_all(bytes).map_err(ApiError::internal)?;
+        self.deflate(bytes, FlushCompress::None)
     }
 
     pub(super) fn end(&mut self) -> Result<()> {
@@ -102,17 +108,17 @@ impl Tarball {
     }
 
     fn deflate(&mut self, mut bytes: &[u8], flush: FlushCompress) -> Result<()> {
-        let mut out = Vec::with_capacity(128 * KIB);
+        let out = &mut self.deflated;
         loop {
+            out.clear();
             let before = self.gzip.total_in();
-            let status = self.gzip.compress_vec(bytes, &mut out, flush).map_err(ApiError::internal)?;
+            let status = self.gzip.compress_vec(bytes, out, flush).map_err(ApiError::internal)?;
             bytes = &bytes[(self.gzip.total_in() - before) as usize..];
-            self.out.write(&out)?;
+            self.out.write(out)?;
             let is_flushed = bytes.is_empty() && out.len() < out.capacity() && flush != FlushCompress::Finish;
             if is_flushed || status == Status::StreamEnd {
                 return Ok(());
             }
-            out.clear();
         }
     }
 }

@@ -65,7 +65,9 @@ impl Eraser {
         self.has_work.notify_one();
         let erasure = self.catalog.erasure(id, &Projects::All).await?;
         let kept = tombstones::keep(&self.vault.store, &erasure.tombstone).await;
-        kept.map_err(|cause| ApiError::outage(Code::Unavailable, "it is hidden, but the object store", cause))?;
+        kept.map_err(|cause| {
+            ApiError::outage(Code::Unavailable, "the erasure has begun, but the object store", cause)
+        })?;
         Ok(erasure.into())
     }
 }
