@@ -1,6 +1,6 @@
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use clap::Args;
 use playhead_exporter::{Signature, Verdict, verify};
 use playhead_formats::public_key;
@@ -21,6 +21,12 @@ pub(crate) struct Verify {
 
 impl Verify {
     pub(crate) fn run(self) -> Result<bool> {
+        let places =
+            self.public_key.as_ref().and_then(|key| key.canonicalize().ok().zip(self.path.canonicalize().ok()));
+        ensure!(
+            places.is_none_or(|(key, checked)| !key.starts_with(checked)),
+            "a key from inside what is checked shows nothing; get the server's with `playhead public-key`, and keep it elsewhere"
+        );
         let key = self.public_key.as_deref().map(read_key).transpose()?;
         let Verdict { problems, signature } =
             verify(&self.path, key.as_ref()).with_context(|| format!("cannot check {}", self.path.display()))?;

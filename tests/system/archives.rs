@@ -46,7 +46,7 @@ pub(crate) async fn upload(server: &Server, thread: &Value, files: &[(&str, &[u8
     complete(server, &finalize).await
 }
 
-async fn complete(server: &Server, input: &Value) -> Value {
+pub(crate) async fn complete(server: &Server, input: &Value) -> Value {
     eventually("the archive", async || {
         Some(server.call("diagnostics.describe", input).await).filter(|it| it["status"] == "complete")
     })

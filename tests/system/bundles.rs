@@ -13,7 +13,7 @@ fn path_of(thread: &Value) -> String {
     format!("/api/threads/{}/archive", id(thread))
 }
 
-fn unpack(bundle: &[u8]) -> Files {
+pub(crate) fn unpack(bundle: &[u8]) -> Files {
     let read = |entry: std::io::Result<tar::Entry<_>>| {
         let (mut entry, mut content) = (entry.unwrap(), Vec::new());
         entry.read_to_end(&mut content).unwrap();
@@ -135,13 +135,12 @@ async fn verify_finds_each_change_and_takes_no_key_from_the_bundle() {
         assert!(problems(damaged, "key.pem").contains("cut off, damaged"));
     }
 
+    assert!(problems(b"", "key.pem").contains("missing: checksums.sha256"));
     tar::Archive::new(GzDecoder::new(&good[..])).unpack(server.path("unpacked")).unwrap();
     assert_eq!(server.rows(&["verify", "unpacked", "--public-key", "key.pem"])[0]["signature"], "valid");
-    fails(
-        &mut server.command(&["verify", "unpacked", "--public-key", "unpacked/readme.md"]),
-        1,
-        &["no Ed25519 public key"],
-    );
+    fails(&mut server.command(&["verify", "unpacked", "--public-key", "server.log"]), 1, &["no Ed25519 public key"]);
+    fs::copy(server.path("key.pem"), server.path("unpacked/key.pem")).unwrap();
+    fails(&mut server.command(&["verify", "unpacked", "--public-key", "unpacked/key.pem"]), 1, &["inside"]);
 }
 
 #[tokio::test]

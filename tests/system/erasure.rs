@@ -234,8 +234,6 @@ async fn of_a_subject_a_thread_and_a_project(back_ends: BackEnds) {
     assert_eq!(server.rows(&["erasure", "list", "--project", project.as_str().unwrap()]).len(), 3);
 }
 
-on_both_back_ends!(in_the_log, indexed, during_an_export, of_a_subject_a_thread_and_a_project);
-
 #[tokio::test]
 async fn a_recording_takes_its_video_and_frames_along_and_its_receipt_is_signed() {
     let server = Server::start().await;
@@ -255,7 +253,10 @@ async fn a_recording_takes_its_video_and_frames_along_and_its_receipt_is_signed(
     server.write("key.pem", server.succeed(&["public-key"]));
     let verify = ["verify", "receipt.json", "--public-key", "key.pem"];
     receipt.sort_all_objects();
-    server.write("receipt.json", format!("{receipt:#}"));
+    server.write(
+        "receipt.json",
+        format!("\u{feff}{receipt:#}").encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>(),
+    );
     assert_eq!(server.rows(&verify)[0]["signature"], "valid");
     receipt["recordings"][0] = unique().into();
     server.write("receipt.json", receipt.to_string());
@@ -285,12 +286,15 @@ async fn no_receipt_comes_while_a_stray_file_holds_the_rows() {
     assert_eq!(server.rows(&["delete", id(&doomed.recording), "--wait"])[0]["id"], erasure["erasureId"]);
 }
 
-#[tokio::test]
-async fn a_restored_backup_is_erased_again_before_it_is_served() {
-    let mut server = Server::stopped(BackEnds::Embedded).await;
+async fn a_restored_backup_is_erased_again_before_it_is_served(back_ends: BackEnds) {
+    let mut server = Server::stopped(back_ends).await;
     let all = plant_indexed(&mut server).await;
     server.kill();
     copy_folder(&server.data(), &server.path("backup"));
+    let catalog_backup = match server.setting("PLAYHEAD_CATALOG_URL") {
+        Some(url) => Some(copy_postgres_catalog(url).await),
+        None => None,
+    };
     server.restart(&[]).await;
     server.succeed(&["delete", id(&all[0].recording), "--wait"]);
     server.kill();
@@ -298,6 +302,10 @@ async fn a_restored_backup_is_erased_again_before_it_is_served() {
     copy_folder(&server.data().join("lake/_tombstones"), &server.path("backup/lake/_tombstones"));
     fs::remove_dir_all(server.data()).unwrap();
     fs::rename(server.path("backup"), server.data()).unwrap();
+    if let Some(url) = catalog_backup {
+        server.env.retain(|(name, _)| *name != "PLAYHEAD_CATALOG_URL");
+        server.env.push(("PLAYHEAD_CATALOG_URL", url));
+    }
     assert!(!server.files_holding(&all[0].marker).is_empty());
     assert_gone(&mut server, &all, "a restore").await;
 }
@@ -318,3 +326,50 @@ async fn sqlite_keeps_no_page_with_an_erased_row() {
     server.succeed(&["delete", "--thread", id(&thread), "--wait"]);
     assert_eq!(server.places_holding(&marker).await, NOWHERE);
 }
+
+async fn beside_uploads_and_other_erasures(back_ends: BackEnds) {
+    let mut server = Server::stopped(back_ends).await;
+    server.restart(&[]).await;
+    let race = async |turn: u64| {
+        let planted = plant(&server).await;
+        let thread = json!({"id": planted.upload["threadId"]});
+        let additions = [
+            ("recordings.upload", json!({"recording": samples::saying(&planted.marker)})),
+            ("assets.uploadVideo", samples::video(b"frame")),
+            ("threads.reply", json!({"body": planted.marker})),
+        ];
+        if turn.is_multiple_of(4) {
+            return (planted, None);
+        }
+        let additions = additions.map(|(operation, fields)| (operation, samples::to(&thread, fields)));
+        let erase = async {
+            tokio::time::sleep(std::time::Duration::from_millis(turn * 8)).await;
+            server.call("threads.delete", &json!({"threadId": thread["id"]})).await
+        };
+        let (replies, erasure) = tokio::join!(
+            join_all(additions.iter().map(|(operation, input)| server.post(ADMIN_KEY, operation, input))),
+            erase
+        );
+        assert!(replies.iter().all(|(status, _)| [200, 404].contains(status)), "{replies:?}\n{}", server.log());
+        (planted, Some(erasure))
+    };
+    for (planted, erasure) in join_all((0..32).map(race)).await {
+        match erasure {
+            Some(erasure) => {
+                server.succeed(&["erasure", "show", id(&erasure), "--wait"]);
+                assert_eq!(server.places_holding(&planted.marker).await, NOWHERE);
+            }
+            None => assert_eq!(server.read(&planted.recording).await, planted.recording),
+        }
+    }
+    eventually("the videos to go", async || server.sealed_files().is_empty().then_some(())).await;
+}
+
+on_both_back_ends!(
+    beside_uploads_and_other_erasures,
+    in_the_log,
+    indexed,
+    during_an_export,
+    of_a_subject_a_thread_and_a_project,
+    a_restored_backup_is_erased_again_before_it_is_served
+);

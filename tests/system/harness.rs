@@ -113,8 +113,14 @@ fn service(variable: &str) -> String {
 }
 
 pub(crate) async fn new_postgres_catalog() -> String {
+    copy_postgres_catalog("/template1").await
+}
+
+/// Nothing may be connected to the database that `of` ends with.
+pub(crate) async fn copy_postgres_catalog(of: &str) -> String {
     let (url, name) = (service("PLAYHEAD_CATALOG_URL"), format!("playhead_{}", unique().replace('-', "")));
-    PgConnection::connect(&url).await.unwrap().execute(AssertSqlSafe(format!("CREATE DATABASE {name}"))).await.unwrap();
+    let create = format!("CREATE DATABASE {name} TEMPLATE {}", of.rsplit_once('/').unwrap().1);
+    PgConnection::connect(&url).await.unwrap().execute(AssertSqlSafe(create)).await.unwrap();
     format!("{}/{name}", url.rsplit_once('/').unwrap().0)
 }
 

@@ -169,9 +169,9 @@ async fn a_frame_lies_within_its_recording_and_its_video() {
     }
 }
 
-#[tokio::test]
-async fn a_revision_keeps_the_earlier_version_and_exports_with_its_point() {
-    let server = Server::start().await;
+async fn a_revision_keeps_the_earlier_version_and_exports_with_its_point(back_ends: BackEnds) {
+    let mut server = Server::stopped(back_ends).await;
+    server.restart(&[]).await;
     let thread = server.thread("Broken").await;
     let recording = samples::filmed(samples::saying("hello"), &server.put_video(&thread, b"frame").await);
     server.add("recordings.upload", &thread, json!({"recording": recording})).await;
@@ -211,9 +211,9 @@ async fn a_revision_keeps_the_earlier_version_and_exports_with_its_point() {
     assert_eq!(server.download(ADMIN_KEY, &format!("/api/assets/{}", id(&recording))).await.0, 404);
 }
 
-#[tokio::test]
-async fn what_is_not_cleared_reaches_only_a_reviewer() {
-    let server = Server::start().await;
+async fn what_is_not_cleared_reaches_only_a_reviewer(back_ends: BackEnds) {
+    let mut server = Server::stopped(back_ends).await;
+    server.restart(&[]).await;
     let thread = server.thread("Broken").await;
     let [uploader, viewer, reviewer] = ["uploader", "viewer", "reviewer"].map(|role| server.key(&["--role", role]));
     let state = async |key: &str, fields: Value| {
@@ -256,3 +256,8 @@ async fn what_is_not_cleared_reaches_only_a_reviewer() {
     }
     assert_eq!(server.rows(&["media", "list", "--redaction", "pending"]).len(), 3);
 }
+
+on_both_back_ends!(
+    a_revision_keeps_the_earlier_version_and_exports_with_its_point,
+    what_is_not_cleared_reaches_only_a_reviewer
+);

@@ -1,25 +1,20 @@
-//! What the first version of each format stored still opens. Never write `formats-v1` again: add a folder beside it.
-//!
-//! Its data folder holds a policy and two copies of the demo's recording: one indexed, one still in the raw topic.
+//! What each version of the formats stored still opens. Never write a `formats-v*` folder again: add one beside it.
 
 use std::{fs, path::Path};
 
 use serde_json::{Value, json};
 
-use crate::harness::*;
+use crate::{archives, bundles, harness::*};
 
 const INDEXED: &str = "5d3f0c1e-8a47-4b6a-9c52-7e1d2f6a90b4";
 const PENDING: &str = "6e4a1d2f-8a47-4b6a-9c52-7e1d2f6a90b4";
 
+/// It holds a policy and two copies of the demo's recording: one indexed, one still in the raw topic.
 #[tokio::test]
 async fn version_1_opens_whole() {
     let fixture = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/system/formats-v1");
     let mut server = Server::stopped(BackEnds::Embedded).await;
-    for file in files_under(&fixture.join("data")) {
-        let copy = server.data().join(file.strip_prefix(fixture.join("data")).unwrap());
-        fs::create_dir_all(copy.parent().unwrap()).unwrap();
-        fs::copy(file, copy).unwrap();
-    }
+    copy_folder(&fixture.join("data"), &server.data());
     server.restart(&[]).await;
     let exported = json_lines(&fs::read(fixture.join("evidence/timeline.jsonl")).unwrap());
     assert_eq!(server.read(&json!({"id": INDEXED})).await["events"], Value::from(exported));
@@ -29,4 +24,43 @@ async fn version_1_opens_whole() {
         json!([{"n": 15}, {"n": 15}])
     );
     server.succeed(&["verify", fixture.join("evidence").to_str().unwrap()]);
+
+    server.succeed(&["delete", INDEXED, "--wait"]);
+    assert_eq!(server.sql("SELECT DISTINCT recording_id AS id FROM events").await, json!([{"id": PENDING}]));
+}
+
+/// It holds periods, an erasure, and a held thread with one of everything. A second archive there is not yet sanitized.
+#[tokio::test]
+async fn version_2_opens_whole() {
+    let fixture = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/system/formats-v2");
+    let mut server = Server::stopped(BackEnds::Embedded).await;
+    copy_folder(&fixture.join("data"), &server.data());
+    server.restart(&[]).await;
+    server.write("key.pem", server.succeed(&["public-key"]));
+    for signed in ["thread.tar.gz", "receipt.json"] {
+        server.succeed(&["verify", fixture.join(signed).to_str().unwrap(), "--public-key", "key.pem"]);
+    }
+
+    let thread = server.rows(&["thread", "list"]).remove(0);
+    let of_thread = json!({"threadId": thread["id"]});
+    let unsanitized = json!({"evidenceId": server.call("diagnostics.list", &of_thread).await["items"][1]["id"]});
+    assert_eq!(
+        archives::read(&server, &archives::complete(&server, &unsanitized).await, 0).await,
+        "Write to [email#1]"
+    );
+    let (now, mut then) =
+        (bundles::files(&server, &thread).await, bundles::unpack(&fs::read(fixture.join("thread.tar.gz")).unwrap()));
+    then.retain(|(path, _)| path.starts_with("assets/") || path.ends_with(".jsonl"));
+    assert!(then.len() == 9 && then.iter().all(|(path, content)| now[path] == *content));
+    let notes = server.call("notes.list", &of_thread).await;
+    assert_eq!([&thread["replies"][0]["body"], &notes["items"][0]["body"]], ["Seen too", "Ours to fix"]);
+    assert_eq!(server.rows(&["retention", "show"])[0]["media"], "36500d");
+    fails(&mut server.command(&["delete", "--thread", id(&thread)]), 1, &["legal hold"]);
+
+    // A new catalog knows only the tombstone's file.
+    let erased = server.rows(&["erasure", "list"]).remove(0);
+    let mut other = Server::stopped(BackEnds::Embedded).await;
+    copy_folder(&fixture.join("data/lake/_tombstones"), &other.data().join("lake/_tombstones"));
+    other.restart(&[]).await;
+    assert_eq!(other.rows(&["erasure", "list"])[0]["recordings"], erased["recordings"]);
 }

@@ -134,11 +134,9 @@ async fn a_hold_blocks_erasure_and_expiry_until_it_is_released(back_ends: BackEn
     assert_eq!(actions, [3, 1, 10]);
 }
 
-on_both_back_ends!(each_period_ends_by_itself, a_hold_blocks_erasure_and_expiry_until_it_is_released);
-
-#[tokio::test]
-async fn a_shorter_period_can_be_tried_first() {
-    let mut server = Server::start().await;
+async fn a_shorter_period_can_be_tried_first(back_ends: BackEnds) {
+    let mut server = Server::stopped(back_ends).await;
+    server.restart(&[]).await;
     let recording = server.upload(&samples::saying("hello")).await;
     restart_after(&mut server, 3, &[]).await;
     assert_eq!(server.rows(&["retention", "set", "--events", "2d", "--dry-run"])[0]["due"]["recordings"], 1);
@@ -155,3 +153,9 @@ async fn a_shorter_period_can_be_tried_first() {
     swept(&server, 1).await;
     assert!(server.parquet_files().is_empty());
 }
+
+on_both_back_ends!(
+    each_period_ends_by_itself,
+    a_hold_blocks_erasure_and_expiry_until_it_is_released,
+    a_shorter_period_can_be_tried_first
+);

@@ -40,11 +40,8 @@ async fn text_is_sanitized_together(back_ends: BackEnds) {
     assert!(server.places_holding(&note).await.is_empty());
 }
 
-on_both_back_ends!(text_is_sanitized_together);
-
-#[tokio::test]
-async fn a_list_pages_and_a_draft_counts_what_is_pending() {
-    let mut server = Server::stopped(BackEnds::Embedded).await;
+async fn a_list_pages_and_a_draft_counts_what_is_pending(back_ends: BackEnds) {
+    let mut server = Server::stopped(back_ends).await;
     server.restart(&[("PLAYHEAD_ROLE", "ingest")]).await;
     let plain = server.thread("First").await;
     let draft = server
@@ -65,9 +62,9 @@ async fn a_list_pages_and_a_draft_counts_what_is_pending() {
     assert_eq!(list(json!({"draft": true})).await["total"], 0);
 }
 
-#[tokio::test]
-async fn the_audit_trail_names_who_and_what_and_no_content() {
-    let server = Server::start().await;
+async fn the_audit_trail_names_who_and_what_and_no_content(back_ends: BackEnds) {
+    let mut server = Server::stopped(back_ends).await;
+    server.restart(&[]).await;
     let words = samples::marker();
     let recording = samples::saying(&words);
     let upload = server.upload_of(&recording).await;
@@ -98,3 +95,9 @@ async fn the_audit_trail_names_who_and_what_and_no_content() {
     assert_eq!(server.call("audit.list", &json!({"after": all[1]["id"], "limit": 1})).await["items"], json!([all[2]]));
     fails(&mut server.command(&["audit", "--key", &key]), 1, &["audit.list"]);
 }
+
+on_both_back_ends!(
+    text_is_sanitized_together,
+    a_list_pages_and_a_draft_counts_what_is_pending,
+    the_audit_trail_names_who_and_what_and_no_content
+);

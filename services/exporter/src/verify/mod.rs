@@ -85,11 +85,12 @@ pub fn verify(path: &Path, key: Option<&[u8; 32]>) -> io::Result<Verdict> {
         return Ok(check(Contents::of_folder(path)?, key));
     }
     let mut file = BufReader::new(File::open(path)?);
-    if !file.fill_buf()?.trim_ascii_start().starts_with(b"{") {
+    if !is_json(file.fill_buf()?) {
         return Ok(check(Contents::of_bundle(file), key));
     }
     let mut text = Vec::new();
     file.take(BUNDLE_BYTES as u64).read_to_end(&mut text)?;
+    let text = playhead_formats::import::to_utf8(text.into()).map_err(io::Error::other)?;
     let (signed, signature) =
         receipt::split(&text).ok_or_else(|| io::Error::other("it is JSON, but not an erasure's receipt"))?;
     let key =
@@ -105,6 +106,12 @@ pub fn bundle_warnings(path: &Path) -> io::Result<Vec<String>> {
     let contents = Contents::of_bundle(BufReader::new(File::open(path)?));
     let manifest = contents.texts.get(MANIFEST).and_then(|text| json::parse::<Manifest>(text).ok());
     Ok(manifest.ok_or_else(|| io::Error::other("what the server sent is no bundle"))?.warnings)
+}
+
+/// Also after a byte order mark, and in UTF-16, as a Windows shell saves it.
+fn is_json(start: &[u8]) -> bool {
+    let is_lead = |byte: &&u8| byte.is_ascii_whitespace() || [0, 0xef, 0xbb, 0xbf, 0xfe, 0xff].contains(byte);
+    start.iter().find(|byte| !is_lead(byte)) == Some(&b'{')
 }
 
 fn check_signature(key: &[u8; 32], signed: &[u8], signature: &[u8]) -> Signature {
