@@ -1,4 +1,5 @@
-//! The check of a video, which must not depend on how the file is cut up. It is taken by path, as the index's reader is.
+//! The check of a video, which must not depend on how the file is cut up. It is taken by path, as the index's reader
+//! is.
 #![no_main]
 
 #[allow(dead_code)]

@@ -33,7 +33,8 @@ pub(crate) async fn begin(server: &Server, thread: &Value, files: &[(&str, &[u8]
         listed.push(samples::with(file, json!({"byteLength": content.len(), "sha256": samples::sha256(content)})));
     }
     let manifest = json!({
-        "schemaVersion": 1, "id": id, "sourceOrigin": "https://shop.test", "startedAt": TIME, "endedAt": TIME, "coverage": {},
+        "schemaVersion": 1, "id": id, "sourceOrigin": "https://shop.test", "startedAt": TIME, "endedAt": TIME,
+        "coverage": {},
         "files": listed, "totalBytes": files.iter().map(|(_, content)| content.len()).sum::<usize>(),
     });
     json!({"evidenceId": id, "manifest": manifest, "idempotencyKey": unique()})
@@ -78,7 +79,11 @@ async fn an_archive_is_read_only_once_it_is_sanitized(back_ends: BackEnds) {
         ("body", b""),
     ];
     let finalize = begin(&server, &thread, &files).await;
-    let file = |index: usize| json!({"evidenceId": finalize["evidenceId"], "fileId": finalize["manifest"]["files"][index]["fileId"]});
+    let file = |index: usize| {
+        json!({
+            "evidenceId": finalize["evidenceId"], "fileId": finalize["manifest"]["files"][index]["fileId"],
+        })
+    };
     assert_starts(server.refusal("diagnostics.read", &file(0)).await, "409 UPLOAD_PENDING");
     let bundle = bundles::files(&server, &thread).await;
     assert!(
@@ -135,7 +140,9 @@ async fn a_manifest_must_match_what_was_sent() {
         );
     }
     let chunk = |content: &[u8]| {
-        let place = json!({"evidenceId": finalize["evidenceId"], "fileId": finalize["manifest"]["files"][0]["fileId"], "sequence": 0});
+        let place = json!({
+            "evidenceId": finalize["evidenceId"], "fileId": finalize["manifest"]["files"][0]["fileId"], "sequence": 0,
+        });
         samples::with(place, json!({"sha256": samples::sha256(content), "contentBase64": samples::base64(content)}))
     };
     assert_starts(server.refusal("diagnostics.putChunk", &chunk(b"other")).await, "409 CONFLICT");

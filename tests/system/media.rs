@@ -113,7 +113,11 @@ async fn a_frame_lies_within_its_recording_and_its_video() {
     let edited = |segments: &[[u32; 3]]| {
         let mut recording =
             samples::with(samples::filmed(samples::saying("hello"), &video), json!({"durationMs": 9000}));
-        let segment = |[start, end, output]: &[u32; 3]| json!({"sourceStartMs": start, "sourceEndMs": end, "outputStartMs": output});
+        let segment = |[start, end, output]: &[u32; 3]| {
+            json!({
+                "sourceStartMs": start, "sourceEndMs": end, "outputStartMs": output,
+            })
+        };
         recording["video"]["segments"] = segments.iter().map(segment).collect();
         json!({"recording": recording})
     };
@@ -180,7 +184,10 @@ async fn a_revision_keeps_the_earlier_version_and_exports_with_its_point(back_en
         server.add("assets.upload", &thread, samples::with(samples::screenshot(), moment)).await["asset"].take();
     let markup = json!([{"tool": "ellipse", "points": [{"x": 0.25, "y": 0.25}, {"x": 0.5, "y": 0.75}]}]);
     let point = json!({"id": unique(), "body": "Ask ada@post.example", "x": 0.5, "y": 0.5});
-    let revise = json!({"imageBase64": samples::base64(&samples::png(50, 30)), "replacesAssetId": first["id"], "markup": markup, "point": point});
+    let revise = json!({
+        "imageBase64": samples::base64(&samples::png(50, 30)), "replacesAssetId": first["id"], "markup": markup,
+        "point": point,
+    });
     let second = server.add("assets.upload", &thread, revise.clone()).await;
     assert_starts(server.refusal("assets.upload", &samples::to(&thread, revise)).await, "409 CONFLICT");
     assert_eq!((&second["asset"]["baseAssetId"], &second["thread"]["assets"][1]), (&first["id"], &second["asset"]));

@@ -17,9 +17,11 @@ pub(crate) fn thread(project: &Value, body: &str) -> Value {
 pub(crate) fn recording(events: impl IntoIterator<Item = (&'static str, Value)>) -> Value {
     let event = |(seq, (kind, data))| json!({"seq": seq, "atMs": 10 * seq, "type": kind, "data": data});
     json!({
-        "schemaVersion": 1, "id": unique(), "startedAt": "2026-12-01T10:00:00.000Z", "durationMs": 300_000, "mode": "session",
+        "schemaVersion": 1, "id": unique(), "startedAt": "2026-12-01T10:00:00.000Z", "durationMs": 300_000,
+        "mode": "session",
         "url": URL, "privacy": {"maskText": false, "maskInputs": false, "networkBodies": true},
-        "coverage": [{"channel": "network", "status": "partial"}], "environment": {"userAgent": "Chrome/150 Safari/537"},
+        "coverage": [{"channel": "network", "status": "partial"}],
+        "environment": {"userAgent": "Chrome/150 Safari/537"},
         "events": (0_usize..).zip(events).map(event).collect::<Vec<_>>(),
     })
 }

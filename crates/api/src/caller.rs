@@ -20,7 +20,8 @@ pub struct Gate {
     pub(crate) catalog: Catalog,
     /// A request takes from each at most once, and in this order, so requests cannot deadlock.
     incoming: Budget,
-    /// Bodies that may be larger than an upload come in one at a time, beside the others, which a slow one would starve.
+    /// Bodies that may be larger than an upload come in one at a time, beside the others, which a slow one would
+    /// starve.
     large_incoming: Budget,
     working: Budget,
 }

@@ -113,5 +113,7 @@ fn envelope(ok: bool, field: &str, schema: Schema) -> Value {
 }
 
 fn responses(content: Value) -> Value {
-    json!({"200": {"description": "Success.", "content": content}, "default": {"$ref": "#/components/responses/Failure"}})
+    json!({
+        "200": {"description": "Success.", "content": content}, "default": {"$ref": "#/components/responses/Failure"},
+    })
 }

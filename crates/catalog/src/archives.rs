@@ -80,7 +80,8 @@ impl Catalog {
             "INSERT INTO archives (id, project_id, thread_id, status, source_origin, started_at, policy_version, subject_hash,
                 raw_expires_at, created_at)
              VALUES ($1, $2, $3, 'pending', $4, $5, 0, $6, $7, $8) ON CONFLICT DO NOTHING",
-            new.id, thread.project_id, thread.id, new.source_origin, new.started_at, write.subject, now.after(REJECTED_KEY_LIFE), now
+            new.id, thread.project_id, thread.id, new.source_origin, new.started_at, write.subject,
+            now.after(REJECTED_KEY_LIFE), now,
         );
         let is_new = insert.execute(&mut *tx).await? == 1;
         match crate::erasure::project_of_erased(&mut tx, Item::Archive, &new.id.to_string()).await? {
@@ -106,7 +107,8 @@ impl Catalog {
             None => check_open(status)?,
         }
         let insert = sql!(
-            "INSERT INTO chunks (archive_id, file_id, sequence, blob_id, bytes, digest) VALUES ($1, $2, $3, $4, $5, $6)",
+            "INSERT INTO chunks (archive_id, file_id, sequence, blob_id, bytes, digest)
+             VALUES ($1, $2, $3, $4, $5, $6)",
             archive,
             chunk.file,
             chunk.sequence,
@@ -211,9 +213,14 @@ impl Catalog {
         let update = sql!(
             "UPDATE archives SET status = 'complete', blob_id = $3, manifest = $4, policy_version = $5,
                 raw_expires_at = CASE WHEN status = 'complete' THEN raw_expires_at
-                    ELSE created_at + coalesce((SELECT raw_ms FROM retention WHERE project_id = archives.project_id), 0) END
+                    ELSE created_at + coalesce((SELECT raw_ms FROM retention
+                        WHERE project_id = archives.project_id), 0) END
              WHERE id = $1 AND blob_id = $2",
-            was.id, was.blob_id, files.id, Json::of(manifest), policy_version
+            was.id,
+            was.blob_id,
+            files.id,
+            Json::of(manifest),
+            policy_version
         );
         if update.execute(&mut *tx).await? == 0 {
             return Ok(());
@@ -235,7 +242,8 @@ impl Catalog {
     pub async fn reject_archive(&self, was: &ArchiveRow) -> Result<()> {
         let expiry = self.clock.now().after(REJECTED_KEY_LIFE);
         let update = sql!(
-            "UPDATE archives SET status = 'rejected', manifest = NULL, raw_expires_at = $3 WHERE id = $1 AND blob_id = $2",
+            "UPDATE archives SET status = 'rejected', manifest = NULL, raw_expires_at = $3 WHERE id = $1
+             AND blob_id = $2",
             was.id,
             was.blob_id,
             expiry

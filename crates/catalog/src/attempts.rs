@@ -40,7 +40,8 @@ impl Catalog {
         let wrapped = self.master_keys.wrap(topic, attempt.id.as_bytes(), &key)?;
         let insert = sql!(
             "INSERT INTO attempts (id, topic, project_id, recording_id, committed, expires_at, master_key_id, wrapped_key)
-             SELECT $1, $2, $3, $4, 0, $5, $6, $7 WHERE NOT EXISTS (SELECT 1 FROM tombstones WHERE id = $4 AND kind = 'recording')",
+             SELECT $1, $2, $3, $4, 0, $5, $6, $7
+                 WHERE NOT EXISTS (SELECT 1 FROM tombstones WHERE id = $4 AND kind = 'recording')",
             attempt.id,
             topic,
             project,

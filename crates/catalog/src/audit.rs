@@ -105,7 +105,8 @@ impl Act {
 }
 
 impl Catalog {
-    /// Durable when it returns. A read stands once a minute for each key, operation and target, so paging costs one write.
+    /// Durable when it returns. A read stands once a minute for each key, operation and target, so paging costs one
+    /// write.
     pub async fn audit(&self, act: &Act, action: Action, project: ProjectId, target: (Audited, String)) -> Result<()> {
         let (now, read) = (self.clock.now(), (act.actor_columns().0, act.operation, target.1.clone()));
         if action == Action::Read && self.recent_reads.at(now).1.contains(&read) {
@@ -161,9 +162,15 @@ impl Catalog {
         let of_target = if filter.target_id.is_some() { "target_id = $1" } else { "$1 IS NULL" };
         let query = sql!(
             "SELECT * FROM audit WHERE {permitted} AND {of_target} AND action = coalesce($2, action)
-                AND ($3 IS NULL OR actor_id = $3) AND created_at BETWEEN $4 AND $5 AND id < $6 ORDER BY id DESC LIMIT $7",
-            filter.target_id, filter.action, filter.actor_id,
-            filter.from.unwrap_or(Timestamp(0)), filter.to.unwrap_or(Timestamp(i64::MAX)), filter.after.unwrap_or(i64::MAX), limit
+                AND ($3 IS NULL OR actor_id = $3) AND created_at BETWEEN $4 AND $5
+                    AND id < $6 ORDER BY id DESC LIMIT $7",
+            filter.target_id,
+            filter.action,
+            filter.actor_id,
+            filter.from.unwrap_or(Timestamp(0)),
+            filter.to.unwrap_or(Timestamp(i64::MAX)),
+            filter.after.unwrap_or(i64::MAX),
+            limit,
         );
         let read = |row: &Row| {
             Ok(AuditEntry {

@@ -15,7 +15,8 @@ impl Catalog {
         let (id, now, lock) = (ExportId::generate(), self.clock.now(), self.db.lock("KEY SHARE"));
         sql!("DELETE FROM exports WHERE expires_at <= $1", now).execute(self.db.writer()).await?;
         let insert = sql!(
-            "INSERT INTO exports (id, thread_id, writer, cancelled, expires_at) SELECT $1, id, $3, 0, $4 FROM threads WHERE id = $2 {lock}",
+            "INSERT INTO exports (id, thread_id, writer, cancelled, expires_at) SELECT $1, id, $3, 0, $4
+             FROM threads WHERE id = $2 {lock}",
             id,
             thread,
             &*self.node,

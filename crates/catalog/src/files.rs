@@ -18,7 +18,8 @@ pub const FILE_GRACE: Duration = Duration::from_secs(10 * 60);
 
 /// Of a file that is not live: whether it is known that it never will be.
 pub(crate) const UNWANTED: &str = "(state = 'dead' OR state = 'writing' AND EXISTS
-    (SELECT 1 FROM file_rows WHERE file_id = files.id AND NOT EXISTS (SELECT 1 FROM attempts WHERE attempts.id = attempt_id)))";
+    (SELECT 1 FROM file_rows WHERE file_id = files.id AND NOT EXISTS (SELECT 1 FROM attempts
+        WHERE attempts.id = attempt_id)))";
 
 named_enum! {
     /// Replay payloads sit apart, so that a query on the small events never reads a snapshot.
@@ -101,7 +102,8 @@ impl Catalog {
         Ok(true)
     }
 
-    /// For its writer, once that writes no more, so that nothing waits out the grace period. A live file is not touched.
+    /// For its writer, once that writes no more, so that nothing waits out the grace period. A live file is not
+    /// touched.
     pub async fn end_write(&self, id: FileId) -> Result<()> {
         sql!("UPDATE files SET expires_at = 0 WHERE id = $1 AND state <> 'live'", id)
             .execute(self.db.writer())

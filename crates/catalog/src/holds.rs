@@ -105,9 +105,16 @@ impl Catalog {
             return Ok(hold);
         }
         let insert = sql!(
-            "INSERT INTO holds (id, project_id, scope, target, reason, author, created_at) VALUES ($1, $2, $3, $4, $5, $6, $7)
+            "INSERT INTO holds (id, project_id, scope, target, reason, author, created_at)
+             VALUES ($1, $2, $3, $4, $5, $6, $7)
              RETURNING *",
-            HoldId::generate(), project, scope, id, reason, Json::of(&act.actor), self.clock.now()
+            HoldId::generate(),
+            project,
+            scope,
+            id,
+            reason,
+            Json::of(&act.actor),
+            self.clock.now()
         );
         let hold = insert.one(&mut *tx, Hold::read).await?;
         self.audit_in(&mut tx, act, Action::Held, project, (scope.audited(), id)).await?;

@@ -39,7 +39,8 @@ impl Item {
         let by_recording = match self {
             Self::Recording => "h.target = recordings.id",
             Self::Asset => {
-                "(h.target = assets.recording_id OR assets.id IN (SELECT v.video_id FROM recordings v WHERE v.id = h.target))"
+                "(h.target = assets.recording_id OR assets.id IN (SELECT v.video_id FROM recordings v
+                 WHERE v.id = h.target))"
             }
             Self::Thread | Self::ThreadText => {
                 "threads.id IN (SELECT v.thread_id FROM recordings v WHERE v.id = h.target)"
@@ -49,7 +50,8 @@ impl Item {
         format!(
             "h.project_id = {table}.project_id AND (h.scope = 'project' OR h.scope = 'thread' AND h.target = {thread}
                 OR h.scope = 'recording' AND {by_recording}
-                OR h.scope = 'subject' AND h.target IN (SELECT s.subject_hash FROM thread_subjects s WHERE s.thread_id = {thread}))"
+                OR h.scope = 'subject' AND h.target IN (SELECT s.subject_hash FROM thread_subjects s
+                    WHERE s.thread_id = {thread}))"
         )
     }
 

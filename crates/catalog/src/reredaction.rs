@@ -79,10 +79,12 @@ impl Catalog {
                   AND (state = 'indexed' OR state <> 'rejected' AND created_at <= applied_at)) AS recordings_left,
                (SELECT count(*) FROM threads WHERE project_id = $1 AND (policy_version < version OR id IN
                     (SELECT thread_id FROM archives WHERE archives.project_id = $1 AND archives.policy_version < version
-                        AND (status = 'complete' OR status = 'sanitizing' AND archives.created_at <= applied_at)))) AS threads_left,
+                        AND (status = 'complete' OR status = 'sanitizing'
+                            AND archives.created_at <= applied_at)))) AS threads_left,
                (SELECT count(*) FROM files WHERE project_id = $1 AND ({UNWANTED} OR
                   state = 'live' AND id IN (SELECT file_id FROM file_rows WHERE stale = 1)))
-                    + (SELECT count(*) FROM blobs WHERE project_id = $1 AND expires_at IS NOT NULL AND state = 'dead') AS files_left
+                    + (SELECT count(*) FROM blobs WHERE project_id = $1 AND expires_at IS NOT NULL
+                        AND state = 'dead') AS files_left
              FROM applied_policies WHERE project_id = $1",
             project
         );

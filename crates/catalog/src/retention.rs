@@ -73,13 +73,17 @@ impl Catalog {
             ms(retention.media)
         );
         let keys = sql!(
-            "UPDATE attempts SET expires_at = $2 + (SELECT created_at FROM recordings WHERE recordings.id = recording_id)
+            "UPDATE attempts SET expires_at = $2 + (SELECT created_at FROM recordings
+             WHERE recordings.id = recording_id)
              WHERE project_id = $1 AND committed = 1 AND expires_at IS NOT NULL
-                AND NOT EXISTS (SELECT 1 FROM recordings WHERE recordings.id = recording_id AND attempt_id = attempts.id)",
-            project, raw_ms
+                AND NOT EXISTS (SELECT 1 FROM recordings WHERE recordings.id = recording_id
+                    AND attempt_id = attempts.id)",
+            project,
+            raw_ms
         );
         let chunks = sql!(
-            "UPDATE archives SET raw_expires_at = created_at + $2 WHERE project_id = $1 AND status = 'complete' AND raw_expires_at IS NOT NULL",
+            "UPDATE archives SET raw_expires_at = created_at + $2 WHERE project_id = $1 AND status = 'complete'
+             AND raw_expires_at IS NOT NULL",
             project,
             raw_ms
         );
@@ -131,7 +135,8 @@ impl Catalog {
         for (place, (item, rows)) in kinds.into_iter().enumerate() {
             let (table, is_held) = (item.table(), item.is_held());
             let query = sql!(
-                "SELECT count(*) AS n, count(CASE WHEN {is_held} THEN 1 END) AS held FROM {rows} AND {table}.project_id = $2",
+                "SELECT count(*) AS n, count(CASE WHEN {is_held} THEN 1 END) AS held FROM {rows}
+                 AND {table}.project_id = $2",
                 self.clock.now(),
                 project
             );

@@ -40,7 +40,8 @@ impl Catalog {
             let query = sql!(
                 "SELECT file_id, recording_id, (SELECT count(*) FROM file_rows WHERE file_id = files.id) AS of_all
                  FROM (SELECT file_id, recording_id FROM file_rows WHERE stale = 1
-                    UNION SELECT file_id, recording_id FROM file_rows WHERE recording_id IN (SELECT id FROM {due})) AS hidden
+                    UNION SELECT file_id, recording_id FROM file_rows
+                        WHERE recording_id IN (SELECT id FROM {due})) AS hidden
                  JOIN files ON id = file_id WHERE {permitted}",
                 now
             );

@@ -38,11 +38,14 @@ impl Catalog {
         let [recording, asset, archive, packet] = Item::EXPIRING.map(|item| item.is_current("$2"));
         let query = sql!(
             "SELECT *, (SELECT count(*) FROM recordings WHERE thread_id = $1 AND {recording}) AS recordings,
-                (SELECT count(*) FROM recordings WHERE thread_id = $1 AND state <> 'indexed' AND state <> 'rejected') AS unindexed,
-                (SELECT count(*) FROM archives WHERE thread_id = $1 AND status IN ('pending', 'sanitizing') AND {archive}) AS unsanitized,
+                (SELECT count(*) FROM recordings WHERE thread_id = $1 AND state <> 'indexed'
+                    AND state <> 'rejected') AS unindexed,
+                (SELECT count(*) FROM archives WHERE thread_id = $1 AND status IN ('pending', 'sanitizing')
+                    AND {archive}) AS unsanitized,
                 (SELECT count(*) FROM assets WHERE thread_id = $1) AS assets
              FROM threads WHERE id = $1",
-            id, now
+            id,
+            now
         );
         let read = |row: &Row| {
             let awaited = Awaited { recordings: row.get("unindexed")?, diagnostics: row.get("unsanitized")?, media: 0 };
@@ -64,7 +67,8 @@ impl Catalog {
         let (mut view, has_assets) = found.ok_or(Refusal::NotFound("thread"))?;
         if view.row.text_version > 0 {
             let query = sql!(
-                "SELECT * FROM remarks WHERE thread_id = $1 AND kind IN ('reply', 'packet') AND {packet} ORDER BY place",
+                "SELECT * FROM remarks WHERE thread_id = $1 AND kind IN ('reply', 'packet')
+                 AND {packet} ORDER BY place",
                 id,
                 now
             );

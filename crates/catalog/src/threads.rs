@@ -106,7 +106,8 @@ impl Catalog {
         let insert = sql!(
             "INSERT INTO threads (id, project_id, revision, origin, content, author, last_actor, created_at, updated_at,
                 policy_version, draft)
-             SELECT $1, id, 1, $3, $4, $5, $5, $6, $6, $7, $8 FROM projects WHERE id = $2 AND erased = 0 {lock} RETURNING *",
+             SELECT $1, id, 1, $3, $4, $5, $5, $6, $6, $7, $8 FROM projects WHERE id = $2
+                 AND erased = 0 {lock} RETURNING *",
             id, project.id, origin, Json::of(content), Json::of(author), now, policy_version, u32::from(extras.draft)
         );
         let thread = insert.optional(&mut *tx, ThreadRow::read).await?.ok_or(Refusal::NotFound("project"))?;
@@ -154,7 +155,8 @@ impl Catalog {
     /// Ends a draft. Any other thread stays as it is.
     pub async fn publish_thread(&self, id: ThreadId, actor: &Actor) -> Result<()> {
         let update = sql!(
-            "UPDATE threads SET draft = 0, revision = revision + 1, last_actor = $2, updated_at = $3 WHERE id = $1 AND draft = 1",
+            "UPDATE threads SET draft = 0, revision = revision + 1, last_actor = $2, updated_at = $3 WHERE id = $1
+             AND draft = 1",
             id,
             Json::of(actor),
             self.clock.now()

@@ -25,7 +25,8 @@ impl Catalog {
     pub async fn commit_sanitized(&self, raw: &Attempt, clean: &Attempt) -> Result<bool> {
         let mut tx = self.db.write().await?;
         let update = sql!(
-            "UPDATE recordings SET state = 'sanitized', attempt_id = $3 WHERE id = $1 AND attempt_id = $2 AND state = 'pending'",
+            "UPDATE recordings SET state = 'sanitized', attempt_id = $3 WHERE id = $1 AND attempt_id = $2
+             AND state = 'pending'",
             raw.recording,
             raw.id,
             clean.id

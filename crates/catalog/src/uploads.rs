@@ -145,7 +145,8 @@ impl Catalog {
             return refuse(Refusal::VideoMissing);
         }
         let namesake = sql!(
-            "SELECT CASE WHEN project_id = $2 AND content_hash = $3 THEN thread_id END AS twin FROM recordings WHERE id = $1",
+            "SELECT CASE WHEN project_id = $2 AND content_hash = $3 THEN thread_id END AS twin FROM recordings
+             WHERE id = $1",
             upload.recording,
             thread.project_id,
             upload.content.0

@@ -49,9 +49,10 @@ pub(super) fn describe(Describe { operation, search, offset, limit }: Describe) 
     };
     let found: Vec<_> = for_agents().filter(matches).collect();
     let items: Vec<_> = found.iter().skip(offset).take(limit).map(|spec| entry(spec)).collect();
-    Ok(
-        json!({"items": items, "total": found.len(), "nextOffset": offset.checked_add(limit).filter(|next| *next < found.len())}),
-    )
+    Ok(json!({
+        "items": items, "total": found.len(),
+        "nextOffset": offset.checked_add(limit).filter(|next| *next < found.len()),
+    }))
 }
 
 fn for_agents() -> impl Iterator<Item = &'static Spec> {

@@ -46,8 +46,12 @@ impl Catalog {
             .await?;
         let journal = sql!(
             "INSERT INTO journal (project_id, recording_id, state, event_count, policy_version, actor, created_at)
-             SELECT project_id, id, 'erasing', event_count, policy_version, coalesce($2, $3), $4 FROM recordings WHERE id IN {recordings}",
-            erasure.id, actor_id, actor_name, now
+             SELECT project_id, id, 'erasing', event_count, policy_version, coalesce($2, $3), $4 FROM recordings
+                 WHERE id IN {recordings}",
+            erasure.id,
+            actor_id,
+            actor_name,
+            now
         );
         journal.execute(&mut *connection).await?;
         let audit = sql!(
@@ -84,13 +88,18 @@ fn removals(erasure: &Tombstone) -> Vec<Statement> {
         sql!("UPDATE file_rows SET stale = 1 WHERE recording_id IN {recordings}", id),
         sql!(
             "INSERT INTO erased_objects (erasure_id, path, is_sealed)
-             SELECT $1, path, 0 FROM files WHERE id IN (SELECT file_id FROM file_rows WHERE recording_id IN {recordings})",
+             SELECT $1, path, 0 FROM files
+                 WHERE id IN (SELECT file_id FROM file_rows WHERE recording_id IN {recordings})",
             id
         ),
         sql!("DELETE FROM assets WHERE id IN {assets}", id),
         sql!("DELETE FROM archives WHERE id IN {archives}", id),
         sql!("UPDATE blobs SET {DEAD} WHERE {blobs}", id),
-        sql!("INSERT INTO erased_objects (erasure_id, path, is_sealed) SELECT $1, path, 1 FROM blobs WHERE {blobs}", id),
+        sql!(
+            "INSERT INTO erased_objects (erasure_id, path, is_sealed) SELECT $1, path, 1 FROM blobs
+            WHERE {blobs}",
+            id
+        ),
         sql!("DELETE FROM remarks WHERE id IN {assets}", id),
         sql!("DELETE FROM remarks WHERE id IN {packets}", id),
         sql!("DELETE FROM remarks WHERE thread_id IN {cleared}", id),

@@ -123,7 +123,8 @@ impl Catalog {
                 format!("(id, thread_id) IN (SELECT video_id, thread_id FROM recordings WHERE id IN {recordings})"),
                 // Each version of an image shows the same.
                 format!(
-                    "thread_id IN {THREADS_TOUCHED} AND coalesce(base_id, id) IN (SELECT coalesce(v.base_id, v.id) FROM assets v WHERE v.id IN {assets})"
+                    "thread_id IN {THREADS_TOUCHED}
+                     AND coalesce(base_id, id) IN (SELECT coalesce(v.base_id, v.id) FROM assets v WHERE v.id IN {assets})"
                 ),
             ];
             statements.extend(rules.map(|rule| mark(erasure, Item::Asset, &format!("assets WHERE {rule}"))));

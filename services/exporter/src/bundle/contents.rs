@@ -128,9 +128,15 @@ impl Bundler {
             }
             let path = self.pack_recording(&mut packing.out, row).await?;
             let gaps = row.outline.coverage_gaps().map(|gap| {
-                json!({"channel": gap.channel.to_str(), "status": gap.status.to_str(), "detail": gap.detail.as_ref().map(|it| it.to_str())})
+                json!({
+                    "channel": gap.channel.to_str(), "status": gap.status.to_str(),
+                    "detail": gap.detail.as_ref().map(|it| it.to_str()),
+                })
             });
-            listed.push(json!({"id": row.id, "path": path, "mode": row.outline.mode, "videoAssetId": video, "coverageGaps": gaps.collect::<Vec<_>>()}));
+            listed.push(json!({
+                "id": row.id, "path": path, "mode": row.outline.mode, "videoAssetId": video,
+                "coverageGaps": gaps.collect::<Vec<_>>(),
+            }));
             packing.packed.push((Audited::Recording, row.id.to_string()));
         }
         Ok(listed)

@@ -1,4 +1,5 @@
-//! A file without a name, sealed under a key that only this process has. Whatever ends the process leaves nothing to read.
+//! A file without a name, sealed under a key that only this process has. Whatever ends the process leaves nothing to
+//! read.
 
 use std::{
     fs::File,

@@ -1,0 +1,67 @@
+//! Copies that the catalog does not know of: in a stray file, a backup, or SQLite's free space.
+
+use std::fs;
+
+use super::*;
+
+#[tokio::test]
+async fn no_receipt_comes_while_a_stray_file_holds_the_rows() {
+    let server = Server::start().await;
+    let doomed = plant(&server).await;
+    server.settled(&doomed.recording).await;
+    let file = server.parquet_files().remove(0);
+    let stray = file.with_file_name("copy.parquet");
+    fs::copy(file, &stray).unwrap();
+
+    let erasure = json!({"erasureId": server.call("recordings.delete", &naming(&doomed)).await["id"]});
+    let waits = async || {
+        server.call("erasures.get", &erasure).await["waitingFor"].as_str()?.contains("copy.parquet").then_some(())
+    };
+    eventually("the stray file to be named", waits).await;
+    assert_eq!(server.call("erasures.get", &erasure).await["receipt"], Value::Null);
+    fs::remove_file(stray).unwrap();
+    assert_eq!(server.rows(&["delete", id(&doomed.recording), "--wait"])[0]["id"], erasure["erasureId"]);
+}
+
+async fn a_restored_backup_is_erased_again_before_it_is_served(back_ends: BackEnds) {
+    let mut server = Server::stopped(back_ends).await;
+    let all = plant_indexed(&mut server).await;
+    server.kill();
+    copy_folder(&server.data(), &server.path("backup"));
+    let catalog_backup = match server.setting("PLAYHEAD_CATALOG_URL") {
+        Some(url) => Some(copy_postgres_catalog(url).await),
+        None => None,
+    };
+    server.restart(&[]).await;
+    server.succeed(&["delete", id(&all[0].recording), "--wait"]);
+    server.kill();
+
+    copy_folder(&server.data().join("lake/_tombstones"), &server.path("backup/lake/_tombstones"));
+    fs::remove_dir_all(server.data()).unwrap();
+    fs::rename(server.path("backup"), server.data()).unwrap();
+    if let Some(url) = catalog_backup {
+        server.env.retain(|(name, _)| *name != "PLAYHEAD_CATALOG_URL");
+        server.env.push(("PLAYHEAD_CATALOG_URL", url));
+    }
+    assert!(!server.files_holding(&all[0].marker).is_empty());
+    assert_gone(&mut server, &all, "a restore").await;
+}
+
+#[tokio::test]
+async fn sqlite_keeps_no_page_with_an_erased_row() {
+    let mut server = Server::start().await;
+    let (marker, thread) = (samples::marker(), server.thread("Plain").await);
+    server.kill();
+    // Free pages that still hold text stand for the copies that SQLite leaves when it moves rows.
+    let remnant = format!(
+        "PRAGMA secure_delete = OFF; CREATE TABLE moved AS SELECT replace(hex(zeroblob(50000)), '0', '{marker}'); DROP TABLE moved"
+    );
+    sqlx::raw_sql(sqlx::AssertSqlSafe(remnant)).execute(&mut server.database().await).await.unwrap();
+    server.restart(&[]).await;
+    assert!(!server.files_holding(&marker).is_empty());
+
+    server.succeed(&["delete", "--thread", id(&thread), "--wait"]);
+    assert_eq!(server.places_holding(&marker).await, NOWHERE);
+}
+
+on_both_back_ends!(a_restored_backup_is_erased_again_before_it_is_served);
