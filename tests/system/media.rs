@@ -154,7 +154,7 @@ async fn a_frame_lies_within_its_recording_and_its_video() {
     for (input, field) in [
         (frame(9001, Some(0)), "atMs"),
         (frame(4900, Some(1900)), "atMs"),
-        (frame(700, Some(-300)), "atMs"),
+        (frame(999, Some(-1)), "atMs"),
         (frame(1000, Some(-100)), "videoTimeMs"),
         (frame(6000, Some(3251)), "videoTimeMs"),
         (frame(6000, None), "videoTimeMs"),
@@ -168,7 +168,7 @@ async fn a_frame_lies_within_its_recording_and_its_video() {
         server.refusal("assets.upload", &samples::to(&elsewhere, frame(6000, Some(3000)))).await,
         "400 VALIDATION: recordingFrame.recordingId",
     );
-    for input in [frame(6000, Some(3250)), frame(800, Some(-200)), frame(800, Some(0))] {
+    for input in [frame(6000, Some(3250)), frame(1000, Some(0))] {
         server.add("assets.upload", &thread, input).await;
     }
 }

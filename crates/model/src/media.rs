@@ -109,15 +109,12 @@ impl RecordingFrame {
             (Some(_), None) => return Err(Invalid::value("is required in video mode").within("videoTimeMs")),
             (Some(video), Some(stated)) => (video, stated),
         };
-        // A recorder starts a moment before its video, so the tolerance also reaches back from the first frame.
-        let just_before =
-            || Some(video.time_of(self.at_ms + FRAME_TOLERANCE_MS)? - FRAME_TOLERANCE_MS).filter(|ms| *ms < 0.0);
-        let mapped = video.time_of(self.at_ms).or_else(just_before);
-        let mapped = mapped.ok_or_else(|| Invalid::value("falls in a gap of the video").within("atMs"))?;
+        let mapped =
+            video.time_of(self.at_ms).ok_or_else(|| Invalid::value("falls in a gap of the video").within("atMs"))?;
         Invalid::unless((stated - mapped).abs() <= FRAME_TOLERANCE_MS, "videoTimeMs", || {
             format!("must be within {FRAME_TOLERANCE_MS} of {mapped}, where the video shows atMs")
         })?;
-        Invalid::check_range("videoTimeMs", stated, mapped.min(0.0)..=f64::from(video_ms.unwrap_or(u32::MAX)))
+        Invalid::check_range("videoTimeMs", stated, 0.0..=f64::from(video_ms.unwrap_or(u32::MAX)))
     }
 }
 
