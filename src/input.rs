@@ -5,7 +5,7 @@ use std::{fs::File, io::Read, path::Path};
 use anyhow::{Context, Result, bail};
 use bytes::Bytes;
 use playhead_formats::import::FILE_BYTES;
-use playhead_model::Invalid;
+use playhead_model::{Invalid, Timestamp};
 
 pub(crate) fn bytes(path: &Path) -> Result<Bytes> {
     let mut content = Vec::new();
@@ -32,4 +32,9 @@ pub(crate) fn text(path: &Path) -> Result<String> {
 /// An argument itself, or standard input for `-`.
 pub(crate) fn argument(value: String) -> Result<String> {
     if value == "-" { text(Path::new("-")) } else { Ok(value) }
+}
+
+/// An ISO date-time, or a date, which stands for its start in UTC.
+pub(crate) fn time(text: &str) -> Option<Timestamp> {
+    text.parse().or_else(|_| format!("{text}T00:00:00Z").parse()).ok()
 }

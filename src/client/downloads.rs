@@ -62,6 +62,7 @@ impl Client {
 
     /// The file appears whole or not at all, and only its owner can read it.
     async fn save(&self, url: Url, path: &Path) -> Result<String> {
+        ensure!(path != "-", "--out must name a file, since a download is checked before it appears");
         let cannot_write = || format!("cannot write {}", path.display());
         let path = std::path::absolute(path).with_context(cannot_write)?;
         // Renaming would replace a device or a link itself.

@@ -4,7 +4,7 @@ use playhead_api::operations::{AuditList, recordings::LARGEST_LIST_PAGE};
 use playhead_catalog::{Action, AuditEntry, AuditFilter};
 use playhead_model::{KeyId, Timestamp};
 
-use crate::{client::ClientOptions, output};
+use crate::{client::ClientOptions, input, output};
 
 #[derive(Args)]
 #[command(after_help = "Without --project it covers all of the key's projects.")]
@@ -18,10 +18,10 @@ pub(crate) struct Audit {
     /// A key's id
     #[arg(long, value_name = "ID")]
     actor: Option<KeyId>,
-    /// An ISO date-time
-    #[arg(long, value_name = "TIME")]
+    /// An ISO date-time, or a date for its start in UTC
+    #[arg(long, value_name = "TIME", value_parser = time)]
     from: Option<Timestamp>,
-    #[arg(long, value_name = "TIME")]
+    #[arg(long, value_name = "TIME", value_parser = time)]
     to: Option<Timestamp>,
     /// Stop after this many
     #[arg(long, value_name = "N")]
@@ -57,4 +57,8 @@ impl Audit {
         };
         Ok(output::rows(options.json, &["at", "who", "action", "kind", "id", "operation"], entries, row)?)
     }
+}
+
+fn time(text: &str) -> Result<Timestamp, &'static str> {
+    input::time(text).ok_or("must be like 2030-01-31 or 2030-01-31T12:00:00Z")
 }

@@ -1,4 +1,4 @@
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use clap::{ArgGroup, Args};
 use playhead_api::operations::{
     ProjectsDelete, RecordingsDelete, SubjectsDelete, ThreadsDelete,
@@ -37,7 +37,15 @@ pub(crate) struct Delete {
 impl Delete {
     pub(crate) async fn run(self) -> Result<()> {
         let client = self.options.connect()?;
-        let mut begun = self.request(&client).await?;
+        // An id finds its own project, which must not be another than the one that is named.
+        if let Some(project) = client.named_project().await?.filter(|_| self.id.is_some() || self.thread.is_some()) {
+            let plan = self.request(&client, true).await?;
+            ensure!(
+                plan.tombstone.project_id == project,
+                "it is not in the project that --project names; nothing was erased"
+            );
+        }
+        let mut begun = self.request(&client, self.dry_run).await?;
         if self.wait && !self.dry_run {
             begun = erasure::finished(&client, begun).await?;
         }
@@ -49,8 +57,7 @@ impl Delete {
         Ok(())
     }
 
-    async fn request(&self, client: &Client) -> Result<Erasure> {
-        let dry_run = self.dry_run;
+    async fn request(&self, client: &Client, dry_run: bool) -> Result<Erasure> {
         match (self.id, self.thread, self.subject.clone()) {
             (Some(recording_id), ..) => client.call::<RecordingsDelete>(&OfRecording { recording_id, dry_run }).await,
             (_, Some(thread_id), _) => client.call::<ThreadsDelete>(&OfThread { thread_id, dry_run }).await,

@@ -76,6 +76,7 @@ pub(super) fn show(erasure: erasures::Erasure, json: bool) -> Result<()> {
         Stage::Erased => format!("Erased {what}. `playhead erasure show {id} --json` prints the signed receipt."),
     })?;
     erased.threads.iter().try_for_each(|id| output::line(&format!("thread     {id}")))?;
+    erased.assets.iter().try_for_each(|id| output::line(&format!("media      {id}")))?;
     Ok(erased.recordings.iter().try_for_each(|id| output::line(&format!("recording  {id}")))?)
 }
 

@@ -112,6 +112,5 @@ fn expiry(text: &str) -> Result<Timestamp, &'static str> {
         .iter()
         .find_map(|(unit, seconds)| Some(u64::from(text.strip_suffix(*unit)?.parse::<u16>().ok()?) * seconds));
     let from_now = span.map(|seconds| Clock::default().now().after(Duration::from_secs(seconds)));
-    let written = || text.parse().or_else(|_| format!("{text}T00:00:00Z").parse()).ok();
-    from_now.or_else(written).ok_or("must be like 12h, 30d, 2030-01-31 or 2030-01-31T12:00:00Z")
+    from_now.or_else(|| crate::input::time(text)).ok_or("must be like 12h, 30d, 2030-01-31 or 2030-01-31T12:00:00Z")
 }

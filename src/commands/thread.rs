@@ -84,6 +84,7 @@ fn show(thread: threads::Thread, json: bool) -> Result<()> {
     let [recordings, media] = [(thread.recording_count, "recording"), (thread.assets.len(), "media file")]
         .map(|(count, noun)| output::counted(count as u64, noun));
     output::line(&format!("{} {}: {recordings}, {media}\n", if thread.draft { "Draft" } else { "Thread" }, thread.id))?;
+    output::note(&format!("`playhead list --thread {0}` and `playhead media list --thread {0}` name them.", thread.id));
     paragraph(&format!("{}, {}", thread.author.name, thread.created_at), &thread.body)?;
     thread.replies.into_iter().try_for_each(show_comment)
 }

@@ -41,6 +41,9 @@ impl Verify {
                 "Every file matches its checksum. The signature is unchecked, so this does not show who wrote them.",
             )?;
         }
+        if self.path.is_dir() && problems.iter().any(|it| it.path == "manifest.sig") {
+            output::note("Only a bundle is signed. Check an evidence folder without --public-key.");
+        }
         if !problems.is_empty() {
             output::complain(&format!(
                 "{} has {}",

@@ -165,3 +165,25 @@ async fn a_packet_keeps_origins_and_no_secret() {
         (&json!("no user [email#1]"), &json!("https://api.shop.test"))
     );
 }
+
+#[tokio::test]
+async fn an_archive_with_the_id_of_an_asset_takes_nothing_along() {
+    let mut server = Server::start().await;
+    let thread = server.thread("Ours").await;
+    let video = server.put_video(&thread, b"frame").await;
+    server
+        .add(
+            "diagnostics.begin",
+            &thread,
+            json!({"evidenceId": video["id"], "sourceUrl": samples::URL, "startedAt": TIME}),
+        )
+        .await;
+    server.restart(&[("PLAYHEAD_CLOCK_AHEAD_SECONDS", "300000")]).await;
+    let status =
+        async || server.call("diagnostics.describe", &json!({"evidenceId": video["id"]})).await["status"].take();
+    eventually("the archive's end", async || (status().await == "abandoned").then_some(())).await;
+    server.succeed(&["retention", "set", "--events", "1d"]);
+    let erasure = server.rows(&["retention", "sweep"])[0]["erasureIds"][0].take();
+    server.succeed(&["erasure", "show", erasure.as_str().unwrap(), "--wait"]);
+    assert_eq!(server.download(ADMIN_KEY, video["url"].as_str().unwrap()).await, (200, samples::webm(b"frame")));
+}

@@ -120,7 +120,7 @@ async fn an_imported_video_recording_is_clipped_and_its_export_says_what_is_miss
         (
             &json!(false),
             &json!([
-                "The video is not in this folder: the thread does not have it, since it was never uploaded or is past its period."
+                "The video is not in this folder: the thread does not have it, since it was never uploaded, or has expired or been erased."
             ])
         )
     );

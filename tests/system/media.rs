@@ -249,10 +249,17 @@ async fn what_is_not_cleared_reaches_only_a_reviewer(back_ends: BackEnds) {
     assert_eq!(reach().await, (403, 403, 200, false));
     assert_eq!(server.rows(&["audit", "--action", "approved"])[0]["actorName"], "reviewer");
     assert_eq!(state(&uploader, json!({"replacesAssetId": asset["id"]})).await, "pending");
+    server.succeed(&["media", "approve", id(&asset)]);
+    server.succeed(&["media", "reject", id(&server.rows(&["media", "list", "--redaction", "pending"])[0])]);
+    assert_eq!(reach().await, (403, 403, 200, false), "an earlier version");
     assert_eq!(state(&uploader, json!({})).await, "reviewed");
 
     server.write("policy.toml", "[media]\napproval = true\n");
     server.succeed(&["policy", "set", "policy.toml"]);
+    let arguments = samples::to(&thread, samples::with(samples::screenshot(), json!({"redaction": "reviewed"})));
+    let call = json!({"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": {"name": "assets.upload", "arguments": arguments}});
+    let by_agent = server.to(Method::POST, "/mcp").bearer_auth(ADMIN_KEY).header("content-type", "application/json");
+    assert_eq!(answer(by_agent.body(call.to_string())).await.1["result"]["_meta"]["error"]["code"], "FORBIDDEN");
     for (key, claim, wanted) in [
         (&uploader, None, "pending"),
         (&uploader, Some("reviewed"), "pending"),
@@ -261,7 +268,7 @@ async fn what_is_not_cleared_reaches_only_a_reviewer(back_ends: BackEnds) {
     ] {
         assert_eq!(state(key, json!({"redaction": claim})).await, wanted);
     }
-    assert_eq!(server.rows(&["media", "list", "--redaction", "pending"]).len(), 3);
+    assert_eq!(server.rows(&["media", "list", "--redaction", "pending"]).len(), 2);
 }
 
 on_both_back_ends!(

@@ -57,7 +57,7 @@ async fn each_period_ends_by_itself(back_ends: BackEnds) {
     let files = bundles::files(&server, &thread).await;
     assert!(
         !files.keys().any(|path| path.starts_with("assets/"))
-            && text(&files["manifest.json"]).contains("past its period")
+            && text(&files["manifest.json"]).contains("past their period, and not here: 1")
     );
     assert_eq!(server.rows(&["export", id(&recording), "--out", "evidence"])[0]["complete"], false);
     assert_eq!(server.rows(&["retention", "sweep", "--dry-run"])[0]["due"]["assets"], 1);
@@ -77,6 +77,7 @@ async fn each_period_ends_by_itself(back_ends: BackEnds) {
     swept(&server, 2).await;
     assert!(server.places_holding(&words).await.is_empty() && server.sealed_files().is_empty());
     assert_eq!(server.read(&later).await, later);
+    assert!(bundles::manifest(&server, &thread).await["warnings"][1].as_str().unwrap().ends_with("not here: 3."));
     assert_eq!(server.rows(&["audit", "--action", "expired", "--target", id(&recording)])[0]["actorName"], "sweeper");
 }
 
@@ -85,7 +86,12 @@ async fn a_hold_blocks_erasure_and_expiry_until_it_is_released(back_ends: BackEn
     server.restart(&[]).await;
     server.succeed(&["retention", "set", "--events", "7d"]);
     let (threads, recordings) = (
-        [server.thread("a").await, server.thread("b").await, server.thread("c").await, server.thread("d").await],
+        [
+            server.thread("a").await,
+            server.thread("Sent by Wolfeschlegel99").await,
+            server.thread("c").await,
+            server.thread("d").await,
+        ],
         [(); 4].map(|()| samples::saying("hello")),
     );
     for (index, recording) in recordings.iter().enumerate() {
@@ -107,13 +113,19 @@ async fn a_hold_blocks_erasure_and_expiry_until_it_is_released(back_ends: BackEn
     for (index, hold) in holds.iter().enumerate() {
         let person = format!("person-{index}");
         for target in [&[id(&recordings[index])][..], &["--thread", id(&threads[index])], &["--subject", &person]] {
-            fails(&mut server.command(&[&["delete"], target].concat()), 1, &["legal hold", "LEGAL_HOLD"]);
+            fails(&mut server.command(&[&["delete"], target].concat()), 1, &["legal hold", id(hold)]);
             fails(&mut server.command(&[&["delete", "--dry-run"], target].concat()), 1, &[id(hold)]);
         }
     }
     let (status, reply) =
         server.post(ADMIN_KEY, "projects.delete", &json!({"projectId": server.project().await})).await;
     assert_eq!((status, &reply["error"]["details"]["holdIds"]), (409, &json!(holds.each_ref().map(id))));
+
+    let replied = server.add("threads.reply", &threads[1], json!({"body": "password=Wolfeschlegel99"})).await;
+    assert_eq!(
+        [&replied["body"], &replied["replies"][0]["body"]],
+        ["Sent by Wolfeschlegel99", "password=[password#1]"]
+    );
 
     restart_after(&mut server, 8, &[]).await;
     swept(&server, 1).await;

@@ -144,6 +144,7 @@ CREATE TABLE tombstones (
     PRIMARY KEY (erasure_id, kind, id)
 );
 CREATE INDEX tombstones_by_id ON tombstones (id);
+CREATE INDEX tombstones_by_thread ON tombstones (thread_id);
 
 -- The objects that held what an erasure names, until its receipt is issued.
 CREATE TABLE erased_objects (

@@ -270,8 +270,11 @@ pub(crate) async fn destroy_chunks(connection: &mut AnyConnection, archive: Evid
     let Some(status) = update.optional(&mut *connection, |row| row.get::<ArchiveStatus>("status")).await? else {
         return Ok(());
     };
-    let destroy =
-        sql!("UPDATE blobs SET {DEAD} WHERE owner_id = $1 AND (purpose = 'raw' OR $2 <> 'complete')", archive, status);
+    let destroy = sql!(
+        "UPDATE blobs SET {DEAD} WHERE owner_id = $1 AND (purpose = 'raw' OR purpose = 'clean' AND $2 <> 'complete')",
+        archive,
+        status
+    );
     destroy.execute(&mut *connection).await?;
     sql!("DELETE FROM chunks WHERE archive_id = $1", archive).execute(connection).await.map(drop)
 }

@@ -175,19 +175,31 @@ impl Catalog {
         query.all(self.db.reader(), without_marks).await
     }
 
-    /// A file that is no longer cleared is also stopped in any bundle that is on its way.
+    /// A rejection holds for every version of an image, since they show the same, and stops bundles on their way.
     pub async fn review_asset(&self, asset: &AssetRow, verdict: Redaction, act: &Act) -> Result<()> {
         let mut tx = self.db.write().await?;
         let lock = self.db.lock("UPDATE");
         sql!("SELECT id FROM threads WHERE id = $1 {lock}", asset.thread_id).execute(&mut *tx).await?;
-        if sql!("UPDATE assets SET redaction = $2 WHERE id = $1", asset.id, verdict).execute(&mut *tx).await? == 0 {
+        let (action, which, id) = match verdict.is_cleared() {
+            true => (Action::Approved, "id", asset.id),
+            false => (Action::Rejected, "coalesce(base_id, id)", asset.base_id.unwrap_or(asset.id)),
+        };
+        let update = sql!(
+            "UPDATE assets SET redaction = $3 WHERE thread_id = $1 AND {which} = $2 RETURNING id",
+            asset.thread_id,
+            id,
+            verdict
+        );
+        let changed: Vec<String> = update.all(&mut *tx, |row| row.get("id")).await?;
+        if changed.is_empty() {
             return Err(Refusal::NotFound("asset").into());
         }
         if !verdict.is_cleared() {
             sql!("UPDATE exports SET cancelled = 1 WHERE thread_id = $1", asset.thread_id).execute(&mut *tx).await?;
         }
-        let action = if verdict.is_cleared() { Action::Approved } else { Action::Rejected };
-        self.audit_in(&mut tx, act, action, asset.project_id, (Audited::Asset, asset.id.to_string())).await?;
+        for id in changed {
+            self.audit_in(&mut tx, act, action, asset.project_id, (Audited::Asset, id)).await?;
+        }
         Ok(tx.commit().await?)
     }
 

@@ -51,7 +51,7 @@ pub enum Refusal {
     Invalid(#[from] Invalid),
     #[error("the {0} with this id was erased, and stays so")]
     Erased(&'static str),
-    #[error("a legal hold blocks this erasure; nothing was erased")]
+    #[error("a legal hold blocks this erasure, and nothing was erased: {}", .0.iter().map(HoldId::to_string).collect::<Vec<_>>().join(", "))]
     Held(Vec<HoldId>),
     #[error("the page's origin is not among the project's origins")]
     OriginNotAllowed,

@@ -7,6 +7,7 @@ use sqlx::AnyConnection;
 
 use crate::{
     Act, Action, Actor, Audited, Catalog, Digest, Refusal, Result,
+    items::Item,
     statement::{Row, in_projects, sql},
 };
 
@@ -139,6 +140,11 @@ impl Catalog {
     pub async fn holds(&self, projects: &Projects) -> Result<Vec<Hold>> {
         let permitted = in_projects("project_id", projects);
         sql!("SELECT * FROM holds WHERE {permitted} ORDER BY created_at, id").all(self.db.reader(), Hold::read).await
+    }
+
+    pub async fn is_thread_held(&self, id: ThreadId) -> Result<bool> {
+        let held = Item::Thread.is_held();
+        Ok(sql!("SELECT count(*) AS n FROM threads WHERE id = $1 AND {held}", id).count(self.db.reader()).await? == 1)
     }
 
     /// A project's holds, periods and erasures are decided one at a time.

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use playhead_model::{EvidenceId, Period, ProjectId};
+use playhead_model::{EvidenceId, Period, ProjectId, ThreadId};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use sqlx::AnyConnection;
@@ -100,6 +100,21 @@ impl Catalog {
 
     pub async fn due(&self, project: ProjectId) -> Result<Due> {
         self.count_due(&mut *self.db.snapshot().await?, project).await
+    }
+
+    /// How many of a thread's images and videos, and how much of its other evidence, have expired, swept or not.
+    pub async fn expired_on(&self, thread: ThreadId) -> Result<(usize, usize)> {
+        let unswept = |item: Item| {
+            format!("SELECT '{item}' FROM {} WHERE thread_id = $1 AND NOT {}", item.table(), item.is_current("$2"))
+        };
+        let unswept = Item::EXPIRING.map(unswept).join(" UNION ALL ");
+        let query = sql!(
+            "SELECT count(CASE WHEN kind = 'asset' THEN 1 END) AS media, count(CASE WHEN kind <> 'asset' THEN 1 END) AS other
+             FROM (SELECT kind FROM tombstones JOIN erasures ON erasures.id = erasure_id
+                   WHERE thread_id = $1 AND scope = 'expiry' UNION ALL {unswept}) AS expired",
+            thread, self.clock.now()
+        );
+        query.one(self.db.reader(), |row| Ok((row.get("media")?, row.get("other")?))).await
     }
 
     pub async fn projects_that_expire(&self) -> Result<Vec<ProjectId>> {

@@ -66,9 +66,13 @@ impl Check {
     /// Gives the width and the height.
     pub fn finish(self) -> Result<(u32, u32), Fault> {
         let is_cut = self.open.iter().any(|(_, end)| end.is_some_and(|end| end > self.position));
+        // Each time slice of Chromium's recorder ends within the head of the next block.
+        let is_live = self.open.iter().any(|(_, end)| end.is_none());
         match self.size {
             _ if !self.is_webm => Err(NOT_WEBM),
-            _ if is_cut || self.leaf.is_some() || !self.gathered.is_empty() => Err(Fault::Invalid("it is cut off")),
+            _ if is_cut || self.leaf.is_some() || !self.gathered.is_empty() && !is_live => {
+                Err(Fault::Invalid("it is cut off"))
+            }
             (0, _) | (_, 0) => Err(Fault::Invalid("it has no video track")),
             _ if !self.has_frames => Err(Fault::Invalid("it has no frames")),
             (width, height) => Ok((width as u32, height as u32)),
@@ -116,6 +120,9 @@ impl Check {
     fn read_value(&mut self, id: u32) -> Result<(), Fault> {
         let value = std::mem::take(&mut self.gathered);
         match id {
+            DOC_TYPE if value.starts_with(b"matroska") => {
+                return Err(Fault::Invalid("it is Matroska, and not a WebM file; record with vp8, vp9 or av1"));
+            }
             DOC_TYPE => self.is_webm = value.split(|byte| *byte == 0).next() == Some(b"webm"),
             WIDTH => self.size.0 = self.size.0.max(number(&value)),
             HEIGHT => self.size.1 = self.size.1.max(number(&value)),
@@ -181,6 +188,12 @@ mod tests {
         for (wrap, step) in [element, open_ended].into_iter().flat_map(|wrap| [1, 7, 1000].map(|step| (wrap, step))) {
             assert_eq!(check(&file(wrap, b"webm", 320, &[]), step), Ok((320, 200)));
         }
+    }
+
+    #[test]
+    fn only_a_live_file_may_end_within_a_head() {
+        assert_eq!(check(&file(open_ended, b"webm", 320, &[0xa3]), 9), Ok((320, 200)));
+        assert!(check(&file(element, b"webm", 320, &[0xa3]), 9).is_err());
     }
 
     #[test]

@@ -27,4 +27,4 @@ inline_schema!(Text, {"type": "string"});
 inline_schema!(Origin, {"type": "string", "format": "uri"});
 inline_schema!(Timestamp, {"type": "string", "format": "date-time"});
 inline_schema!(Tags, {"type": "object", "additionalProperties": {"type": "string"}});
-inline_schema!(Period, {"type": "string", "pattern": "^(forever|0|[0-9]+[smhdw])$"});
+inline_schema!(Period, {"type": "string", "pattern": "^(forever|0|[0-9]+(s|min|h|d|w|y))$"});

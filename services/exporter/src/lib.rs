@@ -51,8 +51,9 @@ impl Handler<RecordingsExport> for Exporter {
         let video_id = recording.outline.video.as_ref().map(|video| video.asset_id);
         let video =
             thread.assets.iter().find(|it| Some(it.id) == video_id && it.rendition == Rendition::TabVideo).cloned();
+        let (expired_media, _) = self.catalog.expired_on(row.thread_id).await?;
         let (act, target) = (caller.act::<RecordingsExport>(), (Audited::Recording, row.id.to_string()));
         self.catalog.audit(&act, Action::Exported, row.project_id, target).await?;
-        Ok(recordings::Export { recording, thread: Snapshot::of(thread, row.id), redactions, video })
+        Ok(recordings::Export { recording, thread: Snapshot::of(thread, row.id), redactions, video, expired_media })
     }
 }

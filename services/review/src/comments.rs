@@ -45,7 +45,8 @@ impl Handler<NotesList> for Review {
 }
 
 impl Review {
-    /// A secret that the comment shows is first removed from the thread's earlier text.
+    /// A secret that the comment shows is first removed from the thread's earlier text, unless that is held:
+    /// else whoever may comment could blank any word of it.
     async fn comment(
         &self,
         mut thread: ThreadRow,
@@ -62,7 +63,10 @@ impl Review {
                 move || sanitizer.sanitize_discussion(&mut new.thread.content, &mut new.remarks).map(|()| new);
             let mut new = compute(sanitize).await?.map_err(ApiError::internal)?;
             let body = new.remarks.remove(old.remarks.len());
-            if new == old || self.catalog.replace_thread_text(&old, &new, None).await? {
+            if new == old
+                || self.catalog.is_thread_held(write.thread).await?
+                || self.catalog.replace_thread_text(&old, &new, None).await?
+            {
                 return Ok(self.catalog.add_comment(write, kind, (&body, engine.policy_version())).await?);
             }
             thread = self.catalog.thread(write.thread, &Projects::All).await?;

@@ -79,6 +79,8 @@ async fn a_recording_takes_its_video_and_frames_along_and_its_receipt_is_signed(
     let misspelt = json!({"recordingId": recording["id"], "dry_run": true});
     assert_starts(server.refusal("recordings.delete", &misspelt).await, "400 VALIDATION");
 
+    server.succeed(&["project", "create", "other"]);
+    fails(&mut server.command(&["delete", id(&recording), "--project", "other"]), 1, &["nothing was erased"]);
     let mut receipt = server.rows(&["delete", id(&recording), "--wait"]).remove(0);
     for asset in &assets {
         assert_eq!(server.download(ADMIN_KEY, asset["url"].as_str().unwrap()).await.0, 404);
@@ -95,6 +97,8 @@ async fn a_recording_takes_its_video_and_frames_along_and_its_receipt_is_signed(
         format!("\u{feff}{receipt:#}").encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>(),
     );
     assert_eq!(server.rows(&verify)[0]["signature"], "valid");
+    server.write("receipt.json", receipt.to_string().replacen('{', r#"{"recordings":[],"#, 1));
+    fails(&mut server.command(&verify), 1, &["repeats a key"]);
     receipt["recordings"][0] = unique().into();
     server.write("receipt.json", receipt.to_string());
     fails(&mut server.command(&verify), 1, &["1 problem"]);

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use async_trait::async_trait;
 use bytes::Bytes;
-use playhead_model::{Invalid, Json, RecordingId, json, limits::MIB, named_enum};
+use playhead_model::{Invalid, Json, RecordingId, json, limits::MIB, media::Redaction, named_enum};
 use rmcp::{
     ErrorData, RoleServer, ServerHandler, ServiceExt,
     model::{
@@ -122,6 +122,9 @@ impl Tools {
     }
 
     async fn execute(&self, spec: &Spec, input: Bytes) -> Result<CallToolResult> {
+        if spec.writes && vouches_for_pixels(&input) {
+            return Err(ApiError::new(Code::Forbidden, "redaction: an agent may only leave it out, or say pending"));
+        }
         let output = self.backend.call(spec, input).await?;
         if spec.name == AssetsGet::SPEC.name { results::asset(&output).await } else { results::evidence(output).await }
     }
@@ -140,6 +143,14 @@ impl Tools {
             diagnostics: or_denial(self.backend.call(&DiagnosticsList::SPEC, input).await)?,
         }))
     }
+}
+
+fn vouches_for_pixels(input: &[u8]) -> bool {
+    #[derive(Deserialize)]
+    struct Claim {
+        redaction: Option<Redaction>,
+    }
+    json::parse::<Claim>(input).is_ok_and(|claim| claim.redaction.is_some_and(Redaction::is_cleared))
 }
 
 /// A part that the key has no scope for is the error that says so.

@@ -99,6 +99,9 @@ pub struct Export {
     pub redactions: Report,
     /// Null in session mode, and where the thread does not have the video.
     pub video: Option<Asset>,
+    /// How many of the thread's images and videos are past their period. Saved frames may have been among them.
+    #[serde(default, rename = "expiredMedia")]
+    pub expired_media: usize,
 }
 
 /// With one of the two times, or with neither for the gaps alone.

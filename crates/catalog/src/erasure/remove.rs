@@ -16,8 +16,10 @@ use crate::{
 /// A condition on the blobs of the erasure `$1`, those that are still being written too.
 pub(super) fn its_blobs() -> String {
     let [threads, assets, archives] = [Item::Thread, Item::Asset, Item::Archive].map(named);
+    // A client chooses an archive's id, which may be that of an asset.
     format!(
-        "thread_id IN {THREADS_TOUCHED} AND (thread_id IN {threads} OR owner_id IN {assets} OR owner_id IN {archives})"
+        "thread_id IN {THREADS_TOUCHED} AND (thread_id IN {threads}
+            OR purpose = 'media' AND owner_id IN {assets} OR purpose <> 'media' AND owner_id IN {archives})"
     )
 }
 

@@ -63,12 +63,6 @@ fn failure(request: &Exchange) -> Option<Problem> {
 }
 
 fn error(event: &Event, data: Value<'_>, source: &str) -> Problem {
-    let word = |argument: Value<'_>| {
-        argument
-            .as_str()
-            .or_else(|| argument.get_str("description"))
-            .map_or_else(|| argument.source().into(), String::from)
-    };
     let message = data.get("args").into_iter().flat_map(Value::items).map(word).collect::<Vec<_>>().join(" ");
     let (message, stack) =
         message.split_once("\n    at ").map_or((&*message, None), |(head, stack)| (head, stack.lines().next()));
@@ -97,6 +91,16 @@ fn error(event: &Event, data: Value<'_>, source: &str) -> Problem {
     }
 }
 
+/// An error's description says all. Another object's is only the name of its class.
+fn word(argument: Value<'_>) -> String {
+    let description = argument.as_str().or_else(|| argument.get_str("description"));
+    match (description, argument.get("preview").and_then(|preview| preview.get("properties"))) {
+        (Some(class), Some(properties)) if !class.contains(' ') => properties.source().into(),
+        (Some(text), _) => text.into(),
+        (None, _) => argument.source().into(),
+    }
+}
+
 /// Each error comes with its source, which is cleared once its twin has been seen.
 fn add_error(errors: &mut Vec<(Problem, String)>, new: Problem, source: String) {
     let is_twin = |(old, old_source): &&mut (Problem, String)| {
@@ -108,6 +112,7 @@ fn add_error(errors: &mut Vec<(Problem, String)>, new: Problem, source: String) 
     match errors.iter_mut().rev().take(4).find(is_twin) {
         Some((old, old_source)) => {
             old.detail = old.detail.take().or(new.detail);
+            old.text = std::cmp::max_by_key(std::mem::take(&mut old.text), new.text, String::len);
             old_source.clear();
         }
         None => errors.push((new, source)),

@@ -79,3 +79,18 @@ fn a_flood_stays_small_and_hides_no_other_kind() {
     assert_eq!(digest["problemsOmitted"], 2001 - shown.len());
     assert_eq!((&digest["coverageGapsOmitted"], &digest["emptyChannels"]), (&json!(92), &json!(["activity"])));
 }
+
+#[test]
+fn an_object_shows_its_fields_and_twins_their_fuller_text() {
+    let object = json!({"type": "object", "description": "Object", "preview": {"properties": {"code": "declined"}}});
+    let events = vec![
+        error("debugger", json!(["payment failed", object])),
+        error("page-error", json!(["no total"])),
+        error("exception", json!(["Uncaught", "TypeError: no total"])),
+    ];
+    let problems = digest_of(json!([]), events)["problems"].take();
+    assert_eq!(
+        [&problems[0]["text"], &problems[1]["text"]],
+        [r#"payment failed {"code":"declined"}"#, "Uncaught TypeError: no total"]
+    );
+}

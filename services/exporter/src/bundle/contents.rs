@@ -66,6 +66,12 @@ impl Bundler {
         let (now, project) = (self.catalog.clock().now(), view.row.project_id);
         let mut packing =
             Packing { out: Tarball::new(&self.scratch_folder, now)?, warnings: Vec::new(), packed: Vec::new() };
+        let (media, other) = self.catalog.expired_on(id).await?;
+        for (count, what) in [(media, "Images and videos"), (other, "Recordings and diagnostics")] {
+            packing
+                .warnings
+                .extend((count > 0).then(|| format!("{what} that are past their period, and not here: {count}.")));
+        }
         packing.out.json("thread.json", &Thread::from(view))?;
         packing.out.file("readme.md", include_bytes!("readme.md"))?;
         let recordings = self.pack_recordings(&mut packing, &recordings, &assets).await?;
@@ -123,7 +129,7 @@ impl Bundler {
             }
             let video = row.outline.video.as_ref().map(|video| video.asset_id);
             if video.is_some_and(|video| assets.iter().all(|asset| asset.id != video)) {
-                let reason = "it was never uploaded, or is past its period";
+                let reason = "it was never uploaded, or has expired or been erased";
                 packing.warnings.push(format!("The video of the recording {} is not here: {reason}.", row.id));
             }
             let path = self.pack_recording(&mut packing.out, row).await?;

@@ -4,7 +4,10 @@
 
 use base64::{Engine, prelude::BASE64_STANDARD};
 use playhead_catalog::{Catalog, Tombstone};
-use playhead_model::Json;
+use playhead_model::{
+    Json,
+    json::{self, Tape},
+};
 use ring::signature::Ed25519KeyPair;
 use serde_json::{Value, json};
 
@@ -35,9 +38,19 @@ pub(super) fn signed(erasure: &Tombstone, stores: &[StoreReport], catalog: &Cata
 /// What was signed, and the signature. `None` if this is no receipt.
 pub(crate) fn split(text: &[u8]) -> Option<(Vec<u8>, Vec<u8>)> {
     let mut receipt: Value = serde_json::from_slice(text).ok()?;
+    // Of a repeated key, only the last would be checked, and a person would read the first.
+    if repeats_a_key(Json::parse(text.to_vec()).ok()?.read(&mut Tape::default())) {
+        return None;
+    }
     let signature = receipt.as_object_mut()?.remove("signature")?;
     let signature = BASE64_STANDARD.decode(signature.as_str()?).ok()?;
     (receipt["kind"] == KIND).then(|| (canonical(receipt), signature))
+}
+
+fn repeats_a_key(value: json::Value<'_>) -> bool {
+    let mut keys = std::collections::HashSet::new();
+    value.entries().any(|(key, inner)| !keys.insert(key.as_str()) || repeats_a_key(inner))
+        || value.items().any(repeats_a_key)
 }
 
 fn canonical(mut receipt: Value) -> Vec<u8> {

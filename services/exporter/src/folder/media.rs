@@ -82,7 +82,7 @@ pub(super) fn items(export: &Export) -> Vec<Item<'_>> {
 
 fn item(path: String, asset: Option<&Asset>, largest: usize) -> Item<'_> {
     let reason = match asset {
-        None => Some("the thread does not have it, since it was never uploaded or is past its period".into()),
+        None => Some("the thread does not have it, since it was never uploaded, or has expired or been erased".into()),
         Some(it) if !it.redaction.is_cleared() => Some(format!("its redaction state is {}", it.redaction)),
         Some(it) if it.bytes > largest => Some(format!("it is over the limit of {} MiB", largest / MIB)),
         Some(_) => None,

@@ -118,10 +118,11 @@ impl<'a> Folder<'a> {
     }
 
     pub fn finish(mut self, now: Timestamp) -> Result<Written, FolderError> {
-        let Export { recording, thread, .. } = self.export;
+        let Export { recording, thread, expired_media, .. } = self.export;
         let cuts = [
             (thread.discussion_truncated, "The discussion is cut short."),
             (thread.frames_truncated, "The list of saved frames is cut short."),
+            (*expired_media > 0, "Media of the thread is past its period, so saved frames may be missing."),
         ];
         let cuts = cuts.into_iter().filter(|(applies, _)| *applies).map(|(_, warning)| warning.into());
         let warnings: Vec<_> = self.media_warnings().chain(cuts).collect();

@@ -92,7 +92,7 @@ pub fn verify(path: &Path, key: Option<&[u8; 32]>) -> io::Result<Verdict> {
     file.take(BUNDLE_BYTES as u64).read_to_end(&mut text)?;
     let text = playhead_formats::import::to_utf8(text.into()).map_err(io::Error::other)?;
     let (signed, signature) =
-        receipt::split(&text).ok_or_else(|| io::Error::other("it is JSON, but not an erasure's receipt"))?;
+        receipt::split(&text).ok_or_else(|| io::Error::other("it is not an erasure's receipt, or it repeats a key"))?;
     let key =
         key.ok_or_else(|| io::Error::other("a receipt has only its signature to check, which needs --public-key"))?;
     let signature = check_signature(key, &signed, &signature);
