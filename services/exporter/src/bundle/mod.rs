@@ -5,6 +5,7 @@ mod lease;
 mod recordings;
 mod scratch;
 mod tarball;
+mod threads;
 
 use std::{path::PathBuf, sync::Arc, time::Duration};
 
@@ -19,10 +20,9 @@ use playhead_media::Vault;
 use playhead_model::{ThreadId, limits::MIB};
 use playhead_runtime::fail_point;
 use scratch::Scratch;
+use threads::on_own_thread;
 use tokio::{
-    runtime::Handle,
     sync::{OwnedSemaphorePermit, Semaphore, mpsc},
-    task::JoinHandle,
     time::timeout,
 };
 use tokio_util::sync::CancellationToken;
@@ -118,11 +118,6 @@ fn send(scratch: Scratch, lease: Lease, turn: OwnedSemaphorePermit) -> Chunks {
         Ok(Some((chunk, (receiver, stopped, left))))
     });
     chunks.boxed()
-}
-
-/// Packing and sending block on the processor and the disk. On one thread they also reuse one part of the heap.
-fn on_own_thread<T: Send + 'static>(work: impl Future<Output = T> + Send + 'static) -> JoinHandle<T> {
-    tokio::task::spawn_blocking(|| Handle::current().block_on(work))
 }
 
 fn client_is_gone() -> ApiError {
