@@ -32,6 +32,8 @@ const PROBE_LIFE: Duration = Duration::from_millis(500);
 pub(super) struct BackEnds {
     pub(super) catalog: Catalog,
     pub(super) log: Arc<dyn Log>,
+    /// The same log, where it has a lifecycle topic.
+    pub(super) kafka: Option<Arc<KafkaLog>>,
     pub(super) lake: Lake,
     pub(super) vault: Vault,
     pub(super) eraser: Eraser,
@@ -44,7 +46,7 @@ impl BackEnds {
         // From the first start, so that every backup has it.
         catalog.signing_key().await?;
         let lake = open_lake(settings, folder, &catalog).await?;
-        let (name, log) = open_log(settings, folder, node).await?;
+        let (name, log, kafka) = open_log(settings, folder, node).await?;
         // Each of two servers would take the other's recordings for lost.
         if let Some(other) =
             catalog.bound_log().await?.filter(|other| *other != name && other.starts_with(EMBEDDED_LOG))
@@ -66,7 +68,7 @@ impl BackEnds {
             0 => {}
             count => tracing::warn!(count, "the catalog is older than some erasures; they were applied again"),
         }
-        Ok(Self { catalog, log, lake, vault, eraser })
+        Ok(Self { catalog, log, kafka, lake, vault, eraser })
     }
 
     pub(super) fn readiness(&self) -> Readiness {
@@ -156,10 +158,14 @@ async fn open_lake(settings: &Settings, folder: &DataFolder, catalog: &Catalog) 
 }
 
 /// Also gives a name by which the catalog knows the log again.
-async fn open_log(settings: &Settings, folder: &DataFolder, node: String) -> Result<(String, Arc<dyn Log>)> {
+async fn open_log(
+    settings: &Settings,
+    folder: &DataFolder,
+    node: String,
+) -> Result<(String, Arc<dyn Log>, Option<Arc<KafkaLog>>)> {
     let Some(brokers) = &settings.kafka_brokers else {
         let log = EmbeddedLog::open(&folder.path("log.sqlite")).await.map_err(|error| anyhow!("{error}"))?;
-        return Ok((format!("{EMBEDDED_LOG} of the data folder whose {NODE_ID} is {node}"), Arc::new(log)));
+        return Ok((format!("{EMBEDDED_LOG} of the data folder whose {NODE_ID} is {node}"), Arc::new(log), None));
     };
     let prefix = settings.kafka_topic_prefix.clone();
     let name = format!("the Kafka topics with the prefix {prefix}");
@@ -170,5 +176,6 @@ async fn open_log(settings: &Settings, folder: &DataFolder, node: String) -> Res
             "{error}; check that a broker runs at {brokers}, or unset PLAYHEAD_KAFKA_BROKERS to use the embedded log"
         )
     })?;
-    Ok((name, Arc::new(log)))
+    let log = Arc::new(log);
+    Ok((name, log.clone(), Some(log)))
 }

@@ -60,7 +60,7 @@ pub(crate) async fn serve(options: Options, when_started: impl AsyncFnOnce(Start
     let stop_work = CancellationToken::new();
     let mut work = wiring::start_work(&settings, &back_ends, &stop_work);
     let listener = listener.tap_io(|connection| _ = connection.set_nodelay(true));
-    let serving = axum::serve(listener, wiring::router(&settings, &back_ends)?);
+    let serving = axum::serve(listener, wiring::router(&settings, &back_ends, signalled.clone())?);
     let requests = tokio::spawn(serving.with_graceful_shutdown(signalled.clone().cancelled_owned()).into_future());
     folder.announce(&url)?;
     tracing::info!(url, data = %settings.data.display(), "serving");

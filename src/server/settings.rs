@@ -69,6 +69,9 @@ pub(crate) struct Options {
     /// How often what is past its retention period is erased [default: 600]
     #[arg(long, env = "PLAYHEAD_SWEEP_SECONDS", value_name = "SECONDS")]
     sweep_seconds: Option<u32>,
+    /// For how long a cursor of the stream of changes can be used [default: 30]
+    #[arg(long, env = "PLAYHEAD_JOURNAL_DAYS", value_name = "DAYS")]
+    journal_days: Option<u16>,
     /// A level, or a filter such as `warn,playhead_log=debug` [default: info]
     #[arg(long, env = "PLAYHEAD_LOG", value_name = "FILTER")]
     log: Option<String>,
@@ -88,6 +91,7 @@ pub(super) struct Settings {
     pub(super) memory_mb: usize,
     pub(super) sql_seconds: u32,
     pub(super) sweep_seconds: u32,
+    pub(super) journal_days: u16,
     pub(super) log: String,
 }
 
@@ -113,6 +117,7 @@ impl Options {
             memory_mb: self.memory_mb.or(file.memory_mb).unwrap_or(1024),
             sql_seconds: self.sql_seconds.or(file.sql_seconds).unwrap_or(60),
             sweep_seconds: self.sweep_seconds.or(file.sweep_seconds).unwrap_or(600),
+            journal_days: self.journal_days.or(file.journal_days).unwrap_or(30),
             log: text(self.log, file.log).unwrap_or_else(|| "info".into()),
         };
         settings.check().map(|()| settings)
@@ -156,6 +161,7 @@ impl Settings {
             1 << 22
         );
         ensure!(self.sweep_seconds > 0, "--sweep-seconds must be at least 1");
+        ensure!(self.journal_days > 0, "--journal-days must be at least 1");
         ensure!(self.sql_seconds > 0, "--sql-seconds must be at least 1");
         Ok(())
     }

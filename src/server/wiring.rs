@@ -5,13 +5,15 @@ use std::{sync::Arc, time::Duration};
 use anyhow::Result;
 use axum::Router;
 use playhead_api::{Gate, Registry};
+use playhead_catalog::Catalog;
 use playhead_consumer::{Consumer, Stage};
 use playhead_exporter::{Bundler, Exporter};
 use playhead_indexer::{Indexer, Reads, Sql, SqlLimits};
 use playhead_ingest::{FileIngest, Ingest};
+use playhead_log::KafkaLog;
 use playhead_model::{Topic, limits::MIB};
 use playhead_review::{FileReview, Review};
-use playhead_runtime::Budget;
+use playhead_runtime::{Backoff, Budget, fail_point};
 use playhead_sanitizer::{ArchiveSanitizer, Reredactor, Sanitizer};
 use tokio::task::JoinSet;
 use tokio_util::sync::CancellationToken;
@@ -22,6 +24,8 @@ use super::{
 };
 
 const UPKEEP_INTERVAL: Duration = Duration::from_secs(1);
+const RELAY_INTERVAL: Duration = Duration::from_millis(100);
+const TRIM_INTERVAL: Duration = Duration::from_secs(600);
 
 /// Sixteenths of `--memory-mb`. Each stage has a working share and a waiting one.
 const REQUEST_SHARE: usize = 4;
@@ -33,8 +37,8 @@ fn share(settings: &Settings, sixteenths: usize) -> usize {
     settings.memory_mb * MIB / 16 * sixteenths
 }
 
-pub(super) fn router(settings: &Settings, back_ends: &BackEnds) -> Result<Router> {
-    let BackEnds { catalog, log, lake, vault, eraser } = back_ends.clone();
+pub(super) fn router(settings: &Settings, back_ends: &BackEnds, draining: CancellationToken) -> Result<Router> {
+    let BackEnds { catalog, log, lake, vault, eraser, .. } = back_ends.clone();
     let mut registry = Registry::default();
     if settings.has(Role::Ingest) {
         Ingest { catalog: catalog.clone(), log }.register(&mut registry);
@@ -49,18 +53,21 @@ pub(super) fn router(settings: &Settings, back_ends: &BackEnds) -> Result<Router
     Bundler::new(lake.clone(), vault, settings.data.clone()).register(&mut registry);
     eraser.register(&mut registry);
     Exporter { catalog: catalog.clone(), lake }.register(&mut registry);
-    Ok(playhead_api::router(registry, Gate::new(catalog, share(settings, REQUEST_SHARE)), back_ends.readiness()))
+    let mut gate = Gate::new(catalog, share(settings, REQUEST_SHARE));
+    gate.draining = draining;
+    Ok(playhead_api::router(registry, gate, back_ends.readiness()))
 }
 
 /// Each task runs until `stop`.
 pub(super) fn start_work(settings: &Settings, back_ends: &BackEnds, stop: &CancellationToken) -> JoinSet<()> {
-    let BackEnds { catalog, log, lake, vault, eraser } = back_ends.clone();
+    let BackEnds { catalog, log, lake, vault, eraser, .. } = back_ends.clone();
     let consume = |topic, working_memory, stage: Arc<dyn Stage>| {
         let (log, catalog, spill_folder) = (log.clone(), catalog.clone(), settings.data.clone());
         let waiting_memory = Budget::new(share(settings, WAITING_SHARE));
         Consumer { topic, log, catalog, working_memory, waiting_memory, spill_folder }.run(stage, stop.clone())
     };
     let mut tasks = JoinSet::new();
+    start_relay(&mut tasks, settings, back_ends, stop);
     if settings.has(Role::Sanitizer) {
         let memory = Budget::new(share(settings, WORKING_SHARE));
         tasks.spawn(consume(
@@ -103,6 +110,30 @@ pub(super) fn start_work(settings: &Settings, back_ends: &BackEnds, stop: &Cance
     tasks
 }
 
+/// Every process does this, so that changes flow for as long as one runs.
+fn start_relay(tasks: &mut JoinSet<()>, settings: &Settings, back_ends: &BackEnds, stop: &CancellationToken) {
+    let BackEnds { catalog, kafka, .. } = back_ends.clone();
+    let (life, is_published) = (Duration::from_secs(u64::from(settings.journal_days) * 86_400), kafka.is_some());
+    let trim = move |catalog: Catalog| async move { catalog.trim_journal(life, is_published).await };
+    tasks.spawn(until(stop.clone(), repeat("trim the journal", TRIM_INTERVAL, catalog.clone(), trim)));
+    let number = |catalog: Catalog| async move { catalog.number_changes().await };
+    tasks.spawn(until(stop.clone(), repeat("number changes", RELAY_INTERVAL, catalog.clone(), number)));
+    if let Some(kafka) = kafka {
+        tasks
+            .spawn(until(stop.clone(), repeat("write the lifecycle topic", RELAY_INTERVAL, (catalog, kafka), publish)));
+    }
+}
+
+async fn publish((catalog, kafka): (Catalog, Arc<KafkaLog>)) -> Result<()> {
+    loop {
+        let changes = catalog.changes_to_publish().await?;
+        let Some(last) = changes.last() else { return Ok(()) };
+        kafka.publish(&changes).await?;
+        fail_point("relay.published");
+        catalog.note_published(last.cursor).await?;
+    }
+}
+
 async fn until(stop: CancellationToken, work: impl Future<Output = ()>) {
     stop.run_until_cancelled(work).await;
 }
@@ -113,9 +144,11 @@ async fn repeat<T: Clone, F: Future<Output = Result<(), impl std::fmt::Display>>
     on: T,
     job: impl Fn(T) -> F,
 ) {
+    let mut backoff = Backoff::default();
     loop {
-        if let Err(error) = job(on.clone()).await {
-            tracing::warn!(%error, "cannot {what}; trying again");
+        match job(on.clone()).await.map_err(|error| tracing::warn!(%error, "cannot {what}; trying again")) {
+            Ok(()) => backoff = Backoff::default(),
+            Err(()) => backoff.wait().await,
         }
         tokio::time::sleep(interval).await;
     }

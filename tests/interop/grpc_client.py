@@ -5,17 +5,27 @@ import json
 import subprocess
 import sys
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import grpc
+import pytest
 from google.protobuf.json_format import MessageToDict, ParseDict
 
 from samples import MIB, PAGE, Json, compact
 from server import DEADLINE_SECONDS, REPOSITORY, new_id
 
 OUTLINE_FIELDS = ("id", "startedAt", "durationMs", "mode", "url", "privacy", "coverage")
+
+
+@contextmanager
+def refused(status: grpc.StatusCode, code: str, naming: str = "") -> Iterator[None]:
+    with pytest.raises(grpc.RpcError) as raised:
+        yield
+    assert (raised.value.code(), dict(raised.value.trailing_metadata()).get("playhead-code")) == (status, code)
+    assert naming in raised.value.details()
 
 
 def generate_stubs(folder: Path) -> None:

@@ -39,7 +39,7 @@ class WrappedKey:
 
 
 def decode_frame(message: bytes) -> Json:
-    return _decode_single_object("frame.v1.avsc", message)
+    return decode_single_object("frame.v1.avsc", message)
 
 
 def open_frame(topic: str, frame: Json, key: bytes) -> bytes:
@@ -52,7 +52,7 @@ def open_recording(topic: str, frames: list[Json], key: bytes) -> Json:
     """Gives the Avro record, with its JSON parsed and its events named as in a Recording v1."""
     plain = zstandard.decompress(b"".join(open_frame(topic, frame, key) for frame in frames))
     assert len(plain) == frames[0]["plain_bytes"]
-    record = _decode_single_object("recording.v1.avsc", plain)
+    record = decode_single_object("recording.v1.avsc", plain)
     events = [
         {"seq": event["seq"], "atMs": event["at_ms"], "type": event["type"], "data": json.loads(event["data"])}
         for event in record["events"]
@@ -60,7 +60,7 @@ def open_recording(topic: str, frames: list[Json], key: bytes) -> Json:
     return {"events": events, **{name: json.loads(record[name]) for name in ("outline", "environment", "report")}}
 
 
-def _decode_single_object(schema_file: str, message: bytes) -> Any:
+def decode_single_object(schema_file: str, message: bytes) -> Any:
     schema = json.loads((REPOSITORY / "proto/avro" / schema_file).read_text())
     stream = io.BytesIO(message)
     assert stream.read(2) == SINGLE_OBJECT_MARKER

@@ -96,14 +96,14 @@ def new_id() -> str:
 
 
 @contextmanager
-def serve(folder: Path, settings: Mapping[str, str] | None = None) -> Iterator[Server]:
+def serve(folder: Path, settings: Mapping[str, str] | None = None, listen: str = "127.0.0.1:0") -> Iterator[Server]:
     """Keeps the data and the server's output in `folder`, which a later server may use again."""
     assert BINARY.is_file(), f"{BINARY} is missing; run `cargo build`, or set PLAYHEAD_BIN"
     data, log = folder / "data", folder / "server.log"
     (data / "server.lock").unlink(missing_ok=True)
     environment = _environment({"PLAYHEAD_ADMIN_KEY": ADMIN_KEY, **(settings or {})})
     with log.open("ab") as output:
-        command: list[str | Path] = [BINARY, "serve", "--data", data, "--listen", "127.0.0.1:0"]
+        command: list[str | Path] = [BINARY, "serve", "--data", data, "--listen", listen]
         process = subprocess.Popen(command, env=environment, stdout=output, stderr=output)
     try:
         yield Server(_announced_url(process, data, log), data)

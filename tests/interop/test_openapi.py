@@ -75,6 +75,7 @@ def read_everything(api: Server, stored: Evidence) -> None:
         api.call(operation, threadId=stored.thread_id)
     for operation in ("recordings.get", "recordings.events", "recordings.digest", "recordings.export"):
         api.call(operation, recordingId=stored.recording["id"])
+    api.call("recordings.changes", cursor="0.0", projectId=stored.project_id, waitMs=30_000)
     api.call("threads.list", projectId=stored.project_id, limit=1)
     api.call("recordings.locate", recordingId=stored.recording["id"], atMs=12.5)
     api.call("assets.get", assetId=stored.revised_frame_id, includeImage=True)

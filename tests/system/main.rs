@@ -4,6 +4,7 @@ mod access;
 mod archives;
 mod bad_input;
 mod bundles;
+mod changes;
 mod commands;
 mod durability;
 mod erasure;

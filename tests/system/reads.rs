@@ -85,3 +85,19 @@ async fn a_file_that_is_gone_is_an_error_and_never_an_empty_answer() {
         assert_eq!(server.post(ADMIN_KEY, operation, &input).await.1["error"]["code"], "EVIDENCE_UNAVAILABLE");
     }
 }
+
+/// Through plain HTTP/2, since a gRPC client would end the call itself.
+#[tokio::test]
+async fn the_server_ends_a_grpc_call_at_its_deadline() {
+    let mut server = Server::stopped(BackEnds::Embedded).await;
+    server.restart(&[("PLAYHEAD_ROLE", "review")]).await;
+    let never_finished = server.rows(&["delete", "--subject", "nobody"]).remove(0);
+    // Field 1 is the id, and field 2 a wait of 16,383 ms.
+    let message = [&[0, 0, 0, 0, 41, 0x0a, 36], id(&never_finished).as_bytes(), &[0x10, 0xff, 0x7f]].concat();
+    let client =
+        reqwest::Client::builder().no_proxy().tls_built_in_root_certs(false).http2_prior_knowledge().build().unwrap();
+    let call =
+        client.post(format!("{}/playhead.v1.Erasures/GetErasure", server.url)).bearer_auth(ADMIN_KEY).body(message);
+    let response = call.header("content-type", "application/grpc").header("grpc-timeout", "300m").send().await.unwrap();
+    assert_eq!([&response.headers()["grpc-status"], &response.headers()["playhead-code"]], ["4", "TIMEOUT"]);
+}

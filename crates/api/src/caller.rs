@@ -9,6 +9,7 @@ use playhead_catalog::{AccessKey, Actor, Catalog};
 use playhead_model::{Grant, Projects, Role};
 use playhead_runtime::{Budget, Reservation};
 use serde_json::json;
+use tokio_util::sync::CancellationToken;
 
 use crate::{ApiError, Code, Operation, Result, Scopes, Spec, operations, operations::RecordingsUpload};
 
@@ -24,6 +25,8 @@ pub struct Gate {
     /// starve.
     large_incoming: Budget,
     working: Budget,
+    /// Cancelled when the server begins to stop.
+    pub draining: CancellationToken,
 }
 
 /// Clones belong to the same request. Its memory is free once all are dropped.
@@ -41,6 +44,7 @@ impl Gate {
             incoming: Budget::new(memory_bytes / 4),
             large_incoming: Budget::new(1),
             working: Budget::new(memory_bytes / 4 * 3),
+            draining: CancellationToken::new(),
         }
     }
 
@@ -88,6 +92,20 @@ impl Caller {
             "requiredScopes": required,
             "recovery": format!("use a key made with: playhead key create --scope {}", required.join(",")),
         })))
+    }
+
+    /// For a request that waits, which must not outlast its key or hold up the server's stop.
+    pub async fn check_still_served(&self) -> Result<()> {
+        if self.gate.draining.is_cancelled() {
+            return Err(ApiError::new(Code::Unavailable, "the server is stopping; ask again"));
+        }
+        let (key, now) = (self.catalog().key(self.key.id, &Projects::All).await?, self.catalog().clock().now());
+        let has_ended = key.revoked_at.is_some() || key.expires_at.is_some_and(|expiry| expiry <= now);
+        if has_ended {
+            Err(ApiError::new(Code::Unauthenticated, "the key has expired or been revoked"))
+        } else {
+            Ok(())
+        }
     }
 
     /// Holds this much until the reply is sent, in place of what the request held before.

@@ -16,6 +16,7 @@ pub(crate) type Transaction = sqlx::Transaction<'static, Any>;
 const MIGRATIONS: &[(&str, &str)] = &[
     ("pipeline", include_str!("../migrations/0001_pipeline.sql")),
     ("review", include_str!("../migrations/0002_review.sql")),
+    ("changes", include_str!("../migrations/0003_changes.sql")),
 ];
 
 const CONNECTION_WAIT: Duration = Duration::from_secs(10);

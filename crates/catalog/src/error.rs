@@ -53,6 +53,8 @@ pub enum Refusal {
     Erased(&'static str),
     #[error("a legal hold blocks this erasure, and nothing was erased: {}", .0.iter().map(HoldId::to_string).collect::<Vec<_>>().join(", "))]
     Held(Vec<HoldId>),
+    #[error("the journal does not reach back to this cursor, or the catalog was restored; list the recordings again")]
+    CursorExpired,
     #[error("the page's origin is not among the project's origins")]
     OriginNotAllowed,
     #[error("recording.url: must have the origin of the thread's context.url")]

@@ -26,8 +26,11 @@ impl Catalog {
         actor: &str,
     ) -> Result<()> {
         let insert = sql!(
-            "INSERT INTO journal (project_id, recording_id, state, rejection, event_count, policy_version, actor, created_at)
-             SELECT project_id, id, state, rejection, event_count, policy_version, $2, $3 FROM recordings WHERE id = $1",
+            "INSERT INTO journal (project_id, recording_id, state, rejection, event_count, policy_version, actor,
+                                  created_at, replaces)
+             SELECT project_id, id, state, rejection, event_count, policy_version, $2, $3,
+                 (SELECT count(*) FROM recording_details WHERE recording_id = $1)
+             FROM recordings WHERE id = $1",
             recording,
             actor,
             self.clock.now()

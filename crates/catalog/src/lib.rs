@@ -23,6 +23,7 @@ mod master_keys;
 mod policies;
 mod projects;
 mod recordings;
+mod relay;
 mod remarks;
 mod remnants;
 mod reredaction;

@@ -1,9 +1,9 @@
 //! Statements that run on either database, with the model's types as parameters and columns.
 
 use playhead_model::{
-    AssetId, AttemptId, BlobId, ErasureId, EvidenceId, ExportId, FileId, HoldId, Json, KeyId, Origin, ProjectId,
-    Projects, RecordingId, Rejection, RemarkId, State, ThreadId, Timestamp, Topic, diagnostics::ArchiveStatus, json,
-    media::Redaction,
+    AssetId, AttemptId, BlobId, ChangeKind, ErasureId, EvidenceId, ExportId, FileId, HoldId, Json, KeyId, Origin,
+    ProjectId, Projects, RecordingId, Rejection, RemarkId, State, ThreadId, Timestamp, Topic,
+    diagnostics::ArchiveStatus, json, media::Redaction,
 };
 use serde::de::DeserializeOwned;
 use sqlx::{
@@ -199,6 +199,6 @@ macro_rules! stored_as_integer {
 
 stored_as_text!(String, AttemptId, FileId, KeyId, ProjectId, RecordingId, ThreadId);
 stored_as_text!(AssetId, BlobId, ErasureId, EvidenceId, ExportId, HoldId, RemarkId);
-stored_as_text!(CaptureMode, LakeTable, Rejection, State, Topic);
+stored_as_text!(CaptureMode, ChangeKind, LakeTable, Rejection, State, Topic);
 stored_as_text!(Action, ArchiveStatus, Audited, Item, Purpose, Redaction, RemarkKind, Scope);
 stored_as_integer!(i64, u32, u64, usize);

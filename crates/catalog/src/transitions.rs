@@ -79,6 +79,8 @@ impl Catalog {
             if update.execute(&mut *tx).await? == 0 {
                 return Ok(false);
             }
+            // Before the details, whose presence tells a replacement.
+            self.journal(&mut tx, attempt.recording, Topic::Clean.consumer()).await?;
             let insert = sql!(
                 "INSERT INTO recording_details (recording_id, environment, report) VALUES ($1, $2, $3)
                  ON CONFLICT (recording_id) DO UPDATE SET environment = $2, report = $3",
@@ -90,7 +92,6 @@ impl Catalog {
             if details.report.policy_version > 0 {
                 self.retire_other_attempts(&mut tx, attempt).await?;
             }
-            self.journal(&mut tx, attempt.recording, Topic::Clean.consumer()).await?;
         }
         tx.commit().await?;
         if recordings.iter().any(|recording| recording.details.report.policy_version > 0) {

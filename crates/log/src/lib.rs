@@ -1,6 +1,6 @@
 //! The ordered, durable log between the stages, and the sealed frames that it carries.
 //!
-//! Content reaches a back end only sealed: [`Log::append`] takes nothing else.
+//! Content reaches a back end only sealed: [`Log::append`] takes nothing else, and a change holds none.
 
 mod embedded;
 mod frame;

@@ -3,6 +3,7 @@
 //! This package does no I/O, and none of its errors or `Debug` forms shows recorded content.
 
 mod access;
+mod change;
 pub mod diagnostics;
 mod ids;
 mod invalid;
@@ -20,6 +21,7 @@ mod thread;
 mod time;
 
 pub use access::{Grant, Projects, Role};
+pub use change::{Change, ChangeKind, Cursor};
 pub use ids::{
     AssetId, AttemptId, BlobId, ErasureId, EvidenceId, ExportId, FileId, HoldId, KeyId, ProjectId, RecordingId,
     RemarkId, ThreadId,

@@ -4,6 +4,7 @@
 //! catalog names for the caller's projects.
 
 mod batches;
+mod changes;
 mod reads;
 mod sql;
 

@@ -6,8 +6,8 @@ use async_trait::async_trait;
 use playhead_api::{
     Caller, Code, Handler, Registry, Result,
     operations::{
-        RecordingsDigest, RecordingsEvents, RecordingsGet, RecordingsList, RecordingsLocate, RecordingsStatus,
-        recordings, recordings::*,
+        RecordingsChanges, RecordingsDigest, RecordingsEvents, RecordingsGet, RecordingsList, RecordingsLocate,
+        RecordingsStatus, recordings, recordings::*,
     },
     readable, settled,
 };
@@ -34,6 +34,7 @@ impl Reads {
         let reads = Arc::new(self);
         registry.add::<RecordingsStatus>(&reads);
         registry.add::<RecordingsList>(&reads);
+        registry.add::<RecordingsChanges>(&reads);
         registry.add::<RecordingsGet>(&reads);
         registry.add::<RecordingsEvents>(&reads);
         registry.add::<RecordingsDigest>(&reads);
@@ -58,6 +59,7 @@ impl Handler<RecordingsList> for Reads {
         }
         let limit = input.limit.unwrap_or(DEFAULT_PAGE);
         let listing = Listing { projects, thread: input.thread_id, after: input.after, limit: limit + 1 };
+        let cursor = Some(self.catalog.latest_cursor().await?);
         let mut rows = self.catalog.recordings(&listing).await?;
         let next_after = (rows.len() > limit).then(|| rows[limit - 1].id);
         rows.truncate(limit);
@@ -71,7 +73,7 @@ impl Handler<RecordingsList> for Reads {
             }
         }
         caller.note_projects_read::<RecordingsList>(items.iter().map(|it| it.project_id).collect()).await?;
-        Ok(Listed { items, next_after })
+        Ok(Listed { items, next_after, cursor })
     }
 }
 

@@ -1,6 +1,6 @@
 //! Between the model's types and the messages.
 
-use playhead_model::{Coverage, Invalid, Outline, Privacy, RecordingId, Segment, Tags, Video};
+use playhead_model::{Change, Coverage, Invalid, Outline, Privacy, RecordingId, Segment, Tags, Video};
 
 use super::{parse, v1};
 use crate::{
@@ -85,6 +85,21 @@ impl From<Summary> for v1::Summary {
             state: summary.state.as_str().into(),
             rejection: summary.rejection.map(|reason| reason.as_str().into()),
             created_at: summary.created_at.to_string(),
+        }
+    }
+}
+
+impl From<Change> for v1::Change {
+    fn from(change: Change) -> Self {
+        Self {
+            cursor: change.cursor.into(),
+            kind: change.kind.to_string(),
+            project_id: change.project_id.to_string(),
+            recording_id: change.recording_id.to_string(),
+            rejection: change.rejection.map(|reason| reason.to_string()),
+            event_count: change.event_count,
+            policy_version: change.policy_version,
+            at: change.at.into(),
         }
     }
 }

@@ -1,7 +1,10 @@
 //! gRPC, as a thin adapter over the operations.
 
 mod convert;
+mod deadline;
+mod erasures;
 mod parts;
+mod policies;
 mod recordings;
 mod threads;
 mod upload;
@@ -27,8 +30,14 @@ pub mod v1 {
 }
 
 const DESCRIPTORS: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/descriptors.bin"));
-const SERVICES: [&str; 4] =
-    ["", v1::projects_server::SERVICE_NAME, v1::threads_server::SERVICE_NAME, v1::recordings_server::SERVICE_NAME];
+const SERVICES: [&str; 6] = [
+    "",
+    v1::erasures_server::SERVICE_NAME,
+    v1::policies_server::SERVICE_NAME,
+    v1::projects_server::SERVICE_NAME,
+    v1::threads_server::SERVICE_NAME,
+    v1::recordings_server::SERVICE_NAME,
+];
 const HEALTH_INTERVAL: Duration = Duration::from_secs(2);
 
 type Replies<T> = futures::stream::BoxStream<'static, Result<T, Status>>;
@@ -46,6 +55,8 @@ pub(crate) fn router(registry: Arc<Registry>, gate: Gate, readiness: Readiness) 
     };
     let recordings = v1::recordings_server::RecordingsServer::new(adapter.clone());
     Routes::new(health)
+        .add_service(v1::erasures_server::ErasuresServer::new(adapter.clone()))
+        .add_service(v1::policies_server::PoliciesServer::new(adapter.clone()))
         .add_service(v1::projects_server::ProjectsServer::new(adapter.clone()))
         .add_service(v1::threads_server::ThreadsServer::new(adapter))
         .add_service(recordings.max_decoding_message_size(RecordingsUpload::SPEC.body_limit))
@@ -53,6 +64,7 @@ pub(crate) fn router(registry: Arc<Registry>, gate: Gate, readiness: Readiness) 
         .add_service(reflection().build_v1alpha().expect("the descriptors were compiled with this build"))
         .into_axum_router()
         .route_layer(middleware::from_fn_with_state(gate, authenticate))
+        .route_layer(middleware::from_fn(deadline::enforce))
 }
 
 /// Runs before any message is read. Only the health probe needs no key.

@@ -6,14 +6,34 @@ use tonic::{Request, Response, Status, Streaming};
 
 use super::{Adapter, Replies, convert, parse, parts, upload, v1, v1::export_recording_response::Part, with_caller};
 use crate::operations::{
-    RecordingsEvents, RecordingsExport, RecordingsList, RecordingsUpload,
-    recordings::{self, Export, LARGEST_EVENT_PAGE},
+    RecordingsChanges, RecordingsEvents, RecordingsExport, RecordingsList, RecordingsUpload,
+    recordings::{self, Export, LARGEST_EVENT_PAGE, LARGEST_LIST_PAGE},
 };
+
+const HEARTBEAT_MS: u64 = 10_000;
 
 #[tonic::async_trait]
 impl v1::recordings_server::Recordings for Adapter {
     type ReadEventsStream = Replies<v1::ReadEventsResponse>;
     type ExportRecordingStream = Replies<v1::ExportRecordingResponse>;
+    type WatchStream = Replies<v1::WatchResponse>;
+
+    async fn watch(&self, request: Request<v1::WatchRequest>) -> Result<Response<Self::WatchStream>, Status> {
+        let (caller, request) = with_caller(request)?;
+        let since = recordings::Since {
+            cursor: Some(&request.cursor).filter(|it| !it.is_empty()).map(|it| parse("cursor", it)).transpose()?,
+            project_id: request.project_id.map(|id| parse("project_id", &id)).transpose()?,
+            limit: Some(LARGEST_LIST_PAGE),
+            wait_ms: None,
+        };
+        let pages = stream::try_unfold((self.0.clone(), caller, since), |(registry, caller, since)| async move {
+            let page = registry.call::<RecordingsChanges>(&caller, since).await?;
+            let next = recordings::Since { cursor: Some(page.cursor), wait_ms: Some(HEARTBEAT_MS), ..since };
+            let changes = page.items.into_iter().map(Into::into).collect();
+            Ok(Some((v1::WatchResponse { changes, cursor: page.cursor.into() }, (registry, caller, next))))
+        });
+        Ok(Response::new(pages.boxed()))
+    }
 
     async fn upload_recording(
         &self,
@@ -54,6 +74,7 @@ impl v1::recordings_server::Recordings for Adapter {
         Ok(Response::new(v1::ListRecordingsResponse {
             recordings,
             next_page_token: next.map(|id| id.to_string()).unwrap_or_default(),
+            cursor: listed.cursor.map(String::from).unwrap_or_default(),
         }))
     }
 

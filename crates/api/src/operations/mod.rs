@@ -146,6 +146,9 @@ operations! {
         .for_agents();
     /// Summaries of recordings, newest first.
     RecordingsList: recordings::List => recordings::Listed = read("recordings.list", READERS).for_agents();
+    /// What has happened to recordings since a cursor, in order and without gaps. It can wait for the next change.
+    RecordingsChanges: recordings::Since => recordings::Changes = read("recordings.changes", READERS)
+        .needing(Scopes::OwnOr(&["recordings.list"]));
     /// What went wrong in a recording, in a few kilobytes: errors, failed requests, the actions before them, and what
     /// was not captured. Start here.
     RecordingsDigest: recordings::Get => Digest = read("recordings.digest", READERS)

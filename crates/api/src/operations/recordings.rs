@@ -1,7 +1,7 @@
 use playhead_catalog::RecordingRow;
 use playhead_model::{
-    Coverage, Event, EventType, Gap, Invalid, Mode, Outline, Privacy, ProjectId, Recording, RecordingId, Rejection,
-    Report, State, Tags, ThreadId, Timestamp, Video, limits::RecordingLimits,
+    Change, Coverage, Cursor, Event, EventType, Gap, Invalid, Mode, Outline, Privacy, ProjectId, Recording,
+    RecordingId, Rejection, Report, State, Tags, ThreadId, Timestamp, Video, limits::RecordingLimits,
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -77,6 +77,34 @@ pub struct Summary {
 pub struct Listed {
     pub items: Vec<Summary>,
     pub next_after: Option<RecordingId>,
+    /// Following the changes from the first page's misses nothing that the list lacks.
+    pub cursor: Option<Cursor>,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Since {
+    /// Without it, from now on.
+    pub cursor: Option<Cursor>,
+    /// Without it, all the caller's projects.
+    pub project_id: Option<ProjectId>,
+    pub limit: Option<usize>,
+    /// How long to wait if there is no change.
+    pub wait_ms: Option<u64>,
+}
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+pub struct Changes {
+    pub items: Vec<Change>,
+    /// To go on from. Keep it also when there are no items, so that it does not grow old.
+    pub cursor: Cursor,
+}
+
+impl Fields for Since {
+    fn check(&self) -> Result<(), Invalid> {
+        Invalid::check_range("waitMs", self.wait_ms.unwrap_or_default(), 0..=LONGEST_WAIT_MS)?;
+        Invalid::check_range("limit", self.limit.unwrap_or(DEFAULT_PAGE), 1..=LARGEST_LIST_PAGE)
+    }
 }
 
 #[derive(Serialize, Deserialize, JsonSchema)]

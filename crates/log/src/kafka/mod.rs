@@ -1,5 +1,6 @@
 //! The log on Apache Kafka.
 
+mod lifecycle;
 mod subscription;
 mod topics;
 
@@ -74,6 +75,7 @@ pub struct KafkaLog {
     producer: Mutex<FutureProducer>,
     /// They read each group's offsets, and never join it.
     observers: BTreeMap<Topic, Arc<BaseConsumer>>,
+    has_lifecycle_topic: tokio::sync::OnceCell<()>,
 }
 
 impl KafkaLog {
@@ -83,14 +85,34 @@ impl KafkaLog {
         for topic in Topic::ALL {
             observers.insert(*topic, Arc::new(settings.group_client(*topic).create()?));
         }
-        topics::create_missing(&settings, &observers[&Topic::Raw]).await?;
-        let log = Self { producer: Mutex::new(settings.producer()?), settings, observers };
+        for topic in Topic::ALL {
+            topics::create_if_missing(&settings, &observers[&Topic::Raw], settings.topic_name(*topic)).await?;
+        }
+        let log = Self {
+            producer: Mutex::new(settings.producer()?),
+            settings,
+            observers,
+            has_lifecycle_topic: Default::default(),
+        };
         // Learn where the partitions are now, rather than during the first upload.
         for topic in Topic::ALL {
             let (producer, name) = (log.producer()?, log.settings.topic_name(*topic));
             blocking(move || producer.client().fetch_metadata(Some(&name), REQUEST_TIMEOUT).map(drop)).await?;
         }
         Ok(log)
+    }
+
+    /// Takes keys and payloads, and returns once all are durable.
+    async fn send(&self, topic: &str, messages: impl Iterator<Item = (String, Vec<u8>)>) -> Result<()> {
+        let (producer, mut deliveries) = (self.producer()?, Vec::new());
+        // One at a time, so that a full queue cannot change their order.
+        for (key, payload) in messages {
+            deliveries.push(enqueue(&producer, FutureRecord::to(topic).key(&key).payload(&payload)).await?);
+        }
+        for delivery in deliveries {
+            delivery.await.map_err(|_| Error::Stopped)?.map_err(|(error, _)| error)?;
+        }
+        Ok(())
     }
 
     /// An idempotent producer that has lost track of its sequence never recovers, so it is replaced.
@@ -106,17 +128,8 @@ impl KafkaLog {
 #[async_trait]
 impl Log for KafkaLog {
     async fn append(&self, sealed: &Sealed) -> Result<()> {
-        let (producer, topic) = (self.producer()?, self.settings.topic_name(sealed.attempt.topic));
-        let key = sealed.attempt.recording.to_string();
-        let mut deliveries = Vec::new();
-        // One at a time, so that a full queue cannot change their order.
-        for frame in &sealed.frames {
-            deliveries.push(enqueue(&producer, FutureRecord::to(&topic).key(&key).payload(&frame.encode())).await?);
-        }
-        for delivery in deliveries {
-            delivery.await.map_err(|_| Error::Stopped)?.map_err(|(error, _)| error)?;
-        }
-        Ok(())
+        let frames = sealed.frames.iter().map(|frame| (sealed.attempt.recording.to_string(), frame.encode()));
+        self.send(&self.settings.topic_name(sealed.attempt.topic), frames).await
     }
 
     async fn subscribe(&self, topic: Topic) -> Result<Box<dyn Subscription>> {

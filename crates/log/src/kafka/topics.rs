@@ -2,7 +2,6 @@
 
 use std::{sync::Arc, time::Duration};
 
-use playhead_model::Topic;
 use rdkafka::{
     admin::{AdminClient, AdminOptions, NewTopic, TopicReplication},
     client::DefaultClientContext,
@@ -17,19 +16,20 @@ use crate::{Error, Partition, Result};
 const CREATION_TIMEOUT: Duration = Duration::from_secs(30);
 
 /// A topic that exists is left as it is, so an operator can make them beforehand and withhold the right to.
-pub(super) async fn create_missing(settings: &KafkaSettings, observer: &Arc<BaseConsumer>) -> Result<()> {
-    for topic in Topic::ALL {
-        let name = settings.topic_name(*topic);
-        let (client, wanted) = (observer.clone(), name.clone());
-        let (brokers, exists) = blocking(move || {
-            let metadata = client.fetch_metadata(Some(&wanted), REQUEST_TIMEOUT)?;
-            Ok((metadata.brokers().len(), metadata.topics().iter().any(|topic| !topic.partitions().is_empty())))
-        })
-        .await?;
-        if !exists {
-            create(settings, &name, brokers.clamp(1, 3) as i32).await?;
-            wait_until_led(observer.clone(), name).await?;
-        }
+pub(super) async fn create_if_missing(
+    settings: &KafkaSettings,
+    observer: &Arc<BaseConsumer>,
+    name: String,
+) -> Result<()> {
+    let (client, wanted) = (observer.clone(), name.clone());
+    let (brokers, exists) = blocking(move || {
+        let metadata = client.fetch_metadata(Some(&wanted), REQUEST_TIMEOUT)?;
+        Ok((metadata.brokers().len(), metadata.topics().iter().any(|topic| !topic.partitions().is_empty())))
+    })
+    .await?;
+    if !exists {
+        create(settings, &name, brokers.clamp(1, 3) as i32).await?;
+        wait_until_led(observer.clone(), name).await?;
     }
     Ok(())
 }
