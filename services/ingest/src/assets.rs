@@ -19,7 +19,7 @@ use playhead_redact::Engine;
 use playhead_runtime::{compute, fail_point};
 use ring::digest::{Context, SHA256};
 
-use crate::FileIngest;
+use crate::{FileIngest, current_engine};
 
 const NOT_BASE64: Fault = Fault::Invalid("it is not base64");
 
@@ -27,7 +27,7 @@ const NOT_BASE64: Fault = Fault::Invalid("it is not base64");
 impl Handler<AssetsUpload> for FileIngest {
     async fn handle(&self, caller: &Caller, mut input: Upload) -> Result<Uploaded> {
         let thread = self.catalog.thread(input.thread_id, caller.projects()).await?;
-        let engine = self.engine(&thread).await?;
+        let engine = current_engine(&self.catalog, thread.project_id).await?;
         let (bytes, mut input) = compute(move || (input.image_base64.take(), input)).await?;
         let bytes = bytes.ok_or(NOT_BASE64).map_err(of_image)?;
         caller.reserve(images::memory_needed(&bytes).map_err(of_image)?).await?;
@@ -114,7 +114,7 @@ impl FileIngest {
             recording_frame: None,
             markup: None,
         };
-        let engine = self.engine(thread).await?;
+        let engine = current_engine(&self.catalog, thread.project_id).await?;
         let (redaction, policy_version) = (state_of(about.redaction, &engine, caller), engine.policy_version());
         let new = NewAsset { id, details, redaction, replaces: None, filename: None, point: None, policy_version };
         self.commit(caller, &write, new, writer).await
@@ -127,10 +127,6 @@ impl FileIngest {
             asset: asset.into(),
             thread: self.catalog.thread_view(write.thread, caller.projects()).await?.into(),
         })
-    }
-
-    async fn engine(&self, thread: &ThreadRow) -> Result<Engine> {
-        Engine::of(&self.catalog.current_policy(thread.project_id).await?).map_err(ApiError::internal)
     }
 
     /// Marks on a withheld image leave its pixels as they were. An id that is wrong is refused at the commit.

@@ -10,7 +10,7 @@ mod upload;
 use std::sync::Arc;
 
 use playhead_api::{
-    Registry,
+    ApiError, Registry, Result,
     operations::{
         AssetsUpload, AssetsUploadVideo, DiagnosticsBegin, DiagnosticsFinalize, DiagnosticsPutChunk, RecordingsImport,
         RecordingsUpload,
@@ -19,6 +19,8 @@ use playhead_api::{
 use playhead_catalog::Catalog;
 use playhead_log::Log;
 use playhead_media::Vault;
+use playhead_model::ProjectId;
+use playhead_redact::Engine;
 
 pub struct Ingest {
     pub catalog: Catalog,
@@ -48,4 +50,8 @@ impl FileIngest {
         registry.add::<DiagnosticsPutChunk>(&ingest);
         registry.add_videos(ingest);
     }
+}
+
+async fn current_engine(catalog: &Catalog, project: ProjectId) -> Result<Engine> {
+    Engine::of(&catalog.current_policy(project).await?).map_err(ApiError::internal)
 }

@@ -12,7 +12,7 @@ use playhead_model::{Attempt, DataKey, Json, Outline, ProjectId, Recording, Stat
 use playhead_redact::Engine;
 use playhead_runtime::{compute, fail_point};
 
-use crate::Ingest;
+use crate::{Ingest, current_engine};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Way {
@@ -45,7 +45,7 @@ impl Ingest {
         way: Way,
     ) -> Result<Uploaded> {
         let (catalog, owner, project) = (self.catalog.clone(), caller.clone(), thread.project_id);
-        let engine = Engine::of(&catalog.current_policy(project).await?).map_err(ApiError::internal)?;
+        let engine = current_engine(&catalog, project).await?;
         let prepared = compute(move || prepare(&catalog, &engine, &owner, project, input, way)).await??;
         let accepted = match self.catalog.admit_upload(&prepared.upload).await {
             Ok(Admission::Retry(accepted)) => Ok(*accepted),

@@ -16,11 +16,10 @@ use playhead_redact::Engine;
 use playhead_runtime::{Backoff, Budget, compute, fail_point};
 use ring::digest::{SHA256, digest};
 
-use crate::engine_of;
+use crate::{FAILED, engine_of};
 
 const IDLE_WAIT: Duration = Duration::from_millis(200);
 const ROUND: usize = 16;
-const FAILED: Failure = Failure::Recording(Rejection::SanitizerFailed);
 const UNREADABLE: Failure = Failure::Recording(Rejection::Unreadable);
 
 pub struct ArchiveSanitizer {

@@ -18,6 +18,8 @@ use playhead_redact::{Engine, Surroundings};
 use playhead_runtime::{compute, fail_point};
 pub use reredaction::Reredactor;
 
+const FAILED: Failure = Failure::Recording(Rejection::SanitizerFailed);
+
 pub struct Sanitizer {
     pub catalog: Catalog,
     pub log: Arc<dyn Log>,
@@ -31,7 +33,7 @@ impl Stage for Sanitizer {
         let thread = self.catalog.text_around(raw.recording).await?;
         let mut content = thread.clone();
         let sanitized = compute(move || sanitize(&engine, sealed, &key, &mut content).map(|it| (it, content))).await;
-        let (payload, content) = sanitized.map_err(|_| Failure::Recording(Rejection::SanitizerFailed))??;
+        let (payload, content) = sanitized.map_err(|_| FAILED)??;
         store_thread(&self.catalog, &thread, &content).await?;
         // The commit destroys the raw key.
         let commit = |clean| async move { self.catalog.commit_sanitized(&raw, &clean).await };
@@ -91,7 +93,7 @@ fn sanitize(engine: &Engine, sealed: Sealed, key: &DataKey, text: &mut ThreadTex
         )
         .map_err(|cause| {
             tracing::warn!(recording = %id, %cause, "cannot sanitize");
-            Failure::Recording(Rejection::SanitizerFailed)
+            FAILED
         })?;
     Ok(Payload::clean(&sanitized))
 }

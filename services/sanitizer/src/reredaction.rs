@@ -11,14 +11,13 @@ use playhead_model::{Recording, Rejection, Report};
 use playhead_redact::{Engine, Surroundings};
 use playhead_runtime::{Backoff, Budget, compute};
 
-use crate::{engine_of, store_thread, write_clean};
+use crate::{FAILED, engine_of, store_thread, write_clean};
 
 const IDLE_WAIT: Duration = Duration::from_millis(500);
 /// Also bounds how far this runs ahead of the indexer.
 const ROUND: usize = 64;
 /// Few, so that new uploads keep most of the processor.
 const AT_ONCE: usize = 2;
-const FAILED: Failure = Failure::Recording(Rejection::SanitizerFailed);
 
 pub struct Reredactor {
     pub catalog: Catalog,

@@ -20,17 +20,13 @@ impl Eraser {
     pub async fn run(self) {
         let mut retry = FIRST_RETRY;
         loop {
-            let is_done = self
-                .round()
-                .await
-                .inspect_err(|error| tracing::warn!(%error, "cannot finish an erasure; trying again"));
-            let pause = if matches!(is_done, Ok(true)) { IDLE_WAIT } else { retry };
+            let is_done = self.round().await.unwrap_or_else(|error| {
+                tracing::warn!(%error, "cannot finish an erasure; trying again");
+                false
+            });
+            let pause = if is_done { IDLE_WAIT } else { retry };
             let was_woken = tokio::time::timeout(pause, self.has_work.notified()).await.is_ok();
-            retry = if was_woken || matches!(is_done, Ok(true)) {
-                FIRST_RETRY
-            } else {
-                SLOWEST_RETRY.min(retry + retry / 2)
-            };
+            retry = if was_woken || is_done { FIRST_RETRY } else { SLOWEST_RETRY.min(retry + retry / 2) };
         }
     }
 

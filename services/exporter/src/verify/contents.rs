@@ -8,6 +8,7 @@ use std::{
 };
 
 use flate2::bufread::MultiGzDecoder;
+use playhead_formats::compression::Compression;
 use playhead_model::limits::{BUNDLE_BYTES, MIB};
 
 use super::{Finding, Problem};
@@ -48,7 +49,7 @@ impl Contents {
     /// Some browsers undo the gzip, so a plain tar is read too.
     pub(super) fn of_bundle(mut file: impl BufRead) -> Self {
         let mut contents = Self::default();
-        let read = match file.fill_buf().map(|start| start.starts_with(&[0x1f, 0x8b])) {
+        let read = match file.fill_buf().map(|start| matches!(Compression::of(start), Some(Compression::Gzip))) {
             Ok(true) => contents.read_tar(MultiGzDecoder::new(file)),
             plain => plain.and_then(|_| contents.read_tar(file)),
         };
