@@ -1,8 +1,39 @@
 import js from "@eslint/js";
-import { defineConfig } from "eslint/config";
+import reactHooks from "eslint-plugin-react-hooks";
+import { defineConfig, globalIgnores } from "eslint/config";
 import tseslint from "typescript-eslint";
 
-export default defineConfig(js.configs.recommended, tseslint.configs.strict, {
-  files: ["fidelity/site/*.js"],
-  languageOptions: { globals: { document: "readonly", fetch: "readonly", FormData: "readonly" } },
-});
+const asMarkup = "Evidence is untrusted text, and is never rendered as markup.";
+
+export default defineConfig(
+  globalIgnores(["**/dist", "**/test-results"]),
+  js.configs.recommended,
+  tseslint.configs.strict,
+  {
+    files: ["*/site/*.js"],
+    languageOptions: {
+      globals: Object.fromEntries(
+        ["console", "document", "fetch", "FormData", "history", "location", "performance", "setTimeout", "window"].map(
+          (name) => [name, "readonly"],
+        ),
+      ),
+    },
+  },
+  {
+    files: ["*/src/**"],
+    rules: { "@typescript-eslint/explicit-function-return-type": ["error", { allowExpressions: true }] },
+  },
+  {
+    files: ["player/src/**", "viewer/src/**"],
+    plugins: { "react-hooks": reactHooks },
+    rules: {
+      "react-hooks/rules-of-hooks": "error",
+      "react-hooks/exhaustive-deps": "error",
+      "no-restricted-syntax": [
+        "error",
+        { selector: "JSXAttribute[name.name='dangerouslySetInnerHTML']", message: asMarkup },
+        { selector: "MemberExpression[property.name=/^(innerHTML|outerHTML|insertAdjacentHTML)$/]", message: asMarkup },
+      ],
+    },
+  },
+);

@@ -1,22 +1,5 @@
-import { existsSync } from "node:fs";
 import { createRequire } from "node:module";
-import { delimiter, join } from "node:path";
-import { chromium, type Browser, type BrowserContextOptions, type Page } from "playwright-core";
-
-const chromiumNames = ["chromium", "chromium-browser", "google-chrome"];
-
-function findChromium(): string {
-  const onPath = (process.env.PATH ?? "")
-    .split(delimiter)
-    .flatMap((folder) => chromiumNames.map((name) => join(folder, name)));
-  const found = process.env.CHROMIUM || onPath.find((path) => existsSync(path));
-  if (!found) throw new Error("Chromium is not on PATH; install it, or set CHROMIUM");
-  return found;
-}
-
-export function launchChromium(): Promise<Browser> {
-  return chromium.launch({ executablePath: findChromium() });
-}
+import type { Browser, BrowserContextOptions, Page } from "playwright-core";
 
 /** Runs `use` on a page of a fresh profile that can reach loopback only. */
 export async function withPage<T>(
@@ -26,7 +9,10 @@ export async function withPage<T>(
 ): Promise<T> {
   const context = await browser.newContext({ viewport: { width: 1280, height: 900 }, ...options });
   try {
-    await context.route((url) => url.hostname !== "127.0.0.1", (route) => route.abort());
+    await context.route(
+      (url) => url.hostname !== "127.0.0.1",
+      (route) => route.abort(),
+    );
     return await use(await context.newPage());
   } finally {
     await context.close();

@@ -2,7 +2,7 @@ import { pack, unpack } from "@rrweb/packer";
 import { EventType, IncrementalSource, type eventWithTime } from "@rrweb/types";
 import type { Browser } from "playwright-core";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { launchChromium } from "../src/browser";
+import { launchChromium } from "@playhead/testing";
 import { harmless, served } from "../src/planted";
 import { redactKeepingFormat } from "../src/playhead";
 import { recordVisit, type Recording } from "../src/record";

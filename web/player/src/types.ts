@@ -1,0 +1,49 @@
+import type { Recording, RedactionReport } from "@playhead/recording";
+import type { Ref } from "react";
+
+/** A time on the recording's clock, and the event that is open there, if one is. */
+export interface Moment {
+  atMs: number;
+  seq?: number;
+}
+
+/** What the player showed at one moment, as a PNG. */
+export interface Frame {
+  image: Blob;
+  atMs: number;
+  /** Only of a video. */
+  videoTimeMs?: number;
+}
+
+/** A reviewer's comment on a moment. */
+export interface Point {
+  id: string;
+  atMs: number;
+  label: string;
+}
+
+/** Where the recording's video is, or why it cannot be shown. */
+export type VideoSource = { url: string; durationMs: number } | { unavailable: string };
+
+export interface PlayerHandle {
+  /** Pauses there, and opens the event if one is named. */
+  show(moment: Moment): void;
+  moment(): Moment;
+}
+
+/** Each button shows only if its callback is given. A callback that rejects has its message shown. */
+export interface PlayerProps {
+  recording: Recording;
+  /** Absent before the server has sanitized the recording. */
+  redactions?: RedactionReport;
+  /** Absent while it is being looked up. */
+  video?: VideoSource;
+  points?: Point[];
+  /** `seq` wins over `atMs`. Without either, the first frame. */
+  initial?: Partial<Moment>;
+  onOpenPoint?: (point: Point) => void;
+  onSaveFrame?: (frame: Frame) => Promise<void>;
+  onAnnotateFrame?: (frame: Frame) => void;
+  onCopyLink?: (moment: Moment) => Promise<void>;
+  ref?: Ref<PlayerHandle>;
+}

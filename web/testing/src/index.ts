@@ -1,0 +1,5 @@
+export { findChromium, launchChromium, loopbackOnly } from "./chromium";
+export { isolatedEnv, playhead, playheadBinary, withFolder } from "./commands";
+export { Api, type Stored } from "./api";
+export { type Server, startServer } from "./server";
+export { pageEvents, recordingOf } from "./recordings";
