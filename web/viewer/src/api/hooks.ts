@@ -1,0 +1,26 @@
+import { useQuery, type UseQueryOptions, type UseQueryResult } from "@tanstack/react-query";
+import { useCallback, useSyncExternalStore } from "react";
+import { call, hasToken } from "./client";
+import { currentSession, watchSession } from "./session";
+import type { Session } from "./types";
+
+export type OperationOptions<T> = Omit<UseQueryOptions<T>, "queryKey" | "queryFn">;
+
+export function useOperation<T>(operation: string, input: object, options?: OperationOptions<T>): UseQueryResult<T> {
+  return useQuery({
+    queryKey: [operation, input],
+    queryFn: ({ signal }) => call<T>(operation, input, signal),
+    ...options,
+  });
+}
+
+/** Absent when signed out, and on a shared page. */
+export function useSession(): Session | undefined {
+  const session = useSyncExternalStore(watchSession, currentSession);
+  return hasToken() ? undefined : session;
+}
+
+export function useCan(): (scope: string) => boolean {
+  const scopes = useSession()?.key.scopes;
+  return useCallback((scope) => scopes?.includes(scope) ?? false, [scopes]);
+}

@@ -1,0 +1,26 @@
+import { QueryClient } from "@tanstack/react-query";
+import { ApiError } from "./transport";
+
+const RETRIES = 2;
+
+function mayPass(error: Error): boolean {
+  return error instanceof ApiError && (error.status === 0 || error.status >= 500);
+}
+
+// The server may be on this machine, so being offline is no reason to hold a request back.
+export const queryClient = new QueryClient({
+  defaultOptions: {
+    queries: {
+      retry: (failures, error) => failures < RETRIES && mayPass(error),
+      refetchOnWindowFocus: false,
+      refetchOnReconnect: false,
+      networkMode: "always",
+    },
+    mutations: { networkMode: "always" },
+  },
+});
+
+/** Reads again whatever is shown of these operations. */
+export async function refresh(...operations: string[]): Promise<void> {
+  await Promise.all(operations.map((operation) => queryClient.invalidateQueries({ queryKey: [operation] })));
+}

@@ -1,0 +1,98 @@
+import { queryClient } from "./queryClient";
+import { ApiError, fetchData, isApiError } from "./transport";
+import type { Session } from "./types";
+
+export type SessionState =
+  | { status: "unknown" }
+  | { status: "failed"; error: unknown }
+  | { status: "signedOut"; reason?: unknown }
+  | { status: "signedIn"; session: Session };
+
+const PATH = "/api/session";
+const KEY_IN_LINK = "#key=";
+
+let state: SessionState = { status: "unknown" };
+const listeners = new Set<() => void>();
+
+export function sessionState(): SessionState {
+  return state;
+}
+
+export function currentSession(): Session | undefined {
+  return state.status === "signedIn" ? state.session : undefined;
+}
+
+export function watchSession(listener: () => void): () => void {
+  listeners.add(listener);
+  return () => listeners.delete(listener);
+}
+
+function enter(next: SessionState): void {
+  const former = currentSession();
+  state = next;
+  if (former && former.key.id !== currentSession()?.key.id) queryClient.clear();
+  listeners.forEach((listener) => listener());
+}
+
+export function sessionEnded(): void {
+  enter({ status: "signedOut", reason: new Error("Your session has ended. Sign in again to go on.") });
+}
+
+export async function loadSession(): Promise<void> {
+  try {
+    enter({ status: "signedIn", session: await fetchData<Session>(PATH, {}) });
+  } catch (error) {
+    const isRefused = error instanceof ApiError && error.status === 401;
+    if (!currentSession()) enter(isRefused ? { status: "signedOut" } : { status: "failed", error });
+    else if (isRefused) sessionEnded();
+    else throw error;
+  }
+}
+
+export async function signIn(key: string): Promise<void> {
+  const request = { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify({ key }) };
+  enter({ status: "signedIn", session: await fetchData<Session>(PATH, request) });
+}
+
+export async function signOut(): Promise<void> {
+  await inSession((headers) => fetchData(PATH, { method: "DELETE", headers })).catch((error: unknown) => {
+    if (!isApiError(error, "UNAUTHENTICATED")) throw error;
+  });
+  enter({ status: "signedOut" });
+}
+
+/** Sends with the CSRF token, and once more with a new one if another tab has signed in since. */
+export async function inSession<T>(send: (headers: Record<string, string>) => Promise<T>): Promise<T> {
+  const attempt = async (): Promise<T> => {
+    const session = currentSession();
+    try {
+      return await send(session ? { "X-CSRF-Token": session.csrfToken } : {});
+    } catch (error) {
+      // A late answer to a former session says nothing of this one.
+      if (error instanceof ApiError && error.status === 401 && session && session === currentSession()) sessionEnded();
+      throw error;
+    }
+  };
+  try {
+    return await attempt();
+  } catch (error) {
+    if (!isApiError(error, "CSRF")) throw error;
+    await loadSession();
+    return attempt();
+  }
+}
+
+/** Tells whether the address had a key. */
+function signInByLink(): boolean {
+  if (!location.hash.startsWith(KEY_IN_LINK)) return false;
+  const key = location.hash.slice(KEY_IN_LINK.length);
+  history.replaceState(history.state, "", location.pathname + location.search);
+  signIn(key).catch((reason: unknown) => enter({ status: "signedOut", reason }));
+  return true;
+}
+
+export function startSession({ needed }: { needed: boolean }): void {
+  // A link that is pasted into a tab on the same page does not load it again.
+  addEventListener("hashchange", signInByLink);
+  if (!signInByLink() && needed) void loadSession();
+}

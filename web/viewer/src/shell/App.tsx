@@ -1,0 +1,57 @@
+import { type ReactNode, Suspense, useSyncExternalStore } from "react";
+import { useLocation } from "wouter";
+import type { Session } from "../api";
+import { sessionState, watchSession } from "../api/session";
+import { SharedPage } from "../thread";
+import { Loading } from "../ui";
+import { ErrorBoundary, PageFailure } from "./ErrorBoundary";
+import { ProjectsProvider } from "./projects";
+import { Routes } from "./Routes";
+import { SignIn } from "./SignIn";
+import { TopBar } from "./TopBar";
+
+export const SHARE_PATH = "/share";
+
+export function App(): ReactNode {
+  const [location] = useLocation();
+  const state = useSyncExternalStore(watchSession, sessionState);
+
+  if (location === SHARE_PATH) {
+    return (
+      <Frame>
+        <SharedPage />
+      </Frame>
+    );
+  }
+  if (state.status === "signedIn") {
+    // The key makes React forget what the former user had on the page.
+    return (
+      <ProjectsProvider key={state.session.key.id}>
+        <Frame session={state.session}>
+          <Routes />
+        </Frame>
+      </ProjectsProvider>
+    );
+  }
+  return (
+    <Frame>
+      {state.status === "unknown" && <Loading />}
+      {state.status === "failed" && <PageFailure error={state.error} />}
+      {state.status === "signedOut" && <SignIn reason={state.reason} />}
+    </Frame>
+  );
+}
+
+function Frame({ session, children }: { session?: Session; children: ReactNode }): ReactNode {
+  const [location] = useLocation();
+  return (
+    <>
+      <TopBar session={session} />
+      <main id="main" tabIndex={-1}>
+        <ErrorBoundary resetKey={location}>
+          <Suspense fallback={<Loading />}>{children}</Suspense>
+        </ErrorBoundary>
+      </main>
+    </>
+  );
+}

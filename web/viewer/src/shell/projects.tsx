@@ -1,0 +1,45 @@
+import { createContext, type ReactNode, use, useCallback, useMemo, useState } from "react";
+import { type Items, type Project, useOperation } from "../api";
+import { Empty, Failure, Loading } from "../ui";
+import { recall, remember } from "./preferences";
+
+interface Projects {
+  /** Absent until they are loaded. */
+  all?: Project[];
+  chosen?: Project;
+  error?: unknown;
+  choose(id: string): void;
+}
+
+const ProjectsContext = createContext<Projects>({ choose: () => {} });
+
+export function useProjects(): Projects {
+  return use(ProjectsContext);
+}
+
+export function ProjectsProvider({ children }: { children: ReactNode }): ReactNode {
+  const { data, error } = useOperation<Items<Project>>("projects.list", {});
+  const [chosenId, setChosenId] = useState(() => recall("project"));
+  const choose = useCallback((id: string) => {
+    remember("project", id);
+    setChosenId(id);
+  }, []);
+  const projects = useMemo(() => {
+    const all = data?.items;
+    return { all, chosen: all?.find(({ id }) => id === chosenId) ?? all?.[0], error, choose };
+  }, [data, chosenId, error, choose]);
+  return <ProjectsContext value={projects}>{children}</ProjectsContext>;
+}
+
+/** Holds back what needs a project until there is one. */
+export function InProject({ children }: { children: (project: Project) => ReactNode }): ReactNode {
+  const { all, chosen, error } = useProjects();
+  if (chosen) return children(chosen);
+  if (error) return <Failure error={error} />;
+  if (!all) return <Loading />;
+  return (
+    <Empty title="This key reaches no project">
+      An administrator can make one with <code>playhead project create</code>, or give you another key.
+    </Empty>
+  );
+}

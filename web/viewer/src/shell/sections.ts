@@ -1,0 +1,22 @@
+export interface Section {
+  name: string;
+  path: string;
+  /** Any one of them opens it. */
+  scopes: string[];
+}
+
+export const SETTINGS = {
+  keys: { name: "Keys", scope: "keys.list" },
+  policy: { name: "Redaction policy", scope: "policies.get" },
+  retention: { name: "Retention", scope: "retention.get" },
+  holds: { name: "Legal holds", scope: "holds.list" },
+  erasures: { name: "Erasures", scope: "erasures.list" },
+  audit: { name: "Audit trail", scope: "audit.list" },
+};
+
+export const SECTIONS = {
+  threads: { name: "Threads", path: "/threads", scopes: ["threads.list"] },
+  recordings: { name: "Recordings", path: "/recordings", scopes: ["recordings.search"] },
+  sql: { name: "SQL", path: "/sql", scopes: ["sql.query"] },
+  settings: { name: "Settings", path: "/settings", scopes: Object.values(SETTINGS).map(({ scope }) => scope) },
+} satisfies Record<string, Section>;

@@ -1,0 +1,37 @@
+import { type ReactNode, useEffect, useState } from "react";
+
+const MINUTE = 60_000;
+const DAY = 1440 * MINUTE;
+const UNITS = [
+  ["year", 365 * DAY],
+  ["month", 30 * DAY],
+  ["day", DAY],
+  ["hour", 60 * MINUTE],
+  ["minute", MINUTE],
+] as const;
+
+function relative(fromNowMs: number): string {
+  const [unit, size] = UNITS.find(([, size]) => Math.abs(fromNowMs) >= size) ?? [];
+  if (!unit) return "just now";
+  return new Intl.RelativeTimeFormat("en").format(Math.round(fromNowMs / size), unit);
+}
+
+export function exactTime(value: string): string {
+  return new Date(value).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "long" });
+}
+
+/** `value` is ISO 8601. */
+export function Time({ value }: { value: string }): ReactNode {
+  const [now, setNow] = useState(Date.now);
+  useEffect(() => {
+    const timer = setInterval(() => setNow(Date.now()), MINUTE);
+    return () => clearInterval(timer);
+  }, []);
+  const time = Date.parse(value);
+  if (Number.isNaN(time)) return value;
+  return (
+    <time dateTime={value} title={exactTime(value)}>
+      {relative(time - now)}
+    </time>
+  );
+}

@@ -1,0 +1,11 @@
+export { CopyButton } from "./CopyButton";
+export { copyText } from "./copyText";
+export { Dialog } from "./Dialog";
+export { Empty } from "./Empty";
+export { Failure } from "./Failure";
+export { Loading } from "./Loading";
+export { erasedThings, Receipt } from "./Receipt";
+export { saveFile } from "./saveFile";
+export { exactTime, Time } from "./Time";
+export { useTitle } from "./useTitle";
+export { counted, listed, messageOf } from "./words";
