@@ -1,0 +1,57 @@
+import type { Protocol } from "devtools-protocol";
+import { cut } from "../json";
+import { maskJsonOrText } from "../mask/data";
+import type { Debugger } from "./connection";
+
+const MAX_BODY_CHARS = 16_384;
+const MAX_ENCODED_BYTES = 32_768;
+/** A longer request body is asked for, and only if it is wanted. */
+export const MAX_INLINE_BODY_BYTES = 65_536;
+const READABLE_TYPE = /^(application\/([\w.-]+\+)?json|text\/plain|application\/x-www-form-urlencoded)\s*(;|$)/i;
+
+export interface RequestBody {
+  requestBody: string | null;
+  requestBodyTruncated?: true;
+}
+
+export interface ResponseBody {
+  responseBody: string | null;
+  bodyOmitted: string | null;
+}
+
+export const omitted = (reason: string): ResponseBody => ({ responseBody: null, bodyOmitted: reason });
+
+export function hasReadableBody({ hasPostData, headers }: Protocol.Network.Request): boolean {
+  const type = Object.entries(headers).find(([name]) => name.toLowerCase() === "content-type")?.[1];
+  return hasPostData === true && READABLE_TYPE.test(type ?? "");
+}
+
+export function requestBodyOf(text: string): RequestBody {
+  // Masked first, while its JSON still parses.
+  const masked = maskJsonOrText(cut(text, MAX_INLINE_BODY_BYTES));
+  const isCut = masked.length > MAX_BODY_CHARS || text.length > MAX_INLINE_BODY_BYTES;
+  return { requestBody: cut(masked, MAX_BODY_CHARS), ...(isCut && { requestBodyTruncated: true }) };
+}
+
+export async function readRequestBody(cdp: Debugger, requestId: string): Promise<RequestBody> {
+  const answer = await cdp.send("Network.getRequestPostData", { requestId }).catch(() => null);
+  return answer ? requestBodyOf(textOf(answer.postData, answer.base64Encoded)) : { requestBody: null };
+}
+
+export async function readResponseBody(
+  cdp: Debugger,
+  { requestId, encodedDataLength }: Protocol.Network.LoadingFinishedEvent,
+  mimeType: string,
+): Promise<ResponseBody> {
+  if (!READABLE_TYPE.test(mimeType)) return omitted("Not JSON, plain text or a form");
+  if (encodedDataLength > MAX_ENCODED_BYTES) return omitted(`Larger than ${MAX_ENCODED_BYTES} bytes`);
+  const answer = await cdp.send("Network.getResponseBody", { requestId }).catch(() => null);
+  if (!answer) return omitted("The browser no longer had it");
+  const text = textOf(answer.body, answer.base64Encoded);
+  if (text.length > MAX_BODY_CHARS) return omitted(`Longer than ${MAX_BODY_CHARS} characters`);
+  return { responseBody: text, bodyOmitted: null };
+}
+
+function textOf(body: string, isBase64: boolean): string {
+  return isBase64 ? new TextDecoder().decode(Uint8Array.from(atob(body), (byte) => byte.charCodeAt(0))) : body;
+}

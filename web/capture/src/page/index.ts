@@ -1,0 +1,45 @@
+import { recordActivity } from "./activity";
+import { hookConsole, recordErrors } from "./console";
+import { recordLifecycle } from "./lifecycle";
+import type { PageContext, PageOptions } from "./options";
+import { recordPerformance } from "./performance";
+import { recordReplay } from "./replay";
+
+export type { PageOptions };
+
+/** Records the top document until the function that it gives is called. Messages are for `receiveFromPage`. */
+export function recordPage(options: PageOptions, emit: (message: string) => void): () => void {
+  if (window !== window.top || !options.origins.includes(location.origin)) return () => {};
+  const stopper = new AbortController();
+  const context = contextOf(options, emit, stopper.signal);
+  recordPerformance(context);
+  recordLifecycle(context);
+  recordActivity(context);
+  recordErrors(context);
+  if (options.fallback) hookConsole(context);
+  recordReplay(context);
+  return () => stopper.abort();
+}
+
+function contextOf(options: PageOptions, emit: (message: string) => void, signal: AbortSignal): PageContext {
+  // Taken now, as a page or its tests may replace them.
+  const [stringify, now] = [JSON.stringify, performance.now.bind(performance)];
+  const startedAt = now();
+  // `timeOrigin` is more exact, but falls behind while the machine sleeps.
+  const wallOrigin = Date.now() - startedAt;
+  const origin = Math.abs(wallOrigin - performance.timeOrigin) < 2 ? performance.timeOrigin : wallOrigin;
+  let documentAt = startedAt;
+  return {
+    ...options,
+    signal,
+    send(type, data, at = now()) {
+      // The server gives a page load the entries that follow its `document-start`.
+      if ("action" in data && data.action === "document-start") documentAt = at;
+      const message = stringify({ type, time: origin + Math.max(at, documentAt), data });
+      const fits = type !== "replay" || message.length <= options.maxSnapshotBytes;
+      emit(fits ? message : stringify({ type: "capture-limit" }));
+      return fits;
+    },
+    listen: (name, listener) => addEventListener(name, listener, { capture: true, passive: true, signal }),
+  };
+}

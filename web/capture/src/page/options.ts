@@ -1,0 +1,22 @@
+import type { EventType, Privacy } from "@playhead/recording";
+
+export interface PageOptions {
+  /** A document of any other origin is left alone. */
+  origins: string[];
+  privacy: Privacy;
+  maxSnapshotBytes: number;
+  /** Hook the console and report resource timings, for want of a debugger. */
+  fallback: boolean;
+  /** The host's own elements, which replay leaves out. */
+  blockSelector?: string;
+}
+
+/** What each part of the recorder is given. */
+export interface PageContext extends PageOptions {
+  /** `at` is on the clock of `performance.now()`. Gives false for a replay event that is too large. */
+  send(type: EventType | "replay-unavailable", data: object, at?: number): boolean;
+  /** Listens on the window, before the page's own handlers can stop the event, until the recorder stops. */
+  listen<Name extends keyof WindowEventMap>(name: Name, listener: (event: WindowEventMap[Name]) => void): void;
+  /** Is aborted when the recorder stops. */
+  signal: AbortSignal;
+}

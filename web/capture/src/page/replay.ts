@@ -1,0 +1,55 @@
+import { record } from "@rrweb/record";
+import { asterisks } from "../mask/text";
+import { INCREMENTAL } from "../rrweb";
+import { EDITABLE, isSecret, SECRET_FIELDS } from "./fields";
+import type { PageContext } from "./options";
+
+type Named = { id?: number; parentId?: number; start?: number };
+type Change = Named & { isAttachIframe?: boolean } & {
+  [list in "adds" | "removes" | "texts" | "attributes" | "positions" | "ranges"]?: Named[];
+};
+
+export function recordReplay({ send, listen, signal, privacy: { maskInputs }, blockSelector }: PageContext): void {
+  let isOn = true;
+  const stop = (): void => {
+    isOn = false;
+    // rrweb may be in the middle of starting.
+    queueMicrotask(() => stopRrweb?.());
+  };
+  const fail = (): boolean => {
+    if (isOn) send("replay-unavailable", {});
+    stop();
+    return true;
+  };
+  const stopRrweb = record({
+    emit(event) {
+      if (!isOn || (event.type === INCREMENTAL && isInFrame(event.data as Change))) return;
+      if (!send("replay", event)) stop();
+    },
+    errorHandler: fail,
+    recordAfter: "DOMContentLoaded",
+    blockSelector: ["iframe", SECRET_FIELDS, blockSelector].filter(Boolean).join(),
+    slimDOMOptions: { script: true, comment: true },
+    // `input` stands for every type. A masked select also loses which option is selected.
+    maskInputOptions: { input: true, textarea: true, select: maskInputs } as object,
+    maskInputFn: (value, field) => (maskInputs || isSecret(field) ? asterisks(value) : value),
+    maskTextSelector: maskInputs ? `textarea, ${EDITABLE}` : undefined,
+    sampling: { mousemoveCallback: 250 },
+  });
+  if (!stopRrweb) fail();
+  // A page that comes back from the browser's cache follows another page's DOM.
+  listen("pageshow", ({ persisted }) => persisted && isOn && record.takeFullSnapshot());
+  signal.addEventListener("abort", stop);
+}
+
+/** rrweb records within a same-origin frame even if the frame is blocked. */
+function isInFrame(change: Change): boolean {
+  const { adds, removes, texts, attributes, positions, ranges } = change;
+  // The nodes of one event are all of one document.
+  const named = [change, ...[adds, removes, texts, attributes, positions, ranges].map((list) => list?.[0])];
+  const isForeign = (it: Named | undefined): boolean => {
+    const node = it && record.mirror.getNode(it.parentId ?? it.id ?? it.start ?? -1);
+    return Boolean(node && (node.ownerDocument ?? node) !== document);
+  };
+  return change.isAttachIframe === true || named.some(isForeign);
+}

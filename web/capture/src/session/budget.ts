@@ -1,0 +1,48 @@
+import { brokenBound, type Fields, jsonBytes } from "../json";
+import type { Limits } from "../limits";
+import { FULL_SNAPSHOT } from "../rrweb";
+import type { CapturedEvent } from "./state";
+
+/** For `"seq":1000000,` and the comma after the event. */
+const SEQ_BYTES = 15;
+
+export interface Excess {
+  /** What is over its limit. */
+  of: "event" | "replay" | "recording";
+  limit: string;
+}
+
+export function sizeText(bytes: number): string {
+  return bytes % 2 ** 20 === 0 ? `${bytes / 2 ** 20} MiB` : `${bytes} bytes`;
+}
+
+export class Budget {
+  private events = 0;
+  private bytes = 0;
+  private replayBytes = 0;
+
+  constructor(private readonly limits: Limits) {}
+
+  /** Data that passes may be walked recursively. */
+  checkShape({ type, data }: CapturedEvent): Excess | undefined {
+    const { maxSnapshotNodes, maxEventNodes, maxDepth } = this.limits;
+    const maxNodes = type === "replay" && (data as Fields).type === FULL_SNAPSHOT ? maxSnapshotNodes : maxEventNodes;
+    const broken = brokenBound(data, maxNodes, maxDepth);
+    return broken && { of: "event", limit: broken === "nodes" ? `${maxNodes} values` : `${maxDepth} levels` };
+  }
+
+  /** Counts the event, if it fits. */
+  spend(event: CapturedEvent): Excess | undefined {
+    const { maxEvents, maxBytes, maxReplayBytes, maxSnapshotBytes, maxEventBytes } = this.limits;
+    const bytes = jsonBytes(event) + SEQ_BYTES;
+    const [maxOwnBytes, replayBytes] = event.type === "replay" ? [maxSnapshotBytes, bytes] : [maxEventBytes, 0];
+    if (bytes > maxOwnBytes) return { of: "event", limit: sizeText(maxOwnBytes) };
+    if (this.replayBytes + replayBytes > maxReplayBytes) return { of: "replay", limit: sizeText(maxReplayBytes) };
+    if (this.bytes + bytes > maxBytes) return { of: "recording", limit: sizeText(maxBytes) };
+    if (this.events >= maxEvents) return { of: "recording", limit: `${maxEvents} events` };
+    this.events += 1;
+    this.bytes += bytes;
+    this.replayBytes += replayBytes;
+    return undefined;
+  }
+}

@@ -1,0 +1,62 @@
+import type { Privacy } from "@playhead/recording";
+import { cut } from "../json";
+import { DEFAULT_LIMITS, type Limits, MAX_ORIGINS, MAX_URL_CHARS } from "../limits";
+import { maskString } from "../mask/text";
+import { FIRST_COVERAGE } from "./coverage";
+import type { SessionState } from "./state";
+
+export interface SessionOptions {
+  /** The page that the recording is of. Its origin is approved. */
+  url: string;
+  /** Up to four more approved origins. */
+  origins?: string[];
+  privacy?: Partial<Privacy>;
+  limits?: Partial<Limits>;
+  environment: SessionState["environment"];
+}
+
+const DEFAULT_PRIVACY: Privacy = { maskText: false, maskInputs: true, networkBodies: false };
+
+/** Only an http(s) URL has one. */
+export function originOf(url: string): string | undefined {
+  return /^https?:/i.test(url) && URL.canParse(url) ? new URL(url).origin : undefined;
+}
+
+export function firstState({ url, origins = [], privacy, limits, environment }: SessionOptions): SessionState {
+  const approved = [...new Set([checkedOrigin("url", url), ...origins.map((it) => checkedOrigin("origins", it))])];
+  if (approved.length > MAX_ORIGINS) throw new Error(`origins: at most ${MAX_ORIGINS - 1} beside the page's own`);
+  const isCount = (value: unknown): boolean => Number.isSafeInteger(value) && Number(value) > 0;
+  return {
+    id: crypto.randomUUID(),
+    startedAt: Date.now(),
+    url: cut(maskString(new URL(url).href), MAX_URL_CHARS),
+    origins: approved,
+    privacy: merged("privacy", DEFAULT_PRIVACY, privacy, (value) => typeof value === "boolean", "true or false"),
+    limits: merged("limits", DEFAULT_LIMITS, limits, isCount, "a whole number above 0"),
+    environment,
+    coverage: FIRST_COVERAGE,
+    gaps: [],
+  };
+}
+
+function checkedOrigin(option: string, url: string): string {
+  const origin = originOf(url);
+  if (!origin) throw new Error(`${option}: "${maskString(url)}" is not an http or https address`);
+  return origin;
+}
+
+/** Refuses unknown names, so that a misspelt `maskText` does not record text. */
+function merged<T extends object>(
+  option: string,
+  defaults: T,
+  chosen: Partial<T> | undefined,
+  isValid: (value: unknown) => boolean,
+  rule: string,
+): T {
+  const given = Object.entries(chosen ?? {}).filter(([, value]) => value !== undefined);
+  for (const [name, value] of given) {
+    if (!(name in defaults)) throw new Error(`${option}.${name} is none of ${Object.keys(defaults).join(", ")}`);
+    if (!isValid(value)) throw new Error(`${option}.${name} must be ${rule}`);
+  }
+  return { ...defaults, ...Object.fromEntries(given) };
+}

@@ -1,0 +1,166 @@
+import type { EventType, Recording } from "@playhead/recording";
+import type { Fields } from "../json";
+import { maskData } from "../mask/data";
+import { ReplayMask } from "../mask/replay";
+import { reasonOf } from "../reason";
+import { FULL_SNAPSHOT } from "../rrweb";
+import { assemble } from "./assemble";
+import { Budget, type Excess } from "./budget";
+import { Clock } from "./clock";
+import { type Channel, REPLAY_DETAIL, seconds, withCoverage } from "./coverage";
+import { firstState, originOf, type SessionOptions } from "./options";
+import type { CapturedEvent, SavedSession, SessionState, SessionStore } from "./state";
+
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
+/** One recording in the making. It knows no browser: a host feeds it. */
+export class Session {
+  /** Settles when the session ends, also at a limit. The host then lets go of the page. */
+  readonly ended: Promise<void>;
+  private current: SessionState;
+  private readonly events: CapturedEvent[];
+  private readonly clock: Clock;
+  private readonly budget: Budget;
+  private readonly replayMask: ReplayMask;
+  private readonly timer: ReturnType<typeof setTimeout>;
+  private announceEnd = (): void => {};
+  private lastReplayMs: number;
+
+  static start(options: SessionOptions, store?: SessionStore): Session {
+    const session = new Session({ state: firstState(options), events: [] }, store);
+    session.update({});
+    return session;
+  }
+
+  /** Goes on from what a store holds. */
+  constructor(
+    { state, events }: SavedSession,
+    private readonly store?: SessionStore,
+  ) {
+    [this.current, this.events] = [state, [...events]];
+    this.clock = new Clock(state.startedAt);
+    this.budget = new Budget(state.limits);
+    this.replayMask = new ReplayMask(state.privacy.maskText);
+    this.lastReplayMs = events.findLast(({ type }) => type === "replay")?.atMs ?? 0;
+    events.forEach((event) => this.budget.spend(event));
+    this.ended = new Promise((resolve) => (this.announceEnd = resolve));
+    const leftMs = this.hasEnded ? 0 : state.limits.maxMs - this.clock.atMs();
+    this.timer = setTimeout(() => this.endAtTimeLimit(), Math.min(Math.max(leftMs, 0), LONGEST_TIMER_MS));
+    if (this.hasEnded) this.announceEnd();
+  }
+
+  get state(): Readonly<SessionState> {
+    return this.current;
+  }
+
+  get hasEnded(): boolean {
+    return this.current.endedAtMs !== undefined;
+  }
+
+  approves(url: string): boolean {
+    return this.current.origins.includes(originOf(url) ?? "");
+  }
+
+  /** The host calls this whenever the top frame's address changes. */
+  visit(url: string): void {
+    const { gaps } = this.current;
+    const open = gaps.find(({ toMs }) => toMs === null);
+    if (this.hasEnded || this.approves(url) === !open) return;
+    const now = this.clock.atMs();
+    if (open) return this.update({ gaps: [...gaps.slice(0, -1), { ...open, toMs: now }] });
+    this.update({ gaps: [...gaps, { fromMs: now, toMs: null }] });
+    const times = this.current.gaps.map(({ fromMs }) => seconds(fromMs)).join(", ");
+    this.cover("navigation", "partial", `Nothing is recorded outside the approved origins. The page left at ${times}.`);
+    this.doubtConsole("Messages outside the approved origins are not recorded.");
+  }
+
+  /** `time` is when it happened, in milliseconds since the epoch. Replay data is masked in place. */
+  add(type: EventType, data: Fields, time?: number): void {
+    const isReplay = type === "replay";
+    if (this.hasEnded || (isReplay && this.current.replayStoppedAtMs !== undefined)) return;
+    const atMs = Math.max(this.clock.atMs(time), isReplay ? this.lastReplayMs : 0);
+    if (atMs > this.current.limits.maxMs) return this.endAtTimeLimit();
+
+    const tangle = this.budget.checkShape({ atMs, type, data });
+    if (tangle) return this.refuse(type, atMs, tangle);
+    const event = { atMs, type, data: isReplay ? this.replayData(data, atMs) : maskData(data) };
+    const excess = this.budget.spend(event);
+    if (excess) return this.refuse(type, atMs, excess);
+
+    this.events.push(event);
+    if (isReplay) this.lastReplayMs = atMs;
+    if (isReplay && data.type === FULL_SNAPSHOT && this.statusOf("replay") === "unavailable") {
+      this.cover("replay", "partial", REPLAY_DETAIL);
+    }
+    void this.persist((store) => store.appendEvent(event));
+  }
+
+  cover(channel: Channel, status: "complete" | "partial" | "unavailable", detail: string): void {
+    if (!this.hasEnded) this.update({ coverage: withCoverage(this.current.coverage, channel, status, detail) });
+  }
+
+  /** Later changes would not apply to the DOM before them, so replay never resumes. The other channels go on. */
+  stopReplay(reason: string, atMs: number = this.clock.atMs()): void {
+    if (this.hasEnded || this.current.replayStoppedAtMs !== undefined) return;
+    const replayStoppedAtMs = Math.min(Math.max(atMs, this.lastReplayMs), this.current.limits.maxMs);
+    const status = this.statusOf("replay") === "partial" ? "partial" : "unavailable";
+    this.cover("replay", status, `Replay stops at ${seconds(replayStoppedAtMs)}: ${reason}.`);
+    this.update({ replayStoppedAtMs });
+  }
+
+  /** A `reason` says that the end was forced. */
+  end(reason?: string): void {
+    if (this.hasEnded) return;
+    const endedAtMs = Math.min(this.clock.atMs(), this.current.limits.maxMs);
+    const detail = `Capture stopped at ${seconds(endedAtMs)}: ${reason}. Earlier events are kept.`;
+    const { coverage } = this.current;
+    this.update({ endedAtMs, coverage: reason ? withCoverage(coverage, "capture", "partial", detail) : coverage });
+    clearTimeout(this.timer);
+    this.announceEnd();
+  }
+
+  finish(): Recording {
+    this.end();
+    return assemble({ state: this.current, events: this.events });
+  }
+
+  private endAtTimeLimit(): void {
+    const { maxMs } = this.current.limits;
+    this.end(`it reached its limit of ${seconds(maxMs)}`);
+  }
+
+  private replayData(event: Fields, atMs: number): Fields {
+    this.replayMask.apply(event);
+    return { ...event, timestamp: this.current.startedAt + Math.round(atMs) };
+  }
+
+  private refuse(type: EventType, atMs: number, { of, limit }: Excess): void {
+    if (of === "recording") return this.end(`it reached its limit of ${limit}`);
+    if (of === "replay") return this.stopReplay(`it reached its limit of ${limit}`, atMs);
+    if (type === "replay") return this.stopReplay(`an event had more than ${limit}`, atMs);
+    const detail = `The ${type} event at ${seconds(atMs)} had more than ${limit}, and was left out.`;
+    this.cover("capture", "partial", detail);
+    if (type === "console") this.doubtConsole(detail);
+  }
+
+  private doubtConsole(detail: string): void {
+    if (this.statusOf("console") === "complete") this.cover("console", "partial", detail);
+  }
+
+  private statusOf(channel: Channel): string | undefined {
+    return this.current.coverage.find((entry) => entry.channel === channel)?.status;
+  }
+
+  private update(changes: Partial<SessionState>): void {
+    const state = (this.current = { ...this.current, ...changes });
+    void this.persist((store) => store.saveState(state));
+  }
+
+  private async persist(write: (store: SessionStore) => void | Promise<void>): Promise<void> {
+    try {
+      if (this.store) await write(this.store);
+    } catch (error) {
+      this.end(`it could not be stored (${reasonOf(error)})`);
+    }
+  }
+}

@@ -1,0 +1,34 @@
+import type { Coverage, Privacy, RecordingEvent } from "@playhead/recording";
+import type { Limits } from "../limits";
+
+/** Events come out of order, so `seq` is given at the end. */
+export type CapturedEvent = Omit<RecordingEvent, "seq">;
+
+/** All of a session but its events, as plain JSON. */
+export interface SessionState {
+  id: string;
+  /** Milliseconds since the epoch. */
+  startedAt: number;
+  url: string;
+  origins: string[];
+  privacy: Privacy;
+  limits: Limits;
+  environment: { source: string; userAgent: string; viewport: { width: number; height: number } };
+  coverage: Coverage[];
+  /** The times spent outside the approved origins. */
+  gaps: { fromMs: number; toMs: number | null }[];
+  replayStoppedAtMs?: number;
+  endedAtMs?: number;
+}
+
+export interface SavedSession {
+  state: SessionState;
+  /** In the order in which they were appended. */
+  events: CapturedEvent[];
+}
+
+/** Where a host keeps a session as it grows. If a call throws or rejects, the session ends. */
+export interface SessionStore {
+  appendEvent(event: CapturedEvent): void | Promise<void>;
+  saveState(state: SessionState): void | Promise<void>;
+}
