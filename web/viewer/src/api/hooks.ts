@@ -1,6 +1,13 @@
-import { useQuery, type UseQueryOptions, type UseQueryResult } from "@tanstack/react-query";
+import {
+  useMutation,
+  type UseMutationResult,
+  useQuery,
+  type UseQueryOptions,
+  type UseQueryResult,
+} from "@tanstack/react-query";
 import { useCallback, useSyncExternalStore } from "react";
 import { call, hasToken } from "./client";
+import { refresh } from "./queryClient";
 import { currentSession, watchSession } from "./session";
 import type { Session } from "./types";
 
@@ -11,6 +18,15 @@ export function useOperation<T>(operation: string, input: object, options?: Oper
     queryKey: [operation, input],
     queryFn: ({ signal }) => call<T>(operation, input, signal),
     ...options,
+  });
+}
+
+/** A write, which succeeds once the reads that it `changes` are fresh. Its answer goes with its component. */
+export function useWrite<T>(operation: string, ...changes: string[]): UseMutationResult<T, Error, object> {
+  return useMutation({
+    mutationFn: (input) => call<T>(operation, input),
+    onSuccess: () => refresh(...changes),
+    gcTime: 0,
   });
 }
 

@@ -1,5 +1,5 @@
 export { authorizeWith, call, download } from "./client";
-export { useCan, useOperation, useSession } from "./hooks";
+export { useCan, useOperation, useSession, useWrite } from "./hooks";
 export { refresh } from "./queryClient";
 export { ApiError, isApiError } from "./transport";
 export type * from "./types";

@@ -2,6 +2,7 @@ import { type ReactNode, Suspense, useSyncExternalStore } from "react";
 import { useLocation } from "wouter";
 import type { Session } from "../api";
 import { sessionState, watchSession } from "../api/session";
+import { ImportsProvider } from "../import/ImportsProvider";
 import { SharedPage } from "../thread";
 import { Loading } from "../ui";
 import { ErrorBoundary, PageFailure } from "./ErrorBoundary";
@@ -27,9 +28,11 @@ export function App(): ReactNode {
     // The key makes React forget what the former user had on the page.
     return (
       <ProjectsProvider key={state.session.key.id}>
-        <Frame session={state.session}>
-          <Routes />
-        </Frame>
+        <ImportsProvider>
+          <Frame session={state.session}>
+            <Routes />
+          </Frame>
+        </ImportsProvider>
       </ProjectsProvider>
     );
   }

@@ -1,20 +1,70 @@
-import type { ReactNode } from "react";
-import { Link, Route, Switch } from "wouter";
+import { type ComponentType, lazy, type ReactNode } from "react";
+import { Link, Redirect, Route, Switch } from "wouter";
+import { type Project, useCan } from "../api";
+import { RecordingsPage } from "../lists/RecordingsPage";
+import { ThreadsPage } from "../lists/ThreadsPage";
 import { RecordingPage, ThreadPage } from "../thread";
-import { Empty } from "../ui";
+import { Empty, useTitle } from "../ui";
+import { InProject } from "./projects";
+import { type Section, SECTIONS } from "./sections";
+
+const SqlPage = lazy(() => import("../sql/SqlPage"));
+const SettingsPage = lazy(() => import("../settings/SettingsPage"));
 
 export function Routes(): ReactNode {
+  const can = useCan();
+  const start = Object.values(SECTIONS).find(({ scopes }) => scopes.some(can)) ?? SECTIONS.threads;
+  const threads = <ProjectPage section={SECTIONS.threads} page={ThreadsPage} />;
   return (
     <Switch>
+      <Route path="/">{start === SECTIONS.threads ? threads : <Redirect to={start.path} replace />}</Route>
+      <Route path="/threads">{threads}</Route>
       <Route path="/threads/:id">{({ id }) => <ThreadPage key={id} threadId={id} />}</Route>
+      <Route path="/recordings">
+        <ProjectPage section={SECTIONS.recordings} page={RecordingsPage} />
+      </Route>
       <Route path="/recordings/:id">{({ id }) => <RecordingPage key={id} recordingId={id} />}</Route>
+      <Route path="/sql">
+        <ProjectPage section={SECTIONS.sql} page={SqlPage} />
+      </Route>
+      <Route path="/settings/:name?">
+        <ProjectPage section={SECTIONS.settings} page={SettingsPage} />
+      </Route>
       <Route>
-        <div className="page">
-          <Empty title="There is no such page">
-            <Link href="/">Go to the start</Link>
-          </Empty>
-        </div>
+        <DeadEnd title="There is no such page">
+          <Link href="/">Go to the start</Link>
+        </DeadEnd>
       </Route>
     </Switch>
+  );
+}
+
+function ProjectPage({
+  section,
+  page: Page,
+}: {
+  section: Section;
+  page: ComponentType<{ project: Project }>;
+}): ReactNode {
+  if (!section.scopes.some(useCan())) {
+    return (
+      <DeadEnd title={`This key cannot open ${section.name}`}>
+        It needs the scope <code>{section.scopes[0]}</code>. Ask an administrator for another key.
+      </DeadEnd>
+    );
+  }
+  return (
+    <div className="page">
+      <InProject>{(project) => <Page key={project.id} project={project} />}</InProject>
+    </div>
+  );
+}
+
+function DeadEnd({ title, children }: { title: string; children: ReactNode }): ReactNode {
+  useTitle(title);
+  return (
+    <div className="page">
+      <Empty title={title}>{children}</Empty>
+    </div>
   );
 }

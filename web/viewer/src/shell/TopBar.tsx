@@ -6,6 +6,8 @@ import { Link, useLocation } from "wouter";
 import { type Session, useCan } from "../api";
 import { signOut } from "../api/session";
 import { Failure } from "../ui";
+import { setParameters } from "../ui/address";
+import { Options } from "../ui/Field";
 import logo from "./logo.svg";
 import { remember } from "./preferences";
 import { useProjects } from "./projects";
@@ -60,9 +62,19 @@ function Navigation(): ReactNode {
 
 function ProjectPicker(): ReactNode {
   const { all, chosen, choose } = useProjects();
+  const [location, navigate] = useLocation();
   if (!all || !chosen) return null;
+
+  // An open thread, or a later page of a list, belongs to the project that is being left.
+  function change(id: string): void {
+    const list = /^\/(threads|recordings)(?=\/.)/.exec(location)?.[0];
+    if (list) navigate(list);
+    else setParameters({ after: "" });
+    choose(id);
+  }
+
   return (
-    <select className="field" aria-label="Project" value={chosen.id} onChange={(event) => choose(event.target.value)}>
+    <select className="field" aria-label="Project" value={chosen.id} onChange={(event) => change(event.target.value)}>
       {all.map(({ id, name }) => (
         <option key={id} value={id}>
           {name}
@@ -81,11 +93,7 @@ function ThemePicker(): ReactNode {
   };
   return (
     <select className="field" aria-label="Theme" value={theme} onChange={(event) => change(event.target.value)}>
-      {Object.entries(THEMES).map(([value, name]) => (
-        <option key={value} value={value}>
-          {name}
-        </option>
-      ))}
+      <Options of={THEMES} />
     </select>
   );
 }

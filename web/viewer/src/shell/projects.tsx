@@ -1,5 +1,6 @@
-import { createContext, type ReactNode, use, useCallback, useMemo, useState } from "react";
-import { type Items, type Project, useOperation } from "../api";
+import { createContext, type ReactNode, use, useCallback, useEffect, useMemo, useState } from "react";
+import { type Items, type Project, type Thread, useOperation } from "../api";
+import { queryClient } from "../api/queryClient";
 import { Empty, Failure, Loading } from "../ui";
 import { recall, remember } from "./preferences";
 
@@ -17,6 +18,14 @@ export function useProjects(): Projects {
   return use(ProjectsContext);
 }
 
+/** A link may open a thread of any project, and the picker must not name another one above it. */
+function onThreadRead(listener: (thread: Thread) => void): () => void {
+  return queryClient.getQueryCache().subscribe((event) => {
+    const isRead = event.type === "updated" && event.action.type === "success";
+    if (isRead && event.query.queryKey[0] === "threads.get") listener(event.query.state.data);
+  });
+}
+
 export function ProjectsProvider({ children }: { children: ReactNode }): ReactNode {
   const { data, error } = useOperation<Items<Project>>("projects.list", {});
   const [chosenId, setChosenId] = useState(() => recall("project"));
@@ -24,6 +33,7 @@ export function ProjectsProvider({ children }: { children: ReactNode }): ReactNo
     remember("project", id);
     setChosenId(id);
   }, []);
+  useEffect(() => onThreadRead(({ projectId }) => choose(projectId)), [choose]);
   const projects = useMemo(() => {
     const all = data?.items;
     return { all, chosen: all?.find(({ id }) => id === chosenId) ?? all?.[0], error, choose };

@@ -1,0 +1,94 @@
+import "./ImportList.css";
+import { X } from "lucide-react";
+import { type ReactNode, useSyncExternalStore } from "react";
+import { Link } from "wouter";
+import { useCan } from "../api";
+import { RecordingState } from "../lists/RecordingState";
+import { counted } from "../ui";
+import { type Import, isInPipeline, isUnsent } from "./ImportQueue";
+import { useImportQueue } from "./ImportsProvider";
+
+function isFinished({ stage }: Import): boolean {
+  return stage.name === "failed" || (stage.name === "stored" && !isInPipeline(stage.recording));
+}
+
+export function ImportList(): ReactNode {
+  const queue = useImportQueue();
+  const imports = useSyncExternalStore(queue.watch, queue.imports);
+  if (imports.length === 0) return null;
+  const finished = imports.filter(isFinished);
+  const imported = imports.filter(({ stage }) => stage.name === "stored" && stage.recording.state === "indexed").length;
+  const failed = finished.length - imported;
+  return (
+    <section className="import-list card" aria-label="Imports">
+      <div className="import-list-head row spread">
+        <strong role="status">
+          Imported {imported} of {counted(imports.length, "file")}
+          {failed > 0 && `, ${failed} failed`}
+        </strong>
+        {finished.length > 0 && (
+          <button type="button" className="button quiet" onClick={() => queue.remove(finished)}>
+            Clear finished
+          </button>
+        )}
+      </div>
+      <ul>
+        {imports.map((item) => (
+          <li key={item.id}>
+            <span className="import-list-name" title={item.file.name}>
+              {item.file.name}
+            </span>
+            <span className="row">
+              <Progress item={item} />
+            </span>
+            <button
+              type="button"
+              className="button quiet"
+              aria-label={`${isUnsent(item) ? "Cancel" : "Dismiss"} ${item.file.name}`}
+              onClick={() => queue.remove([item])}
+            >
+              <X />
+            </button>
+          </li>
+        ))}
+      </ul>
+    </section>
+  );
+}
+
+function Progress({ item }: { item: Import }): ReactNode {
+  const queue = useImportQueue();
+  const can = useCan();
+  const { stage, file } = item;
+  switch (stage.name) {
+    case "waiting":
+      return <span className="muted">Waiting</span>;
+    case "uploading":
+      return (
+        <>
+          <progress value={stage.sent} aria-label={`Upload of ${file.name}`} />
+          <span className="muted">{stage.sent < 1 ? `Uploading, ${Math.floor(stage.sent * 100)}%` : "Storing"}</span>
+        </>
+      );
+    case "failed":
+      return (
+        <>
+          <span className="badge danger">Failed</span>
+          <span className="import-list-reason">{stage.reason}</span>
+          <button type="button" className="button quiet" onClick={() => queue.retry(item)}>
+            Try again
+          </button>
+        </>
+      );
+    case "stored":
+      return (
+        <>
+          <RecordingState recording={stage.recording} />
+          <span className="muted">{counted(stage.recording.eventCount, "event")}</span>
+          {stage.recording.state === "indexed" && (can("recordings.get") || can("recordings.export")) && (
+            <Link href={`/recordings/${stage.recording.id}`}>Open recording</Link>
+          )}
+        </>
+      );
+  }
+}

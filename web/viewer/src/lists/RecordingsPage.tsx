@@ -1,0 +1,86 @@
+import { keepPreviousData, useQuery } from "@tanstack/react-query";
+import type { ReactNode } from "react";
+import type { Project, Summary } from "../api";
+import { isInPipeline } from "../import/ImportQueue";
+import { counted, Failure, Time } from "../ui";
+import { useParameters } from "../ui/address";
+import { Loaded } from "../ui/Loaded";
+import { Pager } from "../ui/Pager";
+import { Table } from "../ui/Table";
+import { useFilters } from "../ui/useFilters";
+import { Headline, ListPage, NothingListed, PAGE_SIZE } from "./ListPage";
+import { pollWhile } from "./polling";
+import { useProblems } from "./problems";
+import { RecordingFilters } from "./RecordingFilters";
+import { RecordingState } from "./RecordingState";
+import { FILTERS, type Found, search } from "./search";
+
+function clock(durationMs: number): string {
+  const seconds = Math.ceil(durationMs / 1000);
+  const [hours, minutes] = [Math.floor(seconds / 3600), Math.floor(seconds / 60) % 60];
+  const padded = (part: number): string => String(part).padStart(2, "0");
+  return `${hours > 0 ? `${hours}:${padded(minutes)}` : minutes}:${padded(seconds % 60)}`;
+}
+
+export function RecordingsPage({ project }: { project: Project }): ReactNode {
+  const filters = useFilters(FILTERS);
+  const place = { projectId: project.id, after: useParameters().get("after"), limit: PAGE_SIZE };
+  const found = useQuery<Found>({
+    queryKey: ["recordings.search", filters.applied, place],
+    queryFn: ({ signal }) => search(filters.applied, place, signal),
+    placeholderData: keepPreviousData,
+    refetchOnWindowFocus: !filters.isActive,
+    refetchInterval: pollWhile(({ items }) => items.some(isInPipeline)),
+  });
+  return (
+    <ListPage title="Recordings" project={project}>
+      <RecordingFilters filters={filters} />
+      <Loaded query={found}>
+        {({ items, nextAfter }) => (
+          <div className="stack" aria-busy={found.isPlaceholderData}>
+            {items.length > 0 ? (
+              <RecordingTable recordings={items} />
+            ) : (
+              <NothingListed things="recordings" isFiltered={filters.isActive} />
+            )}
+            <Pager next={nextAfter} isBusy={found.isPlaceholderData}>
+              {items.length > 0 && `${counted(items.length, "recording")}${nextAfter ? ", and more to look at" : ""}`}
+            </Pager>
+          </div>
+        )}
+      </Loaded>
+    </ListPage>
+  );
+}
+
+function RecordingTable({ recordings }: { recordings: Summary[] }): ReactNode {
+  const problems = useProblems({ rows: recordings, by: "recordingId", recordings: () => 1 });
+  return (
+    <>
+      <Failure error={problems.error} />
+      <Table
+        label="Recordings"
+        rows={recordings}
+        columns={[
+          {
+            title: "Recording",
+            kind: "wide",
+            cell: ({ id, url, mode, tags }) => (
+              <Headline href={`/recordings/${id}`} title={url || id}>
+                {mode === "video" ? "Video" : "Session"} <span className="mono">{id}</span>
+                {Object.entries(tags).map(([name, value]) => (
+                  <span key={name} className="badge">{`${name}=${value}`}</span>
+                ))}
+              </Headline>
+            ),
+          },
+          { title: "State", cell: (recording) => <RecordingState recording={recording} /> },
+          ...problems.columns,
+          { title: "Events", kind: "number", cell: (recording) => recording.eventCount.toLocaleString("en") },
+          { title: "Length", kind: "number", cell: (recording) => clock(recording.durationMs) },
+          { title: "Started", cell: (recording) => <Time value={recording.startedAt} /> },
+        ]}
+      />
+    </>
+  );
+}

@@ -1,0 +1,120 @@
+import { keepPreviousData } from "@tanstack/react-query";
+import type { ReactNode } from "react";
+import { type Project, type Thread, useOperation } from "../api";
+import { Failure, listed, Time } from "../ui";
+import { Options } from "../ui/Field";
+import { FilterForm } from "../ui/FilterForm";
+import { Loaded } from "../ui/Loaded";
+import { Pager, useNumericCursor } from "../ui/Pager";
+import { Clipped, Table } from "../ui/Table";
+import { useFilters } from "../ui/useFilters";
+import { Headline, ListPage, NothingListed, PAGE_SIZE } from "./ListPage";
+import { pollWhile } from "./polling";
+import { useProblems } from "./problems";
+
+const TITLE_LENGTH = 300;
+
+interface Page {
+  items: Thread[];
+  total: number;
+  nextOffset: number | null;
+}
+
+function awaited({ pendingEvidence: { recordings, media, diagnostics } }: Thread): string {
+  return listed([
+    [recordings, "recording"],
+    [media, "media file"],
+    [diagnostics, "diagnostic archive"],
+  ]);
+}
+
+export function ThreadsPage({ project }: { project: Project }): ReactNode {
+  const filters = useFilters(["text", "draft"]);
+  const { text, draft } = filters.applied;
+  const offset = useNumericCursor() ?? 0;
+  const threads = useOperation<Page>(
+    "threads.list",
+    {
+      projectId: project.id,
+      text: text || undefined,
+      draft: draft ? draft === "true" : undefined,
+      offset,
+      limit: PAGE_SIZE,
+    },
+    {
+      placeholderData: keepPreviousData,
+      refetchOnWindowFocus: true,
+      refetchInterval: pollWhile(({ items }) => items.some((thread) => thread.draft || awaited(thread))),
+    },
+  );
+  return (
+    <ListPage title="Threads" project={project}>
+      <FilterForm filters={filters}>
+        <input
+          type="search"
+          className="field"
+          aria-label="Search threads"
+          placeholder="Search the text or the page's URL"
+          {...filters.text("text")}
+        />
+        <select className="field" aria-label="Show" {...filters.choice("draft")}>
+          <Options of={{ "": "All threads", false: "Published", true: "Pending drafts" }} />
+        </select>
+      </FilterForm>
+      <Loaded query={threads}>
+        {({ items, total, nextOffset }) => (
+          <div className="stack" aria-busy={threads.isPlaceholderData}>
+            {items.length > 0 ? (
+              <ThreadTable threads={items} />
+            ) : (
+              <NothingListed things="threads" isFiltered={filters.isActive} />
+            )}
+            <Pager next={nextOffset} isBusy={threads.isPlaceholderData}>
+              {items.length > 0 && `${offset + 1}–${offset + items.length} of ${total.toLocaleString("en")}`}
+            </Pager>
+          </div>
+        )}
+      </Loaded>
+    </ListPage>
+  );
+}
+
+function ThreadTable({ threads }: { threads: Thread[] }): ReactNode {
+  const problems = useProblems({ rows: threads, by: "threadId", recordings: (thread) => thread.recordingCount });
+  return (
+    <>
+      <Failure error={problems.error} />
+      <Table
+        label="Threads"
+        rows={threads}
+        columns={[
+          {
+            title: "Thread",
+            kind: "wide",
+            cell: ({ id, body, context }) => (
+              <Headline href={`/threads/${id}`} title={body.trim().slice(0, TITLE_LENGTH) || "Without text"}>
+                {context.url}
+              </Headline>
+            ),
+          },
+          { title: "State", cell: (thread) => <ThreadState thread={thread} /> },
+          ...problems.columns,
+          { title: "Recordings", kind: "number", cell: (thread) => thread.recordingCount },
+          { title: "Replies", kind: "number", cell: (thread) => thread.replies.length },
+          { title: "Author", cell: (thread) => <Clipped>{thread.author.name}</Clipped> },
+          { title: "Created", cell: (thread) => <Time value={thread.createdAt} /> },
+        ]}
+      />
+    </>
+  );
+}
+
+function ThreadState({ thread }: { thread: Thread }): ReactNode {
+  const evidence = awaited(thread);
+  return (
+    <>
+      {thread.draft ? <span className="badge warning">Pending draft</span> : <span className="badge">Published</span>}
+      {evidence && <div className="muted">Waiting for {evidence}</div>}
+    </>
+  );
+}

@@ -1,0 +1,78 @@
+import { keepPreviousData } from "@tanstack/react-query";
+import { type ReactNode, useState } from "react";
+import { type Erasure, type Project, useOperation } from "../api";
+import { pollWhile } from "../lists/polling";
+import { Dialog, Empty, erasedThings, Receipt, Time } from "../ui";
+import { Loaded } from "../ui/Loaded";
+import { Pager, useNumericCursor } from "../ui/Pager";
+import { Clipped, type Column, Table } from "../ui/Table";
+import { Heading } from "./Heading";
+import { Target } from "./Target";
+
+const COLUMNS: Column<Erasure>[] = [
+  { title: "Asked", cell: (erasure) => <Time value={erasure.requestedAt} /> },
+  { title: "By", cell: (erasure) => <Clipped>{erasure.requestedBy?.name ?? "the sweeper"}</Clipped> },
+  { title: "Of", cell: (erasure) => <Target kind={erasure.scope} id={erasure.target} isGone /> },
+  {
+    title: "Covers",
+    kind: "wide",
+    cell: (erasure) => (
+      <>
+        {erasedThings(erasure)}
+        {erasure.waitingFor && <div className="muted">Waits for {erasure.waitingFor}</div>}
+      </>
+    ),
+  },
+  {
+    title: "State",
+    cell: ({ state }) =>
+      state === "erased" ? (
+        <span className="badge success">Erased</span>
+      ) : (
+        <span className="badge warning">Erasing</span>
+      ),
+  },
+];
+
+export function Erasures({ project }: { project: Project }): ReactNode {
+  const [opened, setOpened] = useState<Erasure>();
+  const erasures = useOperation<{ items: Erasure[]; nextOffset: number | null }>(
+    "erasures.list",
+    { projectId: project.id, offset: useNumericCursor(), limit: 50 },
+    {
+      placeholderData: keepPreviousData,
+      refetchInterval: pollWhile(({ items }) => items.some(({ state }) => state === "erasing")),
+    },
+  );
+  const receiptButton = (erasure: Erasure): ReactNode => (
+    <button type="button" className="button quiet" onClick={() => setOpened(erasure)}>
+      Receipt
+    </button>
+  );
+  return (
+    <>
+      <Heading of="erasures" about="Each deletion and expiry, with a signed receipt once every store is found clean." />
+      <Loaded query={erasures}>
+        {({ items, nextOffset }) => (
+          <>
+            {items.length === 0 ? (
+              <Empty title="No erasures" />
+            ) : (
+              <Table
+                label="Erasures"
+                rows={items}
+                columns={[...COLUMNS, { title: "Actions", kind: "action", cell: receiptButton }]}
+              />
+            )}
+            <Pager next={nextOffset} isBusy={erasures.isPlaceholderData} />
+          </>
+        )}
+      </Loaded>
+      {opened && (
+        <Dialog title="Erasure receipt" onClose={() => setOpened(undefined)}>
+          <Receipt erasure={opened} />
+        </Dialog>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,140 @@
+import { type ReactNode, useRef, useState } from "react";
+import { type Actor, type Project, useCan, useOperation, useWrite } from "../api";
+import { CodeEditor, type EditorHandle } from "../editor/CodeEditor";
+import { Mistake } from "../editor/Mistake";
+import { Time } from "../ui";
+import { Loaded } from "../ui/Loaded";
+import { Heading } from "./Heading";
+import { PolicyApply } from "./PolicyApply";
+import { toml } from "./toml";
+
+interface Version {
+  /** 0 is the built-in policy, which has no author or time. */
+  version: number;
+  source: string;
+  author: Actor | null;
+  createdAt: string | null;
+}
+
+export function Policy({ project }: { project: Project }): ReactNode {
+  const can = useCan();
+  const current = useOperation<Version>("policies.get", { projectId: project.id });
+  return (
+    <>
+      <Heading
+        of="policy"
+        about={`What is removed from the evidence of ${project.name} before it is stored, in TOML.`}
+      />
+      <Loaded query={current}>
+        {(policy) => (
+          <>
+            <Versions projectId={project.id} current={policy} />
+            {can("policies.apply") && <PolicyApply project={project} version={policy.version} />}
+          </>
+        )}
+      </Loaded>
+    </>
+  );
+}
+
+function Versions({ projectId, current }: { projectId: string; current: Version }): ReactNode {
+  const canSet = useCan()("policies.set");
+  const editor = useRef<EditorHandle>(null);
+  const save = useWrite<Version>("policies.set", "policies.get");
+  const [draft, setDraft] = useState<string>();
+  const [version, setVersion] = useState<number>();
+  const isEarlier = version !== undefined;
+  const earlier = useOperation<Version>("policies.get", { projectId, version }, { enabled: isEarlier });
+  const source = draft ?? current.source;
+  const isChanged = source !== current.source;
+
+  function submit(): void {
+    if (!isChanged || save.isPending) return;
+    // What was typed while it was being saved stays.
+    save.mutate({ projectId, source }, { onSuccess: () => setDraft((text) => (text === source ? undefined : text)) });
+  }
+
+  function edit(text: string | undefined): void {
+    setDraft(text);
+    setVersion(undefined);
+    if (!save.isPending) save.reset();
+  }
+
+  const shown = isEarlier ? earlier.data : current;
+  return (
+    <>
+      <div className="row">
+        <select
+          className="field"
+          aria-label="Version"
+          value={version ?? ""}
+          onChange={({ target }) => setVersion(target.value ? Number(target.value) : undefined)}
+        >
+          <option value="">Version {current.version} (current)</option>
+          {Array.from({ length: current.version }, (_, index) => current.version - 1 - index).map((number) => (
+            <option key={number} value={number}>
+              Version {number}
+            </option>
+          ))}
+        </select>
+        {shown && <Origin version={shown} />}
+        {isChanged && <span className="badge warning">Unsaved changes</span>}
+      </div>
+      {isEarlier ? (
+        <Loaded query={earlier}>
+          {({ source }) => (
+            <>
+              <CodeEditor label={`Policy, version ${version}`} value={source} language={toml} />
+              {canSet && (
+                <div className="row">
+                  <button type="button" className="button" onClick={() => edit(source)}>
+                    {isChanged ? "Replace my changes with this text" : "Edit from this version"}
+                  </button>
+                </div>
+              )}
+            </>
+          )}
+        </Loaded>
+      ) : (
+        <>
+          <CodeEditor
+            ref={editor}
+            label="Policy"
+            value={source}
+            language={toml}
+            onChange={canSet ? edit : undefined}
+            onSubmit={submit}
+          />
+          <Mistake error={save.error} editor={editor} />
+          {canSet && (
+            <div className="row">
+              <button
+                type="button"
+                className="button primary"
+                aria-disabled={!isChanged || save.isPending}
+                onClick={submit}
+              >
+                Save as new version
+              </button>
+              <button type="button" className="button" aria-disabled={!isChanged} onClick={() => edit(undefined)}>
+                Discard changes
+              </button>
+              <span role="status" className="muted">
+                {save.data && `Version ${save.data.version} holds for new uploads.`}
+              </span>
+            </div>
+          )}
+        </>
+      )}
+    </>
+  );
+}
+
+function Origin({ version: { author, createdAt } }: { version: Version }): ReactNode {
+  if (!author || !createdAt) return <span className="muted">The built-in policy</span>;
+  return (
+    <span className="muted">
+      Set by {author.name}, <Time value={createdAt} />
+    </span>
+  );
+}

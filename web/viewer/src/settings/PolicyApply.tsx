@@ -1,0 +1,104 @@
+import { type ReactNode, useState } from "react";
+import { type Project, useOperation, useWrite } from "../api";
+import { counted, listed } from "../ui";
+import { FormDialog } from "../ui/FormDialog";
+import { Loaded } from "../ui/Loaded";
+import { Target } from "./Target";
+
+const POLL_MS = 1000;
+
+/** Of the version that was applied last. */
+interface Progress {
+  version: number;
+  done: boolean;
+  recordings: number;
+  recordingsLeft: number;
+  threadsLeft: number;
+  filesLeft: number;
+  failed: string[];
+}
+
+interface Props {
+  project: Project;
+  version: number;
+}
+
+export function PolicyApply({ project, version }: Props): ReactNode {
+  const [isAsking, setAsking] = useState(false);
+  const progress = useOperation<Progress>(
+    "policies.progress",
+    { projectId: project.id },
+    { refetchInterval: ({ state }) => state.data?.done === false && POLL_MS },
+  );
+  return (
+    <section className="settings-card card stack" aria-label="Stored evidence">
+      <div className="settings-heading">
+        <div>
+          <h3>Stored evidence</h3>
+          <p className="muted">A new version holds for new uploads. Apply it to redact what is stored again.</p>
+        </div>
+        <button type="button" className="button" onClick={() => setAsking(true)}>
+          Apply version {version}
+        </button>
+      </div>
+      <Loaded query={progress}>{(data) => <Standing progress={data} />}</Loaded>
+      {isAsking && <Confirm project={project} version={version} onClose={() => setAsking(false)} />}
+    </section>
+  );
+}
+
+function Standing({ progress }: { progress: Progress }): ReactNode {
+  const { version, done, recordings, recordingsLeft, threadsLeft, filesLeft, failed } = progress;
+  if (!done) {
+    const left = listed([
+      [recordingsLeft, "recording"],
+      [threadsLeft, "thread"],
+      [filesLeft, "file"],
+    ]);
+    return (
+      <div role="status" className="row">
+        <progress aria-label="Recordings done" max={Math.max(recordings, 1)} value={recordings - recordingsLeft} />
+        Applying version {version}: {left ? `${left} to go` : "finishing"}.
+      </div>
+    );
+  }
+  if (failed.length > 0) {
+    return (
+      <div role="alert" className="notice danger">
+        These could not be redacted with version {version}, and are as they were. The server's log says why.
+        {failed.map((id) => (
+          <div key={id}>
+            <Target kind="recording" id={id} />
+          </div>
+        ))}
+      </div>
+    );
+  }
+  return (
+    version > 0 && (
+      <p role="status" className="notice success">
+        Version {version} was applied, and holds for {counted(recordings, "recording")}.
+      </p>
+    )
+  );
+}
+
+function Confirm({ project, version, onClose }: Props & { onClose: () => void }): ReactNode {
+  const apply = useWrite("policies.apply", "policies.progress");
+  const submit = (): void => apply.mutate({ projectId: project.id }, { onSuccess: onClose });
+  return (
+    <FormDialog
+      title={`Apply version ${version}?`}
+      verb="Apply"
+      destroys
+      action={apply}
+      onSubmit={submit}
+      onClose={onClose}
+    >
+      <p>
+        What it finds is removed from every recording, thread and archive of <strong>{project.name}</strong>. A looser
+        policy brings nothing back.
+      </p>
+    </FormDialog>
+  );
+}

@@ -1,0 +1,50 @@
+import "./SettingsPage.css";
+import type { ComponentType, ReactNode } from "react";
+import { Link, Redirect, useParams } from "wouter";
+import { type Project, useCan } from "../api";
+import { SETTINGS } from "../shell/sections";
+import { Empty, useTitle } from "../ui";
+import { Audit } from "./Audit";
+import { Erasures } from "./Erasures";
+import { Holds } from "./Holds";
+import { Keys } from "./Keys";
+import { Policy } from "./Policy";
+import { Retention } from "./Retention";
+
+type Name = keyof typeof SETTINGS;
+
+const PANELS: Record<Name, ComponentType<{ project: Project }>> = {
+  keys: Keys,
+  policy: Policy,
+  retention: Retention,
+  holds: Holds,
+  erasures: Erasures,
+  audit: Audit,
+};
+
+export default function SettingsPage({ project }: { project: Project }): ReactNode {
+  const can = useCan();
+  const asked = useParams().name;
+  const allowed = (Object.keys(SETTINGS) as Name[]).filter((name) => can(SETTINGS[name].scope));
+  const open = allowed.find((name) => name === asked);
+  useTitle(open ? SETTINGS[open].name : "Settings");
+  if (!asked) return <Redirect to={`/settings/${allowed[0]}`} replace />;
+  const Panel = open && PANELS[open];
+  return (
+    <>
+      <h1>Settings</h1>
+      <div className="settings">
+        <nav aria-label="Settings">
+          {allowed.map((name) => (
+            <Link key={name} href={`/settings/${name}`} aria-current={name === open ? "page" : undefined}>
+              {SETTINGS[name].name}
+            </Link>
+          ))}
+        </nav>
+        <div className="stack">
+          {Panel ? <Panel project={project} /> : <Empty title="This key has no such settings" />}
+        </div>
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,39 @@
+import type { ReactNode } from "react";
+import { Dialog } from "./Dialog";
+import { Failure } from "./Failure";
+
+interface Props {
+  title: string;
+  /** The text of the button that does it. */
+  verb: string;
+  destroys?: boolean;
+  action: { isPending: boolean; error: unknown };
+  onSubmit: () => void;
+  onClose: () => void;
+  children: ReactNode;
+}
+
+export function FormDialog({ title, verb, destroys, action, onSubmit, onClose, children }: Props): ReactNode {
+  return (
+    <Dialog title={title} onClose={onClose}>
+      <form
+        className="stack"
+        onSubmit={(event) => {
+          event.preventDefault();
+          if (!action.isPending) onSubmit();
+        }}
+      >
+        {children}
+        <Failure error={action.error} />
+        <div className="row end">
+          <button type="button" className="button" onClick={onClose} data-autofocus={destroys || undefined}>
+            Cancel
+          </button>
+          <button className={`button primary ${destroys ? "danger" : ""}`} aria-disabled={action.isPending}>
+            {verb}
+          </button>
+        </div>
+      </form>
+    </Dialog>
+  );
+}
