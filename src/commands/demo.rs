@@ -1,5 +1,14 @@
+use std::{path::Path, time::Duration};
+
 use anyhow::{Context, Result};
 use bytes::Bytes;
+use playhead_api::{
+    ApiError, Code,
+    operations::{KeysCreate, ThreadsCreate, keys, recordings::Summary, threads},
+};
+use playhead_formats::{compression::Compression, import};
+use playhead_model::{Clock, Json, Role};
+use serde_json::json;
 
 use super::import::upload_and_wait;
 use crate::{
@@ -8,16 +17,69 @@ use crate::{
     server::{DEFAULT_DATA, Started},
 };
 
-/// A checkout that fails. Its secrets are made up.
-const SAMPLE: &[u8] = include_bytes!("demo_recording.json");
+/// A visit to `web/shop`, made by `web/capture`. Its secrets are made up.
+const SAMPLE: &[u8] = include_bytes!("demo_recording.json.gz");
+const REPORT: &str = "Checkout fails after a coupon is applied";
+const LINK_LIFE: Duration = Duration::from_hours(24);
 
 pub(crate) async fn load(Started { url, data, admin_key }: Started) -> Result<()> {
     let client =
         Client::new(&url, &admin_key.context("the demo needs PLAYHEAD_ADMIN_KEY for this data folder")?, None)?;
-    let query = [("projectId", client.project().await?.id.to_string())];
-    let id = upload_and_wait(&client, &query, Bytes::from_static(SAMPLE)).await?.id;
+    let sample = match store_sample(&client).await {
+        Err(error) if error.downcast_ref::<ApiError>().is_some_and(|it| it.code == Code::NotFound) => None,
+        sample => Some(sample?),
+    };
+    output::line(match sample {
+        Some(_) => "\nPlayhead runs, with a recording of a shop whose checkout fails.",
+        None => "\nPlayhead runs. The sample was erased here, and stays erased; another --data folder gets a new one.",
+    })?;
+    match playhead_viewer::lack() {
+        Some(lack) => output::line(&format!("It was built without its viewer: {lack}. The API is at {url}.\n"))?,
+        None => {
+            let page = sample.as_ref().map_or(String::new(), |it| format!("threads/{}", it.thread_id));
+            let key = key_for_link(&client).await?;
+            output::line(&format!(
+                "This link signs you in as an administrator, for a day:\n\n  {url}/{page}#key={key}\n"
+            ))?;
+        }
+    }
+    sample.iter().try_for_each(|sample| suggest_commands(sample, &data))?;
+    Ok(output::line("Ctrl-C stops the server.")?)
+}
+
+/// Doing it again adds nothing.
+async fn store_sample(client: &Client) -> Result<Summary> {
+    let file = Bytes::from(Compression::Gzip.decompress(SAMPLE, import::FILE_BYTES)?);
+    let recording = import::read(file.clone())?.recording;
+    let thread = threads::Create {
+        project_id: client.project().await?.id,
+        body: REPORT.into(),
+        context: Json::of(&json!({"url": recording.outline.url, "viewport": {"width": 1280, "height": 720}})),
+        idempotency_key: recording.id.to_string(),
+        draft: None,
+        subject_id: None,
+        diagnostics: None,
+    };
+    let thread = client.call::<ThreadsCreate>(&thread).await?;
+    upload_and_wait(client, &[("threadId", thread.id.to_string())], file).await
+}
+
+/// A link stays in terminals and browsers, so it does not carry the administrator's own key.
+async fn key_for_link(client: &Client) -> Result<String> {
+    let key = keys::Create {
+        name: Some("demo".into()),
+        role: Some(Role::Admin),
+        scopes: None,
+        project_ids: None,
+        all_projects: true,
+        expires_at: Some(Clock::default().now().after(LINK_LIFE)),
+    };
+    Ok(client.call::<KeysCreate>(&key).await?.key)
+}
+
+fn suggest_commands(Summary { id, .. }: &Summary, data: &Path) -> Result<()> {
     let program = shell_word(&std::env::args().next().unwrap_or_else(|| "playhead".into()));
-    let data = if data == std::path::Path::new(DEFAULT_DATA) {
+    let data = if data == Path::new(DEFAULT_DATA) {
         String::new()
     } else {
         format!(" --data {}", shell_word(&data.to_string_lossy()))
@@ -25,18 +87,17 @@ pub(crate) async fn load(Started { url, data, admin_key }: Started) -> Result<()
     let steps = [
         "list".into(),
         format!("events {id} --type network"),
-        format!("call recordings.digest '{}'", serde_json::json!({"recordingId": id})),
-        "sql \"SELECT at_ms, data->'args'->>0 AS error FROM events WHERE (data->>'level') = 'error'\"".into(),
+        format!("call recordings.digest '{}'", json!({"recordingId": id})),
+        "sql \"SELECT at_ms, message FROM console WHERE level = 'error' AND NOT is_duplicate\"".into(),
         "sql 'SELECT rule, channel, count FROM redactions'".into(),
         format!("export {id} --out evidence"),
         "verify evidence".into(),
     ];
-    output::line(&format!("\nPlayhead runs at {url}, with a sample recording of a checkout that fails."))?;
     output::line("In another terminal, from this folder, try:\n")?;
     for step in steps {
         output::line(&format!("  {program} {step}{}", if step.starts_with("verify") { "" } else { &data }))?;
     }
-    Ok(output::line("\nCtrl-C stops the server.")?)
+    Ok(output::line("")?)
 }
 
 fn shell_word(text: &str) -> String {

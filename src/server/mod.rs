@@ -101,7 +101,9 @@ async fn run(settings: Settings, when_started: impl AsyncFnOnce(Started) -> Resu
 }
 
 fn answer(listener: impl Listener<Addr = SocketAddr>, router: Router, until: &CancellationToken) -> JoinHandle<()> {
-    let serving = axum::serve(listener, router).with_graceful_shutdown(until.clone().cancelled_owned());
+    // Only a tapped listener tells a request its peer's address.
+    let serving = axum::serve(listener.tap_io(|_| {}), router.into_make_service_with_connect_info::<SocketAddr>())
+        .with_graceful_shutdown(until.clone().cancelled_owned());
     tokio::spawn(serving.into_future().map(drop))
 }
 

@@ -43,8 +43,10 @@ pub(super) fn router(settings: &Settings, back_ends: &BackEnds, draining: Cancel
     Bundler::new(lake.clone(), vault, settings.data.clone()).register(&mut registry);
     eraser.register(&mut registry);
     Exporter { catalog: catalog.clone(), lake }.register(&mut registry);
-    let mut gate = Gate::new(catalog, settings.memory_share(REQUEST_SHARE));
+    let session_life = Duration::from_hours(settings.session_hours.into());
+    let mut gate = Gate::new(catalog, settings.memory_share(REQUEST_SHARE), session_life);
+    gate.proxy = settings.proxy()?.map(Arc::new);
     gate.draining = draining;
-    let router = playhead_api::router(registry, gate, readiness);
+    let router = playhead_api::router(registry, gate, readiness).merge(playhead_viewer::router()?);
     Ok(if settings.otlp_endpoint.is_some() { router.layer(middleware::from_fn(telemetry::trace)) } else { router })
 }

@@ -76,7 +76,8 @@ def read_everything(api: Server, stored: Evidence) -> None:
     for operation in ("recordings.get", "recordings.events", "recordings.digest", "recordings.export"):
         api.call(operation, recordingId=stored.recording["id"])
     api.call("recordings.changes", cursor="0.0", projectId=stored.project_id, waitMs=30_000)
-    api.call("threads.list", projectId=stored.project_id, limit=1)
+    api.call("threads.list", projectId=stored.project_id, text="garden", limit=1)
+    assert api.call("recordings.problems", threadIds=[stored.thread_id])["items"]
     api.call("recordings.locate", recordingId=stored.recording["id"], atMs=12.5)
     api.call("assets.get", assetId=stored.revised_frame_id, includeImage=True)
     api.call("diagnostics.read", evidenceId=stored.archive_id, fileId=stored.archive_file_id, limitBytes=16)
@@ -91,6 +92,9 @@ def administer(api: Server, stored: Evidence) -> None:
     project = {"projectId": stored.project_id}
     api.call("projects.create", name=f"project-{new_id()}", origins=["https://garden.test"])
     api.call("keys.revoke", keyId=api.call("keys.create", role="viewer", projectIds=[stored.project_id])["id"])
+    share = api.call("shares.create", threadId=stored.thread_id, expiresInSeconds=60)
+    api.call("shares.list", threadId=stored.thread_id)
+    api.call("shares.revoke", shareId=share["id"])
     api.call("threads.publish", threadId=stored.thread_id)
     api.call("assets.review", assetId=stored.first_frame_id, redaction="rejected")
     api.call("policies.set", source=api.call("policies.get", **project)["source"], **project)

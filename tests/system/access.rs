@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use crate::{archives, harness::*, samples};
 
 /// One input that every operation takes, naming things of the default project.
-async fn universal_input(server: &Server) -> Value {
+pub(crate) async fn universal_input(server: &Server) -> Value {
     let recording = samples::saying("ours");
     let upload = server.upload_of(&recording).await;
     let thread = server.call("recordings.upload", &upload).await["thread"].take();
@@ -19,6 +19,7 @@ async fn universal_input(server: &Server) -> Value {
         "sourceUrl": samples::URL, "startedAt": recording["startedAt"], "fileId": unique(), "sequence": 0, "sha256": "",
         "contentBase64": "", "assetId": server.put_video(&thread, b"frame").await["id"],
         "erasureId": server.rows(&["delete", "--subject", "nobody"])[0]["id"],
+        "shareId": server.call("shares.create", &json!({"threadId": thread["id"]})).await["id"],
         "holdId": server.rows(&["hold", "place", "--subject", "nobody", "--reason", "Case 16"])[0]["id"],
     });
     let archive = archives::begin(server, &thread, &[]).await;
@@ -27,7 +28,7 @@ async fn universal_input(server: &Server) -> Value {
         .fold(upload, samples::with)
 }
 
-async fn status(server: &Server, key: &str, operation: &str, input: &Value) -> u16 {
+pub(crate) async fn status(server: &Server, key: &str, operation: &str, input: &Value) -> u16 {
     let query = [("projectId", input["projectId"].as_str().unwrap())];
     let mut input = input.clone();
     // Some inputs take no field but their own.
@@ -51,7 +52,7 @@ async fn every_operation_checks_key_scope_and_project() {
         let wanted = match spec.name {
             "auth.me" | "projects.list" => [401, 200, 200],
             "projects.get" => [401, 200, 404],
-            "keys.list" => [401, 403, 200],
+            "keys.list" | "recordings.problems" => [401, 403, 200],
             "projects.create" | "metrics.get" => [401, 403, 403],
             _ => [401, 403, 404],
         };

@@ -9,7 +9,7 @@ use crate::{archives, bundles, harness::*};
 const INDEXED: &str = "5d3f0c1e-8a47-4b6a-9c52-7e1d2f6a90b4";
 const PENDING: &str = "6e4a1d2f-8a47-4b6a-9c52-7e1d2f6a90b4";
 
-/// It holds a policy and two copies of the demo's recording: one indexed, one still in the raw topic.
+/// It holds a policy and two copies of a recording: one indexed, one still in the raw topic.
 #[tokio::test]
 async fn version_1_opens_whole() {
     let fixture = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/system/formats-v1");
@@ -83,7 +83,7 @@ async fn version_2_opens_whole() {
     assert_eq!(other.rows(&["erasure", "list"])[0]["recordings"], erased["recordings"]);
 }
 
-/// A backup after a rotation, with quotas and three copies of the demo's recording: indexed, pending and erased.
+/// A backup after a rotation, with quotas and three copies of a recording: indexed, pending and erased.
 #[tokio::test]
 async fn version_5_is_restored_whole() {
     let backup = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/system/formats-v5");

@@ -117,7 +117,14 @@ async fn every_command_that_the_demo_suggests_works() {
         .env("PLAYHEAD_ADMIN_KEY", ADMIN_KEY)
         .output()
         .unwrap();
-    assert!(output.status.success() && text(&output.stdout).contains("Order failed for [email#1]"), "{output:?}");
+    let printed = text(&output.stdout);
+    assert!(output.status.success() && printed.contains("TypeError") && printed.contains("[email#1]"), "{output:?}");
+
+    let thread = server.rows(&["thread", "list"]).remove(0);
+    server.succeed(&["delete", "--thread", id(&thread), "--wait"]);
+    server.launch(server.command(&["demo"])).await;
+    eventually("the demo's text", async || (server.log().matches("Ctrl-C").count() == 3).then_some(())).await;
+    assert!(server.log().contains("stays erased") && server.rows(&["thread", "list"]).is_empty());
 }
 
 #[tokio::test]

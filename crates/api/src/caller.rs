@@ -6,12 +6,12 @@ use std::{
 };
 
 use playhead_catalog::{AccessKey, Actor, Catalog};
-use playhead_model::{Grant, Projects, Role};
+use playhead_model::{Grant, Projects, Role, ThreadId};
 use playhead_runtime::{Budget, Party, Reservation, Turnstiles};
 use serde_json::json;
 use tokio_util::sync::CancellationToken;
 
-use crate::{ApiError, Code, Operation, Result, Scopes, Spec, operations, operations::RecordingsUpload};
+use crate::{ApiError, Code, Operation, Proxy, Result, Scopes, Spec, operations, operations::RecordingsUpload};
 
 const MEMORY_WAIT: Duration = Duration::from_secs(15);
 
@@ -27,6 +27,9 @@ pub struct Gate {
     working: Memory,
     /// Cancelled when the server begins to stop.
     pub draining: CancellationToken,
+    /// How long a browser stays signed in.
+    pub(crate) session_life: Duration,
+    pub proxy: Option<Arc<Proxy>>,
 }
 
 /// Projects that wait for it take turns.
@@ -37,31 +40,50 @@ struct Memory(Budget, Turnstiles);
 #[derive(Clone)]
 pub struct Caller {
     pub key: Arc<AccessKey>,
+    pub(crate) credential: Credential,
     gate: Gate,
     held: Arc<Mutex<Option<(Reservation, usize)>>>,
 }
 
+/// For all but the first, `Caller::key` is made up for the request, and is not in the catalog.
+#[derive(Clone, Copy)]
+pub(crate) enum Credential {
+    Key,
+    Proxy,
+    Share(ThreadId),
+}
+
+/// The secret in the value of an `Authorization` header.
+pub(crate) fn bearer(authorization: Option<&[u8]>) -> Option<&[u8]> {
+    let (scheme, secret) = authorization?.split_at_checked(7)?;
+    scheme.eq_ignore_ascii_case(b"Bearer ").then(|| secret.trim_ascii())
+}
+
 impl Gate {
-    pub fn new(catalog: Catalog, memory_bytes: usize) -> Self {
+    pub fn new(catalog: Catalog, memory_bytes: usize, session_life: Duration) -> Self {
         Self {
             catalog,
             incoming: Memory::new(memory_bytes / 4),
             large_incoming: Memory::new(1),
             working: Memory::new(memory_bytes / 4 * 3),
             draining: CancellationToken::new(),
+            session_life,
+            proxy: None,
         }
     }
 
     /// Takes the value of an `Authorization` header.
     pub async fn authenticate(&self, authorization: Option<&[u8]>) -> Result<Caller> {
-        let refuse = |message| ApiError::new(Code::Unauthenticated, message);
-        let secret = authorization
-            .and_then(|header| header.split_at_checked(7))
-            .filter(|(it, _)| it.eq_ignore_ascii_case(b"Bearer "));
-        let (_, secret) = secret.ok_or_else(|| refuse("a key is needed: send `Authorization: Bearer <key>`"))?;
-        let key = self.catalog.authenticate(secret.trim_ascii()).await?;
-        let key = key.ok_or_else(|| refuse("the key is unknown, expired or revoked"))?;
-        Ok(Caller { key: Arc::new(key), gate: self.clone(), held: Arc::default() })
+        self.key_holder(bearer(authorization).ok_or_else(ApiError::key_needed)?).await
+    }
+
+    pub(crate) async fn key_holder(&self, secret: &[u8]) -> Result<Caller> {
+        let unknown = || ApiError::new(Code::Unauthenticated, "the key is unknown, expired or revoked");
+        Ok(self.caller(self.catalog.authenticate(secret).await?.ok_or_else(unknown)?, Credential::Key))
+    }
+
+    pub(crate) fn caller(&self, key: AccessKey, credential: Credential) -> Caller {
+        Caller { key: Arc::new(key), credential, gate: self.clone(), held: Arc::default() }
     }
 }
 
@@ -118,6 +140,9 @@ impl Caller {
     pub async fn check_still_served(&self) -> Result<()> {
         if self.gate.draining.is_cancelled() {
             return Err(ApiError::new(Code::Unavailable, "the server is stopping; ask again"));
+        }
+        if !matches!(self.credential, Credential::Key) {
+            return Ok(());
         }
         let (key, now) = (self.catalog().key(self.key.id, &Projects::All).await?, self.catalog().clock().now());
         let has_ended = key.revoked_at.is_some() || key.expires_at.is_some_and(|expiry| expiry <= now);

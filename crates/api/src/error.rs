@@ -19,6 +19,7 @@ named_enum! {
         InvalidVideo = "INVALID_VIDEO",
         Unauthenticated = "UNAUTHENTICATED",
         Forbidden = "FORBIDDEN",
+        Csrf = "CSRF",
         OriginDenied = "ORIGIN_DENIED",
         OriginNotAllowed = "ORIGIN_NOT_ALLOWED",
         NotFound = "NOT_FOUND",
@@ -52,7 +53,7 @@ impl Code {
                 (400, Grpc::InvalidArgument)
             }
             Self::Unauthenticated => (401, Grpc::Unauthenticated),
-            Self::Forbidden | Self::OriginDenied | Self::OriginNotAllowed => (403, Grpc::PermissionDenied),
+            Self::Forbidden | Self::Csrf | Self::OriginDenied | Self::OriginNotAllowed => (403, Grpc::PermissionDenied),
             Self::NotFound => (404, Grpc::NotFound),
             Self::MethodNotAllowed => (405, Grpc::Unimplemented),
             Self::Timeout => (408, Grpc::DeadlineExceeded),
@@ -109,6 +110,10 @@ impl ApiError {
     pub fn retry_after(&self) -> Option<u64> {
         let stated = self.details.as_ref().and_then(|details| details["retryAfterSeconds"].as_u64());
         self.code.is_passing().then(|| stated.unwrap_or(1))
+    }
+
+    pub(crate) fn key_needed() -> Self {
+        Self::new(Code::Unauthenticated, "a key is needed: send `Authorization: Bearer <key>`")
     }
 
     pub fn read_only() -> Self {

@@ -13,6 +13,8 @@ mod openapi;
 pub mod operations;
 mod queries;
 mod registry;
+mod sharing;
+mod single_sign_on;
 mod transfers;
 mod waiting;
 
@@ -21,6 +23,8 @@ pub use error::{ApiError, Code, Result};
 pub use http::{PUBLIC_KEY_PATH, Readiness, router};
 pub use queries::{Description, Queries, Rows, SQL_CATALOG, SQL_SCHEMA, Statement, Table};
 pub use registry::{Handler, Input, Operation, Registry, Scopes, Spec};
+pub use sharing::About;
+pub use single_sign_on::{Proxy, RoleRule};
 pub use transfers::{AssetFiles, Bundles, ByteRange, Chunks, Download, Videos};
 pub use waiting::{readable, settled};
 

@@ -12,7 +12,7 @@ use serde::Serialize;
 use tracing::Instrument;
 
 use crate::{
-    ApiError, Caller, Code, Queries, Result,
+    About, ApiError, Caller, Code, Queries, Result,
     observed::{count, observed},
     transfers::Transfers,
 };
@@ -63,6 +63,11 @@ pub trait Input: Sized + Send + 'static {
     fn validate(&self) -> Result<(), Invalid> {
         Ok(())
     }
+
+    /// Given only by the inputs that a share link may send.
+    fn about(&self) -> Option<About> {
+        None
+    }
 }
 
 #[async_trait]
@@ -103,6 +108,7 @@ impl Registry {
         let handler = handler.ok_or_else(|| ApiError::internal("two operations share a name"))?.clone();
         input.validate()?;
         caller.authorize(&O::SPEC)?;
+        caller.check_reaches(input.about()).await?;
         if !O::SPEC.writes {
             return handler.handle(caller, input).await;
         }

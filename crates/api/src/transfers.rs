@@ -9,7 +9,7 @@ use playhead_model::{AssetId, ThreadId};
 use serde_json::json;
 
 use crate::{
-    ApiError, Caller, Code, Input, Operation, Registry, Result,
+    About, ApiError, Caller, Code, Input, Operation, Registry, Result,
     observed::observed,
     operations::{AssetsGet, AssetsUploadVideo, RecordingsList, ThreadsGet, assets},
     registry::elsewhere,
@@ -88,6 +88,7 @@ impl Registry {
 
     pub(crate) async fn asset_file(&self, caller: &Caller, id: AssetId, wanted: Option<ByteRange>) -> Result<Download> {
         caller.authorize(&AssetsGet::SPEC)?;
+        caller.check_reaches(Some(About::Asset(id))).await?;
         let files = self.transfers.asset_files.as_ref().ok_or_else(|| elsewhere(&AssetsGet::SPEC))?;
         observed("assets.download", files.open(caller, id, wanted)).await
     }
@@ -95,6 +96,8 @@ impl Registry {
     pub(crate) async fn bundle(&self, caller: &Caller, thread: ThreadId) -> Result<Download> {
         caller.authorize(&ThreadsGet::SPEC)?;
         caller.authorize(&RecordingsList::SPEC)?;
+        // A bundle would outlast a link.
+        caller.check_reaches(None).await?;
         let bundles = self.transfers.bundles.as_ref().ok_or_else(|| elsewhere(&ThreadsGet::SPEC))?;
         observed("threads.bundle", bundles.prepare(caller, thread)).await
     }

@@ -33,7 +33,7 @@ impl AccessKey {
         format!("phk_{}", BASE64_URL_SAFE_NO_PAD.encode(random_bytes::<32>()))
     }
 
-    fn read(row: &Row) -> Result<Self> {
+    pub(crate) fn read(row: &Row) -> Result<Self> {
         Ok(Self {
             id: row.get("id")?,
             name: row.get("name")?,

@@ -1,4 +1,4 @@
-//! Who did what to which evidence. A row holds ids and a key's name, never content.
+//! Who did what to which evidence. A row holds ids and the name of who acted, never content.
 
 use std::{
     collections::HashSet,
@@ -31,6 +31,9 @@ named_enum! {
         /// A hold stopped an erasure.
         Blocked = "blocked",
         Configured = "configured",
+        /// A share link was made.
+        Shared = "shared",
+        Unshared = "unshared",
     }
 }
 

@@ -19,6 +19,7 @@ const MIGRATIONS: &[(&str, &str)] = &[
     ("changes", include_str!("../migrations/0003_changes.sql")),
     ("analytics", include_str!("../migrations/0004_analytics.sql")),
     ("cluster", include_str!("../migrations/0005_cluster.sql")),
+    ("viewer", include_str!("../migrations/0006_viewer.sql")),
 ];
 
 const CONNECTION_WAIT: Duration = Duration::from_secs(10);

@@ -1,5 +1,7 @@
 //! Recognising a retry. Rows hold ids and keyed hashes, never input or a reply.
 
+use std::fmt;
+
 use playhead_model::{KeyId, ProjectId, Timestamp};
 use ring::hmac;
 use sqlx::AnyConnection;
@@ -33,6 +35,12 @@ impl Digest {
         let mut bytes = [0; 16];
         hex::decode_to_slice(&self.0[..32], &mut bytes).expect("a digest is 64 hexadecimal digits");
         bytes
+    }
+}
+
+impl fmt::Display for Digest {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
     }
 }
 

@@ -8,7 +8,7 @@ use sqlx::AnyConnection;
 use crate::{
     Catalog, Digest, Refusal, Result,
     items::Item,
-    statement::{Row, in_projects, sql},
+    statement::{Row, in_ids, in_projects, sql},
 };
 
 #[derive(Clone, Debug, PartialEq)]
@@ -117,6 +117,23 @@ impl Catalog {
             criteria.started_before.unwrap_or(Timestamp(i64::MAX))
         );
         hashes.iter().fold(query, |query, hash| query.bind(hash)).all(self.db.reader(), RecordingRow::read).await
+    }
+
+    /// The indexed ones that have one of these ids, or are on one of these threads.
+    pub async fn indexed_among(
+        &self,
+        projects: &Projects,
+        ids: Vec<RecordingId>,
+        threads: Vec<ThreadId>,
+    ) -> Result<Vec<RecordingRow>> {
+        let (permitted, current) = (in_projects("project_id", projects), Item::Recording.is_current("$1"));
+        let (named, on_threads) = (in_ids("id", ids), in_ids("thread_id", threads));
+        let query = sql!(
+            "SELECT * FROM recordings WHERE ({named} OR {on_threads}) AND {permitted} AND {current}
+             AND state = 'indexed' ORDER BY created_at DESC, id DESC",
+            self.clock.now()
+        );
+        query.uncached().all(self.db.reader(), RecordingRow::read).await
     }
 
     /// From the journal, so that a list can go on after a recording that has been erased since.

@@ -1,3 +1,5 @@
+use std::ops::Range;
+
 use playhead_model::{Json, KeyId, Origin, ProjectId, Projects, RemarkId, ThreadContent, ThreadId, Timestamp};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -136,8 +138,7 @@ impl Catalog {
         &self,
         projects: &Projects,
         draft: Option<bool>,
-        offset: usize,
-        limit: usize,
+        places: Range<usize>,
     ) -> Result<(Vec<ThreadId>, usize)> {
         let (permitted, draft) = (in_projects("project_id", projects), draft.map(u32::from));
         let mut tx = self.db.snapshot().await?;
@@ -145,11 +146,38 @@ impl Catalog {
             "SELECT id FROM threads WHERE {permitted} AND draft = coalesce($1, draft)
              ORDER BY created_at DESC, id DESC LIMIT $2 OFFSET $3",
             draft,
-            limit,
-            offset
+            places.len(),
+            places.start
         );
         let total = sql!("SELECT count(*) AS n FROM threads WHERE {permitted} AND draft = coalesce($1, draft)", draft);
         Ok((page.all(&mut *tx, |row| row.get("id")).await?, total.count(&mut *tx).await?))
+    }
+
+    /// The same for the threads whose text or page's URL has `text`, in any case. It reads every thread, since stored
+    /// text keeps its JSON spelling, which SQL cannot match.
+    pub async fn threads_with(
+        &self,
+        text: &str,
+        projects: &Projects,
+        draft: Option<bool>,
+        places: Range<usize>,
+    ) -> Result<(Vec<ThreadId>, usize)> {
+        let (permitted, text) = (in_projects("project_id", projects), text.trim().to_lowercase());
+        let query = sql!(
+            "SELECT id, content FROM threads WHERE {permitted} AND draft = coalesce($1, draft)
+             ORDER BY created_at DESC, id DESC",
+            draft.map(u32::from)
+        );
+        let (mut page, mut total) = (Vec::new(), 0);
+        let take = |row: &Row| {
+            if row.json::<ThreadContent>("content")?.mentions(&text) {
+                page.extend(places.contains(&total).then(|| row.get::<ThreadId>("id")).transpose()?);
+                total += 1;
+            }
+            Ok(true)
+        };
+        query.each(self.db.reader(), take).await?;
+        Ok((page, total))
     }
 
     /// Ends a draft. Any other thread stays as it is.

@@ -24,7 +24,7 @@ pub use access::{Grant, Projects, Role};
 pub use change::{Change, ChangeKind, Cursor};
 pub use ids::{
     AssetId, AttemptId, BlobId, ErasureId, EvidenceId, ExportId, FileId, HoldId, KeyId, ProjectId, RecordingId,
-    RemarkId, ThreadId,
+    RemarkId, ShareId, ThreadId,
 };
 pub use invalid::{Fault, Invalid};
 pub use json::{Json, Text};

@@ -34,6 +34,13 @@ impl ThreadContent {
         self.validate_context().map_err(|invalid| invalid.within("context"))
     }
 
+    /// In its text or its page's URL.
+    pub fn mentions(&self, lower_case: &str) -> bool {
+        let has_it = |text: &str| text.to_lowercase().contains(lower_case);
+        has_it(&self.body.to_str())
+            || self.context.read(&mut Tape::default()).get_str("url").is_some_and(|url| has_it(&url))
+    }
+
     /// Adds to `context.annotations`, and leaves the rest as it was spelled.
     pub fn annotate(&mut self, id: RemarkId, annotation: &Json) -> Result<(), Invalid> {
         let (mut tape, text) = (Tape::default(), self.context.as_str());

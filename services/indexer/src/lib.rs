@@ -5,6 +5,7 @@
 
 mod batches;
 mod changes;
+mod problems;
 mod reads;
 mod reindex;
 mod search;

@@ -84,7 +84,8 @@ impl Handler<RecordingsGet> for Reads {
         let row = readable(&self.catalog, caller, input.recording_id).await?;
         caller.reserve(COPIES * row.payload_bytes).await?;
         caller.note_read::<RecordingsGet>(row.project_id, Audited::Recording, row.id).await?;
-        Ok(Whole { recording: self.lake.recording(&row).await?.0 })
+        let (recording, redactions) = self.lake.recording(&row).await?;
+        Ok(Whole { recording, redactions })
     }
 }
 

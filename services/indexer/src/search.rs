@@ -3,7 +3,11 @@
 
 use std::{collections::BTreeSet, time::Duration};
 
-use arrow::{array::AsArray, compute::cast, datatypes::DataType};
+use arrow::{
+    array::{AsArray, RecordBatch},
+    compute::cast,
+    datatypes::DataType,
+};
 use async_trait::async_trait;
 use futures::TryStreamExt;
 use playhead_api::{
@@ -85,21 +89,38 @@ impl Sql {
     ) -> Result<BTreeSet<RecordingId>> {
         let mut passed = BTreeSet::new();
         for (table, condition) in test.0 {
-            if untold.is_empty() {
-                break;
-            }
-            let session =
-                self.session(Narrowing { recordings: Some(untold.clone()), ..Narrowing::to(projects.clone()) });
             let query = format!("SELECT DISTINCT recording_id FROM {table} WHERE {condition}");
-            let statement = Statement { query, project: None, parameters: test.1.iter().map(parameter).collect() };
-            let read = async move { session.read(&statement, |rows| rows.batches.try_collect::<Vec<_>>()).await };
-            for batch in self.runner.run(party, read).await? {
-                let ids = cast(batch.column(0), &DataType::Utf8).map_err(ApiError::internal)?;
-                passed.extend(ids.as_string::<i32>().iter().filter_map(|id| untold.take(&id?.parse().ok()?)));
+            for batch in self.ask_about(party, projects, &untold, query, &test.1).await? {
+                passed.extend(recording_ids(&batch)?.iter().filter_map(|id| untold.take(id)));
             }
         }
         Ok(passed)
     }
+
+    /// Runs a query over the rows of these recordings alone.
+    pub(crate) async fn ask_about(
+        &self,
+        party: Party,
+        projects: &Projects,
+        recordings: &BTreeSet<RecordingId>,
+        query: String,
+        parameters: &[Value],
+    ) -> Result<Vec<RecordBatch>> {
+        if recordings.is_empty() {
+            return Ok(Vec::new());
+        }
+        let session =
+            self.session(Narrowing { recordings: Some(recordings.clone()), ..Narrowing::to(projects.clone()) });
+        let statement = Statement { query, project: None, parameters: parameters.iter().map(parameter).collect() };
+        let read = async move { session.read(&statement, |rows| rows.batches.try_collect::<Vec<_>>()).await };
+        self.runner.run(party, read).await
+    }
+}
+
+/// From the first column.
+pub(crate) fn recording_ids(batch: &RecordBatch) -> Result<Vec<RecordingId>> {
+    let ids = cast(batch.column(0), &DataType::Utf8).map_err(ApiError::internal)?;
+    ids.as_string::<i32>().iter().map(|id| id.unwrap_or_default().parse().map_err(ApiError::internal)).collect()
 }
 
 fn fits_outline(row: &RecordingRow, search: &Search) -> bool {

@@ -1,4 +1,4 @@
-//! Projects, keys, policies and threads, the files on them, legal holds and the audit trail.
+//! Projects, keys, policies and threads, the files on them, share links, legal holds and the audit trail.
 //!
 //! It stores no text that has not passed the redaction engine, and no key that could be read back.
 
@@ -11,6 +11,7 @@ mod keys;
 mod policies;
 mod projects;
 mod quotas;
+mod shares;
 mod threads;
 
 use std::sync::Arc;
@@ -48,6 +49,9 @@ impl Review {
         registry.add::<ProjectsList>(&review);
         registry.add::<QuotasGet>(&review);
         registry.add::<QuotasSet>(&review);
+        registry.add::<SharesCreate>(&review);
+        registry.add::<SharesList>(&review);
+        registry.add::<SharesRevoke>(&review);
         registry.add::<ThreadsCreate>(&review);
         registry.add::<ThreadsGet>(&review);
         registry.add::<ThreadsList>(&review);

@@ -59,8 +59,11 @@ impl Handler<ThreadsList> for Review {
     async fn handle(&self, caller: &Caller, input: threads::List) -> Result<Paged<Thread>> {
         let projects = self.catalog.narrow(caller.projects(), input.project_id).await?;
         let mut offset = input.offset.unwrap_or_default();
-        let (ids, total) =
-            self.catalog.threads(&projects, input.draft, offset, input.limit.unwrap_or(DEFAULT_PAGE)).await?;
+        let places = offset..offset + input.limit.unwrap_or(DEFAULT_PAGE);
+        let (ids, total) = match &input.text {
+            Some(text) => self.catalog.threads_with(text, &projects, input.draft, places).await?,
+            None => self.catalog.threads(&projects, input.draft, places).await?,
+        };
         let (mut items, mut bytes) = (Vec::<Thread>::new(), 0);
         for id in ids {
             let thread = match self.catalog.thread_view(id, &projects).await {

@@ -1,6 +1,7 @@
 //! The server's settings. Each is a flag, a variable and a key of the TOML file.
 
 mod declare;
+mod proxy;
 mod services;
 
 use std::path::PathBuf;
@@ -35,7 +36,7 @@ declare::settings! {
     /// The folder for keys and for the embedded back ends [default: ./playhead-data]
     #[arg(long, env = "PLAYHEAD_DATA", value_name = "DIR")]
     data: PathBuf = DEFAULT_DATA.into();
-    /// The address for HTTP, gRPC, Flight SQL and MCP [default: 127.0.0.1:7420]
+    /// The address for the viewer, HTTP, gRPC, Flight SQL and MCP [default: 127.0.0.1:7420]
     #[arg(long, env = "PLAYHEAD_LISTEN", value_name = "ADDR")]
     listen: String;
     /// A PEM certificate chain, to serve TLS on that address; read again when it changes
@@ -101,6 +102,21 @@ declare::settings! {
     /// An administrator's key, of 24 characters or more [default: made in the data folder]
     #[arg(long, env = "PLAYHEAD_ADMIN_KEY", value_name = "KEY", hide_env_values = true)]
     admin_key: String;
+    /// How long a browser stays signed in [default: 12]
+    #[arg(long, env = "PLAYHEAD_SESSION_HOURS", value_name = "HOURS")]
+    session_hours: u16 = 12;
+    /// The addresses or ranges of a proxy that signs people in, such as 10.0.4.0/24
+    #[arg(long, env = "PLAYHEAD_TRUSTED_PROXY", value_name = "RANGE", value_delimiter = ',')]
+    trusted_proxy: Vec<String> = Vec::new();
+    /// The header in which that proxy names the person, such as X-Forwarded-Email
+    #[arg(long, env = "PLAYHEAD_PROXY_IDENTITY_HEADER", value_name = "NAME")]
+    proxy_identity_header: String;
+    /// The header in which it lists their groups, with commas between them
+    #[arg(long, env = "PLAYHEAD_PROXY_GROUPS_HEADER", value_name = "NAME")]
+    proxy_groups_header: String;
+    /// A role for a person, group:NAME or *; repeat it, or put `;` between them. The first that fits counts
+    #[arg(long, env = "PLAYHEAD_PROXY_ROLE", value_name = "WHO=ROLE[@PROJECT,...]", value_delimiter = ';')]
+    proxy_role: Vec<String> = Vec::new();
     /// The memory that requests, stages and SQL share [default: 1024]
     #[arg(long, env = "PLAYHEAD_MEMORY_MB", value_name = "MB")]
     memory_mb: usize = 1024;
@@ -180,6 +196,7 @@ impl Settings {
         );
         let counts = [
             ("--kafka-partitions", self.kafka_partitions > 0),
+            ("--session-hours", self.session_hours > 0),
             ("--max-pending", self.max_pending > 0),
             ("--sweep-seconds", self.sweep_seconds > 0),
             ("--journal-days", self.journal_days > 0),
@@ -192,6 +209,7 @@ impl Settings {
             ensure!(is_valid, "{flag} must be at least 1");
         }
         self.cluster()?;
+        self.proxy()?;
         Ok(())
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use axum::{
     body::Body,
     extract::{Path, Request, State},
-    http::{HeaderMap, StatusCode, header},
+    http::{StatusCode, header, request::Parts},
     response::{AppendHeaders, IntoResponse, Response},
 };
 use futures::{StreamExt, stream};
@@ -20,9 +20,9 @@ use crate::{
     ByteRange, Caller, Code, Download, Result, grpc::parse, operations::assets::UploadVideo, registry::SUCCESS,
 };
 
-pub(super) async fn asset(State(api): State<Api>, Path(id): Path<String>, headers: HeaderMap) -> Result<Response> {
-    let caller = api.caller(&headers).await?;
-    let wanted = headers.get(header::RANGE).and_then(|value| byte_range(value.to_str().ok()?));
+pub(super) async fn asset(State(api): State<Api>, Path(id): Path<String>, request: Parts) -> Result<Response> {
+    let caller = api.caller(&request).await?;
+    let wanted = request.headers.get(header::RANGE).and_then(|value| byte_range(value.to_str().ok()?));
     match api.registry.asset_file(&caller, parse("assetId", &id)?, wanted).await {
         Err(error) if error.code == Code::RangeNotSatisfiable => {
             let length =
@@ -33,8 +33,8 @@ pub(super) async fn asset(State(api): State<Api>, Path(id): Path<String>, header
     }
 }
 
-pub(super) async fn bundle(State(api): State<Api>, Path(id): Path<String>, headers: HeaderMap) -> Result<Response> {
-    let caller = api.caller(&headers).await?;
+pub(super) async fn bundle(State(api): State<Api>, Path(id): Path<String>, request: Parts) -> Result<Response> {
+    let caller = api.caller(&request).await?;
     Ok(send(api.registry.bundle(&caller, parse("threadId", &id)?).await?, "attachment", caller))
 }
 
@@ -47,7 +47,7 @@ pub(super) async fn video(State(api): State<Api>, Path(id): Path<String>, reques
         Ok(chunk.map(|chunk| (chunk, (incoming, pace))))
     });
     let received = async {
-        let caller = api.caller(&parts.headers).await?;
+        let caller = api.caller(&parts).await?;
         let about = video_fields(parse("threadId", &id)?, parts.uri.query().unwrap_or_default())?;
         api.registry.video(&caller, about, chunks.boxed()).await
     };

@@ -49,7 +49,7 @@ impl Backend for InProcess {
 
 pub(super) async fn serve(State(api): State<Api>, request: Request) -> Result<Response> {
     let (mut parts, body) = request.into_parts();
-    let (caller, _, message) = api.admit(&parts.headers, body, Some(&MESSAGE)).await?;
+    let (caller, _, message) = Api::admit(api.key_holder(&parts.headers), &parts.headers, body, Some(&MESSAGE)).await?;
     let profile = url::form_urlencoded::parse(parts.uri.query().unwrap_or_default().as_bytes())
         .find(|(name, _)| name == "profile");
     let profile = profile.map_or(Ok(Profile::Full), |(_, value)| parse("profile", &value))?;

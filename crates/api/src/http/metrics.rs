@@ -8,13 +8,13 @@ use std::{
 
 use axum::{
     extract::State,
-    http::{HeaderMap, HeaderValue, header},
+    http::{HeaderMap, header},
     response::{IntoResponse, Response},
 };
 use playhead_catalog::Digest;
 use tokio::time::timeout;
 
-use super::Api;
+use super::{Api, authorization};
 use crate::{
     ApiError, Caller, Code, Result,
     operations::{MetricsGet, Nothing},
@@ -28,9 +28,9 @@ const LONGEST_PAUSE: Duration = Duration::from_secs(5 * 60);
 pub(super) struct Scrapers(Mutex<HashMap<Digest, (Caller, Instant)>>);
 
 pub(super) async fn scrape(State(api): State<Api>, headers: HeaderMap) -> Result<Response> {
-    let presented = headers.get(header::AUTHORIZATION).map(HeaderValue::as_bytes).unwrap_or_default();
+    let presented = authorization(&headers).unwrap_or_default();
     let key = api.gate.catalog.hasher("scraper").add(presented).digest();
-    let checked = timeout(KEY_CHECK_TIMEOUT, api.caller(&headers)).await;
+    let checked = timeout(KEY_CHECK_TIMEOUT, api.key_holder(&headers)).await;
     let caller = match checked.unwrap_or_else(|late| Err(ApiError::outage(Code::Unavailable, "the catalog", late))) {
         Err(refusal) if refusal.code == Code::Unauthenticated => {
             api.scrapers.with(|known| known.remove(&key));

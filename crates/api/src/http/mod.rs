@@ -5,6 +5,7 @@ mod files;
 mod mcp;
 mod metrics;
 mod origins;
+mod session;
 
 use std::sync::{Arc, LazyLock};
 
@@ -46,20 +47,21 @@ struct Api {
 }
 
 impl Api {
-    async fn caller(&self, headers: &HeaderMap) -> Result<Caller> {
-        self.gate.authenticate(headers.get(header::AUTHORIZATION).map(HeaderValue::as_bytes)).await
+    /// For the paths that no browser calls.
+    async fn key_holder(&self, headers: &HeaderMap) -> Result<Caller> {
+        self.gate.authenticate(authorization(headers)).await
     }
 
     /// `spec` is looked at only for a caller with a key.
     async fn admit(
-        &self,
+        caller: impl Future<Output = Result<Caller>>,
         headers: &HeaderMap,
         body: Body,
         spec: Option<&'static Spec>,
     ) -> Result<(Caller, &'static Spec, Bytes)> {
         let mut incoming = body::Incoming::new(body);
         let admitted = async {
-            let caller = self.caller(headers).await?;
+            let caller = caller.await?;
             let spec = spec.ok_or_else(|| ApiError::new(Code::NotFound, "no such operation"))?;
             let content = incoming.read(headers, spec, &caller).await?;
             Ok((caller, spec, content))
@@ -71,6 +73,10 @@ impl Api {
         }
         admitted
     }
+}
+
+fn authorization(headers: &HeaderMap) -> Option<&[u8]> {
+    headers.get(header::AUTHORIZATION).map(HeaderValue::as_bytes)
 }
 
 pub fn router(registry: Registry, gate: Gate, readiness: Readiness) -> Router {
@@ -87,6 +93,7 @@ pub fn router(registry: Registry, gate: Gate, readiness: Readiness) -> Router {
             "/api/{operation}",
             post(operation).fallback(async || ApiError::new(Code::MethodNotAllowed, "operations take POST")),
         )
+        .route("/api/session", get(session::show).post(session::sign_in).delete(session::sign_out))
         .route("/api/assets/{id}", get(files::asset))
         .route("/api/threads/{id}/archive", get(files::bundle))
         .route("/api/threads/{id}/video", put(files::video))
@@ -107,7 +114,8 @@ pub fn router(registry: Registry, gate: Gate, readiness: Readiness) -> Router {
 
 async fn operation(State(api): State<Api>, Path(name): Path<String>, request: Request) -> Result<Response> {
     let (parts, body) = request.into_parts();
-    let (caller, spec, content) = api.admit(&parts.headers, body, operations::named(&name)).await?;
+    let (caller, spec, content) =
+        Api::admit(api.caller(&parts), &parts.headers, body, operations::named(&name)).await?;
     let reply =
         api.registry.call_with_json(spec, &caller, content, parts.uri.query().unwrap_or_default().into()).await?;
     caller.shrink_to(reply.len());
@@ -116,7 +124,7 @@ async fn operation(State(api): State<Api>, Path(name): Path<String>, request: Re
 
 async fn description(State(api): State<Api>, headers: HeaderMap) -> Result<Response> {
     static DOCUMENT: LazyLock<String> = LazyLock::new(|| openapi::document().to_string());
-    api.caller(&headers).await.map(|_| (JSON, DOCUMENT.as_str()).into_response())
+    api.key_holder(&headers).await.map(|_| (JSON, DOCUMENT.as_str()).into_response())
 }
 
 async fn signing_key(State(api): State<Api>) -> Result<Response> {

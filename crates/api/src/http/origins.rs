@@ -2,7 +2,7 @@
 
 use axum::{
     extract::Request,
-    http::{HeaderValue, Method, StatusCode, header},
+    http::{HeaderMap, HeaderValue, Method, StatusCode, Uri, header},
     middleware::Next,
     response::{IntoResponse, Response},
 };
@@ -11,8 +11,12 @@ use crate::{ApiError, Code};
 
 pub(super) async fn check(request: Request, next: Next) -> Response {
     let origin = request.headers().get(header::ORIGIN).cloned();
-    if origin.as_ref().is_some_and(|origin| !is_allowed(origin, &request)) {
-        return ApiError::new(Code::OriginDenied, "requests from this Origin are not allowed").into_response();
+    if origin.as_ref().is_some_and(|origin| !is_extension(origin) && !is_own(request.headers(), request.uri())) {
+        return ApiError::new(
+            Code::OriginDenied,
+            "requests from this Origin are not allowed; a proxy must pass the Host header on",
+        )
+        .into_response();
     }
     let mut response = if request.method() == Method::OPTIONS { preflight() } else { next.run(request).await };
     if let Some(origin) = origin {
@@ -26,14 +30,19 @@ pub(super) async fn check(request: Request, next: Next) -> Response {
     response
 }
 
-fn is_allowed(origin: &HeaderValue, request: &Request) -> bool {
-    let host = request.headers().get(header::HOST).and_then(|host| host.to_str().ok());
-    let host = host.or_else(|| request.uri().authority().map(|authority| authority.as_str()));
-    match origin.to_str().ok().and_then(|origin| origin.split_once("://")) {
-        Some(("chrome-extension", id)) => !id.is_empty() && id.bytes().all(|byte| byte.is_ascii_lowercase()),
+/// Whether the request says that it comes from a page of this server.
+pub(super) fn is_own(headers: &HeaderMap, uri: &Uri) -> bool {
+    let text = |name| headers.get(name).and_then(|value| value.to_str().ok());
+    let host = text(header::HOST).or_else(|| uri.authority().map(|authority| authority.as_str()));
+    match text(header::ORIGIN).and_then(|origin| origin.split_once("://")) {
         Some(("http" | "https", authority)) => host.is_some_and(|host| host.eq_ignore_ascii_case(authority)),
         _ => false,
     }
+}
+
+fn is_extension(origin: &HeaderValue) -> bool {
+    let id = origin.as_bytes().strip_prefix(b"chrome-extension://");
+    id.is_some_and(|id| !id.is_empty() && id.iter().all(u8::is_ascii_lowercase))
 }
 
 fn preflight() -> Response {

@@ -8,6 +8,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Addition, Base64, Fields, check_page, threads::Thread};
+use crate::About;
 
 #[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -183,7 +184,11 @@ impl Fields for UploadVideo {
     }
 }
 
-impl Fields for Get {}
+impl Fields for Get {
+    fn reads(&self) -> Option<About> {
+        Some(About::Asset(self.asset_id))
+    }
+}
 
 impl Fields for List {
     fn check(&self) -> Result<(), Invalid> {

@@ -9,18 +9,20 @@ pub mod holds;
 pub mod index;
 pub mod keys;
 pub mod policies;
+pub mod problems;
 pub mod projects;
 pub mod quotas;
 pub mod recordings;
 pub mod retention;
 pub mod search;
+pub mod shares;
 pub mod sql;
 pub mod threads;
 pub mod uploads;
 
 pub use additions::{Addition, Base64};
 use bytes::Bytes;
-use playhead_catalog::{AuditFilter, Hold};
+use playhead_catalog::{AuditFilter, Hold, Share};
 use playhead_formats::digest::Digest;
 use playhead_model::{
     Invalid,
@@ -31,7 +33,7 @@ use playhead_model::{
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
-use crate::{Input, Operation, Scopes, Spec};
+use crate::{About, Input, Operation, Scopes, Spec};
 
 const ADMIN_ONLY: &[Role] = &[];
 const READERS: &[Role] = &[Viewer, Reviewer, Analyst];
@@ -108,6 +110,13 @@ operations! {
     /// A thread's private notes, oldest first.
     NotesList: threads::Get => Items<threads::Comment> = read("notes.list", REVIEWERS);
 
+    /// Makes a link that reads one thread without a key, until it expires or is revoked.
+    SharesCreate: shares::Create => shares::Created = write("shares.create", REVIEWERS);
+    /// A thread's links that still work, oldest first.
+    SharesList: threads::Get => Items<Share> = read("shares.list", REVIEWERS);
+    /// Ends a link at once.
+    SharesRevoke: shares::Revoke => Share = write("shares.revoke", REVIEWERS);
+
     /// Adds an image to a thread: a screenshot, a saved frame of a recording, or a new version of either.
     AssetsUpload: assets::Upload => assets::Uploaded = write("assets.upload", WRITERS).for_agents();
     /// Adds a WebM video to a thread.
@@ -151,6 +160,8 @@ operations! {
     RecordingsList: recordings::List => recordings::Listed = read("recordings.list", READERS).for_agents();
     /// Finds recordings, newest first, by time, URL, text, subject, tag, error group, HTTP status and signal.
     RecordingsSearch: search::Search => search::Found = read("recordings.search", READERS).for_agents();
+    /// How many errors and failed requests each of some recordings has. Those that are not indexed are left out.
+    RecordingsProblems: problems::Of => Items<problems::Problems> = read("recordings.problems", READERS);
     /// What has happened to recordings since a cursor, in order and without gaps. It can wait for the next change.
     RecordingsChanges: recordings::Since => recordings::Changes = read("recordings.changes", READERS)
         .needing(Scopes::OwnOr(&["recordings.list"]));
@@ -260,6 +271,10 @@ trait Fields: DeserializeOwned + Send + 'static {
     fn check(&self) -> Result<(), Invalid> {
         Ok(())
     }
+
+    fn reads(&self) -> Option<About> {
+        None
+    }
 }
 
 impl<T: Fields> Input for T {
@@ -274,6 +289,10 @@ impl<T: Fields> Input for T {
 
     fn validate(&self) -> Result<(), Invalid> {
         self.check()
+    }
+
+    fn about(&self) -> Option<About> {
+        self.reads()
     }
 }
 
@@ -319,7 +338,7 @@ fn check_idempotency_key(key: &str) -> Result<(), Invalid> {
 }
 
 /// Names are shown in tables and logs.
-fn check_name(name: &str) -> Result<(), Invalid> {
+pub(crate) fn check_name(name: &str) -> Result<(), Invalid> {
     Invalid::check_length("name", name.trim(), 1..=120)?;
     Invalid::unless(!name.contains(char::is_control), "name", || "must not hold control characters".into())
 }

@@ -7,6 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Fields, assets::Asset, threads::Snapshot};
+use crate::About;
 
 pub const DEFAULT_PAGE: usize = 100;
 pub const LARGEST_EVENT_PAGE: usize = 500;
@@ -113,6 +114,8 @@ impl Fields for Since {
 #[derive(Serialize, Deserialize, JsonSchema)]
 pub struct Whole {
     pub recording: Recording,
+    #[serde(default)]
+    pub redactions: Report,
 }
 
 #[derive(Serialize, Deserialize, JsonSchema)]
@@ -161,21 +164,37 @@ impl Fields for Locate {
     }
 }
 
-impl Fields for Get {}
+impl Fields for Get {
+    fn reads(&self) -> Option<About> {
+        Some(About::Recording(self.recording_id))
+    }
+}
 
 impl Fields for Status {
+    fn reads(&self) -> Option<About> {
+        Some(About::Recording(self.recording_id))
+    }
+
     fn check(&self) -> Result<(), Invalid> {
         Invalid::check_range("waitMs", self.wait_ms.unwrap_or_default(), 0..=LONGEST_WAIT_MS)
     }
 }
 
 impl Fields for List {
+    fn reads(&self) -> Option<About> {
+        self.thread_id.map(About::Thread)
+    }
+
     fn check(&self) -> Result<(), Invalid> {
         Invalid::check_range("limit", self.limit.unwrap_or(DEFAULT_PAGE), 1..=LARGEST_LIST_PAGE)
     }
 }
 
 impl Fields for Events {
+    fn reads(&self) -> Option<About> {
+        Some(About::Recording(self.recording_id))
+    }
+
     fn check(&self) -> Result<(), Invalid> {
         Invalid::check_range("offset", self.offset.unwrap_or_default(), 0..=RecordingLimits::IMPORT.events)?;
         Invalid::check_range("limit", self.limit.unwrap_or(DEFAULT_PAGE), 1..=LARGEST_EVENT_PAGE)?;

@@ -7,6 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Addition, Fields, assets::Asset, check_idempotency_key, check_page, check_subject};
+use crate::About;
 
 const SNAPSHOT_COMMENTS: usize = 500;
 const SNAPSHOT_FRAMES: usize = 100;
@@ -39,6 +40,9 @@ pub struct List {
     pub project_id: Option<ProjectId>,
     /// Only drafts, or none of them.
     pub draft: Option<bool>,
+    /// In the thread's text or its page's URL, in upper or lower case.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub text: Option<String>,
     pub offset: Option<usize>,
     pub limit: Option<usize>,
 }
@@ -163,10 +167,15 @@ impl Fields for Create {
     }
 }
 
-impl Fields for Get {}
+impl Fields for Get {
+    fn reads(&self) -> Option<About> {
+        Some(About::Thread(self.thread_id))
+    }
+}
 
 impl Fields for List {
     fn check(&self) -> Result<(), Invalid> {
+        self.text.iter().try_for_each(|text| Invalid::check_length("text", text.trim(), 1..=2000))?;
         check_page(self.offset, self.limit)
     }
 }

@@ -31,7 +31,7 @@ pub use limits::SqlLimits;
 use playhead_api::{
     ApiError, Caller, Code, Description, Handler, Queries, Registry, Result, Rows, Statement, Table,
     operations::{
-        RecordingsSearch, SqlQuery,
+        RecordingsProblems, RecordingsSearch, SqlQuery,
         sql::{Answer, Query},
     },
 };
@@ -68,6 +68,7 @@ impl Sql {
     pub fn register(self, registry: &mut Registry) {
         let sql = Arc::new(self);
         registry.add::<SqlQuery>(&sql);
+        registry.add::<RecordingsProblems>(&sql);
         registry.add::<RecordingsSearch>(&sql);
         registry.add_queries(sql);
     }

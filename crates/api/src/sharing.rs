@@ -1,0 +1,44 @@
+//! Keeps the holder of a share link to its one thread.
+
+use playhead_catalog::{AccessKey, Share};
+use playhead_model::{AssetId, Grant, KeyId, Projects, RecordingId, ThreadId};
+
+use crate::{ApiError, Caller, Code, Gate, Result, caller::Credential, operations::shares::READS};
+
+/// The one thing that an input reads.
+#[derive(Clone, Copy)]
+pub enum About {
+    Thread(ThreadId),
+    Recording(RecordingId),
+    Asset(AssetId),
+}
+
+impl Gate {
+    pub(crate) fn holder_of(&self, share: Share) -> Caller {
+        let key = AccessKey {
+            id: KeyId::from_bytes(*share.id.as_bytes()),
+            name: format!("link shared by {}", share.author.name),
+            grant: Grant::Scopes(READS.map(|spec| spec.name.into()).into()),
+            projects: Projects::Only(vec![share.project_id]),
+            created_at: share.created_at,
+            expires_at: Some(share.expires_at),
+            revoked_at: None,
+        };
+        self.caller(key, Credential::Share(share.thread_id))
+    }
+}
+
+impl Caller {
+    /// An input that does not say what it is about is closed to a link, so a new operation is too.
+    pub(crate) async fn check_reaches(&self, about: Option<About>) -> Result<()> {
+        let Credential::Share(shared) = self.credential else { return Ok(()) };
+        let (catalog, projects) = (self.catalog(), self.projects());
+        let (kind, thread) = match about {
+            None => return Err(ApiError::new(Code::Forbidden, "a share link only reads its own thread")),
+            Some(About::Thread(id)) => ("thread", id),
+            Some(About::Recording(id)) => ("recording", catalog.recording(id, projects).await?.thread_id),
+            Some(About::Asset(id)) => ("asset", catalog.asset(id, projects).await?.thread_id),
+        };
+        if thread == shared { Ok(()) } else { Err(playhead_catalog::Refusal::NotFound(kind).into()) }
+    }
+}
