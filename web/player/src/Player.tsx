@@ -1,0 +1,60 @@
+import { type ReactNode, useCallback, useEffect, useImperativeHandle, useState } from "react";
+import { Controls } from "./controls/Controls";
+import { FrameActions } from "./controls/FrameActions";
+import { usePlayback } from "./controls/usePlayback";
+import { Feed } from "./feed/Feed";
+import { ViewingContext, useSliced } from "./hooks";
+import { useLayout } from "./layout";
+import { buildTimeline } from "./model/timeline";
+import { Viewing } from "./model/viewing";
+import { SeekBar } from "./seek/SeekBar";
+import { Stage } from "./stage/Stage";
+import { useScreen } from "./stage/useScreen";
+import type { PlayerProps } from "./types";
+import "./Player.css";
+
+export function Player(props: PlayerProps): ReactNode {
+  // Each recording has a playhead and a feed of its own.
+  const [shown, setShown] = useState({ recording: props.recording, count: 0 });
+  if (shown.recording !== props.recording) setShown({ recording: props.recording, count: shown.count + 1 });
+  return <RecordingPlayer key={shown.count} {...props} />;
+}
+
+function RecordingPlayer({ recording, initial, ref, ...props }: PlayerProps): ReactNode {
+  const [viewing] = useState(() => new Viewing(recording, initial));
+  const [layout, setLayout] = useLayout();
+  const screen = useScreen(viewing, props.video);
+  const read = useCallback(() => buildTimeline(recording), [recording]);
+  const [timeline] = useSliced(screen.hasPainted ? read : undefined);
+  usePlayback(viewing.clock);
+  useEffect(() => viewing.clock.setIdle(timeline?.idle ?? []), [viewing, timeline]);
+  useImperativeHandle(ref, () => ({ show: (to) => viewing.show(to), moment: () => viewing.moment() }), [viewing]);
+
+  return (
+    <ViewingContext value={viewing}>
+      <div className="player" data-layout={layout}>
+        <div className="player-panels">
+          <section className="player-screen card" aria-label="Player">
+            <Stage screen={screen} layout={layout} onLayout={setLayout} />
+            <SeekBar
+              timeline={timeline}
+              blanks={screen.blanks.all}
+              points={props.points}
+              onOpenPoint={props.onOpenPoint}
+            />
+            <Controls failures={timeline?.failures}>
+              <FrameActions screen={screen} {...props} />
+            </Controls>
+          </section>
+          <section className="player-inspector card" aria-label="Inspector" aria-busy={!timeline}>
+            {timeline ? (
+              <Feed timeline={timeline} redactions={props.redactions} />
+            ) : (
+              <p className="player-empty muted">Reading events…</p>
+            )}
+          </section>
+        </div>
+      </div>
+    </ViewingContext>
+  );
+}

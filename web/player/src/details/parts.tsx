@@ -1,0 +1,81 @@
+import { type ReactNode, useState } from "react";
+import { Evidence } from "../Evidence";
+import type { Fact } from "../model/activity";
+import { cut, formatCount } from "../model/format";
+import "./parts.css";
+
+const FIRST_CHARACTERS = 5000;
+const FIRST_ITEMS = 100;
+/** Each request for more shows this many times as much. */
+const GROWTH = 10;
+
+function More({ left, noun, onClick }: { left: number; noun: string; onClick: () => void }): ReactNode {
+  if (left <= 0) return null;
+  return (
+    <button type="button" className="button details-more" onClick={onClick}>
+      Show more ({formatCount(left, noun)} left)
+    </button>
+  );
+}
+
+/** A text of any length, of which the start is laid out. */
+export function LongText({ text }: { text: string }): ReactNode {
+  const [length, setLength] = useState(FIRST_CHARACTERS);
+  return (
+    <>
+      <Evidence text={cut(text, length)} />
+      <More left={text.length - length} noun="character" onClick={() => setLength(length * GROWTH)} />
+    </>
+  );
+}
+
+export function Code({ text }: { text: string }): ReactNode {
+  return (
+    <pre className="details-code">
+      <LongText text={text} />
+    </pre>
+  );
+}
+
+/** Leaves out those without a value. */
+export function Facts({ facts }: { facts: Fact[] }): ReactNode {
+  const [most, setMost] = useState(FIRST_ITEMS);
+  const known = facts.filter(([, value]) => value !== undefined);
+  return (
+    <>
+      <dl className="details-facts">
+        {known.slice(0, most).map(([name, value = ""], index) => (
+          <div key={index}>
+            <dt>
+              <LongText text={name} />
+            </dt>
+            <dd>
+              <LongText text={value} />
+            </dd>
+          </div>
+        ))}
+      </dl>
+      <More left={known.length - most} noun="item" onClick={() => setMost(most * GROWTH)} />
+    </>
+  );
+}
+
+export function Part({ title, children }: { title: string; children: ReactNode }): ReactNode {
+  return (
+    <div className="details-part" role="group" aria-label={title}>
+      <h3>{title}</h3>
+      {children}
+    </div>
+  );
+}
+
+/** Written out only once it is opened. */
+export function RawJson({ value }: { value: unknown }): ReactNode {
+  const [isOpen, setOpen] = useState(false);
+  return (
+    <details className="details-part" onToggle={(event) => setOpen(event.currentTarget.open)}>
+      <summary>Raw JSON</summary>
+      {isOpen && <Code text={JSON.stringify(value ?? null, null, 2)} />}
+    </details>
+  );
+}

@@ -1,0 +1,3 @@
+export { formatTime } from "./model/format";
+export { Player } from "./Player";
+export type { Frame, Moment, PlayerHandle, PlayerProps, Point, VideoSource } from "./types";

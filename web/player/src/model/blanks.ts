@@ -1,0 +1,64 @@
+// Where the stage has nothing true to show, and why.
+
+import type { Recording, Video } from "@playhead/recording";
+import { formatTime } from "./format";
+import type { Outline } from "./outline";
+import type { Span } from "./sorted";
+import { videoGaps, videoTimeOf } from "./video";
+
+export interface Reason {
+  title: string;
+  detail: string;
+}
+
+export interface Blank extends Span, Reason {}
+
+export interface Blanks {
+  /** For the seek bar. */
+  all: Blank[];
+  /** Gives the same object throughout a stretch. */
+  at(atMs: number): Reason | undefined;
+}
+
+export function blankThroughout(title: string, detail: string): Blanks {
+  const reason = { title, detail };
+  return { all: [], at: () => reason };
+}
+
+export function replayBlanks({ durationMs, coverage }: Recording, outline: Outline): Blanks {
+  const firstMs = outline.snapshots[0]?.atMs;
+  if (firstMs === undefined) {
+    const stated = coverage.find((entry) => entry.channel === "replay")?.detail;
+    const found = outline.hasReplayEvents ? "The recording has no snapshot of the page." : "The page was not recorded.";
+    return blankThroughout("No replay", stated ? `${found} ${stated}` : found);
+  }
+  const cutoffMs = outline.cutoffMs ?? Infinity;
+  const before: Blank = {
+    fromMs: 0,
+    toMs: firstMs,
+    title: "Before the first snapshot",
+    detail: `The replay starts at ${formatTime(firstMs)}.`,
+  };
+  const after: Blank = {
+    fromMs: Math.max(0, cutoffMs),
+    toMs: durationMs,
+    title: "DOM replay stopped",
+    detail: `The page was not recorded after ${formatTime(cutoffMs)}. The other channels go on.`,
+  };
+  return {
+    all: [before, after].filter((blank) => blank.fromMs < blank.toMs),
+    at: (atMs) => (atMs > cutoffMs ? after : atMs < firstMs ? before : undefined),
+  };
+}
+
+export function videoBlanks(video: Video, recordingMs: number, videoMs: number): Blanks {
+  const title = "Video gap";
+  const all = videoGaps(video, recordingMs, videoMs).map((gap) => ({
+    ...gap,
+    title,
+    detail: `The video has no frame from ${formatTime(gap.fromMs)} to ${formatTime(gap.toMs)}.`,
+  }));
+  const instant = { title, detail: "The video has no frame at this moment." };
+  const around = (atMs: number): Reason => all.find((gap) => gap.fromMs <= atMs && atMs <= gap.toMs) ?? instant;
+  return { all, at: (atMs) => (videoTimeOf(video, atMs, videoMs) === undefined ? around(atMs) : undefined) };
+}

@@ -1,0 +1,55 @@
+import type { Recording, RecordingEvent } from "@playhead/recording";
+import { EventType } from "@rrweb/types";
+import { fieldsOf, isObject, numberOf, textOf } from "./json";
+import { clamp } from "./sorted";
+
+export interface Size {
+  width: number;
+  height: number;
+}
+
+export interface Snapshot {
+  seq: number;
+  atMs: number;
+  size: Size;
+}
+
+/** The little that the stage needs to know of the whole recording before its first frame. */
+export interface Outline {
+  snapshots: Snapshot[];
+  pages: { atMs: number; url: string }[];
+  hasReplayEvents: boolean;
+  cutoffMs: number | undefined;
+}
+
+const USUAL_SIZE: Size = { width: 1280, height: 720 };
+const LONGEST_SIDE = 10_000;
+
+export function sizeOf(value: unknown): Size | undefined {
+  const [width, height] = [numberOf(fieldsOf(value).width), numberOf(fieldsOf(value).height)];
+  if (!width || !height) return undefined;
+  return { width: clamp(Math.round(width), 1, LONGEST_SIDE), height: clamp(Math.round(height), 1, LONGEST_SIDE) };
+}
+
+function pageUrl({ type, data }: RecordingEvent): string | undefined {
+  if (!isObject(data)) return undefined;
+  if (type === "replay") return data.type === EventType.Meta ? textOf(fieldsOf(data.data).href) : undefined;
+  const opensPage = type === "activity" && (data.action === "navigation" || data.action === "document-start");
+  return opensPage ? textOf(data.url) : undefined;
+}
+
+export function outlineOf({ events, environment }: Recording): Outline {
+  const { viewport, replayStoppedAtMs } = fieldsOf(environment);
+  const outline: Outline = { snapshots: [], pages: [], hasReplayEvents: false, cutoffMs: numberOf(replayStoppedAtMs) };
+  let size = sizeOf(viewport) ?? USUAL_SIZE;
+  for (const event of events) {
+    const url = pageUrl(event);
+    if (url) outline.pages.push({ atMs: event.atMs, url });
+    if (event.type !== "replay") continue;
+    outline.hasReplayEvents = true;
+    const { type, data } = fieldsOf(event.data);
+    if (type === EventType.Meta) size = sizeOf(data) ?? size;
+    if (type === EventType.FullSnapshot) outline.snapshots.push({ seq: event.seq, atMs: event.atMs, size });
+  }
+  return outline;
+}

@@ -1,0 +1,61 @@
+import type { Recording } from "@playhead/recording";
+import type { Moment } from "../types";
+import { Clock } from "./clock";
+import { type Outline, outlineOf } from "./outline";
+import { Store } from "./store";
+import { ENVIRONMENT_SEQ } from "./timeline";
+import { videoStartMs } from "./video";
+
+/** A new object for each choice, so that choosing an event again reveals it again. */
+export interface Selection {
+  seq: number;
+  atMs: number;
+}
+
+/** One recording being looked at: its playhead, and the event that is open. */
+export class Viewing extends Store<{ selection: Selection | undefined }> {
+  readonly outline: Outline;
+  readonly clock: Clock;
+  private hasFrame = false;
+
+  constructor(
+    readonly recording: Recording,
+    initial: Partial<Moment> = {},
+  ) {
+    super({ selection: undefined });
+    this.outline = outlineOf(recording);
+    const startMs = recording.video ? videoStartMs(recording.video) : (this.outline.snapshots[0]?.atMs ?? 0);
+    this.clock = new Clock(recording.durationMs, startMs);
+    this.show(initial);
+  }
+
+  /** Pauses there. A `seq` that names an event wins over `atMs`. */
+  show({ atMs, seq }: Partial<Moment>): void {
+    const event = seq === undefined ? undefined : this.recording.events[seq];
+    this.clock.pause();
+    this.clock.seek(event?.atMs ?? atMs ?? this.clock.state.atMs);
+    this.update({ selection: event && { seq: event.seq, atMs: event.atMs } });
+  }
+
+  /** The environment holds throughout, so opening it moves nothing. */
+  open(seq: number): void {
+    if (seq === ENVIRONMENT_SEQ) this.update({ selection: { seq, atMs: 0 } });
+    else this.show({ seq });
+  }
+
+  /** Marks the first frame, for whoever measures it. */
+  noteFrame(): void {
+    if (!this.hasFrame) performance.mark("playhead:first-frame");
+    this.hasFrame = true;
+  }
+
+  close(): void {
+    this.update({ selection: undefined });
+  }
+
+  /** Names the open event only while the playhead is on it, since its `seq` would win over the time. */
+  moment(): Moment {
+    const [{ atMs }, { selection }] = [this.clock.state, this.state];
+    return selection?.atMs === atMs && selection.seq !== ENVIRONMENT_SEQ ? { atMs, seq: selection.seq } : { atMs };
+  }
+}

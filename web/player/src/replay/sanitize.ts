@@ -1,0 +1,63 @@
+// Makes the copies that rrweb is given. It changes what it plays, so it never gets the recording's own objects.
+
+import { IncrementalSource, NodeType } from "@rrweb/types";
+import { type Fields, asText, isObject, itemsOf, textOf } from "../model/json";
+import { isFrame, safeAttributes } from "./attributes";
+import type { BlockedAssets } from "./blocked";
+
+const INLINE_FONT = /^url\(["']?data:[^()\\]*\)( format\([\w"'-]+\))?$/;
+
+export function safeNode(node: unknown, blocked: BlockedAssets): Fields {
+  if (!isObject(node)) throw new Error("a node is not an object");
+  if (node.type !== NodeType.Element && node.type !== NodeType.Document) return { ...node };
+  const childNodes = itemsOf(node.childNodes).map((child) => safeNode(child, blocked));
+  if (node.type === NodeType.Document) return { ...node, childNodes };
+  if (typeof node.tagName !== "string") throw new Error("an element has no tag name");
+  const [id, tag] = [node.id, node.tagName.toLowerCase()];
+  // rrweb hides scripts only in lower case, and not in shadow roots.
+  if (tag === "script") return { ...node, tagName: "noscript", attributes: { style: "display: none" }, childNodes };
+  if (isFrame(tag)) blocked.add("frame", "", id);
+  return { ...node, attributes: safeAttributes(node.attributes, { id, tag }, blocked), childNodes };
+}
+
+function listOf(mutation: Fields, name: string): Fields[] {
+  const list = mutation[name] ?? [];
+  if (!Array.isArray(list) || !list.every(isObject)) throw new Error(`its ${name} are not a list of changes`);
+  return list;
+}
+
+function safeMutation(mutation: Fields, tagOf: (id: unknown) => string, blocked: BlockedAssets): Fields {
+  const addedTags = new Map<unknown, string>();
+  const adds = listOf(mutation, "adds").map((add) => {
+    const node = safeNode(add.node, blocked);
+    if (node.type === NodeType.Document) blocked.supply(add.parentId);
+    addedTags.set(node.id, textOf(node.tagName)?.toLowerCase() ?? "");
+    return { ...add, node };
+  });
+  const attributes = listOf(mutation, "attributes").map(({ id, attributes: changed }) => ({
+    id,
+    attributes: safeAttributes(changed, { id, tag: addedTags.get(id) ?? tagOf(id) }, blocked),
+  }));
+  return { ...mutation, adds, attributes, removes: listOf(mutation, "removes"), texts: listOf(mutation, "texts") };
+}
+
+/** The data of an incremental event, or nothing if it must not be played. */
+export function safeChange(change: Fields, tagOf: (id: unknown) => string, blocked: BlockedAssets): Fields | undefined {
+  switch (change.source) {
+    case IncrementalSource.Mutation:
+      return safeMutation(change, tagOf, blocked);
+    case IncrementalSource.Font: {
+      // rrweb makes the font in the app's own window, under the app's policy.
+      const source = asText(change.fontSource);
+      if (change.buffer ? source.startsWith("[") : INLINE_FONT.test(source)) return { ...change, fontSource: source };
+      return void blocked.add("font", /url\(["']?([^"')]*)/.exec(source)?.[1] ?? source);
+    }
+    case IncrementalSource.CanvasMutation:
+      return void blocked.add("canvas", "");
+    case IncrementalSource.MediaInteraction:
+      return undefined;
+    default:
+      if (typeof change.source !== "number") throw new Error("it does not say what changed");
+      return change;
+  }
+}

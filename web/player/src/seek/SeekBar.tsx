@@ -1,0 +1,94 @@
+import { type ReactNode, useMemo, useRef } from "react";
+import { seekByKey } from "../controls/usePlayback";
+import { useClock, useSize, useViewing } from "../hooks";
+import type { Blank } from "../model/blanks";
+import { formatTime } from "../model/format";
+import { KINDS, KIND_NAMES, type Mark, pointMarks } from "../model/markers";
+import type { Span } from "../model/sorted";
+import type { Timeline } from "../model/timeline";
+import type { PlayerProps } from "../types";
+import { Markers } from "./Markers";
+import { percentOf, stretchStyle } from "./scale";
+import "./SeekBar.css";
+
+interface Props extends Pick<PlayerProps, "points" | "onOpenPoint"> {
+  timeline: Timeline | undefined;
+  blanks: Blank[];
+}
+
+function Slider({ whole }: { whole: Span }): ReactNode {
+  const { clock } = useViewing();
+  const atMs = useClock((state) => state.atMs);
+  return (
+    <>
+      <div className="seek-played" style={stretchStyle({ fromMs: 0, toMs: atMs }, whole)} />
+      <input
+        type="range"
+        aria-label="Seek"
+        aria-valuetext={`${formatTime(atMs)} of ${formatTime(whole.toMs)}`}
+        max={whole.toMs}
+        value={Math.round(atMs)}
+        onChange={(event) => clock.seek(event.target.valueAsNumber)}
+        onKeyDown={(event) => seekByKey(clock, event.nativeEvent)}
+      />
+      <div className="seek-playhead" style={{ left: `${percentOf(atMs, whole)}%` }} />
+    </>
+  );
+}
+
+export function SeekBar({ timeline, blanks, points, onOpenPoint }: Props): ReactNode {
+  const viewing = useViewing();
+  const element = useRef<HTMLDivElement>(null);
+  const { width } = useSize(element);
+  const whole = { fromMs: 0, toMs: viewing.clock.durationMs };
+  const pins = useMemo(() => pointMarks(points ?? []), [points]);
+  const skipsIdle = useClock((state) => state.skipsIdle);
+  const idle = skipsIdle ? timeline?.idle.filter(({ fromMs, toMs }) => (toMs - fromMs) * width >= whole.toMs) : [];
+  const choose = (mark: Mark): void => {
+    if (mark.kind !== "point") return viewing.open(mark.seq);
+    viewing.show({ atMs: mark.atMs });
+    onOpenPoint?.(mark.point);
+  };
+  const lane = { whole, width, onChoose: choose };
+  return (
+    <div ref={element} className="seek">
+      {pins.length > 0 && <Markers label="Points" marks={pins} {...lane} />}
+      <Markers label="Markers" marks={timeline?.marks} {...lane} />
+      <div className="seek-track">
+        <Slider whole={whole} />
+        {idle?.map((it) => (
+          <div key={it.fromMs} className="seek-idle" style={stretchStyle(it, whole)} />
+        ))}
+        {blanks.map((blank, index) => (
+          <div
+            key={index}
+            className="seek-blank"
+            role="img"
+            aria-label={blank.detail}
+            style={stretchStyle(blank, whole)}
+          />
+        ))}
+      </div>
+      <ul className="seek-legend muted" aria-label="Legend">
+        {KINDS.filter((kind) => kind !== "point" || pins.length).map((kind) => (
+          <li key={kind}>
+            <span className="player-dot" data-kind={kind} />
+            {KIND_NAMES[kind]}
+          </li>
+        ))}
+        {blanks.length > 0 && (
+          <li>
+            <span className="seek-blank" />
+            No picture
+          </li>
+        )}
+        {skipsIdle && (
+          <li>
+            <span className="seek-idle" />
+            Idle
+          </li>
+        )}
+      </ul>
+    </div>
+  );
+}

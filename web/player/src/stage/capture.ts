@@ -1,0 +1,57 @@
+import type { Clock } from "../model/clock";
+import { pictureOf } from "../replay/picture";
+import type { Frame } from "../types";
+import type { Screen } from "./useScreen";
+
+/** Why no frame can be taken at that time. */
+export function frameObstacle(screen: Screen, hasVideo: boolean, atMs: number): string | undefined {
+  const cover = screen.coverAt(atMs);
+  if (cover) return `${cover.title}: there is no frame to take. ${cover.detail}`;
+  // The server ties each frame of such a recording to a time in its video.
+  const isInGap = hasVideo && screen.videoTimeAt(atMs) === undefined;
+  return isInGap ? "Video gap: a frame of a video recording must be of a moment that the video has." : undefined;
+}
+
+function whenArrived(clock: Clock): Promise<void> {
+  return new Promise((resolve) => {
+    const check = (): void => {
+      if (clock.state.waiting) return;
+      unsubscribe();
+      resolve();
+    };
+    const unsubscribe = clock.subscribe(check);
+    check();
+  });
+}
+
+function pngOf(source: CanvasImageSource, width: number, height: number): Promise<Blob> {
+  const canvas = new OffscreenCanvas(width, height);
+  const context = canvas.getContext("2d");
+  if (!context) throw new Error("The browser gave no canvas to draw the frame on.");
+  context.fillStyle = "white";
+  context.fillRect(0, 0, width, height);
+  context.drawImage(source, 0, 0, width, height);
+  return canvas.convertToBlob({ type: "image/png" });
+}
+
+async function imageOf({ medium, video, replay }: Screen): Promise<Blob> {
+  if (medium === "video") {
+    if (!video.decoded) throw new Error("The video has no decoded frame.");
+    return pngOf(video.decoded, video.decoded.videoWidth, video.decoded.videoHeight);
+  }
+  if (!replay.page?.document) throw new Error("The replay shows no page.");
+  const [{ width, height }, picture] = [replay.page.size, new Image()];
+  picture.src = pictureOf(replay.page.document);
+  await picture.decode().catch(() => Promise.reject(new Error("The browser could not draw the replayed page.")));
+  return pngOf(picture, width, height);
+}
+
+/** Pauses, and waits for the stage to reach the playhead. */
+export async function captureFrame(screen: Screen, clock: Clock, hasVideo: boolean): Promise<Frame> {
+  clock.pause();
+  await whenArrived(clock);
+  const { atMs } = clock.state;
+  const obstacle = frameObstacle(screen, hasVideo, atMs);
+  if (obstacle) throw new Error(obstacle);
+  return { atMs, videoTimeMs: screen.videoTimeAt(atMs), image: await imageOf(screen) };
+}
