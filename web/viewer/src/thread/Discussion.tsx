@@ -1,0 +1,87 @@
+import "./Discussion.css";
+import { useMutation } from "@tanstack/react-query";
+import { type ReactNode, useState } from "react";
+import { call, type Comment, refresh, type Thread, useCan } from "../api";
+import { Failure, Time } from "../ui";
+import { newId } from "./ids";
+import { MomentButton, type ShowFrame } from "./MomentButton";
+import { pointsOf } from "./points";
+
+export function Discussion({ thread, onShow }: { thread: Thread; onShow: ShowFrame }): ReactNode {
+  const mayReply = useCan()("threads.reply");
+  const points = pointsOf(thread);
+  return (
+    <section className="card thread-panel stack" aria-labelledby="discussion">
+      <h2 id="discussion">Discussion</h2>
+      <ol className="stack">
+        {[thread, ...thread.replies].map((comment) => (
+          <Said key={comment.id} {...comment} />
+        ))}
+      </ol>
+      {points.length > 0 && (
+        <ol className="discussion-points" aria-label="Points">
+          {points.map(({ number, body, frame }) => (
+            <li key={number}>
+              <span className="discussion-pin">{number}</span>
+              <p className="thread-text">{body}</p>
+              {frame && <MomentButton frame={frame} onShow={onShow} />}
+            </li>
+          ))}
+        </ol>
+      )}
+      {mayReply && <Reply threadId={thread.id} />}
+    </section>
+  );
+}
+
+function Said({ author, createdAt, body }: Comment): ReactNode {
+  return (
+    <li className="discussion-comment">
+      <span className="discussion-initial" aria-hidden>
+        {[...author.name][0]}
+      </span>
+      <div>
+        <p>
+          <strong>{author.name}</strong>{" "}
+          <span className="muted">
+            <Time value={createdAt} />
+          </span>
+        </p>
+        <p className="thread-text">{body}</p>
+      </div>
+    </li>
+  );
+}
+
+function Reply({ threadId }: { threadId: string }): ReactNode {
+  // The key stays with the text, so that sending it again after a lost answer adds it once.
+  const [draft, setDraft] = useState({ body: "", idempotencyKey: "" });
+  const write = (body: string): void => setDraft({ body, idempotencyKey: newId() });
+  const reply = useMutation({
+    mutationFn: () => call("threads.reply", { threadId, ...draft }),
+    onSuccess: () => refresh("threads.get").then(() => write("")),
+  });
+  const maySend = draft.body.trim() !== "" && !reply.isPending;
+  const send = (): void => void (maySend && reply.mutate());
+
+  return (
+    <div className="stack">
+      <textarea
+        className="field discussion-field"
+        aria-label="Reply"
+        placeholder="Write a reply"
+        value={draft.body}
+        readOnly={reply.isPending}
+        onChange={(event) => write(event.target.value)}
+        onKeyDown={(event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && send()}
+      />
+      <Failure error={reply.error} />
+      <div className="row spread">
+        <span className="muted">The project's policy redacts replies too.</span>
+        <button type="button" className="button primary" aria-disabled={!maySend} onClick={send}>
+          Send reply
+        </button>
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,35 @@
+import { useQueryClient } from "@tanstack/react-query";
+import { type ReactNode, useEffect } from "react";
+import { Link } from "wouter";
+import type { Erasure } from "../api";
+import { Receipt, useTitle } from "../ui";
+
+interface Props {
+  erasure: Erasure;
+  threadId: string;
+  onBack: () => void;
+}
+
+export function Erased({ erasure, threadId, onBack }: Props): ReactNode {
+  const queries = useQueryClient();
+  // The lists would show it for a moment.
+  useEffect(() => queries.removeQueries({ type: "inactive" }), [queries]);
+  useTitle("Erasure");
+  return (
+    <div className="page thread-erased">
+      <h1 tabIndex={-1} ref={(heading) => heading?.focus()}>
+        Erasure
+      </h1>
+      <div className="card thread-panel">
+        <Receipt erasure={erasure} />
+      </div>
+      {erasure.threads.includes(threadId) ? (
+        <Link href="/threads">Back to the threads</Link>
+      ) : (
+        <Link href={`/threads/${threadId}`} onClick={onBack}>
+          Back to the thread
+        </Link>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,81 @@
+import { useMutation } from "@tanstack/react-query";
+import { type ReactNode, useState } from "react";
+import { type Actor, call, type Items, refresh, useOperation } from "../api";
+import { CopyButton, Dialog, exactTime, Failure, Time } from "../ui";
+
+interface Share {
+  id: string;
+  author: Actor;
+  createdAt: string;
+  expiresAt: string;
+}
+
+const HOUR_SECONDS = 3600;
+const LIVES = [
+  ["1 hour", 1],
+  ["1 day", 24],
+  ["7 days", 7 * 24],
+  ["30 days", 30 * 24],
+] as const;
+
+export function ShareDialog({ threadId, onClose }: { threadId: string; onClose: () => void }): ReactNode {
+  const [hours, setHours] = useState(7 * 24);
+  const shares = useOperation<Items<Share>>("shares.list", { threadId });
+  const onSettled = (): Promise<void> => refresh("shares.list");
+  const create = useMutation({
+    mutationFn: () => call<Share & { url: string }>("shares.create", { threadId, expiresInSeconds: hours * HOUR_SECONDS }),
+    onSettled,
+  });
+  const revoke = useMutation({ mutationFn: (shareId: string) => call("shares.revoke", { shareId }), onSettled });
+  const made = create.data?.id === revoke.variables ? undefined : create.data;
+
+  return (
+    <Dialog title="Share this thread" onClose={onClose}>
+      <p className="muted">
+        Anyone with the link can read this thread, its recordings and its approved media, also what is added later.
+        They need no key, and can change nothing.
+      </p>
+      <div className="row">
+        <label className="row">
+          Expires after
+          <select className="field" value={hours} onChange={(event) => setHours(Number(event.target.value))}>
+            {LIVES.map(([name, hours]) => (
+              <option key={name} value={hours}>
+                {name}
+              </option>
+            ))}
+          </select>
+        </label>
+        <button type="button" className="button primary" data-autofocus onClick={() => create.isPending || create.mutate()}>
+          Create link
+        </button>
+      </div>
+      {made && <NewLink link={location.origin + made.url} expiresAt={made.expiresAt} />}
+      <Failure error={create.error ?? revoke.error ?? shares.error} />
+      <h3>Links that work</h3>
+      {shares.data?.items.length === 0 && <p className="muted">None.</p>}
+      {shares.data?.items.map(({ id, author, createdAt, expiresAt }) => (
+        <div key={id} className="row spread">
+          <span>
+            Made by {author.name} <Time value={createdAt} />, expires <Time value={expiresAt} />
+          </span>
+          <button type="button" className="button danger" onClick={() => revoke.mutate(id)}>
+            Revoke
+          </button>
+        </div>
+      ))}
+    </Dialog>
+  );
+}
+
+function NewLink({ link, expiresAt }: { link: string; expiresAt: string }): ReactNode {
+  return (
+    <div className="notice stack">
+      <input className="field mono" aria-label="Share link" readOnly value={link} onFocus={(event) => event.target.select()} />
+      <div className="row spread">
+        <span role="status">Shown this once. It works until {exactTime(expiresAt)}.</span>
+        <CopyButton text={link}>Copy link</CopyButton>
+      </div>
+    </div>
+  );
+}

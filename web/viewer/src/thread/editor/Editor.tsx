@@ -1,0 +1,118 @@
+import "./Editor.css";
+import { useMutation, useQuery } from "@tanstack/react-query";
+import { Circle, Eraser, MapPin, Pencil, Undo2 } from "lucide-react";
+import { type ReactNode, useId, useState } from "react";
+import type { Mark } from "../../api";
+import { Dialog, Failure, Loading } from "../../ui";
+import { newId } from "../ids";
+import { Board, type Tool } from "./Board";
+import { type Drawing, MOST_MARKS, type Pin, pngOf } from "./drawing";
+import type { Revision } from "./uploads";
+
+export interface Start {
+  image: Blob;
+  /** Those that can be taken off. */
+  marks: Mark[];
+  pins: Pin[];
+}
+
+interface Props {
+  load: () => Promise<Start>;
+  nextNumber: number;
+  onSave: (revision: Revision) => Promise<unknown>;
+  onClose: () => void;
+}
+
+const TOOLS = [
+  ["point", "Point", MapPin],
+  ["pencil", "Pencil", Pencil],
+  ["ellipse", "Circle", Circle],
+] as const;
+
+export function Editor({ load, ...props }: Props): ReactNode {
+  const { data, error } = useQuery({
+    queryKey: ["editor", useId()],
+    queryFn: async () => {
+      const start = await load();
+      return { ...start, bitmap: await createImageBitmap(start.image) };
+    },
+    gcTime: 0,
+    staleTime: Infinity,
+  });
+  return (
+    <Dialog title="Annotate frame" className="media-dialog" onClose={props.onClose}>
+      {data ? <Tools start={data} {...props} /> : error ? <Failure error={error} /> : <Loading />}
+    </Dialog>
+  );
+}
+
+function Tools(props: Omit<Props, "load"> & { start: Start & { bitmap: ImageBitmap } }): ReactNode {
+  const { start, nextNumber, onSave, onClose } = props;
+  const [tool, setTool] = useState<Tool>("point");
+  const [body, setBody] = useState("");
+  // Each mark of an earlier revision is a step, so that Undo reaches those too.
+  const [steps, setSteps] = useState<Drawing[]>(() => start.marks.map((_, last) => ({ marks: start.marks.slice(0, last + 1) })));
+  const { marks, point }: Drawing = steps.at(-1) ?? { marks: [] };
+  const change = (next: Drawing): void => setSteps([...steps, next]);
+  const pins = point ? [...start.pins, { ...point, number: nextNumber }] : start.pins;
+
+  const save = useMutation({
+    mutationFn: async () => {
+      if (point && !body.trim()) throw new Error("Write a comment for the point, or undo it.");
+      if (!point && body.trim()) throw new Error("Place a point for the comment, with the Point tool.");
+      if (marks.length > MOST_MARKS) throw new Error(`An image takes ${MOST_MARKS} marks. Undo some.`);
+      const image = await pngOf(start.bitmap, marks, pins);
+      await onSave({ image, markup: marks, point: point && { ...point, id: newId(), body } });
+    },
+    onSuccess: onClose,
+  });
+
+  return (
+    <>
+      <div className="row">
+        {TOOLS.map(([id, name, Icon]) => (
+          <button key={id} type="button" className="button" aria-pressed={id === tool} onClick={() => setTool(id)}>
+            <Icon />
+            {name}
+          </button>
+        ))}
+        <button type="button" className="button quiet" aria-disabled={steps.length === 0} onClick={() => setSteps(steps.slice(0, -1))}>
+          <Undo2 />
+          Undo
+        </button>
+        <button type="button" className="button quiet" aria-disabled={marks.length === 0} onClick={() => marks.length > 0 && change({ marks: [], point })}>
+          <Eraser />
+          Clear marks
+        </button>
+        <span id="editor-keys" className="muted editor-keys">
+          Arrows move, faster with Shift. Enter places a point, or starts and ends a mark.
+        </span>
+      </div>
+      <Board
+        image={start.bitmap}
+        marks={marks}
+        pins={pins}
+        tool={tool}
+        onMark={(mark) => change({ marks: [...marks, mark], point })}
+        onPoint={(place) => change({ marks, point: place })}
+      />
+      <textarea
+        className="field"
+        rows={2}
+        aria-label="Comment"
+        placeholder="Place a point, and say what is wrong there"
+        value={body}
+        onChange={(event) => setBody(event.target.value)}
+      />
+      <Failure error={save.error} />
+      <div className="row end">
+        <button type="button" className="button" onClick={onClose}>
+          Cancel
+        </button>
+        <button type="button" className="button primary" aria-disabled={save.isPending} onClick={() => save.isPending || save.mutate()}>
+          Save
+        </button>
+      </div>
+    </>
+  );
+}

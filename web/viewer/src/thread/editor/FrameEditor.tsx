@@ -1,0 +1,30 @@
+import type { Frame } from "@playhead/player";
+import { type ReactNode, useRef } from "react";
+import type { Asset, Summary, Thread } from "../../api";
+import { nextPointNumber } from "../points";
+import { Editor } from "./Editor";
+import { type Revision, saveFrame, saveRevision } from "./uploads";
+
+interface Props {
+  thread: Thread;
+  summary: Summary;
+  frame: Frame;
+  onClose: () => void;
+}
+
+/** The bare frame is saved as the first version, so that the marks can be taken off again. */
+export function FrameEditor({ thread, summary, frame, onClose }: Props): ReactNode {
+  const bare = useRef<Asset>(undefined);
+  async function save(revision: Revision): Promise<void> {
+    bare.current ??= await saveFrame(thread, summary, frame);
+    if (revision.point || revision.markup.length > 0) await saveRevision(bare.current, revision);
+  }
+  return (
+    <Editor
+      load={async () => ({ image: frame.image, marks: [], pins: [] })}
+      nextNumber={nextPointNumber(thread)}
+      onSave={save}
+      onClose={onClose}
+    />
+  );
+}

@@ -1,0 +1,1 @@
+export { RecordingPage, SharedPage, ThreadPage } from "./pages";

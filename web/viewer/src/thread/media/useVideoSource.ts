@@ -1,0 +1,19 @@
+import type { VideoSource } from "@playhead/player";
+import { useMemo } from "react";
+import type { Asset, Summary, Thread } from "../../api";
+import { useAssetUrl } from "./useAssetUrl";
+
+export function videoOf(thread: Thread, { video }: Summary): Asset | undefined {
+  return thread.assets.find(({ id, rendition }) => id === video?.assetId && rendition === "tabVideo");
+}
+
+export function useVideoSource(thread: Thread, summary: Summary): VideoSource | undefined {
+  const asset = videoOf(thread, summary);
+  const { url, lack } = useAssetUrl(asset);
+  const unavailable = summary.video && !asset ? "It was not uploaded, or is past its retention period." : lack;
+  const durationMs = asset?.durationMs;
+  return useMemo(() => {
+    if (unavailable) return { unavailable };
+    return url && durationMs ? { url, durationMs } : undefined;
+  }, [url, durationMs, unavailable]);
+}

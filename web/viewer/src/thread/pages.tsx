@@ -1,0 +1,30 @@
+import { type ReactNode, useState } from "react";
+import { useSearchParams } from "wouter";
+import { authorizeWith, type Summary, useOperation } from "../api";
+import { Loading } from "../ui";
+import { useWholeRecording } from "./queries";
+import { ThreadView } from "./ThreadView";
+import { Unavailable } from "./Unavailable";
+
+export function ThreadPage({ threadId }: { threadId: string }): ReactNode {
+  return <ThreadView key={threadId} threadId={threadId} />;
+}
+
+export function RecordingPage({ recordingId }: { recordingId: string }): ReactNode {
+  const summary = useOperation<Summary>("recordings.status", { recordingId }, { gcTime: 0 });
+  // The large read starts now, and not once the thread is known.
+  useWholeRecording(recordingId);
+  if (summary.data) return <ThreadView key={recordingId} threadId={summary.data.threadId} recordingId={recordingId} />;
+  return summary.error ? <Unavailable what="recording" error={summary.error} /> : <Loading />;
+}
+
+export function SharedPage(): ReactNode {
+  const threadId = useSearchParams()[0].get("thread");
+  const [token] = useState(() => {
+    const token = new URLSearchParams(location.hash.slice(1)).get("token");
+    if (token) authorizeWith(token);
+    return token;
+  });
+  if (threadId && token) return <ThreadView threadId={threadId} isShared />;
+  return <Unavailable what="link" error={new Error("The link is not whole. Copy all of it, with the part after #.")} />;
+}
