@@ -13,7 +13,11 @@ interface Props {
 export function DeleteDialog({ threadId, recordingId, onErased, onClose }: Props): ReactNode {
   const can = useCan();
   const targets = [
-    { operation: "recordings.delete", input: recordingId && { recordingId }, name: "This recording, with its video and saved frames" },
+    {
+      operation: "recordings.delete",
+      input: recordingId && { recordingId },
+      name: "This recording, with its video and saved frames",
+    },
     { operation: "threads.delete", input: { threadId }, name: "The whole thread" },
   ].filter(({ operation, input }) => input && can(operation));
   const [operation, setOperation] = useState(targets[0]?.operation ?? "threads.delete");

@@ -17,7 +17,11 @@ interface Packet {
 /** What came with the thread outside any recording. Nothing, if there is none. */
 export function Diagnostics({ thread }: { thread: Thread }): ReactNode {
   const enabled = useCan()("diagnostics.list");
-  const { data, error } = useOperation<Items<Archive>>("diagnostics.list", { threadId: thread.id }, { enabled, gcTime: 0 });
+  const { data, error } = useOperation<Items<Archive>>(
+    "diagnostics.list",
+    { threadId: thread.id },
+    { enabled, gcTime: 0 },
+  );
   const packet = thread.diagnostics as Partial<Packet> | undefined;
   if (!packet && !data?.items.length && !error) return null;
 

@@ -23,7 +23,8 @@ export function ShareDialog({ threadId, onClose }: { threadId: string; onClose: 
   const shares = useOperation<Items<Share>>("shares.list", { threadId });
   const onSettled = (): Promise<void> => refresh("shares.list");
   const create = useMutation({
-    mutationFn: () => call<Share & { url: string }>("shares.create", { threadId, expiresInSeconds: hours * HOUR_SECONDS }),
+    mutationFn: () =>
+      call<Share & { url: string }>("shares.create", { threadId, expiresInSeconds: hours * HOUR_SECONDS }),
     onSettled,
   });
   const revoke = useMutation({ mutationFn: (shareId: string) => call("shares.revoke", { shareId }), onSettled });
@@ -32,8 +33,8 @@ export function ShareDialog({ threadId, onClose }: { threadId: string; onClose: 
   return (
     <Dialog title="Share this thread" onClose={onClose}>
       <p className="muted">
-        Anyone with the link can read this thread, its recordings and its approved media, also what is added later.
-        They need no key, and can change nothing.
+        Anyone with the link can read this thread, its recordings and its approved media, also what is added later. They
+        need no key, and can change nothing.
       </p>
       <div className="row">
         <label className="row">
@@ -46,7 +47,12 @@ export function ShareDialog({ threadId, onClose }: { threadId: string; onClose: 
             ))}
           </select>
         </label>
-        <button type="button" className="button primary" data-autofocus onClick={() => create.isPending || create.mutate()}>
+        <button
+          type="button"
+          className="button primary"
+          data-autofocus
+          onClick={() => create.isPending || create.mutate()}
+        >
           Create link
         </button>
       </div>
@@ -71,7 +77,13 @@ export function ShareDialog({ threadId, onClose }: { threadId: string; onClose: 
 function NewLink({ link, expiresAt }: { link: string; expiresAt: string }): ReactNode {
   return (
     <div className="notice stack">
-      <input className="field mono" aria-label="Share link" readOnly value={link} onFocus={(event) => event.target.select()} />
+      <input
+        className="field mono"
+        aria-label="Share link"
+        readOnly
+        value={link}
+        onFocus={(event) => event.target.select()}
+      />
       <div className="row spread">
         <span role="status">Shown this once. It works until {exactTime(expiresAt)}.</span>
         <CopyButton text={link}>Copy link</CopyButton>

@@ -8,7 +8,9 @@ export function agentTask(thread: Thread, recording: Summary | undefined, moment
   const steps = [
     `Read the report and its discussion: feedbacks_start ${JSON.stringify({ threadId: thread.id })}`,
     recording && `See what went wrong: the operation recordings.digest ${ofRecording}`,
-    recording && moment && `I was looking at ${Math.ceil(moment.atMs)} ms${event}. Read around it with recordings.events.`,
+    recording &&
+      moment &&
+      `I was looking at ${Math.ceil(moment.atMs)} ms${event}. Read around it with recordings.events.`,
     recording && `If you need files, and the tool is there: feedbacks_recording_materialize ${ofRecording}`,
     "Find the cause in the code and propose a fix. Say what you looked at, and what the coverage says is missing.",
   ];

@@ -51,7 +51,8 @@ export function markersOf(thread: Thread, recording: Recording): Point[] {
   for (const { type, atMs, data } of recording.events) {
     if (type !== "activity") continue;
     const { action, annotationId: id, body } = fieldsOf(data);
-    if (action === "annotation" && typeof id === "string") markers.set(id, { id, atMs, label: typeof body === "string" ? body : "" });
+    if (action === "annotation" && typeof id === "string")
+      markers.set(id, { id, atMs, label: typeof body === "string" ? body : "" });
   }
   for (const { id, body, frame } of pointsOf(thread)) {
     if (frame?.recordingId === recording.id) markers.set(id, { id, atMs: frame.atMs, label: body });

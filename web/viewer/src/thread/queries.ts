@@ -50,8 +50,7 @@ export function useWholeRecording(recordingId: string): UseQueryResult<Whole> {
       gcTime: 0,
       staleTime: Infinity,
       structuralSharing: false,
-      refetchInterval: ({ state: { error } }) =>
-        isApiError(error, "UPLOAD_PENDING") ? PENDING_POLL_MS : false,
+      refetchInterval: ({ state: { error } }) => (isApiError(error, "UPLOAD_PENDING") ? PENDING_POLL_MS : false),
     },
   );
 }

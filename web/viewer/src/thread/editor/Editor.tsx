@@ -51,7 +51,9 @@ function Tools(props: Omit<Props, "load"> & { start: Start & { bitmap: ImageBitm
   const [tool, setTool] = useState<Tool>("point");
   const [body, setBody] = useState("");
   // Each mark of an earlier revision is a step, so that Undo reaches those too.
-  const [steps, setSteps] = useState<Drawing[]>(() => start.marks.map((_, last) => ({ marks: start.marks.slice(0, last + 1) })));
+  const [steps, setSteps] = useState<Drawing[]>(() =>
+    start.marks.map((_, last) => ({ marks: start.marks.slice(0, last + 1) })),
+  );
   const { marks, point }: Drawing = steps.at(-1) ?? { marks: [] };
   const change = (next: Drawing): void => setSteps([...steps, next]);
   const pins = point ? [...start.pins, { ...point, number: nextNumber }] : start.pins;
@@ -76,11 +78,21 @@ function Tools(props: Omit<Props, "load"> & { start: Start & { bitmap: ImageBitm
             {name}
           </button>
         ))}
-        <button type="button" className="button quiet" aria-disabled={steps.length === 0} onClick={() => setSteps(steps.slice(0, -1))}>
+        <button
+          type="button"
+          className="button quiet"
+          aria-disabled={steps.length === 0}
+          onClick={() => setSteps(steps.slice(0, -1))}
+        >
           <Undo2 />
           Undo
         </button>
-        <button type="button" className="button quiet" aria-disabled={marks.length === 0} onClick={() => marks.length > 0 && change({ marks: [], point })}>
+        <button
+          type="button"
+          className="button quiet"
+          aria-disabled={marks.length === 0}
+          onClick={() => marks.length > 0 && change({ marks: [], point })}
+        >
           <Eraser />
           Clear marks
         </button>
@@ -109,7 +121,12 @@ function Tools(props: Omit<Props, "load"> & { start: Start & { bitmap: ImageBitm
         <button type="button" className="button" onClick={onClose}>
           Cancel
         </button>
-        <button type="button" className="button primary" aria-disabled={save.isPending} onClick={() => save.isPending || save.mutate()}>
+        <button
+          type="button"
+          className="button primary"
+          aria-disabled={save.isPending}
+          onClick={() => save.isPending || save.mutate()}
+        >
           Save
         </button>
       </div>

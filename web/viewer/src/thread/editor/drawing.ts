@@ -33,7 +33,8 @@ export function paint(canvas: HTMLCanvasElement, image: ImageBitmap, marks: Mark
   pen.lineCap = pen.lineJoin = "round";
 
   // Each line lies on a wider one, so that it shows on any page.
-  const stroke = (colour: string, lineWidth: number): void => Object.assign(pen, { strokeStyle: colour, lineWidth }).stroke();
+  const stroke = (colour: string, lineWidth: number): void =>
+    Object.assign(pen, { strokeStyle: colour, lineWidth }).stroke();
   for (const { tool, points } of marks) {
     const places = points.map(({ x, y }) => ({ x: x * width, y: y * height }));
     const [from, to] = [places[0], places.at(-1)];

@@ -31,8 +31,22 @@ export function Verdict({ asset }: { asset: Asset }): ReactNode {
   );
   return (
     <>
-      {button("reviewed", isCleared(asset), <><Check />Approve</>)}
-      {button("rejected", asset.redaction === "rejected", <><Ban />Reject</>)}
+      {button(
+        "reviewed",
+        isCleared(asset),
+        <>
+          <Check />
+          Approve
+        </>,
+      )}
+      {button(
+        "rejected",
+        asset.redaction === "rejected",
+        <>
+          <Ban />
+          Reject
+        </>,
+      )}
       <Failure error={review.error} />
     </>
   );
