@@ -5,7 +5,7 @@ import { outlineOf } from "../src/model/outline";
 import { videoGaps, videoTimeOf } from "../src/model/video";
 import { Viewing } from "../src/model/viewing";
 import { type Work, runInSlices } from "../src/model/work";
-import { logged, recordingOf, snapshot } from "./events";
+import { activity, logged, recordingOf, snapshot } from "./events";
 
 describe("the clock", () => {
   const playing = (settings: object = {}): Clock => {
@@ -64,6 +64,14 @@ describe("the stage is blank", () => {
     const blanks = replayBlanks(recording, outlineOf(recording));
     const titles = [39, 40, 900, 901].map((atMs) => blanks.at(atMs)?.title);
     expect(titles).toEqual(["Before the first snapshot", undefined, undefined, "DOM replay stopped"]);
+  });
+
+  test("from leaving a page until the next is recorded, unless that is at once", () => {
+    const left = (atMs: number) => activity(atMs, { action: "document-unload" });
+    const recording = recordingOf([snapshot(0), left(100), snapshot(400), left(1000), snapshot(9000), left(20_000)]);
+    const blanks = replayBlanks(recording, outlineOf(recording));
+    const times = [200, 1000, 1001, 8999, 9000, 60_000];
+    expect(times.filter((atMs) => blanks.at(atMs))).toEqual([1001, 8999, 60_000]);
   });
 
   test("throughout a recording without a snapshot, for the reason that it states", () => {

@@ -113,5 +113,5 @@ test("a row describes an action, and hides a masked value", () => {
   const typed = { action: "input", tag: "INPUT", name: "city", value: "Lyon" };
   const { lists } = timelineOf([activity(1, typed), activity(2, { ...typed, valueMasked: true })]);
   const texts = [present(checkout.entryOf(1)), ...lists.activity].map((entry) => summaryOf(entry, Infinity).text);
-  expect(texts).toEqual(["button[testId=pay] “Pay”", "input[name=city] → “Lyon”", "input[name=city] → (masked)"]);
+  expect(texts).toEqual(["“Pay”", "input[name=city] → “Lyon”", "input[name=city] → (masked)"]);
 });

@@ -66,9 +66,9 @@ export function FrameActions({ screen, onSaveFrame, onAnnotateFrame, onCopyLink 
         </button>
       )}
       {onCopyLink && (
-        <button type="button" className="button" onClick={() => report(copy)}>
+        <button type="button" className="button controls-link" title="Copy link to moment" onClick={() => report(copy)}>
           <Link />
-          Copy link to moment
+          <span>Copy link to moment</span>
         </button>
       )}
       <div className="controls-outcome" role="status">

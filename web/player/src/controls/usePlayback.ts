@@ -7,6 +7,8 @@ const LONG_STEP_MS = 10_000;
 /** After a stall, or in a hidden tab, the playhead goes on from where it was. */
 const LONGEST_TICK_MS = 250;
 const CONTROLS = "input, textarea, select, button, a[href], summary, [contenteditable], [tabindex='0'], [role=dialog]";
+/** Space has no other use on these. */
+const INDIFFERENT_TO_SPACE = ".seek input, .feed-tabs [aria-selected=true], .feed-row[aria-current=true]";
 
 /** Seeks on a left or right arrow, further with Shift. */
 export function seekByKey(clock: Clock, event: KeyboardEvent): void {
@@ -20,7 +22,8 @@ function onPageKey(clock: Clock, event: KeyboardEvent): void {
   if (event.defaultPrevented || !(event.target instanceof Element) || document.querySelector("dialog[open]")) return;
   const control = event.target.closest(CONTROLS);
   if (!control || control.matches(".stage-toggle, .controls button")) seekByKey(clock, event);
-  if (control || event.key !== " " || event.altKey || event.ctrlKey || event.metaKey) return;
+  if (control && !control.matches(INDIFFERENT_TO_SPACE)) return;
+  if (event.key !== " " || event.altKey || event.ctrlKey || event.metaKey) return;
   event.preventDefault();
   if (!event.repeat) clock.toggle();
 }

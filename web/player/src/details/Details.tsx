@@ -1,5 +1,5 @@
 import { X } from "lucide-react";
-import { type ReactNode, memo } from "react";
+import { type ReactNode, type SyntheticEvent, memo } from "react";
 import { useViewing } from "../hooks";
 import { activityFacts } from "../model/activity";
 import { environmentFacts } from "../model/environment";
@@ -40,8 +40,18 @@ export const Details = memo(function Details(props: Props): ReactNode {
   const viewing = useViewing();
   const { seq, entry } = props;
   const event = viewing.recording.events[seq];
+  const close = ({ currentTarget }: SyntheticEvent): void => {
+    const rows = currentTarget.closest(".feed-body");
+    const rowOf = (state: string): HTMLElement | null | undefined => rows?.querySelector(`.feed-row[${state}]`);
+    (rowOf("aria-current=true") ?? rowOf("tabindex='0'"))?.focus({ preventScroll: true });
+    viewing.close();
+  };
   return (
-    <section className="details" aria-label="Event details">
+    <section
+      className="details"
+      aria-label="Event details"
+      onKeyDown={(event) => event.key === "Escape" && close(event)}
+    >
       <header>
         <span className="player-dot" data-kind={entry?.channel ?? "environment"} />
         <h2>{entry ? TAB_NAMES[entry.channel] : "Replay"}</h2>
@@ -50,7 +60,7 @@ export const Details = memo(function Details(props: Props): ReactNode {
             Event {seq}, at {formatTime(event.atMs)}
           </span>
         )}
-        <button type="button" className="button quiet" aria-label="Close details" onClick={() => viewing.close()}>
+        <button type="button" className="button quiet" aria-label="Close details" onClick={close}>
           <X />
         </button>
       </header>

@@ -39,7 +39,7 @@ export function CoverageLine({ tab, redactions, onReport }: Props): ReactNode {
   return (
     <div className="coverage">
       <details>
-        <summary className="player-line">
+        <summary className={tab === "everything" ? undefined : "player-line"}>
           Coverage{" "}
           {entries.map((entry, index) => (
             <span key={index}>

@@ -38,6 +38,7 @@ export const Row = memo(function Row({
         aria-current={isOpen}
         tabIndex={isTabStop ? 0 : -1}
         onClick={() => viewing.open(entry.seq)}
+        onKeyDown={(event) => event.key === "Escape" && viewing.close()}
       >
         <span className="feed-row-time">{formatTime(entry.atMs)}</span>{" "}
         {isTagged && (

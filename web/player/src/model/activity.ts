@@ -18,11 +18,15 @@ export function actionName({ action }: Fields): string {
   return ifKnown(textOf(action), (name) => ACTION_NAMES.get(name) ?? name) ?? "Activity";
 }
 
+function labelOf(data: Fields): string | undefined {
+  return ifKnown(textOf(data.label), (label) => `“${label}”`);
+}
+
 /** Such as `button[testId=pay] “Pay”`. */
 function targetOf(data: Fields): string | undefined {
   const key = ["testId", "id", "name"].find((name) => textOf(data[name]));
   const element = (textOf(data.tag)?.toLowerCase() ?? "") + (key ? `[${key}=${textOf(data[key])}]` : "");
-  return joinKnown([element, ifKnown(textOf(data.label), (label) => `“${label}”`)]) || undefined;
+  return joinKnown([element, labelOf(data)]) || undefined;
 }
 
 function valueOf({ value, valueMasked, valueTruncated, checked }: Fields): string | undefined {
@@ -34,7 +38,9 @@ function valueOf({ value, valueMasked, valueTruncated, checked }: Fields): strin
 
 export function activityText(data: Fields): string {
   const texts = [data.phase, data.state, data.url, data.body].map(textOf);
-  return joinKnown([targetOf(data), ifKnown(valueOf(data), (value) => `→ ${value}`), ...texts]);
+  // A label says enough, and leaves room for the value.
+  const target = labelOf(data) ?? targetOf(data);
+  return joinKnown([target, ifKnown(valueOf(data), (value) => `→ ${value}`), ...texts]);
 }
 
 export function activityFacts(data: Fields): Fact[] {

@@ -20,6 +20,9 @@ export interface Blanks {
   at(atMs: number): Reason | undefined;
 }
 
+/** For less, as in a usual navigation, a browser too goes on showing the old page. */
+const SHORTEST_ABSENCE_MS = 1500;
+
 export function blankThroughout(title: string, detail: string): Blanks {
   const reason = { title, detail };
   return { all: [], at: () => reason };
@@ -45,9 +48,18 @@ export function replayBlanks({ durationMs, coverage }: Recording, outline: Outli
     title: "DOM replay stopped",
     detail: `The page was not recorded after ${formatTime(cutoffMs)}. The other channels go on.`,
   };
+  const between = outline.absences
+    .filter(({ fromMs, toMs }) => toMs - fromMs >= SHORTEST_ABSENCE_MS && fromMs >= firstMs && fromMs < cutoffMs)
+    .map((span) => ({
+      ...span,
+      title: "The page was left",
+      detail: `No page was recorded from ${formatTime(span.fromMs)} to ${formatTime(span.toMs)}.`,
+    }));
+  const absenceAt = (atMs: number): Blank | undefined =>
+    between.find(({ fromMs, toMs }) => fromMs < atMs && (atMs < toMs || toMs === durationMs));
   return {
-    all: [before, after].filter((blank) => blank.fromMs < blank.toMs),
-    at: (atMs) => (atMs > cutoffMs ? after : atMs < firstMs ? before : undefined),
+    all: [before, ...between, after].filter((blank) => blank.fromMs < blank.toMs),
+    at: (atMs) => (atMs > cutoffMs ? after : atMs < firstMs ? before : absenceAt(atMs)),
   };
 }
 

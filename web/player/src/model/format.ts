@@ -4,8 +4,6 @@ const LONGEST_PRETTY = 1_000_000;
 const DEEPEST_INDENT = 24;
 const JSON_TOKEN = /"[^"\\]*(?:\\.[^"\\]*)*"|\{\s*\}|\[\s*\]|[{}[\],:]|\s+/g;
 
-const grouped = new Intl.NumberFormat("en");
-
 /** `1:05.2`, or `2:01:05.2` from an hour on. */
 export function formatTime(ms: number): string {
   const tenths = Math.floor(Math.max(0, numberOf(ms) ?? 0) / 100);
@@ -25,7 +23,7 @@ export function formatBytes(bytes: number): string {
 }
 
 export function formatCount(count: number, noun?: string): string {
-  return grouped.format(count) + (noun ? ` ${noun}${count === 1 ? "" : "s"}` : "");
+  return count.toLocaleString("en") + (noun ? ` ${noun}${count === 1 ? "" : "s"}` : "");
 }
 
 export function formatViewport({ width, height }: Fields): string | undefined {

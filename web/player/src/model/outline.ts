@@ -1,7 +1,7 @@
 import type { Recording, RecordingEvent } from "@playhead/recording";
 import { EventType } from "@rrweb/types";
 import { fieldsOf, isObject, numberOf, textOf } from "./json";
-import { clamp } from "./sorted";
+import { type Span, clamp } from "./sorted";
 
 export interface Size {
   width: number;
@@ -18,6 +18,8 @@ export interface Snapshot {
 export interface Outline {
   snapshots: Snapshot[];
   pages: { atMs: number; url: string }[];
+  /** From leaving a page until the next replay event. */
+  absences: Span[];
   hasReplayEvents: boolean;
   cutoffMs: number | undefined;
 }
@@ -38,14 +40,27 @@ function pageUrl({ type, data }: RecordingEvent): string | undefined {
   return opensPage ? textOf(data.url) : undefined;
 }
 
-export function outlineOf({ events, environment }: Recording): Outline {
+export function outlineOf({ events, environment, durationMs }: Recording): Outline {
   const { viewport, replayStoppedAtMs } = fieldsOf(environment);
-  const outline: Outline = { snapshots: [], pages: [], hasReplayEvents: false, cutoffMs: numberOf(replayStoppedAtMs) };
+  const outline: Outline = {
+    snapshots: [],
+    pages: [],
+    absences: [],
+    hasReplayEvents: false,
+    cutoffMs: numberOf(replayStoppedAtMs),
+  };
   let size = sizeOf(viewport) ?? USUAL_SIZE;
+  let absence: Span | undefined;
   for (const event of events) {
     const url = pageUrl(event);
     if (url) outline.pages.push({ atMs: event.atMs, url });
+    if (!absence && event.type === "activity" && fieldsOf(event.data).action === "document-unload") {
+      absence = { fromMs: event.atMs, toMs: durationMs };
+      outline.absences.push(absence);
+    }
     if (event.type !== "replay") continue;
+    if (absence) absence.toMs = event.atMs;
+    absence = undefined;
     outline.hasReplayEvents = true;
     const { type, data } = fieldsOf(event.data);
     if (type === EventType.Meta) size = sizeOf(data) ?? size;

@@ -13,10 +13,10 @@ export function* visitEach<T>(items: readonly T[], visit: (item: T) => void): Wo
 const SLICE_MS = 12;
 
 /** Runs the first slice at once and the rest between other tasks. Gives a function that abandons the work. */
-export function runInSlices<T>(work: Work<T>, onDone: (result: T) => void): () => void {
+export function runInSlices<T>(work: Work<T>, onDone: (result: T) => void, sliceMs: number = SLICE_MS): () => void {
   let timer: ReturnType<typeof setTimeout> | undefined;
   const slice = (): void => {
-    const deadline = performance.now() + SLICE_MS;
+    const deadline = performance.now() + sliceMs;
     let step = work.next();
     while (!step.done && performance.now() < deadline) step = work.next();
     if (step.done) onDone(step.value);

@@ -32,6 +32,8 @@ const LONGEST_LIVE_STEP_MS = 1000;
 /** rrweb reports pointer positions in batches, some time after they were visited. */
 const POINTER_DELAY_MS = 600;
 const POINTER_LOOKAHEAD = 200;
+/** As long as a slice can be without making a long task, since the page may be laid out after each. */
+const SEEK_SLICE_MS = 40;
 const LONGEST_CAUSE = 200;
 
 /** Keeps the replayed page at the playhead. */
@@ -69,12 +71,16 @@ export class ReplayDriver extends Store<ReplayState> {
     const isLive = playing && before.playing && !waiting && Math.abs(atMs - before.atMs) < LONGEST_LIVE_STEP_MS;
     let isDone = false;
     this.abandon();
-    this.abandon = runInSlices(this.catchUp(root, atMs, isLive), () => {
-      isDone = true;
-      if (this.page) this.viewing.noteFrame();
-      this.publish();
-      clock.update({ waiting: false });
-    });
+    this.abandon = runInSlices(
+      this.catchUp(root, atMs, isLive),
+      () => {
+        isDone = true;
+        if (this.page) this.viewing.noteFrame();
+        this.publish();
+        clock.update({ waiting: false });
+      },
+      SEEK_SLICE_MS,
+    );
     if (!isDone) clock.update({ waiting: true });
   }
 

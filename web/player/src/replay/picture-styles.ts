@@ -37,6 +37,12 @@ export function stickyShift(element: HTMLElement): Record<string, string> {
   return { position: "relative", inset: `${stuck.top - loose.top}px auto auto ${stuck.left - loose.left}px` };
 }
 
+/** An image would draw them at their start, and also where the page has none. */
+export function withoutScrollbars({ offsetWidth, clientWidth, clientLeft }: HTMLElement): Record<string, string> {
+  const takesRoom = offsetWidth - clientWidth > 2 * clientLeft + 1;
+  return { overflow: "hidden", "scrollbar-gutter": takesRoom ? "stable" : "auto" };
+}
+
 /** The colour that the browser takes from the root or the body for the whole viewport. */
 export function canvasColour(document: Document, view: Window): string {
   const colours = [document.documentElement, document.body].map(

@@ -1,6 +1,14 @@
 // A replayed page as an SVG image. The copy is made in a document without a window, and an image fetches nothing.
 
-import { ROOT_ATTRIBUTE, canvasColour, force, freeze, stickyShift, stylesOf } from "./picture-styles";
+import {
+  ROOT_ATTRIBUTE,
+  canvasColour,
+  force,
+  freeze,
+  stickyShift,
+  stylesOf,
+  withoutScrollbars,
+} from "./picture-styles";
 
 const XHTML = "http://www.w3.org/1999/xhtml";
 const SVG = "http://www.w3.org/2000/svg";
@@ -66,6 +74,7 @@ function copyOf(element: Element, copying: Copying, isInShadow: boolean): HTMLEl
   }
   const isFrozen = isInShadow || element.shadowRoot !== null;
   if (isFrozen || picture) freeze(copy.style, computed);
+  if (/auto|scroll/.test(computed.overflow)) force(copy.style, withoutScrollbars(element as HTMLElement));
   if (computed.position === "sticky") force(copy.style, stickyShift(element as HTMLElement));
   if (element.localName === "dialog" && element.matches(":modal")) {
     const backdrop = copying.view.getComputedStyle(element, "::backdrop").backgroundColor;

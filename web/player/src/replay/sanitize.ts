@@ -2,10 +2,20 @@
 
 import { IncrementalSource, NodeType } from "@rrweb/types";
 import { type Fields, asText, isObject, itemsOf, textOf } from "../model/json";
-import { isFrame, safeAttributes } from "./attributes";
+import { BLOCKED_ATTRIBUTE, isFrame, safeAttributes } from "./attributes";
 import type { BlockedAssets } from "./blocked";
 
 const INLINE_FONT = /^url\(["']?data:[^()\\]*\)( format\([\w"'-]+\))?$/;
+
+/** Where scripts are off, a canvas shows no pixels. So its picture, if one was recorded, goes behind it. */
+function asBackground({ rr_dataURL: picture, ...attributes }: Fields, blocked: BlockedAssets): Fields {
+  if (picture) {
+    const background = `background: url(${JSON.stringify(picture)}) 0 0 / 100% 100%`;
+    return { ...attributes, style: `${asText(attributes.style)};${background}` };
+  }
+  blocked.add("canvas", "");
+  return { ...attributes, [BLOCKED_ATTRIBUTE]: "" };
+}
 
 export function safeNode(node: unknown, blocked: BlockedAssets): Fields {
   if (!isObject(node)) throw new Error("a node is not an object");
@@ -17,7 +27,8 @@ export function safeNode(node: unknown, blocked: BlockedAssets): Fields {
   // rrweb hides scripts only in lower case, and not in shadow roots.
   if (tag === "script") return { ...node, tagName: "noscript", attributes: { style: "display: none" }, childNodes };
   if (isFrame(tag)) blocked.add("frame", "", id);
-  return { ...node, attributes: safeAttributes(node.attributes, { id, tag }, blocked), childNodes };
+  const attributes = safeAttributes(node.attributes, { id, tag }, blocked);
+  return { ...node, attributes: tag === "canvas" ? asBackground(attributes, blocked) : attributes, childNodes };
 }
 
 function listOf(mutation: Fields, name: string): Fields[] {

@@ -28,7 +28,9 @@ iframe { display: block; border: 0; background: white }
 /** For the replayed page. */
 export const PAGE_RULES = [
   "* { scroll-behavior: auto !important }",
-  `[${BLOCKED_ATTRIBUTE}]:is(img, video, input) {
+  // Where scripts are off, a canvas has no size of its own.
+  ":where(canvas) { display: inline-block; width: attr(width px, 300px); height: attr(height px, 150px) }",
+  `[${BLOCKED_ATTRIBUTE}]:is(img, video, input, canvas) {
     background: repeating-linear-gradient(135deg, #8883 0 6px, #8881 6px 12px) !important;
   }`,
 ];

@@ -11,7 +11,7 @@ export function ReplayView({ driver }: { driver: ReplayDriver }): ReactNode {
   useEffect(() => () => detach.current?.(), []);
   const scale = size ? Math.min(room.width / size.width, room.height / size.height, 1) : 0;
   return (
-    <div ref={holder} className="stage-replay">
+    <div ref={holder} className="stage-replay" data-built={size && ""}>
       <iframe
         title="Replay"
         sandbox="allow-same-origin"

@@ -1,4 +1,4 @@
-import { Columns2, EyeOff, Globe, RectangleHorizontal, Square } from "lucide-react";
+import { Columns2, EyeOff, Globe, Play, RectangleHorizontal, Square } from "lucide-react";
 import type { ReactNode } from "react";
 import { Choice } from "../Choice";
 import { Evidence } from "../Evidence";
@@ -35,6 +35,7 @@ export function Stage({ screen, layout, onLayout }: Props): ReactNode {
   const { medium, setMedium, source } = screen;
   const cover = useClock(({ atMs }) => screen.coverAt(atMs));
   const isWaiting = useClock(({ waiting }) => waiting);
+  const isPlaying = useClock(({ playing }) => playing);
   const url = cut(
     useClock(({ atMs }) => lastUntil(outline.pages, atMs)?.url ?? recording.url),
     LONGEST_URL,
@@ -72,7 +73,9 @@ export function Stage({ screen, layout, onLayout }: Props): ReactNode {
             </div>
           )}
         </div>
-        <button type="button" className="stage-toggle" aria-label="Play or pause" onClick={() => clock.toggle()} />
+        <button type="button" className="stage-toggle" aria-label="Play or pause" onClick={() => clock.toggle()}>
+          {!isPlaying && !cover && <Play fill="currentColor" />}
+        </button>
       </div>
       {showsReplay && <BrokenNotice driver={screen.replay} />}
     </>
