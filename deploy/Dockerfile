@@ -1,17 +1,23 @@
 # From the repository's root: docker build -f deploy/Dockerfile -t playhead .
 
+FROM node:22-bookworm-slim AS node
+
 FROM rust:1.95-slim-bookworm AS build
 # librdkafka is compiled from source.
 RUN apt-get update \
     && apt-get install -y --no-install-recommends g++ libssl-dev make pkg-config zlib1g-dev \
     && rm -rf /var/lib/apt/lists/*
+# For the viewer, which Cargo builds into the binary.
+COPY --from=node /usr/local/bin/node /usr/local/bin/node
+COPY --from=node /usr/local/lib/node_modules/npm /usr/local/lib/node_modules/npm
+RUN ln -s ../lib/node_modules/npm/bin/npm-cli.js /usr/local/bin/npm
 WORKDIR /src
 COPY . .
 # Cargo goes by file times, and the cache may hold a later build of other sources.
 RUN --mount=type=cache,target=/usr/local/cargo/registry,sharing=locked \
     --mount=type=cache,target=/src/target,sharing=locked \
-    find crates proto services src -type f -exec touch {} + \
-    && cargo build --release --locked --package playhead --bin playhead \
+    find crates proto services src web -type f -exec touch {} + \
+    && PLAYHEAD_BUILD_VIEWER=yes cargo build --release --locked --package playhead --bin playhead \
     && cp target/release/playhead /usr/local/bin/playhead
 
 FROM debian:bookworm-slim

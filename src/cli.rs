@@ -17,7 +17,7 @@ pub(crate) struct Cli {
 pub(crate) enum Command {
     /// Run the server
     Serve(server::Options),
-    /// Run the server with a sample recording, and show what to try
+    /// Run the server with a sample recording, and print a link that opens it
     Demo(server::Options),
     /// Upload Recording, rrweb or HAR files, and wait until they are indexed
     Import(import::Import),

@@ -10,7 +10,7 @@ export default defineConfig(
   js.configs.recommended,
   tseslint.configs.strict,
   {
-    files: ["*/site/*.js"],
+    files: ["**/site/*.js"],
     languageOptions: {
       globals: Object.fromEntries(
         ["console", "document", "fetch", "FormData", "history", "location", "performance", "setTimeout", "window"].map(
@@ -20,11 +20,11 @@ export default defineConfig(
     },
   },
   {
-    files: ["*/src/**"],
+    files: ["**/src/**", "**/bench/**"],
     rules: { "@typescript-eslint/explicit-function-return-type": ["error", { allowExpressions: true }] },
   },
   {
-    files: ["player/src/**", "viewer/src/**"],
+    files: ["**/player/src/**", "**/viewer/src/**"],
     plugins: { "react-hooks": reactHooks },
     rules: {
       "react-hooks/rules-of-hooks": "error",

@@ -18,6 +18,7 @@ def check() -> None:
         needed += [path.parent / name for name in embedded if "tests" not in path.relative_to(ROOT).as_posix()]
     for path in [ROOT / "Cargo.toml", *ROOT.glob("crates/*/Cargo.toml"), *ROOT.glob("services/*/Cargo.toml")]:
         needed += [path.parent / name for name in re.findall(r'\bpath = "([^"]+)"', path.read_text())]
+    needed.append(ROOT / "web")
     for path in needed:
         expect(any(map(path.resolve().is_relative_to, sent)), f".dockerignore leaves out {path.resolve()}")
 

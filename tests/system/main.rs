@@ -36,3 +36,4 @@ mod startup;
 mod stored;
 mod threads;
 mod trimming;
+mod viewer;

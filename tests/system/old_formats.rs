@@ -101,3 +101,19 @@ async fn version_5_is_restored_whole() {
     assert_eq!(server.rows(&["erasure", "list"]).len(), 1);
     succeeds(&mut server.operator(&["doctor"]));
 }
+
+/// A backup with a sign-in and a share link, made with the clock a century ahead so that both still work.
+#[tokio::test]
+async fn version_6_keeps_sign_ins_and_share_links() {
+    let fixture = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/system/formats-v6");
+    let held: Value = serde_json::from_slice(&fs::read(fixture.join("held.json")).unwrap()).unwrap();
+    let mut server = Server::stopped(BackEnds::Embedded).await;
+    server.succeed(&["restore", fixture.join("backup").to_str().unwrap()]);
+    server.restart(&[]).await;
+    let session = server.to(reqwest::Method::GET, "/api/session").header("cookie", held["cookie"].as_str().unwrap());
+    assert_eq!(answer(session).await.1["data"]["key"]["name"], "support desk");
+    let (_, thread) = server.post(held["token"].as_str().unwrap(), "threads.get", &held).await;
+    assert_eq!(thread["data"]["body"], "The cart is wrong");
+    assert_eq!(server.call("shares.list", &held).await["items"][0]["author"]["name"], "support desk");
+    assert_eq!(server.call("audit.list", &json!({"action": "shared"})).await["items"][0]["targetId"], held["threadId"]);
+}

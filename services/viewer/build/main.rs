@@ -21,7 +21,11 @@ fn main() -> Result<()> {
     println!("cargo::rerun-if-env-changed={SWITCH}");
     let lack = match env::var(SWITCH).as_deref() {
         Ok("no") => Some(format!("{SWITCH} was set to no")),
-        Ok("" | "yes") | Err(_) => node::lack(),
+        Ok("yes") => match node::lack() {
+            Some(lack) => return Err(format!("{SWITCH} is yes, but {lack}").into()),
+            None => None,
+        },
+        Ok("") | Err(_) => node::lack(),
         Ok(other) => return Err(format!("{SWITCH} takes yes or no, not {other}").into()),
     };
     let mut table = String::new();
