@@ -1,3 +1,4 @@
+import { draw, PIECES } from "./art.js";
 import { api, byTestId, element, find, showCount, showLines } from "./shop.js";
 
 function showCart(cart) {
@@ -16,6 +17,7 @@ async function showOffer() {
   const banner = byTestId("offer");
   find("strong", banner).textContent = `${percent}% off this week`;
   find("span", banner).textContent = `Enter ${code} at checkout.`;
+  banner.append(...PIECES.map((id) => draw(element("div", "art"), id)));
   banner.hidden = false;
   console.warn("The offer arrived after the first paint");
 }

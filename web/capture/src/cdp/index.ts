@@ -34,7 +34,10 @@ export async function watchDebugger(connection: DebuggerConnection, session: Ses
   const bodies = session.state.privacy.networkBodies
     ? "Only small JSON, text and form bodies are kept."
     : "Bodies are off.";
-  session.cover("console", "complete", "From the start of the recording, without workers and cross-site frames.");
+  const { gaps, coverage } = session.state;
+  const hasMissed = gaps.length > 0 || coverage.some(({ channel }) => channel === "debugger");
+  if (hasMissed) session.cover("console", "partial", "Part of the recording has no messages from the debugger.");
+  else session.cover("console", "complete", "From the start of the recording, without workers and cross-site frames.");
   session.cover("network", "partial", `Without WebSockets, workers and cross-site frames. ${bodies}`);
   return {
     settled: () => cdp.settled(),

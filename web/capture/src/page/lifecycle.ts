@@ -2,12 +2,18 @@ import type { PageContext } from "./options";
 
 export function recordLifecycle({ send, listen, signal }: PageContext): void {
   const report = (action: string): boolean => send("activity", { action, url: location.href });
-  report("document-start");
+  const reportUnload = (): boolean => send("activity", { action: "document-unload" });
+  const reportStart = (followsAnother: boolean): void => {
+    // Chrome drops what a document says as it is left, so the next one says it too. The session keeps one.
+    if (followsAnother) reportUnload();
+    report("document-start");
+  };
+  reportStart(document.readyState === "loading");
   listen("pageshow", ({ persisted }) => {
-    if (persisted) report("document-start");
+    if (persisted) reportStart(true);
     report("navigation");
   });
-  listen("pagehide", () => send("activity", { action: "document-unload" }));
+  listen("pagehide", reportUnload);
   document.addEventListener(
     "visibilitychange",
     () => send("activity", { action: "visibility", state: document.visibilityState }),

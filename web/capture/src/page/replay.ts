@@ -9,25 +9,34 @@ type Change = Named & { isAttachIframe?: boolean } & {
   [list in "adds" | "removes" | "texts" | "attributes" | "positions" | "ranges"]?: Named[];
 };
 
-export function recordReplay({ send, listen, signal, privacy: { maskInputs }, blockSelector }: PageContext): void {
+export function recordReplay(context: PageContext): void {
+  const start = (): void => startRrweb(context);
+  // Left to wait by itself, rrweb would not tell of a snapshot that fails.
+  if (document.readyState !== "loading") return start();
+  addEventListener("DOMContentLoaded", start, { once: true, capture: true, signal: context.signal });
+}
+
+// rrweb's `errorHandler` is not used: it also gets the errors of the page's own calls, such as `insertRule`.
+function startRrweb({ send, listen, signal, privacy: { maskInputs }, blockSelector }: PageContext): void {
   let isOn = true;
   const stop = (): void => {
     isOn = false;
     // rrweb may be in the middle of starting.
     queueMicrotask(() => stopRrweb?.());
   };
-  const fail = (): boolean => {
-    if (isOn) send("replay-unavailable", {});
+  const fail = (): void => {
+    send("replay-unavailable", {});
     stop();
-    return true;
   };
   const stopRrweb = record({
     emit(event) {
-      if (!isOn || (event.type === INCREMENTAL && isInFrame(event.data as Change))) return;
-      if (!send("replay", event)) stop();
+      try {
+        if (!isOn || (event.type === INCREMENTAL && isInFrame(event.data as Change))) return;
+        if (!send("replay", event)) stop();
+      } catch {
+        fail();
+      }
     },
-    errorHandler: fail,
-    recordAfter: "DOMContentLoaded",
     blockSelector: ["iframe", SECRET_FIELDS, blockSelector].filter(Boolean).join(),
     slimDOMOptions: { script: true, comment: true },
     // `input` stands for every type. A masked select also loses which option is selected.

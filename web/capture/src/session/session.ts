@@ -18,13 +18,14 @@ export class Session {
   /** Settles when the session ends, also at a limit. The host then lets go of the page. */
   readonly ended: Promise<void>;
   private current: SessionState;
-  private readonly events: CapturedEvent[];
+  private readonly events: CapturedEvent[] = [];
   private readonly clock: Clock;
   private readonly budget: Budget;
   private readonly replayMask: ReplayMask;
   private readonly timer: ReturnType<typeof setTimeout>;
   private announceEnd = (): void => {};
-  private lastReplayMs: number;
+  private lastReplayMs = 0;
+  private hasOpenDocument = false;
 
   static start(options: SessionOptions, store?: SessionStore): Session {
     const session = new Session({ state: firstState(options), events: [] }, store);
@@ -37,12 +38,14 @@ export class Session {
     { state, events }: SavedSession,
     private readonly store?: SessionStore,
   ) {
-    [this.current, this.events] = [state, [...events]];
+    this.current = state;
     this.clock = new Clock(state.startedAt);
     this.budget = new Budget(state.limits);
     this.replayMask = new ReplayMask(state.privacy.maskText);
-    this.lastReplayMs = events.findLast(({ type }) => type === "replay")?.atMs ?? 0;
-    events.forEach((event) => this.budget.spend(event));
+    for (const event of events) {
+      this.budget.spend(event);
+      this.keep(event);
+    }
     this.ended = new Promise((resolve) => (this.announceEnd = resolve));
     const leftMs = this.hasEnded ? 0 : state.limits.maxMs - this.clock.atMs();
     this.timer = setTimeout(() => this.endAtTimeLimit(), Math.min(Math.max(leftMs, 0), LONGEST_TIMER_MS));
@@ -68,6 +71,7 @@ export class Session {
     if (this.hasEnded || this.approves(url) === !open) return;
     const now = this.clock.atMs();
     if (open) return this.update({ gaps: [...gaps.slice(0, -1), { ...open, toMs: now }] });
+    this.add("activity", { action: "document-unload" });
     this.update({ gaps: [...gaps, { fromMs: now, toMs: null }] });
     const times = this.current.gaps.map(({ fromMs }) => seconds(fromMs)).join(", ");
     this.cover("navigation", "partial", `Nothing is recorded outside the approved origins. The page left at ${times}.`);
@@ -78,6 +82,7 @@ export class Session {
   add(type: EventType, data: Fields, time?: number): void {
     const isReplay = type === "replay";
     if (this.hasEnded || (isReplay && this.current.replayStoppedAtMs !== undefined)) return;
+    if (data.action === "document-unload" && !this.hasOpenDocument) return;
     const atMs = Math.max(this.clock.atMs(time), isReplay ? this.lastReplayMs : 0);
     if (atMs > this.current.limits.maxMs) return this.endAtTimeLimit();
 
@@ -87,8 +92,7 @@ export class Session {
     const excess = this.budget.spend(event);
     if (excess) return this.refuse(type, atMs, excess);
 
-    this.events.push(event);
-    if (isReplay) this.lastReplayMs = atMs;
+    this.keep(event);
     if (isReplay && data.type === FULL_SNAPSHOT && this.statusOf("replay") === "unavailable") {
       this.cover("replay", "partial", REPLAY_DETAIL);
     }
@@ -122,6 +126,13 @@ export class Session {
   finish(): Recording {
     this.end();
     return assemble({ state: this.current, events: this.events });
+  }
+
+  private keep(event: CapturedEvent): void {
+    this.events.push(event);
+    if (event.type === "replay") this.lastReplayMs = event.atMs;
+    const { action } = event.data as Fields;
+    if (action === "document-start" || action === "document-unload") this.hasOpenDocument = action === "document-start";
   }
 
   private endAtTimeLimit(): void {

@@ -1,0 +1,53 @@
+import { expect, test } from "vitest";
+import { maskData } from "../src/mask/data";
+
+test.each([
+  ["https://user:p@ss@shop.example/a?b=1#c", "https://shop.example/a?b=1"],
+  ["see postgres://app:pw@db/x and a@example.com", "see postgres://db/x and a@example.com"],
+  ["/in?access_token=abc&next=1", "/in?access_token=[redacted]&next=1"],
+  ["user%5Bpassword%5D=a+b&x=1", "user%5Bpassword%5D=[redacted]&x=1"],
+  ["sent bearer abc.def-123 twice", "sent bearer [redacted] twice"],
+  ["Authorization: Basic YTpi, then", "Authorization: [redacted], then"],
+  ["id eyJhbGciOiJub25lIn0.eyJhIjoxfQ.c2ln.", "id [redacted]."],
+  ["apiKey = 'two words' ok", "apiKey = '[redacted]' ok"],
+  ['{"password": "a \\" b", "cut', '{"password": "[redacted]", "cut'],
+  ['{"secret": "cut off', '{"secret": "[redacted]'],
+  ['got {\\"token\\":\\"a b\\"}', 'got {\\"token\\":\\"[redacted]\\"}'],
+  [
+    '{"a": {"credentials": [1]}, "b": "{\\"passwd\\":1}"}',
+    '{"a":{"credentials":"[redacted]"},"b":"{\\"passwd\\":\\"[redacted]\\"}"}',
+  ],
+])("%s is masked", (text, masked) => {
+  expect(maskData(text)).toBe(masked);
+  expect(maskData(masked)).toBe(masked);
+});
+
+test.each([
+  "Forgot your password?",
+  "at readToken (https://shop.example/token.js:2:3)",
+  "https://shop.example/@brand/mugs",
+  '{ "id": 12345678901234567890, "token": null }',
+])("%s stays", (text) => {
+  expect(maskData(text)).toBe(text);
+});
+
+test("secret keys lose their values, and a null stays", () => {
+  const keys = ["Set-Cookie", "X-Api-Key", "csrfToken", "session_id", "PASSWD", "proxy-authorization"];
+  const all = (value) => Object.fromEntries(keys.map((key) => [key, value]));
+
+  expect(maskData([all({ a: 1 }), all(null), { session: 1 }])).toEqual([all("[redacted]"), all(null), { session: 1 }]);
+});
+
+test("keys and strings are cut, but not within a character", () => {
+  expect(maskData({ ["k".repeat(300)]: `${"a".repeat(262_143)}😀` })).toEqual({
+    ["k".repeat(200)]: "a".repeat(262_143),
+  });
+});
+
+// A pattern that backtracks would not finish these.
+test.each(["eyJ-", "token", "token ", "://a", "Bearer ", 'token="\\', 'token=\\"\\', "http://a#"])(
+  "a megabyte of %j is masked and cut",
+  (piece) => {
+    expect(maskData(piece.repeat(2 ** 20 / piece.length)).length).toBeLessThanOrEqual(262_144);
+  },
+);

@@ -1,0 +1,151 @@
+import { gzipSync } from "node:zlib";
+import { expect, test } from "vitest";
+import { answer, dataOf, recordingPage, redirect, useBrowser } from "./harness";
+
+useBrowser();
+
+const withBodies = { privacy: { networkBodies: true } };
+const json = (body) => answer("application/json", body);
+
+async function fetched(options, routes, calls: [path: string, init?: object][]) {
+  const { page, url, stop, seen } = await recordingPage("<p>Hello", options, routes);
+  for (const call of calls) {
+    await page.evaluate(`fetch(...${JSON.stringify(call)}).then((response) => response.text()).catch(() => {})`);
+  }
+  await seen("network", { phase: expect.stringMatching(/finished|failed/) }, calls.length);
+  return { url, recording: await stop() };
+}
+
+const post = (type, body) => ({ method: "POST", headers: { "content-type": type }, body });
+
+test("a request has three phases under one id", async () => {
+  const routes = { "/cart": answer("application/json", '{"items": 2}', 201) };
+  const { url, recording } = await fetched(withBodies, routes, [
+    ["/cart?x=1#top", post("application/json", '{"id": 7}')],
+  ]);
+
+  const phases = dataOf(recording, "network");
+  const same = { requestId: phases[0].requestId, url: `${url}/cart?x=1` };
+  expect(phases).toStrictEqual([
+    {
+      ...same,
+      phase: "request",
+      method: "POST",
+      requestHeaders: expect.objectContaining({ "content-type": "application/json" }),
+      requestBody: '{"id": 7}',
+      initiator: expect.objectContaining({ type: "script" }),
+      resourceType: "Fetch",
+      redirectResponse: null,
+    },
+    {
+      ...same,
+      phase: "response",
+      status: 201,
+      statusText: "Created",
+      responseHeaders: expect.objectContaining({ "content-type": "application/json" }),
+      mimeType: "application/json",
+      protocol: "http/1.1",
+      fromDiskCache: false,
+      timing: expect.objectContaining({ sendStart: expect.any(Number) }),
+    },
+    {
+      ...same,
+      phase: "finished",
+      status: 201,
+      durationMs: expect.toSatisfy((ms) => ms > 0 && ms < recording.durationMs),
+      encodedDataLength: expect.toSatisfy((bytes) => bytes > 12 && bytes < 500),
+      error: null,
+      responseBody: '{"items": 2}',
+      bodyOmitted: null,
+    },
+  ]);
+});
+
+test("a redirect repeats the request", async () => {
+  const { url, recording } = await fetched({}, { "/old": redirect("/new"), "/new": json("1") }, [["/old"]]);
+
+  const phases = dataOf(recording, "network");
+  expect(phases).toMatchObject([
+    { phase: "request", url: `${url}/old`, redirectResponse: null },
+    { phase: "request", url: `${url}/new`, redirectResponse: { status: 302, url: `${url}/old` } },
+    { phase: "response", url: `${url}/new`, status: 200 },
+    { phase: "finished", url: `${url}/new`, status: 200 },
+  ]);
+  expect(new Set(phases.map(({ requestId }) => requestId)).size).toBe(1);
+});
+
+test("a request without an answer fails, with nulls", async () => {
+  const { url, recording } = await fetched(withBodies, { "/cut": (request) => request.destroy() }, [["/cut"]]);
+
+  expect(dataOf(recording, "network").slice(1)).toStrictEqual([
+    {
+      phase: "failed",
+      requestId: expect.any(String),
+      url: `${url}/cut`,
+      status: null,
+      durationMs: expect.any(Number),
+      encodedDataLength: null,
+      error: "net::ERR_EMPTY_RESPONSE",
+      responseBody: null,
+      bodyOmitted: null,
+    },
+  ]);
+});
+
+test("a response's body is kept only if it is small and readable", async () => {
+  const routes = {
+    "/most": answer("text/plain; charset=utf-8", `é${"a".repeat(16_383)}`),
+    "/problem": answer("application/problem+json", "{}"),
+    "/long": (_, response) =>
+      response
+        .writeHead(200, { "content-type": "text/plain", "content-encoding": "gzip" })
+        .end(gzipSync("a".repeat(16_385))),
+    "/heavy": answer("text/plain; charset=utf-8", "€".repeat(11_000)),
+    "/page": "<p>Hello",
+  };
+  const { recording } = await fetched(
+    withBodies,
+    routes,
+    Object.keys(routes).map((path) => [path]),
+  );
+
+  expect(dataOf(recording, "network", { phase: "finished" }).map((end) => [end.responseBody, end.bodyOmitted])).toEqual(
+    [
+      [`é${"a".repeat(16_383)}`, null],
+      ["{}", null],
+      [null, "Longer than 16384 characters"],
+      [null, "Larger than 32768 bytes"],
+      [null, "Not JSON, plain text or a form"],
+    ],
+  );
+});
+
+test("a request's body is cut, and left out if it is not readable", async () => {
+  const { recording } = await fetched(withBodies, { "/in": json("1") }, [
+    ["/in", post("application/x-www-form-urlencoded", "a=1&b=2")],
+    ["/in", post("text/plain", "a".repeat(16_385))],
+    ["/in", post("text/plain", "b".repeat(100_000))],
+    ["/in", post("application/octet-stream", "bytes")],
+  ]);
+
+  const requests = dataOf(recording, "network", { phase: "request" });
+  expect(requests.map((request) => [request.requestBody, request.requestBodyTruncated])).toEqual([
+    ["a=1&b=2", undefined],
+    ["a".repeat(16_384), true],
+    ["b".repeat(16_384), true],
+    [null, undefined],
+  ]);
+});
+
+test("bodies are off unless they are asked for", async () => {
+  const { recording } = await fetched({}, { "/in": json('"the answer"') }, [
+    ["/in", post("text/plain", "the question")],
+  ]);
+
+  expect(JSON.stringify(recording)).not.toMatch(/the answer|the question/);
+  expect(dataOf(recording, "network")).toMatchObject([
+    { requestBody: null },
+    { status: 200 },
+    { responseBody: null, bodyOmitted: "Network bodies are off" },
+  ]);
+});
