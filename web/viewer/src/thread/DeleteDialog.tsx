@@ -23,7 +23,13 @@ export function DeleteDialog({ threadId, recordingId, onErased, onClose }: Props
   const [operation, setOperation] = useState(targets[0]?.operation ?? "threads.delete");
   const input = operation === "threads.delete" ? { threadId } : { recordingId };
   const plan = useOperation<Erasure>(operation, { ...input, dryRun: true }, { gcTime: 0 });
-  const erase = useMutation({ mutationFn: () => call<Erasure>(operation, input), onSuccess: (it) => onErased(it) });
+  const erase = useMutation({
+    mutationFn: () => call<Erasure>(operation, input),
+    onSuccess: (it) => onErased(it),
+    // A hold may have been placed since the plan was read.
+    onError: () => plan.refetch(),
+  });
+  const mayErase = plan.data?.holds.length === 0 && !erase.isPending;
 
   return (
     <Dialog title="Delete for good" onClose={onClose}>
@@ -47,7 +53,7 @@ export function DeleteDialog({ threadId, recordingId, onErased, onClose }: Props
           A legal hold blocks this: {reason}
         </p>
       ))}
-      <Failure error={plan.error ?? erase.error} />
+      {!plan.data?.holds.length && <Failure error={plan.error ?? erase.error} />}
       <div className="row end">
         <button type="button" className="button" data-autofocus onClick={onClose}>
           Cancel
@@ -55,8 +61,8 @@ export function DeleteDialog({ threadId, recordingId, onErased, onClose }: Props
         <button
           type="button"
           className="button primary danger"
-          disabled={plan.data?.holds.length !== 0 || erase.isPending}
-          onClick={() => erase.mutate()}
+          aria-disabled={!mayErase}
+          onClick={() => mayErase && erase.mutate()}
         >
           Erase
         </button>

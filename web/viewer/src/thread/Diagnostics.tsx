@@ -1,55 +1,95 @@
+import "./Diagnostics.css";
 import { formatTime } from "@playhead/player";
 import type { ReactNode } from "react";
 import { type Items, type Thread, useCan, useOperation } from "../api";
-import { Failure, Time } from "../ui";
+import { counted, Failure, Time } from "../ui";
 
 interface Archive {
   id: string;
-  status: string;
+  status: "pending" | "sanitizing" | "complete" | "rejected" | "abandoned";
   createdAt: string;
+  summary: { fileCount: number; omitted: unknown[] } | null;
 }
 
 interface Packet {
   console: { level: string; message: string; atMs: number }[];
-  network: { url: string; type: string; durationMs: number; atMs: number; status: number | null }[];
+  network: { url: string; type: string; durationMs: number | null; atMs: number; status: number | null }[];
 }
+
+interface Line {
+  atMs: number;
+  tag: string;
+  tone: string;
+  text: string;
+}
+
+const POLL_MS = 2000;
 
 /** What came with the thread outside any recording. Nothing, if there is none. */
 export function Diagnostics({ thread }: { thread: Thread }): ReactNode {
-  const enabled = useCan()("diagnostics.list");
   const { data, error } = useOperation<Items<Archive>>(
     "diagnostics.list",
     { threadId: thread.id },
-    { enabled, gcTime: 0 },
+    { enabled: useCan()("diagnostics.list"), gcTime: 0, refetchInterval: thread.draft && POLL_MS },
   );
-  const packet = thread.diagnostics as Partial<Packet> | undefined;
+  const packet = thread.diagnostics as Packet | undefined;
   if (!packet && !data?.items.length && !error) return null;
-
-  const lines = [
-    ...(packet?.console ?? []).map(({ atMs, level, message }) => ({ atMs, tag: level, text: message })),
-    ...(packet?.network ?? []).map(({ atMs, type, url, status, durationMs }) => ({
-      atMs,
-      tag: type,
-      text: `${url} · ${status || "status unknown"} · ${Math.round(durationMs)} ms`,
-    })),
-  ].sort((left, right) => left.atMs - right.atMs);
-
   return (
     <section className="card thread-panel stack" aria-labelledby="diagnostics">
       <h2 id="diagnostics">Diagnostics</h2>
       <Failure error={error} />
-      {data?.items.map(({ id, status, createdAt }) => (
-        <p key={id}>
-          <span className={`badge ${status === "complete" ? "success" : "warning"}`}>{status}</span> An archive from{" "}
-          <Time value={createdAt} />. {status === "complete" ? "It is in the thread's bundle." : "It cannot be read."}
-        </p>
+      {data?.items.map((archive) => (
+        <ArchiveLine key={archive.id} {...archive} />
       ))}
-      {packet && <p className="muted">A sample of up to 25 console lines and 50 requests, sent with the report.</p>}
-      {lines.map(({ atMs, tag, text }, index) => (
-        <p key={index} className="thread-text mono">
-          {formatTime(atMs)} <span className="badge">{tag}</span> {text}
-        </p>
-      ))}
+      {packet && <Sample packet={packet} />}
     </section>
+  );
+}
+
+function ArchiveLine({ status, createdAt, summary }: Archive): ReactNode {
+  return (
+    <p>
+      <span className={`badge ${summary ? "success" : "warning"}`}>{status}</span> An archive, sent{" "}
+      <Time value={createdAt} />.{" "}
+      {summary ? `The thread's bundle has its ${counted(summary.fileCount, "file")}.` : "It cannot be read."}
+      {summary?.omitted.length ? ` Left out: ${counted(summary.omitted.length, "file")}.` : ""}
+    </p>
+  );
+}
+
+function linesOf({ console, network }: Packet): Line[] {
+  return [
+    ...console.map(({ atMs, level, message }) => ({
+      atMs,
+      tag: level,
+      tone: level === "warn" ? "warning" : "danger",
+      text: message,
+    })),
+    ...network.map(({ atMs, type, url, status, durationMs }) => ({
+      atMs,
+      tag: type,
+      tone: status && status >= 400 ? "danger" : "",
+      text: `${url} · ${status || "status unknown"}${durationMs === null ? "" : ` · ${Math.round(durationMs)} ms`}`,
+    })),
+  ].sort((left, right) => left.atMs - right.atMs);
+}
+
+function Sample({ packet }: { packet: Packet }): ReactNode {
+  return (
+    <>
+      <p className="muted thread-small">
+        A sample of up to 25 console lines and 50 requests, sent with the report. It does not show that nothing else
+        failed.
+      </p>
+      <ol className="diagnostics-lines">
+        {linesOf(packet).map(({ atMs, tag, tone, text }, index) => (
+          <li key={index}>
+            <span className="mono muted">{formatTime(atMs)}</span>
+            <span className={`badge ${tone}`}>{tag}</span>
+            <span className="thread-text mono">{text}</span>
+          </li>
+        ))}
+      </ol>
+    </>
   );
 }

@@ -4,12 +4,9 @@ import { type ReactNode, useState } from "react";
 import { call, type Comment, refresh, type Thread, useCan } from "../api";
 import { Failure, Time } from "../ui";
 import { newId } from "./ids";
-import { MomentButton, type ShowFrame } from "./MomentButton";
-import { pointsOf } from "./points";
 
-export function Discussion({ thread, onShow }: { thread: Thread; onShow: ShowFrame }): ReactNode {
+export function Discussion({ thread }: { thread: Thread }): ReactNode {
   const mayReply = useCan()("threads.reply");
-  const points = pointsOf(thread);
   return (
     <section className="card thread-panel stack" aria-labelledby="discussion">
       <h2 id="discussion">Discussion</h2>
@@ -18,17 +15,6 @@ export function Discussion({ thread, onShow }: { thread: Thread; onShow: ShowFra
           <Said key={comment.id} {...comment} />
         ))}
       </ol>
-      {points.length > 0 && (
-        <ol className="discussion-points" aria-label="Points">
-          {points.map(({ number, body, frame }) => (
-            <li key={number}>
-              <span className="discussion-pin">{number}</span>
-              <p className="thread-text">{body}</p>
-              {frame && <MomentButton frame={frame} onShow={onShow} />}
-            </li>
-          ))}
-        </ol>
-      )}
       {mayReply && <Reply threadId={thread.id} />}
     </section>
   );
@@ -42,10 +28,7 @@ function Said({ author, createdAt, body }: Comment): ReactNode {
       </span>
       <div>
         <p>
-          <strong>{author.name}</strong>{" "}
-          <span className="muted">
-            <Time value={createdAt} />
-          </span>
+          <strong>{author.name}</strong> <Time value={createdAt} />
         </p>
         <p className="thread-text">{body}</p>
       </div>
@@ -77,7 +60,7 @@ function Reply({ threadId }: { threadId: string }): ReactNode {
       />
       <Failure error={reply.error} />
       <div className="row spread">
-        <span className="muted">The project's policy redacts replies too.</span>
+        <span className="muted thread-small">Ctrl+Enter sends. Secrets are redacted, as in a recording.</span>
         <button type="button" className="button primary" aria-disabled={!maySend} onClick={send}>
           Send reply
         </button>

@@ -1,5 +1,6 @@
+import "./Erased.css";
 import { useQueryClient } from "@tanstack/react-query";
-import { type ReactNode, useEffect } from "react";
+import { type ReactNode, useEffect, useRef } from "react";
 import { Link } from "wouter";
 import type { Erasure } from "../api";
 import { Receipt, useTitle } from "../ui";
@@ -14,13 +15,15 @@ export function Erased({ erasure, threadId, onBack }: Props): ReactNode {
   const queries = useQueryClient();
   // The lists would show it for a moment.
   useEffect(() => queries.removeQueries({ type: "inactive" }), [queries]);
+  const heading = useRef<HTMLHeadingElement>(null);
+  useEffect(() => heading.current?.focus(), []);
   useTitle("Erasure");
   return (
-    <div className="page thread-erased">
-      <h1 tabIndex={-1} ref={(heading) => heading?.focus()}>
+    <div className="page erased">
+      <h1 tabIndex={-1} ref={heading}>
         Erasure
       </h1>
-      <div className="card thread-panel">
+      <div className="card">
         <Receipt erasure={erasure} />
       </div>
       {erasure.threads.includes(threadId) ? (

@@ -18,7 +18,7 @@ export function RecordingChoice({ summaries, shownId, onChoose }: Props): ReactN
           {mode === "video" ? <Video /> : <MonitorPlay />}
           Recording {index + 1} <span className="mono">{formatTime(durationMs)}</span>
           {state === "rejected" && <span className="badge danger">rejected</span>}
-          {(state === "pending" || state === "sanitized") && <span className="badge warning">pending</span>}
+          {state === "pending" && <span className="badge warning">pending</span>}
         </button>
       ))}
     </div>

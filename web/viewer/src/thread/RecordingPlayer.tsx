@@ -1,46 +1,61 @@
-import { type Frame, type Moment, Player, type PlayerHandle, type Point } from "@playhead/player";
+import { type Frame, type Moment, Player, type PlayerHandle } from "@playhead/player";
 import { type ReactNode, type Ref, useMemo, useState } from "react";
 import { isApiError, type Summary, type Thread, useCan } from "../api";
 import { copyText, Failure, Loading } from "../ui";
 import { FrameEditor } from "./editor/FrameEditor";
 import { saveFrame } from "./editor/uploads";
-import { AssetDialog } from "./media/AssetDialog";
-import { useVideoSource } from "./media/useVideoSource";
+import { useVideoSource, videoOf } from "./media/useVideoSource";
+import { WithheldVideo } from "./media/Verdict";
 import { linkTo } from "./moments";
-import { imageOfPoint, markersOf } from "./points";
-import { useWholeRecording } from "./queries";
+import type { ThreadPoint } from "./points";
+import type { Whole } from "./queries";
 
 interface Props {
   thread: Thread;
   summary: Summary;
+  whole: { data: Whole | undefined; error: unknown };
+  points: ThreadPoint[];
   initial: Partial<Moment>;
-  isShared?: boolean;
+  isShared: boolean;
+  onOpenImage: (captureId: string | undefined) => void;
   ref: Ref<PlayerHandle>;
 }
 
-export function RecordingPlayer({ thread, summary, initial, isShared = false, ref }: Props): ReactNode {
-  const { data, error } = useWholeRecording(summary.id);
-  const video = useVideoSource(thread, summary);
+export function RecordingPlayer(props: Props): ReactNode {
+  const { thread, summary, whole, points, initial, isShared, onOpenImage, ref } = props;
+  const videoAsset = videoOf(thread, summary);
+  const video = useVideoSource(videoAsset, summary);
   const mayUpload = useCan()("assets.upload");
   const [annotated, setAnnotated] = useState<Frame>();
-  const [openPoint, setOpenPoint] = useState<Point>();
-  const points = useMemo(() => data && markersOf(thread, data.recording), [thread, data]);
+  const markers = useMemo(
+    () =>
+      points.flatMap(({ id, body, frame }) =>
+        frame?.recordingId === summary.id ? { id, atMs: frame.atMs, label: body } : [],
+      ),
+    [points, summary.id],
+  );
 
-  if (isApiError(error, "UPLOAD_PENDING")) return <Loading>The recording is stored, and being sanitized…</Loading>;
-  if (error) return <Failure error={error} />;
-  if (!data) return <Loading>Loading the recording…</Loading>;
-
-  const image = openPoint && imageOfPoint(thread, openPoint.id);
+  if (!whole.data) {
+    if (whole.error && !isApiError(whole.error, "UPLOAD_PENDING")) return <Failure error={whole.error} />;
+    return (
+      <div className="card thread-waiting">
+        <Loading>
+          {summary.state === "pending" ? "The recording is stored, and being sanitized…" : "Loading the recording…"}
+        </Loading>
+      </div>
+    );
+  }
   return (
     <>
+      {videoAsset && <WithheldVideo asset={videoAsset} />}
       <Player
         ref={ref}
-        recording={data.recording}
-        redactions={data.redactions}
+        recording={whole.data.recording}
+        redactions={whole.data.redactions}
         video={video}
-        points={points}
+        points={markers}
         initial={initial}
-        onOpenPoint={setOpenPoint}
+        onOpenPoint={(marker) => onOpenImage(points.find(({ id }) => id === marker.id)?.captureId)}
         onSaveFrame={mayUpload ? async (frame) => void (await saveFrame(thread, summary, frame)) : undefined}
         onAnnotateFrame={mayUpload ? setAnnotated : undefined}
         onCopyLink={(moment) => copyText(linkTo(summary.id, moment, isShared))}
@@ -48,7 +63,6 @@ export function RecordingPlayer({ thread, summary, initial, isShared = false, re
       {annotated && (
         <FrameEditor thread={thread} summary={summary} frame={annotated} onClose={() => setAnnotated(undefined)} />
       )}
-      {image && <AssetDialog thread={thread} asset={image} onClose={() => setOpenPoint(undefined)} />}
     </>
   );
 }

@@ -3,10 +3,11 @@ import type { PlayerHandle } from "@playhead/player";
 import { useMutation } from "@tanstack/react-query";
 import { Download, Share2, Trash2 } from "lucide-react";
 import { type ReactNode, type RefObject, useState } from "react";
-import { call, download, type Erasure, refresh, type Summary, type Thread, useCan } from "../api";
-import { CopyButton, Failure, listed, saveFile, Time, useTitle } from "../ui";
+import { download, type Erasure, type Summary, type Thread, useCan } from "../api";
+import { CopyButton, counted, Failure, saveFile, Time, useTitle } from "../ui";
 import { agentTask } from "./agentTask";
 import { DeleteDialog } from "./DeleteDialog";
+import { isCleared } from "./media/useAssetUrl";
 import { ShareDialog } from "./ShareDialog";
 
 interface Props {
@@ -14,7 +15,7 @@ interface Props {
   /** The one that is shown. */
   recording: Summary | undefined;
   player: RefObject<PlayerHandle | null>;
-  isShared?: boolean;
+  isShared: boolean;
   onErased: (erasure: Erasure) => void;
 }
 
@@ -23,10 +24,14 @@ export function ThreadHeader({ thread, recording, player, isShared, onErased }: 
   const [dialog, setDialog] = useState<"share" | "delete">();
   const close = (): void => setDialog(undefined);
   const bundle = useMutation({
-    mutationFn: () => download(`/api/threads/${thread.id}/archive`),
-    onSuccess: (file) => saveFile(`feedbacks-thread-${thread.id}.tar.gz`, file),
+    mutationFn: async () => {
+      saveFile(`feedbacks-thread-${thread.id}.tar.gz`, await download(`/api/threads/${thread.id}/archive`));
+      return thread.assets.filter((asset) => !isCleared(asset)).length;
+    },
   });
+  const withheld = bundle.data ?? 0;
   const title = thread.body.trim().split("\n", 1)[0] || "Untitled";
+  const { url, viewport } = thread.context;
   useTitle(title);
 
   return (
@@ -35,13 +40,20 @@ export function ThreadHeader({ thread, recording, player, isShared, onErased }: 
         <div className="thread-about">
           <h1 title={title}>{title}</h1>
           <p className="muted">
-            {thread.author.name} · <Time value={thread.createdAt} /> · {thread.context.url}
+            {thread.author.name} · <Time value={thread.createdAt} />
+            {viewport && ` · ${viewport.width} × ${viewport.height}`}
+            {url && <span title={url}> · {url}</span>}
           </p>
         </div>
         {isShared && <span className="badge">Shared with you, read-only</span>}
         {!isShared && (
           <div className="row">
-            <button type="button" className="button" disabled={bundle.isPending} onClick={() => bundle.mutate()}>
+            <button
+              type="button"
+              className="button"
+              aria-disabled={bundle.isPending}
+              onClick={() => bundle.isPending || bundle.mutate()}
+            >
               <Download />
               {bundle.isPending ? "Preparing the bundle…" : "Download complete thread bundle"}
             </button>
@@ -64,39 +76,15 @@ export function ThreadHeader({ thread, recording, player, isShared, onErased }: 
         )}
       </header>
       <Failure error={bundle.error} />
-      {thread.draft && <Draft thread={thread} />}
+      {withheld > 0 && (
+        <p role="status" className="notice warning">
+          The bundle is without {counted(withheld, "media file")} that no reviewer has approved. Its manifest says so.
+        </p>
+      )}
       {dialog === "share" && <ShareDialog threadId={thread.id} onClose={close} />}
       {dialog === "delete" && (
         <DeleteDialog threadId={thread.id} recordingId={recording?.id} onErased={onErased} onClose={close} />
       )}
     </>
-  );
-}
-
-function Draft({ thread }: { thread: Thread }): ReactNode {
-  const mayPublish = useCan()("threads.publish");
-  const publish = useMutation({
-    mutationFn: () => call("threads.publish", { threadId: thread.id }),
-    onSuccess: () => refresh("threads.get"),
-  });
-  const { recordings, media, diagnostics } = thread.pendingEvidence;
-  const awaited = listed([
-    [recordings, "recording"],
-    [media, "media file"],
-    [diagnostics, "diagnostic archive"],
-  ]);
-  return (
-    <div className="notice warning row spread">
-      <span>
-        <strong>Pending draft.</strong> Its sender has not finished, so evidence may be missing.
-        {awaited && ` Not readable yet: ${awaited}.`}
-      </span>
-      {mayPublish && (
-        <button type="button" className="button" onClick={() => publish.mutate()}>
-          Publish as it is
-        </button>
-      )}
-      <Failure error={publish.error} />
-    </div>
   );
 }

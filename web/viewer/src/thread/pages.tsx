@@ -1,4 +1,4 @@
-import { type ReactNode, useState } from "react";
+import { type ReactNode, useEffect, useState } from "react";
 import { useSearchParams } from "wouter";
 import { authorizeWith, type Summary, useOperation } from "../api";
 import { Loading } from "../ui";
@@ -18,13 +18,23 @@ export function RecordingPage({ recordingId }: { recordingId: string }): ReactNo
   return summary.error ? <Unavailable what="recording" error={summary.error} /> : <Loading />;
 }
 
+function tokenInAddress(): string | null {
+  return new URLSearchParams(location.hash.slice(1)).get("token");
+}
+
 export function SharedPage(): ReactNode {
   const threadId = useSearchParams()[0].get("thread");
   const [token] = useState(() => {
-    const token = new URLSearchParams(location.hash.slice(1)).get("token");
+    const token = tokenInAddress();
     if (token) authorizeWith(token);
     return token;
   });
+  // Two links to one thread differ only after the #, so the browser does not load the second by itself.
+  useEffect(() => {
+    const follow = (): void => void ((tokenInAddress() ?? token) !== token && location.reload());
+    addEventListener("hashchange", follow);
+    return () => removeEventListener("hashchange", follow);
+  }, [token]);
   if (threadId && token) return <ThreadView threadId={threadId} isShared />;
   return <Unavailable what="link" error={new Error("The link is not whole. Copy all of it, with the part after #.")} />;
 }

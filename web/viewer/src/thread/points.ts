@@ -1,7 +1,7 @@
 // A point is in its thread's context if it was added there, and among the events if it was made while recording.
 
-import type { Point } from "@playhead/player";
 import type { Recording } from "@playhead/recording";
+import { useMemo } from "react";
 import type { Asset, RecordingFrame, Thread } from "../api";
 
 export interface Place {
@@ -11,22 +11,32 @@ export interface Place {
 
 export interface ThreadPoint {
   id: string;
-  /** Counts through the thread, as its pin does. */
-  number: number;
+  /** Counts through the thread, as its pin does. A point that was made while recording has none. */
+  number?: number;
   body: string;
   place?: Place;
-  /** The version of the image with which it came. */
-  assetId?: string;
   frame?: RecordingFrame;
+  /** Names the image that it is on. */
+  captureId?: string;
 }
+
+type Found = ThreadPoint & { assetId?: unknown };
 
 function fieldsOf(value: unknown): Record<string, unknown> {
   return typeof value === "object" && value !== null ? (value as Record<string, unknown>) : {};
 }
 
-/** Clients may put anything there, so each part is checked. */
-export function pointsOf({ context: { annotations } }: Thread): ThreadPoint[] {
-  return (Array.isArray(annotations) ? annotations : []).flatMap((annotation, index) => {
+function annotationsOf({ context: { annotations } }: Thread): unknown[] {
+  return Array.isArray(annotations) ? annotations : [];
+}
+
+export function nextPointNumber(thread: Thread): number {
+  return annotationsOf(thread).length + 1;
+}
+
+/** Clients may put anything in a context, so each part is checked. */
+function addedPoints(thread: Thread): Found[] {
+  return annotationsOf(thread).flatMap((annotation, index) => {
     const { id, body, anchor, assetId, recordingFrame } = fieldsOf(annotation);
     if (typeof body !== "string") return [];
     const { x, y } = fieldsOf(fieldsOf(anchor).screenshotPoint);
@@ -36,38 +46,47 @@ export function pointsOf({ context: { annotations } }: Thread): ThreadPoint[] {
       number: index + 1,
       body,
       place: typeof x === "number" && typeof y === "number" ? { x, y } : undefined,
-      assetId: typeof assetId === "string" ? assetId : undefined,
       frame: typeof recordingId === "string" && typeof atMs === "number" ? { recordingId, atMs } : undefined,
+      assetId,
     };
   });
 }
 
-export function nextPointNumber({ context: { annotations } }: Thread): number {
-  return (Array.isArray(annotations) ? annotations.length : 0) + 1;
-}
-
-export function markersOf(thread: Thread, recording: Recording): Point[] {
-  const markers = new Map<string, Point>();
-  for (const { type, atMs, data } of recording.events) {
+function recordedPoints({ id: recordingId, events }: Recording): Found[] {
+  const points: Found[] = [];
+  for (const { type, atMs, data } of events) {
     if (type !== "activity") continue;
     const { action, annotationId: id, body } = fieldsOf(data);
-    if (action === "annotation" && typeof id === "string")
-      markers.set(id, { id, atMs, label: typeof body === "string" ? body : "" });
+    if (action !== "annotation" || typeof id !== "string") continue;
+    points.push({ id, body: typeof body === "string" ? body : "", frame: { recordingId, atMs } });
   }
-  for (const { id, body, frame } of pointsOf(thread)) {
-    if (frame?.recordingId === recording.id) markers.set(id, { id, atMs: frame.atMs, label: body });
-  }
-  return [...markers.values()];
+  return points;
 }
 
-/** The latest version names only the last of its points. The others are told by their moment. */
-export function imageOfPoint(thread: Thread, pointId: string): Asset | undefined {
-  const point = pointsOf(thread).find(({ id }) => id === pointId);
-  const named = thread.assets.find((it) => it.recordingFrame?.annotationId === pointId || it.id === point?.assetId);
-  if (named || !point?.frame) return named;
-  const { recordingId, atMs } = point.frame;
-  const alike = thread.assets.filter(
-    ({ recordingFrame: frame }) => frame?.annotationId && frame.recordingId === recordingId && frame.atMs === atMs,
+function imageOf({ id, assetId, frame }: Found, latest: Asset[], versions: Asset[]): Asset | undefined {
+  const named = [...latest, ...versions].find((it) => it.id === assetId || it.recordingFrame?.annotationId === id);
+  if (named || !frame || !assetId) return named;
+  // A share link cannot list versions, and the latest names only its last point. The others are told by their moment.
+  const alike = latest.filter(
+    ({ recordingFrame: it }) => it?.annotationId && it.recordingId === frame.recordingId && it.atMs === frame.atMs,
   );
   return alike.length === 1 ? alike[0] : undefined;
+}
+
+export function usePoints(
+  thread: Thread,
+  recording: Recording | undefined,
+  versions: Asset[] | undefined,
+): ThreadPoint[] {
+  const recorded = useMemo(() => (recording ? recordedPoints(recording) : []), [recording]);
+  return useMemo(() => {
+    const byId = new Map<string, Found>();
+    for (const point of [...recorded, ...addedPoints(thread)]) {
+      byId.set(point.id, { ...point, frame: point.frame ?? byId.get(point.id)?.frame });
+    }
+    return [...byId.values()].map((point) => ({
+      ...point,
+      captureId: imageOf(point, thread.assets, versions ?? [])?.captureId,
+    }));
+  }, [thread, recorded, versions]);
 }

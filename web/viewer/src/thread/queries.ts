@@ -1,5 +1,6 @@
 import type { Recording, RedactionReport } from "@playhead/recording";
 import type { UseQueryResult } from "@tanstack/react-query";
+import { useEffect } from "react";
 import { isApiError, type Items, type Summary, type Thread, useOperation } from "../api";
 
 const PENDING_POLL_MS = 2000;
@@ -7,10 +8,6 @@ const PENDING_POLL_MS = 2000;
 export interface Whole {
   recording: Recording;
   redactions: RedactionReport;
-}
-
-export function isOnItsWay({ state }: Summary): boolean {
-  return state === "pending" || state === "sanitized";
 }
 
 // Nothing here outlives its page, so that what is erased does not come back from a cache.
@@ -29,24 +26,29 @@ export function useThread(threadId: string): UseQueryResult<Thread> {
 }
 
 /** Newest first. A thread takes no more than one page has. */
-export function useRecordings(threadId: string, isDraft: boolean): UseQueryResult<Items<Summary>> {
-  return useOperation<Items<Summary>>(
+export function useRecordings(threadId: string, revision: number | undefined): UseQueryResult<Items<Summary>> {
+  const list = useOperation<Items<Summary>>(
     "recordings.list",
     { threadId },
     {
       gcTime: 0,
       refetchOnWindowFocus: true,
       refetchInterval: ({ state: { data, error } }) =>
-        !error && (isDraft || data?.items.some(isOnItsWay)) ? PENDING_POLL_MS : false,
+        !error && data?.items.some(({ state }) => state === "pending") ? PENDING_POLL_MS : false,
     },
   );
+  // Each upload raises the thread's revision.
+  const { refetch } = list;
+  useEffect(() => void (revision && refetch()), [revision, refetch]);
+  return list;
 }
 
-export function useWholeRecording(recordingId: string): UseQueryResult<Whole> {
+export function useWholeRecording(recordingId: string | undefined): UseQueryResult<Whole> {
   return useOperation<Whole>(
     "recordings.get",
     { recordingId },
     {
+      enabled: recordingId !== undefined,
       gcTime: 0,
       staleTime: Infinity,
       structuralSharing: false,

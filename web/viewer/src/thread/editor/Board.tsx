@@ -1,4 +1,4 @@
-import { type KeyboardEvent, type PointerEvent, type ReactNode, useEffect, useRef, useState } from "react";
+import { type KeyboardEvent, type MouseEvent, type ReactNode, useEffect, useRef, useState } from "react";
 import type { Mark } from "../../api";
 import type { Place } from "../points";
 import { extended, paint, type Pin } from "./drawing";
@@ -12,6 +12,7 @@ interface Props {
   tool: Tool;
   onMark: (mark: Mark) => void;
   onPoint: (place: Place) => void;
+  onUndo: () => void;
 }
 
 const ARROWS: Record<string, [number, number]> = {
@@ -26,16 +27,17 @@ function placeAt(x: number, y: number): Place {
   return { x: fraction(x), y: fraction(y) };
 }
 
-function placeOf({ clientX, clientY, currentTarget }: PointerEvent): Place {
+function placeOf({ clientX, clientY, currentTarget }: MouseEvent): Place {
   const { left, top, width, height } = currentTarget.getBoundingClientRect();
   return placeAt((clientX - left) / width, (clientY - top) / height);
 }
 
-export function Board({ image, marks, pins, tool, onMark, onPoint }: Props): ReactNode {
+export function Board({ image, marks, pins, tool, onMark, onPoint, onUndo }: Props): ReactNode {
   const canvas = useRef<HTMLCanvasElement>(null);
   const [unfinished, setUnfinished] = useState<Mark>();
   const [cursor, setCursor] = useState<Place>({ x: 0.5, y: 0.5 });
 
+  useEffect(() => canvas.current?.focus(), []);
   useEffect(() => {
     if (canvas.current) paint(canvas.current, image, unfinished ? [...marks, unfinished] : marks, pins);
   }, [image, marks, pins, unfinished]);
@@ -63,7 +65,9 @@ export function Board({ image, marks, pins, tool, onMark, onPoint }: Props): Rea
       const place = placeAt(cursor.x + arrow[0] * step, cursor.y + arrow[1] * step);
       setCursor(place);
       move(place);
-    } else if (event.key !== "Enter" && event.key !== " ") return;
+    } else if (event.key === "Escape" && unfinished) setUnfinished(undefined);
+    else if (event.key === "z" && (event.ctrlKey || event.metaKey)) onUndo();
+    else if (event.key !== "Enter" && event.key !== " ") return;
     else if (unfinished) finish();
     else begin(cursor);
     event.preventDefault();
@@ -82,12 +86,14 @@ export function Board({ image, marks, pins, tool, onMark, onPoint }: Props): Rea
         onKeyDown={onKeyDown}
         onBlur={() => finish()}
         onPointerDown={(event) => {
-          if (event.button !== 0) return;
+          // A point is placed by the click, after which the focus can go to its comment.
+          if (event.button !== 0 || tool === "point") return;
           event.currentTarget.setPointerCapture(event.pointerId);
           begin(placeOf(event));
         }}
         onPointerMove={(event) => event.buttons === 1 && move(placeOf(event))}
         onPointerUp={(event) => finish(placeOf(event))}
+        onClick={(event) => tool === "point" && onPoint(placeOf(event))}
         onPointerCancel={() => setUnfinished(undefined)}
       />
       <span className="editor-cursor" style={{ left: `${cursor.x * 100}%`, top: `${cursor.y * 100}%` }} />

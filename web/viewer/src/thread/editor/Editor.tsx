@@ -1,9 +1,9 @@
 import "./Editor.css";
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { Circle, Eraser, MapPin, Pencil, Undo2 } from "lucide-react";
-import { type ReactNode, useId, useState } from "react";
+import { type ReactNode, useId, useRef, useState } from "react";
 import type { Mark } from "../../api";
-import { Dialog, Failure, Loading } from "../../ui";
+import { counted, Dialog, Failure, Loading } from "../../ui";
 import { newId } from "../ids";
 import { Board, type Tool } from "./Board";
 import { type Drawing, MOST_MARKS, type Pin, pngOf } from "./drawing";
@@ -17,11 +17,15 @@ export interface Start {
 }
 
 interface Props {
+  title: string;
   load: () => Promise<Start>;
   nextNumber: number;
-  onSave: (revision: Revision) => Promise<unknown>;
+  onSave: (revision: Revision, isChanged: boolean) => Promise<unknown>;
   onClose: () => void;
 }
+
+/** The server's limit. */
+const LONGEST_COMMENT = 4000;
 
 const TOOLS = [
   ["point", "Point", MapPin],
@@ -29,7 +33,7 @@ const TOOLS = [
   ["ellipse", "Circle", Circle],
 ] as const;
 
-export function Editor({ load, ...props }: Props): ReactNode {
+export function Editor({ title, load, ...props }: Props): ReactNode {
   const { data, error } = useQuery({
     queryKey: ["editor", useId()],
     queryFn: async () => {
@@ -40,13 +44,13 @@ export function Editor({ load, ...props }: Props): ReactNode {
     staleTime: Infinity,
   });
   return (
-    <Dialog title="Annotate frame" className="media-dialog" onClose={props.onClose}>
+    <Dialog title={title} className="media-dialog" onClose={props.onClose}>
       {data ? <Tools start={data} {...props} /> : error ? <Failure error={error} /> : <Loading />}
     </Dialog>
   );
 }
 
-function Tools(props: Omit<Props, "load"> & { start: Start & { bitmap: ImageBitmap } }): ReactNode {
+function Tools(props: Omit<Props, "title" | "load"> & { start: Start & { bitmap: ImageBitmap } }): ReactNode {
   const { start, nextNumber, onSave, onClose } = props;
   const [tool, setTool] = useState<Tool>("point");
   const [body, setBody] = useState("");
@@ -56,15 +60,19 @@ function Tools(props: Omit<Props, "load"> & { start: Start & { bitmap: ImageBitm
   );
   const { marks, point }: Drawing = steps.at(-1) ?? { marks: [] };
   const change = (next: Drawing): void => setSteps([...steps, next]);
+  const undo = (): void => setSteps(steps.slice(0, -1));
+  const comment = useRef<HTMLTextAreaElement>(null);
   const pins = point ? [...start.pins, { ...point, number: nextNumber }] : start.pins;
 
   const save = useMutation({
     mutationFn: async () => {
       if (point && !body.trim()) throw new Error("Write a comment for the point, or undo it.");
       if (!point && body.trim()) throw new Error("Place a point for the comment, with the Point tool.");
+      if (body.length > LONGEST_COMMENT) throw new Error(`A comment takes ${counted(LONGEST_COMMENT, "character")}.`);
       if (marks.length > MOST_MARKS) throw new Error(`An image takes ${MOST_MARKS} marks. Undo some.`);
       const image = await pngOf(start.bitmap, marks, pins);
-      await onSave({ image, markup: marks, point: point && { ...point, id: newId(), body } });
+      const isChanged = point !== undefined || JSON.stringify(marks) !== JSON.stringify(start.marks);
+      await onSave({ image, markup: marks, point: point && { ...point, id: newId(), body } }, isChanged);
     },
     onSuccess: onClose,
   });
@@ -78,12 +86,7 @@ function Tools(props: Omit<Props, "load"> & { start: Start & { bitmap: ImageBitm
             {name}
           </button>
         ))}
-        <button
-          type="button"
-          className="button quiet"
-          aria-disabled={steps.length === 0}
-          onClick={() => setSteps(steps.slice(0, -1))}
-        >
+        <button type="button" className="button quiet" aria-disabled={steps.length === 0} onClick={undo}>
           <Undo2 />
           Undo
         </button>
@@ -96,7 +99,7 @@ function Tools(props: Omit<Props, "load"> & { start: Start & { bitmap: ImageBitm
           <Eraser />
           Clear marks
         </button>
-        <span id="editor-keys" className="muted editor-keys">
+        <span id="editor-keys" className="muted thread-small editor-keys">
           Arrows move, faster with Shift. Enter places a point, or starts and ends a mark.
         </span>
       </div>
@@ -106,10 +109,15 @@ function Tools(props: Omit<Props, "load"> & { start: Start & { bitmap: ImageBitm
         pins={pins}
         tool={tool}
         onMark={(mark) => change({ marks: [...marks, mark], point })}
-        onPoint={(place) => change({ marks, point: place })}
+        onPoint={(place) => {
+          change({ marks, point: place });
+          comment.current?.focus();
+        }}
+        onUndo={undo}
       />
       <textarea
-        className="field"
+        ref={comment}
+        className="field editor-comment"
         rows={2}
         aria-label="Comment"
         placeholder="Place a point, and say what is wrong there"

@@ -1,4 +1,4 @@
-import type { Frame } from "@playhead/player";
+import { formatTime, type Frame } from "@playhead/player";
 import { type ReactNode, useRef } from "react";
 import type { Asset, Summary, Thread } from "../../api";
 import { nextPointNumber } from "../points";
@@ -15,12 +15,13 @@ interface Props {
 /** The bare frame is saved as the first version, so that the marks can be taken off again. */
 export function FrameEditor({ thread, summary, frame, onClose }: Props): ReactNode {
   const bare = useRef<Asset>(undefined);
-  async function save(revision: Revision): Promise<void> {
+  async function save(revision: Revision, isChanged: boolean): Promise<void> {
     bare.current ??= await saveFrame(thread, summary, frame);
-    if (revision.point || revision.markup.length > 0) await saveRevision(bare.current, revision);
+    if (isChanged) await saveRevision(bare.current, bare.current, revision);
   }
   return (
     <Editor
+      title={`Annotate frame at ${formatTime(frame.atMs)}`}
       load={async () => ({ image: frame.image, marks: [], pins: [] })}
       nextNumber={nextPointNumber(thread)}
       onSave={save}

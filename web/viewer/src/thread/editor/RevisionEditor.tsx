@@ -1,5 +1,6 @@
-import { type ReactNode, useState } from "react";
+import { type ReactNode, useRef } from "react";
 import { type Asset, call, download, type Thread } from "../../api";
+import { nameOf } from "../media/Picture";
 import { nextPointNumber, type ThreadPoint } from "../points";
 import { Editor, type Start } from "./Editor";
 import { saveRevision } from "./uploads";
@@ -13,31 +14,35 @@ interface Props {
 }
 
 /**
- * Draws on the newest version that has no marks of its own, and not simply on the first: another client may have
- * replaced that one to cover something.
+ * The newest version that has no marks of its own, and not simply the first: another client may have replaced that
+ * one to cover something.
  */
-async function startOf({ asset, versions, points }: Props): Promise<Start> {
-  let backdrop = asset;
-  for (const { id } of versions.filter(({ id }) => id !== asset.id).reverse()) {
+async function backdropOf(latest: Asset, versions: Asset[]): Promise<Asset> {
+  let backdrop = latest;
+  for (const { id } of versions.slice(0, -1).reverse()) {
     if (!backdrop.markup) break;
     backdrop = await call<Asset>("assets.get", { assetId: id });
   }
-  return {
-    image: await download(backdrop.url),
-    marks: backdrop === asset ? [] : (asset.markup ?? []),
-    pins: points.flatMap(({ number, place }) => (place ? { number, ...place } : [])),
-  };
+  return backdrop;
 }
 
-export function RevisionEditor(props: Props): ReactNode {
-  // As it was when the editor opened, so that a revision made meanwhile is refused and not overwritten.
-  const [replaced] = useState(props.asset);
+export function RevisionEditor({ thread, asset, versions, points, onClose }: Props): ReactNode {
+  const backdrop = useRef(asset);
+  async function load(): Promise<Start> {
+    backdrop.current = await backdropOf(asset, versions);
+    return {
+      image: await download(backdrop.current.url),
+      marks: backdrop.current === asset ? [] : (asset.markup ?? []),
+      pins: points.flatMap(({ number, place }) => (number && place ? { number, ...place } : [])),
+    };
+  }
   return (
     <Editor
-      load={() => startOf(props)}
-      nextNumber={nextPointNumber(props.thread)}
-      onSave={(revision) => saveRevision(replaced, revision)}
-      onClose={props.onClose}
+      title={`Annotate ${nameOf(asset).toLowerCase()}`}
+      load={load}
+      nextNumber={nextPointNumber(thread)}
+      onSave={async (revision, isChanged) => isChanged && saveRevision(asset, backdrop.current, revision)}
+      onClose={onClose}
     />
   );
 }

@@ -23,29 +23,31 @@ function dataUrl(image: Blob): Promise<string> {
 
 async function upload(threadId: string, image: Blob, fields: object): Promise<Asset> {
   const input = { threadId, idempotencyKey: newId(), imageBase64: await dataUrl(image), ...fields };
-  const { asset } = await call<{ asset: Asset }>("assets.upload", input);
-  await refresh("threads.get");
-  return asset;
+  try {
+    return (await call<{ asset: Asset }>("assets.upload", input)).asset;
+  } finally {
+    // Also after a refusal, whose cause may be a change that the page has not seen.
+    await refresh("threads.get");
+  }
 }
 
-/** The server wants a video time with every frame of a video recording, also with one of its DOM replay. */
-async function videoTimeOf({ id, video }: Summary, { atMs, videoTimeMs }: Frame): Promise<number | undefined> {
-  if (!video || videoTimeMs !== undefined) return videoTimeMs;
-  const located = await call<{ videoTimeMs: number | null }>("recordings.locate", { recordingId: id, atMs });
-  if (located.videoTimeMs === null) throw new Error("A frame can be saved only at a moment that the video shows.");
-  return located.videoTimeMs;
+/** An image must not show to everybody what its source withholds. */
+function stateAfter(source: Asset | undefined): Asset["redaction"] | undefined {
+  return source && !isCleared(source) ? "pending" : undefined;
 }
 
 export async function saveFrame(thread: Thread, summary: Summary, frame: Frame): Promise<Asset> {
-  const video = videoOf(thread, summary);
+  // The video may have been rejected since the page read it.
+  const current = summary.video ? await call<Thread>("threads.get", { threadId: thread.id }) : thread;
   return upload(thread.id, frame.image, {
     rendition: "screenshot",
-    recordingFrame: { recordingId: summary.id, atMs: frame.atMs, videoTimeMs: await videoTimeOf(summary, frame) },
-    // A frame must not show to everybody what its video withholds.
-    redaction: video && !isCleared(video) ? "pending" : undefined,
+    recordingFrame: { recordingId: summary.id, atMs: frame.atMs, videoTimeMs: frame.videoTimeMs },
+    redaction: stateAfter(videoOf(current, summary)),
   });
 }
 
-export function saveRevision(latest: Asset, { image, ...marks }: Revision): Promise<Asset> {
-  return upload(latest.threadId, image, { rendition: "annotated", replacesAssetId: latest.id, ...marks });
+/** `backdrop` is the version that was drawn on. */
+export function saveRevision(latest: Asset, backdrop: Asset, { image, ...marks }: Revision): Promise<Asset> {
+  const fields = { rendition: "annotated", replacesAssetId: latest.id, redaction: stateAfter(backdrop), ...marks };
+  return upload(latest.threadId, image, fields);
 }

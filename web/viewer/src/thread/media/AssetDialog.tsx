@@ -1,89 +1,79 @@
-import { formatTime } from "@playhead/player";
 import { Pencil } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { type Asset, type Thread, useCan } from "../../api";
-import { Dialog, Failure, Time } from "../../ui";
+import { Dialog, Time } from "../../ui";
 import { RevisionEditor } from "../editor/RevisionEditor";
-import { pointsOf } from "../points";
+import { PointText } from "../PointList";
+import type { ThreadPoint } from "../points";
 import { nameOf, Picture } from "./Picture";
 import { isCleared } from "./useAssetUrl";
 import { RedactionBadge, Verdict } from "./Verdict";
-import { useVersions } from "./versions";
 
 interface Props {
   thread: Thread;
   /** The latest version. */
   asset: Asset;
+  /** Oldest first, if they are known. */
+  versions: Asset[] | undefined;
+  points: ThreadPoint[];
   onClose: () => void;
 }
 
-export function AssetDialog({ thread, asset, onClose }: Props): ReactNode {
+export function AssetDialog({ thread, asset, versions, points, onClose }: Props): ReactNode {
   const can = useCan();
-  const { data: versions, error } = useVersions(asset);
   const [earlierId, setEarlierId] = useState<string>();
-  const [isEditing, setEditing] = useState(false);
+  // As they were when the editor opened, so that a revision made meanwhile is refused and not overwritten.
+  const [edited, setEdited] = useState<{ asset: Asset; versions: Asset[] }>();
+  if (edited)
+    return <RevisionEditor thread={thread} points={points} {...edited} onClose={() => setEdited(undefined)} />;
 
   const shown = versions?.find(({ id }) => id === earlierId) ?? asset;
-  const points = pointsOf(thread).filter(
-    ({ id, assetId }) =>
-      id === asset.recordingFrame?.annotationId || (versions ?? [asset]).some((version) => version.id === assetId),
-  );
   const mayEdit = asset.rendition !== "tabVideo" && can("assets.upload") && (isCleared(asset) || can("assets.review"));
-  const title = nameOf(asset) + (asset.recordingFrame ? ` at ${formatTime(asset.recordingFrame.atMs)}` : "");
-
+  const edit = (versions: Asset[]): void => {
+    setEdited({ asset, versions });
+    setEarlierId(undefined);
+  };
   return (
-    <Dialog title={title} className="media-dialog" onClose={onClose}>
+    <Dialog title={nameOf(asset)} className="media-dialog" onClose={onClose}>
       <Picture asset={shown} />
-      {points.map(({ number, body }) => (
-        <p key={number} className="thread-text">
-          <strong>Point {number}:</strong> {body}
-        </p>
-      ))}
-      <Failure error={error} />
+      {points.length > 0 && (
+        <div>
+          {points.map(({ id, number, body }) => (
+            <PointText key={id} number={number} body={body} />
+          ))}
+        </div>
+      )}
       <div className="row spread">
         <div className="row">
-          <RedactionBadge asset={shown} />
           {versions && versions.length > 1 && (
-            <div role="group" aria-label="Revisions" className="row">
+            <select
+              className="field"
+              aria-label="Revision"
+              value={shown.id}
+              onChange={({ target: { value } }) => setEarlierId(value === asset.id ? undefined : value)}
+            >
               {versions.map(({ id }, index) => (
-                <button
-                  key={id}
-                  type="button"
-                  className="button"
-                  aria-pressed={id === shown.id}
-                  onClick={() => setEarlierId(id === asset.id ? undefined : id)}
-                >
-                  Revision {index + 1}
-                </button>
+                <option key={id} value={id}>
+                  Revision {index + 1} of {versions.length}
+                </option>
               ))}
-            </div>
+            </select>
           )}
-          <span className="muted">
-            <Time value={shown.createdAt} />
+          <RedactionBadge asset={shown} />
+          <span className="muted thread-small">
+            {shown.width} × {shown.height} · <Time value={shown.createdAt} />
           </span>
         </div>
         <div className="row">
           <Verdict asset={shown} />
           {mayEdit && versions && (
-            <button type="button" className="button primary" onClick={() => setEditing(true)}>
+            <button type="button" className="button primary" onClick={() => edit(versions)}>
               <Pencil />
               Annotate
             </button>
           )}
         </div>
       </div>
-      {isEditing && (
-        <RevisionEditor
-          thread={thread}
-          asset={asset}
-          versions={versions ?? [asset]}
-          points={points}
-          onClose={() => {
-            setEditing(false);
-            setEarlierId(undefined);
-          }}
-        />
-      )}
     </Dialog>
   );
 }

@@ -1,3 +1,4 @@
+import { formatTime } from "@playhead/player";
 import { EyeOff } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import type { Asset } from "../../api";
@@ -5,7 +6,7 @@ import { useAssetUrl } from "./useAssetUrl";
 
 export function nameOf({ rendition, recordingFrame }: Asset): string {
   if (rendition === "tabVideo") return "Video";
-  return recordingFrame ? "Saved frame" : "Screenshot";
+  return recordingFrame ? `Frame at ${formatTime(recordingFrame.atMs)}` : "Screenshot";
 }
 
 /** An image or a video, or why it cannot be shown. */

@@ -1,7 +1,6 @@
-import { useMutation } from "@tanstack/react-query";
 import { Ban, Check } from "lucide-react";
 import type { ReactNode } from "react";
-import { type Asset, call, refresh, useCan } from "../../api";
+import { type Asset, useCan, useWrite } from "../../api";
 import { Failure } from "../../ui";
 import { isCleared } from "./useAssetUrl";
 
@@ -18,36 +17,40 @@ export function RedactionBadge({ asset }: { asset: Asset }): ReactNode {
 }
 
 export function Verdict({ asset }: { asset: Asset }): ReactNode {
-  const review = useMutation({
-    mutationFn: (redaction: Asset["redaction"]) => call("assets.review", { assetId: asset.id, redaction }),
-    onSuccess: () => refresh("threads.get", "assets.list"),
-  });
+  const review = useWrite("assets.review", "threads.get", "assets.list");
   if (!useCan()("assets.review")) return null;
   // Not `disabled`, which would drop the focus once it is pressed.
-  const button = (verdict: Asset["redaction"], isGiven: boolean, content: ReactNode): ReactNode => (
-    <button type="button" className="button" aria-disabled={isGiven} onClick={() => isGiven || review.mutate(verdict)}>
-      {content}
-    </button>
-  );
+  const giving = (redaction: Asset["redaction"], isGiven: boolean): object => ({
+    "aria-disabled": isGiven,
+    onClick: () => isGiven || review.mutate({ assetId: asset.id, redaction }),
+  });
   return (
     <>
-      {button(
-        "reviewed",
-        isCleared(asset),
-        <>
-          <Check />
-          Approve
-        </>,
-      )}
-      {button(
-        "rejected",
-        asset.redaction === "rejected",
-        <>
-          <Ban />
-          Reject
-        </>,
-      )}
+      <button type="button" className="button" {...giving("reviewed", isCleared(asset))}>
+        <Check />
+        Approve
+      </button>
+      <button type="button" className="button" {...giving("rejected", asset.redaction === "rejected")}>
+        <Ban />
+        Reject
+      </button>
       <Failure error={review.error} />
     </>
+  );
+}
+
+/** A reviewer's player shows a withheld video like any other, so this tells that others do not see it. */
+export function WithheldVideo({ asset }: { asset: Asset }): ReactNode {
+  if (!useCan()("assets.review") || isCleared(asset)) return null;
+  return (
+    <div role="group" aria-label="Withheld video" className="notice warning row spread">
+      <span>
+        <strong>{asset.redaction === "pending" ? "This video awaits approval." : "This video is rejected."}</strong>{" "}
+        Only reviewers see it, and the frames saved from it. Its pixels are not redacted.
+      </span>
+      <div className="row">
+        <Verdict asset={asset} />
+      </div>
+    </div>
   );
 }

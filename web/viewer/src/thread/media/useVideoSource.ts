@@ -7,8 +7,7 @@ export function videoOf(thread: Thread, { video }: Summary): Asset | undefined {
   return thread.assets.find(({ id, rendition }) => id === video?.assetId && rendition === "tabVideo");
 }
 
-export function useVideoSource(thread: Thread, summary: Summary): VideoSource | undefined {
-  const asset = videoOf(thread, summary);
+export function useVideoSource(asset: Asset | undefined, summary: Summary): VideoSource | undefined {
   const { url, lack } = useAssetUrl(asset);
   const unavailable = summary.video && !asset ? "It was not uploaded, or is past its retention period." : lack;
   const durationMs = asset?.durationMs;

@@ -1,22 +1,33 @@
-import { useQuery, type UseQueryResult } from "@tanstack/react-query";
-import { type Asset, call, type Items, useCan } from "../../api";
+import { keepPreviousData, useQuery, type UseQueryResult } from "@tanstack/react-query";
+import { type Asset, call, type Items, type Thread, useCan } from "../../api";
 
-async function versionsOf({ threadId, captureId }: Asset): Promise<Asset[]> {
+type Page = Items<Asset> & { nextOffset: number | null };
+
+async function listAll(threadId: string): Promise<Asset[]> {
   const versions: Asset[] = [];
   for (let offset: number | null = 0; offset !== null;) {
-    const page: Items<Asset> & { nextOffset: number | null } = await call("assets.list", {
-      threadId,
-      offset,
-      limit: 100,
-    });
-    versions.push(...page.items.filter((asset) => asset.captureId === captureId));
+    const page: Page = await call("assets.list", { threadId, offset, limit: 100 });
+    versions.push(...page.items);
     offset = page.nextOffset;
   }
   return versions;
 }
 
-/** Oldest first, and without their marks. */
-export function useVersions(latest: Asset): UseQueryResult<Asset[]> {
-  const enabled = useCan()("assets.list");
-  return useQuery({ queryKey: ["assets.list", latest.id], queryFn: () => versionsOf(latest), enabled, gcTime: 0 });
+/** Every version of the thread's media, oldest first and without marks. It is read only once an image is revised. */
+export function useVersions({ id, assets }: Thread): UseQueryResult<Asset[]> {
+  const revised = assets.filter(({ baseAssetId }) => baseAssetId).map(({ id }) => id);
+  return useQuery({
+    queryKey: ["assets.list", id, revised],
+    queryFn: () => listAll(id),
+    enabled: useCan()("assets.list") && revised.length > 0,
+    placeholderData: keepPreviousData,
+    gcTime: 0,
+  });
+}
+
+/** Oldest first. Absent while the earlier ones are not known. */
+export function versionsOf(latest: Asset, all: Asset[] = []): Asset[] | undefined {
+  if (!latest.baseAssetId) return [latest];
+  if (!all.some(({ id }) => id === latest.id)) return undefined;
+  return [...all.filter(({ id, captureId }) => captureId === latest.captureId && id !== latest.id), latest];
 }

@@ -1,0 +1,108 @@
+import "./Review.css";
+import type { PlayerHandle } from "@playhead/player";
+import { type ReactNode, useRef, useState } from "react";
+import type { Erasure, RecordingFrame, Summary, Thread } from "../api";
+import { Failure } from "../ui";
+import { Diagnostics } from "./Diagnostics";
+import { Discussion } from "./Discussion";
+import { Draft } from "./Draft";
+import { AssetDialog } from "./media/AssetDialog";
+import { Media } from "./media/Media";
+import { useVersions, versionsOf } from "./media/versions";
+import { useChoice } from "./moments";
+import { PointList } from "./PointList";
+import { usePoints } from "./points";
+import { useWholeRecording } from "./queries";
+import { RecordingChoice } from "./RecordingChoice";
+import { RecordingPlayer } from "./RecordingPlayer";
+import { ThreadHeader } from "./ThreadHeader";
+
+interface Props {
+  thread: Thread;
+  /** Newest first. Absent if they could not be read. */
+  summaries: Summary[] | undefined;
+  recordingId?: string;
+  /** Of the last read. */
+  error: unknown;
+  isShared: boolean;
+  onErased: (erasure: Erasure) => void;
+}
+
+export function Review({ thread, summaries, recordingId, error, isShared, onErased }: Props): ReactNode {
+  const player = useRef<PlayerHandle>(null);
+  const [choice, choose] = useChoice(recordingId ?? summaries?.[0]?.id);
+  const shown = summaries?.find(({ id }) => id === choice.id);
+  const whole = useWholeRecording(shown?.id);
+  const versions = useVersions(thread);
+  const points = usePoints(thread, whole.data?.recording, versions.data);
+  const [openCapture, setOpenCapture] = useState<string>();
+  const open = thread.assets.find(({ captureId }) => captureId === openCapture);
+
+  function showFrame({ recordingId, atMs }: RecordingFrame): void {
+    if (recordingId === shown?.id && player.current) player.current.show({ atMs });
+    else choose(recordingId, atMs);
+    scrollTo({ top: 0 });
+  }
+
+  // Without a recording, the screenshots or the video are what the reader came for.
+  const mediaLeads = summaries?.length === 0 && thread.assets.length > 0;
+  const media = <Media assets={thread.assets} leads={mediaLeads} onOpen={setOpenCapture} onShow={showFrame} />;
+  const findings = (
+    <>
+      <PointList points={points} thread={thread} summaries={summaries} onOpen={setOpenCapture} onShow={showFrame} />
+      <Diagnostics thread={thread} />
+    </>
+  );
+  return (
+    <div className="page thread">
+      <ThreadHeader thread={thread} recording={shown} player={player} isShared={isShared} onErased={onErased} />
+      {thread.draft && <Draft thread={thread} />}
+      <Failure error={error ?? versions.error} />
+      {summaries && summaries.length > (shown ? 1 : 0) && (
+        <RecordingChoice summaries={summaries} shownId={shown?.id} onChoose={choose} />
+      )}
+      {shown && (
+        <RecordingPlayer
+          key={shown.id}
+          ref={player}
+          thread={thread}
+          summary={shown}
+          whole={whole}
+          points={points}
+          initial={choice.moment}
+          isShared={isShared}
+          onOpenImage={setOpenCapture}
+        />
+      )}
+      {!shown && summaries && (
+        <p className="notice">
+          {choice.id
+            ? "That recording is not on this thread. It may have been erased, or be past its retention period."
+            : "This thread has no recording, so there is no replay or timeline."}
+        </p>
+      )}
+      <div className="thread-review" data-lead={mediaLeads ? "media" : undefined}>
+        {mediaLeads && media}
+        <div className="stack">
+          <Discussion thread={thread} />
+          {mediaLeads && findings}
+        </div>
+        {!mediaLeads && (
+          <div className="stack">
+            {media}
+            {findings}
+          </div>
+        )}
+      </div>
+      {open && (
+        <AssetDialog
+          thread={thread}
+          asset={open}
+          versions={versionsOf(open, versions.data)}
+          points={points.filter(({ captureId }) => captureId === open.captureId)}
+          onClose={() => setOpenCapture(undefined)}
+        />
+      )}
+    </div>
+  );
+}

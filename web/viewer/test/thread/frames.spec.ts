@@ -1,0 +1,108 @@
+import { expect, expectAccessible, test } from "../fixtures";
+import { button, paintedVisit, panel, saveFrameAt, seekBar, threadOf, uploadFilmed, VIDEO_DELAY_MS } from "./page";
+import { coloursOf, fetchAsset } from "./pixels";
+
+test("Save frame stores the video's pixels with both times, or those of its DOM replay", async ({
+  page,
+  browser,
+  server: { admin },
+  projectId,
+  signIn,
+}) => {
+  const { threadId, recordingId } = await uploadFilmed(admin, projectId, browser);
+  await signIn();
+  await page.goto(`/threads/${threadId}`);
+  await saveFrameAt(page, 3500);
+  await saveFrameAt(page, 2500);
+  await page.getByText("DOM replay", { exact: true }).click();
+  await saveFrameAt(page, 3000);
+
+  const frames = (await threadOf(admin, threadId)).assets.filter(({ recordingFrame }) => recordingFrame);
+  const at = (atMs: number) => ({ recordingId, atMs, videoTimeMs: atMs - VIDEO_DELAY_MS });
+  expect(frames).toMatchObject([
+    { recordingFrame: at(3500), width: 320, height: 180, redaction: "reviewed" },
+    { recordingFrame: at(2500), width: 320, height: 180 },
+    { recordingFrame: at(3000), width: 1280, height: 720 },
+  ]);
+  const colours = await Promise.all(frames.map((frame) => coloursOf(page, admin, frame, [0.5, 0.5])));
+  expect(colours.flat()).toEqual(["blue", "green", "magenta"]);
+
+  await button(panel(page, "Frames and media"), "Go to 0:02.5").click();
+  await expect(seekBar(page)).toHaveValue("2500");
+  await expect(seekBar(page)).toBeInViewport();
+});
+
+test("a frame of a session is the replayed page at that moment, and is in the agent's export", async ({
+  page,
+  server: { admin },
+  projectId,
+  signIn,
+}) => {
+  const { threadId, recordingId } = await admin.upload(paintedVisit(), { projectId });
+  await signIn();
+  await page.goto(`/threads/${threadId}`);
+  await saveFrameAt(page, 2100);
+  await saveFrameAt(page, 1900);
+
+  const { assets } = await threadOf(admin, threadId);
+  expect(assets.map(({ recordingFrame }) => recordingFrame)).toEqual(
+    [2100, 1900].map((atMs) => ({ recordingId, atMs })),
+  );
+  const colours = await Promise.all(assets.map((frame) => coloursOf(page, admin, frame, [0.5, 0.5])));
+  expect(colours.flat()).toEqual(["magenta", "white"]);
+  expect(await admin.call("recordings.export", { recordingId })).toMatchObject({ thread: { frames: assets } });
+});
+
+test("a pending video and its frames are withheld until a reviewer approves each", async ({
+  page,
+  browser,
+  server: { admin },
+  projectId,
+  signIn,
+}) => {
+  const { threadId } = await uploadFilmed(admin, projectId, browser, "pending");
+  const reviewer = await admin.newKey(projectId, "reviewer", "Privacy desk");
+  const viewer = await admin.newKey(projectId, "viewer");
+  const servedToViewer = async () =>
+    Promise.all((await threadOf(admin, threadId)).assets.map(async (it) => (await fetchAsset(viewer, it)).status));
+  const [banner, dialog] = [page.getByRole("group", { name: "Withheld video" }), page.getByRole("dialog")];
+
+  await signIn(reviewer);
+  await page.goto(`/threads/${threadId}`);
+  await expect(banner).toContainText("This video awaits approval");
+  await saveFrameAt(page, 2500);
+  await expect(panel(page, "Frames and media").getByText("Awaits approval")).toHaveCount(2);
+  expect(await servedToViewer()).toEqual([403, 403]);
+  await expectAccessible(page);
+
+  await signIn(viewer);
+  await page.reload();
+  await expect(page.getByRole("region", { name: "Player" })).toContainText("withheld until a reviewer approves it");
+  await expect(button(page, "Open frame at 0:02.5")).toContainText("withheld until a reviewer approves it");
+  await expect(banner).toHaveCount(0);
+
+  await signIn(reviewer);
+  await page.reload();
+  await button(banner, "Approve").click();
+  await expect(banner).toHaveCount(0);
+  expect(await servedToViewer()).toEqual([200, 403]);
+  await button(page, "Open frame at 0:02.5").click();
+  await button(dialog, "Approve").click();
+  await expect(dialog.getByText("Approved")).toBeVisible();
+  expect(await servedToViewer()).toEqual([200, 200]);
+  await button(dialog, "Reject").click();
+  await expect(dialog.getByText("Rejected")).toBeVisible();
+  expect(await servedToViewer()).toEqual([200, 403]);
+  await page.keyboard.press("Escape");
+  await expect(button(page, "Open frame at 0:02.5")).toBeFocused();
+
+  await test.step("also if the video is rejected behind the page's back", async () => {
+    const [video] = (await threadOf(admin, threadId)).assets;
+    await admin.call("assets.review", { assetId: video.id, redaction: "rejected" });
+    await saveFrameAt(page, 3500);
+    expect(await servedToViewer()).toEqual([403, 403, 403]);
+    await expect(banner).toContainText("This video is rejected");
+  });
+  const verdicts = await admin.call("audit.list", { projectId, action: "approved" });
+  expect(verdicts).toMatchObject({ items: [{ actorName: "Privacy desk" }, { actorName: "Privacy desk" }] });
+});
