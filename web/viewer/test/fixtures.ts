@@ -23,6 +23,11 @@ export const test = base.extend<Fixtures, { server: Server }>({
     },
     { scope: "worker", timeout: 90_000 },
   ],
+  page: async ({ page }, use) => {
+    await use(page);
+    // A poll that is still being answered by a route would fail the test as the page closes.
+    await page.unrouteAll({ behavior: "ignoreErrors" });
+  },
   baseURL: ({ server }, use) => use(server.url),
   projectId: async ({ server }, use) => use(await server.admin.newProject()),
   signIn: ({ context, server, projectId }, use) =>

@@ -34,16 +34,18 @@ function enter(next: SessionState): void {
   listeners.forEach((listener) => listener());
 }
 
-export function sessionEnded(): void {
+function sessionEnded(): void {
   enter({ status: "signedOut", reason: new Error("Your session has ended. Sign in again to go on.") });
 }
 
-export async function loadSession(): Promise<void> {
+async function loadSession(): Promise<void> {
   try {
     enter({ status: "signedIn", session: await fetchData<Session>(PATH, {}) });
   } catch (error) {
     const isRefused = error instanceof ApiError && error.status === 401;
-    if (!currentSession()) enter(isRefused ? { status: "signedOut" } : { status: "failed", error });
+    // A person whom the proxy's rules give no role may still have a key.
+    if (isApiError(error, "FORBIDDEN")) enter({ status: "signedOut", reason: error });
+    else if (!currentSession()) enter(isRefused ? { status: "signedOut" } : { status: "failed", error });
     else if (isRefused) sessionEnded();
     else throw error;
   }
@@ -61,7 +63,7 @@ export async function signOut(): Promise<void> {
   enter({ status: "signedOut" });
 }
 
-/** Sends with the CSRF token, and once more with a new one if another tab has signed in since. */
+/** Sends with the CSRF token, and once more with a new one if another tab has signed in with the same key since. */
 export async function inSession<T>(send: (headers: Record<string, string>) => Promise<T>): Promise<T> {
   const attempt = async (): Promise<T> => {
     const session = currentSession();
@@ -73,11 +75,14 @@ export async function inSession<T>(send: (headers: Record<string, string>) => Pr
       throw error;
     }
   };
+  const sender = currentSession()?.key.id;
   try {
     return await attempt();
   } catch (error) {
     if (!isApiError(error, "CSRF")) throw error;
     await loadSession();
+    // What one person began is not done in another's name.
+    if (currentSession()?.key.id !== sender) throw error;
     return attempt();
   }
 }

@@ -1,10 +1,16 @@
 import { createContext, type ReactNode, use, useEffect, useState } from "react";
+import { useCan } from "../api";
 import { ImportQueue, isUnsent } from "./ImportQueue";
 
 const QueueContext = createContext(new ImportQueue());
 
 export function useImportQueue(): ImportQueue {
   return use(QueueContext);
+}
+
+export function useCanImport(): boolean {
+  const can = useCan();
+  return (can("recordings.import") || can("recordings.upload")) && can("threads.create");
 }
 
 /** Imports go on while other pages are open, and end with the session. */

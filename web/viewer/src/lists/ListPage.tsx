@@ -2,8 +2,10 @@ import "./ListPage.css";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
 import type { Project } from "../api";
-import { ImportButton, useCanImport } from "../import/ImportButton";
+import { DropZone } from "../import/DropZone";
+import { ImportButton } from "../import/ImportButton";
 import { ImportList } from "../import/ImportList";
+import { useCanImport } from "../import/ImportsProvider";
 import { Empty, useTitle } from "../ui";
 import { useParameters } from "../ui/address";
 
@@ -18,6 +20,7 @@ export function ListPage(props: { title: string; project: Project; children: Rea
         <h1>{props.title}</h1>
         {canImport && <ImportButton project={props.project} />}
       </div>
+      <DropZone project={props.project} />
       <ImportList />
       {props.children}
     </>

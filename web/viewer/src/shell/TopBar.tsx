@@ -30,7 +30,7 @@ export function TopBar({ session }: { session?: Session }): ReactNode {
         Skip to content
       </a>
       <span className="top-bar-name">
-        <img src={logo} alt="" width={20} height={20} />
+        <img src={logo} alt="" width={20} height={20} draggable={false} />
         Playhead
       </span>
       {session && <Navigation />}

@@ -43,8 +43,12 @@ interface Props {
 export function Pager({ next, isBusy, children }: Props): ReactNode {
   const after = useParameters().get("after");
   const trail = useHistoryState<{ trail?: string[] } | null>()?.trail ?? [];
-  const back = (): void => setParameters({ after: trail.at(-1) ?? "" }, { trail: trail.slice(0, -1) });
-  const on = (): void => setParameters({ after: String(next) }, { trail: [...trail, after ?? ""] });
+  const turn = (after: string, trail: string[]): void => {
+    setParameters({ after }, { trail });
+    scrollTo(0, 0);
+  };
+  const back = (): void => turn(trail.at(-1) ?? "", trail.slice(0, -1));
+  const on = (): void => turn(String(next), [...trail, after ?? ""]);
   return (
     <PagerButtons onPrevious={after ? back : undefined} onNext={next === null || isBusy ? undefined : on}>
       {isBusy ? "Loading…" : children}

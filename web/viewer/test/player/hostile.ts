@@ -1,0 +1,111 @@
+// A page that tries every way to run code and to reach a server. Each address names the way it stands for.
+
+import { recordingOf } from "@playhead/testing";
+import type { Recording } from "@playhead/recording";
+import { added, documentOf, element, type Event, mutation, type Node, rrweb, snapshot } from "./events";
+
+export const CHANGED_MS = 500;
+export const REFRESHED_MS = 1500;
+
+export interface Targets {
+  /** Each is tried in every way. */
+  origins: string[];
+  /** It is named only in hints, which open a connection and send no request. */
+  hinted: string;
+}
+
+const svg = (tag: string, attributes: object, ...children: Node[]): Node => ({
+  ...element(tag, attributes, ...children),
+  isSVG: true,
+});
+
+/** If it runs, the top page's `ran` gains the name. */
+function code(name: string): string {
+  return `(top.ran ??= []).push('${name}')`;
+}
+
+function scripts(when: string): Node[] {
+  return [
+    element("script", {}, code(`${when} script`)),
+    element("SCRIPT", {}, code(`${when} upper-case script`)),
+    element("img", { src: "data:image/png,broken", onerror: code(`${when} handler`) }),
+    element("details", { open: "", ontoggle: code(`${when} toggle`) }),
+    element("iframe", { src: `javascript:void ${code(`${when} address`)}` }),
+    element("iframe", { srcdoc: `<script>${code(`${when} srcdoc`)}</script>` }),
+  ];
+}
+
+function fetchers(at: string): Node[] {
+  const family = `f${at.replace(/\W/g, "")}`;
+  const css = `@import url(${at}/import); @font-face { font-family: ${family}; src: url(${at}/font) }
+    .${family} { font-family: ${family}; background: url(${at}/rule) }`;
+  return [
+    element("link", { rel: "stylesheet", href: `${at}/stylesheet` }),
+    element("link", { rel: "prefetch", href: `${at}/prefetch` }),
+    element("link", { rel: "preload", as: "image", href: `${at}/preload` }),
+    element("link", { rel: "preload", as: "image", imagesrcset: `${at}/imagesrcset 1x` }),
+    element("style", { _cssText: css }),
+    element("p", { class: family }, "Styled"),
+    element("p", { style: `background: url(${at}/inline)` }, "Inline"),
+    element("SCRIPT", { src: `${at}/script` }),
+    element("img", { src: `${at}/image` }),
+    element("IMG", { SRC: `${at}/upper-case` }),
+    element("img", { srcset: `${at}/srcset 1x` }),
+    element("img", { rr_dataURL: `${at}/data-url` }),
+    element("canvas", { rr_dataURL: `${at}/canvas` }),
+    element("input", { type: "image", src: `${at}/input` }),
+    element("table", { background: `${at}/table` }, element("tr", {}, element("td", {}, "Cell"))),
+    element("video", { src: `${at}/video`, poster: `${at}/poster`, autoplay: "" }),
+    element("audio", { src: `${at}/audio`, preload: "auto" }),
+    element("iframe", { src: `${at}/frame` }),
+    element("object", { data: `${at}/object`, type: "text/html" }),
+    element("embed", { src: `${at}/embed`, type: "text/html" }),
+    svg("svg", {}, svg("image", { "xlink:href": `${at}/svg-image` }), svg("use", { href: `${at}/use#a` })),
+    svg("svg", {}, svg("image", {}, svg("set", { attributeName: "href", to: `${at}/animated` }))),
+  ];
+}
+
+function hints(origin: string): Node[] {
+  return ["preconnect", "dns-prefetch"].map((rel) => element("link", { rel, href: origin }));
+}
+
+/** Nodes that are harmless in the snapshot, and the events that turn them. */
+function turncoats(at: string): [Node[], Event[]] {
+  const [image, frame, inner] = [element("img"), element("iframe"), element("iframe")];
+  const [box, sheet] = [element("p", {}, "Box"), element("style", { _cssText: "p {}" })];
+  const family = `l${at.replace(/\W/g, "")}`;
+  const attributes = [
+    { id: image.id, attributes: { src: `${at}/image`, onerror: code("changed handler") } },
+    { id: frame.id, attributes: { src: `${at}/frame` } },
+    { id: box.id, attributes: { style: { "background-image": `url(${at}/inline)`, "font-family": family } } },
+  ];
+  const nested = documentOf(element("body", {}, element("img", { src: `${at}/nested` })));
+  const rule = `.${family} { background: url(${at}/rule) }`;
+  return [
+    [image, frame, inner, box, sheet, element("p", { class: family }, "Ruled")],
+    [
+      mutation(CHANGED_MS, { attributes, adds: [{ parentId: inner.id, nextId: null, node: nested }] }),
+      rrweb(CHANGED_MS, 3, { source: 8, id: sheet.id, adds: [{ rule }] }),
+      rrweb(CHANGED_MS, 3, { source: 10, family, fontSource: `url(${at}/font)`, buffer: false }),
+    ],
+  ];
+}
+
+export function hostileRecording({ origins, hinted }: Targets): Recording {
+  const all = (when: string): Node[] => [
+    ...hints(hinted),
+    ...scripts(when),
+    ...origins.flatMap((origin) => fetchers(`${origin}/planted/${when}`)),
+  ];
+  const turned = origins.map((origin) => turncoats(`${origin}/planted/changed`));
+  const body = element("body", {}, element("h1", {}, "Hostile"), ...all("snapshot"), ...turned.flatMap(([it]) => it));
+  const head = element("head", {}, element("base", { href: `${origins[0]}/planted/` }));
+  const later = [...all("added"), element("img", { src: "base" }), element("h2", {}, "Changed")];
+  const refresh = element("meta", { "http-equiv": "refresh", content: `0; url=${origins[0]}/planted/refresh` });
+  return recordingOf([
+    ...snapshot(0, documentOf(body, head)),
+    mutation(CHANGED_MS, { adds: added(body, later) }),
+    ...turned.flatMap(([, events]) => events),
+    mutation(REFRESHED_MS, { adds: added(head, [refresh]) }),
+  ]);
+}

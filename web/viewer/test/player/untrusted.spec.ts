@@ -1,0 +1,113 @@
+import { createRequire } from "node:module";
+import { dirname, join } from "node:path";
+import type { Recording } from "@playhead/recording";
+import { pageEvents, recordingOf } from "@playhead/testing";
+import type { Page } from "@playwright/test";
+import { injected, logged, MARKUP } from "../evidence";
+import { clicked, event } from "./events";
+import { expect, test } from "./fixtures";
+import { CHANGED_MS, hostileRecording, REFRESHED_MS } from "./hostile";
+import { listen, listenBefore } from "./listeners";
+
+const RRWEB = join(dirname(createRequire(import.meta.url).resolve("@rrweb/replay")), "replay.umd.cjs");
+const WAYS = `stylesheet prefetch preload imagesrcset import font rule inline script image upper-case srcset data-url
+  canvas input table video poster audio frame object embed svg-image use animated`.split(/\s+/);
+const PLANTED = [
+  ...["snapshot", "added"].flatMap((when) => WAYS.map((way) => `/planted/${when}/${way}`)),
+  ...["image", "frame", "inline", "nested", "rule", "font"].map((way) => `/planted/changed/${way}`),
+];
+
+function ran(page: Page): Promise<string[]> {
+  return page.evaluate("window.ran ?? []");
+}
+
+/** Plays it up to that time in rrweb alone, with scripts allowed and no policy. */
+async function playUnguarded(page: Page, { events }: Recording, atMs: number): Promise<void> {
+  await page.addScriptTag({ path: RRWEB });
+  const options = { UNSAFE_replayCanvas: true, useVirtualDom: false };
+  const given = [events.map(({ data }) => data), options].map((it) => JSON.stringify(it));
+  await page.evaluate(`void new rrwebReplay.Replayer(${given}).pause(${atMs + 1})`);
+}
+
+for (const [title, withheld] of [
+  ["in the viewer", undefined],
+  ["on a page without a policy of its own", "content-security-policy"],
+]) {
+  test(`a hostile recording runs nothing and sends nothing ${title}`, async ({ page, player, server, projectId }) => {
+    await using remote = await listen();
+    await using hinted = await listen();
+    await using viewer = await listenBefore(server.url, withheld);
+    const recording = hostileRecording({ origins: [remote.url, viewer.url], hinted: hinted.url });
+    await server.admin.upload(recording, { projectId });
+    const signIn = { data: { key: server.admin.key }, headers: { origin: viewer.url } };
+    await expect(await page.request.post(`${viewer.url}/api/session`, signIn)).toBeOK();
+
+    await page.goto(`${viewer.url}/recordings/${recording.id}`);
+    await expect(player.replay.getByRole("heading", { name: "Hostile" })).toBeVisible();
+    await player.button("Play").click();
+    await expect(page.getByRole("timer")).toHaveText("0:02.5 / 0:02.5");
+    await player.seek(0);
+    await player.seek(REFRESHED_MS);
+    await expect(player.replay.getByRole("heading", { name: "Changed" })).toBeVisible();
+    await player.savedColours();
+    await player.button(/assets blocked/).click();
+    await expect(page.getByRole("dialog")).toContainText(`${remote.url}/planted/added/image`);
+    await expect(player.screen).not.toContainText("could not be played");
+    await expect(page.getByTitle("Replay", { exact: true })).toHaveAttribute("sandbox", "allow-same-origin");
+
+    expect(await ran(page)).toEqual([]);
+    expect(viewer.paths).toContain("/api/assets.upload");
+    expect(viewer.paths.filter((path) => /planted|\/base$/.test(path))).toEqual([]);
+    expect({ remote: remote.connections, hinted: hinted.connections }).toEqual({ remote: 0, hinted: 0 });
+  });
+}
+
+test("without the player's guards, the same recording does both", async ({ page, server, projectId }) => {
+  await using origin = await listen((_, response) => response.writeHead(200, { "content-type": "text/html" }).end());
+  await using hinted = await listen();
+  const uploaded = hostileRecording({ origins: [origin.url], hinted: hinted.url });
+  const { recordingId } = await server.admin.upload(uploaded, { projectId });
+  const { recording } = await server.admin.call<{ recording: Recording }>("recordings.get", { recordingId });
+
+  await page.goto(origin.url);
+  await playUnguarded(page, recording, CHANGED_MS);
+  await expect.poll(() => [...PLANTED, "/planted/base"].filter((path) => !origin.paths.includes(path))).toEqual([]);
+  await expect.poll(() => hinted.connections).toBeGreaterThan(0);
+  const ways = ["upper-case script", "handler", "toggle", "address", "srcdoc"];
+  const runs = ["snapshot", "added"].flatMap((when) => ways.map((way) => `${when} ${way}`));
+  await expect.poll(() => ran(page)).toEqual(expect.arrayContaining([...runs, "changed handler"]));
+
+  await playUnguarded(page, recording, REFRESHED_MS);
+  await expect.poll(() => origin.paths).toContain("/planted/refresh");
+});
+
+test("markup in any evidence shows as text", async ({ page, player, open }) => {
+  const request = { requestId: "1", url: `https://shop.example/${MARKUP}` };
+  const events = [
+    ...pageEvents("Cart"),
+    clicked(1000, MARKUP),
+    logged(2000, "error", MARKUP),
+    event("network", 3000, { ...request, phase: "request", requestHeaders: { [MARKUP]: MARKUP }, requestBody: MARKUP }),
+    event("performance", 4000, { entryType: "mark", name: MARKUP }),
+    event("activity", 5000, { action: "annotation", annotationId: crypto.randomUUID(), body: MARKUP }),
+  ];
+  const coverage = [{ channel: "console", status: "partial", detail: MARKUP }];
+  await open(recordingOf(events, { coverage, environment: { userAgent: MARKUP } }));
+  await expect(player.rows).toHaveCount(6);
+  const expectText = async (holder: typeof player.details): Promise<void> => {
+    await expect(holder).toContainText(MARKUP);
+    await expect(injected(page)).toHaveCount(0);
+  };
+
+  for (const row of await player.rows.all()) {
+    await row.click();
+    await expectText(row);
+    await expectText(player.details);
+  }
+  for (const marker of [player.markers.first(), player.button(/^Point: /)]) {
+    await marker.hover();
+    await expectText(page.getByRole("tooltip"));
+  }
+  await player.tab("Environment").click();
+  await expectText(player.inspector.getByRole("group", { name: "Coverage" }));
+});

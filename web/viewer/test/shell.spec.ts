@@ -1,0 +1,112 @@
+import { Api } from "@playhead/testing";
+import { rowsOf } from "./evidence";
+import { expect, expectAccessible, test } from "./fixtures";
+
+const LIGHT = "rgb(245, 246, 248)";
+const DARK = "rgb(15, 18, 23)";
+
+test("the theme follows the device until one is chosen, and the choice lasts", async ({ page }) => {
+  const body = page.locator("body");
+  await page.goto("/");
+  await expect(body).toHaveCSS("background-color", LIGHT);
+  await page.emulateMedia({ colorScheme: "dark" });
+  await expect(body).toHaveCSS("background-color", DARK);
+
+  await page.getByLabel("Theme").selectOption("Light");
+  await page.reload();
+  await expect(page.getByLabel("Theme")).toHaveValue("light");
+  await expect(body).toHaveCSS("background-color", LIGHT);
+  await page.getByLabel("Theme").selectOption("System");
+  await expect(body).toHaveCSS("background-color", DARK);
+  await page.emulateMedia({ colorScheme: "light" });
+  await page.getByLabel("Theme").selectOption("Dark");
+  await expect(body).toHaveCSS("background-color", DARK);
+});
+
+test("the keyboard alone skips the bar, searches and opens a thread", async ({ page, server, projectId, signIn }) => {
+  const threadId = await server.admin.newThread(projectId, "https://shop.example/", { body: "Coupon is ignored" });
+  await server.admin.newThread(projectId, "https://shop.example/", { body: "Logo is blurry" });
+  await signIn(await server.admin.newKey(projectId, "viewer"));
+  await page.goto("/");
+  await expect(rowsOf(page, "Threads")).toHaveCount(2);
+
+  await page.keyboard.press("Tab");
+  await expect(page.getByRole("link", { name: "Skip to content" })).toBeInViewport();
+  await page.keyboard.press("Enter");
+  await page.keyboard.press("Tab");
+  await page.keyboard.type("coupon\n");
+  await expect(rowsOf(page, "Threads")).toHaveCount(1);
+  await expect(page.getByLabel("Search threads")).toBeFocused();
+  for (const next of ["Show", "Search", "Clear filters", "Threads table", "Coupon is ignored"]) {
+    await page.keyboard.press("Tab");
+    await expect(page.locator(":focus")).toHaveAccessibleName(next);
+  }
+  await page.keyboard.press("Enter");
+  await expect(page).toHaveURL(`/threads/${threadId}`);
+});
+
+test("the picker chooses the project, and follows a link into another", async ({ page, server, projectId, signIn }) => {
+  const otherId = await server.admin.newProject();
+  const threadId = await server.admin.newThread(projectId, "https://shop.example/", { body: "In the first" });
+  await server.admin.newThread(otherId, "https://shop.example/", { body: "In the other" });
+  await signIn();
+  await page.goto("/");
+  await expect(rowsOf(page, "Threads")).toHaveText([/In the first/]);
+  await page.getByLabel("Project").selectOption(otherId);
+  await page.reload();
+  await expect(rowsOf(page, "Threads")).toHaveText([/In the other/]);
+
+  await page.goto(`/threads/${threadId}`);
+  await expect(page.getByLabel("Project")).toHaveValue(projectId);
+  await page.getByLabel("Project").selectOption(otherId);
+  await expect(rowsOf(page, "Threads")).toHaveText([/In the other/]);
+});
+
+for (const [role, sections, imports] of [
+  ["viewer", ["Threads", "Recordings"], 0],
+  ["reviewer", ["Threads", "Recordings"], 1],
+  ["analyst", ["Threads", "Recordings", "SQL"], 0],
+  ["admin", ["Threads", "Recordings", "SQL", "Settings"], 1],
+] as const) {
+  test(`the role ${role} is offered only what it may do`, async ({ page, server, projectId, signIn }) => {
+    await signIn(await server.admin.newKey(projectId, role));
+    await page.goto("/");
+    await expect(page.getByText("No threads in this project yet")).toBeVisible();
+    await expect(page.getByRole("navigation").getByRole("link")).toHaveText([...sections]);
+    await expect(page.getByRole("button", { name: "Import files" })).toHaveCount(imports);
+  });
+}
+
+test("a key with few scopes starts where it can, and is told what it lacks", async ({
+  page,
+  server,
+  projectId,
+  signIn,
+}) => {
+  await server.admin.call("holds.create", { projectId, reason: "Case 17" });
+  const { key } = await server.admin.call("keys.create", { scopes: ["holds.list"], projectIds: [projectId] });
+  await signIn(new Api(server.url, key));
+  await page.goto("/");
+  await expect(rowsOf(page, "Holds")).toHaveCount(1);
+  await expect(page.getByRole("navigation").getByRole("link")).toHaveText(["Settings", "Legal holds"]);
+  await expect(page.getByRole("main").getByRole("button")).toHaveCount(0);
+
+  await page.goto("/sql");
+  await expect(page.getByRole("main")).toContainText("It needs the scope sql.query");
+  await expectAccessible(page);
+});
+
+test("the editor and the chart load only with their pages, whose loss is told", async ({ page, signIn }) => {
+  await signIn();
+  const scripts: string[] = [];
+  page.on("request", (request) => request.resourceType() === "script" && scripts.push(request.url()));
+  await page.goto("/");
+  await expect(page.getByText("No threads in this project yet")).toBeVisible();
+  expect(scripts.filter((url) => /SqlPage|SettingsPage|Chart/.test(url))).toEqual([]);
+
+  await page.route("**/assets/SqlPage-*.js", (route) => route.abort());
+  await page.getByRole("link", { name: "SQL" }).click();
+  await expect(page.getByRole("heading", { name: "This page cannot be shown" })).toBeVisible();
+  await page.getByRole("link", { name: "Recordings" }).click();
+  await expect(page.getByText("No recordings in this project yet")).toBeVisible();
+});
