@@ -173,6 +173,21 @@ async fn a_frame_lies_within_its_recording_and_its_video() {
     }
 }
 
+#[tokio::test]
+async fn a_frame_of_a_withheld_video_waits_for_review() {
+    let server = Server::start().await;
+    let thread = server.thread("Broken").await;
+    let video = server.put_video(&thread, b"frame").await;
+    let recording = samples::filmed(samples::saying("hello"), &video);
+    server.add("recordings.upload", &thread, json!({"recording": recording})).await;
+    let moment = json!({"recordingFrame": {"recordingId": recording["id"], "atMs": 1500, "videoTimeMs": 1500}});
+    let frame = samples::with(samples::screenshot(), moment);
+    let state = async || server.add("assets.upload", &thread, frame.clone()).await["asset"]["redaction"].take();
+    assert_eq!(state().await, "reviewed");
+    server.succeed(&["media", "reject", id(&video)]);
+    assert_eq!(state().await, "pending");
+}
+
 async fn a_revision_keeps_the_earlier_version_and_exports_with_its_point(back_ends: BackEnds) {
     let mut server = Server::stopped(back_ends).await;
     server.restart(&[]).await;

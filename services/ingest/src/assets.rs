@@ -36,7 +36,7 @@ impl Handler<AssetsUpload> for FileIngest {
         let image = compute(|| images::without_metadata(bytes)).await?.map_err(of_image)?;
 
         let claim = match input.redaction {
-            None if self.replaces_withheld(caller, input.replaces_asset_id).await? => Some(Redaction::Pending),
+            None if self.shows_withheld(caller, &input).await? => Some(Redaction::Pending),
             claim => claim,
         };
         let (redaction, policy_version) = (state_of(claim, &engine, caller), engine.policy_version());
@@ -131,13 +131,24 @@ impl FileIngest {
         })
     }
 
-    /// Marks on a withheld image leave its pixels as they were. An id that is wrong is refused at the commit.
-    async fn replaces_withheld(&self, caller: &Caller, old: Option<AssetId>) -> Result<bool> {
-        let Some(old) = old else { return Ok(false) };
-        match self.catalog.asset(old, caller.projects()).await {
-            Err(Error::Refused(_)) => Ok(false),
-            found => Ok(!found?.redaction.is_cleared()),
-        }
+    /// A marked image has the pixels of the one it replaces, and a frame those of its video.
+    async fn shows_withheld(&self, caller: &Caller, input: &Upload) -> Result<bool> {
+        let source = match &input.recording_frame {
+            Some(frame) => unless_refused(self.catalog.recording(frame.recording_id, caller.projects()).await)?
+                .and_then(|recording| Some(recording.outline.video?.asset_id)),
+            None => input.replaces_asset_id,
+        };
+        let Some(source) = source else { return Ok(false) };
+        let source = unless_refused(self.catalog.asset(source, caller.projects()).await)?;
+        Ok(source.is_some_and(|source| !source.redaction.is_cleared()))
+    }
+}
+
+/// An id that is wrong is refused at the commit, which names its field.
+fn unless_refused<T>(found: playhead_catalog::Result<T>) -> Result<Option<T>> {
+    match found {
+        Err(Error::Refused(_)) => Ok(None),
+        found => Ok(Some(found?)),
     }
 }
 
