@@ -1,5 +1,5 @@
 import "./Diagnostics.css";
-import { formatTime } from "@playhead/player";
+import { Evidence, formatTime } from "@playhead/player";
 import type { ReactNode } from "react";
 import { type Items, type Thread, useCan, useOperation } from "../api";
 import { counted, Failure, Time } from "../ui";
@@ -86,7 +86,9 @@ function Sample({ packet }: { packet: Packet }): ReactNode {
           <li key={index}>
             <span className="mono muted">{formatTime(atMs)}</span>
             <span className={`badge ${tone}`}>{tag}</span>
-            <span className="thread-text mono">{text}</span>
+            <span className="thread-text mono">
+              <Evidence text={text} />
+            </span>
           </li>
         ))}
       </ol>

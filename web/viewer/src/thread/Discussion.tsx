@@ -1,4 +1,5 @@
 import "./Discussion.css";
+import { Evidence } from "@playhead/player";
 import { useMutation } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
 import { call, type Comment, refresh, type Thread, useCan } from "../api";
@@ -30,7 +31,9 @@ function Said({ author, createdAt, body }: Comment): ReactNode {
         <p>
           <strong>{author.name}</strong> <Time value={createdAt} />
         </p>
-        <p className="thread-text">{body}</p>
+        <p className="thread-text">
+          <Evidence text={body} />
+        </p>
       </div>
     </li>
   );

@@ -1,4 +1,5 @@
 import "./PointList.css";
+import { Evidence } from "@playhead/player";
 import { Image, MapPin } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Summary, Thread } from "../api";
@@ -43,7 +44,9 @@ export function PointText({ number, body }: Pick<ThreadPoint, "number" | "body">
   return (
     <div className="point">
       <span className="point-pin">{number ?? <MapPin role="img" aria-label="Made while recording" />}</span>
-      <p className="thread-text">{body}</p>
+      <p className="thread-text">
+        <Evidence text={body} />
+      </p>
     </div>
   );
 }

@@ -1,5 +1,5 @@
 import "./ThreadHeader.css";
-import type { PlayerHandle } from "@playhead/player";
+import { Evidence, type PlayerHandle } from "@playhead/player";
 import { useMutation } from "@tanstack/react-query";
 import { Download, Share2, Trash2 } from "lucide-react";
 import { type ReactNode, type RefObject, useState } from "react";
@@ -38,11 +38,18 @@ export function ThreadHeader({ thread, recording, player, isShared, onErased }: 
     <>
       <header className="thread-header">
         <div className="thread-about">
-          <h1 title={title}>{title}</h1>
+          <h1 title={title}>
+            <Evidence text={title} />
+          </h1>
           <p className="muted">
             {thread.author.name} · <Time value={thread.createdAt} />
             {viewport && ` · ${viewport.width} × ${viewport.height}`}
-            {url && <span title={url}> · {url}</span>}
+            {url && (
+              <span title={url}>
+                {" "}
+                · <Evidence text={url} />
+              </span>
+            )}
           </p>
         </div>
         {isShared && <span className="badge">Shared with you, read-only</span>}

@@ -1,25 +1,10 @@
 import { startServer } from "@playhead/testing";
-import { once } from "node:events";
-import { createServer, request, type Server } from "node:http";
-import type { AddressInfo } from "node:net";
 import { brokenCheckout, withServer } from "../evidence";
 import { expect, expectAccessible, test } from "../fixtures";
+import { IDENTITY_HEADER, signOnProxy, withSite } from "../loopback";
 import { button, panel, replayedHeading, saveFrameAt } from "./page";
 
 const PERSON = "support@example.com";
-
-/** Stands for a company's gateway, to which that person has signed in. */
-async function startGateway(target: string): Promise<Server> {
-  const gateway = createServer((asked, answer) => {
-    const headers = { ...asked.headers, "x-forwarded-email": PERSON };
-    const passed = request(target, { path: asked.url, method: asked.method, headers }, (given) =>
-      given.pipe(answer.writeHead(given.statusCode ?? 502, given.headers)),
-    );
-    asked.pipe(passed.on("error", () => answer.destroy()));
-  });
-  await once(gateway.listen(0, "127.0.0.1"), "listening");
-  return gateway;
-}
 
 test("the link that the demo prints signs in and opens the shop's recording", async ({ page }) => {
   const demo = await startServer(["demo"]);
@@ -39,12 +24,12 @@ test("the link that the demo prints signs in and opens the shop's recording", as
 });
 
 test("behind single sign-on, a comment and the audit name the person", async ({ page }) => {
-  const trust = ["--trusted-proxy", "127.0.0.1", "--proxy-identity-header", "X-Forwarded-Email"];
+  const trust = ["--trusted-proxy", "127.0.0.1", "--proxy-identity-header", IDENTITY_HEADER];
   await withServer([...trust, "--proxy-role", `${PERSON}=reviewer`], async ({ url, admin }, projectId) => {
     const { threadId } = await admin.upload(brokenCheckout(), { projectId });
-    const gateway = await startGateway(url);
-    try {
-      await page.goto(`http://127.0.0.1:${(gateway.address() as AddressInfo).port}/threads/${threadId}`);
+    await withSite(signOnProxy(url), async (proxy) => {
+      await page.goto(`${proxy}/login?email=${PERSON}`);
+      await page.goto(`${proxy}/threads/${threadId}`);
       await page.getByRole("textbox", { name: "Reply" }).fill("It fails for me too");
       await button(page, "Send reply").click();
       await expect(panel(page, "Discussion").getByRole("listitem").nth(1)).toContainText(`${PERSON} just nowIt fails`);
@@ -56,8 +41,6 @@ test("behind single sign-on, a comment and the audit name the person", async ({ 
       const { items } = await admin.call<{ items: object[] }>("audit.list", { projectId });
       expect(items).toContainEqual(expect.objectContaining({ action: "read", targetId: threadId, actorName: PERSON }));
       expect(items).toContainEqual(expect.objectContaining({ action: "rejected", actorName: PERSON }));
-    } finally {
-      gateway.close().closeAllConnections();
-    }
+    });
   });
 });
