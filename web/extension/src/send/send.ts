@@ -1,0 +1,151 @@
+// Each step first asks what the thread has, and carries an idempotency key. So a retry sends only what is missing.
+
+import type { Size } from "@playhead/recording";
+import { dataUrlOf } from "../blobs";
+import type { Evidence } from "../review/evidence";
+import { drawStill } from "../review/drawStill";
+import { videoTimeAt } from "../review/stills";
+import type { Draft, Still } from "../storage/database";
+import { clamp } from "../video/edits";
+import { type Api, ApiError, type OnProgress } from "./api";
+import { parseTags } from "./tags";
+
+export interface Parcel {
+  evidence: Evidence;
+  stills: Still[];
+  draft: Draft;
+}
+
+export interface Watch {
+  /** `done` runs from 0 to 1 within each step. */
+  onStep(step: string, done: number): void;
+  /** The draft is saved with this before anything more is sent. */
+  onSending(sending: Draft["sending"]): Promise<void>;
+}
+
+interface Asset {
+  id: string;
+  rendition: string;
+  filename?: string;
+  recordingFrame?: { annotationId?: string };
+}
+
+const VIEWPORT_SIDE = [100, 20_000] as const;
+const SANITIZER_WAIT_MS = 30_000;
+
+/** Gives the thread's id. */
+export async function send(api: Api, parcel: Parcel, watch: Watch): Promise<string> {
+  const step = (name: string): OnProgress => {
+    watch.onStep(name, 0);
+    return (done) => watch.onStep(name, done);
+  };
+  const tags = parseTags(parcel.draft.tags);
+  step("Making the draft");
+  await api.checkKey();
+  const threadId = parcel.draft.sending?.threadId ?? (await makeDraft(api, parcel, watch));
+  const { assets } = await api.call<{ assets: Asset[] }>("threads.get", { threadId });
+  const upload = new Upload(api, parcel, threadId, assets);
+
+  const videoId = parcel.evidence.film && (await upload.video(step("Uploading the video")));
+  await upload.recording(videoId, tags, step("Uploading the recording"));
+  for (const [index, still] of parcel.stills.entries()) {
+    await upload.still(still, index + 1, step(`Uploading image ${index + 1} of ${parcel.stills.length}`));
+  }
+  step("Waiting for the server's redaction");
+  await upload.checkAccepted();
+  await api.call("threads.publish", { threadId });
+  return threadId;
+}
+
+async function makeDraft(api: Api, { evidence: { recording }, draft }: Parcel, watch: Watch): Promise<string> {
+  const wanted = draft.destination.project;
+  const project = (await api.projects()).find(({ id, name }) => id === wanted || name === wanted);
+  if (!project) throw new Error(`The key has no project "${wanted}".`);
+  const { width, height } = (recording.environment as { viewport: Size }).viewport;
+  const viewport = { width: clamp(width, ...VIEWPORT_SIDE), height: clamp(height, ...VIEWPORT_SIDE) };
+  const input = {
+    projectId: project.id,
+    body: draft.body,
+    context: { url: recording.url, viewport },
+    subjectId: draft.subjectId.trim() || undefined,
+    draft: true,
+    idempotencyKey: recording.id,
+  };
+  await watch.onSending({});
+  try {
+    const { id: threadId } = await api.call<{ id: string }>("threads.create", input);
+    await watch.onSending({ threadId });
+    return threadId;
+  } catch (error) {
+    // The same input would have been refused on any earlier try, so there is no draft.
+    if (error instanceof ApiError && ["VALIDATION", "ORIGIN_NOT_ALLOWED"].includes(error.code)) await watch.onSending(undefined);
+    throw error;
+  }
+}
+
+class Upload {
+  private readonly recordingId: string;
+
+  constructor(
+    private readonly api: Api,
+    private readonly parcel: Parcel,
+    private readonly threadId: string,
+    private readonly assets: Asset[],
+  ) {
+    this.recordingId = parcel.evidence.recording.id;
+  }
+
+  async video(onProgress: OnProgress): Promise<string | undefined> {
+    const { film } = this.parcel.evidence;
+    const earlier = this.assets.find(({ rendition }) => rendition === "tabVideo");
+    if (earlier || !film) return earlier?.id;
+    const query = new URLSearchParams({ ...this.fields("video"), durationMs: String(film.durationMs) });
+    const path = `/api/threads/${this.threadId}/video?${query}`;
+    return (await this.api.request<{ asset: Asset }>("PUT", path, film.webm, onProgress)).asset.id;
+  }
+
+  async recording(assetId: string | undefined, tags: Record<string, string>, onProgress: OnProgress): Promise<void> {
+    if (await this.status(0)) return;
+    const own = this.parcel.evidence.recording;
+    const recording = { ...own, video: own.video && { ...own.video, assetId } };
+    await this.api.call("recordings.upload", { threadId: this.threadId, ...this.fields("recording"), recording, tags }, onProgress);
+  }
+
+  /** A point can only come with a second version of an image. */
+  async still({ id, atMs, image, comment }: Still, number: number, onProgress: OnProgress): Promise<void> {
+    const { evidence, draft } = this.parcel;
+    const filename = `${comment ? "comment" : "frame"}-${number}`;
+    const put = async (step: string, fields: object, pin?: { x: number; y: number }): Promise<Asset> => {
+      const imageBase64 = await dataUrlOf(await drawStill(image, draft.edits.boxes, evidence.film, pin));
+      const input = { threadId: this.threadId, ...this.fields(`${id}-${step}`), imageBase64, filename, ...fields };
+      return (await this.api.call<{ asset: Asset }>("assets.upload", input, onProgress)).asset;
+    };
+    const recordingFrame = { recordingId: this.recordingId, atMs, videoTimeMs: videoTimeAt(evidence, atMs) };
+    const asset =
+      this.assets.find((it) => it.filename === filename) ?? (await put("frame", { rendition: "screenshot", recordingFrame }));
+    if (!comment || asset.recordingFrame?.annotationId === id) return;
+    const point = { id, body: comment.body, ...comment.point };
+    await put("point", { rendition: "annotated", replacesAssetId: asset.id, point }, comment.point);
+  }
+
+  /** One that is still pending is durable, and will be read later. */
+  async checkAccepted(): Promise<void> {
+    const status = await this.status(SANITIZER_WAIT_MS);
+    if (!status) throw new Error("The recording was deleted on the server.");
+    if (status.state === "rejected") throw new Error(`The server could not sanitize the recording: ${status.rejection}.`);
+  }
+
+  private async status(waitMs: number): Promise<{ state: string; rejection?: string } | undefined> {
+    try {
+      return await this.api.call("recordings.status", { recordingId: this.recordingId, waitMs });
+    } catch (error) {
+      if (error instanceof ApiError && error.code === "NOT_FOUND") return undefined;
+      throw error;
+    }
+  }
+
+  private fields(step: string): Record<string, string> {
+    const subjectId = this.parcel.draft.subjectId.trim();
+    return { idempotencyKey: `${this.recordingId}-${step}`, ...(subjectId && { subjectId }) };
+  }
+}
