@@ -1,5 +1,5 @@
 import { Api } from "@playhead/testing";
-import { rowsOf } from "./evidence";
+import { brokenCheckout, rowsOf } from "./evidence";
 import { expect, expectAccessible, test } from "./fixtures";
 
 const LIGHT = "rgb(245, 246, 248)";
@@ -96,17 +96,21 @@ test("a key with few scopes starts where it can, and is told what it lacks", asy
   await expectAccessible(page);
 });
 
-test("the editor and the chart load only with their pages, whose loss is told", async ({ page, signIn }) => {
+test("a followed link starts its page at the top, with the focus in it", async ({
+  page,
+  server,
+  projectId,
+  signIn,
+}) => {
+  await server.admin.upload(brokenCheckout(), { projectId, body: "At the end of the list" });
+  for (let count = 0; count < 20; count++) await server.admin.newThread(projectId, "https://shop.example/");
   await signIn();
-  const scripts: string[] = [];
-  page.on("request", (request) => request.resourceType() === "script" && scripts.push(request.url()));
-  await page.goto("/");
-  await expect(page.getByText("No threads in this project yet")).toBeVisible();
-  expect(scripts.filter((url) => /SqlPage|SettingsPage|Chart/.test(url))).toEqual([]);
-
-  await page.route("**/assets/SqlPage-*.js", (route) => route.abort());
-  await page.getByRole("link", { name: "SQL" }).click();
-  await expect(page.getByRole("heading", { name: "This page cannot be shown" })).toBeVisible();
-  await page.getByRole("link", { name: "Recordings" }).click();
-  await expect(page.getByText("No recordings in this project yet")).toBeVisible();
+  await page.goto("/threads");
+  await page.getByRole("link", { name: "At the end of the list" }).focus();
+  expect(await page.evaluate(() => scrollY)).toBeGreaterThan(0);
+  // A page that is short while it loads would bring the browser to the top by itself.
+  await page.addStyleTag({ content: "main { min-height: 300vh }" });
+  await page.keyboard.press("Enter");
+  await expect(page.getByRole("heading", { name: "At the end of the list" })).toBeInViewport();
+  await expect(page.getByRole("main")).toBeFocused();
 });

@@ -198,6 +198,16 @@ test("behind a proxy, its person has the group's role, and is named in comments 
   });
 });
 
+test("an identity header counts only from the trusted proxy's address", async ({ page }) => {
+  const options = ["--trusted-proxy", "127.0.0.2", "--proxy-identity-header", IDENTITY_HEADER];
+  await withServer([...options, "--proxy-role", "*=admin"], ({ url }) =>
+    withSite(signOnProxy(url), async (proxy) => {
+      await page.goto(`${proxy}/login?email=lead@example.com`);
+      await expect(page.getByRole("heading", { name: "Sign in" })).toBeVisible();
+    }),
+  );
+});
+
 test("a server that is away, or a proxy's error page, is named as the cause", async ({ page }) => {
   await page.route("**/api/session", (route) => route.abort());
   await page.goto("/");

@@ -26,6 +26,7 @@ test("a row links to its moment, and is still there on the way back", async ({ p
 
   await page.getByRole("link", { name: "Replay row 1" }).click();
   await expect(page).toHaveURL(`/recordings/${recording.id}?t=1500.5&seq=${seq}`);
+  await expect(page.getByRole("list", { name: "Events" }).locator("[aria-current=true]")).toContainText("is undefined");
   await page.goBack();
   await expect(rows).toHaveCount(2);
   await run(page, "SELECT recording_id FROM recordings");

@@ -1,4 +1,4 @@
-import { inSession } from "./session";
+import { inSession, onKeyLeft } from "./session";
 import { fetchBlob, fetchData, type Reviver } from "./transport";
 
 let bearer: string | undefined;
@@ -17,8 +17,22 @@ function authorized<T>(send: (init: RequestInit) => Promise<T>): Promise<T> {
   return send({ headers: { Authorization: `Bearer ${bearer}` }, credentials: "omit" });
 }
 
+/** Reads that were sent before the page at `path` could ask for them. */
+const sentAhead = new Map<string, { path: string; answer: Promise<unknown> }>();
+onKeyLeft(() => sentAhead.clear());
+
+/** The first `call` of the same read on this page gets this answer, or this failure. */
+export function callAhead<T>(operation: string, input: object): Promise<T | undefined> {
+  const answer = call<T>(operation, input);
+  sentAhead.set(operation + JSON.stringify(input), { path: location.pathname, answer });
+  return answer.catch(() => undefined);
+}
+
 export function call<T>(operation: string, input: object = {}, signal?: AbortSignal, reviver?: Reviver): Promise<T> {
   const body = JSON.stringify(input);
+  const ahead = sentAhead.get(operation + body);
+  sentAhead.delete(operation + body);
+  if (ahead?.path === location.pathname) return ahead.answer as Promise<T>;
   return authorized((init) => {
     const headers = { ...init.headers, "Content-Type": "application/json" };
     return fetchData<T>(`/api/${operation}`, { ...init, method: "POST", headers, body, signal }, reviver);

@@ -1,4 +1,5 @@
 import { QueryClient } from "@tanstack/react-query";
+import { onKeyLeft } from "./session";
 import { ApiError } from "./transport";
 
 const RETRIES = 2;
@@ -19,6 +20,8 @@ export const queryClient = new QueryClient({
     mutations: { networkMode: "always" },
   },
 });
+
+onKeyLeft(() => queryClient.clear());
 
 /** Reads again whatever is shown of these operations. */
 export async function refresh(...operations: string[]): Promise<void> {

@@ -1,4 +1,3 @@
-import { queryClient } from "./queryClient";
 import { ApiError, fetchData, isApiError } from "./transport";
 import type { Session } from "./types";
 
@@ -27,10 +26,18 @@ export function watchSession(listener: () => void): () => void {
   return () => listeners.delete(listener);
 }
 
+/** Calls back once the key that is signed in is no longer. */
+export function onKeyLeft(listener: () => void): void {
+  let keyId = currentSession()?.key.id;
+  watchSession(() => {
+    const former = keyId;
+    keyId = currentSession()?.key.id;
+    if (former && former !== keyId) listener();
+  });
+}
+
 function enter(next: SessionState): void {
-  const former = currentSession();
   state = next;
-  if (former && former.key.id !== currentSession()?.key.id) queryClient.clear();
   listeners.forEach((listener) => listener());
 }
 

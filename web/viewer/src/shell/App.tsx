@@ -5,13 +5,13 @@ import { sessionState, watchSession } from "../api/session";
 import { ImportsProvider } from "../import/ImportsProvider";
 import { SharedPage } from "../thread";
 import { Loading } from "../ui";
+import { MAIN_ID, useFocusOnArrival } from "./arrival";
 import { ErrorBoundary, PageFailure } from "./ErrorBoundary";
 import { ProjectsProvider } from "./projects";
 import { Routes } from "./Routes";
+import { SHARE_PATH } from "./sections";
 import { SignIn } from "./SignIn";
 import { TopBar } from "./TopBar";
-
-export const SHARE_PATH = "/share";
 
 export function App(): ReactNode {
   const [location] = useLocation();
@@ -47,10 +47,11 @@ export function App(): ReactNode {
 
 function Frame({ session, children }: { session?: Session; children: ReactNode }): ReactNode {
   const [location] = useLocation();
+  useFocusOnArrival(location);
   return (
     <>
       <TopBar session={session} />
-      <main id="main" tabIndex={-1}>
+      <main id={MAIN_ID} tabIndex={-1}>
         <ErrorBoundary resetKey={location}>
           <Suspense fallback={<Loading />}>{children}</Suspense>
         </ErrorBoundary>

@@ -8,6 +8,7 @@ import { signOut } from "../api/session";
 import { Failure } from "../ui";
 import { setParameters } from "../ui/address";
 import { Options } from "../ui/Field";
+import { focusMain, MAIN_ID } from "./arrival";
 import logo from "./logo.svg";
 import { remember } from "./preferences";
 import { useProjects } from "./projects";
@@ -19,12 +20,12 @@ export function TopBar({ session }: { session?: Session }): ReactNode {
   return (
     <header className="top-bar">
       <a
-        href="#main"
+        href={`#${MAIN_ID}`}
         className="top-bar-skip button"
         onClick={(event) => {
           // Following it would replace the fragment, which holds a share link's token.
           event.preventDefault();
-          document.getElementById("main")?.focus();
+          focusMain();
         }}
       >
         Skip to content

@@ -5,6 +5,9 @@ export interface Section {
   scopes: string[];
 }
 
+/** The one page that needs no sign-in. */
+export const SHARE_PATH = "/share";
+
 export const SETTINGS = {
   keys: { name: "Keys", scope: "keys.list" },
   policy: { name: "Redaction policy", scope: "policies.get" },
