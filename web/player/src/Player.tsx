@@ -7,6 +7,7 @@ import { ViewingContext, useSliced } from "./hooks";
 import { useLayout } from "./layout";
 import { buildTimeline } from "./model/timeline";
 import { Viewing } from "./model/viewing";
+import { Legend } from "./seek/Legend";
 import { SeekBar } from "./seek/SeekBar";
 import { Stage } from "./stage/Stage";
 import { useScreen } from "./stage/useScreen";
@@ -43,6 +44,7 @@ function RecordingPlayer({ recording, initial, ref, ...props }: PlayerProps): Re
               onOpenPoint={props.onOpenPoint}
             />
             <Controls failures={timeline?.failures}>
+              <Legend hasPoints={Boolean(props.points?.length)} hasBlanks={screen.blanks.all.length > 0} />
               <FrameActions screen={screen} {...props} />
             </Controls>
           </section>

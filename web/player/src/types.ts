@@ -11,7 +11,7 @@ export interface Moment {
 export interface Frame {
   image: Blob;
   atMs: number;
-  /** Only of a video. */
+  /** In a recording with a video, also if the picture is of its DOM replay. */
   videoTimeMs?: number;
 }
 

@@ -83,7 +83,7 @@ describe("markers", () => {
   test("are grouped where dense, and labelled", () => {
     expect(groupMarks(checkout.marks, 500).map(groupLabel)).toEqual([
       "4 events from 0:00.1: 2 failures, 1 action, 1 network",
-      "Performance: Long task self, at 0:03.0",
+      "Performance: Long task, at 0:03.0",
     ]);
   });
 

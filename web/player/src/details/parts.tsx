@@ -2,6 +2,7 @@ import { type ReactNode, useState } from "react";
 import { Evidence } from "../Evidence";
 import type { Fact } from "../model/activity";
 import { cut, formatCount } from "../model/format";
+import { jsonTokens } from "../model/syntax";
 import "./parts.css";
 
 const FIRST_CHARACTERS = 5000;
@@ -18,12 +19,20 @@ function More({ left, noun, onClick }: { left: number; noun: string; onClick: ()
   );
 }
 
+function Coloured({ text }: { text: string }): ReactNode {
+  return jsonTokens(text).map((token, index) => (
+    <span key={index} data-token={token.kind}>
+      <Evidence text={token.text} />
+    </span>
+  ));
+}
+
 /** A text of any length, of which the start is laid out. */
-export function LongText({ text }: { text: string }): ReactNode {
+function LongText({ text, as: Text = Evidence }: { text: string; as?: typeof Evidence }): ReactNode {
   const [length, setLength] = useState(FIRST_CHARACTERS);
   return (
     <>
-      <Evidence text={cut(text, length)} />
+      <Text text={cut(text, length)} />
       <More left={text.length - length} noun="character" onClick={() => setLength(length * GROWTH)} />
     </>
   );
@@ -32,7 +41,7 @@ export function LongText({ text }: { text: string }): ReactNode {
 export function Code({ text }: { text: string }): ReactNode {
   return (
     <pre className="details-code">
-      <LongText text={text} />
+      <LongText text={text} as={Coloured} />
     </pre>
   );
 }

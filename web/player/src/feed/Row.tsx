@@ -1,7 +1,7 @@
 import { type ReactNode, memo } from "react";
 import { Evidence } from "../Evidence";
 import { useViewing } from "../hooks";
-import { formatTime } from "../model/format";
+import { formatTime, shortUrl } from "../model/format";
 import { TAB_NAMES, summaryOf } from "../model/summary";
 import type { Entry } from "../model/timeline";
 import "./Row.css";
@@ -28,11 +28,13 @@ export const Row = memo(function Row({
 }: Props): ReactNode {
   const viewing = useViewing();
   const { title, text, status, measure, tone } = summaryOf(entry, untilMs);
+  const namesAddress = entry.channel === "network" || entry.channel === "performance";
   return (
     <li>
       <button
         type="button"
         className="feed-row"
+        data-channel={entry.channel}
         data-place={place}
         data-tone={tone}
         aria-current={isOpen}
@@ -49,7 +51,7 @@ export const Row = memo(function Row({
         )}{" "}
         <span className="feed-row-title player-line">{title}</span>{" "}
         <span className="feed-row-text player-line">
-          <Evidence text={text} />
+          <Evidence text={namesAddress ? shortUrl(text, viewing.recording.url) : text} />
         </span>{" "}
         {status && <span className="feed-row-status">{status}</span>}{" "}
         {(status ?? measure) && <span className="feed-row-measure">{measure}</span>}

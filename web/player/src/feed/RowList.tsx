@@ -6,7 +6,7 @@ import { lastNewsMs } from "../model/requests";
 import type { Entry, Tab } from "../model/timeline";
 import type { Selection } from "../model/viewing";
 import { Row } from "./Row";
-import { Waterfall, WaterfallScale } from "./Waterfall";
+import { Waterfall, WaterfallHead } from "./Waterfall";
 import "./RowList.css";
 
 interface Props {
@@ -55,7 +55,7 @@ export function RowList({
   const span = tab === "network" ? waterfallSpan(entries, shownMs) : undefined;
   return (
     <div className="rows" data-tab={tab}>
-      {span && <WaterfallScale span={span} />}
+      {span && <WaterfallHead span={span} />}
       <ol
         ref={list}
         aria-label="Events"

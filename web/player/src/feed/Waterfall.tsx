@@ -18,10 +18,14 @@ export function Waterfall({ exchange, span, untilMs }: { exchange: Exchange; spa
   );
 }
 
-export function WaterfallScale({ span }: { span: Span }): ReactNode {
+export function WaterfallHead({ span }: { span: Span }): ReactNode {
   return (
     <div className="waterfall-head muted">
-      <span>Waterfall</span>
+      <span className="feed-row-time">Time</span>
+      <span className="feed-row-title">Method</span>
+      <span className="waterfall-address">URL</span>
+      <span>Status</span>
+      <span className="feed-row-measure">Duration</span>
       <span className="waterfall-scale">
         <span>{formatTime(span.fromMs)}</span> <span>{formatTime(span.toMs)}</span>
       </span>

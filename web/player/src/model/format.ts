@@ -65,3 +65,9 @@ export function messageOf(error: unknown): string {
   const message = (error as { message?: unknown } | null)?.message;
   return typeof message === "string" ? message : String(error);
 }
+
+/** For a narrow row: no origin if it is that of `pageUrl`, and no `https://` otherwise. */
+export function shortUrl(url: string, pageUrl: string): string {
+  const origin = /^https?:\/\/[^/?#]+/.exec(pageUrl)?.[0];
+  return origin && url.startsWith(`${origin}/`) ? url.slice(origin.length) : url.replace(/^https:\/\//, "");
+}

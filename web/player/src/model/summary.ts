@@ -56,7 +56,9 @@ function inFull({ channel, data, exchange, isDuplicate }: Entry, untilMs: number
   if (channel === "activity") {
     return { title: actionName(fields), text: activityText(fields) || (textOf(fields.action) ? "" : asText(data)) };
   }
-  const text = textOf(fields.name) ?? (textOf(fields.entryType) ? "" : asText(data));
+  // The name of a long task says only which frame it ran in.
+  const name = fields.entryType === "longtask" ? undefined : textOf(fields.name);
+  const text = name ?? (textOf(fields.entryType) ? "" : asText(data));
   return { title: entryName(fields), text, measure: measureOf(fields) };
 }
 

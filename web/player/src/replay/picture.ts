@@ -75,6 +75,9 @@ function copyOf(element: Element, copying: Copying, isInShadow: boolean): HTMLEl
   const isFrozen = isInShadow || element.shadowRoot !== null;
   if (isFrozen || picture) freeze(copy.style, computed);
   if (/auto|scroll/.test(computed.overflow)) force(copy.style, withoutScrollbars(element as HTMLElement));
+  // In an image nothing is a link, and so nothing looks like one.
+  if (element.matches(":any-link"))
+    force(copy.style, { color: computed.color, "text-decoration": computed.textDecoration });
   if (computed.position === "sticky") force(copy.style, stickyShift(element as HTMLElement));
   if (element.localName === "dialog" && element.matches(":modal")) {
     const backdrop = copying.view.getComputedStyle(element, "::backdrop").backgroundColor;

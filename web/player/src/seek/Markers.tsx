@@ -65,7 +65,7 @@ export function Markers({ label, marks, whole, width, onChoose }: Props): ReactN
             onKeyDown={(event) => event.key === "Escape" && setHinted(undefined)}
           >
             {group.counts.map(([kind]) => (
-              <span key={kind} data-kind={kind} />
+              <span key={kind} data-kind={kind} style={{ gridRow: kind === "point" ? 1 : kind }} />
             ))}
           </button>
         ))}

@@ -1,15 +1,18 @@
-import { type ReactNode, useMemo, useRef } from "react";
+import { type ReactNode, useMemo, useRef, useState } from "react";
 import { seekByKey } from "../controls/usePlayback";
 import { useClock, useSize, useViewing } from "../hooks";
 import type { Blank } from "../model/blanks";
 import { formatTime } from "../model/format";
-import { KINDS, KIND_NAMES, type Mark, pointMarks } from "../model/markers";
-import type { Span } from "../model/sorted";
+import { type Mark, pointMarks } from "../model/markers";
+import { ticksOf } from "../model/ruler";
+import { type Span, clamp } from "../model/sorted";
 import type { Timeline } from "../model/timeline";
 import type { PlayerProps } from "../types";
 import { Markers } from "./Markers";
 import { percentOf, stretchStyle } from "./scale";
 import "./SeekBar.css";
+
+const TICK_SPACING_PX = 80;
 
 interface Props extends Pick<PlayerProps, "points" | "onOpenPoint"> {
   timeline: Timeline | undefined;
@@ -19,6 +22,7 @@ interface Props extends Pick<PlayerProps, "points" | "onOpenPoint"> {
 function Slider({ whole }: { whole: Span }): ReactNode {
   const { clock } = useViewing();
   const atMs = useClock((state) => state.atMs);
+  const [pointedMs, setPointedMs] = useState<number>();
   return (
     <>
       <div className="seek-played" style={stretchStyle({ fromMs: 0, toMs: atMs }, whole)} />
@@ -30,8 +34,18 @@ function Slider({ whole }: { whole: Span }): ReactNode {
         value={Math.round(atMs)}
         onChange={(event) => clock.seek(event.target.valueAsNumber)}
         onKeyDown={(event) => seekByKey(clock, event.nativeEvent)}
+        onPointerMove={({ clientX, currentTarget }) => {
+          const { left, width } = currentTarget.getBoundingClientRect();
+          setPointedMs(clamp((clientX - left) / width, 0, 1) * whole.toMs);
+        }}
+        onPointerLeave={() => setPointedMs(undefined)}
       />
       <div className="seek-playhead" style={{ left: `${percentOf(atMs, whole)}%` }} />
+      {pointedMs !== undefined && (
+        <span className="seek-pointed" aria-hidden style={{ left: `${percentOf(pointedMs, whole)}%` }}>
+          {formatTime(pointedMs)}
+        </span>
+      )}
     </>
   );
 }
@@ -69,26 +83,13 @@ export function SeekBar({ timeline, blanks, points, onOpenPoint }: Props): React
           />
         ))}
       </div>
-      <ul className="seek-legend muted" aria-label="Legend">
-        {KINDS.filter((kind) => kind !== "point" || pins.length).map((kind) => (
-          <li key={kind}>
-            <span className="player-dot" data-kind={kind} />
-            {KIND_NAMES[kind]}
-          </li>
+      <div className="seek-ruler muted" aria-hidden>
+        {ticksOf(whole.toMs, width / TICK_SPACING_PX).map(({ atMs, label }) => (
+          <span key={atMs} style={{ left: `${percentOf(atMs, whole)}%` }}>
+            {label}
+          </span>
         ))}
-        {blanks.length > 0 && (
-          <li>
-            <span className="seek-blank" />
-            No picture
-          </li>
-        )}
-        {skipsIdle && (
-          <li>
-            <span className="seek-idle" />
-            Idle
-          </li>
-        )}
-      </ul>
+      </div>
     </div>
   );
 }

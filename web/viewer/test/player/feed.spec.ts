@@ -29,8 +29,8 @@ test("Everything tags each channel, and each has a tab with its details", async 
     "0:00.1 Activity Click “Pay”",
     "0:00.1 Activity Input “Gift note” → (masked)",
     "0:00.2 Console error No total",
-    "0:00.3 Network GET https://shop.example/api/cart 200 9 ms",
-    "0:00.4 Performance Long task self 180 ms",
+    "0:00.3 Network GET /api/cart 200 9 ms",
+    "0:00.4 Performance Long task 180 ms",
   ]);
 
   for (const [tab, count, atMs, detail] of [

@@ -2,6 +2,7 @@
 
 import { recordingOf } from "@playhead/testing";
 import type { Recording } from "@playhead/recording";
+import type { Page } from "@playwright/test";
 import { added, documentOf, element, type Event, mutation, type Node, rrweb, snapshot } from "./events";
 
 export const CHANGED_MS = 500;
@@ -22,6 +23,10 @@ const svg = (tag: string, attributes: object, ...children: Node[]): Node => ({
 /** If it runs, the top page's `ran` gains the name. */
 function code(name: string): string {
   return `(top.ran ??= []).push('${name}')`;
+}
+
+export function ran(page: Page): Promise<string[]> {
+  return page.evaluate("window.ran ?? []");
 }
 
 function scripts(when: string): Node[] {

@@ -18,12 +18,16 @@ test("markers have a colour for each kind, a label, and the playhead's scale", a
     .locator("span")
     .evaluateAll((spans) => spans.map((span) => getComputedStyle(span).backgroundColor));
   expect(new Set(colours).size).toBe(5);
+  const lanes = await player.markers
+    .locator("span")
+    .evaluateAll((spans) => spans.map((span) => span.getBoundingClientRect().y));
+  expect(new Set(lanes).size).toBe(5);
   const labels = [
     "Action: Click “Pay”, at 0:01.0",
     "Console: log paying, at 0:02.0",
     "Network: GET https://shop.example/api/pay, at 0:03.0",
     "Failure: error Payment was declined, at 0:04.0",
-    "Performance: Long task self, at 0:05.0",
+    "Performance: Long task, at 0:05.0",
   ];
   for (const [index, label] of labels.entries()) {
     await player.markers.nth(index).hover();
@@ -41,6 +45,8 @@ test("markers have a colour for each kind, a label, and the playhead's scale", a
   if (!marker || !bar) throw new Error("the seek bar is not shown");
   await page.mouse.click(marker.x + marker.width / 2, bar.y + bar.height / 2);
   expect(Math.abs((await player.atMs()) - 1000)).toBeLessThan(10);
+  await page.mouse.move(bar.x + (bar.width * 3550) / 6000, bar.y + bar.height / 2);
+  await expect(player.screen.getByText("0:03.5", { exact: true })).toBeVisible();
 });
 
 test("a group opens its exact event, at an equal time and on a later page", async ({ page, player, open }) => {

@@ -73,7 +73,12 @@ test("shows and saves the page as it was at any moment, forwards and back", asyn
   const [title, field] = [text("Cart"), element("input")];
   const block = (colour: string) => element("div", { style: `height: 600px; background: ${colour}` });
   const chart = element("canvas", { width: "80", height: "80", rr_dataURL: RED_DOT, class: "pinned" });
-  const body = element("body", {}, block("#0f0"), block("#00f"), element("h1", {}, title), field, chart);
+  const link = element("a", {
+    href: "/help",
+    class: "pinned",
+    style: "top: 90px; padding: 9px; background: currentcolor",
+  });
+  const body = element("body", {}, block("#0f0"), block("#00f"), element("h1", {}, title), field, chart, link);
   const styles = element("style", { _cssText: "body { margin: 0 } .pinned { position: fixed; top: 0; left: 0 }" });
   const root = documentOf(body, element("head", {}, styles));
   const events = [
@@ -91,11 +96,12 @@ test("shows and saves the page as it was at any moment, forwards and back", asyn
   await expect(heading).toHaveText("Paying");
   await expect(player.replay.getByRole("textbox")).toHaveValue("blue mug");
   expect(await viewport()).toEqual([800, 600, 300]);
-  expect(await player.savedColours([70, 70], [90, 70], [400, 290], [400, 310])).toEqual([
+  expect(await player.savedColours([70, 70], [90, 70], [400, 290], [400, 310], [9, 99])).toEqual([
     [255, 0, 0],
     [0, 255, 0],
     [0, 255, 0],
     [0, 0, 255],
+    [0, 0, 238],
   ]);
 
   await player.seek(2500);
@@ -187,4 +193,19 @@ test("is worked by the keyboard alone", async ({ page, player, open }) => {
   await press("Escape");
   await expect(player.details).toBeHidden();
   await expect(player.rows.first()).toBeFocused();
+});
+
+test("draws the first frame before it reads the other channels", async ({ page, player, open }) => {
+  await page.addInitScript(() => {
+    const look = (): void => {
+      const hasFrame = performance.getEntriesByName("playhead:first-frame").length > 0;
+      const hasFeed = document.querySelector("[role=tablist][aria-label=Channels]") !== null;
+      if (hasFrame || hasFeed) Object.assign(window, { firstDrawn: { hasFrame, hasFeed } });
+      else requestAnimationFrame(look);
+    };
+    if (window === top) look();
+  });
+  await open(brokenCheckout());
+  await expect(player.replay.getByRole("heading")).toHaveText("Checkout");
+  expect(await page.evaluate("firstDrawn")).toEqual({ hasFrame: true, hasFeed: false });
 });

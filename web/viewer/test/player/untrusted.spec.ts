@@ -4,9 +4,9 @@ import type { Recording } from "@playhead/recording";
 import { pageEvents, recordingOf } from "@playhead/testing";
 import type { Page } from "@playwright/test";
 import { injected, logged, MARKUP } from "../evidence";
-import { clicked, event } from "./events";
+import { added, clicked, documentOf, element, event, mutation, rrweb, snapshot } from "./events";
 import { expect, test } from "./fixtures";
-import { CHANGED_MS, hostileRecording, REFRESHED_MS } from "./hostile";
+import { CHANGED_MS, hostileRecording, ran, REFRESHED_MS } from "./hostile";
 import { listen, listenBefore } from "./listeners";
 
 const RRWEB = join(dirname(createRequire(import.meta.url).resolve("@rrweb/replay")), "replay.umd.cjs");
@@ -16,10 +16,6 @@ const PLANTED = [
   ...["snapshot", "added"].flatMap((when) => WAYS.map((way) => `/planted/${when}/${way}`)),
   ...["image", "frame", "inline", "nested", "rule", "font"].map((way) => `/planted/changed/${way}`),
 ];
-
-function ran(page: Page): Promise<string[]> {
-  return page.evaluate("window.ran ?? []");
-}
 
 /** Plays it up to that time in rrweb alone, with scripts allowed and no policy. */
 async function playUnguarded(page: Page, { events }: Recording, atMs: number): Promise<void> {
@@ -110,4 +106,20 @@ test("markup in any evidence shows as text", async ({ page, player, open }) => {
   }
   await player.tab("Environment").click();
   await expectText(player.inspector.getByRole("group", { name: "Coverage" }));
+});
+
+test("a recorded page cannot take the reader's keyboard", async ({ page, player, open }) => {
+  const [body, field] = [element("body"), element("input", { autofocus: "" })];
+  const dialog = element("dialog", {}, field);
+  const events = [
+    ...snapshot(0, documentOf(body)),
+    mutation(100, { adds: added(body, [dialog]) }),
+    mutation(200, { attributes: [{ id: dialog.id, attributes: { open: "", rr_open_mode: "modal" } }] }),
+    rrweb(300, 3, { source: 2, type: 5, id: field.id }),
+  ];
+  await open(recordingOf(events));
+  await player.button("Play").click();
+  await expect(page.getByRole("timer")).toHaveText("0:01.3 / 0:01.3");
+  await expect(player.replay.locator("dialog:modal")).toBeVisible();
+  await expect(player.button("Play")).toBeFocused();
 });
