@@ -60,6 +60,8 @@ export async function capturing(page: Page, options: CaptureOptions = {}) {
   return {
     page,
     session: capture.session,
+    pause: () => capture.pause(),
+    resume: () => capture.resume(),
     stop: () => capture.stop(),
     /** Waits until so many such events were captured. */
     seen: (type: string, fields: object, count = 1) =>

@@ -137,6 +137,12 @@ test("a request's body is cut, and left out if it is not readable", async () => 
   ]);
 });
 
+test("a data URL keeps only its type", async () => {
+  const { recording } = await fetched({}, {}, [["data:text/plain;base64,aHVzaA=="]]);
+
+  expect(dataOf(recording, "network").map(({ url }) => url)).toEqual(Array(3).fill("data:text/plain;base64,"));
+});
+
 test("bodies are off unless they are asked for", async () => {
   const { recording } = await fetched({}, { "/in": json('"the answer"') }, [
     ["/in", post("text/plain", "the question")],

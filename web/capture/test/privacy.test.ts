@@ -11,13 +11,15 @@ test("secret fields are masked even when inputs are not", async () => {
     '<input autocomplete="billing cc-number">',
     '<input id="CVV">',
     '<label>Card number <input name="f1"></label>',
-    '<textarea aria-label="Client secret"></textarea>',
+    '<textarea aria-label="Client secret">hush-default</textarea>',
+    '<div contenteditable aria-label="API key"></div>',
   ];
   const { page, stop } = await recordingPage(
-    `<input type="hidden" value="hush-hidden">${fields.join("")}<input id="town">`,
+    `<input type="hidden" value="hush-hidden">${fields.join("")}<input id="town"><p contenteditable>Notes</p>`,
     { privacy: { maskInputs: false } },
   );
-  for (const field of await page.locator("input:visible:not(#town), textarea").all()) await field.fill("hush-typed");
+  for (const field of await page.locator("input:visible:not(#town), textarea, div").all())
+    await field.fill("hush-typed");
   await page.evaluate(`document.querySelector("[type=password]").type = "text"`);
   await page.locator("input:visible").first().fill("hush-revealed");
   await page.fill("#town", "Ayr");
@@ -29,6 +31,7 @@ test("secret fields are masked even when inputs are not", async () => {
   expect(inputs[0]).toStrictEqual({ action: "input", tag: "INPUT", inputType: "insertText", valueMasked: true });
   const { frame } = await replayed(recording);
   expect(await frame.locator("#town").inputValue()).toBe("Ayr");
+  expect(await frame.locator("p").textContent()).toBe("Notes");
   expect(await frame.locator("input").first().isVisible()).toBe(false);
 });
 

@@ -45,6 +45,88 @@ describe("the clock", () => {
   });
 });
 
+describe("a pause", () => {
+  const meta = () => ({ type: 4, data: { href: PAGE_URL, width: 800, height: 600 } });
+
+  test("is left out of the clock, of replay's timestamps and of the time limit", () => {
+    const session = newSession();
+    session.cover("console", "complete", "All of it.");
+    vi.advanceTimersByTime(1000);
+    session.pause();
+    session.add("console", logged("before"), START + 900);
+    vi.advanceTimersByTime(600_000);
+    session.resume();
+    session.add("console", logged("during"), Date.now() - 1);
+    session.add("replay", typed("of the old DOM"));
+    vi.advanceTimersByTime(200);
+    session.add("replay", meta());
+    session.add("replay", snapshot());
+    vi.advanceTimersByTime(298_799);
+    expect(session.hasEnded).toBe(false);
+    vi.advanceTimersByTime(1);
+    expect(session.hasEnded).toBe(true);
+
+    const recording = session.finish();
+    expect(recording.events).toMatchObject([
+      { atMs: 900, data: logged("before") },
+      { atMs: 1200, data: { type: 4, timestamp: START + 1200 } },
+      { atMs: 1200, data: { type: 2, timestamp: START + 1200 } },
+    ]);
+    expect(recording.environment).not.toHaveProperty("replayStoppedAtMs");
+    expect(coverageOf(recording).console).toBe("partial: Messages during a pause are not recorded.");
+  });
+
+  test("that no snapshot follows ends replay", () => {
+    const session = newSession();
+    session.add("replay", snapshot());
+    vi.advanceTimersByTime(1000);
+    session.pause();
+    session.resume();
+    vi.advanceTimersByTime(1000);
+
+    expect(coverageOf(session.finish()).replay).toBe("partial: Replay stops at 1.0 s: no snapshot followed a pause.");
+  });
+
+  test("outlasts a restart", () => {
+    const first = newSession();
+    vi.advanceTimersByTime(1000);
+    first.pause();
+    const second = new Session({ state: JSON.parse(JSON.stringify(first.state)), events: [] });
+    vi.advanceTimersByTime(600_000);
+    second.add("console", logged("during"));
+
+    expect(second.hasEnded).toBe(false);
+    expect(second.finish()).toMatchObject({ durationMs: 1000, events: [] });
+  });
+});
+
+describe("a comment", () => {
+  test("is an activity at the moment that it reports", () => {
+    const session = newSession();
+    vi.advanceTimersByTime(1000);
+    const { annotationId, atMs } = session.annotate({ body: "Wrong total" });
+
+    expect(session.finish().events).toStrictEqual([
+      {
+        seq: 0,
+        atMs,
+        type: "activity",
+        data: { action: "annotation", annotationId, body: "Wrong total", anchor: null },
+      },
+    ]);
+    expect(atMs).toBe(1000);
+    expect(() => session.annotate({ body: "Late" })).toThrow("the comment was not kept: capture has ended");
+  });
+
+  test.each([
+    ["no text", { body: " " }, "body must be a text of 1 to 10000 characters"],
+    ["too much text", { body: "a".repeat(10_001) }, "body must be a text of 1 to 10000 characters"],
+    ["a large anchor", { body: "a", anchor: { selector: "€".repeat(11_000) } }, "at most 32768 bytes"],
+  ])("with %s is refused", (_, annotation, message) => {
+    expect(() => newSession().annotate(annotation)).toThrow(message);
+  });
+});
+
 describe("limits", () => {
   test("five minutes end it, even if nothing happens", async () => {
     const session = newSession();
@@ -156,6 +238,25 @@ describe("a store", () => {
       events: [{ atMs: 0 }, { atMs: 2000, data: logged("second") }],
     });
     expect(assemble(saved)).toEqual(recording);
+  });
+
+  test("lets a session that goes on tell styles and secrets from other nodes", () => {
+    const { saved, store } = memory();
+    const style = { id: 2, tagName: "style", childNodes: [{ id: 3, textContent: "" }] };
+    const meta = { id: 4, tagName: "meta", attributes: { name: "csrf-token" } };
+    newSession({ privacy: { maskText: true } }, store).add("replay", snapshot({ id: 1, childNodes: [style, meta] }));
+
+    const second = new Session(saved);
+    const texts = [{ id: 3, value: "p { top: 0 }" }];
+    second.add("replay", {
+      type: 3,
+      data: { source: 0, texts, attributes: [{ id: 4, attributes: { content: "a" } }] },
+    });
+
+    expect(dataOf(second.finish(), "replay")[1].data).toMatchObject({
+      texts: [{ value: "p { top: 0 }" }],
+      attributes: [{ attributes: { content: "[redacted]" } }],
+    });
   });
 
   test("that fails ends the session, which keeps its events", async () => {

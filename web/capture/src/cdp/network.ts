@@ -1,5 +1,6 @@
 import type { Protocol } from "devtools-protocol";
 import type { Fields } from "../json";
+import { isInPause } from "../session/clock";
 import type { Session } from "../session/session";
 import { hasReadableBody, omitted, readRequestBody, readResponseBody, requestBodyOf } from "./bodies";
 import type { Debugger } from "./connection";
@@ -40,13 +41,14 @@ export function watchNetwork(cdp: Debugger, session: Session, top: TopFrame): vo
   cdp.on("Network.requestWillBeSent", async (event) => {
     const { requestId, request, timestamp, wallTime, redirectResponse } = event;
     const before = take(requestId);
+    if (!before && isInPause(session.state, wallTime * 1000)) return;
     if (!(top.isLoadedBy(event) ? session.approves(request.url) : top.isApproved())) {
       const end = { status: redirectResponse?.status ?? null, ...omitted("Redirected out of the approved origins") };
       return before && reportEnd(before, timestamp, "finished", end);
     }
     const sent = {
       requestId,
-      url: request.url,
+      url: withoutContent(request.url),
       wallTime,
       sentAt: timestamp,
       lastPhaseAt: timestamp,
@@ -81,6 +83,11 @@ export function watchNetwork(cdp: Debugger, session: Session, top: TopFrame): vo
     const hop = take(requestId);
     if (hop) reportEnd(hop, timestamp, "failed", { error: errorText || `blocked: ${blockedReason}` });
   });
+}
+
+/** A data URL is a body, and a page's inline images would use up the recording's bytes. */
+function withoutContent(url: string): string {
+  return url.startsWith("data:") ? url.slice(0, url.indexOf(",") + 1) : url;
 }
 
 /** A request that leads back to an approved origin does not say from where. */

@@ -7,9 +7,15 @@ import { recordReplay } from "./replay";
 
 export type { PageOptions };
 
-/** Records the top document until the function that it gives is called. Messages are for `receiveFromPage`. */
-export function recordPage(options: PageOptions, emit: (message: string) => void): () => void {
-  if (window !== window.top || !options.origins.includes(location.origin)) return () => {};
+export interface PageRecorder {
+  /** For the end of a pause. */
+  takeSnapshot(): void;
+  stop(): void;
+}
+
+/** Records the top document. Messages are for `receiveFromPage`. */
+export function recordPage(options: PageOptions, emit: (message: string) => void): PageRecorder {
+  if (window !== window.top || !options.origins.includes(location.origin)) return { takeSnapshot() {}, stop() {} };
   const stopper = new AbortController();
   const context = contextOf(options, emit, stopper.signal);
   recordPerformance(context);
@@ -17,8 +23,7 @@ export function recordPage(options: PageOptions, emit: (message: string) => void
   recordActivity(context);
   recordErrors(context);
   if (options.fallback) hookConsole(context);
-  recordReplay(context);
-  return () => stopper.abort();
+  return { takeSnapshot: recordReplay(context), stop: () => stopper.abort() };
 }
 
 function contextOf(options: PageOptions, emit: (message: string) => void, signal: AbortSignal): PageContext {

@@ -4,20 +4,25 @@ import { INCREMENTAL } from "../rrweb";
 import { EDITABLE, isSecret, SECRET_FIELDS } from "./fields";
 import type { PageContext } from "./options";
 
+const TYPED_TEXT = `textarea, ${EDITABLE}`;
+
 type Named = { id?: number; parentId?: number; start?: number };
 type Change = Named & { isAttachIframe?: boolean } & {
   [list in "adds" | "removes" | "texts" | "attributes" | "positions" | "ranges"]?: Named[];
 };
 
-export function recordReplay(context: PageContext): void {
-  const start = (): void => startRrweb(context);
+/** Gives a function that takes another snapshot. */
+export function recordReplay(context: PageContext): () => void {
+  let takeSnapshot: (() => void) | undefined;
+  const start = (): void => void (takeSnapshot = startRrweb(context));
   // Left to wait by itself, rrweb would not tell of a snapshot that fails.
-  if (document.readyState !== "loading") return start();
-  addEventListener("DOMContentLoaded", start, { once: true, capture: true, signal: context.signal });
+  if (document.readyState !== "loading") start();
+  else addEventListener("DOMContentLoaded", start, { once: true, capture: true, signal: context.signal });
+  return () => takeSnapshot?.();
 }
 
 // rrweb's `errorHandler` is not used: it also gets the errors of the page's own calls, such as `insertRule`.
-function startRrweb({ send, listen, signal, privacy: { maskInputs }, blockSelector }: PageContext): void {
+function startRrweb({ send, listen, signal, privacy: { maskInputs }, blockSelector }: PageContext): () => void {
   let isOn = true;
   const stop = (): void => {
     isOn = false;
@@ -42,13 +47,25 @@ function startRrweb({ send, listen, signal, privacy: { maskInputs }, blockSelect
     // `input` stands for every type. A masked select also loses which option is selected.
     maskInputOptions: { input: true, textarea: true, select: maskInputs } as object,
     maskInputFn: (value, field) => (maskInputs || isSecret(field) ? asterisks(value) : value),
-    maskTextSelector: maskInputs ? `textarea, ${EDITABLE}` : undefined,
+    maskTextSelector: TYPED_TEXT,
+    maskTextFn(text, parent) {
+      const field = parent?.closest(TYPED_TEXT);
+      return maskInputs || (field && isSecret(field)) ? asterisks(text) : text;
+    },
     sampling: { mousemoveCallback: 250 },
   });
   if (!stopRrweb) fail();
+  const takeSnapshot = (): void => {
+    try {
+      if (isOn) record.takeFullSnapshot();
+    } catch {
+      fail();
+    }
+  };
   // A page that comes back from the browser's cache follows another page's DOM.
-  listen("pageshow", ({ persisted }) => persisted && isOn && record.takeFullSnapshot());
+  listen("pageshow", ({ persisted }) => persisted && takeSnapshot());
   signal.addEventListener("abort", stop);
+  return takeSnapshot;
 }
 
 /** rrweb records within a same-origin frame even if the frame is blocked. */

@@ -10,18 +10,22 @@ import {
   watchDebugger,
 } from "..";
 import { reasonOf } from "../reason";
+import type { Command } from "./inject";
 import { loadPageScript, type PageScript } from "./script";
 
 export interface CaptureOptions extends Partial<Omit<SessionOptions, "environment">> {
   /** With false, or where none attaches, the page's own hooks stand in. */
   debugger?: boolean;
   store?: SessionStore;
-  /** How long `stop` waits for a page that does not answer. */
+  /** How long `stop`, `pause` and `resume` wait for a page that does not answer. */
   stopTimeoutMs?: number;
 }
 
 export interface Capture {
   readonly session: Session;
+  /** Until `resume`, nothing is recorded and the recording's clock stands still. */
+  pause(): Promise<void>;
+  resume(): Promise<void>;
   /** Also after a limit, or once the page is closed. */
   stop(): Promise<Recording>;
 }
@@ -58,7 +62,7 @@ class PageCapture implements Capture {
     private readonly stopTimeoutMs: number,
   ) {
     const id = session.state.id.replaceAll("-", "");
-    this.names = { emit: `__playheadEmit${id}`, stop: `__playheadStop${id}` };
+    this.names = { emit: `__playheadEmit${id}`, command: `__playheadCommand${id}` };
   }
 
   async attach(script: PageScript, wantsDebugger: boolean): Promise<void> {
@@ -84,6 +88,18 @@ class PageCapture implements Capture {
     void session.ended.then(() => this.release());
   }
 
+  async pause(): Promise<void> {
+    await this.finishesInTime(() => this.command("flush"));
+    this.session.pause();
+  }
+
+  async resume(): Promise<void> {
+    if (!this.session.isPaused) return;
+    await this.finishesInTime(() => this.command("flush"));
+    this.session.resume();
+    await this.finishesInTime(() => this.command("takeSnapshot"));
+  }
+
   async stop(): Promise<Recording> {
     await this.release();
     return this.session.finish();
@@ -105,7 +121,7 @@ class PageCapture implements Capture {
   private async flushAndDetach(): Promise<void> {
     const { page, session } = this;
     const isFlushed = await this.finishesInTime(async () => {
-      await page.evaluate(`window.${this.names.stop}?.()`).catch(() => {});
+      await this.command("stop");
       await this.watch?.settled();
     });
     session.end(isFlushed ? undefined : "the page did not answer, and its last events may be missing");
@@ -113,6 +129,11 @@ class PageCapture implements Capture {
     // These fail if the page is gone, and then nothing is left to undo.
     const undone = Promise.allSettled([this.cdp?.detach(), ...this.installed.toReversed().map((it) => it.dispose())]);
     if (isFlushed) await this.finishesInTime(() => undone);
+  }
+
+  /** A page that is gone, or being left, has nothing to do. */
+  private async command(command: Command): Promise<void> {
+    await this.page.evaluate(`window.${this.names.command}?.("${command}")`).catch(() => {});
   }
 
   private finishesInTime(work: () => Promise<unknown>): Promise<boolean> {

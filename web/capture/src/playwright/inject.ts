@@ -1,22 +1,25 @@
 // Runs in the page, as a bundle.
 
-import { type PageOptions, recordPage } from "../page";
+import { type PageOptions, type PageRecorder, recordPage } from "../page";
 
-/** The names on `window` of the host's binding, and of the function that stops this recorder. */
+/** The names on `window` of the host's binding, and of the function by which the host commands this recorder. */
 export interface Names {
   emit: string;
-  stop: string;
+  command: string;
 }
+
+export type Command = keyof PageRecorder | "flush";
 
 export function inject(options: PageOptions, names: Names): void {
   // A page that loads during the start gets the script twice.
-  if (names.stop in window) return;
+  if (names.command in window) return;
   const binding = Reflect.get(window, names.emit) as (message: string) => Promise<void>;
   let delivered: Promise<void> | undefined;
-  const stopRecording = recordPage(options, (message) => (delivered = binding(message).catch(() => {})));
-  const stop = (): Promise<void> | undefined => {
-    stopRecording();
+  const recorder = recordPage(options, (message) => (delivered = binding(message).catch(() => {})));
+  /** Settles once the host has every message so far. */
+  const obey = (command: Command): Promise<void> | undefined => {
+    if (command !== "flush") recorder[command]();
     return delivered;
   };
-  Object.defineProperty(window, names.stop, { value: stop });
+  Object.defineProperty(window, names.command, { value: obey });
 }

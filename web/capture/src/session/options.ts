@@ -36,6 +36,7 @@ export function firstState({ url, origins = [], privacy, limits, environment }: 
     environment,
     coverage: FIRST_COVERAGE,
     gaps: [],
+    pauses: [],
   };
 }
 

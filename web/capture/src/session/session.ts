@@ -3,15 +3,17 @@ import type { Fields } from "../json";
 import { maskData } from "../mask/data";
 import { ReplayMask } from "../mask/replay";
 import { reasonOf } from "../reason";
-import { FULL_SNAPSHOT } from "../rrweb";
+import { FULL_SNAPSHOT, META } from "../rrweb";
+import { type Annotation, type AnnotationMark, checkAnnotation } from "./annotation";
 import { assemble } from "./assemble";
 import { Budget, type Excess } from "./budget";
-import { Clock } from "./clock";
+import { credibleTime, elapsedMs, isInPause } from "./clock";
 import { type Channel, REPLAY_DETAIL, seconds, withCoverage } from "./coverage";
 import { firstState, originOf, type SessionOptions } from "./options";
 import type { CapturedEvent, SavedSession, SessionState, SessionStore } from "./state";
 
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
+const ACTIONS_KEPT_IN_PAUSE: unknown[] = ["annotation", "document-start", "navigation"];
 
 /** One recording in the making. It knows no browser: a host feeds it. */
 export class Session {
@@ -19,10 +21,9 @@ export class Session {
   readonly ended: Promise<void>;
   private current: SessionState;
   private readonly events: CapturedEvent[] = [];
-  private readonly clock: Clock;
   private readonly budget: Budget;
   private readonly replayMask: ReplayMask;
-  private readonly timer: ReturnType<typeof setTimeout>;
+  private timer?: ReturnType<typeof setTimeout>;
   private announceEnd = (): void => {};
   private lastReplayMs = 0;
   private hasOpenDocument = false;
@@ -39,17 +40,17 @@ export class Session {
     private readonly store?: SessionStore,
   ) {
     this.current = state;
-    this.clock = new Clock(state.startedAt);
     this.budget = new Budget(state.limits);
     this.replayMask = new ReplayMask(state.privacy.maskText);
     for (const event of events) {
+      // The mask learns again which nodes are styles or secrets.
+      if (event.type === "replay") this.replayMask.apply(event.data as Fields);
       this.budget.spend(event);
       this.keep(event);
     }
     this.ended = new Promise((resolve) => (this.announceEnd = resolve));
-    const leftMs = this.hasEnded ? 0 : state.limits.maxMs - this.clock.atMs();
-    this.timer = setTimeout(() => this.endAtTimeLimit(), Math.min(Math.max(leftMs, 0), LONGEST_TIMER_MS));
     if (this.hasEnded) this.announceEnd();
+    else if (!this.isPaused) this.startTimer();
   }
 
   get state(): Readonly<SessionState> {
@@ -58,6 +59,15 @@ export class Session {
 
   get hasEnded(): boolean {
     return this.current.endedAtMs !== undefined;
+  }
+
+  get isPaused(): boolean {
+    return this.current.pauses.at(-1)?.to === null;
+  }
+
+  /** Without the pauses. */
+  get elapsedMs(): number {
+    return this.current.endedAtMs ?? elapsedMs(this.current);
   }
 
   approves(url: string): boolean {
@@ -69,7 +79,7 @@ export class Session {
     const { gaps } = this.current;
     const open = gaps.find(({ toMs }) => toMs === null);
     if (this.hasEnded || this.approves(url) === !open) return;
-    const now = this.clock.atMs();
+    const now = this.elapsedMs;
     if (open) return this.update({ gaps: [...gaps.slice(0, -1), { ...open, toMs: now }] });
     this.add("activity", { action: "document-unload" });
     this.update({ gaps: [...gaps, { fromMs: now, toMs: null }] });
@@ -81,9 +91,9 @@ export class Session {
   /** `time` is when it happened, in milliseconds since the epoch. Replay data is masked in place. */
   add(type: EventType, data: Fields, time?: number): void {
     const isReplay = type === "replay";
-    if (this.hasEnded || (isReplay && this.current.replayStoppedAtMs !== undefined)) return;
-    if (data.action === "document-unload" && !this.hasOpenDocument) return;
-    const atMs = Math.max(this.clock.atMs(time), isReplay ? this.lastReplayMs : 0);
+    const happenedAt = credibleTime(time);
+    if (this.hasEnded || !(isReplay ? this.admitsReplay(data) : this.admitsDiagnostic(type, data, happenedAt))) return;
+    const atMs = Math.max(elapsedMs(this.current, happenedAt), isReplay ? this.lastReplayMs : 0);
     if (atMs > this.current.limits.maxMs) return this.endAtTimeLimit();
 
     const tangle = this.budget.checkShape({ atMs, type, data });
@@ -99,12 +109,37 @@ export class Session {
     void this.persist((store) => store.appendEvent(event));
   }
 
+  /** Adds a reviewer's comment at the present moment, also in a pause. */
+  annotate(annotation: Annotation): AnnotationMark {
+    checkAnnotation(annotation);
+    const [annotationId, position] = [crypto.randomUUID(), this.events.length];
+    this.add("activity", { action: "annotation", annotationId, body: annotation.body, anchor: annotation.anchor });
+    const kept = this.events[position];
+    if (!kept) throw new Error(`the comment was not kept: ${this.hasEnded ? "capture has ended" : "it is too large"}`);
+    return { annotationId, atMs: kept.atMs };
+  }
+
+  /** Stops the clock and the recording. */
+  pause(): void {
+    if (this.hasEnded || this.isPaused) return;
+    clearTimeout(this.timer);
+    const { pauses, replayStaleAtMs = this.elapsedMs } = this.current;
+    this.update({ pauses: [...pauses, { from: Date.now(), to: null }], replayStaleAtMs });
+  }
+
+  /** The host then has the page take a snapshot, with which replay goes on. */
+  resume(): void {
+    if (this.hasEnded || !this.isPaused) return;
+    this.update({ pauses: this.current.pauses.map(({ from, to }) => ({ from, to: to ?? Date.now() })) });
+    this.startTimer();
+  }
+
   cover(channel: Channel, status: "complete" | "partial" | "unavailable", detail: string): void {
     if (!this.hasEnded) this.update({ coverage: withCoverage(this.current.coverage, channel, status, detail) });
   }
 
   /** Later changes would not apply to the DOM before them, so replay never resumes. The other channels go on. */
-  stopReplay(reason: string, atMs: number = this.clock.atMs()): void {
+  stopReplay(reason: string, atMs: number = this.elapsedMs): void {
     if (this.hasEnded || this.current.replayStoppedAtMs !== undefined) return;
     const replayStoppedAtMs = Math.min(Math.max(atMs, this.lastReplayMs), this.current.limits.maxMs);
     const status = this.statusOf("replay") === "partial" ? "partial" : "unavailable";
@@ -115,7 +150,10 @@ export class Session {
   /** A `reason` says that the end was forced. */
   end(reason?: string): void {
     if (this.hasEnded) return;
-    const endedAtMs = Math.min(this.clock.atMs(), this.current.limits.maxMs);
+    const { replayStaleAtMs } = this.current;
+    if (replayStaleAtMs !== undefined && !this.isPaused)
+      this.stopReplay("no snapshot followed a pause", replayStaleAtMs);
+    const endedAtMs = Math.min(this.elapsedMs, this.current.limits.maxMs);
     const detail = `Capture stopped at ${seconds(endedAtMs)}: ${reason}. Earlier events are kept.`;
     const { coverage } = this.current;
     this.update({ endedAtMs, coverage: reason ? withCoverage(coverage, "capture", "partial", detail) : coverage });
@@ -128,11 +166,31 @@ export class Session {
     return assemble({ state: this.current, events: this.events });
   }
 
+  private admitsReplay({ type }: Fields): boolean {
+    if (this.isPaused || this.current.replayStoppedAtMs !== undefined) return false;
+    // rrweb begins each snapshot with this event.
+    if (type === META && this.current.replayStaleAtMs !== undefined) this.update({ replayStaleAtMs: undefined });
+    return this.current.replayStaleAtMs === undefined;
+  }
+
+  private admitsDiagnostic(type: EventType, data: Fields, time: number): boolean {
+    if (data.action === "document-unload") return this.hasOpenDocument;
+    // A request from before a pause would otherwise never seem to end.
+    if (!isInPause(this.current, time) || ACTIONS_KEPT_IN_PAUSE.includes(data.action) || data.requestId) return true;
+    if (type === "console") this.doubtConsole("Messages during a pause are not recorded.");
+    return false;
+  }
+
   private keep(event: CapturedEvent): void {
     this.events.push(event);
     if (event.type === "replay") this.lastReplayMs = event.atMs;
     const { action } = event.data as Fields;
     if (action === "document-start" || action === "document-unload") this.hasOpenDocument = action === "document-start";
+  }
+
+  private startTimer(): void {
+    const leftMs = Math.max(0, this.current.limits.maxMs - this.elapsedMs);
+    this.timer = setTimeout(() => this.endAtTimeLimit(), Math.min(leftMs, LONGEST_TIMER_MS));
   }
 
   private endAtTimeLimit(): void {

@@ -17,6 +17,10 @@ export interface SessionState {
   coverage: Coverage[];
   /** The times spent outside the approved origins. */
   gaps: { fromMs: number; toMs: number | null }[];
+  /** In milliseconds since the epoch. */
+  pauses: { from: number; to: number | null }[];
+  /** From a pause until the next snapshot, the page's changes do not apply to the recorded DOM. */
+  replayStaleAtMs?: number;
   replayStoppedAtMs?: number;
   endedAtMs?: number;
 }
