@@ -24,7 +24,7 @@ export default defineConfig(
     rules: { "@typescript-eslint/explicit-function-return-type": ["error", { allowExpressions: true }] },
   },
   {
-    files: ["**/player/src/**", "**/viewer/src/**"],
+    files: ["**/player/src/**", "**/viewer/src/**", "**/extension/src/**"],
     plugins: { "react-hooks": reactHooks },
     rules: {
       "react-hooks/rules-of-hooks": "error",

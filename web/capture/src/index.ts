@@ -1,9 +1,11 @@
 export { type DebuggerConnection, type DebuggerWatch, watchDebugger } from "./cdp";
-export { DEFAULT_LIMITS, type Limits } from "./limits";
+export { DEFAULT_LIMITS, type Limits, MAX_ORIGINS } from "./limits";
 export { receiveFromPage } from "./messages/receive";
 export type { PageOptions } from "./page/options";
 export type { Annotation, AnnotationMark } from "./session/annotation";
 export { assemble } from "./session/assemble";
-export type { SessionOptions } from "./session/options";
+export { elapsedMs, isInPause } from "./session/clock";
+export { withCoverage } from "./session/coverage";
+export { originOf, type SessionOptions } from "./session/options";
 export { Session } from "./session/session";
 export type { CapturedEvent, SavedSession, SessionState, SessionStore } from "./session/state";

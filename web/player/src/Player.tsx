@@ -36,12 +36,13 @@ function RecordingPlayer({ recording, initial, ref, ...props }: PlayerProps): Re
       <div className="player" data-layout={layout}>
         <div className="player-panels">
           <section className="player-screen card" aria-label="Player">
-            <Stage screen={screen} layout={layout} onLayout={setLayout} />
+            <Stage screen={screen} layout={layout} onLayout={setLayout} overVideo={props.overVideo} />
             <SeekBar
               timeline={timeline}
               blanks={screen.blanks.all}
               points={props.points}
               onOpenPoint={props.onOpenPoint}
+              overSeekBar={props.overSeekBar}
             />
             <Controls failures={timeline?.failures}>
               <Legend hasPoints={Boolean(props.points?.length)} hasBlanks={screen.blanks.all.length > 0} />

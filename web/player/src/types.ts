@@ -1,5 +1,5 @@
 import type { Recording, RedactionReport } from "@playhead/recording";
-import type { Ref } from "react";
+import type { ReactNode, Ref } from "react";
 
 /** A time on the recording's clock, and the event that is open there, if one is. */
 export interface Moment {
@@ -45,5 +45,9 @@ export interface PlayerProps {
   onSaveFrame?: (frame: Frame) => Promise<void>;
   onAnnotateFrame?: (frame: Frame) => void;
   onCopyLink?: (moment: Moment) => Promise<void>;
+  /** For an editor: laid over the seek bar, whose width is the whole recording. */
+  overSeekBar?: ReactNode;
+  /** For an editor: laid over the area in which the video is centred and fitted. */
+  overVideo?: ReactNode;
   ref?: Ref<PlayerHandle>;
 }

@@ -21,6 +21,11 @@ export interface Privacy {
   networkBodies: boolean;
 }
 
+export interface Size {
+  width: number;
+  height: number;
+}
+
 export interface VideoSegment {
   sourceStartMs: number;
   sourceEndMs: number;

@@ -10,20 +10,31 @@ export type { PageOptions };
 export interface PageRecorder {
   /** For the end of a pause. */
   takeSnapshot(): void;
+  /** For when the debugger is lost. */
+  useFallback(): void;
   stop(): void;
 }
 
+const IDLE: PageRecorder = { takeSnapshot() {}, useFallback() {}, stop() {} };
+
 /** Records the top document. Messages are for `receiveFromPage`. */
 export function recordPage(options: PageOptions, emit: (message: string) => void): PageRecorder {
-  if (window !== window.top || !options.origins.includes(location.origin)) return { takeSnapshot() {}, stop() {} };
+  if (window !== window.top || !options.origins.includes(location.origin)) return IDLE;
   const stopper = new AbortController();
   const context = contextOf(options, emit, stopper.signal);
-  recordPerformance(context);
+  const recordResources = recordPerformance(context);
   recordLifecycle(context);
   recordActivity(context);
   recordErrors(context);
-  if (options.fallback) hookConsole(context);
-  return { takeSnapshot: recordReplay(context), stop: () => stopper.abort() };
+  let hasFallback = false;
+  const useFallback = (): void => {
+    if (hasFallback || stopper.signal.aborted) return;
+    hasFallback = true;
+    hookConsole(context);
+    recordResources();
+  };
+  if (options.fallback) useFallback();
+  return { takeSnapshot: recordReplay(context), useFallback, stop: () => stopper.abort() };
 }
 
 function contextOf(options: PageOptions, emit: (message: string) => void, signal: AbortSignal): PageContext {

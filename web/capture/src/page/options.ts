@@ -7,8 +7,8 @@ export interface PageOptions {
   maxSnapshotBytes: number;
   /** Hook the console and report resource timings, for want of a debugger. */
   fallback: boolean;
-  /** The host's own elements, which replay leaves out. */
-  blockSelector?: string;
+  /** The tag of the host's own element under `<html>`, which replay leaves out. Its content is in a closed shadow root. */
+  hostTag?: string;
 }
 
 /** What each part of the recorder is given. */

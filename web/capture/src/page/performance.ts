@@ -15,7 +15,8 @@ type Entry = PerformanceNavigationTiming &
     sources: { node: Node | null; previousRect: DOMRectReadOnly; currentRect: DOMRectReadOnly }[];
   };
 
-export function recordPerformance(context: PageContext): void {
+/** Gives a function that adds the timings of resources. */
+export function recordPerformance(context: PageContext): () => void {
   const slowest = new Map<number, number>();
   const isNews = ({ entryType, interactionId, duration, loadEventEnd }: Entry): boolean => {
     if (entryType === "navigation") return loadEventEnd > 0;
@@ -29,12 +30,12 @@ export function recordPerformance(context: PageContext): void {
     (entries as Entry[]).filter(isNews).forEach((entry) => report(context, entry));
 
   const observer = new PerformanceObserver((list) => take(list.getEntries()));
-  for (const type of context.fallback ? [...TYPES, "resource"] : TYPES) {
+  for (const type of TYPES) {
     if (!PerformanceObserver.supportedEntryTypes.includes(type)) continue;
     // A page's vitals need its entries from before the start.
     const options = {
       type,
-      buffered: !["resource", "longtask"].includes(type),
+      buffered: type !== "longtask",
       durationThreshold: SLOW_INTERACTION_MS,
     };
     observer.observe(options);
@@ -44,6 +45,7 @@ export function recordPerformance(context: PageContext): void {
     take(observer.takeRecords());
     observer.disconnect();
   });
+  return () => observer.observe({ type: "resource" });
 }
 
 function report({ send, privacy }: PageContext, entry: Entry): void {

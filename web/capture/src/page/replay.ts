@@ -2,6 +2,7 @@ import { record } from "@rrweb/record";
 import { asterisks } from "../mask/text";
 import { INCREMENTAL } from "../rrweb";
 import { EDITABLE, isSecret, SECRET_FIELDS } from "./fields";
+import { HostFilter } from "./host";
 import type { PageContext } from "./options";
 
 const TYPED_TEXT = `textarea, ${EDITABLE}`;
@@ -22,7 +23,8 @@ export function recordReplay(context: PageContext): () => void {
 }
 
 // rrweb's `errorHandler` is not used: it also gets the errors of the page's own calls, such as `insertRule`.
-function startRrweb({ send, listen, signal, privacy: { maskInputs }, blockSelector }: PageContext): () => void {
+function startRrweb({ send, listen, signal, privacy: { maskInputs }, hostTag }: PageContext): () => void {
+  const hostFilter = hostTag ? new HostFilter(hostTag) : undefined;
   let isOn = true;
   const stop = (): void => {
     isOn = false;
@@ -37,12 +39,13 @@ function startRrweb({ send, listen, signal, privacy: { maskInputs }, blockSelect
     emit(event) {
       try {
         if (!isOn || (event.type === INCREMENTAL && isInFrame(event.data as Change))) return;
+        if (hostFilter?.strip(event) === false) return;
         if (!send("replay", event)) stop();
       } catch {
         fail();
       }
     },
-    blockSelector: ["iframe", SECRET_FIELDS, blockSelector].filter(Boolean).join(),
+    blockSelector: `iframe, ${SECRET_FIELDS}`,
     slimDOMOptions: { script: true, comment: true },
     // `input` stands for every type. A masked select also loses which option is selected.
     maskInputOptions: { input: true, textarea: true, select: maskInputs } as object,

@@ -74,14 +74,14 @@ export class Session {
     return this.current.origins.includes(originOf(url) ?? "");
   }
 
-  /** The host calls this whenever the top frame's address changes. */
-  visit(url: string): void {
+  /** The host calls this whenever the top frame's address changes, with the `time` of that if it knows it. */
+  visit(url: string, time?: number): void {
     const { gaps } = this.current;
     const open = gaps.find(({ toMs }) => toMs === null);
     if (this.hasEnded || this.approves(url) === !open) return;
-    const now = this.elapsedMs;
+    const now = Math.max(elapsedMs(this.current, credibleTime(time)), open?.fromMs ?? gaps.at(-1)?.toMs ?? 0);
     if (open) return this.update({ gaps: [...gaps.slice(0, -1), { ...open, toMs: now }] });
-    this.add("activity", { action: "document-unload" });
+    this.add("activity", { action: "document-unload" }, time);
     this.update({ gaps: [...gaps, { fromMs: now, toMs: null }] });
     const times = this.current.gaps.map(({ fromMs }) => seconds(fromMs)).join(", ");
     this.cover("navigation", "partial", `Nothing is recorded outside the approved origins. The page left at ${times}.`);

@@ -1,12 +1,9 @@
-import type { Recording, RecordingEvent } from "@playhead/recording";
+import type { Recording, RecordingEvent, Size } from "@playhead/recording";
 import { EventType } from "@rrweb/types";
 import { fieldsOf, isObject, numberOf, textOf } from "./json";
 import { type Span, clamp } from "./sorted";
 
-export interface Size {
-  width: number;
-  height: number;
-}
+export type { Size };
 
 export interface Snapshot {
   seq: number;

@@ -14,7 +14,7 @@ import "./SeekBar.css";
 
 const TICK_SPACING_PX = 80;
 
-interface Props extends Pick<PlayerProps, "points" | "onOpenPoint"> {
+interface Props extends Pick<PlayerProps, "points" | "onOpenPoint" | "overSeekBar"> {
   timeline: Timeline | undefined;
   blanks: Blank[];
 }
@@ -50,7 +50,7 @@ function Slider({ whole }: { whole: Span }): ReactNode {
   );
 }
 
-export function SeekBar({ timeline, blanks, points, onOpenPoint }: Props): ReactNode {
+export function SeekBar({ timeline, blanks, points, onOpenPoint, overSeekBar }: Props): ReactNode {
   const viewing = useViewing();
   const element = useRef<HTMLDivElement>(null);
   const { width } = useSize(element);
@@ -90,6 +90,7 @@ export function SeekBar({ timeline, blanks, points, onOpenPoint }: Props): React
           </span>
         ))}
       </div>
+      {overSeekBar}
     </div>
   );
 }

@@ -26,11 +26,12 @@ const LAYOUTS = [
 
 interface Props {
   screen: Screen;
+  overVideo: ReactNode;
   layout: Layout;
   onLayout: (layout: Layout) => void;
 }
 
-export function Stage({ screen, layout, onLayout }: Props): ReactNode {
+export function Stage({ screen, layout, onLayout, overVideo }: Props): ReactNode {
   const { clock, outline, recording } = useViewing();
   const { medium, setMedium, source } = screen;
   const cover = useClock(({ atMs }) => screen.coverAt(atMs));
@@ -76,6 +77,7 @@ export function Stage({ screen, layout, onLayout }: Props): ReactNode {
         <button type="button" className="stage-toggle" aria-label="Play or pause" onClick={() => clock.toggle()}>
           {!isPlaying && !cover && <Play fill="currentColor" />}
         </button>
+        {medium === "video" && overVideo}
       </div>
       {showsReplay && <BrokenNotice driver={screen.replay} />}
     </>

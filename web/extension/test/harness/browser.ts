@@ -1,0 +1,80 @@
+import { mkdir, readFile, writeFile } from "node:fs/promises";
+import { dirname, join } from "node:path";
+import { findChromium, loopbackOnly } from "@playhead/testing";
+import { type BrowserContext, type CDPSession, chromium, expect, type Page } from "@playwright/test";
+import { unzipSync } from "fflate";
+
+const ZIP = new URL("../../dist/playhead-extension.zip", import.meta.url);
+
+// A popup is not a tab, and Playwright otherwise leaves it alone.
+process.env.PW_CHROMIUM_ATTACH_TO_OTHER = "1";
+
+export async function unpack(folder: string): Promise<void> {
+  for (const [name, content] of Object.entries(unzipSync(await readFile(ZIP)))) {
+    await mkdir(dirname(join(folder, name)), { recursive: true });
+    await writeFile(join(folder, name), content);
+  }
+}
+
+/** Chromium with the extension. */
+export class Chrome {
+  static async launch(folder: string, profile = "", flags: string[] = []): Promise<Chrome> {
+    const context = await chromium.launchPersistentContext(profile, {
+      executablePath: findChromium(),
+      viewport: null,
+      ignoreDefaultArgs: ["--disable-extensions", "--disable-back-forward-cache"],
+      args: [...loopbackOnly, "--window-size=1280,900", "--enable-unsafe-extension-debugging", `--load-extension=${folder}`, ...flags],
+    });
+    const worker = context.serviceWorkers()[0] ?? (await context.waitForEvent("serviceworker"));
+    const cdp = await context.browser()?.newBrowserCDPSession();
+    if (!cdp) throw new Error("the context has no browser");
+    return new Chrome(context, cdp, new URL(worker.url()).host);
+  }
+
+  private constructor(
+    readonly context: BrowserContext,
+    readonly cdp: CDPSession,
+    readonly id: string,
+  ) {}
+
+  get origin(): string {
+    return `chrome-extension://${this.id}`;
+  }
+
+  async open(url: string): Promise<Page> {
+    const page = await this.context.newPage();
+    await page.goto(url.includes(":") ? url : `${this.origin}/${url}`);
+    return page;
+  }
+
+  /** Runs with the extension's own rights, in a tab that is closed again. */
+  async inExtension<T>(script: string): Promise<T> {
+    const page = await this.open("manifest.json");
+    const result = await page.evaluate<T>(script);
+    await page.close();
+    return result;
+  }
+
+  /** Presses the toolbar's button, which is what lets an extension film a tab. */
+  async openPopup(page: Page): Promise<Page> {
+    await page.bringToFront();
+    const { targetInfos } = await this.cdp.send("Target.getTargets", { filter: [{ type: "tab" }] });
+    const targetId = targetInfos.find(({ url }) => url === page.url())?.targetId ?? "";
+    const before = this.context.pages();
+    await this.cdp.send("Extensions.triggerAction", { id: this.id, targetId });
+    return this.pageAt("popup.html", before);
+  }
+
+  async pageAt(path: string, except: Page[] = []): Promise<Page> {
+    const find = () => this.context.pages().find((it) => !except.includes(it) && it.url().startsWith(`${this.origin}/${path}`));
+    await expect.poll(() => find() !== undefined, { message: `${path} opens`, timeout: 45_000 }).toBe(true);
+    return find() as Page;
+  }
+
+  async stopWorker(page: Page): Promise<void> {
+    const cdp = await this.context.newCDPSession(page);
+    await cdp.send("ServiceWorker.enable");
+    await cdp.send("ServiceWorker.stopAllWorkers");
+    await cdp.detach();
+  }
+}

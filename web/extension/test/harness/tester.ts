@@ -1,0 +1,101 @@
+import type { Recording } from "@playhead/recording";
+import type { Api } from "@playhead/testing";
+import { expect, type Frame, type Page } from "@playwright/test";
+import type { Chrome } from "./browser";
+
+export interface Asset {
+  id: string;
+  url: string;
+  rendition: string;
+  durationMs?: number;
+  recordingFrame?: { atMs: number; videoTimeMs?: number; annotationId?: string };
+}
+
+export interface Thread {
+  id: string;
+  draft: boolean;
+  body: string;
+  assets: Asset[];
+  context: { annotations?: { id: string; body: string; anchor: { screenshotPoint: { x: number; y: number } } }[] };
+}
+
+/** Does what a user of the extension does. */
+export class Tester {
+  constructor(
+    readonly chrome: Chrome,
+    private readonly admin: Api,
+  ) {}
+
+  /** The overlay's shadow root is closed, so its frames are found by address. */
+  async frame(page: Page, name: "dock" | "comment"): Promise<Frame> {
+    const find = () => page.frames().find((frame) => frame.url() === `${this.chrome.origin}/${name}.html`);
+    await expect.poll(() => find() !== undefined, { message: `the ${name} frame is there` }).toBe(true);
+    return find() as Frame;
+  }
+
+  async start(page: Page, mode: "video" | "session"): Promise<void> {
+    const popup = await this.chrome.openPopup(page);
+    if (mode === "session") await popup.getByText("Options", { exact: true }).click();
+    await popup.getByRole("button", { name: mode === "video" ? "Record video + session" : "Record session only" }).click();
+    await expect((await this.frame(page, "dock")).getByRole("timer")).toBeVisible();
+  }
+
+  async press(page: Page, name: "Pause" | "Resume"): Promise<void> {
+    const dock = await this.frame(page, "dock");
+    await dock.getByRole("button", { name }).click();
+    await expect(dock.getByRole("button", { name: name === "Pause" ? "Resume" : "Pause" })).toBeVisible();
+  }
+
+  /** Lets the dock's clock go on by at least that much. */
+  async film(page: Page, seconds: number): Promise<void> {
+    const timer = (await this.frame(page, "dock")).getByRole("timer");
+    const read = async () => Number(/:(\d+)/.exec(await timer.innerText())?.[1]) + 60 * parseInt(await timer.innerText());
+    const from = await read();
+    await expect.poll(read, { intervals: [100] }).toBeGreaterThan(from + seconds);
+  }
+
+  async stop(page: Page): Promise<Page> {
+    const before = this.chrome.context.pages();
+    const button = (await this.frame(page, "dock")).getByRole("button", { name: "Stop & review" });
+    // The dock goes while the click is still being watched.
+    await button.click({ noWaitAfter: true });
+    return this.review(before);
+  }
+
+  async review(except: Page[] = []): Promise<Page> {
+    const review = await this.chrome.pageAt("review.html", except);
+    await expect(review.getByRole("tab", { name: "Everything" })).toBeVisible();
+    return review;
+  }
+
+  async send(review: Page, body = "The checkout fails") {
+    await review.getByLabel("What went wrong?").fill(body);
+    await review.getByRole("button", { name: "Send", exact: true }).click();
+    return this.sent(review);
+  }
+
+  /** What the server has, once the review page says so. */
+  async sent(review: Page): Promise<{ thread: Thread; recording: Recording }> {
+    const link = review.getByRole("link", { name: "Open the thread" });
+    await expect(link.or(review.getByRole("alert"))).toBeVisible();
+    expect(await review.getByRole("alert").allInnerTexts()).toEqual([]);
+    const threadId = (await link.getAttribute("href"))?.split("/").at(-1);
+    const recordingId = new URL(review.url()).searchParams.get("id");
+    const { recording } = await this.admin.call<{ recording: Recording }>("recordings.get", { recordingId });
+    return { thread: await this.admin.call<Thread>("threads.get", { threadId }), recording };
+  }
+
+  async download(asset: Asset | undefined): Promise<Buffer> {
+    const answer = await fetch(this.admin.url + asset?.url, { headers: { authorization: `Bearer ${this.admin.key}` } });
+    expect(answer.status).toBe(200);
+    return Buffer.from(await answer.arrayBuffer());
+  }
+}
+
+export function dataOf(recording: Recording, type: string, fields: object = {}): Record<string, unknown>[] {
+  const all = recording.events.filter((event) => event.type === type).map(({ data }) => data as Record<string, unknown>);
+  return all.filter((data) => Object.entries(fields).every(([name, value]) => data[name] === value));
+}
+
+export const snapshotsOf = (recording: Recording) => dataOf(recording, "replay", { type: 2 });
+export const coverageOf = (recording: Recording, name: string) => recording.coverage.find(({ channel }) => channel === name);

@@ -1,0 +1,52 @@
+import type { Page } from "@playwright/test";
+import { BufferSource, EncodedPacketSink, Input, WEBM } from "mediabunny";
+
+type Place = [x: number, y: number];
+
+/** Runs in a page: the colours at these places, as names. */
+function coloursIn(picture: CanvasImageSource, width: number, height: number, places: Place[]): string[] {
+  const context = new OffscreenCanvas(width, height).getContext("2d") as OffscreenCanvasRenderingContext2D;
+  context.drawImage(picture, 0, 0, width, height);
+  const names: Record<string, string> = { "000": "black", 100: "red", "010": "lime", "001": "blue", 110: "yellow", 111: "white" };
+  return places.map(([x, y]) => {
+    const parts = [...context.getImageData(x * width, y * height, 1, 1).data.slice(0, 3)];
+    return names[parts.map((part) => (part > 215 ? 1 : part < 45 ? 0 : "?")).join("")] ?? `rgb(${parts})`;
+  });
+}
+
+/** Decodes every frame of the file. */
+export async function framesOf(page: Page, webm: Buffer, places: Place[] = [[0.5, 0.5]]) {
+  const track = await new Input({ source: new BufferSource(webm), formats: [WEBM] }).getPrimaryVideoTrack();
+  if (!track) throw new Error("the file has no video");
+  const packets = [];
+  for await (const { type, timestamp, data } of new EncodedPacketSink(track).packets()) {
+    packets.push({ type, timestamp: Math.round(timestamp * 1000), data: Buffer.from(data).toString("base64") });
+  }
+  return page.evaluate<{ ms: number; colours: string[] }[]>(`(async () => {
+    const frames = [];
+    const output = (frame) => {
+      const colours = (${coloursIn})(frame, frame.displayWidth, frame.displayHeight, ${JSON.stringify(places)});
+      frames.push({ ms: frame.timestamp, colours });
+      frame.close();
+    };
+    const decoder = new VideoDecoder({ output, error: console.error });
+    decoder.configure({ codec: "vp8" });
+    for (const packet of ${JSON.stringify(packets)}) {
+      decoder.decode(new EncodedVideoChunk({ ...packet, data: Uint8Array.fromBase64(packet.data) }));
+    }
+    await decoder.flush();
+    return frames;
+  })()`);
+}
+
+/** The colours that the first place goes through. */
+export function sequenceOf(frames: { colours: string[] }[]): string[] {
+  return frames.map(({ colours }) => colours[0] ?? "").filter((colour, index, all) => colour !== all[index - 1]);
+}
+
+export function coloursOf(page: Page, image: Buffer, places: Place[]): Promise<string[]> {
+  return page.evaluate(`(async () => {
+    const bitmap = await createImageBitmap(new Blob([Uint8Array.fromBase64("${image.toString("base64")}")]));
+    return (${coloursIn})(bitmap, bitmap.width, bitmap.height, ${JSON.stringify(places)});
+  })()`);
+}
