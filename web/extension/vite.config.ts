@@ -5,9 +5,12 @@ import { zipped } from "./build/zipped.ts";
 const PAGES = ["popup", "options", "review", "dock", "comment", "film"];
 
 export default defineConfig({
+  root: "src",
+  publicDir: "../public",
   plugins: [injectable(), zipped("playhead-extension.zip")],
   build: {
-    outDir: "dist/unpacked",
+    outDir: "../dist/unpacked",
+    emptyOutDir: true,
     target: "chrome140",
     license: { fileName: "licenses.txt" },
     modulePreload: false,
@@ -16,7 +19,7 @@ export default defineConfig({
     rolldownOptions: {
       input: {
         background: "src/background/main.ts",
-        ...Object.fromEntries(PAGES.map((page) => [page, `${page}.html`])),
+        ...Object.fromEntries(PAGES.map((page) => [page, `src/${page}.html`])),
       },
       output: { entryFileNames: "[name].js" },
       // Libraries mark their modules "use client", which means nothing without server rendering.

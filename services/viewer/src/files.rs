@@ -68,6 +68,7 @@ fn content_type(name: &str) -> &'static str {
         Some("html") => "text/html; charset=utf-8",
         Some("js") => "text/javascript; charset=utf-8",
         Some("css") => "text/css; charset=utf-8",
+        Some("zip") => "application/zip",
         Some("svg") => "image/svg+xml",
         _ => "text/plain; charset=utf-8",
     }

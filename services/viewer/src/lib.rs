@@ -24,6 +24,7 @@ const PAGES: &[&str] = &[
     "/sql",
     "/settings",
     "/settings/{name}",
+    "/extension",
     "/share",
 ];
 

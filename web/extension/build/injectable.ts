@@ -13,7 +13,11 @@ export function injectable(): Plugin {
     async load(id) {
       if (!id.endsWith(SUFFIX)) return;
       const lib = { entry: id.slice(0, -SUFFIX.length), formats: ["iife" as const], name: "bundled" };
-      const built = await build({ configFile: false, logLevel: "warn", build: { lib, write: false, target: "chrome140" } });
+      const built = await build({
+        configFile: false,
+        logLevel: "warn",
+        build: { lib, write: false, target: "chrome140" },
+      });
       const [chunk] = [built].flat().flatMap((result) => ("output" in result ? result.output : []));
       if (chunk?.type !== "chunk") throw new Error(`${id} gave no code`);
       return `export default function (...args) { ${chunk.code}; return bundled.run(...args); }`;

@@ -24,7 +24,13 @@ async function failToPay(page: Page) {
 }
 
 for (const mode of ["video", "session"] as const) {
-  test(`a ${mode} recording of the shop reaches the viewer, without the password`, async ({ chrome, tester, relay, server, project }) => {
+  test(`a ${mode} recording of the shop reaches the viewer, without the password`, async ({
+    chrome,
+    tester,
+    relay,
+    server,
+    project,
+  }) => {
     const shop = await startShop({ bannerDelayMs: 1000 });
     const page = await chrome.open(shop.url);
     // The settings that let the most through.
@@ -37,7 +43,9 @@ for (const mode of ["video", "session"] as const) {
     await tester.start(page, mode);
     await failToPay(page);
     const dock = await tester.frame(page, "dock");
-    await expect(dock.getByRole("group", { name: "Counts" })).toHaveText(/\d\d actions · \d+ logs? · \d\d requests · [2-9] failures/);
+    await expect(dock.getByRole("group", { name: "Counts" })).toHaveText(
+      /\d\d actions · \d+ logs? · \d\d requests · [2-9] failures/,
+    );
     await tester.film(page, 0);
     const review = await tester.stop(page);
     await shop.stop();
@@ -72,7 +80,9 @@ for (const mode of ["video", "session"] as const) {
     expect(await server.admin.call("recordings.search", search)).toMatchObject({ items: [{ id: recording.id }] });
     expect(thread.draft).toBe(false);
 
-    const viewer = await chrome.open(`${server.url}/threads/${thread.id}?t=${recording.durationMs - 100}#key=${server.admin.key}`);
+    const viewer = await chrome.open(
+      `${server.url}/threads/${thread.id}?t=${recording.durationMs - 100}#key=${server.admin.key}`,
+    );
     if (mode === "video") {
       const video = viewer.getByRole("region", { name: "Player" }).locator("video");
       await expect.poll(() => video.evaluate((it: HTMLVideoElement) => it.readyState)).toBeGreaterThan(1);
@@ -82,7 +92,12 @@ for (const mode of ["video", "session"] as const) {
     }
     const replay = viewer.frameLocator("[title=Replay]").frameLocator("[title='Recorded page']");
     await expect(replay.getByTestId("pay")).toHaveText("Paying…");
-    await expect(viewer.getByRole("list", { name: "Events" }).getByText(/TypeError/).first()).toBeVisible();
+    await expect(
+      viewer
+        .getByRole("list", { name: "Events" })
+        .getByText(/TypeError/)
+        .first(),
+    ).toBeVisible();
     await expect(viewer.getByRole("img", { name: /frame/i }).first()).toBeVisible();
 
     await review.reload();

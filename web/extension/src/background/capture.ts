@@ -145,7 +145,8 @@ export class ActiveCapture {
 
   async stop(): Promise<void> {
     await this.inTurn(async () => {
-      if (this.tab.openComment) this.session.cover("annotations", "partial", "An unfinished comment was lost at the stop.");
+      if (this.tab.openComment)
+        this.session.cover("annotations", "partial", "An unfinished comment was lost at the stop.");
       const failure = await this.page.command("stop").then(() => "", messageOf);
       await withPatience(Promise.resolve(this.watch?.settled())).catch(() => {});
       this.session.end(/did not answer/.test(failure) ? `${failure}, and its last events may be missing` : undefined);

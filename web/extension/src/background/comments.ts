@@ -55,7 +55,8 @@ export class Comments {
     const { capture } = this;
     return capture.inTurn(async () => {
       if (!capture.tab.openComment) return;
-      if (interruption) capture.session.cover("annotations", "partial", `An unfinished comment was lost: ${interruption}.`);
+      if (interruption)
+        capture.session.cover("annotations", "partial", `An unfinished comment was lost: ${interruption}.`);
       await this.close(capture.tab.openComment.hasPaused);
     });
   }

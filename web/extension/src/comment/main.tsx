@@ -25,7 +25,8 @@ function CommentEditor(): ReactNode {
   };
   const onKeyDown = (event: KeyboardEvent<HTMLFormElement>): void => {
     if (event.key === "Escape" && !event.nativeEvent.isComposing) void cancel();
-    if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) event.currentTarget.querySelector<HTMLElement>("[type=submit]")?.click();
+    if (event.key === "Enter" && (event.ctrlKey || event.metaKey))
+      event.currentTarget.querySelector<HTMLElement>("[type=submit]")?.click();
   };
   return (
     <main>
@@ -34,10 +35,21 @@ function CommentEditor(): ReactNode {
           <h1 className="grow">Screenshot comment</h1>
           <span className="badge">Capture is paused</span>
         </div>
-        {url ? <img className="comment-picture" src={url} alt="The page, with your point" /> : <div className="comment-picture" />}
+        {url ? (
+          <img className="comment-picture" src={url} alt="The page, with your point" />
+        ) : (
+          <div className="comment-picture" />
+        )}
         <Labelled label="Comment">
           {(props) => (
-            <textarea {...props} autoFocus rows={3} maxLength={MAX_COMMENT_CHARS} value={body} onChange={({ target }) => setBody(target.value)} />
+            <textarea
+              {...props}
+              autoFocus
+              rows={3}
+              maxLength={MAX_COMMENT_CHARS}
+              value={body}
+              onChange={({ target }) => setBody(target.value)}
+            />
           )}
         </Labelled>
         <Failure>{action.error ?? picture.error}</Failure>

@@ -24,7 +24,8 @@ export function run({ captureId, channel, dockCorner }: ContentOptions): boolean
 
   const stopper = new AbortController();
   const { signal } = stopper;
-  const command = (detail: RecorderCommand): boolean => dispatchEvent(new CustomEvent(`${channel}:command`, { detail }));
+  const command = (detail: RecorderCommand): boolean =>
+    dispatchEvent(new CustomEvent(`${channel}:command`, { detail }));
   const leave = (): void => {
     command("stop");
     stopper.abort();

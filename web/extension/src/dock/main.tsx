@@ -13,7 +13,13 @@ function Dock(): ReactNode {
     <main>
       {status && (
         <Running status={status} refresh={refresh}>
-          <button type="button" className="button quiet dock-move" aria-label={MOVE} title={MOVE} onClick={() => worker.moveDock()}>
+          <button
+            type="button"
+            className="button quiet dock-move"
+            aria-label={MOVE}
+            title={MOVE}
+            onClick={() => worker.moveDock()}
+          >
             <Move />
           </button>
         </Running>

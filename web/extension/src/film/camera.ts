@@ -94,7 +94,9 @@ export class Camera {
     if (batch.length === 0) return;
     this.packets += batch.length;
     // After a failure the chain stays rejected, as a frame needs those before it.
-    this.stored = this.stored.then(async () => void (await (await database()).put("packets", batch, [this.captureId, first])));
+    this.stored = this.stored.then(
+      async () => void (await (await database()).put("packets", batch, [this.captureId, first])),
+    );
     this.stored.catch((error) => this.fail(messageOf(error)));
   }
 

@@ -50,7 +50,15 @@ export function Connection({ settings, managed }: Loaded): ReactNode {
       {server.startsWith("http:") && !LOOPBACK.test(server) && (
         <p className="notice warning">Without https, others on the network can read the key and the recordings.</p>
       )}
-      <Labelled label="Key" hint={hintOf("key", <>One that can only upload: <code>playhead key create --role uploader</code></>)}>
+      <Labelled
+        label="Key"
+        hint={hintOf(
+          "key",
+          <>
+            One that can only upload: <code>playhead key create --role uploader</code>
+          </>,
+        )}
+      >
         {(props) => (
           <input
             {...props}
@@ -73,9 +81,16 @@ export function Connection({ settings, managed }: Loaded): ReactNode {
       {settings.project && (
         <Labelled label="Project" hint={hintOf("project", !projects && "Connect to list the key's other projects.")}>
           {(props) => (
-            <select {...props} disabled={managed.includes("project")} value={settings.project} onChange={({ target }) => saveSettings({ project: target.value })}>
+            <select
+              {...props}
+              disabled={managed.includes("project")}
+              value={settings.project}
+              onChange={({ target }) => saveSettings({ project: target.value })}
+            >
               {[...names].sort().map((name) => (
-                <option key={name} value={name}>{name}</option>
+                <option key={name} value={name}>
+                  {name}
+                </option>
               ))}
             </select>
           )}

@@ -29,7 +29,14 @@ export function Sites(loaded: Loaded): ReactNode {
           <Labelled label="Add a site">
             {(props) => (
               <div className="row">
-                <input {...props} className="field grow" required placeholder="https://shop.example.com" value={text} onChange={({ target }) => setText(target.value)} />
+                <input
+                  {...props}
+                  className="field grow"
+                  required
+                  placeholder="https://shop.example.com"
+                  value={text}
+                  onChange={({ target }) => setText(target.value)}
+                />
                 <button type="submit" className="button">
                   Add
                 </button>

@@ -11,7 +11,9 @@ async function frontTab(): Promise<{ tabId: number; site: string }> {
   const [tab] = await chrome.tabs.query({ active: true, currentWindow: true });
   const site = originOf(tab?.url ?? "");
   if (tab?.id !== undefined && site) return { tabId: tab.id, site };
-  throw new Error("This page cannot be recorded: Chrome protects it, or it is no website. Open an http or https address.");
+  throw new Error(
+    "This page cannot be recorded: Chrome protects it, or it is no website. Open an http or https address.",
+  );
 }
 
 export function Start(loaded: Loaded): ReactNode {
@@ -28,7 +30,12 @@ export function Start(loaded: Loaded): ReactNode {
       <p className="hint line">
         <strong>{new URL(tab.site).host}</strong> to the project <strong>{loaded.settings.project}</strong>
       </p>
-      <button type="button" className="button primary popup-start" disabled={starting.isBusy} onClick={() => start(true)}>
+      <button
+        type="button"
+        className="button primary popup-start"
+        disabled={starting.isBusy}
+        onClick={() => start(true)}
+      >
         <Video />
         Record video + session
       </button>

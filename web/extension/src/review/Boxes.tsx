@@ -19,12 +19,25 @@ function moved(box: Box, right: number, down: number): Box {
 }
 
 function resized(box: Box, right: number, down: number): Box {
-  return { ...box, width: clamp(box.width + right, SMALLEST, 1 - box.x), height: clamp(box.height + down, SMALLEST, 1 - box.y) };
+  return {
+    ...box,
+    width: clamp(box.width + right, SMALLEST, 1 - box.x),
+    height: clamp(box.height + down, SMALLEST, 1 - box.y),
+  };
 }
 
-export function Boxes({ edits, video, onChange }: { edits: Edits; video: Size; onChange(edits: Edits): void }): ReactNode {
+export function Boxes({
+  edits,
+  video,
+  onChange,
+}: {
+  edits: Edits;
+  video: Size;
+  onChange(edits: Edits): void;
+}): ReactNode {
   const picture = useRef<HTMLDivElement>(null);
-  const put = (index: number, ...box: Box[]): void => onChange({ ...edits, boxes: edits.boxes.toSpliced(index, 1, ...box) });
+  const put = (index: number, ...box: Box[]): void =>
+    onChange({ ...edits, boxes: edits.boxes.toSpliced(index, 1, ...box) });
   const draw = (press: PointerEvent): void =>
     drag(press, picture.current, (now, start) => {
       const [width, height] = [Math.abs(now.x - start.x), Math.abs(now.y - start.y)];
@@ -54,7 +67,12 @@ export function Boxes({ edits, video, onChange }: { edits: Edits; video: Size; o
         onKeyDown={onKeyDown}
         onPointerDown={dragging(moved)}
       >
-        <button type="button" aria-label={`Remove box ${index + 1}`} onPointerDown={(press) => press.stopPropagation()} onClick={() => put(index)}>
+        <button
+          type="button"
+          aria-label={`Remove box ${index + 1}`}
+          onPointerDown={(press) => press.stopPropagation()}
+          onClick={() => put(index)}
+        >
           <X />
         </button>
         <span className="boxes-corner" onPointerDown={dragging(resized)} />

@@ -18,7 +18,9 @@ export function Interruptions({ recording }: { recording: Recording }): ReactNod
   const isCutOff = "replayStoppedAtMs" in (recording.environment as object);
   const news = recording.coverage.filter(
     ({ channel, status }) =>
-      INTERRUPTIONS.includes(channel) || (channel === "replay" && isCutOff) || (channel === "video" && status === "unavailable"),
+      INTERRUPTIONS.includes(channel) ||
+      (channel === "replay" && isCutOff) ||
+      (channel === "video" && status === "unavailable"),
   );
   return (
     news.length > 0 && (
@@ -32,7 +34,11 @@ export function Interruptions({ recording }: { recording: Recording }): ReactNod
 }
 
 export function Explanations({ recording: { coverage, privacy } }: { recording: Recording }): ReactNode {
-  const masked = ["Passwords and credentials", privacy.maskInputs && "what was typed", privacy.maskText && "the page's text"];
+  const masked = [
+    "Passwords and credentials",
+    privacy.maskInputs && "what was typed",
+    privacy.maskText && "the page's text",
+  ];
   return (
     <section className="card stack" aria-label="What was captured">
       <h2>What was captured</h2>

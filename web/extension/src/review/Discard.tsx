@@ -32,7 +32,11 @@ export function Discard({ captureId, hasDraft, disabled, onDone }: Props): React
             <button type="button" className="button" onClick={() => dialog.current?.close()}>
               Keep
             </button>
-            <button type="button" className="button primary danger" onClick={() => discarding.run(() => deleteCapture(captureId).then(onDone))}>
+            <button
+              type="button"
+              className="button primary danger"
+              onClick={() => discarding.run(() => deleteCapture(captureId).then(onDone))}
+            >
               Discard for good
             </button>
           </div>

@@ -51,7 +51,11 @@ export function EditTools({ edits, trial, durationMs, disabled, playheadMs, onTr
               <Scissors />
               Cut at playhead
             </button>
-            <button type="button" className="button" onClick={act(() => onTry({ ...trial, boxes: [...trial.boxes, NEW_BOX] }))}>
+            <button
+              type="button"
+              className="button"
+              onClick={act(() => onTry({ ...trial, boxes: [...trial.boxes, NEW_BOX] }))}
+            >
               <SquareDashed />
               Add box
             </button>

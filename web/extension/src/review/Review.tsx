@@ -42,7 +42,9 @@ export function Review({ capture: { title, source, ...stored }, onEnd }: Props):
   // Present while the editor is open, which shows them over the unedited video.
   const [trial, setTrial] = useState<Edits>();
   const [progress, setProgress] = useState(0);
-  const result = useLoaded(useCallback((signal) => edited(source, edits, { signal, onProgress: setProgress }), [source, edits]));
+  const result = useLoaded(
+    useCallback((signal) => edited(source, edits, { signal, onProgress: setProgress }), [source, edits]),
+  );
 
   const shown = trial || result.error ? source : result.value;
   const commentIds = stills.flatMap((still) => (still.comment ? still.id : [])).join();
@@ -50,9 +52,15 @@ export function Review({ capture: { title, source, ...stored }, onEnd }: Props):
   const url = useObjectUrl(shown?.film?.webm);
   const videoMs = shown?.film?.durationMs;
   const video = useMemo(() => (url && videoMs ? { url, durationMs: videoMs } : undefined), [url, videoMs]);
-  const ordered = useMemo(() => stills.toSorted((one, other) => one.atMs - other.atMs || one.id.localeCompare(other.id)), [stills]);
+  const ordered = useMemo(
+    () => stills.toSorted((one, other) => one.atMs - other.atMs || one.id.localeCompare(other.id)),
+    [stills],
+  );
   const kept = useMemo(() => ordered.filter((still) => shown && isInVideo(shown, still)), [ordered, shown]);
-  const points = useMemo(() => kept.flatMap(({ id, atMs, comment }) => (comment ? { id, atMs, label: comment.body } : [])), [kept]);
+  const points = useMemo(
+    () => kept.flatMap(({ id, atMs, comment }) => (comment ? { id, atMs, label: comment.body } : [])),
+    [kept],
+  );
   const isReady = recording && result.value && !trial;
 
   const saveFrame = async ({ image, atMs }: Frame): Promise<void> => {

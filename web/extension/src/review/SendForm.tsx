@@ -26,7 +26,10 @@ export function SendForm({ draft, change, unsaved, parcel, onBusy, onSent }: Pro
   const [progress, setProgress] = useState({ step: "", done: 0 });
   const threadUrl = (id: string): string => `${originOf(destination.server)}/threads/${encodeURIComponent(id)}`;
   const isLocked = action.isBusy || sending !== undefined;
-  const hasMoved = settings && isSetUp(settings) && (settings.server !== destination.server || settings.project !== destination.project);
+  const hasMoved =
+    settings &&
+    isSetUp(settings) &&
+    (settings.server !== destination.server || settings.project !== destination.project);
 
   const deliver = async (ready: Omit<Parcel, "draft">): Promise<void> => {
     const { server, key } = (await loadSettings()).settings;
@@ -58,7 +61,9 @@ export function SendForm({ draft, change, unsaved, parcel, onBusy, onSent }: Pro
     <form className="card stack" aria-label="Send" onSubmit={submit}>
       <h2>Send</h2>
       <Labelled label="What went wrong?">
-        {(props) => <textarea {...props} {...bound("body")} required rows={4} maxLength={MAX_BODY_CHARS} disabled={isLocked} />}
+        {(props) => (
+          <textarea {...props} {...bound("body")} required rows={4} maxLength={MAX_BODY_CHARS} disabled={isLocked} />
+        )}
       </Labelled>
       <div className="review-pair">
         <Labelled label="Subject id" hint="Whose data this is, so that it can be erased for them.">
@@ -68,7 +73,9 @@ export function SendForm({ draft, change, unsaved, parcel, onBusy, onSent }: Pro
           {(props) => <input {...props} {...bound("tags")} disabled={action.isBusy} />}
         </Labelled>
       </div>
-      {unsaved && <p className="notice warning">Your changes are only in this tab, since {unsaved}. You can still send.</p>}
+      {unsaved && (
+        <p className="notice warning">Your changes are only in this tab, since {unsaved}. You can still send.</p>
+      )}
       <Failure>{action.error && `${action.error} The capture is kept on this computer.`}</Failure>
       {sending?.threadId && !action.isBusy && (
         <p className="notice warning">
@@ -92,7 +99,11 @@ export function SendForm({ draft, change, unsaved, parcel, onBusy, onSent }: Pro
         </p>
         {action.isBusy && <progress aria-label="Sending" value={progress.done || undefined} />}
         {hasMoved && !isLocked && (
-          <button type="button" className="button" onClick={() => change({ destination: { server: settings.server, project: settings.project } })}>
+          <button
+            type="button"
+            className="button"
+            onClick={() => change({ destination: { server: settings.server, project: settings.project } })}
+          >
             Use {settings.project} at {settings.server} instead
           </button>
         )}

@@ -19,7 +19,9 @@ interface Props {
 
 function Item({ still, kept, boxes, video, onSeek, onRemove }: Props & { still: Still }): ReactNode {
   const { image, atMs, comment } = still;
-  const drawn = useLoaded(useCallback(() => drawStill(image, boxes, video, comment?.point), [image, boxes, video, comment]));
+  const drawn = useLoaded(
+    useCallback(() => drawStill(image, boxes, video, comment?.point), [image, boxes, video, comment]),
+  );
   const url = useObjectUrl(drawn.value);
   const removing = useAction();
   const name = `${comment ? "Comment" : "Frame"} at ${formatTime(atMs)}`;
@@ -34,7 +36,12 @@ function Item({ still, kept, boxes, video, onSeek, onRemove }: Props & { still: 
             {name}
           </button>
           {onRemove && (
-            <button type="button" className="button quiet danger" aria-label={`Remove: ${name}`} onClick={() => removing.run(() => onRemove(still))}>
+            <button
+              type="button"
+              className="button quiet danger"
+              aria-label={`Remove: ${name}`}
+              onClick={() => removing.run(() => onRemove(still))}
+            >
               Remove
             </button>
           )}

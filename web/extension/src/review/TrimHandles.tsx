@@ -49,7 +49,9 @@ export function TrimHandles({ edits, durationMs, onChange, onSeek }: Props): Rea
         aria-valuenow={span[end]}
         aria-valuetext={formatTime(span[end])}
         onKeyDown={onKeyDown}
-        onPointerDown={(press) => drag(press, bar.current, (now, start) => move(span[end] + (now.x - start.x) * durationMs))}
+        onPointerDown={(press) =>
+          drag(press, bar.current, (now, start) => move(span[end] + (now.x - start.x) * durationMs))
+        }
       />
     );
   };

@@ -52,7 +52,14 @@ export async function evidenceOf({ record, events }: StoredCapture, packets: Pac
   const timing = timePackets(packets, state, recording.durationMs);
   const [first, second] = timing.segments;
   if (!first) {
-    return { recording: covered(recording, "video", "unavailable", `No video was kept: ${video.failure ?? "no frame arrived"}.`) };
+    return {
+      recording: covered(
+        recording,
+        "video",
+        "unavailable",
+        `No video was kept: ${video.failure ?? "no frame arrived"}.`,
+      ),
+    };
   }
   recording = { ...recording, mode: "video", video: { assetId: LOCAL_ASSET_ID, offsetMs: 0 } };
   if (state.pauses.length > 0) recording = noting(recording, "The time of pauses and comments is left out.");

@@ -11,7 +11,12 @@ import "./review.css";
 async function load(): Promise<Capture> {
   const id = new URLSearchParams(location.search).get("id") ?? "";
   if (id === (await activeCaptureId())) throw new Error("This capture is still being recorded. Stop it first.");
-  const [stored, packets, stills, draft] = await Promise.all([loadCapture(id), loadPackets(id), loadStills(id), loadDraft(id)]);
+  const [stored, packets, stills, draft] = await Promise.all([
+    loadCapture(id),
+    loadPackets(id),
+    loadStills(id),
+    loadDraft(id),
+  ]);
   if (!stored) throw new Error("This capture is not on this computer. It has been sent or discarded.");
   const { title, destination } = stored.record;
   return {
@@ -28,7 +33,9 @@ function Page(): ReactNode {
   if (capture && !ending) return <Review capture={capture} onEnd={setEnding} />;
   return (
     <div className="card stack review-note" role="status">
-      <h1>{ending ? (ending.threadUrl ? "Sent" : "Discarded") : error ? "Nothing to review" : "Opening the capture…"}</h1>
+      <h1>
+        {ending ? (ending.threadUrl ? "Sent" : "Discarded") : error ? "Nothing to review" : "Opening the capture…"}
+      </h1>
       <Failure>{error}</Failure>
       {ending && <p className="muted">The copy on this computer has been removed.</p>}
       {ending?.threadUrl && (

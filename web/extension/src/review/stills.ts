@@ -10,4 +10,3 @@ export function videoTimeAt({ recording, film }: Evidence, atMs: number): number
 export function isInVideo(evidence: Evidence, { atMs }: Still): boolean {
   return !evidence.film || videoTimeAt(evidence, atMs) !== undefined;
 }
-

@@ -64,7 +64,10 @@ export class Api {
   /** A key in a browser's profile is easily lost, so it must not be able to read recordings. */
   async checkKey(): Promise<void> {
     const { scopes } = await this.call<{ scopes: string[] }>("auth.me", {});
-    const [extra, lacking] = [scopes.find((it) => !UPLOAD_SCOPES.test(it)), NEEDED_SCOPES.find((it) => !scopes.includes(it))];
+    const [extra, lacking] = [
+      scopes.find((it) => !UPLOAD_SCOPES.test(it)),
+      NEEDED_SCOPES.find((it) => !scopes.includes(it)),
+    ];
     const advice = "Use one made with: playhead key create --role uploader";
     if (extra) throw new Error(`This key can do more than upload: it has the scope ${extra}. ${advice}`);
     if (lacking) throw new Error(`This key lacks the scope ${lacking}. ${advice}`);
@@ -79,11 +82,18 @@ export class Api {
     const answer = parsed(responseText);
     if (answer?.ok === true) return answer.data as T;
     if (typeof answer?.error?.message !== "string") {
-      throw new ApiError(`The answer from ${this.server} (HTTP ${status}) is not Playhead's. A proxy may have sent it.`, status);
+      throw new ApiError(
+        `The answer from ${this.server} (HTTP ${status}) is not Playhead's. A proxy may have sent it.`,
+        status,
+      );
     }
     const { code, message } = answer.error;
     if (status !== 401) throw new ApiError(`The server refused: ${message}`, status, code);
-    throw new ApiError("The server does not accept the key: it is wrong, revoked or expired. Set a new one in the options.", status, code);
+    throw new ApiError(
+      "The server does not accept the key: it is wrong, revoked or expired. Set a new one in the options.",
+      status,
+      code,
+    );
   }
 }
 

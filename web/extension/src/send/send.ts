@@ -78,7 +78,8 @@ async function makeDraft(api: Api, { evidence: { recording }, draft }: Parcel, w
     return threadId;
   } catch (error) {
     // The same input would have been refused on any earlier try, so there is no draft.
-    if (error instanceof ApiError && ["VALIDATION", "ORIGIN_NOT_ALLOWED"].includes(error.code)) await watch.onSending(undefined);
+    if (error instanceof ApiError && ["VALIDATION", "ORIGIN_NOT_ALLOWED"].includes(error.code))
+      await watch.onSending(undefined);
     throw error;
   }
 }
@@ -108,7 +109,11 @@ class Upload {
     if (await this.status(0)) return;
     const own = this.parcel.evidence.recording;
     const recording = { ...own, video: own.video && { ...own.video, assetId } };
-    await this.api.call("recordings.upload", { threadId: this.threadId, ...this.fields("recording"), recording, tags }, onProgress);
+    await this.api.call(
+      "recordings.upload",
+      { threadId: this.threadId, ...this.fields("recording"), recording, tags },
+      onProgress,
+    );
   }
 
   /** A point can only come with a second version of an image. */
@@ -122,7 +127,8 @@ class Upload {
     };
     const recordingFrame = { recordingId: this.recordingId, atMs, videoTimeMs: videoTimeAt(evidence, atMs) };
     const asset =
-      this.assets.find((it) => it.filename === filename) ?? (await put("frame", { rendition: "screenshot", recordingFrame }));
+      this.assets.find((it) => it.filename === filename) ??
+      (await put("frame", { rendition: "screenshot", recordingFrame }));
     if (!comment || asset.recordingFrame?.annotationId === id) return;
     const point = { id, body: comment.body, ...comment.point };
     await put("point", { rendition: "annotated", replacesAssetId: asset.id, point }, comment.point);
@@ -132,7 +138,8 @@ class Upload {
   async checkAccepted(): Promise<void> {
     const status = await this.status(SANITIZER_WAIT_MS);
     if (!status) throw new Error("The recording was deleted on the server.");
-    if (status.state === "rejected") throw new Error(`The server could not sanitize the recording: ${status.rejection}.`);
+    if (status.state === "rejected")
+      throw new Error(`The server could not sanitize the recording: ${status.rejection}.`);
   }
 
   private async status(waitMs: number): Promise<{ state: string; rejection?: string } | undefined> {

@@ -69,7 +69,10 @@ export function piecesOf(segments: VideoSegment[], videoMs: number, kept: Span[]
   return segments.flatMap((segment) =>
     kept.flatMap((span) => {
       const shownUntil = Math.min(segment.sourceEndMs, segment.sourceStartMs + videoMs - segment.outputStartMs);
-      const [sourceStartMs, sourceEndMs] = [Math.max(segment.sourceStartMs, span.fromMs), Math.min(shownUntil, span.toMs)];
+      const [sourceStartMs, sourceEndMs] = [
+        Math.max(segment.sourceStartMs, span.fromMs),
+        Math.min(shownUntil, span.toMs),
+      ];
       if (sourceStartMs >= sourceEndMs) return [];
       const [inputStartMs, outputStartMs] = [segment.outputStartMs + sourceStartMs - segment.sourceStartMs, outputMs];
       outputMs += sourceEndMs - sourceStartMs;

@@ -58,7 +58,12 @@ export interface Watch {
 }
 
 /** Encodes every kept frame anew, so that the file has no trace of what was cut or covered. */
-export async function editFilm(film: Film, pieces: Piece[], boxes: Box[], { onProgress, signal }: Watch): Promise<Film> {
+export async function editFilm(
+  film: Film,
+  pieces: Piece[],
+  boxes: Box[],
+  { onProgress, signal }: Watch,
+): Promise<Film> {
   const durationMs = pieces.reduce((sum, piece) => sum + piece.sourceEndMs - piece.sourceStartMs, 0);
   if (durationMs === 0) throw new Error("the kept part has no video");
   const input = new Input({ source: new BlobSource(film.webm), formats: [WEBM] });

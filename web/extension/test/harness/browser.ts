@@ -9,8 +9,18 @@ const ZIP = new URL("../../dist/playhead-extension.zip", import.meta.url);
 // A popup is not a tab, and Playwright otherwise leaves it alone.
 process.env.PW_CHROMIUM_ATTACH_TO_OTHER = "1";
 
+const OTHER_EXTENSION = {
+  manifest_version: 3,
+  name: "Another extension",
+  version: "1",
+  web_accessible_resources: [{ resources: ["page.html"], matches: ["<all_urls>"] }],
+};
+
+/** Writes the packaged extension into `own`, and one with just a page into `other`. */
 export async function unpack(folder: string): Promise<void> {
-  for (const [name, content] of Object.entries(unzipSync(await readFile(ZIP)))) {
+  const own = Object.entries(unzipSync(await readFile(ZIP))).map(([name, content]) => [`own/${name}`, content]);
+  const other = { "other/manifest.json": JSON.stringify(OTHER_EXTENSION), "other/page.html": "Another extension" };
+  for (const [name, content] of Object.entries<string>({ ...Object.fromEntries(own), ...other })) {
     await mkdir(dirname(join(folder, name)), { recursive: true });
     await writeFile(join(folder, name), content);
   }
@@ -23,18 +33,25 @@ export class Chrome {
       executablePath: findChromium(),
       viewport: null,
       ignoreDefaultArgs: ["--disable-extensions", "--disable-back-forward-cache"],
-      args: [...loopbackOnly, "--window-size=1280,900", "--enable-unsafe-extension-debugging", `--load-extension=${folder}`, ...flags],
+      args: [
+        ...loopbackOnly,
+        "--window-size=1280,900",
+        "--enable-unsafe-extension-debugging",
+        `--load-extension=${join(folder, "own")}`,
+        ...flags,
+      ],
     });
     const worker = context.serviceWorkers()[0] ?? (await context.waitForEvent("serviceworker"));
     const cdp = await context.browser()?.newBrowserCDPSession();
     if (!cdp) throw new Error("the context has no browser");
-    return new Chrome(context, cdp, new URL(worker.url()).host);
+    return new Chrome(context, cdp, new URL(worker.url()).host, folder);
   }
 
   private constructor(
     readonly context: BrowserContext,
     readonly cdp: CDPSession,
     readonly id: string,
+    private readonly folder: string,
   ) {}
 
   get origin(): string {
@@ -66,9 +83,21 @@ export class Chrome {
   }
 
   async pageAt(path: string, except: Page[] = []): Promise<Page> {
-    const find = () => this.context.pages().find((it) => !except.includes(it) && it.url().startsWith(`${this.origin}/${path}`));
+    const find = () =>
+      this.context.pages().find((it) => !except.includes(it) && it.url().startsWith(`${this.origin}/${path}`));
     await expect.poll(() => find() !== undefined, { message: `${path} opens`, timeout: 45_000 }).toBe(true);
     return find() as Page;
+  }
+
+  async pageOfAnotherExtension(): Promise<string> {
+    const { id } = await this.cdp.send("Extensions.loadUnpacked", { path: join(this.folder, "other") });
+    return `chrome-extension://${id}/page.html`;
+  }
+
+  async fillStorage(): Promise<void> {
+    const page = await this.open("manifest.json");
+    const cdp = await this.context.newCDPSession(page);
+    await cdp.send("Storage.overrideQuotaForOrigin", { origin: this.origin, quotaSize: 1 });
   }
 
   async stopWorker(page: Page): Promise<void> {

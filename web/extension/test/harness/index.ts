@@ -8,7 +8,9 @@ import { type Relay, serve, startRelay } from "./relay";
 import { Tester } from "./tester";
 
 export { expect };
-export { coverageOf, dataOf, snapshotsOf, type Thread } from "./tester";
+export { expectAccessible } from "./accessible";
+export { coloursOf, framesOf, sequenceOf } from "./video";
+export { coverageOf, dataOf, logsOf, snapshotsOf, type Thread } from "./tester";
 
 interface Fixtures {
   project: { id: string; uploader: Api };
@@ -55,7 +57,10 @@ export const test = base.extend<Fixtures, { server: Server; unpacked: string }>(
   chrome: async ({ unpacked }, use) => {
     const chrome = await Chrome.launch(unpacked);
     const errors: Error[] = [];
-    chrome.context.on("weberror", (failure) => failure.error().stack?.includes(chrome.origin) && errors.push(failure.error()));
+    chrome.context.on(
+      "weberror",
+      (failure) => failure.error().stack?.includes(chrome.origin) && errors.push(failure.error()),
+    );
     await use(chrome);
     await chrome.context.close();
     expect(errors, "the extension's uncaught errors").toEqual([]);

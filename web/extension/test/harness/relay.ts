@@ -29,8 +29,14 @@ export async function startRelay(target: string) {
       response.setHeader("connection", "close");
       if (fault === "no request") return void request.socket.destroy();
       relay.seen.push({ path, body });
-      const headers = Object.entries(request.headers).filter(([name]) => ["authorization", "origin", "content-type"].includes(name));
-      const answer = await fetch(target + path, { method: request.method, headers: headers as [string, string][], body: body.length ? body : undefined });
+      const headers = Object.entries(request.headers).filter(([name]) =>
+        ["authorization", "origin", "content-type"].includes(name),
+      );
+      const answer = await fetch(target + path, {
+        method: request.method,
+        headers: headers as [string, string][],
+        body: body.length ? body : undefined,
+      });
       const content = Buffer.from(await answer.arrayBuffer());
       if (fault === "no answer") request.socket.destroy();
       else response.writeHead(answer.status).end(content);

@@ -36,7 +36,9 @@ export class Tester {
   async start(page: Page, mode: "video" | "session"): Promise<void> {
     const popup = await this.chrome.openPopup(page);
     if (mode === "session") await popup.getByText("Options", { exact: true }).click();
-    await popup.getByRole("button", { name: mode === "video" ? "Record video + session" : "Record session only" }).click();
+    await popup
+      .getByRole("button", { name: mode === "video" ? "Record video + session" : "Record session only" })
+      .click();
     await expect((await this.frame(page, "dock")).getByRole("timer")).toBeVisible();
   }
 
@@ -49,7 +51,8 @@ export class Tester {
   /** Lets the dock's clock go on by at least that much. */
   async film(page: Page, seconds: number): Promise<void> {
     const timer = (await this.frame(page, "dock")).getByRole("timer");
-    const read = async () => Number(/:(\d+)/.exec(await timer.innerText())?.[1]) + 60 * parseInt(await timer.innerText());
+    const read = async () =>
+      Number(/:(\d+)/.exec(await timer.innerText())?.[1]) + 60 * parseInt(await timer.innerText());
     const from = await read();
     await expect.poll(read, { intervals: [100] }).toBeGreaterThan(from + seconds);
   }
@@ -93,9 +96,13 @@ export class Tester {
 }
 
 export function dataOf(recording: Recording, type: string, fields: object = {}): Record<string, unknown>[] {
-  const all = recording.events.filter((event) => event.type === type).map(({ data }) => data as Record<string, unknown>);
+  const all = recording.events
+    .filter((event) => event.type === type)
+    .map(({ data }) => data as Record<string, unknown>);
   return all.filter((data) => Object.entries(fields).every(([name, value]) => data[name] === value));
 }
 
 export const snapshotsOf = (recording: Recording) => dataOf(recording, "replay", { type: 2 });
-export const coverageOf = (recording: Recording, name: string) => recording.coverage.find(({ channel }) => channel === name);
+export const coverageOf = (recording: Recording, name: string) =>
+  recording.coverage.find(({ channel }) => channel === name);
+export const logsOf = (recording: Recording) => dataOf(recording, "console").map(({ args }) => (args as unknown[])[0]);

@@ -7,7 +7,14 @@ type Place = [x: number, y: number];
 function coloursIn(picture: CanvasImageSource, width: number, height: number, places: Place[]): string[] {
   const context = new OffscreenCanvas(width, height).getContext("2d") as OffscreenCanvasRenderingContext2D;
   context.drawImage(picture, 0, 0, width, height);
-  const names: Record<string, string> = { "000": "black", 100: "red", "010": "lime", "001": "blue", 110: "yellow", 111: "white" };
+  const names: Record<string, string> = {
+    "000": "black",
+    100: "red",
+    "010": "lime",
+    "001": "blue",
+    110: "yellow",
+    111: "white",
+  };
   return places.map(([x, y]) => {
     const parts = [...context.getImageData(x * width, y * height, 1, 1).data.slice(0, 3)];
     return names[parts.map((part) => (part > 215 ? 1 : part < 45 ? 0 : "?")).join("")] ?? `rgb(${parts})`;

@@ -1,12 +1,13 @@
 import { type ComponentType, lazy, type ReactNode } from "react";
 import { Link, Redirect, Route, Switch } from "wouter";
 import { type Project, useCan } from "../api";
+import { ExtensionPage } from "../extension/ExtensionPage";
 import { RecordingsPage } from "../lists/RecordingsPage";
 import { ThreadsPage } from "../lists/ThreadsPage";
 import { RecordingPage, ThreadPage } from "../thread";
 import { Empty, useTitle } from "../ui";
 import { InProject } from "./projects";
-import { type Section, SECTIONS } from "./sections";
+import { EXTENSION_PATH, type Section, SECTIONS } from "./sections";
 
 const SqlPage = lazy(() => import("../sql/SqlPage"));
 const SettingsPage = lazy(() => import("../settings/SettingsPage"));
@@ -30,6 +31,7 @@ export function Routes(): ReactNode {
       <Route path="/settings/:name?">
         <ProjectPage section={SECTIONS.settings} page={SettingsPage} />
       </Route>
+      <Route path={EXTENSION_PATH} component={ExtensionPage} />
       <Route>
         <DeadEnd title="There is no such page">
           <Link href="/">Go to the start</Link>

@@ -12,7 +12,7 @@ import { focusMain, MAIN_ID } from "./arrival";
 import logo from "./logo.svg";
 import { remember } from "./preferences";
 import { useProjects } from "./projects";
-import { SECTIONS } from "./sections";
+import { EXTENSION_PATH, SECTIONS } from "./sections";
 import { applyTheme, savedTheme, THEMES } from "./theme";
 
 /** Without a session, only the name and the theme. */
@@ -48,15 +48,14 @@ function Navigation(): ReactNode {
   const can = useCan();
   const [location] = useLocation();
   const here = location === "/" ? SECTIONS.threads.path : location;
+  const allowed = Object.values(SECTIONS).filter(({ scopes }) => scopes.some(can));
   return (
     <nav aria-label="Main">
-      {Object.values(SECTIONS)
-        .filter(({ scopes }) => scopes.some(can))
-        .map(({ name, path }) => (
-          <Link key={path} href={path} aria-current={here.startsWith(path) ? "page" : undefined}>
-            {name}
-          </Link>
-        ))}
+      {[...allowed, { name: "Extension", path: EXTENSION_PATH }].map(({ name, path }) => (
+        <Link key={path} href={path} aria-current={here.startsWith(path) ? "page" : undefined}>
+          {name}
+        </Link>
+      ))}
     </nav>
   );
 }

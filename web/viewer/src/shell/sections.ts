@@ -8,6 +8,9 @@ export interface Section {
 /** The one page that needs no sign-in. */
 export const SHARE_PATH = "/share";
 
+/** Open to any key. */
+export const EXTENSION_PATH = "/extension";
+
 export const SETTINGS = {
   keys: { name: "Keys", scope: "keys.list" },
   policy: { name: "Redaction policy", scope: "policies.get" },
