@@ -16,6 +16,7 @@ const LIVES = [
   ["1 day", 24],
   ["7 days", 7 * 24],
   ["30 days", 30 * 24],
+  ["90 days", 90 * 24],
 ] as const;
 
 export function ShareDialog({ threadId, onClose }: { threadId: string; onClose: () => void }): ReactNode {

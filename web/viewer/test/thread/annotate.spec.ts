@@ -242,3 +242,36 @@ test("a comment that was made while recording is a point, with its screenshot", 
   await expect(page.getByRole("dialog")).toContainText("This button jumps");
   await expect(page.getByRole("dialog").locator("img")).toHaveAttribute("src", url);
 });
+
+test("unsaved marks outlast one Escape, and a comment needs a point and must fit", async ({
+  page,
+  server: { admin },
+  projectId,
+  signIn,
+}) => {
+  const threadId = await admin.newThread(projectId, PAGE_URL);
+  const original = await addImage(admin, threadId, await plainImage(page, "blue"));
+  const editor = editorOf(page);
+  await signIn();
+  await page.goto(`/threads/${threadId}`);
+  await button(page, "Open screenshot").click();
+  await button(page, "Annotate").click();
+  await draw(page, "Pencil", [0.1, 0.5], [0.3, 0.5]);
+  await page.keyboard.press("Escape");
+  await expect(editor.getByRole("status")).toContainText("This is not saved");
+  await page.keyboard.press("Escape");
+  await expect(editor).toHaveCount(0);
+  expect((await threadOf(admin, threadId)).assets).toEqual([original]);
+
+  await button(page, "Annotate").click();
+  await editor.getByLabel("Comment").fill("x".repeat(4001));
+  await button(editor, "Save").click();
+  await expect(editor.getByRole("alert")).toContainText("Place a point");
+  await draw(page, "Point", [0.5, 0.5]);
+  await button(editor, "Save").click();
+  await expect(editor.getByRole("alert")).toContainText("up to 4,000 characters");
+  await editor.getByLabel("Comment").fill("It shows Bearer abcdef0123456789abcdef");
+  await save(page);
+  await expect(page.getByRole("dialog").locator("mark")).toBeVisible();
+  await expect(page.getByRole("dialog")).not.toContainText("abcdef");
+});

@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
-import { brokenCheckout, calmVisit, injected, MARKUP } from "../evidence";
+import type { Items, Summary } from "../../src/api/types";
+import { alterAnswers, brokenCheckout, calmVisit, injected, MARKUP } from "../evidence";
 import { expect, expectAccessible, test } from "../fixtures";
 import { colourVideo } from "../player/video";
 import { addImage, button, PAGE_URL, panel, replayedHeading, threadOf } from "./page";
@@ -100,5 +101,31 @@ test("a legacy packet and an unfinished archive are listed, and an odd context b
   await expect(panel(page, "Points").getByRole("listitem")).toHaveText(["4Without a place"]);
   await expect(injected(page)).toHaveCount(0);
   await expect(page.locator("html"), "nothing sticks out of a phone's window").toHaveJSProperty("scrollWidth", 390);
+  await expectAccessible(page);
+});
+
+test("a recording that is not readable yet is waited for, and a rejected one says why", async ({
+  page,
+  server: { admin },
+  projectId,
+  signIn,
+}) => {
+  const { threadId } = await admin.upload(brokenCheckout(), { projectId });
+  // A healthy server is in neither state for long enough.
+  const refuse = async (state: Summary["state"], status: number, error: object) => {
+    await alterAnswers(page, "recordings.list", ({ items }: Items<Summary>) => (items[0].state = state));
+    await page.route("**/api/recordings.get", (route) => route.fulfill({ status, json: { ok: false, error } }));
+  };
+  await signIn();
+  await refuse("pending", 409, { code: "UPLOAD_PENDING", message: "try again" });
+  await page.goto(`/threads/${threadId}`);
+  await expect(page.getByText("The recording is stored, and being sanitized")).toBeVisible();
+  await page.unrouteAll({ behavior: "wait" });
+  await expect(replayedHeading(page)).toHaveText("Checkout");
+
+  await refuse("rejected", 422, { code: "RECORDING_REJECTED", message: "the recording was rejected: it is damaged" });
+  await page.reload();
+  await expect(page.getByRole("alert")).toContainText("the recording was rejected: it is damaged");
+  await expect(panel(page, "Discussion")).toContainText("Checkout fails");
   await expectAccessible(page);
 });

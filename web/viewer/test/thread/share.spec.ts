@@ -1,5 +1,6 @@
+import { randomUUID } from "node:crypto";
 import { expect, expectAccessible, test } from "../fixtures";
-import { addImage, button, clipboardOf, PAGE_URL, panel, seekBar, uploadFilmed } from "./page";
+import { addImage, button, clipboardOf, PAGE_URL, paintedVisit, panel, seekBar, uploadFilmed } from "./page";
 import { plainImage } from "./pixels";
 
 const HOUR_MS = 3_600_000;
@@ -87,4 +88,21 @@ test("a link that has expired, is cut short or names another thread shows nothin
   await expect(page.getByRole("alert")).toContainText("This link is not available");
   await page.goto(url.split("#")[0]);
   await expect(page.getByRole("alert")).toContainText("The link is not whole");
+});
+
+test("a shared page leads from each point to its moment and its image", async ({ page, server: { admin }, projectId }) => {
+  const { threadId, recordingId } = await admin.upload(paintedVisit(), { projectId });
+  const png = await plainImage(page, "blue");
+  let latest = await addImage(admin, threadId, png, { recordingFrame: { recordingId, atMs: 2500 } });
+  for (const body of ["No total", "No button"]) {
+    const point = { id: randomUUID(), body, x: 0.5, y: 0.5 };
+    latest = await addImage(admin, threadId, png, { replacesAssetId: latest.id, point });
+  }
+  await page.goto((await admin.call<Share>("shares.create", { threadId })).url);
+  const first = panel(page, "Points").getByRole("listitem").first();
+  await button(first, "Go to 0:02.5").click();
+  await expect(seekBar(page)).toHaveValue("2500");
+  await button(first, "Image").click();
+  await expect(page.getByRole("dialog")).toContainText(/No total.*No button/);
+  await expect(page.getByRole("dialog").getByRole("img")).toHaveJSProperty("naturalWidth", 800);
 });

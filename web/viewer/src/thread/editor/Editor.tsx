@@ -8,6 +8,7 @@ import { newId } from "../ids";
 import { Board, type Tool } from "./Board";
 import { type Drawing, MOST_MARKS, type Pin, pngOf } from "./drawing";
 import type { Revision } from "./uploads";
+import { useEscapeGuard } from "./useEscapeGuard";
 
 export interface Start {
   image: Blob;
@@ -63,15 +64,16 @@ function Tools(props: Omit<Props, "title" | "load"> & { start: Start & { bitmap:
   const undo = (): void => setSteps(steps.slice(0, -1));
   const comment = useRef<HTMLTextAreaElement>(null);
   const pins = point ? [...start.pins, { ...point, number: nextNumber }] : start.pins;
+  const isChanged = point !== undefined || JSON.stringify(marks) !== JSON.stringify(start.marks);
+  const isLeaving = useEscapeGuard(isChanged || body !== "");
 
   const save = useMutation({
     mutationFn: async () => {
       if (point && !body.trim()) throw new Error("Write a comment for the point, or undo it.");
       if (!point && body.trim()) throw new Error("Place a point for the comment, with the Point tool.");
-      if (body.length > LONGEST_COMMENT) throw new Error(`A comment takes ${counted(LONGEST_COMMENT, "character")}.`);
-      if (marks.length > MOST_MARKS) throw new Error(`An image takes ${MOST_MARKS} marks. Undo some.`);
+      if (body.length > LONGEST_COMMENT) throw new Error(`A comment takes up to ${counted(LONGEST_COMMENT, "character")}.`);
+      if (marks.length > MOST_MARKS) throw new Error(`An image takes up to ${MOST_MARKS} marks. Undo some.`);
       const image = await pngOf(start.bitmap, marks, pins);
-      const isChanged = point !== undefined || JSON.stringify(marks) !== JSON.stringify(start.marks);
       await onSave({ image, markup: marks, point: point && { ...point, id: newId(), body } }, isChanged);
     },
     onSuccess: onClose,
@@ -126,6 +128,7 @@ function Tools(props: Omit<Props, "title" | "load"> & { start: Start & { bitmap:
       />
       <Failure error={save.error} />
       <div className="row end">
+        <span role="status" className="muted thread-small">{isLeaving && "This is not saved. Escape again discards it."}</span>
         <button type="button" className="button" onClick={onClose}>
           Cancel
         </button>
