@@ -205,6 +205,7 @@ async fn a_revision_keeps_the_earlier_version_and_exports_with_its_point(back_en
     });
     let second = server.add("assets.upload", &thread, revise.clone()).await;
     assert_starts(server.refusal("assets.upload", &samples::to(&thread, revise)).await, "409 CONFLICT");
+    assert_eq!(second["asset"]["author"], thread["author"]);
     assert_eq!((&second["asset"]["baseAssetId"], &second["thread"]["assets"][1]), (&first["id"], &second["asset"]));
     let old = server.call("assets.get", &json!({"assetId": first["id"], "includeImage": true})).await;
     assert_eq!((&old["supersededBy"], &old["image"]["mimeType"]), (&second["asset"]["id"], &json!("image/webp")));

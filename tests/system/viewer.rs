@@ -53,9 +53,11 @@ fn a_build_without_a_fit_node_goes_on_and_says_why() {
     assert_eq!(fs::read_to_string(folder.path().join("files.rs")).unwrap(), "&[\n]");
     fails(&mut build("yes"), 1, &["Node.js was not found"]);
     fails(&mut build("maybe"), 1, &["yes or no"]);
-    for (version, wanted) in
-        [("20.18.3", "Node.js 20.18.3 is too old"), ("22.11.0", "Node.js 22.11.0 is too old"), ("24.0.0", "npm was not found")]
-    {
+    for (version, wanted) in [
+        ("20.18.3", "Node.js 20.18.3 is too old"),
+        ("22.11.0", "Node.js 22.11.0 is too old"),
+        ("24.0.0", "npm was not found"),
+    ] {
         // A file that this process wrote could still be open in another test's child, and then would not start.
         let write = format!("printf '#!/bin/sh\\necho v{version}' >node && chmod +x node");
         succeeds(Command::new("sh").args(["-c", &write]).current_dir(folder.path()));

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use sqlx::AnyConnection;
 
 use crate::{
-    Act, Action, Audited, Blob, Catalog, Refusal, RemarkKind, Result, ThreadRow, ThreadWrite, blobs,
+    Act, Action, Actor, Audited, Blob, Catalog, Refusal, RemarkKind, Result, ThreadRow, ThreadWrite, blobs,
     items::Item,
     remarks::note_new_text,
     statement::{Row, in_projects, sql},
@@ -29,6 +29,8 @@ pub struct AssetDetails {
     pub duration_ms: Option<u32>,
     pub recording_frame: Option<RecordingFrame>,
     pub markup: Option<Vec<Mark>>,
+    /// Catalogs before version 6 did not record it.
+    pub author: Option<Actor>,
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -52,6 +52,7 @@ impl Handler<AssetsUpload> for FileIngest {
             duration_ms: None,
             recording_frame: input.recording_frame,
             markup: input.markup,
+            author: Some(caller.actor()),
         };
         let (id, replaces) = (AssetId::generate(), input.replaces_asset_id);
         self.throttle.admit(thread.project_id, image.bytes.len()).await?;
@@ -115,6 +116,7 @@ impl FileIngest {
             duration_ms: Some(about.duration_ms),
             recording_frame: None,
             markup: None,
+            author: Some(caller.actor()),
         };
         let engine = current_engine(&self.catalog, thread.project_id).await?;
         let (redaction, policy_version) = (state_of(about.redaction, &engine, caller), engine.policy_version());

@@ -1,4 +1,4 @@
-use playhead_catalog::{AssetDetails, AssetRow};
+use playhead_catalog::{Actor, AssetDetails, AssetRow};
 use playhead_model::{
     AssetId, Invalid, ProjectId, Text, ThreadId, Timestamp,
     limits::RecordingLimits,
@@ -98,6 +98,9 @@ pub struct Asset {
     pub base_asset_id: Option<AssetId>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub superseded_by: Option<AssetId>,
+    /// Who uploaded this version, if that was recorded.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub author: Option<Actor>,
     pub created_at: Timestamp,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub image: Option<Preview>,
@@ -209,8 +212,17 @@ fn check_claim(claim: Option<Redaction>) -> Result<(), Invalid> {
 
 impl From<AssetRow> for Asset {
     fn from(row: AssetRow) -> Self {
-        let AssetDetails { rendition, content_type, bytes, width, height, duration_ms, recording_frame, markup } =
-            row.details;
+        let AssetDetails {
+            rendition,
+            content_type,
+            bytes,
+            width,
+            height,
+            duration_ms,
+            recording_frame,
+            markup,
+            author,
+        } = row.details;
         Self {
             id: row.id,
             capture_id: row.base_id.unwrap_or(row.id),
@@ -229,6 +241,7 @@ impl From<AssetRow> for Asset {
             markup,
             base_asset_id: row.base_id,
             superseded_by: row.superseded_by,
+            author,
             created_at: row.created_at,
             image: None,
             image_omitted: None,
