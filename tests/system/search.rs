@@ -46,6 +46,8 @@ async fn each_condition_finds_its_recordings(back_ends: BackEnds) {
         (json!({"signals": ["rage_click", "dead_click"]}), &[2]),
         (json!({"signals": ["error_click", "error"], "subjectId": "user-0"}), &[0]),
         (json!({"signals": ["failed_request", "poor_vital"]}), &[3]),
+        (json!({"signals": ["failed_request"]}), &[3]),
+        (json!({"signals": ["request_error"]}), &[3, 1, 0]),
         (json!({"state": "rejected"}), &[]),
     ] {
         let wanted: Vec<_> = wanted.iter().map(|index| recordings[*index]["id"].clone()).collect();

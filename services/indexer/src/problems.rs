@@ -17,7 +17,7 @@ use playhead_model::{EventType, RecordingId};
 use crate::{Sql, search::recording_ids};
 
 const IS_ERROR: &str = "error_group IS NOT NULL AND NOT is_duplicate";
-const IS_FAILED: &str = "failed OR status >= 400";
+pub(crate) const IS_FAILED: &str = "failed OR status >= 400";
 
 #[async_trait]
 impl Handler<RecordingsProblems> for Sql {

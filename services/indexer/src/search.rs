@@ -24,7 +24,7 @@ use playhead_runtime::Party;
 use serde_json::{Value, json};
 use tokio::time::Instant;
 
-use crate::{Sql, sql::parameter};
+use crate::{Sql, problems::IS_FAILED, sql::parameter};
 
 const SMALLEST_GROUP: usize = 100;
 const LARGEST_GROUP: usize = 2000;
@@ -151,6 +151,7 @@ fn by_signal(signal: Signal) -> &'static [(&'static str, &'static str)] {
         Signal::ErrorClick => &[("activity", "error_click")],
         Signal::Error => &[("console", "error_group IS NOT NULL")],
         Signal::FailedRequest => &[("network", "failed")],
+        Signal::RequestError => &[("network", IS_FAILED)],
         Signal::PoorVital => &[("vitals", "rating = 'poor'")],
     }
 }

@@ -2,6 +2,7 @@
 
 use std::{
     collections::HashMap,
+    ffi::OsString,
     fs,
     io::{self, Read},
     path::Path,
@@ -26,10 +27,14 @@ pub(crate) struct File {
     gzip: OnceLock<Option<Bytes>>,
 }
 
+/// A debug build takes the files from this folder, so that work on the app needs no Rust build.
+pub(crate) fn folder() -> Option<OsString> {
+    std::env::var_os("PLAYHEAD_VIEWER_DIR").filter(|_| cfg!(debug_assertions))
+}
+
 impl Files {
-    /// A debug build takes them from `PLAYHEAD_VIEWER_DIR` if that is set, so that work on the app needs no Rust build.
     pub(crate) fn load() -> io::Result<Self> {
-        let files = match std::env::var_os("PLAYHEAD_VIEWER_DIR").filter(|_| cfg!(debug_assertions)) {
+        let files = match folder() {
             Some(folder) => read(Path::new(&folder))?,
             None => BUILT.iter().map(|(name, content)| ((*name).into(), Bytes::from_static(content))).collect(),
         };

@@ -42,7 +42,7 @@ const GUARDS: [(HeaderName, &str); 4] = [
 
 /// Why this binary has no viewer, if it has none.
 pub fn lack() -> Option<&'static str> {
-    Some(env!("VIEWER_LACK")).filter(|lack| !lack.is_empty())
+    Some(env!("VIEWER_LACK")).filter(|lack| !lack.is_empty() && files::folder().is_none())
 }
 
 pub fn router() -> io::Result<Router> {

@@ -105,7 +105,7 @@ test("dropped files of each format are imported, and a bad one stops no other", 
   await expect(itemOf(page, "empty.json")).toContainText(/Failed.*empty/);
   await expect(injected(page)).toHaveCount(0);
   await expect(rowsOf(page, "Threads")).toHaveCount(3);
-  await expect(rowsOf(page, "Threads").filter({ hasText: "/stock" }).locator("td")).toContainText([
+  await expect(rowsOf(page, "Threads").filter({ hasText: "HAR file" }).locator("td")).toContainText([
     "not captured",
     "1",
   ]);

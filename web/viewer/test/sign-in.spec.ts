@@ -2,6 +2,7 @@ import type { Page } from "@playwright/test";
 import { brokenCheckout, rowsOf, withServer } from "./evidence";
 import { expect, expectAccessible, test } from "./fixtures";
 import { GROUPS_HEADER, IDENTITY_HEADER, signOnProxy, withSite } from "./loopback";
+import { listenBefore } from "./player/listeners";
 
 const PAGE_URL = "https://shop.example/cart";
 
@@ -132,7 +133,7 @@ test("the cookie writes nothing without the token, nor from another site's page"
   projectId,
   signIn,
 }) => {
-  const url = `${server.url}/api/holds.create`;
+  let url = `${server.url}/api/holds.create`;
   const post = (reason: string, init: RequestInit) =>
     page.evaluate(
       async ({ url, init }) => (await fetch(url, { method: "POST", credentials: "include", ...init })).status,
@@ -146,13 +147,14 @@ test("the cookie writes nothing without the token, nor from another site's page"
   expect(await post("The right token", { headers: { "X-CSRF-Token": data.csrfToken } })).toBe(200);
 
   // Another port is the same site to a cookie, so the browser sends it along.
+  await using before = await listenBefore(server.url);
   await withSite(
     (_, answer) => answer.writeHead(200, { "content-type": "text/html" }).end("<title>Elsewhere</title>"),
     async (elsewhere) => {
       await page.goto(elsewhere);
-      const sent = page.waitForRequest(url);
+      url = `${before.url}/api/holds.create`;
       await post("From elsewhere", { mode: "no-cors" });
-      expect(await (await sent).headerValue("cookie")).toContain("feedbacks_session=");
+      expect(before.cookies).toEqual([expect.stringContaining("feedbacks_session=")]);
     },
   );
   expect(await server.admin.call("holds.list", { projectId })).toMatchObject({

@@ -16,6 +16,7 @@ named_enum! {
         ErrorClick = "error_click",
         Error = "error",
         FailedRequest = "failed_request",
+        RequestError = "request_error",
         PoorVital = "poor_vital",
     }
 }

@@ -110,7 +110,13 @@ export class ReplayedPage {
 
   private cast(type: EventType, data: Fields, isSync: boolean): void {
     this.complaint = undefined;
-    this.internals.getCastFn({ type, data, timestamp: 0 }, isSync)();
+    const focused = document.activeElement;
+    try {
+      this.internals.getCastFn({ type, data, timestamp: 0 }, isSync)();
+    } finally {
+      // A recorded dialog takes the focus as it opens, even in an inert frame.
+      if (focused !== document.activeElement && focused instanceof HTMLElement) focused.focus({ preventScroll: true });
+    }
     if (this.complaint) throw new Error(this.complaint);
   }
 

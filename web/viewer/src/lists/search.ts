@@ -7,7 +7,7 @@ export type FilterName = (typeof FILTERS)[number];
 
 export const SIGNALS = {
   error: "Errors",
-  failed_request: "Failed requests",
+  request_error: "Failed requests",
   rage_click: "Rage clicks",
   dead_click: "Dead clicks",
   error_click: "Error clicks",

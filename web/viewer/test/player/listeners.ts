@@ -7,6 +7,7 @@ export interface Listener extends AsyncDisposable {
   /** TCP connections, with or without a request. */
   connections: number;
   paths: string[];
+  cookies: string[];
 }
 
 /** A loopback server that notes all that reaches it. */
@@ -17,12 +18,16 @@ export async function listen(answer: RequestListener = (_, response) => response
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
     connections: 0,
     paths: [],
+    cookies: [],
     async [Symbol.asyncDispose]() {
       server.close().closeAllConnections();
     },
   };
   server.on("connection", () => listener.connections++);
-  server.on("request", ({ url = "" }) => listener.paths.push(url));
+  server.on("request", ({ url = "", headers }) => {
+    listener.paths.push(url);
+    if (headers.cookie) listener.cookies.push(headers.cookie);
+  });
   return listener;
 }
 

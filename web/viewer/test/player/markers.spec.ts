@@ -46,7 +46,7 @@ test("markers have a colour for each kind, a label, and the playhead's scale", a
   await page.mouse.click(marker.x + marker.width / 2, bar.y + bar.height / 2);
   expect(Math.abs((await player.atMs()) - 1000)).toBeLessThan(10);
   await page.mouse.move(bar.x + (bar.width * 3550) / 6000, bar.y + bar.height / 2);
-  await expect(player.screen.getByText("0:03.5", { exact: true })).toBeVisible();
+  await expect(player.screen.locator(".seek-pointed")).toHaveText("0:03.5");
 });
 
 test("a group opens its exact event, at an equal time and on a later page", async ({ page, player, open }) => {

@@ -153,7 +153,7 @@ test("has three layouts, remembers the choice, and fits a narrow window", async 
 });
 
 test("is worked by the keyboard alone", async ({ page, player, open }) => {
-  await open(brokenCheckout({ durationMs: 30_000 }));
+  await open(brokenCheckout({ durationMs: 15_000 }));
   const tabTo = async (target: Locator): Promise<void> => {
     const hasFocus = () => target.evaluate((it) => it === document.activeElement);
     for (let presses = 0; presses < 40 && !(await hasFocus()); presses++) await page.keyboard.press("Tab");

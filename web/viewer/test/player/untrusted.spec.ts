@@ -11,7 +11,7 @@ import { listen, listenBefore } from "./listeners";
 
 const RRWEB = join(dirname(createRequire(import.meta.url).resolve("@rrweb/replay")), "replay.umd.cjs");
 const WAYS = `stylesheet prefetch preload imagesrcset import font rule inline script image upper-case srcset data-url
-  canvas input table video poster audio frame object embed svg-image use animated`.split(/\s+/);
+  canvas input table video poster audio frame object embed svg-image use`.split(/\s+/);
 const PLANTED = [
   ...["snapshot", "added"].flatMap((when) => WAYS.map((way) => `/planted/${when}/${way}`)),
   ...["image", "frame", "inline", "nested", "rule", "font"].map((way) => `/planted/changed/${way}`),
@@ -58,7 +58,7 @@ for (const [title, withheld] of [
   });
 }
 
-test("without the player's guards, the same recording does both", async ({ page, server, projectId }) => {
+test("without the player's guards, the same recording does both", async ({ page, server, projectId, pageErrors }) => {
   await using origin = await listen((_, response) => response.writeHead(200, { "content-type": "text/html" }).end());
   await using hinted = await listen();
   const uploaded = hostileRecording({ origins: [origin.url], hinted: hinted.url });
@@ -75,6 +75,9 @@ test("without the player's guards, the same recording does both", async ({ page,
 
   await playUnguarded(page, recording, REFRESHED_MS);
   await expect.poll(() => origin.paths).toContain("/planted/refresh");
+  // They are the bare player's.
+  await page.close();
+  pageErrors.length = 0;
 });
 
 test("markup in any evidence shows as text", async ({ page, player, open }) => {

@@ -69,7 +69,8 @@ test("a gap in an edited video is labelled, and played through", async ({ page, 
 test("a video that cannot be decoded says so, and the rest works", async ({ browser, player, open }) => {
   const { webm, durationMs } = await colourVideo(browser);
   const recording = recordingOf([...pageEvents("Cart"), logged(500, "log", "Ready")]);
-  await open(recording, { video: { webm: Buffer.from(webm).fill(0, 60), durationMs } });
+  const mislabelled = Buffer.from(webm.toString("latin1").replace("V_VP8", "V_VP9"), "latin1");
+  await open(recording, { video: { webm: mislabelled, durationMs } });
   await expect(player.stage).toContainText("The video cannot be played");
   await player.rows.last().click();
   await expect(player.details).toContainText("Ready");

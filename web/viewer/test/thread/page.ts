@@ -23,7 +23,7 @@ export function seekBar(page: Page): Locator {
 }
 
 export function replayedHeading(page: Page): Locator {
-  return page.frameLocator("iframe").locator("h1");
+  return page.frameLocator("[title=Replay]").frameLocator("[title='Recorded page']").locator("h1");
 }
 
 export function clipboardOf(page: Page): Promise<string> {
