@@ -33,7 +33,9 @@ export async function serveBarePlayer(recordings: Recording[]): Promise<BarePlay
     ["/", file("text/html", Buffer.from(PAGE), "no-store")],
     ["/style.css", file("text/css", readFileSync(new URL("dist/style.min.css", RRWEB)), "max-age=3600")],
     ["/replay.js", file("text/javascript", readFileSync(new URL("umd/replay.min.js", RRWEB)), "max-age=3600")],
-    ...recordings.map((it) => [`/${it.id}`, file("application/json", Buffer.from(JSON.stringify(it)), "no-store")] as const),
+    ...recordings.map(
+      (it) => [`/${it.id}`, file("application/json", Buffer.from(JSON.stringify(it)), "no-store")] as const,
+    ),
   ]);
   const server = createServer((request, response) => {
     const found = files.get(request.url?.split("?")[0] ?? "");

@@ -16,7 +16,7 @@ async function scrollPage(page: Page): Promise<number> {
   const list = page.getByRole("list", { name: "Events" });
   await list.hover();
   const handle = await list.elementHandle();
-  for (let former = -1; ; ) {
+  for (let former = -1; ;) {
     await page.mouse.wheel(0, WHEEL_PX);
     const [top = 0, left = 0] = await handle.evaluate(async (list) => {
       await new Promise(requestAnimationFrame);
@@ -56,7 +56,7 @@ export async function scrollFeed(context: BrowserContext, url: string): Promise<
   // An observer that sees nothing must be shown to work.
   await page.evaluate((ms) => {
     setTimeout(() => {
-      for (const end = performance.now() + ms; performance.now() < end; );
+      for (const end = performance.now() + ms; performance.now() < end;);
     });
   }, PLANTED_MS);
   await page.waitForTimeout(500);

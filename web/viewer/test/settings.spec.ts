@@ -161,7 +161,7 @@ test("a hold blocks erasure until it is released", async ({ page, server: { admi
   await expectAccessible(page);
   await expect(injected(page)).toHaveCount(0);
   await dialog.getByRole("button", { name: "Release hold" }).click();
-  await expect(page.getByText(/^Nothing in shop-\w+ is held$/)).toBeVisible();
+  await expect(page.getByText("Nothing is held")).toBeVisible();
   await admin.call("threads.delete", { threadId });
 });
 

@@ -114,7 +114,7 @@ test("a page goes on after another tab has signed in again", async ({ page, serv
 test("a write is not done in the name of whoever signed in since", async ({ page, server, projectId, signIn }) => {
   await signIn();
   await page.goto("/settings/holds");
-  await expect(page.getByText(/^Nothing in .* is held$/)).toBeVisible();
+  await expect(page.getByText("Nothing is held")).toBeVisible();
   await page.getByRole("button", { name: "Place a hold" }).click();
   await page.getByLabel("Reason").fill("Case 17");
   await signIn(await server.admin.newKey(projectId, "admin", "Legal team"));
@@ -123,7 +123,7 @@ test("a write is not done in the name of whoever signed in since", async ({ page
   page.on("request", (request) => request.url().endsWith("holds.create") && sent++);
   await page.getByRole("button", { name: "Place hold" }).click();
   await expect(page.getByRole("banner")).toContainText("Legal team");
-  await expect(page.getByText(/^Nothing in .* is held$/)).toBeVisible();
+  await expect(page.getByText("Nothing is held")).toBeVisible();
   expect(sent).toBe(1);
 });
 

@@ -163,3 +163,10 @@ test("an answer is drawn as bars or a line, of the chosen columns", async ({ pag
   await run(page, "SELECT 'words' AS only_text");
   await expect(page.getByText("A chart needs a column of numbers")).toBeVisible();
 });
+
+test("a query typed over another does not take on its first word's colour", async ({ page }) => {
+  await expect(page.locator(".tok-keyword").first()).toHaveText("SELECT");
+  await editorOf(page).fill("SELECT recording_id, at_ms FROM network LIMIT 30");
+  const plain = await page.locator("body").evaluate((it) => getComputedStyle(it).color);
+  await expect(page.locator(".cm-line")).toHaveCSS("color", plain);
+});

@@ -66,7 +66,7 @@ export function Audit({ project }: { project: Project }): ReactNode {
   );
   return (
     <>
-      <Heading of="audit" about={`Who read, exported, shared, approved, held or erased what in ${project.name}.`} />
+      <Heading of="audit" about="Who read, exported, shared, approved, held or erased what in this project." />
       <FilterForm filters={filters}>
         <Field label="Action">
           <select {...filters.choice("action")}>

@@ -36,7 +36,7 @@ export function Holds({ project }: { project: Project }): ReactNode {
       <Loaded query={holds}>
         {({ items }) =>
           items.length === 0 ? (
-            <Empty title={`Nothing in ${project.name} is held`} />
+            <Empty title="Nothing is held" />
           ) : (
             <Table
               label="Holds"

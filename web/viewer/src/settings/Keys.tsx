@@ -25,7 +25,7 @@ export function Keys({ project }: { project: Project }): ReactNode {
 
   return (
     <>
-      <Heading of="keys" about={`The keys that reach ${project.name}. A key signs in here, and calls the API.`}>
+      <Heading of="keys" about="The keys that reach this project. A key signs in here, and calls the API.">
         {can("keys.create") && (
           <button type="button" className="button primary" onClick={() => setCreating(true)}>
             <Plus />

@@ -21,10 +21,7 @@ export function Policy({ project }: { project: Project }): ReactNode {
   const current = useOperation<Version>("policies.get", { projectId: project.id });
   return (
     <>
-      <Heading
-        of="policy"
-        about={`What is removed from the evidence of ${project.name} before it is stored, in TOML.`}
-      />
+      <Heading of="policy" about="What is removed from the evidence of this project before it is stored, in TOML." />
       <Loaded query={current}>
         {(policy) => (
           <>

@@ -34,10 +34,7 @@ export function Retention({ project }: { project: Project }): ReactNode {
   const standing = useOperation<Standing>("retention.get", { projectId: project.id });
   return (
     <>
-      <Heading
-        of="retention"
-        about={`How long ${project.name} keeps its evidence, from when the server accepted it.`}
-      />
+      <Heading of="retention" about="How long this project keeps its evidence, from when the server accepted it." />
       <Loaded query={standing}>{(saved) => <PeriodsForm saved={saved} />}</Loaded>
     </>
   );

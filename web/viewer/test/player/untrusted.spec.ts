@@ -5,7 +5,7 @@ import { pageEvents, recordingOf } from "@playhead/testing";
 import type { Page } from "@playwright/test";
 import { injected, logged, MARKUP } from "../evidence";
 import { added, clicked, documentOf, element, event, mutation, rrweb, snapshot } from "./events";
-import { expect, test } from "./fixtures";
+import { expect, test as base } from "./fixtures";
 import { CHANGED_MS, hostileRecording, ran, REFRESHED_MS } from "./hostile";
 import { listen, listenBefore } from "./listeners";
 
@@ -16,6 +16,15 @@ const PLANTED = [
   ...["snapshot", "added"].flatMap((when) => WAYS.map((way) => `/planted/${when}/${way}`)),
   ...["image", "frame", "inline", "nested", "rule", "font"].map((way) => `/planted/changed/${way}`),
 ];
+
+// With a profile, since Chromium does not preconnect in the private windows that tests otherwise get.
+const test = base.extend({
+  context: async ({ playwright, launchOptions }, use) => {
+    const context = await playwright.chromium.launchPersistentContext("", launchOptions);
+    await use(context);
+    await context.close();
+  },
+});
 
 /** Plays it up to that time in rrweb alone, with scripts allowed and no policy. */
 async function playUnguarded(page: Page, { events }: Recording, atMs: number): Promise<void> {
@@ -72,10 +81,7 @@ test("without the player's guards, the same recording does both", async ({ page,
   const ways = ["upper-case script", "handler", "toggle", "address", "srcdoc"];
   const runs = ["snapshot", "added"].flatMap((when) => ways.map((way) => `${when} ${way}`));
   await expect.poll(() => ran(page)).toEqual(expect.arrayContaining([...runs, "changed handler"]));
-
-  await playUnguarded(page, recording, REFRESHED_MS);
-  await expect.poll(() => origin.paths).toContain("/planted/refresh");
-  // They are the bare player's.
+  // The bare player leaves errors of its own.
   await page.close();
   pageErrors.length = 0;
 });

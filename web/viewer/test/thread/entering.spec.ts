@@ -15,7 +15,7 @@ test("the link that the demo prints signs in and opens the shop's recording", as
     await expect(page.getByRole("heading", { level: 1 })).toHaveText("Checkout fails after a coupon is applied");
     await expect(page.getByRole("banner")).toContainText("Signed in as demo");
     expect(page.url()).not.toContain("key=");
-    await expect(replayedHeading(page)).toContainText("Sign in");
+    await expect(replayedHeading(page)).toHaveText("Welcome back");
     await expect(page.getByRole("toolbar", { name: "Markers" }).getByRole("button").first()).toBeVisible();
     await expectAccessible(page);
   } finally {

@@ -90,7 +90,11 @@ test("a link that has expired, is cut short or names another thread shows nothin
   await expect(page.getByRole("alert")).toContainText("The link is not whole");
 });
 
-test("a shared page leads from each point to its moment and its image", async ({ page, server: { admin }, projectId }) => {
+test("a shared page leads from each point to its moment and its image", async ({
+  page,
+  server: { admin },
+  projectId,
+}) => {
   const { threadId, recordingId } = await admin.upload(paintedVisit(), { projectId });
   const png = await plainImage(page, "blue");
   let latest = await addImage(admin, threadId, png, { recordingFrame: { recordingId, atMs: 2500 } });

@@ -71,7 +71,8 @@ function Tools(props: Omit<Props, "title" | "load"> & { start: Start & { bitmap:
     mutationFn: async () => {
       if (point && !body.trim()) throw new Error("Write a comment for the point, or undo it.");
       if (!point && body.trim()) throw new Error("Place a point for the comment, with the Point tool.");
-      if (body.length > LONGEST_COMMENT) throw new Error(`A comment takes up to ${counted(LONGEST_COMMENT, "character")}.`);
+      if (body.length > LONGEST_COMMENT)
+        throw new Error(`A comment takes up to ${counted(LONGEST_COMMENT, "character")}.`);
       if (marks.length > MOST_MARKS) throw new Error(`An image takes up to ${MOST_MARKS} marks. Undo some.`);
       const image = await pngOf(start.bitmap, marks, pins);
       await onSave({ image, markup: marks, point: point && { ...point, id: newId(), body } }, isChanged);
@@ -128,7 +129,9 @@ function Tools(props: Omit<Props, "title" | "load"> & { start: Start & { bitmap:
       />
       <Failure error={save.error} />
       <div className="row end">
-        <span role="status" className="muted thread-small">{isLeaving && "This is not saved. Escape again discards it."}</span>
+        <span role="status" className="muted thread-small">
+          {isLeaving && "This is not saved. Escape again discards it."}
+        </span>
         <button type="button" className="button" onClick={onClose}>
           Cancel
         </button>
