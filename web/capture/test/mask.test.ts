@@ -9,6 +9,8 @@ test.each([
   ["sent bearer abc.def-123 twice", "sent bearer [redacted] twice"],
   ["Authorization: Basic YTpi, then", "Authorization: [redacted], then"],
   ["id eyJhbGciOiJub25lIn0.eyJhIjoxfQ.c2ln.", "id [redacted]."],
+  ["cardNumber=4242+4242&card%5Bcvc%5D=737&n=1", "cardNumber=[redacted]&card%5Bcvc%5D=[redacted]&n=1"],
+  ['{"card_number": "4242", "cvv2": 737}', '{"card_number":"[redacted]","cvv2":"[redacted]"}'],
   ["apiKey = 'two words' ok", "apiKey = '[redacted]' ok"],
   ['{"password": "a \\" b", "cut', '{"password": "[redacted]", "cut'],
   ['{"secret": "cut off', '{"secret": "[redacted]'],
@@ -24,6 +26,7 @@ test.each([
 
 test.each([
   "Forgot your password?",
+  "data:image/png;base64,AAcvcAAAAQ==",
   "at readToken (https://shop.example/token.js:2:3)",
   "https://shop.example/@brand/mugs",
   '{ "id": 12345678901234567890, "token": null }',

@@ -157,9 +157,9 @@ test("the demo's recording tells its story, and holds nothing of the machine tha
   ]);
   expect(await sql("SELECT page_template FROM vitals WHERE name = 'CLS' AND rating <> 'good'")).toEqual([["/cart"]]);
   expect((await sql("SELECT rule FROM redactions")).flat()).toEqual(
-    expect.arrayContaining(["email", "card", "address"]),
+    expect.arrayContaining(["email", "address"]),
   );
   const stored = JSON.stringify(await sql("SELECT data FROM events"));
-  for (const secret of [ACCOUNT.email, TEST_CARD.number])
-    expect([text.includes(secret), stored.includes(secret)]).toEqual([true, false]);
+  expect([text.includes(ACCOUNT.email), stored.includes(ACCOUNT.email)]).toEqual([true, false]);
+  expect(text).not.toContain(TEST_CARD.number);
 });

@@ -4,7 +4,7 @@ const spellings = (names: string[]): string[] => [
   ...new Set(names.flatMap((name) => SEPARATORS.map((separator) => name.replaceAll(" ", separator)))),
 ];
 
-/** A key that contains one of these holds a secret. */
+/** A key or a form field whose name contains one of these holds a secret. */
 export const SECRET_WORDS = spellings([
   "password",
   "passwd",
@@ -15,13 +15,14 @@ export const SECRET_WORDS = spellings([
   "api key",
   "credential",
   "session id",
+  "card number",
+  "credit card",
+  "cc number",
+  "cvc",
+  "cvv",
+  "security code",
+  "one time code",
 ]);
-
-/** So does a form field that has one of these in its name. */
-export const SECRET_FIELD_WORDS = [
-  ...SECRET_WORDS,
-  ...spellings(["card number", "credit card", "cc number", "cvc", "cvv", "security code", "one time code"]),
-];
 
 const SECRET_KEY = new RegExp(SECRET_WORDS.join("|"), "i");
 

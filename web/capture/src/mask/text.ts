@@ -6,7 +6,9 @@ export const REDACTED = "[redacted]";
 const BEARER = /\b(Bearer[ \t]{1,8})[\w.~+/=-]{8,}/gi;
 const JWT = /(?<![\w-])eyJ[\w-]+\.[\w-]+\.[\w-]*/g;
 const USERINFO = /(:\/\/)[^\s/?#"'<>]*@/g;
-const SECRET_NAME = String.raw`(?:${SECRET_WORDS.join("|")})[\w%\]-]{0,40}`;
+// Three letters are also found by chance, as in base64, so they must end a word.
+const WORDS = SECRET_WORDS.map((word) => (word.length > 3 ? word : String.raw`${word}2?(?![a-z\d+/])`));
+const SECRET_NAME = String.raw`(?:${WORDS.join("|")})[\w%\]-]{0,40}`;
 const SIGN = String.raw`\\?["']?[ \t]{0,8}[:=][ \t]{0,8}`;
 const QUOTED = String.raw`(\\")[^"]*?(?=\\?"|$)|(")[^"\\]*(?:\\.[^"\\]*)*|(')[^']*`;
 const BARE = String.raw`(?:(?:Basic|Bearer|Digest) )?[^\s&,;"'}<]+`;

@@ -1,4 +1,4 @@
-import { SECRET_FIELD_WORDS } from "../mask/names";
+import { SECRET_WORDS } from "../mask/names";
 
 export type Field = HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement;
 
@@ -11,7 +11,7 @@ const SECRET_MARKS = [
   '[autocomplete*="cc-" i]',
   '[name="card" i]',
   '[name="otp" i]',
-  ...["name", "id", "autocomplete"].flatMap((name) => SECRET_FIELD_WORDS.map((word) => `[${name}*="${word}" i]`)),
+  ...["name", "id", "autocomplete"].flatMap((name) => SECRET_WORDS.map((word) => `[${name}*="${word}" i]`)),
 ];
 // A blocked element loses its type, so replay would draw these as text boxes.
 const NOT_TYPED_IN = ["hidden", "checkbox", "radio", "submit", "button"].map((type) => `[type="${type}" i]`);
@@ -20,7 +20,7 @@ export const SECRET_FIELDS = ["input", "textarea", "select"]
   .map((tag) => `${tag}:not(${NOT_TYPED_IN.join()}):is(${SECRET_MARKS.join()})`)
   .join();
 
-const SECRET_CAPTION = new RegExp(SECRET_FIELD_WORDS.join("|"), "i");
+const SECRET_CAPTION = new RegExp(SECRET_WORDS.join("|"), "i");
 const everSecret = new WeakSet<Element>();
 
 export function isField(element: Element): element is Field {
