@@ -19,7 +19,7 @@ pub(crate) enum Command {
     Serve(server::Options),
     /// Run the server with a sample recording, and print a link that opens it
     Demo(server::Options),
-    /// Upload Recording, rrweb or HAR files, and wait until they are indexed
+    /// Upload Recording, rrweb, HAR or Playwright trace files, and wait until they are indexed
     Import(import::Import),
     /// List recordings, newest first
     List(list::List),
@@ -33,6 +33,8 @@ pub(crate) enum Command {
     Export(export::Export),
     /// Save a thread with all its evidence as a signed tar.gz
     Bundle(bundle::Bundle),
+    /// Save a recording or a run as a sanitized Playwright trace
+    Trace(trace::Trace),
     /// Check an evidence folder, a bundle or a receipt; needs no server
     Verify(verify::Verify),
     /// Print the key that checks this server's bundles and receipts
@@ -104,6 +106,7 @@ impl Command {
             Self::PublicKey(command) => command.run().await.map(|()| true),
             Self::Retention(command) => command.run().await.map(|()| true),
             Self::Thread(command) => command.run().await.map(|()| true),
+            Self::Trace(command) => command.run().await.map(|()| true),
             Self::Verify(command) => command.run(),
             Self::Redact(command) => command.run().await,
             Self::Policy(command) => command.run().await,

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 use playhead_api::{PUBLIC_KEY_PATH, operations::recordings::Export};
 use playhead_exporter::{Folder, Written};
 use playhead_model::{
-    AssetId, Clock, ThreadId,
+    AssetId, Clock, RecordingId, ThreadId,
     limits::{BUNDLE_BYTES, KIB, MIB},
 };
 use ring::digest::{self, SHA256};
@@ -27,9 +27,13 @@ impl Client {
         Ok(playhead_formats::public_key::to_pem(&key.context("the server's answer is no Ed25519 public key")?))
     }
 
-    /// Gives the file's SHA-256, as does the next.
+    /// Gives the file's SHA-256, as do the next two.
     pub(crate) async fn save_bundle(&self, thread: ThreadId, path: &Path) -> Result<String> {
         self.save(self.url(["api", "threads", &thread.to_string(), "archive"]), path).await
+    }
+
+    pub(crate) async fn save_trace(&self, id: RecordingId, path: &Path) -> Result<String> {
+        self.save(self.url(["api", "recordings", &id.to_string(), "trace"]), path).await
     }
 
     pub(crate) async fn save_asset(&self, id: AssetId, path: &Path) -> Result<String> {

@@ -4,10 +4,10 @@ use anyhow::{Context, Result};
 use bytes::Bytes;
 use playhead_api::{
     ApiError, Code,
-    operations::{KeysCreate, ThreadsCreate, keys, recordings::Summary, threads},
+    operations::{KeysCreate, KeysList, Nothing, RetentionGet, RetentionSet, ThreadsCreate, ThreadsList, keys, projects, recordings::Summary, retention, threads},
 };
 use playhead_formats::{compression::Compression, import};
-use playhead_model::{Clock, Json, Role};
+use playhead_model::{Clock, Json, Period, Role};
 use serde_json::json;
 
 use super::import::upload_and_wait;
@@ -20,6 +20,8 @@ use crate::{
 /// A visit to `web/shop`, made by `web/capture`. Its secrets are made up.
 const SAMPLE: &[u8] = include_bytes!("demo_recording.json.gz");
 const REPORT: &str = "Checkout fails after a coupon is applied";
+const VIEWERS: &str = "demo viewers";
+const EVIDENCE_LIFE: Duration = Duration::from_hours(90 * 24);
 const LINK_LIFE: Duration = Duration::from_hours(24);
 
 pub(crate) async fn load(Started { url, data, admin_key }: Started) -> Result<()> {
@@ -33,6 +35,9 @@ pub(crate) async fn load(Started { url, data, admin_key }: Started) -> Result<()
         Some(_) => "\nPlayhead runs, with a recording of a shop whose checkout fails.",
         None => "\nPlayhead runs. The sample was erased here, and stays erased; another --data folder gets a new one.",
     })?;
+    if prepare_for_runs(&client).await? {
+        output::line("The project is ready for agent runs: it has a viewer key, and keeps evidence for 90 days.")?;
+    }
     match playhead_viewer::lack() {
         Some(lack) => output::line(&format!("It was built without its viewer: {lack}. The API is at {url}.\n"))?,
         None => {
@@ -62,6 +67,31 @@ async fn store_sample(client: &Client) -> Result<Summary> {
     };
     let thread = client.call::<ThreadsCreate>(&thread).await?;
     upload_and_wait(client, &[("threadId", thread.id.to_string())], file).await
+}
+
+/// Only a project that holds nothing but the sample is changed, since a retention period erases.
+async fn prepare_for_runs(client: &Client) -> Result<bool> {
+    let project_id = client.project().await?.id;
+    let all = threads::List { project_id: Some(project_id), draft: None, text: None, offset: None, limit: Some(2) };
+    let is_unused = client.call::<ThreadsList>(&all).await?.items.iter().all(|thread| thread.body.to_str() == REPORT);
+    let periods = client.call::<RetentionGet>(&projects::Get { project_id }).await?.retention;
+    if !is_unused || periods != Default::default() {
+        return Ok(false);
+    }
+    if !client.call::<KeysList>(&Nothing {}).await?.items.iter().any(|key| key.name == VIEWERS) {
+        let key = keys::Create {
+            name: Some(VIEWERS.into()),
+            role: Some(Role::Viewer),
+            scopes: None,
+            project_ids: Some(vec![project_id]),
+            all_projects: false,
+            expires_at: None,
+        };
+        client.call::<KeysCreate>(&key).await?;
+    }
+    let period = Some(Period(Some(EVIDENCE_LIFE)));
+    let periods = retention::Set { project_id, raw: None, events: period, media: period, dry_run: false };
+    client.call::<RetentionSet>(&periods).await.map(|_| true)
 }
 
 /// A link stays in terminals and browsers, so it does not carry the administrator's own key.

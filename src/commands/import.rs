@@ -25,7 +25,7 @@ const AWAITED_AT_ONCE: usize = 64;
 
 #[derive(Args)]
 pub(crate) struct Import {
-    /// Recording v1, rrweb or HAR files, gzipped or not; `-` is standard input
+    /// Recording v1, rrweb, HAR or Playwright trace files, gzipped or not; `-` is standard input
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
     /// Add to this thread, in place of a new one for each file

@@ -31,4 +31,5 @@ pub(crate) mod retry;
 pub(crate) mod search;
 pub(crate) mod sql;
 pub(crate) mod thread;
+pub(crate) mod trace;
 pub(crate) mod verify;

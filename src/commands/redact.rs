@@ -1,6 +1,6 @@
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use clap::Args;
 use playhead_formats::{
     import::{Format, Opened},
@@ -15,7 +15,7 @@ use crate::{client::ClientOptions, input, output};
 
 #[derive(Args)]
 pub(crate) struct Redact {
-    /// Recording v1, rrweb or HAR files, gzipped or not; `-` is standard input
+    /// Recording v1, rrweb, HAR or Playwright trace files, gzipped or not; `-` is standard input
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
     /// Print a HAR as a HAR and rrweb as rrweb, in place of a Recording v1
@@ -59,6 +59,7 @@ fn redact(engine: &Engine, path: &Path, keeps_format: bool) -> Result<String> {
         }
         return Ok(har.as_str().into());
     }
+    ensure!(!keeps_format || file.format != Format::Trace, "a trace is no text; import it, and save it with `playhead trace`");
     let sanitized = engine.sanitize(file.to_recording()?)?;
     Ok(match file.format {
         Format::Rrweb(layout) if keeps_format => rrweb::write(sanitized.recording(), layout),

@@ -5,7 +5,7 @@ use std::{sync::Arc, time::Duration};
 use anyhow::Result;
 use axum::{Router, middleware};
 use playhead_api::{Gate, Registry, operations::MetricsGet};
-use playhead_exporter::{Bundler, Exporter};
+use playhead_exporter::{Bundler, Exporter, Runs};
 use playhead_indexer::{Reads, Reindexer, Sql, SqlLimits};
 use playhead_ingest::{FileIngest, Ingest, Throttle};
 use playhead_review::{FileReview, Review};
@@ -29,8 +29,9 @@ pub(super) fn router(settings: &Settings, back_ends: &BackEnds, draining: Cancel
     registry.add::<MetricsGet>(&Arc::new(Prometheus::install(back_ends.clone(), readiness.clone())?));
     if settings.has(Role::Ingest) {
         let throttle = Throttle::new(catalog.clone(), settings.max_pending);
-        Ingest { catalog: catalog.clone(), log: log.clone(), throttle: throttle.clone() }.register(&mut registry);
-        FileIngest { catalog: catalog.clone(), vault: vault.clone(), throttle }.register(&mut registry);
+        let files = FileIngest { catalog: catalog.clone(), vault: vault.clone(), throttle: throttle.clone() };
+        Ingest { catalog: catalog.clone(), log: log.clone(), files: files.clone(), throttle }.register(&mut registry);
+        files.register(&mut registry);
     }
     let time = Duration::from_secs(settings.sql_seconds.into());
     let limits =
@@ -40,6 +41,7 @@ pub(super) fn router(settings: &Settings, back_ends: &BackEnds, draining: Cancel
     Review { catalog: catalog.clone() }.register(&mut registry);
     Reads { catalog: catalog.clone(), lake: lake.clone() }.register(&mut registry);
     FileReview { catalog: catalog.clone(), vault: vault.clone() }.register(&mut registry);
+    Runs { catalog: catalog.clone(), lake: lake.clone(), vault: vault.clone() }.register(&mut registry);
     Bundler::new(lake.clone(), vault, settings.data.clone()).register(&mut registry);
     eraser.register(&mut registry);
     Exporter { catalog: catalog.clone(), lake }.register(&mut registry);

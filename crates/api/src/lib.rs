@@ -25,7 +25,7 @@ pub use queries::{Description, Queries, Rows, SQL_CATALOG, SQL_SCHEMA, Statement
 pub use registry::{Handler, Input, Operation, Registry, Scopes, Spec};
 pub use sharing::About;
 pub use single_sign_on::{Proxy, RoleRule};
-pub use transfers::{AssetFiles, Bundles, ByteRange, Chunks, Download, Videos};
+pub use transfers::{AssetFiles, Bundles, ByteRange, Chunks, Download, RunFiles, Videos};
 pub use waiting::{readable, settled};
 
 /// Marks what came from a recorded page, which can say anything.

@@ -5,7 +5,7 @@ use serde_json::{Map, Value, json};
 
 use crate::{
     ApiError, Operation, PUBLIC_KEY_PATH, Scopes, Spec,
-    operations::{self, AssetsUploadVideo, RecordingsImport},
+    operations::{self, AssetsUploadVideo, RecordingsImport, RunsUpload},
 };
 
 pub(crate) fn document() -> Value {
@@ -58,6 +58,10 @@ fn operation(spec: &Spec, outputs: &mut SchemaGenerator) -> Value {
             .into_iter()
             .chain([tags])
             .collect();
+    } else if spec.name == RunsUpload::SPEC.name {
+        operation["parameters"] = json!([in_query("subjectId", "string", false)]);
+    }
+    if operation.get("parameters").is_some() {
         operation["requestBody"]["content"] = json!({"application/octet-stream": {}});
     }
     operation
@@ -74,6 +78,21 @@ fn files(outputs: &mut SchemaGenerator) -> Map<String, Value> {
             "summary": "An asset's file. It needs the scope assets.get.",
             "parameters": [id, {"name": "Range", "in": "header", "schema": {"type": "string"}}],
             "responses": media,
+        }},
+        "/api/recordings/{id}/trace": {"get": {
+            "operationId": "recordings.trace",
+            "summary": "A recording as a Playwright trace. It needs the scopes of recordings.export, and assets.get.",
+            "parameters": [id],
+            "responses": responses(json!({"application/zip": {}})),
+        }},
+        "/api/runs/{id}/artifacts/{artifact}": {"get": {
+            "operationId": "runs.artifact",
+            "summary": "A file of a run's manifest, checked against its hash. It needs runs.get and recordings.get.",
+            "parameters": [
+                id, {"name": "artifact", "in": "path", "required": true, "schema": {"type": "string"}},
+                in_query("sha256", "string", false),
+            ],
+            "responses": responses(json!({"*/*": {}})),
         }},
         "/api/threads/{id}/archive": {"get": {
             "operationId": "threads.bundle",

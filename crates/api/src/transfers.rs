@@ -1,17 +1,20 @@
-//! The three calls whose file is streamed, and so is no JSON. Each needs the scope of an operation.
+//! The calls whose file is streamed, and so is no JSON. Each needs the scope of an operation.
 
 use std::{ops::Range, sync::Arc};
 
 use async_trait::async_trait;
 use bytes::Bytes;
-use futures::stream::BoxStream;
-use playhead_model::{AssetId, ThreadId};
+use futures::{
+    StreamExt,
+    stream::{self, BoxStream},
+};
+use playhead_model::{AssetId, RecordingId, ThreadId};
 use serde_json::json;
 
 use crate::{
     About, ApiError, Caller, Code, Input, Operation, Registry, Result,
     observed::observed,
-    operations::{AssetsGet, AssetsUploadVideo, RecordingsList, ThreadsGet, assets},
+    operations::{AssetsGet, AssetsUploadVideo, RecordingsExport, RecordingsGet, RecordingsList, RunsGet, ThreadsGet, assets},
     registry::elsewhere,
 };
 
@@ -47,6 +50,14 @@ pub trait Bundles: Send + Sync {
 }
 
 #[async_trait]
+pub trait RunFiles: Send + Sync {
+    /// Checks the file against its hash. `sha256` is the one that the caller expects.
+    async fn artifact(&self, caller: &Caller, run: RecordingId, id: &str, sha256: Option<&str>) -> Result<Download>;
+    /// Any recording, as a Playwright trace.
+    async fn trace(&self, caller: &Caller, recording: RecordingId) -> Result<Download>;
+}
+
+#[async_trait]
 pub trait Videos: Send + Sync {
     /// Takes `chunks` in place of `about.video_base64`.
     async fn receive(&self, caller: &Caller, about: assets::UploadVideo, chunks: Chunks) -> Result<assets::Uploaded>;
@@ -56,7 +67,15 @@ pub trait Videos: Send + Sync {
 pub(crate) struct Transfers {
     asset_files: Option<Arc<dyn AssetFiles>>,
     bundles: Option<Arc<dyn Bundles>>,
+    run_files: Option<Arc<dyn RunFiles>>,
     videos: Option<Arc<dyn Videos>>,
+}
+
+impl Download {
+    pub fn whole(content_type: &'static str, file_name: String, content: Bytes) -> Self {
+        let length = content.len();
+        Self { content_type, file_name, length, range: None, chunks: stream::iter([Ok(content)]).boxed() }
+    }
 }
 
 impl ByteRange {
@@ -82,6 +101,10 @@ impl Registry {
         self.transfers.bundles = Some(handler);
     }
 
+    pub fn add_run_files(&mut self, handler: Arc<dyn RunFiles>) {
+        self.transfers.run_files = Some(handler);
+    }
+
     pub fn add_videos(&mut self, handler: Arc<dyn Videos>) {
         self.transfers.videos = Some(handler);
     }
@@ -100,6 +123,22 @@ impl Registry {
         caller.check_reaches(None).await?;
         let bundles = self.transfers.bundles.as_ref().ok_or_else(|| elsewhere(&ThreadsGet::SPEC))?;
         observed("threads.bundle", bundles.prepare(caller, thread)).await
+    }
+
+    pub(crate) async fn artifact(&self, caller: &Caller, run: RecordingId, id: &str, sha256: Option<&str>) -> Result<Download> {
+        caller.authorize(&RunsGet::SPEC)?;
+        caller.authorize(&RecordingsGet::SPEC)?;
+        caller.check_reaches(Some(About::Recording(run))).await?;
+        let files = self.transfers.run_files.as_ref().ok_or_else(|| elsewhere(&RunsGet::SPEC))?;
+        observed("runs.artifact", files.artifact(caller, run, id, sha256)).await
+    }
+
+    pub(crate) async fn trace(&self, caller: &Caller, recording: RecordingId) -> Result<Download> {
+        caller.authorize(&RecordingsExport::SPEC)?;
+        caller.authorize(&AssetsGet::SPEC)?;
+        caller.check_reaches(None).await?;
+        let files = self.transfers.run_files.as_ref().ok_or_else(|| elsewhere(&RecordingsExport::SPEC))?;
+        observed("recordings.trace", files.trace(caller, recording)).await
     }
 
     pub(crate) async fn video(

@@ -31,6 +31,8 @@ pub struct AssetDetails {
     pub markup: Option<Vec<Mark>>,
     /// Catalogs before version 6 did not record it.
     pub author: Option<Actor>,
+    /// Of the file as it is stored. Catalogs before version 7 did not record it.
+    pub sha256: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -20,6 +20,7 @@ const MIGRATIONS: &[(&str, &str)] = &[
     ("analytics", include_str!("../migrations/0004_analytics.sql")),
     ("cluster", include_str!("../migrations/0005_cluster.sql")),
     ("viewer", include_str!("../migrations/0006_viewer.sql")),
+    ("runs", include_str!("../migrations/0007_runs.sql")),
 ];
 
 const CONNECTION_WAIT: Duration = Duration::from_secs(10);

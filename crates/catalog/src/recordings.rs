@@ -91,10 +91,7 @@ impl Catalog {
     }
 
     pub async fn recordings_with(&self, listing: &Listing, criteria: &Criteria) -> Result<Vec<RecordingRow>> {
-        let (before_time, before_id) = match listing.after {
-            Some(id) => (self.accepted_at(id, &listing.projects).await?, id.to_string()),
-            None => (Timestamp(i64::MAX), String::new()),
-        };
+        let (before_time, before_id) = self.place_after(listing).await?;
         let permitted = in_projects("project_id", &listing.projects);
         let of_thread = if listing.thread.is_some() { "thread_id = $1" } else { "$1 IS NULL" };
         let current = Item::Recording.is_current("$5");
@@ -134,6 +131,14 @@ impl Catalog {
             self.clock.now()
         );
         query.uncached().all(self.db.reader(), RecordingRow::read).await
+    }
+
+    /// The time and the id that a page's recordings come before.
+    pub(crate) async fn place_after(&self, listing: &Listing) -> Result<(Timestamp, String)> {
+        Ok(match listing.after {
+            Some(id) => (self.accepted_at(id, &listing.projects).await?, id.to_string()),
+            None => (Timestamp(i64::MAX), String::new()),
+        })
     }
 
     /// From the journal, so that a list can go on after a recording that has been erased since.

@@ -8,10 +8,11 @@ use std::{
 use playhead_model::{FileId, ProjectId, Projects, RecordingId, Report, Timestamp};
 
 use crate::{
-    Catalog, LakeTable, RecordingRow, Result, StoredFile,
+    Catalog, LakeTable, RecordingRow, Result, RunRow, StoredFile,
     database::Transaction,
     files::{self, FILE_COLUMNS},
     items::Item,
+    runs::RUN_SOURCE,
     statement::{Row, Statement, in_ids, in_projects, sql},
 };
 
@@ -107,6 +108,11 @@ impl Snapshot {
     pub async fn recordings(&mut self, to: &Narrowing, mut take: impl FnMut(RecordingRow) -> bool) -> Result<()> {
         let query = self.select("* FROM recordings", to);
         query.each(&mut *self.tx, |row| Ok(take(RecordingRow::read(row)?))).await
+    }
+
+    pub async fn runs(&mut self, to: &Narrowing, mut take: impl FnMut(RunRow) -> bool) -> Result<()> {
+        let query = self.select(RUN_SOURCE, to);
+        query.each(&mut *self.tx, |row| Ok(take(RunRow::read(row)?))).await
     }
 
     pub async fn reports(

@@ -3,7 +3,7 @@
 use futures::TryStreamExt;
 use playhead_model::{
     AssetId, AttemptId, BlobId, ChangeKind, ErasureId, EvidenceId, ExportId, FileId, HoldId, Json, KeyId, Origin,
-    ProjectId, Projects, RecordingId, Rejection, RemarkId, ShareId, State, ThreadId, Timestamp, Topic,
+    ProjectId, Projects, RecordingId, Rejection, RemarkId, SeriesId, ShareId, State, ThreadId, Timestamp, Topic,
     diagnostics::ArchiveStatus, json, media::Redaction,
 };
 use serde::de::DeserializeOwned;
@@ -226,7 +226,7 @@ macro_rules! stored_as_integer {
 }
 
 stored_as_text!(String, AttemptId, FileId, KeyId, ProjectId, RecordingId, ThreadId);
-stored_as_text!(AssetId, BlobId, ErasureId, EvidenceId, ExportId, HoldId, RemarkId, ShareId);
+stored_as_text!(AssetId, BlobId, ErasureId, EvidenceId, ExportId, HoldId, RemarkId, SeriesId, ShareId);
 stored_as_text!(CaptureMode, ChangeKind, LakeTable, Rejection, State, Topic);
 stored_as_text!(Action, ArchiveStatus, Audited, Item, Purpose, Redaction, RemarkKind, Scope);
 stored_as_integer!(i64, u32, u64, usize);

@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
-use playhead_model::{Attempt, Json, Outline, Rejection, Topic};
+use playhead_model::{Attempt, Json, Outline, Rejection, Topic, run::Findings};
 
-use crate::{Catalog, Details, Result, Written, attempts, files, statement::sql};
+use crate::{Catalog, Details, Result, Written, attempts, files, runs, statement::sql};
 
 /// How long a rejected upload can still be opened for another try.
 pub const REJECTED_KEY_LIFE: Duration = Duration::from_secs(72 * 3600);
@@ -17,6 +17,7 @@ pub struct IndexedRecording {
     pub event_count: usize,
     pub payload_bytes: usize,
     pub details: Details,
+    pub run: Option<Findings>,
 }
 
 impl Catalog {
@@ -62,7 +63,7 @@ impl Catalog {
         // Rows are locked in one order, so that two indexers with overlapping batches cannot deadlock.
         let mut recordings = recordings.to_vec();
         recordings.sort_by_key(|recording| recording.attempt.recording);
-        for IndexedRecording { attempt, outline, user_agent, event_count, payload_bytes, details } in &recordings {
+        for IndexedRecording { attempt, outline, user_agent, event_count, payload_bytes, details, run } in &recordings {
             let update = sql!(
                 "UPDATE recordings SET state = 'indexed', outline = $3, user_agent = $4, event_count = $5, payload_bytes = $6,
                      policy_version = $7, attempt_id = $2, next_attempt_id = NULL, started_at = $8, indexed_at = $9
@@ -91,6 +92,9 @@ impl Catalog {
                 Json::of(&details.report)
             );
             insert.execute(&mut *tx).await?;
+            if let Some(findings) = run {
+                runs::store_findings(&mut tx, attempt.recording, findings).await?;
+            }
             if details.report.policy_version > 0 {
                 self.retire_other_attempts(&mut tx, attempt).await?;
             }

@@ -11,3 +11,5 @@ mod object;
 pub mod packed;
 pub mod public_key;
 pub mod rrweb;
+pub mod run;
+pub mod trace;

@@ -160,6 +160,6 @@ impl Reading {
             EventType::Replay => coverage(*channel, status, detail),
             _ => coverage(*channel, "unavailable", lack),
         };
-        EventType::ALL.iter().map(of_channel).collect()
+        EventType::CAPTURED.iter().map(of_channel).collect()
     }
 }

@@ -6,7 +6,7 @@ use arrow::array::{
     ArrayRef, Float64Array, Int64Array, RecordBatch, StringViewArray, StringViewBuilder, TimestampMicrosecondArray,
 };
 use playhead_catalog::{Details, IndexedRecording, LakeTable};
-use playhead_formats::facts;
+use playhead_formats::{facts, run};
 use playhead_model::{Attempt, Event, EventType, Invalid, Recording, Report, Timestamp, json::Tape};
 use playhead_redact::Sanitized;
 
@@ -43,6 +43,7 @@ impl Prepared {
             event_count: recording.events.len(),
             payload_bytes: recording.payload_bytes(),
             details: Details { environment: recording.environment.clone(), report: report.clone() },
+            run: run::findings(recording),
         };
         Ok(Self {
             indexed,

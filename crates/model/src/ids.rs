@@ -72,6 +72,7 @@ id_types!(
     ProjectId,
     RecordingId,
     RemarkId,
+    SeriesId,
     ShareId,
     ThreadId
 );

@@ -16,6 +16,7 @@ mod period;
 mod recording;
 mod redaction;
 pub mod rrweb;
+pub mod run;
 mod schemas;
 mod thread;
 mod time;
@@ -24,7 +25,7 @@ pub use access::{Grant, Projects, Role};
 pub use change::{Change, ChangeKind, Cursor};
 pub use ids::{
     AssetId, AttemptId, BlobId, ErasureId, EvidenceId, ExportId, FileId, HoldId, KeyId, ProjectId, RecordingId,
-    RemarkId, ShareId, ThreadId,
+    RemarkId, SeriesId, ShareId, ThreadId,
 };
 pub use invalid::{Fault, Invalid};
 pub use json::{Json, Text};

@@ -22,6 +22,9 @@ pub const ASSETS_PER_THREAD: usize = 500;
 pub const ARCHIVES_PER_THREAD: usize = 20;
 pub const ANNOTATIONS_PER_THREAD: usize = 100;
 
+pub const ASSERTIONS_PER_RUN: usize = 100;
+pub const RUNS_COMPARED: usize = 100;
+
 pub const VIDEO_BYTES: usize = 40 * MIB;
 pub const IMAGE_BYTES: usize = 10 * MIB;
 /// Encoding an image again can make it larger than it came.
@@ -50,10 +53,11 @@ pub struct RecordingLimits {
     pub bytes: usize,
     /// Whether the limits on nodes and key lengths apply. The tools that write imported files know nothing of them.
     pub bounds_json: bool,
+    pub takes_run_events: bool,
 }
 
 impl RecordingLimits {
-    pub const UPLOAD: Self = Self { duration_ms: 300_000, events: 50_000, bytes: 16 * MIB, bounds_json: true };
+    pub const UPLOAD: Self = Self { duration_ms: 300_000, events: 50_000, bytes: 16 * MIB, bounds_json: true, takes_run_events: false };
     pub const IMPORT: Self =
-        Self { duration_ms: 24 * 3_600_000, events: 1_000_000, bytes: 256 * MIB, bounds_json: false };
+        Self { duration_ms: 24 * 3_600_000, events: 1_000_000, bytes: 256 * MIB, bounds_json: false, takes_run_events: true };
 }

@@ -1,4 +1,5 @@
-//! What leaves Playhead, and what ends in it: exports and bundles and their checks; retention and erasure.
+//! What leaves Playhead, and what ends in it: exports, bundles and their checks; runs and their reports;
+//! retention and erasure.
 //!
 //! No name in a folder or a bundle comes from recorded content, and a check opens no path that either names.
 //! No receipt is issued for a store that was not read again.
@@ -8,6 +9,7 @@ mod checksums;
 mod erasure;
 mod folder;
 mod retention;
+mod runs;
 mod verify;
 
 use std::sync::Arc;
@@ -27,6 +29,7 @@ use playhead_api::{
 use playhead_catalog::{Action, Audited, Catalog};
 use playhead_lake::Lake;
 use playhead_model::media::Rendition;
+pub use runs::Runs;
 pub use verify::{Finding, Problem, Signature, Verdict, bundle_warnings, verify, verify_folder};
 
 pub struct Exporter {

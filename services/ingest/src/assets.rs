@@ -52,6 +52,7 @@ impl Handler<AssetsUpload> for FileIngest {
             duration_ms: None,
             recording_frame: input.recording_frame,
             markup: input.markup,
+            sha256: Some(hex::encode(ring::digest::digest(&SHA256, &image.bytes))),
             author: Some(caller.actor()),
         };
         let (id, replaces) = (AssetId::generate(), input.replaces_asset_id);
@@ -105,7 +106,8 @@ impl FileIngest {
         self.throttle.admit(thread.project_id, writer.blob().bytes).await?;
         writer.finish().await.map_err(not_stored)?;
 
-        let digest = self.catalog.hasher("video").add(Json::of(&about).as_bytes()).add(sum.finish()).digest();
+        let sum = sum.finish();
+        let digest = self.catalog.hasher("video").add(Json::of(&about).as_bytes()).add(sum).digest();
         let write = about.addition().to::<AssetsUploadVideo>(thread, caller, digest);
         let details = AssetDetails {
             rendition: Rendition::TabVideo,
@@ -116,6 +118,7 @@ impl FileIngest {
             duration_ms: Some(about.duration_ms),
             recording_frame: None,
             markup: None,
+            sha256: Some(hex::encode(sum)),
             author: Some(caller.actor()),
         };
         let engine = current_engine(&self.catalog, thread.project_id).await?;

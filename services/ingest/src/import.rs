@@ -16,6 +16,7 @@ use serde_json::json;
 
 use crate::{
     Ingest,
+    screenshots::Screenshots,
     upload::{Way, content_digest},
 };
 
@@ -42,7 +43,8 @@ impl Handler<RecordingsImport> for Ingest {
             }
             Ok::<_, playhead_model::Invalid>(imported)
         });
-        let Imported { format, mut recording } = read.await??;
+        let Imported { format, mut recording, screenshots } = read.await??;
+        let screenshots = Screenshots::of(&recording, screenshots);
         recording.outline.tags.0.extend(input.tags.0);
         recording.outline.tags.validate()?;
         recording.outline.check_video()?;
@@ -54,7 +56,8 @@ impl Handler<RecordingsImport> for Ingest {
         let idempotency_key = KeyId::generate().to_string();
         let upload =
             Upload { thread_id: thread.id, revision: None, idempotency_key, subject_id: input.subject_id, recording };
-        self.upload(caller, &thread, upload, Way::Import).await
+        let uploaded = self.upload(caller, &thread, upload, Way::Import).await?;
+        self.files.add_screenshots(caller, uploaded, screenshots).await
     }
 }
 

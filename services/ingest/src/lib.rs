@@ -6,6 +6,8 @@ mod archives;
 mod assets;
 mod import;
 mod retry;
+mod runs;
+mod screenshots;
 mod throttle;
 mod upload;
 
@@ -15,7 +17,7 @@ use playhead_api::{
     ApiError, Registry, Result,
     operations::{
         AssetsUpload, AssetsUploadVideo, DiagnosticsBegin, DiagnosticsFinalize, DiagnosticsPutChunk, RecordingsImport,
-        RecordingsRetry, RecordingsUpload,
+        RecordingsRetry, RecordingsUpload, RunsStart, RunsUpload,
     },
 };
 use playhead_catalog::Catalog;
@@ -28,6 +30,8 @@ pub use throttle::Throttle;
 pub struct Ingest {
     pub catalog: Catalog,
     pub log: Arc<dyn Log>,
+    /// For the screenshots of a trace.
+    pub files: FileIngest,
     pub throttle: Throttle,
 }
 
@@ -37,9 +41,12 @@ impl Ingest {
         registry.add::<RecordingsUpload>(&ingest);
         registry.add::<RecordingsImport>(&ingest);
         registry.add::<RecordingsRetry>(&ingest);
+        registry.add::<RunsStart>(&ingest);
+        registry.add::<RunsUpload>(&ingest);
     }
 }
 
+#[derive(Clone)]
 pub struct FileIngest {
     pub catalog: Catalog,
     pub vault: Vault,

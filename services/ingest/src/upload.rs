@@ -8,7 +8,7 @@ use playhead_api::{
 use playhead_catalog::{Accepted, Admission, Catalog, Digest, Error, Refusal, ThreadRow, Upload};
 use playhead_formats::packed;
 use playhead_log::Payload;
-use playhead_model::{Attempt, DataKey, Json, Outline, ProjectId, Recording, State, Topic, limits::RecordingLimits};
+use playhead_model::{Attempt, DataKey, EventType, Json, Outline, ProjectId, Recording, State, Topic, limits::RecordingLimits};
 use playhead_redact::Engine;
 use playhead_runtime::{compute, fail_point};
 
@@ -19,6 +19,8 @@ pub(crate) enum Way {
     Upload,
     /// A repeat is answered, not refused, and a video may be missing.
     Import,
+    /// As an import, of a run that was started.
+    Run,
 }
 
 struct Prepared {
@@ -45,6 +47,10 @@ impl Ingest {
         way: Way,
     ) -> Result<Uploaded> {
         let (catalog, owner, project) = (self.catalog.clone(), caller.clone(), thread.project_id);
+        let has_run_events = input.recording.events.iter().any(|event| event.kind == EventType::Run);
+        if way != Way::Run && has_run_events && catalog.started_run(input.recording.id).await?.is_some() {
+            return Err(Refusal::Conflict("this id is that of a run, which only runs.upload takes").into());
+        }
         let engine = current_engine(&catalog, project).await?;
         tracing::debug!(recording = %input.recording.id, %project, "received a recording");
         let prepared = compute(move || prepare(&catalog, &engine, &owner, project, input, way)).await??;
@@ -54,7 +60,7 @@ impl Ingest {
             Err(error) => Err(error),
         };
         let Accepted { mut recording, thread } = match accepted {
-            Err(Error::Refused(Refusal::RecordingExists { twin_thread: Some(thread) })) if way == Way::Import => {
+            Err(Error::Refused(Refusal::RecordingExists { twin_thread: Some(thread) })) if way != Way::Upload => {
                 if let Some(subject) = &prepared.upload.subject {
                     self.catalog.add_subject(prepared.upload.recording, subject).await?;
                 }
@@ -140,7 +146,7 @@ fn prepare(
         event_count: recording.events.len(),
         payload_bytes: recording.payload_bytes(),
         content,
-        is_import: way == Way::Import,
+        is_import: way != Way::Upload,
         subject: input.subject_id.as_ref().map(|subject| catalog.subject(project, subject)),
     };
     Ok(Prepared { upload, payload: Payload::raw(recording), outline })

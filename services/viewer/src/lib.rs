@@ -21,6 +21,8 @@ const PAGES: &[&str] = &[
     "/threads/{id}",
     "/recordings",
     "/recordings/{id}",
+    "/runs",
+    "/runs/{id}/artifacts/{artifact}",
     "/sql",
     "/settings",
     "/settings/{name}",

@@ -1,4 +1,4 @@
-//! Files that are streamed: an asset and a bundle out, a video in.
+//! Files that are streamed: assets, bundles, artifacts and traces out, a video in.
 
 use std::sync::Arc;
 
@@ -36,6 +36,19 @@ pub(super) async fn asset(State(api): State<Api>, Path(id): Path<String>, reques
 pub(super) async fn bundle(State(api): State<Api>, Path(id): Path<String>, request: Parts) -> Result<Response> {
     let caller = api.caller(&request).await?;
     Ok(send(api.registry.bundle(&caller, parse("threadId", &id)?).await?, "attachment", caller))
+}
+
+pub(super) async fn artifact(State(api): State<Api>, Path((run, id)): Path<(String, String)>, request: Parts) -> Result<Response> {
+    let caller = api.caller(&request).await?;
+    let mut query = url::form_urlencoded::parse(request.uri.query().unwrap_or_default().as_bytes());
+    let sha256 = query.find(|(name, _)| name == "sha256").map(|(_, hash)| hash.into_owned());
+    let download = api.registry.artifact(&caller, parse("runId", &run)?, &id, sha256.as_deref()).await?;
+    Ok(send(download, "attachment", caller))
+}
+
+pub(super) async fn trace(State(api): State<Api>, Path(id): Path<String>, request: Parts) -> Result<Response> {
+    let caller = api.caller(&request).await?;
+    Ok(send(api.registry.trace(&caller, parse("recordingId", &id)?).await?, "attachment", caller))
 }
 
 /// The body is the file, and the query has the other fields of `assets.uploadVideo`.

@@ -222,6 +222,7 @@ impl From<AssetRow> for Asset {
             recording_frame,
             markup,
             author,
+            sha256: _,
         } = row.details;
         Self {
             id: row.id,

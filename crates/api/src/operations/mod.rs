@@ -14,6 +14,7 @@ pub mod projects;
 pub mod quotas;
 pub mod recordings;
 pub mod retention;
+pub mod runs;
 pub mod search;
 pub mod shares;
 pub mod sql;
@@ -148,7 +149,7 @@ operations! {
 
     /// Adds a recording to a thread. The answer comes once it is durable.
     RecordingsUpload: uploads::Upload => uploads::Uploaded = write("recordings.upload", WRITERS).up_to(20 * MIB);
-    /// Makes a recording of a Recording v1, rrweb or HAR file, which is the body.
+    /// Makes a recording of a Recording v1, rrweb, HAR or Playwright trace file, which is the body.
     RecordingsImport: uploads::Import => uploads::Uploaded = write("recordings.import", WRITERS)
         .needing(Scopes::OwnOr(&["recordings.upload"]))
         .up_to(playhead_formats::import::FILE_BYTES);
@@ -182,9 +183,28 @@ operations! {
     RecordingsExport: recordings::Get => recordings::Export = read("recordings.export", READERS)
         .needing(Scopes::OwnAnd("threads.get"))
         .for_agents();
-    /// Runs read-only SQL. The tables are events, console, network, activity, performance, vitals, recordings, coverage
-    /// and redactions; DESCRIBE gives a table's columns.
+    /// Runs read-only SQL. The tables are events, console, network, activity, performance, vitals, recordings,
+    /// coverage, redactions and runs; DESCRIBE gives a table's columns.
     SqlQuery: sql::Query => sql::Answer = read("sql.query", &[Analyst]).for_agents();
+
+    /// Begins an agent's run, and fixes its goal. The project needs retention periods and a viewer key of its own.
+    RunsStart: runs::Start => runs::Started = write("runs.start", WRITERS);
+    /// Stores a started run. The body is a Recording with run events, or a Playwright trace that holds one.
+    RunsUpload: runs::Upload => uploads::Uploaded = write("runs.upload", WRITERS)
+        .needing(Scopes::OwnOr(&["runs.start"]))
+        .up_to(playhead_formats::import::FILE_BYTES);
+    /// Ends a run once its files are sent, and gives its outcome to the key that started it.
+    RunsFinish: runs::Finish => runs::Finished = write("runs.finish", WRITERS).needing(Scopes::OwnOr(&["runs.start"]));
+    /// Agent runs with their outcomes and measures, newest first.
+    RunsList: runs::List => runs::Listed = read("runs.list", READERS).for_agents();
+    /// A run with its assertions, its layout shifts and the manifest of its artifacts.
+    RunsGet: runs::Get => runs::Detail = read("runs.get", READERS).for_agents();
+    /// Success rate and latency by agent, and whether failures recur. It refuses runs that are not alike.
+    RunsCompare: runs::Compare => runs::Comparison = read("runs.compare", READERS)
+        .needing(Scopes::OwnOr(&["runs.list"]))
+        .for_agents();
+    /// A comparison as one HTML page. It shows and links only cleared artifacts whose hashes it has checked.
+    RunsReport: runs::Report => runs::Reported = read("runs.report", READERS).needing(Scopes::OwnAnd("assets.get"));
 
     /// Sends a rejected recording through the pipeline again, while its key lives. Any other is left as it is.
     RecordingsRetry: recordings::Get => recordings::Summary = write("recordings.retry", ADMIN_ONLY);

@@ -38,6 +38,7 @@ impl Catalog {
                     + (SELECT count(*) FROM remarks WHERE id IN {packets})
                     + (SELECT count(*) FROM recordings WHERE id IN {recordings})
                     + (SELECT count(*) FROM recording_details WHERE recording_id IN {recordings})
+                    + (SELECT count(*) FROM runs WHERE recording_id IN {recordings})
                     + (SELECT count(*) FROM assets WHERE id IN {assets})
                     + (SELECT count(*) FROM archives WHERE id IN {archives})
                     + (SELECT count(*) FROM chunks WHERE archive_id IN {archives}) AS row_count,

@@ -62,7 +62,7 @@ pub fn of(recording: &Recording) -> Vec<Row<'_>> {
                 }
                 row.action = Some(action.into());
             }
-            EventType::Replay => {}
+            EventType::Replay | EventType::Run => {}
         }
         rows.push(row);
     }

@@ -11,20 +11,22 @@ use serde_json::json;
 use super::bodies::Body;
 use crate::object::Object;
 
-pub(super) struct Entry<'a> {
-    pub(super) entry: Value<'a>,
-    pub(super) request: Value<'a>,
-    pub(super) id: String,
+pub(crate) struct Entry<'a> {
+    pub(crate) entry: Value<'a>,
+    pub(crate) request: Value<'a>,
+    pub(crate) id: String,
+    /// What is said of a body that the entry does not hold.
+    pub(crate) lack: &'static str,
 }
 
 /// Each event, and how long after the request's start it came.
-pub(super) struct Phases {
-    pub(super) events: Vec<(f64, Json)>,
+pub(crate) struct Phases {
+    pub(crate) events: Vec<(f64, Json)>,
     pub(super) lacks_a_body: bool,
 }
 
 impl<'a> Entry<'a> {
-    pub(super) fn phases(&self) -> Phases {
+    pub(crate) fn phases(&self) -> Phases {
         let marks = Marks::of(self.entry.get("timings"));
         let duration = self.entry.get("time").and_then(number).filter(|ms| *ms >= 0.0).or(marks.total);
         let (sent, received) = (Body::of(self.request.get("postData")), Body::of(self.response("content")));
@@ -38,7 +40,7 @@ impl<'a> Entry<'a> {
         Phases { events, lacks_a_body }
     }
 
-    pub(super) fn header(&self, wanted: &str) -> Option<Value<'a>> {
+    pub(crate) fn header(&self, wanted: &str) -> Option<Value<'a>> {
         header_in(self.request.get("headers"), wanted)
     }
 
@@ -101,7 +103,7 @@ impl<'a> Entry<'a> {
             self.response("content").and_then(|it| number(it.get("size")?)).is_some_and(|size| size > 0.0);
         let event = match body {
             Body::Absent if has_content => {
-                with_body(event, "responseBody", body).with("bodyOmitted", "not in the HAR file")
+                with_body(event, "responseBody", body).with("bodyOmitted", self.lack)
             }
             body => with_body(event, "responseBody", body),
         };

@@ -7,7 +7,8 @@ mod read;
 mod write;
 
 pub use bodies::without_unreadable_bodies;
-pub(crate) use read::read;
+pub(crate) use entry::Entry;
+pub(crate) use read::{read, start_of};
 pub use write::to_har;
 
 #[cfg(test)]

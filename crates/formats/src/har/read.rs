@@ -55,7 +55,7 @@ impl Reading {
         let start =
             start_of(entry).ok_or_else(|| Invalid::value("must be an ISO date-time").within("startedDateTime"))?;
         self.entries += 1;
-        let entry = Entry { entry, request, id: self.entries.to_string() };
+        let entry = Entry { entry, request, id: self.entries.to_string(), lack: "not in the HAR file" };
         if self.user_agent.is_none() {
             self.user_agent = entry.header("user-agent").and_then(Value::as_str).map(String::from);
         }
@@ -92,7 +92,7 @@ impl Reading {
         self.tools.sort_by_key(|(name, _)| *name);
         let environment = Object::default().with("source", "har").with("userAgent", &self.user_agent);
         let environment = self.tools.iter().fold(environment, |object, (name, tool)| object.with(name, tool));
-        let coverage = EventType::ALL.iter().map(|channel| self.coverage(*channel)).collect();
+        let coverage = EventType::CAPTURED.iter().map(|channel| self.coverage(*channel)).collect();
         self.timeline.finish(self.requests.iter().map(|request| request.2.as_str()), coverage, environment.finish())
     }
 
@@ -112,7 +112,7 @@ impl Reading {
 }
 
 /// Also takes the offsets `+0100` and `+01`, which some proxies write.
-fn start_of(value: Value<'_>) -> Option<f64> {
+pub(crate) fn start_of(value: Value<'_>) -> Option<f64> {
     let text = value.get_str("startedDateTime")?;
     let time =
         DateTime::parse_from_rfc3339(&text).or_else(|_| DateTime::parse_from_str(&text, "%Y-%m-%dT%H:%M:%S%.f%#z"));

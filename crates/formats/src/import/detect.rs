@@ -9,7 +9,7 @@ use playhead_model::{
 use super::Format;
 use crate::rrweb::Layout;
 
-const KNOWN: &str = "a Recording v1, rrweb events or a HAR file";
+const KNOWN: &str = "a Recording v1, rrweb events, a HAR file or a Playwright trace";
 
 pub(super) fn format_of(text: &Bytes) -> Result<Format, Invalid> {
     let start = text.len() - text.trim_ascii_start().len();

@@ -9,7 +9,7 @@ use playhead_model::{Invalid, Json, Recording, limits::RecordingLimits};
 pub use text::to_utf8;
 pub(crate) use timeline::{Timeline, coverage};
 
-use crate::{har, packed, rrweb};
+use crate::{har, packed, rrweb, trace};
 
 /// Indentation and UTF-16 make a file larger than the recording in it.
 pub const FILE_BYTES: usize = 2 * RecordingLimits::IMPORT.bytes;
@@ -19,6 +19,7 @@ pub enum Format {
     Recording,
     Rrweb(rrweb::Layout),
     Har,
+    Trace,
 }
 
 impl Format {
@@ -27,6 +28,7 @@ impl Format {
             Self::Recording => "recording",
             Self::Rrweb(_) => "rrweb replay",
             Self::Har => "HAR file",
+            Self::Trace => "Playwright trace",
         }
     }
 }
@@ -36,9 +38,11 @@ pub struct Imported {
     pub format: Format,
     /// Only a Recording file has an id of its own. Any other gets the same placeholder.
     pub recording: Recording,
+    /// A trace's, in the order of the recording's `screenshot` events.
+    pub screenshots: Vec<Bytes>,
 }
 
-/// A file's content as UTF-8, and its format.
+/// A file's format, and its content: UTF-8, unless it is a trace.
 pub struct Opened {
     pub format: Format,
     text: Bytes,
@@ -46,7 +50,11 @@ pub struct Opened {
 
 impl Opened {
     pub fn new(file: Bytes) -> Result<Self, Invalid> {
-        let text = to_utf8(file)?;
+        let file = text::decompressed(file)?;
+        if trace::is_zip(&file) {
+            return Ok(Self { format: Format::Trace, text: file });
+        }
+        let text = text::decoded(file)?;
         Ok(Self { format: detect::format_of(&text)?, text })
     }
 
@@ -58,6 +66,7 @@ impl Opened {
             }
             Format::Rrweb(_) => rrweb::read(&self.text),
             Format::Har => har::read(&self.text),
+            Format::Trace => Ok(trace::read(self.text.clone())?.0),
         }
     }
 
@@ -69,7 +78,11 @@ impl Opened {
 
 pub fn read(file: Bytes) -> Result<Imported, Invalid> {
     let opened = Opened::new(file)?;
-    Ok(Imported { format: opened.format, recording: opened.to_recording()? })
+    let (recording, screenshots) = match opened.format {
+        Format::Trace => trace::read(opened.text)?,
+        _ => (opened.to_recording()?, Vec::new()),
+    };
+    Ok(Imported { format: opened.format, recording, screenshots })
 }
 
 #[cfg(test)]

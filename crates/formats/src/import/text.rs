@@ -12,12 +12,20 @@ use crate::compression::Compression;
 const COMPRESSION_LAYERS: usize = 2;
 const UTF8_MARK: &[u8] = b"\xef\xbb\xbf";
 
-pub fn to_utf8(mut file: Bytes) -> Result<Bytes, Invalid> {
+pub(super) fn decompressed(mut file: Bytes) -> Result<Bytes, Invalid> {
     for _ in 0..COMPRESSION_LAYERS {
         if let Some(compression) = Compression::of(&file) {
             file = compression.decompress(&file, FILE_BYTES)?.into();
         }
     }
+    Ok(file)
+}
+
+pub fn to_utf8(file: Bytes) -> Result<Bytes, Invalid> {
+    decoded(decompressed(file)?)
+}
+
+pub(super) fn decoded(file: Bytes) -> Result<Bytes, Invalid> {
     // JSON starts with an ASCII character, so a zero byte beside it shows UTF-16 even without a mark.
     let mut text = match *file {
         [b'P', b'K', 3, 4, ..] => {

@@ -27,6 +27,12 @@ impl Timeline {
         self.0.is_empty()
     }
 
+    /// The times of the first event and of the last.
+    pub(crate) fn span(&self) -> Option<(f64, f64)> {
+        let times = || self.0.iter().map(|event| event.0);
+        times().reduce(f64::min).zip(times().reduce(f64::max))
+    }
+
     /// The first of `pages` that is an http(s) URL becomes the recording's.
     pub(crate) fn finish<'a>(
         mut self,

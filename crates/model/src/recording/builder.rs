@@ -6,6 +6,7 @@ use crate::{
     json::Unchecked,
     limits::{self, RecordingLimits},
     rrweb::is_full_snapshot,
+    run::RunEvent,
 };
 
 /// Checks each event as it comes, so that bad input is refused before the rest is read.
@@ -35,6 +36,10 @@ impl RecordingBuilder {
         Invalid::unless(in_order, "atMs", || "must not be before that of the previous event".into())?;
         let data =
             data.check(self.limits, |data| is_full_snapshot(kind, data)).map_err(|invalid| invalid.within("data"))?;
+        if kind == EventType::Run {
+            Invalid::unless(self.limits.takes_run_events, "type", || "may be run only in a run or an import".into())?;
+            RunEvent::parse(&data).map_err(|invalid| invalid.within("data"))?;
+        }
         self.events.push(Event { seq: index as u32, at_ms, kind, data });
         Ok(())
     }

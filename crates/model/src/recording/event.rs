@@ -11,7 +11,14 @@ named_enum! {
         Network = "network",
         Performance = "performance",
         Replay = "replay",
+        /// What an agent or its harness did. The data is a [`crate::run::RunEvent`].
+        Run = "run",
     }
+}
+
+impl EventType {
+    /// The channels of a page, of which every recording says how much it has.
+    pub const CAPTURED: &[Self] = &[Self::Activity, Self::Console, Self::Network, Self::Performance, Self::Replay];
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]

@@ -1,6 +1,9 @@
 //! JSON of any shape: what each value is named, by its key, its neighbours or its parents.
 
-use playhead_model::json::{Kind, Value};
+use playhead_model::{
+    json::{Kind, Value},
+    run,
+};
 
 use super::neighbours::{Member, class_of_key_part, is_list_of_rows, person_by};
 use crate::{
@@ -14,11 +17,13 @@ use crate::{
 
 /// Fields whose few possible words the readers of an event rely on.
 const FIXED_WORDS: &[&str] = &["phase", "level", "source", "method", "entryType", "resourceType"];
+const RUN_WORDS: &[&str] = &["kind", "status", "claim", "ending", "cause", "executor", "criticality"];
+const PAGE_TEXT_IN_RUNS: &[&str] = &["label", "selector", "observed", "error"];
 const MEMBERS_OF_A_TABLE: usize = 16;
 const OMITTED: Treatment = Treatment::Replace { rule: Rule::NetworkBodies, json: "\"[omitted]\"" };
 
 pub(crate) fn visit<'v>(root: Value<'v>, rules: &Ruleset, add: &mut impl FnMut(Value<'v>, Treatment)) {
-    JsonWalk { rules, omits_bodies: false, masks_text: false, add }.value(root, Context::default());
+    JsonWalk { rules, omits_bodies: false, masks_text: false, of_run: false, add }.value(root, Context::default());
 }
 
 pub(super) struct JsonWalk<'a, Add> {
@@ -26,6 +31,8 @@ pub(super) struct JsonWalk<'a, Add> {
     pub(super) omits_bodies: bool,
     /// For events that describe the page's elements in shapes of their own.
     pub(super) masks_text: bool,
+    /// A run's event has page text under other keys, and words that its verdict is read from.
+    pub(super) of_run: bool,
     pub(super) add: Add,
 }
 
@@ -120,10 +127,14 @@ impl<'v, Add: FnMut(Value<'v>, Treatment)> JsonWalk<'_, Add> {
         if self.omits_bodies && value.kind() != Kind::Number && is_body(&name) {
             return (self.add)(value, OMITTED);
         }
-        if self.masks_text
-            && value.literal().is_some()
-            && (matches!(&*name, "textContent" | "innerText") || is_readable_attribute(&name))
-        {
+        if self.of_run && RUN_WORDS.contains(&&*name) && value.literal().is_some_and(run::is_fixed_word) {
+            return;
+        }
+        let is_page_text = || match self.of_run {
+            true => PAGE_TEXT_IN_RUNS.contains(&&*name),
+            false => matches!(&*name, "textContent" | "innerText") || is_readable_attribute(&name),
+        };
+        if self.masks_text && value.literal().is_some() && is_page_text() {
             return (self.add)(value, Treatment::mask_words(Rule::MaskText));
         }
         let own = by_neighbours.or_else(|| self.rules.classify(&name, Place::Key));

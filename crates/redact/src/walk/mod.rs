@@ -31,6 +31,11 @@ impl Walk<'_, '_> {
         match kind {
             Some(EventType::Replay) if root.kind() == Kind::Object => self.replay(root),
             Some(EventType::Activity) if root.kind() == Kind::Object => self.activity(root),
+            // These name elements without their place in the page, so no selector can be tried on them.
+            Some(EventType::Performance | EventType::Run) => {
+                let (masks_text, of_run) = (self.privacy.mask_text || self.has_selectors(), kind == Some(EventType::Run));
+                json::JsonWalk { masks_text, of_run, ..self.json(false) }.root(root)
+            }
             _ => self.json(kind == Some(EventType::Network)).root(root),
         }
     }
@@ -74,6 +79,6 @@ impl Walk<'_, '_> {
         let add = move |value: Value<'_>, treatment| {
             slots.add(value, treatment, false);
         };
-        json::JsonWalk { rules: self.rules, omits_bodies, masks_text: false, add }
+        json::JsonWalk { rules: self.rules, omits_bodies, masks_text: false, of_run: false, add }
     }
 }

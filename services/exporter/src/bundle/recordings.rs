@@ -36,6 +36,7 @@ impl Bundler {
         out.end()?;
 
         let channels = EventType::ALL.iter().map(|kind| (kind.as_str(), Some(*kind), sizes[*kind as usize]));
+        let channels = channels.filter(|(_, kind, size)| *size > 0 || *kind != Some(EventType::Run));
         for (name, kind, size) in [("timeline", None, all)].into_iter().chain(channels).collect::<Vec<_>>() {
             out.begin(&format!("recordings/{}/{name}.jsonl", row.id), size, Content::Text)?;
             self.each_event(row, kind, |event| out.write(line(&mut text, event))).await?;

@@ -54,7 +54,7 @@ pub(super) fn coverage(recordings: &[RecordingRow]) -> Result<RecordBatch> {
     for recording in recordings {
         let reported = &recording.outline.coverage;
         let silent =
-            EventType::ALL.iter().filter(|kind| reported.iter().all(|it| it.channel.to_str() != kind.as_str()));
+            EventType::CAPTURED.iter().filter(|kind| reported.iter().all(|it| it.channel.to_str() != kind.as_str()));
         let silent =
             silent.map(|kind| Coverage { channel: kind.as_str().into(), status: UNREPORTED.into(), detail: None });
         rows.extend(reported.iter().cloned().chain(silent).map(|entry| (recording, entry)));

@@ -16,6 +16,7 @@ use super::{
     catalog_rows::{coverage, recordings, redactions},
     errors::passing,
     narrowing,
+    run_rows::runs,
     scope::Scope,
 };
 
@@ -26,6 +27,7 @@ pub(super) enum Content {
     Recordings,
     Coverage,
     Redactions,
+    Runs,
 }
 
 #[derive(Debug)]
@@ -50,6 +52,7 @@ impl CatalogTable {
             Content::Recordings => recordings(&[]),
             Content::Coverage => coverage(&[]),
             Content::Redactions => redactions(&[]),
+            Content::Runs => runs(&[]),
         };
         Ok(Self { scope, content, schema: empty?.schema() })
     }
@@ -86,6 +89,10 @@ impl TableProvider for CatalogTable {
         let batches = if let Content::Redactions = self.content {
             let mut batches = self.batches(redactions, &columns);
             snapshot.reports(&narrowed, |row| batches.add(row)).await.map_err(passing)?;
+            batches.finish()
+        } else if let Content::Runs = self.content {
+            let mut batches = self.batches(runs, &columns);
+            snapshot.runs(&narrowed, |row| batches.add(row)).await.map_err(passing)?;
             batches.finish()
         } else {
             let convert = if let Content::Coverage = self.content { coverage } else { recordings };

@@ -11,6 +11,7 @@ mod lake_scan;
 mod limits;
 mod narrowing;
 mod portable;
+mod run_rows;
 mod scope;
 mod session;
 mod statement;

@@ -47,6 +47,7 @@ const TABLES: &[(&str, Source)] = &[
     ("performance", Source::Channel("name value entry_type")),
     ("recordings", Source::Catalog(Content::Recordings)),
     ("redactions", Source::Catalog(Content::Redactions)),
+    ("runs", Source::Catalog(Content::Runs)),
     ("vitals", Source::Marked("vital:name vital_value:value rating")),
 ];
 

@@ -1,0 +1,28 @@
+//! Playwright's `trace.zip`, in and out.
+//!
+//! No line of a trace is kept as it is. Reading takes the known fields into the usual events, where redaction knows
+//! them, and writing makes a new trace from those. So logs, sources, arguments and attachments cannot slip through.
+
+mod archive;
+mod calls;
+mod mirror;
+mod read;
+mod requests;
+mod snapshots;
+mod write;
+
+pub(crate) use read::read;
+pub use write::{Frame, write};
+
+/// Playwright 1.38 wrote the first, and 1.66 writes the last.
+const VERSIONS: std::ops::RangeInclusive<i64> = 6..=10;
+
+/// A Recording with a run's own events, which a harness adds to a trace.
+const RUN_ENTRY: &str = "playhead-run.json";
+
+pub(crate) fn is_zip(file: &[u8]) -> bool {
+    file.starts_with(b"PK\x03\x04")
+}
+
+#[cfg(test)]
+mod tests;
