@@ -4,7 +4,10 @@ use anyhow::{Context, Result};
 use bytes::Bytes;
 use playhead_api::{
     ApiError, Code,
-    operations::{KeysCreate, KeysList, Nothing, RetentionGet, RetentionSet, ThreadsCreate, ThreadsList, keys, projects, recordings::Summary, retention, threads},
+    operations::{
+        KeysCreate, KeysList, Nothing, RetentionGet, RetentionSet, ThreadsCreate, ThreadsList, keys, projects,
+        recordings::Summary, retention, threads,
+    },
 };
 use playhead_formats::{compression::Compression, import};
 use playhead_model::{Clock, Json, Period, Role};

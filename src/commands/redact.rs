@@ -59,7 +59,10 @@ fn redact(engine: &Engine, path: &Path, keeps_format: bool) -> Result<String> {
         }
         return Ok(har.as_str().into());
     }
-    ensure!(!keeps_format || file.format != Format::Trace, "a trace is no text; import it, and save it with `playhead trace`");
+    ensure!(
+        !keeps_format || file.format != Format::Trace,
+        "a trace is no text; import it, and save it with `playhead trace`"
+    );
     let sanitized = engine.sanitize(file.to_recording()?)?;
     Ok(match file.format {
         Format::Rrweb(layout) if keeps_format => rrweb::write(sanitized.recording(), layout),

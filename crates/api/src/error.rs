@@ -61,7 +61,9 @@ impl Code {
             Self::Timeout => (408, Grpc::DeadlineExceeded),
             Self::Conflict => (409, Grpc::Aborted),
             Self::IdempotencyConflict => (409, Grpc::AlreadyExists),
-            Self::LimitReached | Self::LegalHold | Self::ProjectNotReady | Self::NotComparable => (409, Grpc::FailedPrecondition),
+            Self::LimitReached | Self::LegalHold | Self::ProjectNotReady | Self::NotComparable => {
+                (409, Grpc::FailedPrecondition)
+            }
             Self::UploadPending => (409, Grpc::Unavailable),
             Self::PayloadTooLarge | Self::ImageTooLarge => (413, Grpc::ResourceExhausted),
             Self::CursorExpired => (410, Grpc::OutOfRange),

@@ -14,7 +14,9 @@ use serde_json::json;
 use crate::{
     About, ApiError, Caller, Code, Input, Operation, Registry, Result,
     observed::observed,
-    operations::{AssetsGet, AssetsUploadVideo, RecordingsExport, RecordingsGet, RecordingsList, RunsGet, ThreadsGet, assets},
+    operations::{
+        AssetsGet, AssetsUploadVideo, RecordingsExport, RecordingsGet, RecordingsList, RunsGet, ThreadsGet, assets,
+    },
     registry::elsewhere,
 };
 
@@ -125,7 +127,13 @@ impl Registry {
         observed("threads.bundle", bundles.prepare(caller, thread)).await
     }
 
-    pub(crate) async fn artifact(&self, caller: &Caller, run: RecordingId, id: &str, sha256: Option<&str>) -> Result<Download> {
+    pub(crate) async fn artifact(
+        &self,
+        caller: &Caller,
+        run: RecordingId,
+        id: &str,
+        sha256: Option<&str>,
+    ) -> Result<Download> {
         caller.authorize(&RunsGet::SPEC)?;
         caller.authorize(&RecordingsGet::SPEC)?;
         caller.check_reaches(Some(About::Recording(run))).await?;

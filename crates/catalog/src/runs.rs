@@ -87,7 +87,12 @@ impl Catalog {
 
     pub async fn started_run(&self, id: RecordingId) -> Result<Option<StartedRun>> {
         let read = |row: &Row| {
-            Ok(StartedRun { id, thread: row.get("on_thread")?, series: row.optional("series_id")?, hashes: row.json("hashes")? })
+            Ok(StartedRun {
+                id,
+                thread: row.get("on_thread")?,
+                series: row.optional("series_id")?,
+                hashes: row.json("hashes")?,
+            })
         };
         let query = sql!("SELECT on_thread, series_id, hashes FROM runs WHERE recording_id = $1", id);
         query.optional(self.db.reader(), read).await

@@ -57,7 +57,13 @@ pub struct RecordingLimits {
 }
 
 impl RecordingLimits {
-    pub const UPLOAD: Self = Self { duration_ms: 300_000, events: 50_000, bytes: 16 * MIB, bounds_json: true, takes_run_events: false };
-    pub const IMPORT: Self =
-        Self { duration_ms: 24 * 3_600_000, events: 1_000_000, bytes: 256 * MIB, bounds_json: false, takes_run_events: true };
+    pub const UPLOAD: Self =
+        Self { duration_ms: 300_000, events: 50_000, bytes: 16 * MIB, bounds_json: true, takes_run_events: false };
+    pub const IMPORT: Self = Self {
+        duration_ms: 24 * 3_600_000,
+        events: 1_000_000,
+        bytes: 256 * MIB,
+        bounds_json: false,
+        takes_run_events: true,
+    };
 }

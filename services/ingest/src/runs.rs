@@ -42,7 +42,8 @@ impl Handler<RunsStart> for Ingest {
         let thread =
             self.catalog.create_thread_with(&project, &origin, content, &caller.actor(), &idempotency, &extras).await?;
 
-        let id = RecordingId::derived_from(self.catalog.hasher("run id").add(thread.id.as_bytes()).digest().first_bytes());
+        let id =
+            RecordingId::derived_from(self.catalog.hasher("run id").add(thread.id.as_bytes()).digest().first_bytes());
         self.catalog.check_not_erased(id, project.id).await?;
         let run = StartedRun { id, thread: thread.id, series: input.series_id, hashes };
         self.catalog.start_run(&run).await?;
@@ -79,7 +80,9 @@ impl Ingest {
     async fn check_ready(&self, project: &Project) -> Result<()> {
         let (retention, now) = (self.catalog.retention(project.id).await?, self.catalog.clock().now());
         let is_viewer = |key: &AccessKey| {
-            key.grant == Grant::Role(Role::Viewer) && key.revoked_at.is_none() && key.expires_at.is_none_or(|end| end > now)
+            key.grant == Grant::Role(Role::Viewer)
+                && key.revoked_at.is_none()
+                && key.expires_at.is_none_or(|end| end > now)
         };
         let needs = [
             (
@@ -99,7 +102,8 @@ impl Ingest {
         if lacks.is_empty() {
             return Ok(());
         }
-        let message = format!("a project needs {} before its first run: {}", lacks.join(" and "), commands.join(" && "));
+        let message =
+            format!("a project needs {} before its first run: {}", lacks.join(" and "), commands.join(" && "));
         Err(ApiError::new(Code::ProjectNotReady, message).with_details(json!({"commands": commands})))
     }
 }
@@ -108,7 +112,9 @@ fn check_unchanged(started: &PlanHashes, sent: &PlanHashes) -> Result<()> {
     let changed = [(started.goal != sent.goal, "goal"), (started.agent != sent.agent, "agent")];
     let mut parts = changed.into_iter().filter(|part| part.0).map(|part| part.1);
     match parts.next().or_else(|| started.differences(sent).first().map(|key| key.description())) {
-        Some(part) => Err(ApiError::new(Code::Conflict, format!("the {part} is not the one that the run was started with"))),
+        Some(part) => {
+            Err(ApiError::new(Code::Conflict, format!("the {part} is not the one that the run was started with")))
+        }
         None => Ok(()),
     }
 }

@@ -25,7 +25,12 @@ impl Screenshots {
 impl FileIngest {
     /// Adds those that the thread lacks, so that importing again completes an import that was cut off. One bad image
     /// does not keep out the others.
-    pub(crate) async fn add_screenshots(&self, caller: &Caller, mut uploaded: Uploaded, all: Screenshots) -> Result<Uploaded> {
+    pub(crate) async fn add_screenshots(
+        &self,
+        caller: &Caller,
+        mut uploaded: Uploaded,
+        all: Screenshots,
+    ) -> Result<Uploaded> {
         let (recording_id, mut refusal) = (uploaded.recording.id, None);
         for (at_ms, image) in all.0 {
             let frame = RecordingFrame { recording_id, at_ms, video_time_ms: None, annotation_id: None };
@@ -52,7 +57,8 @@ impl FileIngest {
                 Err(error) if error.code == Code::NotFound => {}
                 Err(error) if error.code.is_passing() => return Err(error),
                 Err(error) => {
-                    let message = format!("the recording {recording_id} is stored, without its screenshot at {at_ms} ms");
+                    let message =
+                        format!("the recording {recording_id} is stored, without its screenshot at {at_ms} ms");
                     refusal.get_or_insert(ApiError::new(error.code, format!("{message}: {}", error.message)));
                 }
             }

@@ -8,7 +8,9 @@ use playhead_api::{
 use playhead_catalog::{Accepted, Admission, Catalog, Digest, Error, Refusal, ThreadRow, Upload};
 use playhead_formats::packed;
 use playhead_log::Payload;
-use playhead_model::{Attempt, DataKey, EventType, Json, Outline, ProjectId, Recording, State, Topic, limits::RecordingLimits};
+use playhead_model::{
+    Attempt, DataKey, EventType, Json, Outline, ProjectId, Recording, State, Topic, limits::RecordingLimits,
+};
 use playhead_redact::Engine;
 use playhead_runtime::{compute, fail_point};
 

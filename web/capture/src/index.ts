@@ -1,7 +1,9 @@
 export { type DebuggerConnection, type DebuggerWatch, watchDebugger } from "./cdp";
 export { DEFAULT_LIMITS, type Limits, MAX_ORIGINS } from "./limits";
+export { isSecretKey } from "./mask/names";
 export { receiveFromPage } from "./messages/receive";
 export type { PageOptions } from "./page/options";
+export { reasonOf } from "./reason";
 export type { Annotation, AnnotationMark } from "./session/annotation";
 export { assemble } from "./session/assemble";
 export { elapsedMs, isInPause } from "./session/clock";

@@ -1,6 +1,6 @@
 // Recording v1, as docs/formats.md gives it. `data` and `environment` are whatever the page or the client made them.
 
-export type EventType = "replay" | "activity" | "console" | "network" | "performance";
+export type EventType = "replay" | "activity" | "console" | "network" | "performance" | "run";
 
 export interface RecordingEvent {
   seq: number;
@@ -58,3 +58,5 @@ export interface RedactionReport {
   counts: { rule: string; channel: string; count: number }[];
   rulesOff?: string[];
 }
+
+export type * from "./run";

@@ -22,6 +22,8 @@ async function showOffer() {
   console.warn("The offer arrived after the first paint");
 }
 
+// This pushes the button down too, just after an input, which CLS excuses.
+byTestId("gift").addEventListener("change", ({ target }) => (find(".gift-note").hidden = !target.checked));
 byTestId("checkout").addEventListener("click", () => location.assign("/checkout"));
 showCart(await api("GET", "cart"));
 await showOffer();

@@ -1,5 +1,8 @@
-import { api, byTestId, showLines } from "./shop.js";
+import { api, byTestId, find, showLines } from "./shop.js";
 
 const { order, refusal } = await api("GET", location.pathname.slice(1));
 byTestId("confirmation").textContent = refusal ?? `Thank you. Order ${order.id} is confirmed.`;
-if (order) showLines(order);
+if (order) {
+  find("h1").textContent = "Order confirmed";
+  showLines(order);
+}

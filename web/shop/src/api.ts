@@ -21,6 +21,7 @@ export async function answerApi(call: Call): Promise<object> {
   const { store, request, response, path } = call;
   const route = `${request.method} ${path}`;
   if (route === "GET /api/state") return store.state();
+  if (route === "POST /api/reset") return store.reset();
   if (route === "POST /api/sign-in") {
     const { session, token } = store.signIn(await fieldsOf(request));
     response.setHeader("set-cookie", `shop_session=${session}; Path=/; HttpOnly; SameSite=Lax`);

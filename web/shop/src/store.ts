@@ -100,6 +100,14 @@ export class Store {
     return order;
   }
 
+  /** For the start of an agent's run. */
+  reset(): ShopState {
+    this.tokensBySession.clear();
+    this.quantities.clear();
+    [this.orders.length, this.failedOrders, this.coupon] = [0, 0, null];
+    return this.state();
+  }
+
   state(): ShopState {
     const { orders, failedOrders } = this;
     return { signIns: this.tokensBySession.size, cart: this.cart(), orders: [...orders], failedOrders };

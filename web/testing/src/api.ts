@@ -39,6 +39,18 @@ export class Api {
     return new Api(this.url, key);
   }
 
+  /** Gives it what a project needs before its first run. */
+  async prepareForRuns(projectId: string): Promise<void> {
+    await this.call("retention.set", { projectId, events: "30d", media: "30d" });
+    await this.newKey(projectId, "viewer");
+  }
+
+  async download(path: string): Promise<Buffer> {
+    const answer = await fetch(this.url + path, { headers: { authorization: `Bearer ${this.key}` } });
+    if (!answer.ok) throw new Error(`${path}: ${await answer.text()}`);
+    return Buffer.from(await answer.arrayBuffer());
+  }
+
   async newThread(projectId: string, url: string, fields: object = {}): Promise<string> {
     const context = { url, viewport: { width: 1280, height: 720 } };
     const input = { projectId, body: "Checkout fails", context, idempotencyKey: randomUUID(), ...fields };

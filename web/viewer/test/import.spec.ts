@@ -94,7 +94,7 @@ test("dropped files of each format are imported, and a bad one stops no other", 
     file("recording.json.gz", recording),
   ];
   await page.goto("/");
-  await expect(page.getByText("Drop rrweb, HAR or Recording files on this page")).toBeVisible();
+  await expect(page.getByText("Drop rrweb, HAR, Playwright trace or Recording files on this page")).toBeVisible();
   const drop = await dragIn(page, await onDisk(files));
   await expect(page.getByText("Drop to import into shop-")).toBeVisible();
   await drop();

@@ -32,10 +32,16 @@ impl v1::runs_server::Runs for Adapter {
             limit: request.limit.map(|limit| limit as usize),
         };
         let page = self.0.call::<RunsList>(&caller, input).await?;
-        Ok(Response::new(v1::ListRunsResponse { runs: all(page.items), next_after: page.next_after.map(|id| id.to_string()) }))
+        Ok(Response::new(v1::ListRunsResponse {
+            runs: all(page.items),
+            next_after: page.next_after.map(|id| id.to_string()),
+        }))
     }
 
-    async fn compare_runs(&self, request: Request<v1::CompareRunsRequest>) -> Result<Response<v1::CompareRunsResponse>, Status> {
+    async fn compare_runs(
+        &self,
+        request: Request<v1::CompareRunsRequest>,
+    ) -> Result<Response<v1::CompareRunsResponse>, Status> {
         let (caller, request) = with_caller(request)?;
         let input = Compare {
             run_ids: request.run_ids.iter().map(|id| parse("run_ids", id)).collect::<Result<_, _>>()?,

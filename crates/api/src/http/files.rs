@@ -38,7 +38,11 @@ pub(super) async fn bundle(State(api): State<Api>, Path(id): Path<String>, reque
     Ok(send(api.registry.bundle(&caller, parse("threadId", &id)?).await?, "attachment", caller))
 }
 
-pub(super) async fn artifact(State(api): State<Api>, Path((run, id)): Path<(String, String)>, request: Parts) -> Result<Response> {
+pub(super) async fn artifact(
+    State(api): State<Api>,
+    Path((run, id)): Path<(String, String)>,
+    request: Parts,
+) -> Result<Response> {
     let caller = api.caller(&request).await?;
     let mut query = url::form_urlencoded::parse(request.uri.query().unwrap_or_default().as_bytes());
     let sha256 = query.find(|(name, _)| name == "sha256").map(|(_, hash)| hash.into_owned());

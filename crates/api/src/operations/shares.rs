@@ -7,8 +7,14 @@ use super::{AssetsGet, Fields, RecordingsEvents, RecordingsGet, RecordingsList, 
 use crate::{Operation, Spec};
 
 /// What a link's holder may call, on its thread alone. Its maker must hold the same.
-pub const READS: [Spec; 6] =
-    [ThreadsGet::SPEC, RecordingsList::SPEC, RecordingsGet::SPEC, RecordingsEvents::SPEC, AssetsGet::SPEC, RunsGet::SPEC];
+pub const READS: [Spec; 6] = [
+    ThreadsGet::SPEC,
+    RecordingsList::SPEC,
+    RecordingsGet::SPEC,
+    RecordingsEvents::SPEC,
+    AssetsGet::SPEC,
+    RunsGet::SPEC,
+];
 
 const DAY_SECONDS: u32 = 24 * 60 * 60;
 pub const USUAL_SECONDS: u32 = 7 * DAY_SECONDS;

@@ -100,7 +100,15 @@ impl Fixture {
         assert!(self.catalog.commit_sanitized(raw, &attempt).await.unwrap());
         let details = Details { environment: Json::parse(r#"{"a":"\u0000"}"#).unwrap(), report: Report::default() };
         let user_agent = Some("nul \0".into());
-        IndexedRecording { attempt, outline: outline(), user_agent, event_count: 3, payload_bytes: 30, details, run: None }
+        IndexedRecording {
+            attempt,
+            outline: outline(),
+            user_agent,
+            event_count: 3,
+            payload_bytes: 30,
+            details,
+            run: None,
+        }
     }
 
     pub(super) async fn begin_file(&self, recordings: &[&IndexedRecording]) -> FileId {

@@ -102,9 +102,7 @@ impl<'a> Entry<'a> {
         let has_content =
             self.response("content").and_then(|it| number(it.get("size")?)).is_some_and(|size| size > 0.0);
         let event = match body {
-            Body::Absent if has_content => {
-                with_body(event, "responseBody", body).with("bodyOmitted", self.lack)
-            }
+            Body::Absent if has_content => with_body(event, "responseBody", body).with("bodyOmitted", self.lack),
             body => with_body(event, "responseBody", body),
         };
         event.copy_if_present("webSocketPayloads", self.entry.get("_webSocketMessages")).finish()

@@ -113,7 +113,7 @@ fn rrweb_is_written_back_in_its_own_layout() {
         (Layout::Lines, lines(events(), "\n").trim().into()),
     ];
     for (layout, file) in files {
-        let Imported { format, recording } = read(file.clone().into()).unwrap();
+        let Imported { format, recording, .. } = read(file.clone().into()).unwrap();
         assert_eq!((format, rrweb::write(&recording, layout)), (Format::Rrweb(layout), file));
     }
 }

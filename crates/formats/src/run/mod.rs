@@ -80,7 +80,10 @@ impl<'a> Run<'a> {
     /// An event that redaction has left unreadable is skipped, which can only make the verdict more careful.
     pub(crate) fn of(recording: &'a Recording) -> Self {
         let of_run = recording.events.iter().filter(|event| event.kind == EventType::Run);
-        Self { recording, events: of_run.filter_map(|event| Some((event, RunEvent::parse(&event.data).ok()?))).collect() }
+        Self {
+            recording,
+            events: of_run.filter_map(|event| Some((event, RunEvent::parse(&event.data).ok()?))).collect(),
+        }
     }
 
     pub(crate) fn steps(&self) -> impl Iterator<Item = (&'a Event, &Step)> {

@@ -46,7 +46,9 @@ pub(super) fn measure(run: &Run<'_>) -> (Layout, Vec<Shift>) {
         layout.displaced_targets = Measure(Some(moves().filter(|px| *px >= LEAST_DISPLACEMENT_PX).count() as f64));
         layout.misclicks = Measure(Some(run.steps().filter(|(_, step)| is_misclick(step)).count() as f64));
     }
-    shifts.sort_by(|left, right| right.is_in_action_window.cmp(&left.is_in_action_window).then(right.value.total_cmp(&left.value)));
+    shifts.sort_by(|left, right| {
+        right.is_in_action_window.cmp(&left.is_in_action_window).then(right.value.total_cmp(&left.value))
+    });
     shifts.truncate(LOGGED_SHIFTS);
     shifts.sort_by_key(|shift| shift.seq);
     shifts.iter_mut().for_each(|shift| relate(run, shift));
@@ -123,9 +125,9 @@ fn rect(source: Value<'_>, name: &str) -> Option<Rect> {
 
 /// Gives the shift its nearest step, and the screenshots around it.
 fn relate(run: &Run<'_>, shift: &mut Shift) {
-    let distances = run.steps().map(|(event, step)| {
-        (event.at_ms - shift.at_ms).max(shift.at_ms - event.at_ms - step.duration_ms).max(0.0)
-    });
+    let distances = run
+        .steps()
+        .map(|(event, step)| (event.at_ms - shift.at_ms).max(shift.at_ms - event.at_ms - step.duration_ms).max(0.0));
     shift.step = distances.enumerate().min_by(|left, right| left.1.total_cmp(&right.1)).map(|(index, _)| index);
     let taken = || run.events.iter().filter(|it| matches!(it.1, RunEvent::Screenshot {})).map(|it| it.0.at_ms);
     shift.screenshot_before = taken().rfind(|at_ms| *at_ms < shift.at_ms).map(screenshot_id);

@@ -22,7 +22,8 @@ pub fn screenshot_id(at_ms: f64) -> String {
 
 /// The moments of which the events say that there is a screenshot.
 pub fn screenshot_times(events: &[Event]) -> Vec<f64> {
-    let is_one = |it: &&Event| it.kind == EventType::Run && matches!(RunEvent::parse(&it.data), Ok(RunEvent::Screenshot {}));
+    let is_one =
+        |it: &&Event| it.kind == EventType::Run && matches!(RunEvent::parse(&it.data), Ok(RunEvent::Screenshot {}));
     events.iter().filter(is_one).map(|event| event.at_ms).take(ASSETS_PER_THREAD).collect()
 }
 
@@ -46,7 +47,9 @@ fn write(stream: Stream, run: &Run<'_>, findings: &Findings, mut take: impl FnMu
     let ended_at = run.agent_end().map_or(0.0, |event| event.at_ms);
     let events: Vec<&Event> = match stream {
         Stream::Events => run.recording.events.iter().filter(|event| event.kind != EventType::Replay).collect(),
-        Stream::Steps => of_run(|it| matches!(it, RunEvent::Step { .. } | RunEvent::Tool { .. } | RunEvent::Wait { .. })),
+        Stream::Steps => {
+            of_run(|it| matches!(it, RunEvent::Step { .. } | RunEvent::Tool { .. } | RunEvent::Wait { .. }))
+        }
         Stream::Dom => of_type(EventType::Replay),
         Stream::Accessibility => of_run(|event| matches!(event, RunEvent::Accessibility { .. })),
         Stream::Console => of_type(EventType::Console),

@@ -130,8 +130,14 @@ fn a_shift_after_an_input_is_no_cls_but_displaces_the_target() {
         step(5000.0, json!({"perceivedAtMs": 4500, "perceived": at(10), "acted": at(10)})),
         shift(5050.0, 0.25, true),
         screenshot(5100.0),
-        step(7000.0, json!({"perceivedAtMs": 4500, "perceived": at(100), "acted": at(160), "point": {"x": 50, "y": 120}})),
-        step(8000.0, json!({"perceivedAtMs": 7500, "perceived": at(160), "acted": at(165), "point": {"x": 50, "y": 180}})),
+        step(
+            7000.0,
+            json!({"perceivedAtMs": 4500, "perceived": at(100), "acted": at(160), "point": {"x": 50, "y": 120}}),
+        ),
+        step(
+            8000.0,
+            json!({"perceivedAtMs": 7500, "perceived": at(160), "acted": at(165), "point": {"x": 50, "y": 180}}),
+        ),
     ];
     let Findings { summary: it, shifts, .. } = found(0, &events);
     let measures = [it.cls, it.action_window_shift, it.target_displacement_px, it.displaced_targets, it.misclicks];
@@ -142,7 +148,10 @@ fn a_shift_after_an_input_is_no_cls_but_displaces_the_target() {
     assert_eq!((pushed.trigger, pushed.step, pushed.counts_for_cls), (Trigger::Input, Some(0), false));
     assert_eq!((pushed.before.unwrap().y, pushed.after.unwrap().y), (100.0, 160.0));
     assert!(pushed.element.unwrap().contains("pay"));
-    assert_eq!([pushed.screenshot_before.unwrap(), pushed.screenshot_after.unwrap()], ["screenshot-4000", "screenshot-5100"]);
+    assert_eq!(
+        [pushed.screenshot_before.unwrap(), pushed.screenshot_after.unwrap()],
+        ["screenshot-4000", "screenshot-5100"]
+    );
 }
 
 #[test]
@@ -177,7 +186,8 @@ fn an_artifact_has_the_hash_that_was_taken_and_an_empty_one_has_none() {
 
 #[test]
 fn a_failure_is_reproducible_if_the_same_assertion_fails_again() {
-    let run = |statuses: &[&str; 2]| found(2, &[end(900.0), assertion(0, statuses[0]), assertion(1, statuses[1])]).summary;
+    let run =
+        |statuses: &[&str; 2]| found(2, &[end(900.0), assertion(0, statuses[0]), assertion(1, statuses[1])]).summary;
     let (good, first, second, open) = (["passed"; 2], ["failed", "passed"], ["passed", "failed"], ["unsupported"; 2]);
     let cases = [
         (vec![good, good, good], Verdict::Passed),

@@ -24,7 +24,8 @@ impl Archive {
     /// Those of the top folder, or of the one folder that holds all, as after zipping an unpacked trace again.
     pub(super) fn names_ending(&self, suffix: &str) -> Vec<String> {
         let names = self.zip.file_names().map(String::from);
-        let is_wanted = |name: &String| name.ends_with(suffix) && !name.contains("resources/") && !name.starts_with("__MACOSX");
+        let is_wanted =
+            |name: &String| name.ends_with(suffix) && !name.contains("resources/") && !name.starts_with("__MACOSX");
         let mut names: Vec<_> = names.filter(is_wanted).collect();
         names.sort();
         names
@@ -60,10 +61,15 @@ impl Archive {
         while let Some((line, number)) = lines.next() {
             let outcome = match Json::parse(text.slice_ref(line)) {
                 _ if line.trim_ascii().is_empty() => Ok(()),
-                Err(invalid) if invalid.fault == Fault::Syntax && number > 1 && lines.peek().is_none() => return Ok(false),
+                Err(invalid) if invalid.fault == Fault::Syntax && number > 1 && lines.peek().is_none() => {
+                    return Ok(false);
+                }
                 parsed => parsed.and_then(|json| take(self, json.read(&mut tape))),
             };
-            outcome.map_err(|it| Invalid { problem: format!("{} (in line {number} of the trace's {kind} log)", it.problem), ..it })?;
+            outcome.map_err(|it| Invalid {
+                problem: format!("{} (in line {number} of the trace's {kind} log)", it.problem),
+                ..it
+            })?;
         }
         Ok(true)
     }

@@ -60,7 +60,11 @@ impl Call {
             // The lines after the first repeat the call, with its arguments.
             let message = error.get_str("message").unwrap_or_default();
             let first = message.lines().next().unwrap_or_default();
-            self.typed.as_ref().map_or_else(|| first.to_owned(), |typed| first.replace(typed, "[redacted]")).as_str().into()
+            self.typed
+                .as_ref()
+                .map_or_else(|| first.to_owned(), |typed| first.replace(typed, "[redacted]"))
+                .as_str()
+                .into()
         });
     }
 

@@ -91,7 +91,8 @@ impl Mirror {
         let list = |name| data.get(name).into_iter().flat_map(Value::items);
         list("removes").filter_map(|change| number(change, "id")).for_each(|id| self.detach(id));
         // A node may come before its parent or its next sibling does, so all are built first.
-        let adds = list("adds").filter_map(|add| Some((self.build(add.get("node")?)?, number(add, "parentId")?, number(add, "nextId"))));
+        let adds = list("adds")
+            .filter_map(|add| Some((self.build(add.get("node")?)?, number(add, "parentId")?, number(add, "nextId"))));
         let adds: Vec<_> = adds.collect();
         let mut waiting: HashMap<_, _> = adds.iter().map(|(id, parent, next)| (*id, (*parent, *next))).collect();
         for (first, ..) in adds {
@@ -113,7 +114,10 @@ impl Mirror {
     /// Each node has one parent, and the root has none, so no cycle can be reached from the root.
     fn attach(&mut self, id: i64, parent: i64, before: Option<i64>) {
         self.detach(id);
-        let Some(children) = self.nodes.get_mut(&parent).map(|it| &mut it.children).filter(|_| Some(id) != self.root) else { return };
+        let Some(children) = self.nodes.get_mut(&parent).map(|it| &mut it.children).filter(|_| Some(id) != self.root)
+        else {
+            return;
+        };
         let place = before.and_then(|next| children.iter().position(|child| *child == next));
         children.insert(place.unwrap_or(children.len()), id);
         self.nodes.entry(id).and_modify(|node| node.parent = Some(parent));
@@ -128,7 +132,10 @@ impl Mirror {
     fn render(&self, id: i64, depth: usize, count: &mut usize) -> Option<serde_json::Value> {
         let node = self.nodes.get(&id).filter(|_| depth < DEEPEST)?;
         let Some(tag) = node.tag.as_deref() else {
-            let is_css = node.parent.and_then(|it| self.nodes.get(&it)?.tag.as_deref()).is_some_and(|it| it.eq_ignore_ascii_case("style"));
+            let is_css = node
+                .parent
+                .and_then(|it| self.nodes.get(&it)?.tag.as_deref())
+                .is_some_and(|it| it.eq_ignore_ascii_case("style"));
             let text = node.text.as_deref()?;
             *count += 1;
             return Some(if is_css { as_css(text) } else { text.into() }.into());
@@ -145,7 +152,9 @@ impl Mirror {
         let (shadow, light): (Vec<i64>, Vec<i64>) = node.children.iter().partition(|child| is_shadow(child));
         if !shadow.is_empty() {
             let template = [json!("template"), json!({"__playwright_shadow_root_": "open"})].into_iter();
-            element.push(template.chain(shadow.iter().filter_map(|child| self.render(*child, depth + 1, count))).collect());
+            element.push(
+                template.chain(shadow.iter().filter_map(|child| self.render(*child, depth + 1, count))).collect(),
+            );
             *count += 1;
         }
         element.extend(light.iter().filter_map(|child| self.render(*child, depth + 1, count)));
@@ -171,7 +180,10 @@ fn attributes_of(node: &Node, tag: &str) -> serde_json::Value {
     }
     // rrweb keeps only the size of an element that was blocked.
     if let Some((width, height)) = node.attributes.get("rr_width").zip(node.attributes.get("rr_height")) {
-        kept.insert("style".into(), format!("width:{width};height:{height};box-sizing:border-box;background:#000").into());
+        kept.insert(
+            "style".into(),
+            format!("width:{width};height:{height};box-sizing:border-box;background:#000").into(),
+        );
     }
     kept.into()
 }

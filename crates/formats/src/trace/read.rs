@@ -133,7 +133,8 @@ impl Reading {
     /// Older traces do not tie their two clocks together, so their first line stands at the start.
     fn time(&mut self, line: Value<'_>, name: &str) -> Result<f64, Invalid> {
         let time = line.get(name).and_then(Value::as_f64).ok_or_else(|| Invalid::missing(name))?;
-        let wall_time = self.wall_time.ok_or_else(|| Invalid::value("no line before it gives the trace's version and time"))?;
+        let wall_time =
+            self.wall_time.ok_or_else(|| Invalid::value("no line before it gives the trace's version and time"))?;
         Ok(time + *self.clock_offset.get_or_insert(wall_time - time))
     }
 
@@ -146,7 +147,9 @@ impl Reading {
     fn snapshot(&mut self, archive: &mut Archive, snapshot: Value<'_>) -> Result<(), Invalid> {
         let text = |name| snapshot.get_str(name).unwrap_or_default();
         let is_main = snapshot.get("isMainFrame").and_then(Value::as_bool) == Some(true);
-        let Some(html) = snapshot.get("html").filter(|_| is_main && self.replay_bytes <= REPLAY_BYTES) else { return Ok(()) };
+        let Some(html) = snapshot.get("html").filter(|_| is_main && self.replay_bytes <= REPLAY_BYTES) else {
+            return Ok(());
+        };
         let (root, time) = (self.snapshots.add(&text("frameId"), html), self.time(snapshot, "timestamp")?);
         let (Some(root), Ok(page)) = (root, Url::parse(&text("frameUrl"))) else { return Ok(()) };
         if page.scheme() == "about" {
@@ -172,11 +175,17 @@ impl Reading {
         failure.map_or(Ok(()), Err)?;
 
         self.lacks_deep_nodes |= rendered.lacks_deep_nodes;
-        if let Some(call) = self.open_calls.get(&*call).map(|index| &mut self.calls[*index]).filter(|it| it.target.is_empty()) {
+        if let Some(call) =
+            self.open_calls.get(&*call).map(|index| &mut self.calls[*index]).filter(|it| it.target.is_empty())
+        {
             call.target = rendered.target;
         }
         if self.pages.last().is_none_or(|last| last != page.as_str()) {
-            self.timeline.push(time, EventType::Activity, Json::of(&json!({"action": "navigation", "url": page.as_str()})))?;
+            self.timeline.push(
+                time,
+                EventType::Activity,
+                Json::of(&json!({"action": "navigation", "url": page.as_str()})),
+            )?;
             self.pages.push(page.to_string());
         }
         if !is_whole {
@@ -205,7 +214,8 @@ impl Reading {
     fn choose_screenshots(&mut self, archive: &mut Archive) -> Result<Vec<Bytes>, Invalid> {
         self.frames.sort_by(|left, right| left.0.total_cmp(&right.0));
         let moments = self.calls.iter().map(|call| call.start).chain([f64::MAX]);
-        let mut chosen: Vec<_> = moments.filter_map(|at| self.frames.partition_point(|it| it.0 <= at).checked_sub(1)).collect();
+        let mut chosen: Vec<_> =
+            moments.filter_map(|at| self.frames.partition_point(|it| it.0 <= at).checked_sub(1)).collect();
         chosen.sort();
         chosen.dedup_by_key(|index| self.frames[*index].0.round() as i64 / 2);
         let stride = chosen.len().div_ceil(SCREENSHOTS).max(1);
@@ -223,7 +233,8 @@ impl Reading {
         std::mem::take(&mut self.calls).into_iter().try_for_each(|call| call.add_to(&mut self.timeline))?;
         let span = self.timeline.span().ok_or_else(|| Invalid::value("the trace holds nothing that a page did"))?;
         run.iter().try_for_each(|run| self.add_run(run, span))?;
-        let environment = json!({"source": "playwright-trace", "userAgent": self.requests.user_agent, "viewport": self.viewport});
+        let environment =
+            json!({"source": "playwright-trace", "userAgent": self.requests.user_agent, "viewport": self.viewport});
         let pages = run.iter().map(|run| &run.outline.url).chain(&self.pages).chain(&self.requests.first_page);
         let coverage = self.coverage();
         let mut recording = self.timeline.finish(pages.map(String::as_str), coverage, Json::of(&environment))?;
@@ -260,7 +271,8 @@ impl Reading {
             coverage(EventType::Network, "partial", "Bodies are kept only for pages, forms and data, up to 1 MiB."),
             coverage(EventType::Performance, "unavailable", "A trace has no such channel."),
         ];
-        let cut_off = || Coverage { channel: "capture".into(), ..coverage(EventType::Run, "partial", "The trace is cut off.") };
+        let cut_off =
+            || Coverage { channel: "capture".into(), ..coverage(EventType::Run, "partial", "The trace is cut off.") };
         all.extend(self.is_cut_off.then(cut_off));
         all
     }

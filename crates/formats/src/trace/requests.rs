@@ -3,7 +3,11 @@
 use std::collections::HashMap;
 
 use base64::{Engine, prelude::BASE64_STANDARD};
-use playhead_model::{EventType, Invalid, Json, json::{Tape, Value}, limits::MIB};
+use playhead_model::{
+    EventType, Invalid, Json,
+    json::{Tape, Value},
+    limits::MIB,
+};
 
 use super::archive::{Archive, file_of};
 use crate::{
@@ -26,7 +30,12 @@ pub(super) struct Requests {
 }
 
 impl Requests {
-    pub(super) fn add(&mut self, source: (&mut Archive, &str), entry: Value<'_>, timeline: &mut Timeline) -> Result<(), Invalid> {
+    pub(super) fn add(
+        &mut self,
+        source: (&mut Archive, &str),
+        entry: Value<'_>,
+        timeline: &mut Timeline,
+    ) -> Result<(), Invalid> {
         let (Some(request), Some(start)) = (entry.get("request"), start_of(entry)) else { return Ok(()) };
         let (archive, folder) = source;
         let url = request.get_str("url").unwrap_or_default();
@@ -56,7 +65,11 @@ impl Requests {
         if self.user_agent.is_none() {
             self.user_agent = entry.header("user-agent").and_then(Value::as_str).map(String::from);
         }
-        entry.phases().events.into_iter().try_for_each(|(after, data)| timeline.push(start + after, EventType::Network, data))
+        entry
+            .phases()
+            .events
+            .into_iter()
+            .try_for_each(|(after, data)| timeline.push(start + after, EventType::Network, data))
     }
 }
 

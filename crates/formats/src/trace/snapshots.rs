@@ -72,7 +72,8 @@ impl Snapshots {
             (None, tag) => {
                 let tag = tag?.literal()?.into();
                 let pairs = items.next().into_iter().flat_map(Value::entries);
-                let attributes = pairs.filter_map(|(name, text)| Some((name.literal()?.into(), text.literal()?.into())));
+                let attributes =
+                    pairs.filter_map(|(name, text)| Some((name.literal()?.into(), text.literal()?.into())));
                 let attributes = attributes.collect();
                 Node::Element { tag, attributes, children: items.filter_map(|it| self.node(it, earlier)).collect() }
             }
@@ -141,7 +142,9 @@ impl Snapshots {
     }
 
     fn describe(&self, index: usize, tag: &str, children: &[usize]) -> Vec<(&'static str, String)> {
-        let named = TARGET_FIELDS.iter().filter_map(|(field, name)| Some((*field, decode(self.attribute(index, name)?).into())));
+        let named = TARGET_FIELDS
+            .iter()
+            .filter_map(|(field, name)| Some((*field, decode(self.attribute(index, name)?).into())));
         let mut fields: Vec<_> = [("tag", tag.to_uppercase())].into_iter().chain(named).collect();
         if let ("BUTTON" | "A", [only], None) = (tag, children, self.attribute(index, "aria-label"))
             && let Node::Text(text) = &self.nodes[*only]
@@ -162,7 +165,8 @@ impl Rendered {
 
     fn text_node(&mut self, text: &str, place: Place) {
         self.open(3, place);
-        let _ = write!(self.text, r#""textContent":"{text}"{}}}"#, if place.is_style { r#","isStyle":true"# } else { "" });
+        let _ =
+            write!(self.text, r#""textContent":"{text}"{}}}"#, if place.is_style { r#","isStyle":true"# } else { "" });
     }
 }
 

@@ -44,7 +44,11 @@ fn sign_in(version: u32, folder: &str) -> Bytes {
         json!({"type": "screencast-frame", key: frame, "timestamp": 105}),
         json!({"type": "before", "callId": "c1", "startTime": 110, "class": "Frame", "method": "fill", "params": {"selector": "#pw", "value": "typed-1"}}),
         json!({"type": "log", "callId": "c1", "time": 111, "message": "fill(\"typed-1\")"}),
-        snapshot("c1", 112, json!(["HTML", {}, ["HEAD", {}, ["LINK", {"rel": "stylesheet", "href": "a.css"}]], ["BODY", {}, "Hello", field("")]])),
+        snapshot(
+            "c1",
+            112,
+            json!(["HTML", {}, ["HEAD", {}, ["LINK", {"rel": "stylesheet", "href": "a.css"}]], ["BODY", {}, "Hello", field("")]]),
+        ),
         json!({"type": "after", "callId": "c1", "endTime": 120}),
         snapshot("c1", 121, json!(["HTML", {}, [[1, 1]], ["BODY", {}, [[1, 2]], field("shown")]])),
         snapshot("c1", 122, json!([[1, 2]])),
@@ -61,7 +65,10 @@ fn sign_in(version: u32, folder: &str) -> Bytes {
             "response": {"status": 200, "content": content},
         }})
     };
-    let network = lines(&[entry("https://shop.test/a.css", "text/css", "a.css"), entry("https://shop.test/me", "application/json", "b.json")]);
+    let network = lines(&[
+        entry("https://shop.test/a.css", "text/css", "a.css"),
+        entry("https://shop.test/me", "application/json", "b.json"),
+    ]);
     let files = [
         ("trace.trace", &*log),
         ("trace.network", &*network),
@@ -77,17 +84,24 @@ fn sign_in(version: u32, folder: &str) -> Bytes {
 fn a_trace_becomes_the_usual_events_without_what_was_typed() {
     for (version, folder) in [(8, ""), (10, ""), (10, "unpacked/")] {
         let import::Imported { recording, screenshots, .. } = import::read(sign_in(version, folder)).unwrap();
-        assert_eq!((recording.outline.url.as_str(), screenshots), ("https://shop.test/in", vec![Bytes::from("pixels")]));
+        assert_eq!(
+            (recording.outline.url.as_str(), screenshots),
+            ("https://shop.test/in", vec![Bytes::from("pixels")])
+        );
         assert!(!recording.to_json().as_str().contains("typed-") && !recording.to_json().as_str().contains("Shift+q"));
 
-        let steps: Vec<_> = of_type(&recording, EventType::Run).into_iter().filter_map(|it| it.get("step").cloned()).collect();
+        let steps: Vec<_> =
+            of_type(&recording, EventType::Run).into_iter().filter_map(|it| it.get("step").cloned()).collect();
         let expected = json!([
             {"action": "fill", "durationMs": 10.0, "status": "passed", "selector": "#pw"},
             {"action": "fill", "durationMs": 10.0, "status": "failed", "error": "Cannot type [redacted]"},
             {"action": "key", "durationMs": 0.0, "status": "failed", "error": "The trace ends before this step does."},
         ]);
         assert_eq!(json!(steps), expected);
-        assert_eq!(of_type(&recording, EventType::Activity)[1], json!({"action": "input", "valueMasked": true, "tag": "INPUT", "id": "pw"}));
+        assert_eq!(
+            of_type(&recording, EventType::Activity)[1],
+            json!({"action": "input", "valueMasked": true, "tag": "INPUT", "id": "pw"})
+        );
         assert_eq!(of_type(&recording, EventType::Console)[0]["args"], json!(["careful"]));
         let ends = of_type(&recording, EventType::Network).into_iter().filter(|it| it["phase"] == "finished");
         assert_eq!(ends.map(|it| it["responseBody"].clone()).collect::<Value>(), json!([null, r#"{"a":1}"#]));
@@ -108,7 +122,12 @@ fn a_written_trace_reads_back_the_same() {
     let frame = Frame { at_ms: 5.0, size: (1, 1), extension: "jpg", image: "cleared".into() };
     let (second, screenshots) = read(write(&first, vec![frame]).unwrap().into()).unwrap();
     assert_eq!(screenshots, ["cleared"]);
-    let steps = |it| of_type(it, EventType::Run).iter().map(|it| json!([it["step"]["action"], it["step"]["error"]])).collect::<Vec<_>>();
+    let steps = |it| {
+        of_type(it, EventType::Run)
+            .iter()
+            .map(|it| json!([it["step"]["action"], it["step"]["error"]]))
+            .collect::<Vec<_>>()
+    };
     assert_eq!(steps(&second), steps(&first));
     for text in ["Hello", "shown", "p{color:red}", "careful", r#"{\"a\":1}"#] {
         assert!(second.to_json().as_str().contains(text), "{text}");
@@ -138,21 +157,29 @@ fn a_bad_trace_is_refused_with_its_cause_and_a_cut_one_is_kept() {
 #[test]
 fn references_that_multiply_end_the_replay_at_its_limit() {
     let mut log = vec![context(10), snapshot("c", 110, json!(["P", {}, "x".repeat(100_000)]))];
-    log.extend((0..40).map(|step| snapshot("c", 111, json!(["P", {}, [[1, u32::from(step == 0)]], [[1, u32::from(step == 0)]]]))));
+    log.extend(
+        (0..40)
+            .map(|step| snapshot("c", 111, json!(["P", {}, [[1, u32::from(step == 0)]], [[1, u32::from(step == 0)]]]))),
+    );
     let recording = read_log(&lines(&log)).unwrap();
     assert!(recording.outline.coverage[0].detail.as_ref().unwrap().to_str().contains("ends early"));
 }
 
 #[test]
 fn the_mirror_follows_changes_and_leaves_out_what_could_run() {
-    let element = |id, tag: &str, attributes: Value| json!({"type": 2, "id": id, "tagName": tag, "attributes": attributes});
+    let element =
+        |id, tag: &str, attributes: Value| json!({"type": 2, "id": id, "tagName": tag, "attributes": attributes});
     let text = |id, text: &str| json!({"type": 3, "id": id, "textContent": text});
     let mut html = element(2, "html", json!({"onload": "run()", "a b": "", "lang": "en"}));
     html["childNodes"] = json!([
-        element(3, "script", json!({})), element(4, "a", json!({"href": " Java\tScript:run()"})),
-        element(5, "input", json!({})), element(6, "link", json!({"_cssText": "</style>"})), text(7, "gone"),
+        element(3, "script", json!({})),
+        element(4, "a", json!({"href": " Java\tScript:run()"})),
+        element(5, "input", json!({})),
+        element(6, "link", json!({"_cssText": "</style>"})),
+        text(7, "gone"),
     ]);
-    let add = |(id, next): (u32, Option<u32>)| json!({"parentId": 4, "nextId": next, "node": text(id, &id.to_string())});
+    let add =
+        |(id, next): (u32, Option<u32>)| json!({"parentId": 4, "nextId": next, "node": text(id, &id.to_string())});
     let adds = [(8, Some(9)), (9, None)].map(add);
     let events = [
         json!({"type": 2, "data": {"node": {"type": 0, "id": 1, "childNodes": [html]}}}),

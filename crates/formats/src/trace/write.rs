@@ -90,7 +90,9 @@ impl Writing {
                 self.snapshot(&call, phase, at_ms);
             }
             let error = action.error.as_ref().map(|message| json!({"name": "Error", "message": message}));
-            self.line(json!({"type": "after", "callId": call, "endTime": started + action.duration_ms, "error": error}));
+            self.line(
+                json!({"type": "after", "callId": call, "endTime": started + action.duration_ms, "error": error}),
+            );
         }
     }
 

@@ -157,9 +157,11 @@ impl Scenario {
         Invalid::check_count("assertions", self.assertions.len(), limits::ASSERTIONS_PER_RUN)?;
         for (index, assertion) in self.assertions.iter().enumerate() {
             let text = assertion.as_bytes();
-            Invalid::unless(text.starts_with(b"{") && text.len() <= ASSERTION_BYTES, &format!("assertions[{index}]"), || {
-                format!("must be an object of up to {ASSERTION_BYTES} bytes")
-            })?;
+            Invalid::unless(
+                text.starts_with(b"{") && text.len() <= ASSERTION_BYTES,
+                &format!("assertions[{index}]"),
+                || format!("must be an object of up to {ASSERTION_BYTES} bytes"),
+            )?;
         }
         Origin::of(&self.url).map_err(|invalid| invalid.within("url"))
     }

@@ -33,7 +33,8 @@ impl Walk<'_, '_> {
             Some(EventType::Activity) if root.kind() == Kind::Object => self.activity(root),
             // These name elements without their place in the page, so no selector can be tried on them.
             Some(EventType::Performance | EventType::Run) => {
-                let (masks_text, of_run) = (self.privacy.mask_text || self.has_selectors(), kind == Some(EventType::Run));
+                let (masks_text, of_run) =
+                    (self.privacy.mask_text || self.has_selectors(), kind == Some(EventType::Run));
                 json::JsonWalk { masks_text, of_run, ..self.json(false) }.root(root)
             }
             _ => self.json(kind == Some(EventType::Network)).root(root),

@@ -22,7 +22,12 @@ impl Handler<RunsCompare> for Runs {
 }
 
 impl Runs {
-    pub(super) async fn compare(&self, caller: &Caller, ids: &[RecordingId], series: &[SeriesId]) -> Result<runs::Comparison> {
+    pub(super) async fn compare(
+        &self,
+        caller: &Caller,
+        ids: &[RecordingId],
+        series: &[SeriesId],
+    ) -> Result<runs::Comparison> {
         let (mut rows, mut unfinished_runs) = (Vec::new(), 0);
         for id in ids {
             rows.push(self.run(caller, *id).await?.0);

@@ -67,9 +67,13 @@ impl RunFiles for Runs {
     async fn artifact(&self, caller: &Caller, id: RecordingId, name: &str, sha256: Option<&str>) -> Result<Download> {
         let (run, findings) = self.run(caller, id).await?;
         let entries = self.index(caller, &run, &findings).await?.entries;
-        let entry = entries.into_iter().find(|(artifact, _)| artifact.id == name).ok_or(Refusal::NotFound("artifact"))?;
+        let entry =
+            entries.into_iter().find(|(artifact, _)| artifact.id == name).ok_or(Refusal::NotFound("artifact"))?;
         if sha256.is_some_and(|expected| !expected.eq_ignore_ascii_case(&entry.0.sha256)) {
-            return Err(ApiError::new(Code::Conflict, "the artifact has another hash now; it may have been redacted again"));
+            return Err(ApiError::new(
+                Code::Conflict,
+                "the artifact has another hash now; it may have been redacted again",
+            ));
         }
         let (media_type, file_name) = match &entry.1 {
             Content::Stream(stream) => (content_type(*stream), entry.0.id.clone()),

@@ -53,12 +53,24 @@ impl Runs {
             };
             index.entries.push((artifact, Content::Stream(it.stream)));
         }
-        let screenshots = findings.summary.screenshots_at_ms.iter().map(|at_ms| (ArtifactKind::Screenshot, screenshot_id(*at_ms), *at_ms));
-        let video = row.outline.video.iter().map(|it| (ArtifactKind::Video, VIDEO.to_owned(), (-it.offset_ms).max(0.0)));
+        let screenshots = findings
+            .summary
+            .screenshots_at_ms
+            .iter()
+            .map(|at_ms| (ArtifactKind::Screenshot, screenshot_id(*at_ms), *at_ms));
+        let video =
+            row.outline.video.iter().map(|it| (ArtifactKind::Video, VIDEO.to_owned(), (-it.offset_ms).max(0.0)));
         for (kind, id, at_ms) in video.chain(screenshots) {
-            let found = assets.iter().position(|asset| id_of(asset, row).as_ref() == Some(&id)).map(|place| assets.remove(place));
+            let found = assets
+                .iter()
+                .position(|asset| id_of(asset, row).as_ref() == Some(&id))
+                .map(|place| assets.remove(place));
             let Some((sha256, asset)) = found.and_then(|asset| Some((asset.details.sha256.clone()?, asset))) else {
-                index.missing.push(Missing { kind, id: Some(id), reason: "It was not uploaded, or has expired.".into() });
+                index.missing.push(Missing {
+                    kind,
+                    id: Some(id),
+                    reason: "It was not uploaded, or has expired.".into(),
+                });
                 continue;
             };
             let artifact = Artifact {
@@ -76,9 +88,14 @@ impl Runs {
             };
             index.entries.push((artifact, Content::Media(asset.into())));
         }
-        let known: Vec<_> = index.entries.iter().map(|it| it.0.kind).chain(index.missing.iter().map(|it| it.kind)).collect();
+        let known: Vec<_> =
+            index.entries.iter().map(|it| it.0.kind).chain(index.missing.iter().map(|it| it.kind)).collect();
         let absent = ArtifactKind::ALL.iter().filter(|kind| !known.contains(kind));
-        index.missing.extend(absent.map(|kind| Missing { kind: *kind, id: None, reason: "The run recorded none.".into() }));
+        index.missing.extend(absent.map(|kind| Missing {
+            kind: *kind,
+            id: None,
+            reason: "The run recorded none.".into(),
+        }));
         Ok(index)
     }
 }
@@ -98,7 +115,8 @@ fn id_of(asset: &AssetRow, row: &RecordingRow) -> Option<String> {
     if row.outline.video.as_ref().is_some_and(|video| video.asset_id == asset.id) {
         return Some(VIDEO.into());
     }
-    let frame = asset.details.recording_frame.as_ref().filter(|it| it.recording_id == row.id && asset.base_id.is_none());
+    let frame =
+        asset.details.recording_frame.as_ref().filter(|it| it.recording_id == row.id && asset.base_id.is_none());
     frame.map(|frame| screenshot_id(frame.at_ms))
 }
 

@@ -1,4 +1,3 @@
-import type { EventType } from "@playhead/recording";
 import type { Fields } from "../json";
 import { sizeText } from "../session/budget";
 import type { Session } from "../session/session";
@@ -20,7 +19,7 @@ export function receiveFromPage(session: Session, message: unknown, senderUrl: s
       case "replay-unavailable":
         return session.stopReplay("the recorder failed in this page");
       default: {
-        const channel = type as EventType;
+        const channel = type as keyof typeof SHAPES;
         return session.add(channel, withPrivacy(session, SHAPES[channel](data)), number(time));
       }
     }

@@ -104,7 +104,8 @@ const REPLAY_DATA: Record<number, Shape<Fields>> = {
   [META]: fields({ href: string, width: number, height: number }),
 };
 
-export const SHAPES: Record<EventType, Shape<Fields>> = {
+/** A page cannot speak for an agent's harness. */
+export const SHAPES: Record<Exclude<EventType, "run">, Shape<Fields>> = {
   activity,
   console: logged,
   network: chosenBy("entryType", { resource: timing }),

@@ -2,7 +2,7 @@ import { cut } from "../json";
 import { MAX_CHARS } from "../limits";
 import { isField, isSecret } from "./fields";
 import type { PageContext } from "./options";
-import { describe, targetOf } from "./target";
+import { describe, targetOf, touchesMask } from "./target";
 
 export function recordActivity(context: PageContext): void {
   const onClick = (event: PointerEvent | MouseEvent): void => reportClick(context, event);
@@ -20,10 +20,10 @@ export function recordActivity(context: PageContext): void {
     const isRepeat = event.type === "change" && lastStates.get(field) === `${checked} ${value}`;
     lastStates.set(field, `${checked} ${value}`);
     if (isRepeat) return;
-    const valueMasked = context.privacy.maskInputs || isSecret(field);
+    const valueMasked = context.privacy.maskInputs || isSecret(field) || touchesMask(field, context.masked);
     context.send("activity", {
       action: "input",
-      ...describe(field, context.privacy.maskText),
+      ...describe(field, context),
       inputType: (event as InputEvent).inputType || "change",
       valueMasked,
       checked,
@@ -34,13 +34,13 @@ export function recordActivity(context: PageContext): void {
   context.listen("change", onInput);
 }
 
-function reportClick({ send, privacy }: PageContext, event: PointerEvent | MouseEvent): void {
+function reportClick(context: PageContext, event: PointerEvent | MouseEvent): void {
   const target = targetOf(event);
   // A script's `click()` is nobody's action.
   if (!target || !event.isTrusted) return;
-  send("activity", {
+  context.send("activity", {
     action: "click",
-    ...describe(target, privacy.maskText),
+    ...describe(target, context),
     button: event.button,
     clickCount: event.detail,
     pointerType: ("pointerType" in event && event.pointerType) || "mouse",

@@ -5,6 +5,8 @@ import type { PageContext, PageOptions } from "./options";
 import { recordPerformance } from "./performance";
 import { recordReplay } from "./replay";
 
+export { isSecret } from "./fields";
+export { labelOf, touchesMask } from "./target";
 export type { PageOptions };
 
 export interface PageRecorder {

@@ -7,6 +7,8 @@ export interface PageOptions {
   maxSnapshotBytes: number;
   /** Hook the console and report resource timings, for want of a debugger. */
   fallback: boolean;
+  /** A CSS selector of the regions of which only the size is recorded. */
+  masked?: string;
   /** The tag of the host's own element under `<html>`, which replay leaves out. Its content is in a closed shadow root. */
   hostTag?: string;
 }

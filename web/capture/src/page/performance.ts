@@ -48,7 +48,8 @@ export function recordPerformance(context: PageContext): () => void {
   return () => observer.observe({ type: "resource" });
 }
 
-function report({ send, privacy }: PageContext, entry: Entry): void {
+function report(context: PageContext, entry: Entry): void {
+  const { send } = context;
   const { name, entryType, startTime } = entry;
   const durationMs = rounded(entry.duration);
   const status = entry.responseStatus || null;
@@ -56,7 +57,7 @@ function report({ send, privacy }: PageContext, entry: Entry): void {
   if (entryType === "resource") return void send("network", { ...timing, url: name }, startTime);
 
   const at = entryType === "navigation" ? entry.loadEventEnd : startTime;
-  send("performance", { ...timing, ...detailsOf(entry, privacy.maskText) }, at);
+  send("performance", { ...timing, ...detailsOf(entry, context) }, at);
   if (entryType !== "navigation") return;
   const milestones = {
     domContentLoadedMs: rounded(entry.domContentLoadedEventEnd),
@@ -68,10 +69,10 @@ function report({ send, privacy }: PageContext, entry: Entry): void {
   send("performance", { phase: "timing", entryType, name, durationMs, ...milestones }, at);
 }
 
-function detailsOf(entry: Entry, maskText: boolean): object {
+function detailsOf(entry: Entry, context: PageContext): object {
   const elementOf = (node: Node | null): object | null => {
     const element = node instanceof Element ? node : node?.parentElement;
-    return element ? describe(element, maskText) : null;
+    return element ? describe(element, context) : null;
   };
   switch (entry.entryType) {
     case "largest-contentful-paint":

@@ -23,7 +23,7 @@ export function recordReplay(context: PageContext): () => void {
 }
 
 // rrweb's `errorHandler` is not used: it also gets the errors of the page's own calls, such as `insertRule`.
-function startRrweb({ send, listen, signal, privacy: { maskInputs }, hostTag }: PageContext): () => void {
+function startRrweb({ send, listen, signal, privacy: { maskInputs }, hostTag, masked }: PageContext): () => void {
   const hostFilter = hostTag ? new HostFilter(hostTag) : undefined;
   let isOn = true;
   const stop = (): void => {
@@ -45,7 +45,7 @@ function startRrweb({ send, listen, signal, privacy: { maskInputs }, hostTag }: 
         fail();
       }
     },
-    blockSelector: `iframe, ${SECRET_FIELDS}`,
+    blockSelector: ["iframe", SECRET_FIELDS, ...(masked ? [masked] : [])].join(),
     slimDOMOptions: { script: true, comment: true },
     // `input` stands for every type. A masked select also loses which option is selected.
     maskInputOptions: { input: true, textarea: true, select: maskInputs } as object,

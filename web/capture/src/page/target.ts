@@ -1,6 +1,7 @@
 import { cut } from "../json";
 import { MAX_CHARS } from "../limits";
 import { EDITABLE, isField } from "./fields";
+import type { PageOptions } from "./options";
 
 const ROLES = ["button", "link", "checkbox", "radio", "switch", "tab", "menuitem", "option"];
 const CONTROLS = ["button, a, input, select, textarea, summary", ...ROLES.map((role) => `[role="${role}"]`)].join();
@@ -12,7 +13,15 @@ export function targetOf(event: Event): Element | undefined {
   return path.find((element) => element.matches(CONTROLS)) ?? path[0];
 }
 
-export function describe(element: Element, maskText: boolean): Record<string, string | undefined> {
+/** Whether it lies in a masked region or holds one, so that its text may be that region's. */
+export function touchesMask(element: Element, masked: string | undefined): boolean {
+  if (!masked) return false;
+  const root = element.getRootNode();
+  const isInside = element.closest(masked) || (root instanceof ShadowRoot && touchesMask(root.host, masked));
+  return Boolean(isInside || element.querySelector(masked));
+}
+
+export function describe(element: Element, { privacy, masked }: PageOptions): Record<string, string | undefined> {
   const attribute = (name: string): string | undefined =>
     cut(element.getAttribute(name) ?? "", MAX_CHARS.attribute) || undefined;
   return {
@@ -21,11 +30,11 @@ export function describe(element: Element, maskText: boolean): Record<string, st
     testId: attribute("data-testid"),
     id: attribute("id"),
     name: attribute("name"),
-    label: maskText ? undefined : labelOf(element),
+    label: privacy.maskText || touchesMask(element, masked) ? undefined : labelOf(element),
   };
 }
 
-function labelOf(element: Element): string | undefined {
+export function labelOf(element: Element): string | undefined {
   const root = element.getRootNode() as Partial<Document>;
   const named = (element.getAttribute("aria-labelledby") ?? "").split(/\s+/).map((id) => root.getElementById?.(id));
   // The text of a whole section is no label.

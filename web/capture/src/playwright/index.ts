@@ -13,9 +13,13 @@ import { reasonOf } from "../reason";
 import type { Command } from "./inject";
 import { loadPageScript, type PageScript } from "./script";
 
+export { bundleForPage } from "./script";
+
 export interface CaptureOptions extends Partial<Omit<SessionOptions, "environment">> {
   /** With false, or where none attaches, the page's own hooks stand in. */
   debugger?: boolean;
+  /** A CSS selector of the regions of which only the size is recorded. */
+  masked?: string;
   store?: SessionStore;
   /** How long `stop`, `pause` and `resume` wait for a page that does not answer. */
   stopTimeoutMs?: number;
@@ -37,7 +41,7 @@ export async function startCapture(page: Page, options: CaptureOptions = {}): Pr
   const session = Session.start({ ...options, url: options.url ?? page.url(), environment }, options.store);
   const capture = new PageCapture(page, session, options.stopTimeoutMs ?? 10_000);
   try {
-    await capture.attach(script, options.debugger ?? true);
+    await capture.attach(script, options);
   } catch (error) {
     await capture.stop();
     throw new Error(`capture did not start: ${reasonOf(error)}`, { cause: error });
@@ -65,7 +69,7 @@ class PageCapture implements Capture {
     this.names = { emit: `__playheadEmit${id}`, command: `__playheadCommand${id}` };
   }
 
-  async attach(script: PageScript, wantsDebugger: boolean): Promise<void> {
+  async attach(script: PageScript, { debugger: wantsDebugger = true, masked }: CaptureOptions): Promise<void> {
     const { page, session, names } = this;
     page.on("framenavigated", this.onNavigated).on("close", this.onClose).on("crash", this.onCrash);
     if (page.url() !== "about:blank") session.visit(page.url());
@@ -73,7 +77,7 @@ class PageCapture implements Capture {
 
     const { origins, privacy, limits } = session.state;
     const content = script(
-      { origins, privacy, maxSnapshotBytes: limits.maxSnapshotBytes, fallback: !this.watch },
+      { origins, privacy, masked, maxSnapshotBytes: limits.maxSnapshotBytes, fallback: !this.watch },
       names,
     );
     const receive = ({ frame }: { frame: Frame }, message: unknown): void => {

@@ -10,6 +10,8 @@ export interface SessionOptions {
   url: string;
   /** Up to four more approved origins. */
   origins?: string[];
+  /** For a host whose own events begin earlier, in milliseconds since the epoch. */
+  startedAt?: number;
   privacy?: Partial<Privacy>;
   limits?: Partial<Limits>;
   environment: SessionState["environment"];
@@ -22,13 +24,14 @@ export function originOf(url: string): string | undefined {
   return /^https?:/i.test(url) && URL.canParse(url) ? new URL(url).origin : undefined;
 }
 
-export function firstState({ url, origins = [], privacy, limits, environment }: SessionOptions): SessionState {
+export function firstState(options: SessionOptions): SessionState {
+  const { url, origins = [], startedAt = Date.now(), privacy, limits, environment } = options;
   const approved = [...new Set([checkedOrigin("url", url), ...origins.map((it) => checkedOrigin("origins", it))])];
   if (approved.length > MAX_ORIGINS) throw new Error(`origins: at most ${MAX_ORIGINS - 1} beside the page's own`);
   const isCount = (value: unknown): boolean => Number.isSafeInteger(value) && Number(value) > 0;
   return {
     id: crypto.randomUUID(),
-    startedAt: Date.now(),
+    startedAt,
     url: cut(maskString(new URL(url).href), MAX_URL_CHARS),
     origins: approved,
     privacy: merged("privacy", DEFAULT_PRIVACY, privacy, (value) => typeof value === "boolean", "true or false"),

@@ -6,6 +6,7 @@ import { environmentFacts } from "../model/environment";
 import { formatTime } from "../model/format";
 import { fieldsOf } from "../model/json";
 import { performanceFacts } from "../model/performance";
+import { runSummary } from "../model/run";
 import { TAB_NAMES } from "../model/summary";
 import type { Entry } from "../model/timeline";
 import { ConsoleDetails } from "./ConsoleDetails";
@@ -30,6 +31,7 @@ function Content({ seq, entry, untilMs }: Props): ReactNode {
       {entry?.channel === "console" && <ConsoleDetails data={data} />}
       {entry?.channel === "activity" && <Facts facts={activityFacts(data)} />}
       {entry?.channel === "performance" && <Facts facts={performanceFacts(data)} />}
+      {entry?.channel === "run" && <Facts facts={[[runSummary(data).title, runSummary(data).text]]} />}
       {entry?.channel === "environment" && <Facts facts={environmentFacts(recording)} />}
       <RawJson value={recording.events[seq] ?? recording.environment} />
     </>

@@ -8,11 +8,12 @@ import "./Tabs.css";
 interface Props {
   panelId: string;
   tab: Tab;
+  hasRun: boolean;
   countOf: (tab: Tab) => number;
   onChange: (tab: Tab) => void;
 }
 
-export function Tabs({ panelId, tab: chosen, countOf, onChange }: Props): ReactNode {
+export function Tabs({ panelId, tab: chosen, hasRun, countOf, onChange }: Props): ReactNode {
   return (
     <div
       className="feed-tabs"
@@ -20,7 +21,7 @@ export function Tabs({ panelId, tab: chosen, countOf, onChange }: Props): ReactN
       aria-label="Channels"
       onKeyDown={(event) => moveFocus(event, "button", "across")?.click()}
     >
-      {TABS.map((tab) => (
+      {TABS.filter((tab) => tab !== "run" || hasRun).map((tab) => (
         <button
           key={tab}
           id={`${panelId}-${tab}`}

@@ -9,6 +9,7 @@ export type MarkKind = Mark["kind"];
 
 export const KIND_NAMES: Record<MarkKind, string> = {
   failure: "Failure",
+  run: "Run",
   activity: "Action",
   console: "Console",
   network: "Network",

@@ -5,6 +5,7 @@ import { cut, formatDuration, ifKnown } from "./format";
 import { asText, fieldsOf, textOf } from "./json";
 import { entryName, measureOf } from "./performance";
 import { type Request, requestAt } from "./requests";
+import { runSummary } from "./run";
 import type { Entry, Tab } from "./timeline";
 
 const LONGEST_TEXT = 240;
@@ -12,6 +13,7 @@ const LONGEST_WORD = 40;
 
 export const TAB_NAMES: Record<Tab, string> = {
   everything: "Everything",
+  run: "Run",
   activity: "Activity",
   console: "Console",
   network: "Network",
@@ -46,6 +48,7 @@ function inFull({ channel, data, exchange, isDuplicate }: Entry, untilMs: number
       tone: request.isFailure ? "danger" : undefined,
     };
   }
+  if (channel === "run") return runSummary(data);
   if (channel === "environment") return { title: "Recorded in", text: environmentText(data) };
   if (channel === "console") {
     const level = levelOf(data);

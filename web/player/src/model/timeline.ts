@@ -2,10 +2,11 @@ import type { Recording, RecordingEvent } from "@playhead/recording";
 import { Duplicates, isError } from "./console";
 import { idleStretches } from "./idle";
 import { type Exchange, Exchanges, failingPhase } from "./requests";
+import { hasFailed, isMilestone } from "./run";
 import { type Span, countWhile } from "./sorted";
 import { type Work, visitEach } from "./work";
 
-export const TABS = ["everything", "activity", "console", "network", "performance", "environment"] as const;
+export const TABS = ["everything", "run", "activity", "console", "network", "performance", "environment"] as const;
 export type Tab = (typeof TABS)[number];
 export type Channel = Exclude<Tab, "everything">;
 
@@ -44,7 +45,7 @@ export interface Timeline {
 }
 
 export function emptyLists(): Lists {
-  return { everything: [], activity: [], console: [], network: [], performance: [], environment: [] };
+  return { everything: [], run: [], activity: [], console: [], network: [], performance: [], environment: [] };
 }
 
 export function addEntry(lists: Lists, entry: Entry): void {
@@ -69,7 +70,7 @@ export function* buildTimeline({ events, environment, durationMs }: Recording): 
   yield* visitEach(lists.everything, (entry) => {
     entry.isDuplicate = duplicates.seqs.has(entry.seq);
     const isNewError = entry.channel === "console" && isError(entry.data) && !entry.isDuplicate;
-    const failure = isNewError ? entry : entry.exchange && failingPhase(entry.exchange);
+    const failure = isNewError || (entry.channel === "run" && hasFailed(entry.data)) ? entry : entry.exchange && failingPhase(entry.exchange);
     if (failure) failing.add(failure.seq);
   });
 
@@ -82,6 +83,7 @@ export function* buildTimeline({ events, environment, durationMs }: Recording): 
   yield* visitEach(events, ({ type, seq, atMs }: RecordingEvent) => {
     const entry = entryOf(seq);
     if (!entry || type === "replay" || (entry.seq !== seq && !failing.has(seq))) return;
+    if (type === "run" && !isMilestone(entry.data)) return;
     const mark: EventMark = { kind: failing.has(seq) ? "failure" : type, seq, atMs, entry };
     marks.push(mark);
     if (mark.kind === "failure") failures.push(mark);

@@ -3,11 +3,11 @@ import { useClock } from "../hooks";
 import { KINDS, KIND_NAMES } from "../model/markers";
 import "./Legend.css";
 
-export function Legend({ hasPoints, hasBlanks }: { hasPoints: boolean; hasBlanks: boolean }): ReactNode {
+export function Legend({ hasPoints, hasRun, hasBlanks }: Record<"hasPoints" | "hasRun" | "hasBlanks", boolean>): ReactNode {
   const skipsIdle = useClock((state) => state.skipsIdle);
   return (
     <ul className="legend muted" aria-label="Legend">
-      {KINDS.filter((kind) => kind !== "point" || hasPoints).map((kind) => (
+      {KINDS.filter((kind) => (kind !== "point" || hasPoints) && (kind !== "run" || hasRun)).map((kind) => (
         <li key={kind}>
           <span className="player-dot" data-kind={kind} />
           {KIND_NAMES[kind]}

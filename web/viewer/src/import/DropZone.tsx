@@ -15,7 +15,7 @@ export function DropZone({ project }: { project: Project }): ReactNode {
     <div className="drop-zone">
       <Upload />
       <h2>Drop to import into {project.name}</h2>
-      <p>rrweb, HAR or Recording files, gzipped or not</p>
+      <p>rrweb, HAR, Playwright trace or Recording files, gzipped or not</p>
     </div>
   ) : (
     <div className="drop-zone refusing">

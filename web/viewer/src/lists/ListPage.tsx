@@ -36,7 +36,7 @@ export function NothingListed({ things, isFiltered }: { things: string; isFilter
     <Empty title={`No ${things} in this project yet`}>
       {canImport ? (
         <>
-          Drop rrweb, HAR or Recording files on this page, or run <code>playhead import FILE</code>.
+          Drop rrweb, HAR, Playwright trace or Recording files on this page, or run <code>playhead import FILE</code>.
         </>
       ) : (
         "They appear here once someone uploads or imports a recording."

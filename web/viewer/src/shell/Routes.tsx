@@ -4,6 +4,8 @@ import { type Project, useCan } from "../api";
 import { ExtensionPage } from "../extension/ExtensionPage";
 import { RecordingsPage } from "../lists/RecordingsPage";
 import { ThreadsPage } from "../lists/ThreadsPage";
+import { ArtifactPage } from "../runs/Artifacts";
+import { RunsPage } from "../runs/RunsPage";
 import { RecordingPage, ThreadPage } from "../thread";
 import { Empty, useTitle } from "../ui";
 import { InProject } from "./projects";
@@ -25,6 +27,10 @@ export function Routes(): ReactNode {
         <ProjectPage section={SECTIONS.recordings} page={RecordingsPage} />
       </Route>
       <Route path="/recordings/:id">{({ id }) => <RecordingPage key={id} recordingId={id} />}</Route>
+      <Route path="/runs">
+        <ProjectPage section={SECTIONS.runs} page={RunsPage} />
+      </Route>
+      <Route path="/runs/:id/artifacts/:artifact">{({ id, artifact }) => <ArtifactPage runId={id} id={artifact} />}</Route>
       <Route path="/sql">
         <ProjectPage section={SECTIONS.sql} page={SqlPage} />
       </Route>

@@ -23,6 +23,7 @@ export const SETTINGS = {
 export const SECTIONS = {
   threads: { name: "Threads", path: "/threads", scopes: ["threads.list"] },
   recordings: { name: "Recordings", path: "/recordings", scopes: ["recordings.search"] },
+  runs: { name: "Runs", path: "/runs", scopes: ["runs.list"] },
   sql: { name: "SQL", path: "/sql", scopes: ["sql.query"] },
   settings: { name: "Settings", path: "/settings", scopes: Object.values(SETTINGS).map(({ scope }) => scope) },
 } satisfies Record<string, Section>;

@@ -1,7 +1,8 @@
 import "./Review.css";
-import type { PlayerHandle } from "@playhead/player";
+import type { Moment, PlayerHandle } from "@playhead/player";
 import { type ReactNode, useRef, useState } from "react";
 import type { Erasure, RecordingFrame, Summary, Thread } from "../api";
+import { RunPanel } from "../runs/RunPanel";
 import { Failure } from "../ui";
 import { Diagnostics } from "./Diagnostics";
 import { Discussion } from "./Discussion";
@@ -44,6 +45,11 @@ export function Review({ thread, summaries, recordingId, error, isShared, onEras
     scrollTo({ top: 0 });
   }
 
+  function showMoment(moment: Moment): void {
+    player.current?.show(moment);
+    scrollTo({ top: 0 });
+  }
+
   // Without a recording, the screenshots or the video are what the reader came for.
   const mediaLeads = summaries?.length === 0 && thread.assets.length > 0;
   const media = <Media assets={thread.assets} leads={mediaLeads} onOpen={setOpenCapture} onShow={showFrame} />;
@@ -74,6 +80,7 @@ export function Review({ thread, summaries, recordingId, error, isShared, onEras
           onOpenImage={setOpenCapture}
         />
       )}
+      {whole.data && <RunPanel recording={whole.data.recording} onShow={showMoment} />}
       {!shown && summaries && (
         <p className="notice">
           {choice.id

@@ -22,7 +22,8 @@ impl Axis {
     fn up_to(times: impl Iterator<Item = f64>) -> Self {
         let longest = times.fold(100.0, f64::max);
         let power = 10_f64.powf((longest / 5.0).log10().floor());
-        let step_ms = [1.0, 2.0, 5.0].into_iter().map(|it| it * power).find(|step| longest / step <= 6.0).unwrap_or(10.0 * power);
+        let step_ms =
+            [1.0, 2.0, 5.0].into_iter().map(|it| it * power).find(|step| longest / step <= 6.0).unwrap_or(10.0 * power);
         Self { end_ms: (longest / step_ms).ceil() * step_ms, step_ms }
     }
 

@@ -65,7 +65,8 @@ impl Runs {
         let index = self.index(caller, &row, &findings).await?;
         caller.reserve(Reader::memory_needed(&row.recording, &index.entries) + 3 * PICTURE_BYTES).await?;
         let all_shifts: Vec<Shift> = stored(&findings.shifts)?;
-        let mut screenshots = index.entries.iter().map(|entry| &entry.0).filter(|it| it.kind == ArtifactKind::Screenshot);
+        let mut screenshots =
+            index.entries.iter().map(|entry| &entry.0).filter(|it| it.kind == ArtifactKind::Screenshot);
         let mut checked = Checked {
             run: run.clone(),
             assertions: stored(&findings.assertions)?,
@@ -93,7 +94,8 @@ impl Runs {
                     }
                     Ok(_) => checked.linked.insert(0, artifact.clone()),
                     Err(error) if error.code == Code::EvidenceUnavailable => {
-                        checked.leave_out(artifact.id.clone(), "It could not be read, or does not match its hash.".into());
+                        checked
+                            .leave_out(artifact.id.clone(), "It could not be read, or does not match its hash.".into());
                     }
                     Err(error) => return Err(error),
                 }

@@ -1,0 +1,78 @@
+// A run's evidence on its way to the server. One that cannot be sent is kept in a file.
+
+import { promisify } from "node:util";
+import { gzip } from "node:zlib";
+import type { AssertionResult, Recording, Run, Standing } from "@playhead/recording";
+import { z } from "zod";
+import type { Api } from "../api";
+import { writeWhole } from "../flow/store";
+import { readChecked, versionOf } from "../input";
+import type { Evidence } from "./stage";
+
+/** It has a recording, or a trace that holds one. */
+export interface Parcel extends Omit<Evidence, "recording"> {
+  runId: string;
+  recording?: Recording;
+  trace?: Buffer;
+}
+
+export interface Label {
+  threadId: string;
+  subjectId?: string;
+}
+
+export interface Finished {
+  run: Run;
+  assertions: AssertionResult[];
+  standing: Standing;
+}
+
+const bytes = z.base64().transform((text) => Buffer.from(text, "base64"));
+
+const Kept = z.object({
+  version: versionOf("kept runs", 1),
+  runId: z.uuid(),
+  threadId: z.uuid(),
+  subjectId: z.string().optional(),
+  runMs: z.number(),
+  recording: z.looseObject({}).transform((it) => it as unknown as Recording).optional(),
+  trace: bytes.optional(),
+  screenshots: z.array(z.object({ atMs: z.number(), jpeg: bytes })),
+  video: z.object({ webm: bytes, startMs: z.number(), durationMs: z.number() }).optional(),
+});
+
+/** Sending it again adds nothing. */
+export async function send(api: Api, parcel: Parcel & Label, runMs: () => number): Promise<Finished> {
+  const { runId, threadId, subjectId, video, trace, screenshots } = parcel;
+  const add = <T>(operation: string, name: string, input: object): Promise<T> =>
+    api.call(operation, { threadId, idempotencyKey: `${runId} ${name}`, redaction: "sanitized", ...input });
+  let { recording } = parcel;
+  if (recording && video) {
+    const input = { videoBase64: video.webm.toString("base64"), durationMs: video.durationMs };
+    const { asset } = await add<{ asset: { id: string } }>("assets.uploadVideo", "video", input);
+    recording = { ...recording, mode: "video", video: { assetId: asset.id, offsetMs: -video.startMs } };
+  }
+  const file = trace ?? (await promisify(gzip)(JSON.stringify(recording ?? {})));
+  await api.post(`runs.upload?${new URLSearchParams(subjectId ? { subjectId } : {})}`, new Uint8Array(file));
+  for (const { atMs, jpeg } of screenshots) {
+    const recordingFrame = { recordingId: runId, atMs, videoTimeMs: video && atMs - video.startMs };
+    await add("assets.upload", `${atMs}`, { imageBase64: jpeg.toString("base64"), rendition: "screenshot", recordingFrame });
+  }
+  return api.call("runs.finish", { runId, runMs: Math.round(runMs()) });
+}
+
+/** Only its owner can read it, since the server has not sanitized it. */
+export async function keep(parcel: Parcel & Label, runMs: number): Promise<string> {
+  const path = `playhead-run-${parcel.runId}.json`;
+  const asBase64 = function (this: object, key: string, value: unknown): unknown {
+    const original = Reflect.get(this, key);
+    return Buffer.isBuffer(original) ? original.toString("base64") : value;
+  };
+  await writeWhole(path, JSON.stringify({ version: 1, ...parcel, runMs }, asBase64), 0o600);
+  return path;
+}
+
+export async function sendKept(api: Api, path: string): Promise<Finished> {
+  const parcel = await readChecked(Kept, path);
+  return send(api, parcel, () => parcel.runMs);
+}

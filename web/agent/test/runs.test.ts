@@ -1,0 +1,147 @@
+import { createHash } from "node:crypto";
+import { readFile } from "node:fs/promises";
+import { join } from "node:path";
+import { ACCOUNT } from "@playhead/shop";
+import { launchChromium } from "@playhead/testing";
+import { expect, onTestFinished, test } from "vitest";
+import { AGENT, newShop, newSite, pathOf, scripted, useServer } from "./harness";
+
+const server = useServer();
+const SIGN_IN = `await signIn(${JSON.stringify(ACCOUNT)});`;
+const LEAN = ["--without", "video", "profile"];
+
+test("an agent that claims success and fails the assertions is failed, with all its evidence", async () => {
+  const [shop, { once, folder }] = [await newShop(), await server.runner("uploader")];
+  const assertions = [
+    { type: "url", equals: "/products" },
+    { type: "text", text: "Morning mug" },
+    { type: "element", selector: { testId: "cart-count" }, equals: "1" },
+    { type: "http", url: "/orders/1001", contains: "Your order" },
+    { type: "json", title: "One <order>", url: "/api/state", pointer: "/orders", length: 1 },
+  ];
+  const code = `${SIGN_IN}
+    await call("browser_snapshot");
+    await call("browser_click", { selector: { testId: "add-mug" } });
+    for (const _ of [1, 2]) await call("browser_click", { selector: "#buy", timeoutMs: 100 });
+    await call("browser_navigate", { url: "http://127.0.0.1:9/" });
+    await call("run_report", { type: "approval", state: "start", text: "May I pay?" });
+    await new Promise((resolve) => setTimeout(resolve, 300));
+    await call("run_report", { type: "approval", state: "end" });
+    say({ type: "reasoning", text: "unspoken one" });
+    say({ type: "message", text: "<thinking>unspoken two</thinking>I typed ${ACCOUNT.password}", thinking: "unspoken three" });
+    say({ type: "claim", success: true, text: process.env.PLAYHEAD_KEY ? "I have the key" : process.env.PLAYHEAD_AGENT_GOAL });`;
+  const flags = ["--junit", "junit.xml", "--subject", "customer-7", "--tag", "team=checkout"];
+  const goal = `Buy a mug with ${ACCOUNT.password}`;
+  const result = await once({ url: shop.url, goal, assertions }, [...flags, ...scripted(code)]);
+  const { run, manifest, recording, of } = result;
+
+  expect(result.code).toBe(1);
+  expect(run).toMatchObject({ outcome: "failed", claim: "success", ending: "finished", level: "perception", tags: { team: "checkout" } });
+  expect(run.claimText).toBe("Buy a mug with [redacted]");
+  expect(result.assertions.map(({ status }) => status)).toEqual(["passed", "passed", "passed", "passed", "failed"]);
+  expect(of("step").map(({ step }) => Object(step).status)).toEqual([...Array(4).fill("passed"), ...Array(3).fill("failed")]);
+  expect([of("tool").length, of("message"), of("policy")]).toMatchObject([8, [{ text: "I typed [redacted]" }], [{ allowed: false }]]);
+  expect(run.time.approval).toBeGreaterThanOrEqual(300);
+  for (const part of ["startup", "navigation", "settling", "retry", "agent"] as const) expect(run.time[part], part).toBeGreaterThan(0);
+  expect(run.time.intervention).toBe("unsupported");
+  const parts = Object.values(run.time).filter((ms) => typeof ms === "number");
+  expect(parts.reduce((sum, ms) => sum + ms) - Number(run.time.startup)).toBeCloseTo(Number(run.goalToVerificationMs), -1);
+  expect(run.runMs).toBeGreaterThan(recording.durationMs);
+
+  expect(manifest.missing).toEqual([]);
+  for (const { id, url, sha256, redaction } of manifest.artifacts) {
+    const content = await server.admin.download(url);
+    expect([createHash("sha256").update(content).digest("hex"), redaction], id).toEqual([sha256, "sanitized"]);
+    for (const secret of [ACCOUNT.password, ACCOUNT.email, "unspoken"]) expect(content.includes(secret), `${secret} in ${id}`).toBe(false);
+  }
+  const junit = await readFile(join(folder, "junit.xml"), "utf8");
+  expect(junit).toMatch(/tests="1" failures="1".*<failure type="failed" message="One &#60;order&#62;: failed/s);
+  expect(await server.admin.call("recordings.search", { subjectId: "customer-7" })).toMatchObject({ items: [{ id: run.id }] });
+});
+
+test("a button that moves just after an input leaves CLS as it was, and is a displacement and a misclick", async () => {
+  const [shop, { once }] = [await newShop(), await server.runner()];
+  const code = (ticksFirst: boolean) => `${SIGN_IN}
+    await call("browser_navigate", { url: "/cart" });
+    await call("browser_wait", { selector: { testId: "offer" } });
+    const [x, y, width, height] = /checkout.*box=([\\d,]+)\\]/.exec(await call("browser_snapshot", { boxes: true }))[1].split(",").map(Number);
+    if (${ticksFirst}) await call("browser_click", { selector: { testId: "gift" } });
+    await call("browser_click", { x: x + width / 2, y: y + height / 2 });`;
+  const scenario = { url: shop.url, assertions: [{ type: "url", contains: "/checkout" }] };
+  const calm = await once(scenario, [...LEAN, ...scripted(code(false))]);
+  const moved = await once(scenario, [...LEAN, ...scripted(code(true))]);
+
+  expect([calm.code, calm.run]).toMatchObject([0, { outcome: "passed", misclicks: 0, displacedTargets: 0 }]);
+  expect(moved.run).toMatchObject({ outcome: "failed", misclicks: 1, displacedTargets: 1 });
+  expect(moved.run.targetDisplacementPx).toBeGreaterThan(60);
+  const pushed = moved.shifts.at(-1);
+  expect(pushed).toMatchObject({ countsForCls: false, trigger: "input", step: 5, element: expect.stringContaining("checkout") });
+  expect(Number(pushed?.after?.y) - Number(pushed?.before?.y)).toBeCloseTo(Number(moved.run.targetDisplacementPx), -0.5);
+  const ids = moved.manifest.artifacts.map(({ id }) => id);
+  expect(ids).toEqual(expect.arrayContaining([pushed?.screenshotBefore, pushed?.screenshotAfter]));
+  // Each run's CLS is that of the late banner, and of nothing after it.
+  for (const { run, shifts } of [calm, moved]) {
+    const counted = shifts.filter(({ countsForCls }) => countsForCls);
+    expect(counted.at(-1)).toMatchObject({ trigger: "response", triggerUrl: `${shop.url}/api/offer` });
+    expect(run.cls).toBeLessThanOrEqual(counted.reduce((sum, { value }) => sum + value, 0) + 1e-9);
+  }
+  expect(moved.run.cls).toBeCloseTo(Number(calm.run.cls), 3);
+  expect(moved.run.actionWindowShift).toBeGreaterThanOrEqual(Number(pushed?.value));
+});
+
+test("CLS agrees with web-vitals, and what CDP hides is unsupported", async () => {
+  const [shop, { once }] = [await newShop(1500), await server.runner()];
+  const command = ["--cdp", "--", process.execPath, pathOf("agents/cdp.js"), ACCOUNT.email, ACCOUNT.password];
+  const { run, of, code } = await once({ url: shop.url }, [...LEAN, ...command]);
+  expect(run.cls).toBeGreaterThan(0.01);
+  expect(run.cls).toBeCloseTo(Number(String(of("message")[0]?.text).slice("CLS ".length)), 6);
+  expect([code, run]).toMatchObject([1, { outcome: "unverified", claim: null, level: "replay", stepCount: 6 }]);
+  expect([run.misclicks, run.targetDisplacementPx, run.time.settling]).toEqual(Array(3).fill("unsupported"));
+});
+
+test.each([
+  ["hangs", scripted("await call('browser_click', { selector: 'button' }); setInterval(() => {}, 1000);"), "timedOut", "passed"],
+  ["crashes", scripted("await call('browser_click', { selector: 'button' }); process.kill(process.pid, 'SIGKILL');"), "crashed", "passed"],
+  ["does not exist", ["--", "no-such-agent"], "crashed", "failed"],
+])("an agent that %s still gives a run", async (_, command, ending, outcome) => {
+  const [site, { once }] = [await newSite("<button onclick='this.textContent = `Done`'>Go</button>"), await server.runner()];
+  const scenario = { url: site.url, timeoutMs: ending === "timedOut" ? 15_000 : 100_000, assertions: [{ type: "text", text: "Done" }] };
+  const { run, manifest } = await once(scenario, [...LEAN, ...command]);
+  expect(run).toMatchObject({ ending, outcome });
+  expect(manifest.artifacts.map(({ kind }) => kind)).toEqual(expect.arrayContaining(["dom", "screenshot", "assertions"]));
+});
+
+test("a masked region is black in the screenshots and the video, and its text is in no artifact", async () => {
+  const html = `<body style="margin: 0; background: lime"><x-card></x-card>
+    <div class="private" style="height: 200px; background: red !important"><button>Balance of Quentin</button></div>
+    <script>
+      const root = document.querySelector("x-card").attachShadow({ mode: "open" });
+      root.innerHTML = '<div class="private" style="height: 100px; color: red">Inner Quentin</div>';
+      root.adoptedStyleSheets = [];
+    </script>`;
+  const [site, { once }] = [await newSite(html), await server.runner()];
+  // A shell's agent, with the stdio tools of the run.
+  const click = `"$0" "$1" call browser_snapshot && "$0" "$1" call browser_click '{"selector": "button"}'`;
+  const { manifest, run } = await once({ url: site.url, masks: [".private"] }, ["--", "sh", "-c", click, process.execPath, AGENT]);
+  expect(run).toMatchObject({ ending: "finished", stepCount: 1 });
+
+  const browser = await launchChromium();
+  onTestFinished(() => browser.close());
+  const page = await browser.newPage();
+  const pictures = manifest.artifacts.filter(({ kind }) => kind === "screenshot" || kind === "video");
+  expect(new Set(pictures.map(({ kind }) => kind)).size).toBe(2);
+  for (const artifact of manifest.artifacts) {
+    const content = await server.admin.download(artifact.url);
+    expect(content.includes("Quentin"), artifact.id).toBe(false);
+    if (!pictures.includes(artifact)) continue;
+    const colours = await page.evaluate(`(async () => {
+      const media = document.createElement("${artifact.kind === "video" ? "video" : "img"}");
+      media.src = "data:${artifact.contentType};base64,${content.toString("base64")}";
+      await new Promise((resolve) => (media.onload = media.oncanplay = resolve));
+      const context = new OffscreenCanvas(1280, 720).getContext("2d");
+      context.drawImage(media, 0, 0, 1280, 720);
+      return [50, 200, 500].map((y) => [...context.getImageData(600, y, 1, 1).data].slice(0, 3).map((part) => +(part > 60)).join(""));
+    })()`);
+    expect(colours, artifact.id).toEqual(["000", "000", "010"]);
+  }
+});
