@@ -156,9 +156,7 @@ test("the demo's recording tells its story, and holds nothing of the machine tha
     ["Paying…", false, true],
   ]);
   expect(await sql("SELECT page_template FROM vitals WHERE name = 'CLS' AND rating <> 'good'")).toEqual([["/cart"]]);
-  expect((await sql("SELECT rule FROM redactions")).flat()).toEqual(
-    expect.arrayContaining(["email", "address"]),
-  );
+  expect((await sql("SELECT rule FROM redactions")).flat()).toEqual(expect.arrayContaining(["email", "address"]));
   const stored = JSON.stringify(await sql("SELECT data FROM events"));
   expect([text.includes(ACCOUNT.email), stored.includes(ACCOUNT.email)]).toEqual([true, false]);
   expect(text).not.toContain(TEST_CARD.number);

@@ -52,7 +52,7 @@ export function isSetUp({ server, key, project }: Settings): boolean {
 /** An origin and no more, since a path would suggest that only part of a site is recorded. */
 export function parseOrigin(text: string): string {
   const origin = originOf(text.trim());
-  if (!origin || origin.includes("*") || new URL(text.trim()).href !== `${origin}/`) {
+  if (!origin || text.includes("*") || new URL(text.trim()).href !== `${origin}/`) {
     throw new Error(`"${text.trim()}" is not an exact origin, such as https://login.example.com.`);
   }
   return origin;

@@ -13,8 +13,7 @@ async function openEditor(tester: Tester, page: Page) {
 async function comment(tester: Tester, page: Page, body: string, choice: "Save" | "Cancel" = "Save") {
   const editor = await openEditor(tester, page);
   await editor.getByLabel("Comment", { exact: true }).fill(body);
-  await editor.getByRole("button", { name: choice }).click({ noWaitAfter: true });
-  await expect.poll(() => editor.isDetached()).toBe(true);
+  await tester.clickAway(editor, choice);
 }
 
 test("a screenshot comment reaches the thread as a point, without the time of writing it", async ({
@@ -31,7 +30,7 @@ test("a screenshot comment reaches the thread as a point, without the time of wr
   const writingFrom = Date.now();
   await editor.getByLabel("Comment", { exact: true }).pressSequentially("<b>Too red</b>", { delay: 200 });
   const writingMs = Date.now() - writingFrom;
-  await editor.getByRole("button", { name: "Save" }).click({ noWaitAfter: true });
+  await tester.clickAway(editor, "Save");
   await tester.film(page, 0);
   await comment(tester, page, "Second thoughts", "Cancel");
   await tester.film(page, 0);

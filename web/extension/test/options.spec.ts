@@ -1,4 +1,5 @@
 import { connect, dataOf, expect, expectAccessible, test } from "./harness";
+import { Tester } from "./harness/tester";
 
 test("the options take a key that can only upload, from a server that answers", async ({
   chrome,
@@ -31,6 +32,31 @@ test("the options take a key that can only upload, from a server that answers", 
     key,
     formatVersion: 1,
   });
+});
+
+test("a company's policy sets the options, which the tester cannot change", async ({
+  chrome,
+  server,
+  project,
+  site,
+}) => {
+  const [home, login] = [await site(), await site()];
+  await chrome.inExtension("chrome.storage.local.set({ maskText: false })");
+  const origins = [{ site: home, redirects: [login] }];
+  const { key } = project.uploader;
+  await chrome.setPolicy({ server: server.url, key, project: project.id, origins, maskText: true, appearance: "dark" });
+  const options = await chrome.open("options.html");
+  for (const label of ["Address", "Key", "Project", "Mask the page's text", "Dark", "Redirect sites of"]) {
+    await expect(options.getByLabel(label), label).toBeDisabled();
+  }
+  await expect(options.getByLabel("Include network bodies")).toBeEnabled();
+  await expect(options.locator("html")).toHaveCSS("color-scheme", "dark");
+
+  const [tester, page] = [new Tester(chrome, server.admin), await chrome.open(`${home}/red`)];
+  await tester.start(page, "session");
+  const { thread, recording } = await tester.send(await tester.stop(page));
+  expect(thread).toMatchObject({ projectId: project.id });
+  expect(recording).toMatchObject({ privacy: { maskText: true }, environment: { captureOrigins: [home, login] } });
 });
 
 test("a site has up to four exact redirect origins", async ({ chrome }) => {

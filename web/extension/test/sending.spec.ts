@@ -61,7 +61,7 @@ test("a revoked key is named, and a new one sends the same capture", async ({
   const page = await chrome.open(`${await site()}/red`);
   await tester.start(page, "session");
   const review = await tester.stop(page);
-  const { key } = await project.uploader.call<{ key: { id: string } }>("auth.me");
+  const key = await project.uploader.call<{ id: string }>("auth.me");
   await server.admin.call("keys.revoke", { keyId: key.id });
   await review.getByLabel("What went wrong?").fill("It is red");
   await failToSend(review, "revoked");

@@ -16,11 +16,23 @@ const OTHER_EXTENSION = {
   web_accessible_resources: [{ resources: ["page.html"], matches: ["<all_urls>"] }],
 };
 
-/** Writes the packaged extension into `own`, and one with just a page into `other`. */
+/** `limited` is the same without `unlimitedStorage`, under which only a full disk would refuse a write. */
+export type Edition = "packaged" | "limited";
+
+/** Writes a folder for each edition, and an extension with just a page into `other`. */
 export async function unpack(folder: string): Promise<void> {
-  const own = Object.entries(unzipSync(await readFile(ZIP))).map(([name, content]) => [`own/${name}`, content]);
-  const other = { "other/manifest.json": JSON.stringify(OTHER_EXTENSION), "other/page.html": "Another extension" };
-  for (const [name, content] of Object.entries<string>({ ...Object.fromEntries(own), ...other })) {
+  const packaged = Object.entries(unzipSync(await readFile(ZIP)));
+  const files: Record<string, string | Uint8Array> = {
+    ...Object.fromEntries(
+      ["packaged", "limited"].flatMap((edition) => packaged.map(([name, content]) => [`${edition}/${name}`, content])),
+    ),
+    "other/manifest.json": JSON.stringify(OTHER_EXTENSION),
+    "other/page.html": "Another extension",
+  };
+  files["limited/manifest.json"] = Buffer.from(files["limited/manifest.json"] ?? "")
+    .toString()
+    .replace(/"unlimitedStorage",/, "");
+  for (const [name, content] of Object.entries(files)) {
     await mkdir(dirname(join(folder, name)), { recursive: true });
     await writeFile(join(folder, name), content);
   }
@@ -28,8 +40,8 @@ export async function unpack(folder: string): Promise<void> {
 
 /** Chromium with the extension. */
 export class Chrome {
-  static async launch(folder: string, profile = "", flags: string[] = []): Promise<Chrome> {
-    const context = await chromium.launchPersistentContext(profile, {
+  static async launch(folder: string, edition: Edition = "packaged"): Promise<Chrome> {
+    const context = await chromium.launchPersistentContext("", {
       executablePath: findChromium(),
       viewport: null,
       ignoreDefaultArgs: ["--disable-extensions", "--disable-back-forward-cache"],
@@ -37,8 +49,8 @@ export class Chrome {
         ...loopbackOnly,
         "--window-size=1280,900",
         "--enable-unsafe-extension-debugging",
-        `--load-extension=${join(folder, "own")}`,
-        ...flags,
+        "--enable-features=EnablePolicyTestPage",
+        `--load-extension=${join(folder, edition)}`,
       ],
     });
     const worker = context.serviceWorkers()[0] ?? (await context.waitForEvent("serviceworker"));
@@ -92,6 +104,16 @@ export class Chrome {
   async pageOfAnotherExtension(): Promise<string> {
     const { id } = await this.cdp.send("Extensions.loadUnpacked", { path: join(this.folder, "other") });
     return `chrome-extension://${id}/page.html`;
+  }
+
+  /** Goes through Chrome's own policy service and the extension's schema, and touches no file of this machine. */
+  async setPolicy(values: object): Promise<void> {
+    const mandatory = { namespace: this.id, source: 2, scope: 1, level: 1 };
+    const policies = JSON.stringify(Object.entries(values).map(([name, value]) => ({ ...mandatory, name, value })));
+    const page = await this.open("chrome://policy/test");
+    await page.evaluate(`import("chrome://resources/js/cr.js")
+      .then(({ sendWithPromise }) => sendWithPromise("setLocalTestPolicies", ${JSON.stringify(policies)}, ""))`);
+    await page.close();
   }
 
   async fillStorage(): Promise<void> {

@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { type Api, type Server, startServer } from "@playhead/testing";
 import { test as base, expect, type Page } from "@playwright/test";
-import { Chrome, unpack } from "./browser";
+import { Chrome, type Edition, unpack } from "./browser";
 import { type Relay, serve, startRelay } from "./relay";
 import { Tester } from "./tester";
 
@@ -15,6 +15,7 @@ export { coverageOf, dataOf, logsOf, snapshotsOf, type Thread } from "./tester";
 interface Fixtures {
   project: { id: string; uploader: Api };
   relay: Relay;
+  edition: Edition;
   chrome: Chrome;
   /** With the extension set up for the test's project. */
   tester: Tester;
@@ -54,8 +55,9 @@ export const test = base.extend<Fixtures, { server: Server; unpacked: string }>(
     await use(relay);
     await relay.stop();
   },
-  chrome: async ({ unpacked }, use) => {
-    const chrome = await Chrome.launch(unpacked);
+  edition: ["packaged", { option: true }],
+  chrome: async ({ unpacked, edition }, use) => {
+    const chrome = await Chrome.launch(unpacked, edition);
     const errors: Error[] = [];
     chrome.context.on(
       "weberror",

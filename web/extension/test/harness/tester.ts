@@ -59,10 +59,17 @@ export class Tester {
 
   async stop(page: Page): Promise<Page> {
     const before = this.chrome.context.pages();
-    const button = (await this.frame(page, "dock")).getByRole("button", { name: "Stop & review" });
-    // The dock goes while the click is still being watched.
-    await button.click({ noWaitAfter: true });
+    await this.clickAway(await this.frame(page, "dock"), "Stop & review");
     return this.review(before);
+  }
+
+  /** For a button whose frame then goes, and may never acknowledge the click. */
+  async clickAway(frame: Frame, name: string): Promise<void> {
+    const { mouse } = frame.page();
+    await frame.getByRole("button", { name }).hover();
+    await mouse.down();
+    mouse.up().catch(() => {});
+    await expect.poll(() => frame.isDetached(), { message: `${name} closes its frame` }).toBe(true);
   }
 
   async review(except: Page[] = []): Promise<Page> {

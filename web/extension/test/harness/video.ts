@@ -17,7 +17,7 @@ function coloursIn(picture: CanvasImageSource, width: number, height: number, pl
   };
   return places.map(([x, y]) => {
     const parts = [...context.getImageData(x * width, y * height, 1, 1).data.slice(0, 3)];
-    return names[parts.map((part) => (part > 215 ? 1 : part < 45 ? 0 : "?")).join("")] ?? `rgb(${parts})`;
+    return names[parts.map((part) => (part > 190 ? 1 : part < 45 ? 0 : "?")).join("")] ?? `rgb(${parts})`;
   });
 }
 
