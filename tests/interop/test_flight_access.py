@@ -6,6 +6,7 @@ import pyarrow as pa
 import pytest
 from adbc_driver_flightsql import dbapi
 
+import runs
 import samples
 from flight_client import connect, rows, table
 from server import ADMIN_KEY, Server
@@ -23,7 +24,7 @@ class Tenant:
 
 
 def new_tenant(server: Server) -> Tenant:
-    """It has a row in every table."""
+    """It has a row in every table but `runs`."""
     steps = [*samples.every_channel(1), samples.sign_in(), ("performance", {"name": "LCP", "value": 1200})]
     project_id, recording = server.create_project(), samples.recording(steps)
     server.upload(project_id, recording)
@@ -75,6 +76,13 @@ def test_an_open_connection_ends_with_its_key(server: Server, ours: Tenant) -> N
         server.call("keys.revoke", keyId=key["id"])
         with pytest.raises(dbapi.Error, match="UNAUTHENTICATED"):
             table(connection, RECORDING_IDS)
+
+
+def test_runs_are_only_those_of_the_key(server: Server) -> None:
+    projects = [server.create_project(), server.create_project()]
+    ids = [runs.store(server, project_id, "passed") for project_id in projects]
+    with connect(server, server.create_key(projects[0], "sql.query")) as connection:
+        assert rows(connection, "SELECT recording_id FROM runs") == [(ids[0],)]
 
 
 @pytest.mark.parametrize("name", TABLES)

@@ -10,6 +10,7 @@ from openapi_spec_validator import OpenAPIV31SpecValidator
 
 import evidence
 import media
+import runs
 import samples
 from evidence import Evidence
 from samples import KIB, Json, compact
@@ -88,6 +89,14 @@ def read_everything(api: Server, stored: Evidence) -> None:
         api.call("recordings.search", status=status, signals=["rage_click"], tags={"release": "4.2"}, limit=1)
 
 
+def read_runs(api: Server, stored: Evidence) -> None:
+    run_id = runs.store(api, stored.project_id, "failed")
+    api.call("runs.get", runId=run_id)
+    api.call("runs.list", projectId=stored.project_id)
+    api.call("runs.compare", runIds=[run_id])
+    api.call("runs.report", runIds=[run_id], baseUrl=api.url)
+
+
 def administer(api: Server, stored: Evidence) -> None:
     project = {"projectId": stored.project_id}
     api.call("projects.create", name=f"project-{new_id()}", origins=["https://garden.test"])
@@ -133,6 +142,7 @@ def test_the_document_is_valid_openapi(document: Document) -> None:
 def test_a_call_of_every_json_operation_fits(api: CheckedServer, document: Document) -> None:
     stored = evidence.store(api)
     read_everything(api, stored)
+    read_runs(api, stored)
     administer(api, stored)
     hold_and_erase(api, stored)
 

@@ -4,10 +4,17 @@ use playhead_api::operations;
 use reqwest::Method;
 use serde_json::{Value, json};
 
-use crate::{archives, harness::*, samples};
+use crate::{archives, harness::*, runs, samples};
 
 /// One input that every operation takes, naming things of the default project.
 pub(crate) async fn universal_input(server: &Server) -> Value {
+    runs::prepare(server);
+    let plan = runs::plan("Buy");
+    let run = runs::run(server, &plan, "passed", json!({})).await["run"]["id"].take();
+    let of_run = json!({
+        "runId": run, "runIds": [run], "runMs": 1, "baseUrl": samples::URL, "run": runs::recording(&run, &plan, "passed"),
+        "plan": plan,
+    });
     let recording = samples::saying("ours");
     let upload = server.upload_of(&recording).await;
     let thread = server.call("recordings.upload", &upload).await["thread"].take();
@@ -23,12 +30,15 @@ pub(crate) async fn universal_input(server: &Server) -> Value {
         "holdId": server.rows(&["hold", "place", "--subject", "nobody", "--reason", "Case 16"])[0]["id"],
     });
     let archive = archives::begin(server, &thread, &[]).await;
-    [more, archive, samples::screenshot(), samples::video(b"frame"), samples::thread(&project, "body")]
+    [more, of_run, archive, samples::screenshot(), samples::video(b"frame"), samples::thread(&project, "body")]
         .into_iter()
         .fold(upload, samples::with)
 }
 
 pub(crate) async fn status(server: &Server, key: &str, operation: &str, input: &Value) -> u16 {
+    if operation == "runs.upload" {
+        return server.post(key, operation, &input["run"]).await.0;
+    }
     let query = [("projectId", input["projectId"].as_str().unwrap())];
     let mut input = input.clone();
     // Some inputs take no field but their own.
@@ -62,20 +72,25 @@ async fn every_operation_checks_key_scope_and_project() {
         .await;
         assert_eq!(got, wanted, "{}", spec.name);
     }
-    let [asset, thread] = ["assetId", "threadId"].map(|name| input[name].as_str().unwrap());
+    let [asset, thread, run] = ["assetId", "threadId", "runId"].map(|name| input[name].as_str().unwrap());
     for (method, path) in [
         (Method::GET, format!("/api/assets/{asset}")),
         (Method::GET, format!("/api/threads/{thread}/archive")),
+        (Method::GET, format!("/api/recordings/{run}/trace")),
+        (Method::GET, format!("/api/runs/{run}/artifacts/events.jsonl")),
         (Method::PUT, format!("/api/threads/{thread}/video?durationMs=1&idempotencyKey={thread}")),
     ] {
         let call = |key: &str, path: &str| answer(server.to(method.clone(), path).bearer_auth(key));
         for (key, wanted) in [("unknown", 401), (&narrow, 403), (&foreign, 404)] {
-            let (of_ours, of_none) =
-                (call(key, &path).await, call(key, &path.replace(asset, &unique()).replace(thread, &unique())).await);
+            let (of_ours, of_none) = (
+                call(key, &path).await,
+                call(key, &[asset, thread, run].iter().fold(path.clone(), |path, id| path.replace(id, &unique())))
+                    .await,
+            );
             assert_eq!((of_ours.0, &of_ours), (wanted, &of_none), "{path}");
         }
     }
-    for operation in ["threads.list", "assets.list", "holds.list", "erasures.list", "audit.list"] {
+    for operation in ["threads.list", "runs.list", "assets.list", "holds.list", "erasures.list", "audit.list"] {
         assert_eq!(server.post(&foreign, operation, &json!({})).await.1["data"]["items"], json!([]), "{operation}");
     }
     for operation in ["projects.list", "keys.list"] {

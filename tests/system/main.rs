@@ -27,6 +27,7 @@ mod reads;
 mod reindex;
 mod retention;
 mod roles;
+mod runs;
 mod samples;
 mod search;
 mod shares;

@@ -26,7 +26,12 @@ async fn a_link_reads_its_own_thread_and_does_nothing_else() {
     ];
     for spec in playhead_api::operations::ALL {
         let got = [&ours, &theirs].map(|input| access::status(&server, token(&share), spec.name, input));
-        let wanted = if reads.contains(&spec.name) { [200, 404] } else { [403, 403] };
+        let wanted = match spec.name {
+            // Each run has a thread of its own.
+            "runs.get" => [404, 404],
+            name if reads.contains(&name) => [200, 404],
+            _ => [403, 403],
+        };
         assert_eq!(futures::future::join_all(got).await, wanted, "{}", spec.name);
     }
     assert_eq!(server.post(token(&share), "recordings.list", &json!({})).await.0, 403);

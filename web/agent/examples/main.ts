@@ -7,7 +7,13 @@ import { ACCOUNT, COUPON, startShop, TEST_CARD } from "@playhead/shop";
 import { variableOf } from "../src/flow/parameters";
 
 const pathOf = (name: string): string => fileURLToPath(new URL(name, import.meta.url));
-const params = { ...ACCOUNT, coupon: COUPON.code, cardNumber: TEST_CARD.number, cardExpiry: TEST_CARD.expiry, cvc: TEST_CARD.cvc };
+const params = {
+  ...ACCOUNT,
+  coupon: COUPON.code,
+  cardNumber: TEST_CARD.number,
+  cardExpiry: TEST_CARD.expiry,
+  cvc: TEST_CARD.cvc,
+};
 const variables = Object.fromEntries(Object.entries(params).map(([name, value]) => [variableOf(name), value]));
 
 const shop = await startShop({ bannerDelayMs: 700 });

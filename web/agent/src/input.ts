@@ -11,7 +11,9 @@ const WORDS: z.core.ParseContext<z.core.$ZodIssue> = {
 export function checked<Schema extends z.ZodType>(schema: Schema, value: unknown, source: string): z.output<Schema> {
   const { success, data, error } = schema.safeParse(value, WORDS);
   if (success) return data;
-  const problems = error.issues.map(({ path, message }) => [z.core.toDotPath(path), message].filter(Boolean).join(": "));
+  const problems = error.issues.map(({ path, message }) =>
+    [z.core.toDotPath(path), message].filter(Boolean).join(": "),
+  );
   throw new Error(`${source}: ${problems.slice(0, 5).join("; ")}`);
 }
 
@@ -30,7 +32,8 @@ export function parseJson(text: string, source: string): unknown {
 export async function readChecked<Schema extends z.ZodType>(schema: Schema, path: string): Promise<z.output<Schema>> {
   const bytes = await readInput(path);
   const [first, second] = bytes;
-  const encoding = first === 0xff || (first && second === 0) ? "utf-16le" : first === 0xfe || first === 0 ? "utf-16be" : "utf-8";
+  const encoding =
+    first === 0xff || (first && second === 0) ? "utf-16le" : first === 0xfe || first === 0 ? "utf-16be" : "utf-8";
   let text: string;
   try {
     text = new TextDecoder(encoding, { fatal: true }).decode(bytes);

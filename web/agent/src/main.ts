@@ -7,7 +7,9 @@ import { messageOf } from "./input";
 
 const WRONG_USAGE = 2;
 
-const program = new Command("playhead-agent").description("Browser tools, flows and verified runs for agents").exitOverride();
+const program = new Command("playhead-agent")
+  .description("Browser tools, flows and verified runs for agents")
+  .exitOverride();
 [addMcp, addFlow, addRun].forEach((add) => add(program));
 
 try {

@@ -11,7 +11,10 @@ const stepsOf = ({ flow }: { flow: { steps: Record<string, unknown>[] } }) => fl
 
 async function playwrightTest(folder: string, env: object) {
   const use = { launchOptions: { executablePath: ENV.CHROMIUM, args: loopbackOnly } };
-  await writeFile(join(folder, "playwright.config.js"), `module.exports = ${JSON.stringify({ testDir: "tests", use })};`);
+  await writeFile(
+    join(folder, "playwright.config.js"),
+    `module.exports = ${JSON.stringify({ testDir: "tests", use })};`,
+  );
   await symlink(pathOf("../../node_modules"), join(folder, "node_modules")).catch(() => {});
   return node(folder, [pathOf("../../node_modules/@playwright/test/cli.js"), "test"], env);
 }
@@ -21,7 +24,11 @@ test("the recorder has its parameters and its eleven actions", async () => {
   const verbs = ["tabs", "snapshot", "navigate", "click", "fill", "select", "key", "wait"];
   expect(tools.map(({ name }) => name)).toEqual([...verbs.map((verb) => `browser_${verb}`), "devtools_recorder"]);
   const { properties = {}, required } = tools.at(-1)?.inputSchema ?? {};
-  expect(Object.entries(properties).map(([name, schema]) => `${name}:${Object(schema).type}`).join(" ")).toBe(
+  expect(
+    Object.entries(properties)
+      .map(([name, schema]) => `${name}:${Object(schema).type}`)
+      .join(" "),
+  ).toBe(
     "action:string format:string path:string tabId:integer name:string flowId:string assertion:object label:string " +
       "stepIndex:integer field:string paramName:string params:object stopAtCheckpoint:string fromStep:integer continueOnFailure:boolean",
   );
@@ -35,7 +42,8 @@ test("a client records, parameterizes, replays and exports a checkout, and Playw
   const [shop, folder] = [await newShop(), await newFolder()];
   const { call, attempt, refOf } = await connect(folder);
   const recorder = (input: object) => call("devtools_recorder", input);
-  const fill = async (name: string, text: string) => call("browser_fill", { ref: await refOf(`textbox "${name}`), text });
+  const fill = async (name: string, text: string) =>
+    call("browser_fill", { ref: await refOf(`textbox "${name}`), text });
 
   await recorder({ action: "start", tabId: 1234, name: "checkout" });
   await call("browser_navigate", { url: `${shop.url}/sign-in` });
@@ -48,30 +56,54 @@ test("a client records, parameterizes, replays and exports a checkout, and Playw
   await recorder({ action: "add_checkpoint", label: "in the cart" });
   await call("browser_navigate", { url: "/checkout" });
   await fill("Street address", "12 Example Street");
-  for (const [name, text] of [["Card number", TEST_CARD.number], ["Expiry", TEST_CARD.expiry], ["Security code", TEST_CARD.cvc]] as const) await fill(name, text);
+  for (const [name, text] of [
+    ["Card number", TEST_CARD.number],
+    ["Expiry", TEST_CARD.expiry],
+    ["Security code", TEST_CARD.cvc],
+  ] as const)
+    await fill(name, text);
   await call("browser_click", { ref: await refOf("Pay now") });
   await recorder({ action: "add_assertion", flowId: "checkout", assertion: { text: "Order confirmed" } });
   expect(await recorder({ action: "status" })).toMatchObject({ recording: true, flowId: "checkout", stepCount: 14 });
   const { path } = await recorder({ action: "stop", flowId: "checkout" });
-  const edited = await recorder({ action: "parameterize", flowId: "checkout", stepIndex: 2, field: "text", paramName: "email" });
+  const edited = await recorder({
+    action: "parameterize",
+    flowId: "checkout",
+    stepIndex: 2,
+    field: "text",
+    paramName: "email",
+  });
 
   expect(edited.parameters).toEqual(["email", "password", "cardNumber", "cardExpiry", "cvc"]);
-  expect(stepsOf(edited).slice(2, 6).map(({ selector }) => selector)).toEqual([
-    ...["Email", "Password", "Password"].map((name) => ({ role: "textbox", name })),
-    { testId: "add-mug" },
-  ]);
-  expect(await readFile(path, "utf8")).not.toMatch(new RegExp([ACCOUNT.password, TEST_CARD.number, TEST_CARD.expiry, `"${TEST_CARD.cvc}"`].join("|")));
+  expect(
+    stepsOf(edited)
+      .slice(2, 6)
+      .map(({ selector }) => selector),
+  ).toEqual([...["Email", "Password", "Password"].map((name) => ({ role: "textbox", name })), { testId: "add-mug" }]);
+  expect(await readFile(path, "utf8")).not.toMatch(
+    new RegExp([ACCOUNT.password, TEST_CARD.number, TEST_CARD.expiry, `"${TEST_CARD.cvc}"`].join("|")),
+  );
   const replay = { action: "replay", flowId: "checkout", tabId: 1234 };
-  expect((await attempt("devtools_recorder", { ...replay, params: { email: "[e-mail]" } })).text).toContain("missing parameters: password, cardNumber");
+  expect((await attempt("devtools_recorder", { ...replay, params: { email: "[e-mail]" } })).text).toContain(
+    "missing parameters: password, cardNumber",
+  );
   expect((await call("browser_tabs")).tabs).toMatchObject([{ tabId: 1234, url: `${shop.url}/orders/1001` }]);
 
   const params = { ...ACCOUNT, cardNumber: TEST_CARD.number, cardExpiry: TEST_CARD.expiry, cvc: TEST_CARD.cvc };
-  expect(await recorder({ ...replay, params: ACCOUNT, stopAtCheckpoint: "in the cart" })).toMatchObject({ status: "passed", nextStep: 7 });
+  expect(await recorder({ ...replay, params: ACCOUNT, stopAtCheckpoint: "in the cart" })).toMatchObject({
+    status: "passed",
+    nextStep: 7,
+  });
   expect(shop.state().orders).toHaveLength(1);
   expect((await recorder({ ...replay, params, fromStep: 7 })).steps).toHaveLength(7);
   expect(shop.state().orders).toHaveLength(2);
 
-  await recorder({ action: "export", flowId: "checkout", format: "playwright", path: join(folder, "tests/checkout.spec.ts") });
+  await recorder({
+    action: "export",
+    flowId: "checkout",
+    format: "playwright",
+    path: join(folder, "tests/checkout.spec.ts"),
+  });
   const variables = Object.entries(params).map(([name, value]) => [`PLAYHEAD_PARAM_${name.toUpperCase()}`, value]);
   const { code, out } = await playwrightTest(folder, Object.fromEntries(variables));
   expect([code, shop.state().orders.length], out).toEqual([0, 3]);
@@ -79,7 +111,8 @@ test("a client records, parameterizes, replays and exports a checkout, and Playw
 
 test("a selector is the first that is stable, and quotes and code stay text in the exported test", async () => {
   const nasty = `"'\`\${process.exit(1)}*/ \\ {{name}} {{{{}} \u2028"); process.exit(1); //`;
-  const site = await newSite(`<button data-testid="one">Same</button><button data-testid="two" aria-label='a "b" \\ \`c\`'></button>
+  const site =
+    await newSite(`<button data-testid="one">Same</button><button data-testid="two" aria-label='a "b" \\ \`c\`'></button>
     <button data-testid="two">Same</button><button>Same</button><label>Due <input type="color"></label>
     <select aria-label="Size"><option>S<option>it's "L"</select><iframe srcdoc="<button>Inside</button>"></iframe>
     <textarea aria-label="Note" oninput="out.textContent = this.value.length"></textarea><p id="out"></p>
@@ -88,7 +121,8 @@ test("a selector is the first that is stable, and quotes and code stay text in t
   const { call, refOf } = await connect(folder);
   await call("browser_navigate", { url: `${site.url}/?access_token=abc123def&page=2` });
   await call("devtools_recorder", { action: "start", name: nasty });
-  for (const selector of ["button:nth-of-type(1)", "button:nth-of-type(2)", "button:nth-of-type(4)", "div"]) await call("browser_click", { selector });
+  for (const selector of ["button:nth-of-type(1)", "button:nth-of-type(2)", "button:nth-of-type(4)", "div"])
+    await call("browser_click", { selector });
   await call("browser_click", { ref: await refOf("Inside") });
   await call("browser_select", { selector: "select", value: `it's "L"` });
   await call("browser_fill", { selector: "textarea", text: nasty });
@@ -97,7 +131,11 @@ test("a selector is the first that is stable, and quotes and code stay text in t
   await call("devtools_recorder", { action: "add_checkpoint", label: `${nasty}\n` });
   const recorded = await call("devtools_recorder", { action: "stop" });
 
-  expect(stepsOf(recorded).slice(0, 5).map(({ selector }) => selector)).toEqual([
+  expect(
+    stepsOf(recorded)
+      .slice(0, 5)
+      .map(({ selector }) => selector),
+  ).toEqual([
     { testId: "one" },
     { role: "button", name: 'a "b" \\ `c`' },
     { css: "body > button:nth-of-type(4)" },
@@ -105,30 +143,53 @@ test("a selector is the first that is stable, and quotes and code stay text in t
     { role: "button", name: "Inside", frames: ["iframe"] },
   ]);
   expect(stepsOf(recorded).slice(8, 10)).toMatchObject([{ action: "fill", text: "{{pin}}" }, { key: "Tab" }]);
-  expect([recorded.flow.startUrl, recorded.parameters]).toEqual([`${site.url}/?access_token={{accessToken}}&page=2`, ["accessToken", "pin"]]);
+  expect([recorded.flow.startUrl, recorded.parameters]).toEqual([
+    `${site.url}/?access_token={{accessToken}}&page=2`,
+    ["accessToken", "pin"],
+  ]);
   const { flowId } = recorded;
-  expect(await call("devtools_recorder", { action: "replay", flowId, params: { accessToken: "t", pin: 12 } })).toMatchObject({ status: "passed" });
+  expect(
+    await call("devtools_recorder", { action: "replay", flowId, params: { accessToken: "t", pin: 12 } }),
+  ).toMatchObject({ status: "passed" });
   await call("devtools_recorder", { action: "export", flowId, path: "tests/quotes.spec.ts" });
   const { out } = await playwrightTest(folder, { PLAYHEAD_PARAM_ACCESSTOKEN: "t", PLAYHEAD_PARAM_PIN: "12" });
   expect(out).toContain("1 passed");
 });
 
 test("a selector that matches nothing, or several, fails its step with the candidates", async () => {
-  const [site, folder] = [await newSite('<a href="/">Home</a><button id="left">Pay now</button><button id="right">Pay now</button>'), await newFolder()];
-  const steps = [{ role: "button", name: "Pay" }, { role: "button", name: "Pay now" }, "#left"].map((selector) => ({ action: "click", selector, timeoutMs: 2000 }));
+  const [site, folder] = [
+    await newSite('<a href="/">Home</a><button id="left">Pay now</button><button id="right">Pay now</button>'),
+    await newFolder(),
+  ];
+  const steps = [{ role: "button", name: "Pay" }, { role: "button", name: "Pay now" }, "#left"].map((selector) => ({
+    action: "click",
+    selector,
+    timeoutMs: 2000,
+  }));
   await writeFile(join(folder, "pay.json"), JSON.stringify({ version: 1, name: "pay", startUrl: site.url, steps }));
   const { attempt } = await connect(folder);
-  const replay = async (more: object) => (await attempt("devtools_recorder", { action: "replay", flowId: "pay.json", ...more })).data;
+  const replay = async (more: object) =>
+    (await attempt("devtools_recorder", { action: "replay", flowId: "pay.json", ...more })).data;
   const buttons = [{ css: "#left" }, { css: "#right" }];
 
-  const none = { stepIndex: 0, error: 'button "Pay" matches nothing', candidates: [...buttons, { role: "link", name: "Home" }] };
+  const none = {
+    stepIndex: 0,
+    error: 'button "Pay" matches nothing',
+    candidates: [...buttons, { role: "link", name: "Home" }],
+  };
   expect(await replay({})).toMatchObject({ status: "failed", nextStep: 0, steps: [{ status: "passed" }, none] });
   const several = { error: 'button "Pay now" matches 2 elements', candidates: buttons };
-  expect(await replay({ continueOnFailure: true })).toMatchObject({ status: "failed", steps: [{}, none, several, { status: "passed" }] });
+  expect(await replay({ continueOnFailure: true })).toMatchObject({
+    status: "failed",
+    steps: [{}, none, several, { status: "passed" }],
+  });
 });
 
 test("the same actions are commands, and a wrong flow names its field", async () => {
-  const [site, folder] = [await newSite('<input aria-label="Name" oninput="out.textContent = `Hello ${this.value}`"><p id="out">'), await newFolder()];
+  const [site, folder] = [
+    await newSite('<input aria-label="Name" oninput="out.textContent = `Hello ${this.value}`"><p id="out">'),
+    await newFolder(),
+  ];
   const flow = (...args: string[]) => agent(folder, ["flow", ...args, "--json", ...BROWSER_FLAGS]);
   const done = async (...args: string[]) => {
     const { code, out, err } = await flow(...args);
@@ -150,9 +211,17 @@ test("the same actions are commands, and a wrong flow names its field", async ()
   expect((await flow("replay", "greet", "--param", "who=Cy")).code).toBe(1);
   expect((await done("export", "greet")).code).toContain("fill(params.who)");
 
-  await writeFile(join(folder, "playhead-flows/bad.json"), '\ufeff{"version": 1, "name": "bad", "steps": [{"action": "fill", "selector": {"name": "x"}}]}');
-  expect((await flow("get", "bad")).err).toMatch(/bad.json: steps\[0\].selector: must have one of.*steps\[0\].text: is missing/);
-  expect((await done("list")).flows).toMatchObject([{ flowId: "bad", error: expect.any(String) }, { flowId: "greet", parameters: ["who"] }]);
+  await writeFile(
+    join(folder, "playhead-flows/bad.json"),
+    '\ufeff{"version": 1, "name": "bad", "steps": [{"action": "fill", "selector": {"name": "x"}}]}',
+  );
+  expect((await flow("get", "bad")).err).toMatch(
+    /bad.json: steps\[0\].selector: must have one of.*steps\[0\].text: is missing/,
+  );
+  expect((await done("list")).flows).toMatchObject([
+    { flowId: "bad", error: expect.any(String) },
+    { flowId: "greet", parameters: ["who"] },
+  ]);
   expect((await flow("parameterize", "greet", "0", "text", "x")).err).toContain("step 0 has url to parameterize");
   expect((await flow("export", "greet", "--path", ".bashrc")).err).toContain("must end in .spec.ts");
 });
@@ -178,5 +247,8 @@ test("a stored recording becomes a flow that does the same again", async () => {
   await fetch(`${shop.url}/api/reset`, { method: "POST" });
   const params = Object.entries(ACCOUNT).flatMap(([name, value]) => ["--param", `${name}=${value}`]);
   const replayed = await agent(folder, ["flow", "replay", "coupon", ...params, ...BROWSER_FLAGS]);
-  expect([replayed.code, shop.state().cart], replayed.out).toMatchObject([0, { coupon: "GLAZE10", lines: [{ id: "mug" }] }]);
+  expect([replayed.code, shop.state().cart], replayed.out).toMatchObject([
+    0,
+    { coupon: "GLAZE10", lines: [{ id: "mug" }] },
+  ]);
 });

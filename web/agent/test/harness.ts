@@ -35,7 +35,9 @@ export async function newSite(html: string) {
   const site = { url: "", requests: 0 };
   const server = createServer((_, response) => {
     site.requests += 1;
-    response.writeHead(200, { "content-type": "text/html; charset=utf-8" }).end(`<!doctype html><link rel="icon" href="data:,">${html}`);
+    response
+      .writeHead(200, { "content-type": "text/html; charset=utf-8" })
+      .end(`<!doctype html><link rel="icon" href="data:,">${html}`);
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
   onTestFinished(() => server.close().closeAllConnections());
@@ -44,7 +46,9 @@ export async function newSite(html: string) {
 
 export function node(cwd: string, args: string[], env: object = {}) {
   return new Promise<{ code: number; out: string; err: string }>((resolve) => {
-    execFile(process.execPath, args, { cwd, env: { ...ENV, ...env } }, (error, out, err) => resolve({ code: Number(error?.code ?? 0), out, err }));
+    execFile(process.execPath, args, { cwd, env: { ...ENV, ...env } }, (error, out, err) =>
+      resolve({ code: Number(error?.code ?? 0), out, err }),
+    );
   });
 }
 
@@ -53,10 +57,16 @@ export const agent = (cwd: string, args: string[], env: object = {}) => node(cwd
 /** The official client, on `playhead-agent mcp`. */
 export async function connect(cwd: string) {
   const client = new Client({ name: "test", version: "1" });
-  await client.connect(new StdioClientTransport({ command: process.execPath, args: [AGENT, "mcp", ...BROWSER_FLAGS], cwd, env: ENV }));
+  await client.connect(
+    new StdioClientTransport({ command: process.execPath, args: [AGENT, "mcp", ...BROWSER_FLAGS], cwd, env: ENV }),
+  );
   onTestFinished(() => client.close());
   const attempt = async (name: string, input: object = {}) => {
-    const { isError, content, structuredContent } = await client.callTool({ name, arguments: { ...input } }, undefined, { timeout: 120_000 });
+    const { isError, content, structuredContent } = await client.callTool(
+      { name, arguments: { ...input } },
+      undefined,
+      { timeout: 120_000 },
+    );
     // eslint-disable-next-line @typescript-eslint/no-explicit-any -- each test knows what it asked for
     return { isError, text: (content as { text: string }[])[0]?.text ?? "", data: structuredContent as any };
   };
@@ -92,7 +102,10 @@ export function useServer() {
         const whole = { version: 1, name: "Buy", goal: "Buy a mug", fixture: "empty", release: "1", ...scenario };
         await writeFile(join(folder, "scenario.json"), JSON.stringify(whole));
         const result = await agent(folder, ["run", "scenario.json", "--json", ...BROWSER_FLAGS, ...args], env);
-        const lines = result.out.split("\n").filter(Boolean).map((line) => JSON.parse(line));
+        const lines = result.out
+          .split("\n")
+          .filter(Boolean)
+          .map((line) => JSON.parse(line));
         return { ...result, lines };
       }
       /** One run, as the server has it. */
@@ -100,8 +113,11 @@ export function useServer() {
         const result = await run(scenario, ["--repeat", "1", ...args]);
         const runId = result.lines[0]?.run.id;
         if (!runId) throw new Error(result.err);
-        const { recording } = await server.admin.call<{ recording: Recording }>("recordings.get", { recordingId: runId });
-        const of = (kind: string) => recording.events.map(({ data }) => data as Record<string, unknown>).filter((it) => it.kind === kind);
+        const { recording } = await server.admin.call<{ recording: Recording }>("recordings.get", {
+          recordingId: runId,
+        });
+        const of = (kind: string) =>
+          recording.events.map(({ data }) => data as Record<string, unknown>).filter((it) => it.kind === kind);
         return { ...result, ...(await server.admin.call<RunDetail>("runs.get", { runId })), recording, of };
       }
       return { folder, projectId, env, run, once };
@@ -111,5 +127,11 @@ export function useServer() {
 
 /** The arguments for an agent that is this script. It has `call`, `say` and `signIn`. */
 export function scripted(code: string): string[] {
-  return ["--", process.execPath, "--input-type=module", "-e", `const { call, say, signIn } = await import(${JSON.stringify(pathOf("agents/tools.js"))});\n${code}`];
+  return [
+    "--",
+    process.execPath,
+    "--input-type=module",
+    "-e",
+    `const { call, say, signIn } = await import(${JSON.stringify(pathOf("agents/tools.js"))});\n${code}`,
+  ];
 }

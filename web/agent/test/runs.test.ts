@@ -36,27 +36,47 @@ test("an agent that claims success and fails the assertions is failed, with all 
   const { run, manifest, recording, of } = result;
 
   expect(result.code).toBe(1);
-  expect(run).toMatchObject({ outcome: "failed", claim: "success", ending: "finished", level: "perception", tags: { team: "checkout" } });
+  expect(run).toMatchObject({
+    outcome: "failed",
+    claim: "success",
+    ending: "finished",
+    level: "perception",
+    tags: { team: "checkout" },
+  });
   expect(run.claimText).toBe("Buy a mug with [redacted]");
   expect(result.assertions.map(({ status }) => status)).toEqual(["passed", "passed", "passed", "passed", "failed"]);
-  expect(of("step").map(({ step }) => Object(step).status)).toEqual([...Array(4).fill("passed"), ...Array(3).fill("failed")]);
-  expect([of("tool").length, of("message"), of("policy")]).toMatchObject([8, [{ text: "I typed [redacted]" }], [{ allowed: false }]]);
+  expect(of("step").map(({ step }) => Object(step).status)).toEqual([
+    ...Array(4).fill("passed"),
+    ...Array(3).fill("failed"),
+  ]);
+  expect([of("tool").length, of("message"), of("policy")]).toMatchObject([
+    8,
+    [{ text: "I typed [redacted]" }],
+    [{ allowed: false }],
+  ]);
   expect(run.time.approval).toBeGreaterThanOrEqual(300);
-  for (const part of ["startup", "navigation", "settling", "retry", "agent"] as const) expect(run.time[part], part).toBeGreaterThan(0);
+  for (const part of ["startup", "navigation", "settling", "retry", "agent"] as const)
+    expect(run.time[part], part).toBeGreaterThan(0);
   expect(run.time.intervention).toBe("unsupported");
   const parts = Object.values(run.time).filter((ms) => typeof ms === "number");
-  expect(parts.reduce((sum, ms) => sum + ms) - Number(run.time.startup)).toBeCloseTo(Number(run.goalToVerificationMs), -1);
+  expect(parts.reduce((sum, ms) => sum + ms) - Number(run.time.startup)).toBeCloseTo(
+    Number(run.goalToVerificationMs),
+    -1,
+  );
   expect(run.runMs).toBeGreaterThan(recording.durationMs);
 
   expect(manifest.missing).toEqual([]);
   for (const { id, url, sha256, redaction } of manifest.artifacts) {
     const content = await server.admin.download(url);
     expect([createHash("sha256").update(content).digest("hex"), redaction], id).toEqual([sha256, "sanitized"]);
-    for (const secret of [ACCOUNT.password, ACCOUNT.email, "unspoken"]) expect(content.includes(secret), `${secret} in ${id}`).toBe(false);
+    for (const secret of [ACCOUNT.password, ACCOUNT.email, "unspoken"])
+      expect(content.includes(secret), `${secret} in ${id}`).toBe(false);
   }
   const junit = await readFile(join(folder, "junit.xml"), "utf8");
   expect(junit).toMatch(/tests="1" failures="1".*<failure type="failed" message="One &#60;order&#62;: failed/s);
-  expect(await server.admin.call("recordings.search", { subjectId: "customer-7" })).toMatchObject({ items: [{ id: run.id }] });
+  expect(await server.admin.call("recordings.search", { subjectId: "customer-7" })).toMatchObject({
+    items: [{ id: run.id }],
+  });
 });
 
 test("a button that moves just after an input leaves CLS as it was, and is a displacement and a misclick", async () => {
@@ -75,8 +95,16 @@ test("a button that moves just after an input leaves CLS as it was, and is a dis
   expect(moved.run).toMatchObject({ outcome: "failed", misclicks: 1, displacedTargets: 1 });
   expect(moved.run.targetDisplacementPx).toBeGreaterThan(60);
   const pushed = moved.shifts.at(-1);
-  expect(pushed).toMatchObject({ countsForCls: false, trigger: "input", step: 5, element: expect.stringContaining("checkout") });
-  expect(Number(pushed?.after?.y) - Number(pushed?.before?.y)).toBeCloseTo(Number(moved.run.targetDisplacementPx), -0.5);
+  expect(pushed).toMatchObject({
+    countsForCls: false,
+    trigger: "input",
+    step: 5,
+    element: expect.stringContaining("checkout"),
+  });
+  expect(Number(pushed?.after?.y) - Number(pushed?.before?.y)).toBeCloseTo(
+    Number(moved.run.targetDisplacementPx),
+    -0.5,
+  );
   const ids = moved.manifest.artifacts.map(({ id }) => id);
   expect(ids).toEqual(expect.arrayContaining([pushed?.screenshotBefore, pushed?.screenshotAfter]));
   // Each run's CLS is that of the late banner, and of nothing after it.
@@ -100,15 +128,34 @@ test("CLS agrees with web-vitals, and what CDP hides is unsupported", async () =
 });
 
 test.each([
-  ["hangs", scripted("await call('browser_click', { selector: 'button' }); setInterval(() => {}, 1000);"), "timedOut", "passed"],
-  ["crashes", scripted("await call('browser_click', { selector: 'button' }); process.kill(process.pid, 'SIGKILL');"), "crashed", "passed"],
+  [
+    "hangs",
+    scripted("await call('browser_click', { selector: 'button' }); setInterval(() => {}, 1000);"),
+    "timedOut",
+    "passed",
+  ],
+  [
+    "crashes",
+    scripted("await call('browser_click', { selector: 'button' }); process.kill(process.pid, 'SIGKILL');"),
+    "crashed",
+    "passed",
+  ],
   ["does not exist", ["--", "no-such-agent"], "crashed", "failed"],
 ])("an agent that %s still gives a run", async (_, command, ending, outcome) => {
-  const [site, { once }] = [await newSite("<button onclick='this.textContent = `Done`'>Go</button>"), await server.runner()];
-  const scenario = { url: site.url, timeoutMs: ending === "timedOut" ? 15_000 : 100_000, assertions: [{ type: "text", text: "Done" }] };
+  const [site, { once }] = [
+    await newSite("<button onclick='this.textContent = `Done`'>Go</button>"),
+    await server.runner(),
+  ];
+  const scenario = {
+    url: site.url,
+    timeoutMs: ending === "timedOut" ? 15_000 : 100_000,
+    assertions: [{ type: "text", text: "Done" }],
+  };
   const { run, manifest } = await once(scenario, [...LEAN, ...command]);
   expect(run).toMatchObject({ ending, outcome });
-  expect(manifest.artifacts.map(({ kind }) => kind)).toEqual(expect.arrayContaining(["dom", "screenshot", "assertions"]));
+  expect(manifest.artifacts.map(({ kind }) => kind)).toEqual(
+    expect.arrayContaining(["dom", "screenshot", "assertions"]),
+  );
 });
 
 test("a masked region is black in the screenshots and the video, and its text is in no artifact", async () => {
@@ -122,7 +169,14 @@ test("a masked region is black in the screenshots and the video, and its text is
   const [site, { once }] = [await newSite(html), await server.runner()];
   // A shell's agent, with the stdio tools of the run.
   const click = `"$0" "$1" call browser_snapshot && "$0" "$1" call browser_click '{"selector": "button"}'`;
-  const { manifest, run } = await once({ url: site.url, masks: [".private"] }, ["--", "sh", "-c", click, process.execPath, AGENT]);
+  const { manifest, run } = await once({ url: site.url, masks: [".private"] }, [
+    "--",
+    "sh",
+    "-c",
+    click,
+    process.execPath,
+    AGENT,
+  ]);
   expect(run).toMatchObject({ ending: "finished", stepCount: 1 });
 
   const browser = await launchChromium();

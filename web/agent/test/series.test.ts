@@ -17,7 +17,11 @@ test("the example runs three times on the demo, and its report has charts and on
   onTestFinished(() => demo.stop());
   await expect.poll(() => demo.printed(), { timeout: 60_000 }).toContain("ready for agent runs");
   const tsx = pathOf("../../node_modules/tsx/dist/cli.mjs");
-  const { code, out, err } = await node(demo.folder, [tsx, pathOf("../examples/main.ts"), "--report", "report.html", ...BROWSER_FLAGS], { INIT_CWD: demo.folder });
+  const { code, out, err } = await node(
+    demo.folder,
+    [tsx, pathOf("../examples/main.ts"), "--report", "report.html", ...BROWSER_FLAGS],
+    { INIT_CWD: demo.folder },
+  );
   expect([code, out], err).toEqual([0, expect.stringMatching(/0 of 3 passed.*the failure is reproducible/)]);
 
   const browser = await launchChromium();
@@ -27,29 +31,51 @@ test("the example runs three times on the demo, and its report has charts and on
   expect(await page.getByText("The agent claimed success, and was wrong.").count()).toBe(3);
   expect(await page.locator("svg circle.failed").count()).toBe(3);
   expect(await page.locator("svg rect.settling").count()).toBe(3);
-  expect(await page.locator("img").evaluateAll((all: HTMLImageElement[]) => all.map((it) => it.naturalWidth))).toContain(1280);
-  const links = await page.locator("a[href^=http]").evaluateAll((all: HTMLAnchorElement[]) => all.map((it) => it.pathname + it.search));
+  expect(
+    await page.locator("img").evaluateAll((all: HTMLImageElement[]) => all.map((it) => it.naturalWidth)),
+  ).toContain(1280);
+  const links = await page
+    .locator("a[href^=http]")
+    .evaluateAll((all: HTMLAnchorElement[]) => all.map((it) => it.pathname + it.search));
   expect(links).toHaveLength(30);
   for (const link of links) expect((await demo.admin.download(`/api${link}`)).length).toBeGreaterThan(0);
 });
 
 test("a critical scenario runs five times, a single failure is a one-off, and other conditions are not compared", async () => {
-  const [site, { run, folder, env }] = [await newSite("<button onclick='this.textContent = `Done`'>Go</button>"), await server.runner()];
+  const [site, { run, folder, env }] = [
+    await newSite("<button onclick='this.textContent = `Done`'>Go</button>"),
+    await server.runner(),
+  ];
   const scenario = { url: site.url, criticality: "critical", assertions: [{ type: "text", text: "Done" }] };
   const flaky = `if [ -e tried ]; then "$0" "$1" call browser_click '{"selector": "button"}'; else touch tried; fi`;
   const first = await run(scenario, [...LEAN, "--agent", "flaky", "--", "sh", "-c", flaky, process.execPath, AGENT]);
-  expect(first.lines.map(({ standing }) => standing.verdict), first.err).toEqual([...Array(4).fill("incomplete"), "one-off"]);
+  expect(
+    first.lines.map(({ standing }) => standing.verdict),
+    first.err,
+  ).toEqual([...Array(4).fill("incomplete"), "one-off"]);
 
   const idle = [...LEAN, "--repeat", "1", "--agent", "idle", "--", "true"];
-  const [second, third] = [await run(scenario, idle), await run({ ...scenario, network: "slow-4g", locale: "de" }, idle)];
-  const compare = (...all: (typeof first)[]) => agent(folder, ["compare", ...all.map(({ lines }) => lines[0].run.seriesId)], env);
-  expect((await compare(first, second)).out).toMatch(/^flaky: 4 of 5 passed, median .* one-off\nidle: 0 of 1 passed, median/);
-  expect(await compare(first, third)).toMatchObject({ code: 1, err: expect.stringContaining('locale ("en-US" and "de"), network profile ("none" and "slow-4g")') });
+  const [second, third] = [
+    await run(scenario, idle),
+    await run({ ...scenario, network: "slow-4g", locale: "de" }, idle),
+  ];
+  const compare = (...all: (typeof first)[]) =>
+    agent(folder, ["compare", ...all.map(({ lines }) => lines[0].run.seriesId)], env);
+  expect((await compare(first, second)).out).toMatch(
+    /^flaky: 4 of 5 passed, median .* one-off\nidle: 0 of 1 passed, median/,
+  );
+  expect(await compare(first, third)).toMatchObject({
+    code: 1,
+    err: expect.stringContaining('locale ("en-US" and "de"), network profile ("none" and "slow-4g")'),
+  });
 });
 
 test("a wrong scenario names its field, and nothing starts", async () => {
   const [site, { run, folder, projectId }] = [await newSite(""), await server.runner()];
-  await writeFile(join(folder, "flow.json"), JSON.stringify({ version: 1, name: "f", steps: [{ action: "key", key: "{{chord}}" }] }));
+  await writeFile(
+    join(folder, "flow.json"),
+    JSON.stringify({ version: 1, name: "f", steps: [{ action: "key", key: "{{chord}}" }] }),
+  );
   const cases = [
     [{ goal: undefined }, "scenario.json: goal: is missing"],
     [{ version: 2 }, "version: must be 1"],
@@ -60,7 +86,10 @@ test("a wrong scenario names its field, and nothing starts", async () => {
     [{ goal: "Sign in as {{user}}" }, "missing parameters: user"],
   ] as const;
   for (const [wrong, cause] of cases) {
-    expect(await run({ url: site.url, ...wrong }, ["--", "true"])).toMatchObject({ code: 1, err: expect.stringContaining(cause) });
+    expect(await run({ url: site.url, ...wrong }, ["--", "true"])).toMatchObject({
+      code: 1,
+      err: expect.stringContaining(cause),
+    });
   }
   expect((await run({ url: site.url }, ["--flow", "flow.json"])).err).toContain("missing parameters: chord");
   expect((await run({ url: site.url }, [])).code).toBe(2);
@@ -72,8 +101,13 @@ test("a run that the server does not take is kept, and can be sent later", async
   const scenario = { url: site.url, assertions: [{ type: "text", text: "Done" }] };
   const full = createServer(async (request, response) => {
     const [path, body] = [request.url ?? "", await buffer(request)];
-    if (path.startsWith("/api/runs.upload")) return void response.writeHead(409).end('{"error": {"message": "no room"}}');
-    const answer = await fetch(server.admin.url + path, { method: "POST", body, headers: { authorization: `Bearer ${env.PLAYHEAD_KEY}` } });
+    if (path.startsWith("/api/runs.upload"))
+      return void response.writeHead(409).end('{"error": {"message": "no room"}}');
+    const answer = await fetch(server.admin.url + path, {
+      method: "POST",
+      body,
+      headers: { authorization: `Bearer ${env.PLAYHEAD_KEY}` },
+    });
     response.writeHead(answer.status).end(await answer.text());
   });
   await once(full.listen(0, "127.0.0.1"), "listening");
@@ -86,7 +120,10 @@ test("a run that the server does not take is kept, and can be sent later", async
 
   env.PLAYHEAD_URL = server.admin.url;
   for (const round of [1, 2]) {
-    expect(await agent(folder, ["upload", kept], env), `round ${round}`).toMatchObject({ code: 0, out: expect.stringMatching(/^passed/) });
+    expect(await agent(folder, ["upload", kept], env), `round ${round}`).toMatchObject({
+      code: 0,
+      out: expect.stringMatching(/^passed/),
+    });
   }
   expect(await server.admin.call("runs.list", { projectId })).toMatchObject({ items: [{ outcome: "passed" }] });
 });

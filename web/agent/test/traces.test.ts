@@ -38,7 +38,9 @@ async function openInViewer(browser: Browser, trace: Buffer) {
     const { pathname } = new URL(request.url ?? "", "http://viewer");
     const file = pathOf(`../../node_modules/playwright-core/lib/vite/traceViewer${pathname}`);
     const content = pathname === "/trace.zip" ? trace : await readFile(file).catch(() => "");
-    response.writeHead(200, { "content-type": TYPES[pathname.split(".").at(-1) ?? ""] ?? "application/zip" }).end(content);
+    response
+      .writeHead(200, { "content-type": TYPES[pathname.split(".").at(-1) ?? ""] ?? "application/zip" })
+      .end(content);
   });
   await once(viewer.listen(0, "127.0.0.1"), "listening");
   onTestFinished(() => viewer.close().closeAllConnections());
@@ -54,13 +56,19 @@ test("a trace is a run, and comes out again sanitized, for Playwright's viewer",
   const ordered = { type: "json", url: "/api/state", pointer: "/orders/0/totalCents", equals: 2400 };
   const { run, manifest, code } = await runner.once({ url: shop.url, assertions: [ordered] }, ["--trace", "trace.zip"]);
   expect([code, run]).toMatchObject([0, { outcome: "passed", level: "replay", stepCount: 13, cls: "unsupported" }]);
-  const paged = await runner.once({ url: shop.url, assertions: [ordered, { type: "text", text: "Your order" }] }, ["--trace", "trace.zip"]);
+  const paged = await runner.once({ url: shop.url, assertions: [ordered, { type: "text", text: "Your order" }] }, [
+    "--trace",
+    "trace.zip",
+  ]);
   expect([paged.run.outcome, paged.assertions[1]?.status]).toEqual(["unverified", "unsupported"]);
 
   const screenshots = manifest.artifacts.filter(({ kind }) => kind === "screenshot");
   expect([...new Set(screenshots.map(({ redaction }) => redaction))]).toEqual(["pending"]);
   await expect(server.admin.download(screenshots[0]?.url ?? "")).rejects.toThrow("pending");
-  const { html } = await server.admin.call<{ html: string }>("runs.report", { runIds: [run.id], baseUrl: server.admin.url });
+  const { html } = await server.admin.call<{ html: string }>("runs.report", {
+    runIds: [run.id],
+    baseUrl: server.admin.url,
+  });
   expect([html.includes("data:image"), html.includes("Its redaction is pending")]).toEqual([false, true]);
 
   const { assets } = await server.admin.call<{ assets: { id: string }[] }>("threads.get", { threadId: run.threadId });
@@ -69,8 +77,11 @@ test("a trace is a run, and comes out again sanitized, for Playwright's viewer",
   const clean = await readFile(join(server.folder, "clean.zip"));
   const files = Object.entries(unzipSync(clean));
   expect(files.filter(([name]) => name.startsWith("screencast/"))).toHaveLength(1);
-  const text = Buffer.concat(files.filter(([name]) => !name.startsWith("screencast/")).map(([, content]) => content)).toString();
-  for (const secret of [ACCOUNT.password, ACCOUNT.email, TEST_CARD.number, `"${TEST_CARD.cvc}`]) expect(text.includes(secret), secret).toBe(false);
+  const text = Buffer.concat(
+    files.filter(([name]) => !name.startsWith("screencast/")).map(([, content]) => content),
+  ).toString();
+  for (const secret of [ACCOUNT.password, ACCOUNT.email, TEST_CARD.number, `"${TEST_CARD.cvc}`])
+    expect(text.includes(secret), secret).toBe(false);
 
   const viewer = await openInViewer(browser, clean);
   await viewer.getByRole("treeitem").filter({ hasText: "add-mug" }).click();

@@ -45,7 +45,11 @@ function RecordingPlayer({ recording, initial, ref, ...props }: PlayerProps): Re
               overSeekBar={props.overSeekBar}
             />
             <Controls failures={timeline?.failures}>
-              <Legend hasRun={Boolean(timeline?.lists.run.length)} hasPoints={Boolean(props.points?.length)} hasBlanks={screen.blanks.all.length > 0} />
+              <Legend
+                hasRun={Boolean(timeline?.lists.run.length)}
+                hasPoints={Boolean(props.points?.length)}
+                hasBlanks={screen.blanks.all.length > 0}
+              />
               <FrameActions screen={screen} {...props} />
             </Controls>
           </section>

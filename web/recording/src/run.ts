@@ -3,7 +3,7 @@
 export type Status = "passed" | "failed" | "unsupported";
 export type Ending = "finished" | "crashed" | "timedOut" | "interrupted";
 export type TimeUse =
-  | "startup" | "navigation" | "network" | "settling" | "toolWait" | "approval" | "retry" | "intervention";
+  "startup" | "navigation" | "network" | "settling" | "toolWait" | "approval" | "retry" | "intervention";
 
 export interface Point {
   x: number;

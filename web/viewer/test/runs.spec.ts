@@ -8,7 +8,15 @@ const box = (y: number) => ({ x: 10, y, width: 100, height: 40 });
 
 async function addRun(api: Api, projectId: string, status: string, release = "4.2") {
   const viewport = { width: 800, height: 600 };
-  const fixed = { name: "Checkout", goal: "Buy <b>a mug</b>", url, fixture: "empty", locale: "en", viewport, network: "none" };
+  const fixed = {
+    name: "Checkout",
+    goal: "Buy <b>a mug</b>",
+    url,
+    fixture: "empty",
+    locale: "en",
+    viewport,
+    network: "none",
+  };
   const scenario = { ...fixed, release, criticality: "standard", assertions: [{ title: "The order exists" }] };
   const plan = { scenario, agent: { id: "robot", executor: "other" }, capture: [] };
   const { runId } = await api.call<{ runId: string }>("runs.start", { projectId, plan, idempotencyKey: randomUUID() });
@@ -24,7 +32,15 @@ async function addRun(api: Api, projectId: string, status: string, release = "4.
     { kind: "verified" },
   ].map((data, seq) => ({ seq, atMs: seq * 1000, type: data.kind ? "run" : "performance", data }));
   const privacy = { maskText: false, maskInputs: true, networkBodies: false };
-  const outline = { schemaVersion: 1, startedAt: new Date(), durationMs: 8000, mode: "session", url, privacy, coverage: [] };
+  const outline = {
+    schemaVersion: 1,
+    startedAt: new Date(),
+    durationMs: 8000,
+    mode: "session",
+    url,
+    privacy,
+    coverage: [],
+  };
   await api.call("runs.upload", { id: runId, ...outline, environment: {}, events });
   await api.call("runs.finish", { runId, runMs: 9000 });
   return runId;
@@ -41,7 +57,11 @@ test("a run's steps, assertions and shifts lead to their moments", async ({ page
   await page.getByRole("link", { name: "Checkout" }).click();
   const run = page.getByRole("region", { name: "Run", exact: true });
   await expect(run).toContainText(/failed\s*The agent claimed success.*Buy <b>a mug<\/b>.*CLS\s*unsupported/);
-  const lists = [["Steps", "click #pay", 2000], ["Layout shifts", "to 100×40 at 10, 180", 3000], ["Assertions", "The order exists", 6000]] as const;
+  const lists = [
+    ["Steps", "click #pay", 2000],
+    ["Layout shifts", "to 100×40 at 10, 180", 3000],
+    ["Assertions", "The order exists", 6000],
+  ] as const;
   for (const [name, text, atMs] of lists) {
     await run.getByRole("list", { name }).getByRole("listitem").filter({ hasText: text }).getByRole("button").click();
     await expect(page.getByRole("slider", { name: "Seek" })).toHaveValue(String(atMs));
@@ -52,7 +72,11 @@ test("a run's steps, assertions and shifts lead to their moments", async ({ page
   await expectAccessible(page);
 });
 
-test("runs are compared only if they are alike, and a report's link gives its artifact", async ({ page, server, projectId }) => {
+test("runs are compared only if they are alike, and a report's link gives its artifact", async ({
+  page,
+  server,
+  projectId,
+}) => {
   const ids = [];
   for (const status of ["passed", "failed", "passed"]) ids.push(await addRun(server.admin, projectId, status));
   const other = await addRun(server.admin, projectId, "passed", "4.3");
@@ -60,13 +84,19 @@ test("runs are compared only if they are alike, and a report's link gives its ar
   for (const id of ids) await page.getByLabel(id).check();
   await expect(page.getByRole("table", { name: "Agents" })).toContainText(/robot\s*one-off\s*2 of 3\s*6.00 s/);
   await expectAccessible(page);
-  const [report] = await Promise.all([page.waitForEvent("download"), page.getByRole("button", { name: "Download report" }).click()]);
+  const [report] = await Promise.all([
+    page.waitForEvent("download"),
+    page.getByRole("button", { name: "Download report" }).click(),
+  ]);
   await page.getByLabel(other).check();
   await expect(page.getByRole("alert")).toContainText('release ("4.2" and "4.3")');
 
   const link = /href="([^"]+assertions\.json[^"]+)"/.exec(await readFile(await report.path(), "utf8"))?.[1] ?? "";
   await page.goto(link);
-  const [file] = await Promise.all([page.waitForEvent("download"), page.getByRole("button", { name: "assertions.json" }).click()]);
+  const [file] = await Promise.all([
+    page.waitForEvent("download"),
+    page.getByRole("button", { name: "assertions.json" }).click(),
+  ]);
   expect(JSON.parse(await readFile(await file.path(), "utf8"))).toMatchObject([{ title: "The order exists" }]);
   await page.goto(link.replace(/=.*/, "=0"));
   await page.getByRole("button", { name: "assertions.json" }).click();

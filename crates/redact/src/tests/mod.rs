@@ -4,4 +4,5 @@ mod nesting;
 mod page;
 mod policy;
 mod properties;
+mod runs;
 mod text;

@@ -5,7 +5,12 @@ import { Selector } from "./selector";
 
 const text = z.string().min(1);
 
-export const timeoutMs = z.int().min(1).max(600_000).optional().describe("How long to wait before failing; 10,000 by default");
+export const timeoutMs = z
+  .int()
+  .min(1)
+  .max(600_000)
+  .optional()
+  .describe("How long to wait before failing; 10,000 by default");
 
 export const WAIT_FIELDS = {
   text: text.optional().describe("Until this text is visible"),
@@ -26,14 +31,23 @@ export const ACTIONS = [
   z.strictObject({ action: z.literal("navigate"), url: text, timeoutMs }),
   z.strictObject({ action: z.literal("click"), selector: Selector, timeoutMs }),
   z.strictObject({ action: z.literal("fill"), selector: Selector, text: z.string(), timeoutMs }),
-  z.strictObject({ action: z.literal("select"), selector: Selector, value: z.union([z.string(), z.array(z.string())]), timeoutMs }),
+  z.strictObject({
+    action: z.literal("select"),
+    selector: Selector,
+    value: z.union([z.string(), z.array(z.string())]),
+    timeoutMs,
+  }),
   z.strictObject({ action: z.literal("key"), key: text, selector: Selector.optional(), timeoutMs }),
-  z.strictObject({ action: z.literal("wait"), ...WAIT_FIELDS, isAssertion: z.boolean().optional() }).refine(hasCondition, NEEDS_CONDITION),
+  z
+    .strictObject({ action: z.literal("wait"), ...WAIT_FIELDS, isAssertion: z.boolean().optional() })
+    .refine(hasCondition, NEEDS_CONDITION),
 ] as const;
 
 export type Action = z.output<(typeof ACTIONS)[number]>;
 
-type Aimed<Each> = Each extends Action ? Omit<Each, "selector"> & { selector?: Selector; ref?: string; x?: number; y?: number } : never;
+type Aimed<Each> = Each extends Action
+  ? Omit<Each, "selector"> & { selector?: Selector; ref?: string; x?: number; y?: number }
+  : never;
 
 /** An action whose element may be given by a ref or a point of the last snapshot. */
 export type Order = Aimed<Action>;

@@ -39,7 +39,10 @@ export class Driver {
   readonly secrets = new Set<string>();
   private readonly views = new WeakMap<Page, { at: number; all: Seen[] }>();
 
-  constructor(context: BrowserContext, private readonly witness?: Witness) {
+  constructor(
+    context: BrowserContext,
+    private readonly witness?: Witness,
+  ) {
     this.tabs = new Tabs(context);
   }
 
@@ -51,7 +54,10 @@ export class Driver {
   }
 
   async perform(page: Page, order: Order): Promise<Done> {
-    const [began, measured]: [number, Measured] = [performance.now(), { selector: order.selector && shown(order.selector) }];
+    const [began, measured]: [number, Measured] = [
+      performance.now(),
+      { selector: order.selector && shown(order.selector) },
+    ];
     const report = (outcome: Pick<RunStep, "status" | "error">): void =>
       this.witness?.did(began, {
         action: order.action,
@@ -77,14 +83,19 @@ export class Driver {
   private async carryOut(page: Page, order: Order, measured: Measured): Promise<Done> {
     const { ref, x, y, ...rest } = order;
     const timeout = order.timeoutMs ?? TIMEOUT_MS;
-    if (rest.action === "wait") return this.timed("toolWait", () => wait(page, rest, timeout)).then(() => ({ page, action: rest }));
+    if (rest.action === "wait")
+      return this.timed("toolWait", () => wait(page, rest, timeout)).then(() => ({ page, action: rest }));
     if (rest.action === "navigate") {
       const url = this.addressOf(page, rest.url);
       await settling(page, this.timed, () => this.timed("navigation", () => page.goto(url, { timeout })));
       return { page, action: { action: "navigate", url } };
     }
     const point = x === undefined || y === undefined ? undefined : { x, y };
-    const target = await this.aim(page, { ...order, ref: ref ?? (point && controlAt(this.views.get(page)?.all ?? [], point)?.ref) }, measured);
+    const target = await this.aim(
+      page,
+      { ...order, ref: ref ?? (point && controlAt(this.views.get(page)?.all ?? [], point)?.ref) },
+      measured,
+    );
     const { secretName } = target?.facts ?? {};
     if (secretName && rest.action === "fill") this.secrets.add(rest.text);
     await settling(page, this.timed, async () => {
@@ -113,7 +124,10 @@ export class Driver {
       }
     } else if (selector) {
       locator = await this.timed("toolWait", () => findOne(page, selector, timeoutMs));
-      Object.assign(measured, { perceivedAtMs: performance.now(), perceived: (await locator.boundingBox()) ?? undefined });
+      Object.assign(measured, {
+        perceivedAtMs: performance.now(),
+        perceived: (await locator.boundingBox()) ?? undefined,
+      });
     } else if (order.action === "key") {
       locator = page.locator(":focus").last();
       if ((await locator.count()) === 0) return undefined;
@@ -130,7 +144,8 @@ export class Driver {
 
   private addressOf(page: Page, given: string): string {
     const url = URL.canParse(given, page.url()) ? new URL(given, page.url()) : undefined;
-    if (!url || !(/^https?:$/.test(url.protocol) || url.href === "about:blank")) throw new Error("url: must be an http or https address");
+    if (!url || !(/^https?:$/.test(url.protocol) || url.href === "about:blank"))
+      throw new Error("url: must be an http or https address");
     this.witness?.admit(url.href);
     return url.href;
   }
@@ -148,12 +163,22 @@ async function wait(page: Page, order: Extract<Action, { action: "wait" }>, time
   const visible = (text: string): Locator => page.getByText(text).filter({ visible: true }).first();
   const until = (what: string, work: Promise<unknown>): Promise<unknown> =>
     work.catch((cause) => {
-      throw new Error(cause instanceof errors.TimeoutError ? `after ${timeout} ms, ${what}` : messageOf(cause), { cause });
+      throw new Error(cause instanceof errors.TimeoutError ? `after ${timeout} ms, ${what}` : messageOf(cause), {
+        cause,
+      });
     });
   if (timeMs) await sleep(timeMs, undefined, { ref: false });
-  if (url) await until(`the address lacks ${JSON.stringify(url)}`, page.waitForURL(({ href }) => href.includes(url), { timeout }));
+  if (url)
+    await until(
+      `the address lacks ${JSON.stringify(url)}`,
+      page.waitForURL(({ href }) => href.includes(url), { timeout }),
+    );
   if (text) await until(`${JSON.stringify(text)} is not visible`, visible(text).waitFor({ timeout }));
-  if (textGone) await until(`${JSON.stringify(textGone)} is still visible`, visible(textGone).waitFor({ state: "hidden", timeout }));
+  if (textGone)
+    await until(
+      `${JSON.stringify(textGone)} is still visible`,
+      visible(textGone).waitFor({ state: "hidden", timeout }),
+    );
   if (selector) await findOne(page, selector, timeout);
   if (selector) await until(`${shown(selector)} is not visible`, locate(page, selector).waitFor({ timeout }));
 }

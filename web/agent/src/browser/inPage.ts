@@ -11,7 +11,9 @@ const script = (): Promise<string> => bundleForPage(new URL("../page/inspect.ts"
 
 /** Playwright waits for ever on a page that is stuck in a loop. */
 export function inTime<T>(work: Promise<T>, patienceMs: number = PATIENCE_MS): Promise<T> {
-  const late = sleep(patienceMs, undefined, { ref: false }).then(() => Promise.reject(new Error("the page does not answer")));
+  const late = sleep(patienceMs, undefined, { ref: false }).then(() =>
+    Promise.reject(new Error("the page does not answer")),
+  );
   return Promise.race([work, late]);
 }
 

@@ -59,7 +59,11 @@ export async function launchBrowser(
       handleSIGTERM: false,
     });
     const port = withCdp && parseInt(await readFile(join(profile, "DevToolsActivePort"), "utf8"));
-    return { context, cdpUrl: port ? `http://127.0.0.1:${port}` : undefined, close: () => context.close().finally(forget) };
+    return {
+      context,
+      cdpUrl: port ? `http://127.0.0.1:${port}` : undefined,
+      close: () => context.close().finally(forget),
+    };
   } catch (error) {
     await forget();
     throw error;

@@ -33,7 +33,8 @@ export async function look(page: Page): Promise<Seen[]> {
     all.push(seen);
     for (const child of children) add(child, seen, seen.role === "iframe" && box ? box : origin);
   };
-  for (const raw of (await page.ariaSnapshotJSON({ mode: "ai", boxes: true })) as Raw[]) add(raw, undefined, { x: 0, y: 0 });
+  for (const raw of (await page.ariaSnapshotJSON({ mode: "ai", boxes: true })) as Raw[])
+    add(raw, undefined, { x: 0, y: 0 });
   return all;
 }
 
@@ -49,7 +50,8 @@ export function isInField(seen: Seen | undefined): boolean {
 /** The smallest control at the point. */
 export function controlAt(all: Seen[], { x, y }: Point): Seen | undefined {
   const area = ({ box }: Seen): number => (box?.width ?? 0) * (box?.height ?? 0);
-  const holds = ({ box }: Seen): boolean => !!box && x >= box.x && x <= box.x + box.width && y >= box.y && y <= box.y + box.height;
+  const holds = ({ box }: Seen): boolean =>
+    !!box && x >= box.x && x <= box.x + box.width && y >= box.y && y <= box.y + box.height;
   return all.filter((seen) => isControl(seen) && holds(seen)).sort((one, other) => area(one) - area(other))[0];
 }
 

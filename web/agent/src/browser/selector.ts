@@ -12,7 +12,10 @@ const Fields = z
     css: text.optional(),
     frames: z.array(text).optional().describe("The CSS selectors of the frames around it, outermost first"),
   })
-  .refine(({ testId, role, label, css }) => [testId, role, label, css].filter(Boolean).length === 1, "must have one of testId, role, label and css")
+  .refine(
+    ({ testId, role, label, css }) => [testId, role, label, css].filter(Boolean).length === 1,
+    "must have one of testId, role, label and css",
+  )
   .refine(({ role, name }) => role || !name, { path: ["name"], error: "needs role" });
 
 /** A plain text is CSS. */

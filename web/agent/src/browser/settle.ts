@@ -17,7 +17,8 @@ export async function settling<T>(page: Page, timed: Timed, act: () => Promise<T
   let changes = 0;
   const begin = (request: Request): void => {
     changes += 1;
-    if (!["eventsource", "media", "websocket"].includes(request.resourceType())) pending.set(request, performance.now());
+    if (!["eventsource", "media", "websocket"].includes(request.resourceType()))
+      pending.set(request, performance.now());
   };
   const end = (request: Request): void => void pending.delete(request);
   const isPage = (request: Request): boolean => request.isNavigationRequest() && request.frame() === page.mainFrame();
@@ -37,7 +38,7 @@ export async function settling<T>(page: Page, timed: Timed, act: () => Promise<T
     const whilst = async (holds: () => boolean): Promise<void> => {
       while (holds() && !isOver()) await sleep(POLL_MS);
     };
-    for (let before = -1; before !== changes && !isOver(); ) {
+    for (let before = -1; before !== changes && !isOver();) {
       if (isLoading()) {
         await timed("navigation", async () => {
           await whilst(isLoading);

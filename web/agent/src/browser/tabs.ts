@@ -34,6 +34,12 @@ export class Tabs {
   }
 
   list(): Promise<{ tabId: number; url: string; title: string }[]> {
-    return Promise.all([...this.byId].map(async ([tabId, page]) => ({ tabId, url: page.url(), title: await page.title().catch(() => "") })));
+    return Promise.all(
+      [...this.byId].map(async ([tabId, page]) => ({
+        tabId,
+        url: page.url(),
+        title: await page.title().catch(() => ""),
+      })),
+    );
   }
 }

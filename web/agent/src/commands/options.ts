@@ -10,13 +10,16 @@ export function pair(text: string, earlier: Record<string, string> = {}): Record
 
 export function wholeNumber(least: number): (text: string) => number {
   return (text) => {
-    if (!/^\d{1,9}$/.test(text) || Number(text) < least) throw new InvalidArgumentError(`It must be a whole number from ${least} on.`);
+    if (!/^\d{1,9}$/.test(text) || Number(text) < least)
+      throw new InvalidArgumentError(`It must be a whole number from ${least} on.`);
     return Number(text);
   };
 }
 
 export function withFlows(command: Command): Command {
-  return command.addOption(new Option("--flows <DIR>", "the folder of the flows").default("playhead-flows").env("PLAYHEAD_FLOWS"));
+  return command.addOption(
+    new Option("--flows <DIR>", "the folder of the flows").default("playhead-flows").env("PLAYHEAD_FLOWS"),
+  );
 }
 
 export function withBrowser(command: Command): Command {
@@ -27,7 +30,11 @@ export function withBrowser(command: Command): Command {
 
 export function withServer(command: Command): Command {
   return command
-    .addOption(new Option("--data <DIR>", "the local server's folder, without PLAYHEAD_URL").default("playhead-data").env("PLAYHEAD_DATA"))
+    .addOption(
+      new Option("--data <DIR>", "the local server's folder, without PLAYHEAD_URL")
+        .default("playhead-data")
+        .env("PLAYHEAD_DATA"),
+    )
     .option("--project <NAME>", "the project; `default`, or the key's only one");
 }
 

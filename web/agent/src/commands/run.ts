@@ -28,7 +28,10 @@ interface Output {
 
 export function addRun(program: Command): void {
   const withOutput = (command: Command): Command =>
-    withServer(command).option("--report <FILE>", "write the HTML report").option("--open", "open the report").option("--json", "print lines of JSON");
+    withServer(command)
+      .option("--report <FILE>", "write the HTML report")
+      .option("--open", "open the report")
+      .option("--json", "print lines of JSON");
   withBrowser(withOutput(program.command("run <scenario> [command...]")))
     .description("run a scenario with a flow, traces, or the command after --")
     .option("--flow <FLOW>", "the agent is this flow: its id or its file")
@@ -45,26 +48,27 @@ export function addRun(program: Command): void {
     .option("--junit <FILE>", "write JUnit XML")
     .action(run);
 
-  withOutput(program.command("compare <series...>").description("put the success rates and latencies of series side by side")).action(
-    async (seriesIds: string[], options: ServerOptions & Output) => {
-      const api = await Api.connect(options);
-      const comparison = await api.call<{ agents: Standing[] }>("runs.compare", { seriesIds });
-      for (const standing of comparison.agents) print(options.json ? JSON.stringify(standing) : lineOf(standing));
-      await report(api, seriesIds, options);
-    },
-  );
-  withServer(program.command("upload <file>").description("send a run that was kept because the server did not take it")).action(
-    async (path: string, options: ServerOptions) => {
-      const api = await Api.connect(options);
-      const result = await sendKept(api, path);
-      print(`${linesOf(result, api.url)}\n${path} is not sanitized, and can now be deleted.`);
-      if (result.run.outcome !== "passed") process.exitCode = 1;
-    },
-  );
+  withOutput(
+    program.command("compare <series...>").description("put the success rates and latencies of series side by side"),
+  ).action(async (seriesIds: string[], options: ServerOptions & Output) => {
+    const api = await Api.connect(options);
+    const comparison = await api.call<{ agents: Standing[] }>("runs.compare", { seriesIds });
+    for (const standing of comparison.agents) print(options.json ? JSON.stringify(standing) : lineOf(standing));
+    await report(api, seriesIds, options);
+  });
+  withServer(
+    program.command("upload <file>").description("send a run that was kept because the server did not take it"),
+  ).action(async (path: string, options: ServerOptions) => {
+    const api = await Api.connect(options);
+    const result = await sendKept(api, path);
+    print(`${linesOf(result, api.url)}\n${path} is not sanitized, and can now be deleted.`);
+    if (result.run.outcome !== "passed") process.exitCode = 1;
+  });
 }
 
 async function run(path: string, command: string[], options: SeriesOptions & Output, self: Command): Promise<void> {
-  if ([options.flow, options.trace, command[0]].filter(Boolean).length !== 1) self.error("give one agent: --flow, --trace, or a command after --");
+  if ([options.flow, options.trace, command[0]].filter(Boolean).length !== 1)
+    self.error("give one agent: --flow, --trace, or a command after --");
   if (options.cdp && command.length === 0) self.error("--cdp is for a command");
   const [series, stopper] = [await prepareSeries(path, command, options), new AbortController()];
   // A second signal ends the process at once.
@@ -96,7 +100,9 @@ function linesOf({ run, assertions }: Finished, server: string): string {
     run.ending !== "finished" && `the agent's end: ${run.ending}. ${run.endingText ?? ""}`,
     run.outcome !== "passed" && run.claim && `the agent claimed ${run.claim}. ${run.claimText ?? ""}`,
     assertions.length === 0 && "the scenario has no assertions",
-    ...assertions.map(({ title, status, observed }) => status !== "passed" && `${status ?? "not run"}: ${title} (${observed})`),
+    ...assertions.map(
+      ({ title, status, observed }) => status !== "passed" && `${status ?? "not run"}: ${title} (${observed})`,
+    ),
   ];
   const head = `${run.outcome.padEnd(10)} ${seconds(run.goalToVerificationMs).padStart(7)}  ${server}/recordings/${run.id}`;
   return [head, ...notes.filter(Boolean)].join("\n  ");

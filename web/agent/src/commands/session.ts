@@ -28,9 +28,15 @@ export async function runningBrowser(options: WorkbenchOptions): Promise<Client 
 
 export async function startBrowser(options: WorkbenchOptions): Promise<Client> {
   const program = fileURLToPath(new URL("../../bin/playhead-agent.js", import.meta.url));
-  const child = fork(program, ["keep-browser", JSON.stringify(options)], { detached: true, stdio: "ignore", execArgv: [] });
+  const child = fork(program, ["keep-browser", JSON.stringify(options)], {
+    detached: true,
+    stdio: "ignore",
+    execArgv: [],
+  });
   const url = await new Promise<string>((resolve, reject) => {
-    child.once("message", resolve).once("exit", () => reject(new Error(`the browser's process ended; can it write to ${options.flows}?`)));
+    child
+      .once("message", resolve)
+      .once("exit", () => reject(new Error(`the browser's process ended; can it write to ${options.flows}?`)));
   });
   child.disconnect();
   child.unref();
@@ -47,14 +53,22 @@ export async function keepBrowser(options: WorkbenchOptions): Promise<void> {
     setTimeout(() => process.exit(), 500);
   };
   const idle = setTimeout(end, IDLE_MS);
-  const watched = (it: Tool): Tool => ({ ...it, call: (input) => it.call(input).finally(() => (isRecording() ? idle.refresh() : end())) });
+  const watched = (it: Tool): Tool => ({
+    ...it,
+    call: (input) => it.call(input).finally(() => (isRecording() ? idle.refresh() : end())),
+  });
   const { url } = await serveTools(tools.map(watched));
   await writeWhole(addressFile(options), url, 0o600);
   process.on("SIGTERM", end).send?.(url);
 }
 
 /** In a browser of its own, if none is running. */
-export async function callTool(client: Client | undefined, options: WorkbenchOptions, name: string, input: object): Promise<CallToolResult> {
+export async function callTool(
+  client: Client | undefined,
+  options: WorkbenchOptions,
+  name: string,
+  input: object,
+): Promise<CallToolResult> {
   const workbench = client ? undefined : openWorkbench(options);
   const caller = client ?? new Client({ name: "playhead-agent", version: "0.1.0" });
   if (workbench) {

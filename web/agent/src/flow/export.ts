@@ -24,7 +24,8 @@ async function settled(page: Page, act: () => Promise<unknown>): Promise<void> {
   await page.waitForLoadState();
 }`;
 
-const quoted = (text: string): string => JSON.stringify(text).replace(/[\u2028\u2029]/g, (it) => `\\u${it.charCodeAt(0).toString(16)}`);
+const quoted = (text: string): string =>
+  JSON.stringify(text).replace(/[\u2028\u2029]/g, (it) => `\\u${it.charCodeAt(0).toString(16)}`);
 
 export function toPlaywright(flow: Flow): string {
   const names = allParametersOf(flow);
@@ -45,7 +46,11 @@ export function toPlaywright(flow: Flow): string {
 
 function expressionOf(template: string | string[]): string {
   if (Array.isArray(template)) return `[${template.map(expressionOf).join(", ")}]`;
-  return partsOf(template).map((part) => ("text" in part ? quoted(part.text) : `params.${part.parameter}`)).join(" + ") || '""';
+  return (
+    partsOf(template)
+      .map((part) => ("text" in part ? quoted(part.text) : `params.${part.parameter}`))
+      .join(" + ") || '""'
+  );
 }
 
 function linesOf(step: Step): string[] {
@@ -67,7 +72,8 @@ function linesOf(step: Step): string[] {
     case "wait": {
       const { timeMs, url, text, textGone, timeoutMs = 10_000 } = step;
       const timeout = `{ timeout: ${timeoutMs} }`;
-      const visible = (text: string): string => `page.getByText(${expressionOf(text)}).filter({ visible: true }).first()`;
+      const visible = (text: string): string =>
+        `page.getByText(${expressionOf(text)}).filter({ visible: true }).first()`;
       return [
         timeMs && `await sleep(${timeMs});`,
         url && `await expect(page).toHaveURL(({ href }) => href.includes(${expressionOf(url)}), ${timeout});`,

@@ -4,7 +4,10 @@ import { versionOf } from "../input";
 
 export const FLOW_VERSION = 1;
 
-export const Step = z.discriminatedUnion("action", [...ACTIONS, z.strictObject({ action: z.literal("checkpoint"), label: z.string().min(1) })]);
+export const Step = z.discriminatedUnion("action", [
+  ...ACTIONS,
+  z.strictObject({ action: z.literal("checkpoint"), label: z.string().min(1) }),
+]);
 export type Step = z.output<typeof Step>;
 
 export const Flow = z.strictObject({

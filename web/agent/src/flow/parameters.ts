@@ -27,7 +27,9 @@ export function namesIn(template: string): string[] {
 }
 
 export function fill(template: string, values: Parameters): string {
-  return partsOf(template).map((part) => ("text" in part ? part.text : values[part.parameter])).join("");
+  return partsOf(template)
+    .map((part) => ("text" in part ? part.text : values[part.parameter]))
+    .join("");
 }
 
 /** A copy with each of the step's texts changed. */
@@ -52,10 +54,13 @@ export const variableOf = (name: string): string => `PLAYHEAD_PARAM_${name.toUpp
 
 /** A value that is not given comes from the environment, where a secret is safer than in an argument. */
 export function resolveParameters(names: string[], given: Parameters): Parameters {
-  const valueOf = (name: string): string | undefined => (Object.hasOwn(given, name) ? given[name] : process.env[variableOf(name)]);
+  const valueOf = (name: string): string | undefined =>
+    Object.hasOwn(given, name) ? given[name] : process.env[variableOf(name)];
   const missing = names.filter((name) => valueOf(name) === undefined);
   if (missing.length > 0) {
-    throw new Error(`missing parameters: ${missing.join(", ")}; give them, or set ${missing.map(variableOf).join(", ")}`);
+    throw new Error(
+      `missing parameters: ${missing.join(", ")}; give them, or set ${missing.map(variableOf).join(", ")}`,
+    );
   }
   return Object.fromEntries(names.map((name) => [name, valueOf(name) ?? ""]));
 }
@@ -63,7 +68,9 @@ export function resolveParameters(names: string[], given: Parameters): Parameter
 /** Such as `cardNumber` for "Card number", with a digit if that is taken. */
 export function nameFor(caption: string, taken: Iterable<string>): string {
   const words = caption.match(/[A-Za-z0-9]+/g)?.slice(0, 4) ?? [];
-  const joined = words.map((word, index) => word.replace(/^./, (first) => (index ? first.toUpperCase() : first.toLowerCase()))).join("");
+  const joined = words
+    .map((word, index) => word.replace(/^./, (first) => (index ? first.toUpperCase() : first.toLowerCase())))
+    .join("");
   const [base, used] = [PARAMETER_NAME.test(joined) ? joined : "value", new Set([...taken].map(variableOf))];
   let name = base;
   for (let number = 2; used.has(variableOf(name)); number++) name = base + number;

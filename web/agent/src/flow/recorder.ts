@@ -12,7 +12,17 @@ import { type FlowStore, idOf, writeWhole } from "./store";
 import { Take } from "./take";
 
 export const RECORDER_ACTIONS = [
-  "start", "stop", "status", "list", "get", "add_assertion", "add_checkpoint", "parameterize", "replay", "delete_step", "export",
+  "start",
+  "stop",
+  "status",
+  "list",
+  "get",
+  "add_assertion",
+  "add_checkpoint",
+  "parameterize",
+  "replay",
+  "delete_step",
+  "export",
 ] as const;
 
 export const RecorderInput = z.strictObject({
@@ -46,7 +56,10 @@ export class Recorder {
   private take: Take | undefined;
 
   /** The browser starts only once an action needs it. */
-  constructor(private readonly store: FlowStore, private readonly driver: () => Promise<Driver>) {}
+  constructor(
+    private readonly store: FlowStore,
+    private readonly driver: () => Promise<Driver>,
+  ) {}
 
   get isRecording(): boolean {
     return this.take !== undefined;
@@ -63,13 +76,17 @@ export class Recorder {
   async call(input: Input): Promise<object> {
     const { action } = input;
     if (action === "start") return this.start(input);
-    if (action === "list") return { flows: await Promise.all((await this.store.paths()).map((path) => this.listed(path))) };
-    if (action === "status") return { recording: Boolean(this.take), ...(this.take && summaryOf(this.take.path, this.take.flow)) };
-    if (!this.take && (action === "stop" || !input.flowId)) throw new Error(action === "stop" ? "no flow is being recorded" : `${action} needs flowId`);
+    if (action === "list")
+      return { flows: await Promise.all((await this.store.paths()).map((path) => this.listed(path))) };
+    if (action === "status")
+      return { recording: Boolean(this.take), ...(this.take && summaryOf(this.take.path, this.take.flow)) };
+    if (!this.take && (action === "stop" || !input.flowId))
+      throw new Error(action === "stop" ? "no flow is being recorded" : `${action} needs flowId`);
 
     const path = input.flowId ? this.store.pathOf(input.flowId) : (this.take?.path ?? "");
     const take = this.take?.path === path ? this.take : undefined;
-    if (action === "stop" && !take) throw new Error(`the flow that is being recorded is ${idOf(this.take?.path ?? "")}`);
+    if (action === "stop" && !take)
+      throw new Error(`the flow that is being recorded is ${idOf(this.take?.path ?? "")}`);
     const flow = take?.flow ?? (await this.store.load(path));
     if (action === "get") return { ...summaryOf(path, flow), flow };
     if (action === "export") return exported(flow, input);
@@ -100,7 +117,10 @@ export class Recorder {
   }
 
   private listed(path: string): Promise<object> {
-    return this.store.load(path).then((flow) => summaryOf(path, flow), (error) => ({ flowId: idOf(path), path, error: messageOf(error) }));
+    return this.store.load(path).then(
+      (flow) => summaryOf(path, flow),
+      (error) => ({ flowId: idOf(path), path, error: messageOf(error) }),
+    );
   }
 }
 
@@ -111,7 +131,8 @@ export function summaryOf(path: string, flow: Flow): object {
 async function exported(flow: Flow, input: Input): Promise<object> {
   const [code, path] = [toPlaywright(flow), input.path && resolve(input.path)];
   // An agent that a page has talked round must not be able to overwrite just any file.
-  if (path && !/\.(spec|test)\.[cm]?ts$/.test(path)) throw new Error("path: must end in .spec.ts or .test.ts, as Playwright expects");
+  if (path && !/\.(spec|test)\.[cm]?ts$/.test(path))
+    throw new Error("path: must end in .spec.ts or .test.ts, as Playwright expects");
   if (path) await writeWhole(path, code);
   return { format: "playwright", path, code };
 }
@@ -121,16 +142,27 @@ function edit(steps: Step[], input: Input): void {
   if (stepIndex >= steps.length) throw new Error(`stepIndex: the flow has ${steps.length} steps, counted from 0`);
   if (action === "delete_step") return void steps.splice(needed(input, "stepIndex"), 1);
   if (action === "add_assertion") {
-    return void steps.splice(stepIndex + 1, 0, checked(Step, { ...needed(input, "assertion"), action: "wait", isAssertion: true }, "assertion"));
+    return void steps.splice(
+      stepIndex + 1,
+      0,
+      checked(Step, { ...needed(input, "assertion"), action: "wait", isAssertion: true }, "assertion"),
+    );
   }
   if (action === "add_checkpoint") {
     const label = needed(input, "label");
-    if (steps.some((step) => step.action === "checkpoint" && step.label === label)) throw new Error("label: another checkpoint has it");
+    if (steps.some((step) => step.action === "checkpoint" && step.label === label))
+      throw new Error("label: another checkpoint has it");
     return void steps.splice(stepIndex + 1, 0, checked(Step, { action: "checkpoint", label }, "add_checkpoint"));
   }
-  const [step = {}, field, name] = [steps[needed(input, "stepIndex")], needed(input, "field"), needed(input, "paramName")];
+  const [step = {}, field, name] = [
+    steps[needed(input, "stepIndex")],
+    needed(input, "field"),
+    needed(input, "paramName"),
+  ];
   const fields = Object.keys(step).filter((it) => TEXT_FIELDS.includes(it) && Reflect.get(step, it) !== undefined);
-  if (!fields.includes(field)) throw new Error(`field: step ${stepIndex} has ${fields.join(" and ") || "no text"} to parameterize`);
-  if (!PARAMETER_NAME.test(name)) throw new Error("paramName: must be letters, digits and underscores, and begin with a letter");
+  if (!fields.includes(field))
+    throw new Error(`field: step ${stepIndex} has ${fields.join(" and ") || "no text"} to parameterize`);
+  if (!PARAMETER_NAME.test(name))
+    throw new Error("paramName: must be letters, digits and underscores, and begin with a letter");
   Reflect.set(step, field, `{{${name}}}`);
 }

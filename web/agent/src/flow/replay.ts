@@ -35,15 +35,22 @@ export type Replay = (perform: (action: Action) => Promise<unknown>) => Promise<
 export function prepareReplay(flow: Flow, options: ReplayOptions): Replay {
   const { params = {}, fromStep = 0, stopAtCheckpoint, continueOnFailure } = options;
   if (fromStep > flow.steps.length) throw new Error(`fromStep: the flow has ${flow.steps.length} steps`);
-  const labels = flow.steps.map((step, index) => (index >= fromStep && step.action === "checkpoint" ? step.label : undefined));
+  const labels = flow.steps.map((step, index) =>
+    index >= fromStep && step.action === "checkpoint" ? step.label : undefined,
+  );
   const end = stopAtCheckpoint === undefined ? flow.steps.length : labels.indexOf(stopAtCheckpoint) + 1;
   if (end === 0 && stopAtCheckpoint !== undefined) {
-    throw new Error(`stopAtCheckpoint: from step ${fromStep} on, the checkpoints are ${JSON.stringify(labels.filter(Boolean))}`);
+    throw new Error(
+      `stopAtCheckpoint: from step ${fromStep} on, the checkpoints are ${JSON.stringify(labels.filter(Boolean))}`,
+    );
   }
   const steps = [fromStep === 0 ? openingOf(flow) : undefined, ...flow.steps.slice(fromStep, end)];
   const values = resolveParameters(parametersOf(steps), params);
   const withoutValues = (text: string): string =>
-    Object.entries(values).reduce((it, [name, value]) => (value.length > 3 ? it.replaceAll(value, `{{${name}}}`) : it), text);
+    Object.entries(values).reduce(
+      (it, [name, value]) => (value.length > 3 ? it.replaceAll(value, `{{${name}}}`) : it),
+      text,
+    );
 
   return async (perform) => {
     const results: StepResult[] = [];
@@ -55,11 +62,22 @@ export function prepareReplay(flow: Flow, options: ReplayOptions): Replay {
         results.push({ stepIndex, action: step.action, status: "passed" });
       } catch (error) {
         const candidates = error instanceof SelectorError ? error.candidates : undefined;
-        results.push({ stepIndex, action: step.action, status: "failed", error: withoutValues(reasonOf(error)), candidates });
+        results.push({
+          stepIndex,
+          action: step.action,
+          status: "failed",
+          error: withoutValues(reasonOf(error)),
+          candidates,
+        });
         if (!continueOnFailure) return { status: "failed", steps: results, nextStep: Math.max(stepIndex, 0) };
       }
     }
     const status = results.some((result) => result.status === "failed") ? "failed" : "passed";
-    return { status, steps: results, nextStep: end < flow.steps.length ? end : undefined, stoppedAtCheckpoint: stopAtCheckpoint };
+    return {
+      status,
+      steps: results,
+      nextStep: end < flow.steps.length ? end : undefined,
+      stoppedAtCheckpoint: stopAtCheckpoint,
+    };
   };
 }

@@ -14,7 +14,11 @@ export class FlowStore {
   }
 
   pathOfName(name: string): string {
-    const id = name.toLowerCase().match(/[\p{L}\p{N}_]+/gu)?.join("-").slice(0, 60);
+    const id = name
+      .toLowerCase()
+      .match(/[\p{L}\p{N}_]+/gu)
+      ?.join("-")
+      .slice(0, 60);
     if (!id) throw new Error("name: must have a letter or a digit");
     return join(this.folder, `${id}.json`);
   }
@@ -32,7 +36,10 @@ export class FlowStore {
 
   async paths(): Promise<string[]> {
     const names = existsSync(this.folder) ? await readdir(this.folder) : [];
-    return names.filter((name) => /^[^.].*\.json$/.test(name)).sort().map((name) => join(this.folder, name));
+    return names
+      .filter((name) => /^[^.].*\.json$/.test(name))
+      .sort()
+      .map((name) => join(this.folder, name));
   }
 
   /** Makes room for a new flow of the same name, and gives the old one's new path. */

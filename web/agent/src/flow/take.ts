@@ -14,7 +14,11 @@ export class Take {
   readonly flow: Flow;
   private readonly names = new Map<string, string>();
 
-  constructor(name: string, readonly path: string, readonly page: Page) {
+  constructor(
+    name: string,
+    readonly path: string,
+    readonly page: Page,
+  ) {
     const startUrl = /^https?:/.test(page.url()) ? page.url() : undefined;
     this.flow = { version: FLOW_VERSION, name, startUrl: startUrl && asTemplate(startUrl), steps: [] };
     if (startUrl) this.noteSecretsIn(startUrl);
@@ -30,10 +34,20 @@ export class Take {
 
   /** Also in the steps before the one that showed a text to be secret. */
   hideSecrets(): void {
-    const spellings = [...this.names].filter(([value]) => value.length >= SHORTEST_ECHO).flatMap(([value, name]) => [[value, name], [escape(value), name]] as const);
+    const spellings = [...this.names]
+      .filter(([value]) => value.length >= SHORTEST_ECHO)
+      .flatMap(
+        ([value, name]) =>
+          [
+            [value, name],
+            [escape(value), name],
+          ] as const,
+      );
     const replace = (template: string, [value, name]: readonly [string, string]): string => {
       const hidden = (text: string): string => text.split(value).map(asTemplate).join(`{{${name}}}`);
-      return partsOf(template).map((part) => ("text" in part ? hidden(part.text) : `{{${part.parameter}}}`)).join("");
+      return partsOf(template)
+        .map((part) => ("text" in part ? hidden(part.text) : `{{${part.parameter}}}`))
+        .join("");
     };
     const hide = (template: string): string => spellings.reduce(replace, template);
     this.flow.steps = this.flow.steps.map((step) => withTexts(step, hide));
@@ -48,7 +62,9 @@ export class Take {
     const last = this.flow.steps.at(-1);
     const isSameField = last?.action === "fill" && JSON.stringify(last.selector) === JSON.stringify(action.selector);
     if (!isCharacter(action.key)) return action;
-    return isSameField && last.text ? undefined : { action: "fill", selector: action.selector, text: `{{${this.newName(caption)}}}` };
+    return isSameField && last.text
+      ? undefined
+      : { action: "fill", selector: action.selector, text: `{{${this.newName(caption)}}}` };
   }
 
   private noteSecretsIn(address: string): void {

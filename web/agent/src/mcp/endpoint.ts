@@ -19,14 +19,18 @@ export interface Endpoint {
 export async function serveTools(tools: Tool[]): Promise<Endpoint> {
   const path = `/${randomBytes(24).toString("hex")}`;
   const http = createServer(async (request, response) => {
-    if (request.url !== path || request.method !== "POST") return void response.writeHead(request.url === path ? 405 : 404).end();
+    if (request.url !== path || request.method !== "POST")
+      return void response.writeHead(request.url === path ? 405 : 404).end();
     const [server, transport] = [serverOf(tools), new StreamableHTTPServerTransport({ sessionIdGenerator: undefined })];
     response.on("close", () => void server.close());
     await server.connect(transport);
     await transport.handleRequest(request, response);
   });
   await once(http.listen(0, "127.0.0.1"), "listening");
-  return { url: `http://127.0.0.1:${(http.address() as AddressInfo).port}${path}`, close: () => http.close().closeAllConnections() };
+  return {
+    url: `http://127.0.0.1:${(http.address() as AddressInfo).port}${path}`,
+    close: () => http.close().closeAllConnections(),
+  };
 }
 
 export async function connectTo(url: string): Promise<Client> {

@@ -9,7 +9,11 @@ export interface WorkbenchOptions extends BrowserOptions {
 }
 
 /** All the tools, outside a run. The browser starts at the first that needs it, and again if it was closed. */
-export function openWorkbench(options: WorkbenchOptions): { tools: Tool[]; isRecording(): boolean; close(): Promise<void> } {
+export function openWorkbench(options: WorkbenchOptions): {
+  tools: Tool[];
+  isRecording(): boolean;
+  close(): Promise<void>;
+} {
   let open: { browser: Browser; driver: Driver } | undefined;
   const driver = async (): Promise<Driver> => {
     if (open) return open.driver;

@@ -10,7 +10,11 @@ export interface Packet {
 const BITS_PER_SECOND = 900_000;
 
 /** Gives a VP8 packet for each JPEG, of which the first is a key frame. */
-export async function encode(frames: { atMs: number; jpeg: string }[], width: number, height: number): Promise<Packet[]> {
+export async function encode(
+  frames: { atMs: number; jpeg: string }[],
+  width: number,
+  height: number,
+): Promise<Packet[]> {
   const chunks: EncodedVideoChunk[] = [];
   const encoder = new VideoEncoder({ output: (chunk) => chunks.push(chunk), error: reportError });
   encoder.configure({ codec: "vp8", width, height, bitrate: BITS_PER_SECOND, framerate: 10 });
@@ -26,6 +30,10 @@ export async function encode(frames: { atMs: number; jpeg: string }[], width: nu
   return chunks.map((chunk) => {
     const bytes = new Uint8Array(chunk.byteLength);
     chunk.copyTo(bytes);
-    return { isKey: chunk.type === "key", atMs: chunk.timestamp / 1000, data: btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join("")) };
+    return {
+      isKey: chunk.type === "key",
+      atMs: chunk.timestamp / 1000,
+      data: btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join("")),
+    };
   });
 }

@@ -40,7 +40,9 @@ function cssOf(element: Element): string {
     element.getAttribute(name) ? `${element.localName}[${name}="${CSS.escape(element.getAttribute(name) ?? "")}"]` : "";
   const byId = element.id && !MADE_UP_ID.test(element.id) ? `#${CSS.escape(element.id)}` : "";
   const tag = CSS.escape(element.localName);
-  const own = [withAttribute("data-testid"), byId, withAttribute("name"), tag].find((css) => css && root.querySelectorAll(css).length === 1);
+  const own = [withAttribute("data-testid"), byId, withAttribute("name"), tag].find(
+    (css) => css && root.querySelectorAll(css).length === 1,
+  );
   const host = root instanceof ShadowRoot ? `${cssOf(root.host)} ` : "";
   if (own) return host + own;
   const alike = [...(element.parentNode?.children ?? [])].filter(({ localName }) => localName === element.localName);

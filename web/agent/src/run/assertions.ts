@@ -47,7 +47,10 @@ async function withGrace(ask: () => Promise<Finding>): Promise<Finding> {
   return ask();
 }
 
-function fits(text: string, { equals, contains = "", matches = "" }: { equals?: string; contains?: string; matches?: string }): boolean {
+function fits(
+  text: string,
+  { equals, contains = "", matches = "" }: { equals?: string; contains?: string; matches?: string },
+): boolean {
   return (equals ?? text) === text && text.includes(contains) && new RegExp(matches, "u").test(text);
 }
 
@@ -64,7 +67,10 @@ async function askPage(it: Exclude<Assertion, { type: "http" | "json" }>, page: 
   }
   const texts = await locate(page, it.selector).filter({ visible: true }).allInnerTexts();
   const others = texts.filter((text) => !fits(text.trim(), it)).length;
-  return [texts.length === it.count && others === 0, `${texts.length} visible${others ? `, ${others} with another text` : ""}`];
+  return [
+    texts.length === it.count && others === 0,
+    `${texts.length} visible${others ? `, ${others} with another text` : ""}`,
+  ];
 }
 
 async function askServer(it: Extract<Assertion, { type: "http" | "json" }>, sandbox: Sandbox): Promise<Finding> {
@@ -77,11 +83,20 @@ async function askServer(it: Extract<Assertion, { type: "http" | "json" }>, sand
   }
   if (!response.ok()) return [false, status];
   const body: unknown = await response.json().catch(() => undefined);
-  const keys = it.pointer.split("/").slice(1).map((key) => key.replaceAll("~1", "/").replaceAll("~0", "~"));
-  const value = keys.reduce<unknown>((outer, key) => (outer instanceof Object && Object.hasOwn(outer, key) ? Reflect.get(outer, key) : undefined), body);
+  const keys = it.pointer
+    .split("/")
+    .slice(1)
+    .map((key) => key.replaceAll("~1", "/").replaceAll("~0", "~"));
+  const value = keys.reduce<unknown>(
+    (outer, key) => (outer instanceof Object && Object.hasOwn(outer, key) ? Reflect.get(outer, key) : undefined),
+    body,
+  );
   if (value === undefined) return [false, body === undefined ? "the answer is not JSON" : "there is no such value"];
   const length = Array.isArray(value) || typeof value === "string" ? value.length : undefined;
   const holds = (it.equals === undefined || isDeepStrictEqual(value, it.equals)) && (it.length ?? length) === length;
   // With its key, by which redaction knows a secret.
-  return [holds, it.equals === undefined ? `length ${length ?? "unknown"}` : JSON.stringify({ [keys.at(-1) ?? "body"]: value })];
+  return [
+    holds,
+    it.equals === undefined ? `length ${length ?? "unknown"}` : JSON.stringify({ [keys.at(-1) ?? "body"]: value }),
+  ];
 }

@@ -56,7 +56,8 @@ export function flowExecutor(flow: Flow, params: Parameters, siteUrl: string): E
       if (!result) return { ending: signal.reason };
       const failure = result.steps.find(({ status }) => status === "failed");
       const text = failure ? `Step ${failure.stepIndex} failed: ${failure.error}` : "Every step ran.";
-      for (const it of failure?.candidates ?? []) console.error(`Step ${failure?.stepIndex} may mean ${JSON.stringify(it)}`);
+      for (const it of failure?.candidates ?? [])
+        console.error(`Step ${failure?.stepIndex} may mean ${JSON.stringify(it)}`);
       journal.add({ kind: "claim", claim: failure ? "failure" : "success", text });
       return { ending: "finished" };
     },
@@ -72,10 +73,20 @@ export function commandExecutor([program = "", ...args]: string[], wantsCdp: boo
       const reports = new Reports(task.journal);
       const endpoint = await serveTools(toolsFor(task, reports, wantsCdp));
       // Without the server's key, the agent cannot write its own verdict.
-      const inherited = Object.entries(process.env).filter(([name]) => name !== "PLAYHEAD_KEY" && name !== "PLAYHEAD_ADMIN_KEY");
-      const own = { PLAYHEAD_AGENT_GOAL: task.goal, [ENDPOINT_VARIABLE]: endpoint.url, PLAYHEAD_AGENT_CDP_URL: task.stage.browser.cdpUrl };
+      const inherited = Object.entries(process.env).filter(
+        ([name]) => name !== "PLAYHEAD_KEY" && name !== "PLAYHEAD_ADMIN_KEY",
+      );
+      const own = {
+        PLAYHEAD_AGENT_GOAL: task.goal,
+        [ENDPOINT_VARIABLE]: endpoint.url,
+        PLAYHEAD_AGENT_CDP_URL: task.stage.browser.cdpUrl,
+      };
       // In a group of its own, so that nothing it started can act once it has ended.
-      const child = spawn(program, args, { env: { ...Object.fromEntries(inherited), ...own }, stdio: ["pipe", "pipe", "inherit"], detached: true });
+      const child = spawn(program, args, {
+        env: { ...Object.fromEntries(inherited), ...own },
+        stdio: ["pipe", "pipe", "inherit"],
+        detached: true,
+      });
       child.stdin.on("error", () => {}).end(task.goal);
       const lines = createInterface(child.stdout).on("line", (line) => takeLine(line, reports));
       const drained = new Promise((resolve) => lines.once("close", resolve));
@@ -99,13 +110,26 @@ function toolsFor({ stage, journal, signal }: Task, reports: Reports, hasCdp: bo
       signal.throwIfAborted();
       const fromMs = journal.at();
       const log = (error?: string): void =>
-        journal.add({ kind: "tool", tool: it.name, durationMs: toTenths(journal.at() - fromMs), status: error ? "failed" : "passed", error }, fromMs);
+        journal.add(
+          {
+            kind: "tool",
+            tool: it.name,
+            durationMs: toTenths(journal.at() - fromMs),
+            status: error ? "failed" : "passed",
+            error,
+          },
+          fromMs,
+        );
       const result = it.call(input);
-      result.then(() => log(), (error) => log(reasonOf(error)));
+      result.then(
+        () => log(),
+        (error) => log(reasonOf(error)),
+      );
       return result;
     },
   });
-  const description = "Tells the harness of a message to the user, your claim at the end, a policy decision, or a wait for a person.";
+  const description =
+    "Tells the harness of a message to the user, your claim at the end, a policy decision, or a wait for a person.";
   const report = tool("run_report", description, Report, async (input) => (reports.take(input), { noted: true }));
   return [...inTurns(hasCdp ? [] : browserTools(async () => stage.driver).map(logged)), report];
 }
@@ -123,7 +147,11 @@ function endOf(child: ChildProcess): Promise<{ ending: Ending; text?: string }> 
   return new Promise((resolve) => {
     child.once("error", (error) => resolve({ ending: "crashed", text: `It did not start: ${reasonOf(error)}.` }));
     child.once("exit", (code, signal) =>
-      resolve(code === 0 ? { ending: "finished" } : { ending: "crashed", text: signal ? `It was ended by ${signal}.` : `Its exit code was ${code}.` }),
+      resolve(
+        code === 0
+          ? { ending: "finished" }
+          : { ending: "crashed", text: signal ? `It was ended by ${signal}.` : `Its exit code was ${code}.` },
+      ),
     );
   });
 }
@@ -138,5 +166,7 @@ function endGroup(child: ChildProcess): void {
 }
 
 function aborted(signal: AbortSignal): Promise<undefined> {
-  return new Promise((resolve) => (signal.aborted ? resolve(undefined) : signal.addEventListener("abort", () => resolve(undefined))));
+  return new Promise((resolve) =>
+    signal.aborted ? resolve(undefined) : signal.addEventListener("abort", () => resolve(undefined)),
+  );
 }

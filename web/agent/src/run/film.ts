@@ -49,21 +49,38 @@ export class Film {
     const page = await context.newPage();
     await page.route(BLANK_PAGE, (route) => route.fulfill({ contentType: "text/html", body: "" }));
     await page.goto(BLANK_PAGE);
-    const module = (await page.evaluateHandle(await bundleForPage(new URL("../page/encode.ts", import.meta.url)))) as JSHandle<typeof Encode>;
+    const module = (await page.evaluateHandle(
+      await bundleForPage(new URL("../page/encode.ts", import.meta.url)),
+    )) as JSHandle<typeof Encode>;
 
     const [source, target] = [new EncodedVideoPacketSource("vp8"), new BufferTarget()];
     const output = new Output({ format: new WebMOutputFormat(), target });
     output.addVideoTrack(source);
     await output.start();
     const { width, height } = this.size;
-    const frames = [...this.frames, ...this.frames.slice(-1).filter(({ atMs }) => atMs < endMs - 1).map((it) => ({ ...it, atMs: endMs - 1 }))];
+    const frames = [
+      ...this.frames,
+      ...this.frames
+        .slice(-1)
+        .filter(({ atMs }) => atMs < endMs - 1)
+        .map((it) => ({ ...it, atMs: endMs - 1 })),
+    ];
     const startMs = frames[0]?.atMs ?? 0;
     for (let first = 0; first < frames.length; first += FRAMES_PER_KEY) {
-      const group = frames.slice(first, first + FRAMES_PER_KEY).map(({ atMs, jpeg }) => ({ atMs, jpeg: jpeg.toString("base64") }));
-      const packets = await module.evaluate((it, input) => it.encode(...input), [group, width, height] as Parameters<typeof Encode.encode>);
+      const group = frames
+        .slice(first, first + FRAMES_PER_KEY)
+        .map(({ atMs, jpeg }) => ({ atMs, jpeg: jpeg.toString("base64") }));
+      const packets = await module.evaluate((it, input) => it.encode(...input), [group, width, height] as Parameters<
+        typeof Encode.encode
+      >);
       for (const { isKey, atMs, data } of packets) {
         const untilMs = frames.find((frame) => frame.atMs > atMs)?.atMs ?? endMs;
-        const packet = new EncodedPacket(Buffer.from(data, "base64"), isKey ? "key" : "delta", (atMs - startMs) / 1000, (untilMs - atMs) / 1000);
+        const packet = new EncodedPacket(
+          Buffer.from(data, "base64"),
+          isKey ? "key" : "delta",
+          (atMs - startMs) / 1000,
+          (untilMs - atMs) / 1000,
+        );
         await source.add(packet, { decoderConfig: { codec: "vp8", codedWidth: width, codedHeight: height } });
       }
     }
@@ -75,7 +92,8 @@ export class Film {
   private add(frame: Frame): void {
     const last = this.frames.at(-1);
     if (frame.atMs < (last?.atMs ?? 0)) return;
-    if (last && Math.floor(last.atMs / this.spacingMs) === Math.floor(frame.atMs / this.spacingMs)) this.bytes -= this.frames.pop()?.jpeg.length ?? 0;
+    if (last && Math.floor(last.atMs / this.spacingMs) === Math.floor(frame.atMs / this.spacingMs))
+      this.bytes -= this.frames.pop()?.jpeg.length ?? 0;
     this.frames.push(frame);
     this.bytes += frame.jpeg.length;
     if (this.bytes <= KEPT_BYTES) return;

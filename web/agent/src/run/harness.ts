@@ -33,7 +33,11 @@ export async function runInBrowser(
 ): Promise<Parcel> {
   const { scenario, plan, params, journal } = setting;
   journal.add({ kind: "start", plan }, 0);
-  const browser = await launchBrowser(options, { locale: scenario.locale, viewport: scenario.viewport, withCdp: executor.wantsCdp });
+  const browser = await launchBrowser(options, {
+    locale: scenario.locale,
+    viewport: scenario.viewport,
+    withCdp: executor.wantsCdp,
+  });
   try {
     const page = browser.context.pages()[0] ?? (await browser.context.newPage());
     const stage = new Stage(browser, page, scenario, journal, options.recorders);
@@ -41,8 +45,13 @@ export async function runInBrowser(
     await stage.checkMasks();
     const runId = await setting.register();
     await setUp(scenario, sandbox);
-    await stage.prepare().catch((cause) => Promise.reject(new Error(`the scenario's url did not open: ${reasonOf(cause)}`, { cause })));
-    const seen = [...((await stage.seesShifts()) ? (["layoutShifts"] as const) : []), ...(executor.wantsCdp ? [] : (["targets"] as const))];
+    await stage
+      .prepare()
+      .catch((cause) => Promise.reject(new Error(`the scenario's url did not open: ${reasonOf(cause)}`, { cause })));
+    const seen = [
+      ...((await stage.seesShifts()) ? (["layoutShifts"] as const) : []),
+      ...(executor.wantsCdp ? [] : (["targets"] as const)),
+    ];
     journal.add({ kind: "observing", time: executor.observes, page: seen });
     await stage.noteAccessibility();
     journal.waited("startup", 0);
@@ -51,7 +60,9 @@ export async function runInBrowser(
     const timer = setTimeout(() => stopper.abort("timedOut"), scenario.timeoutMs);
     journal.add({ kind: "goal" });
     const signal = AbortSignal.any([stopper.signal, options.interrupt]);
-    const end = await executor.run({ goal: fill(scenario.goal, params), stage, journal, signal }).finally(() => clearTimeout(timer));
+    const end = await executor
+      .run({ goal: fill(scenario.goal, params), stage, journal, signal })
+      .finally(() => clearTimeout(timer));
     stopper.abort("finished");
     journal.add({ kind: "agentEnd", ...end });
     await verifyAll(setting, { ...sandbox, page: browser.context.pages().at(-1) ?? page });
@@ -69,7 +80,8 @@ export async function runOfTrace(setting: Setting, trace: Buffer): Promise<Parce
   const { scenario, plan, journal } = setting;
   const entries = unzip(trace);
   const runId = await setting.register();
-  for (const event of [{ kind: "start", plan }, { kind: "goal" }, { kind: "agentEnd", ending: "finished" }] as const) journal.add(event);
+  for (const event of [{ kind: "start", plan }, { kind: "goal" }, { kind: "agentEnd", ending: "finished" }] as const)
+    journal.add(event);
   const client = await request.newContext();
   await verifyAll(setting, sandboxOf(setting, client)).finally(() => client.dispose());
   const recording: Recording = {
@@ -96,31 +108,53 @@ function unzip(trace: Buffer): Record<string, Uint8Array> {
     throw new Error("--trace: the file is not a zip archive, or is damaged", { cause });
   }
   if (room < 0) throw new Error("--trace: unpacked, the trace is over the limit of 512 MiB");
-  if (!Object.keys(entries).some((name) => name.endsWith(".trace"))) throw new Error("--trace: the archive is no Playwright trace");
+  if (!Object.keys(entries).some((name) => name.endsWith(".trace")))
+    throw new Error("--trace: the archive is no Playwright trace");
   return entries;
 }
 
 function sandboxOf({ scenario, params }: Setting, request: Sandbox["request"]): Sandbox {
-  const headersOf: Sandbox["headersOf"] = (headers = {}) => Object.fromEntries(Object.entries(headers).map(([name, value]) => [name, fill(value, params)]));
+  const headersOf: Sandbox["headersOf"] = (headers = {}) =>
+    Object.fromEntries(Object.entries(headers).map(([name, value]) => [name, fill(value, params)]));
   return { baseUrl: scenario.url, request, headersOf };
 }
 
 async function setUp({ setup }: Scenario, { baseUrl, request, headersOf }: Sandbox): Promise<void> {
   for (const [index, { method, url, headers, body }] of setup.entries()) {
     const sent = request.fetch(new URL(url, baseUrl).href, { method, headers: headersOf(headers), data: body });
-    const problem = await sent.then((response) => (response.ok() ? "" : `the answer was ${response.status()}`), reasonOf);
+    const problem = await sent.then(
+      (response) => (response.ok() ? "" : `the answer was ${response.status()}`),
+      reasonOf,
+    );
     if (problem) throw new Error(`setup[${index}] failed: ${problem}`);
   }
 }
 
 async function verifyAll({ scenario, journal }: Setting, sandbox: Sandbox): Promise<void> {
-  for (const [index, assertion] of scenario.assertions.entries()) journal.add({ kind: "assertion", index, ...(await verify(assertion, sandbox)) });
+  for (const [index, assertion] of scenario.assertions.entries())
+    journal.add({ kind: "assertion", index, ...(await verify(assertion, sandbox)) });
   journal.add({ kind: "verified" });
 }
 
-function assemble({ journal, params, tags }: Setting, recording: Recording, typed: Iterable<string>): Recording & { tags: object } {
-  const secrets = [...typed, ...Object.entries(params).filter(([name]) => isSecretKey(name)).map(([, value]) => value)];
-  const all = withoutSecrets([...journal.events(), ...recording.events], secrets).sort((one, other) => one.atMs - other.atMs);
+function assemble(
+  { journal, params, tags }: Setting,
+  recording: Recording,
+  typed: Iterable<string>,
+): Recording & { tags: object } {
+  const secrets = [
+    ...typed,
+    ...Object.entries(params)
+      .filter(([name]) => isSecretKey(name))
+      .map(([, value]) => value),
+  ];
+  const all = withoutSecrets([...journal.events(), ...recording.events], secrets).sort(
+    (one, other) => one.atMs - other.atMs,
+  );
   const durationMs = Math.ceil(Math.max(recording.durationMs, all.at(-1)?.atMs ?? 0));
-  return { ...recording, durationMs, tags, events: all.map(({ atMs, type, data }, seq) => ({ seq, atMs, type, data })) };
+  return {
+    ...recording,
+    durationMs,
+    tags,
+    events: all.map(({ atMs, type, data }, seq) => ({ seq, atMs, type, data })),
+  };
 }

@@ -10,8 +10,11 @@ function escaped(text: string): string {
 export function toJunit(results: Finished[], server: string): string {
   const count = (outcome: string): number => results.filter(({ run }) => run.outcome === outcome).length;
   const cases = results.map(({ run, assertions }, index) => {
-    const open = assertions.filter(({ status }) => status !== "passed").map((it) => `${it.title}: ${it.status ?? "not run"} (${it.observed ?? ""})`);
-    const seconds = typeof run.goalToVerificationMs === "number" ? ` time="${(run.goalToVerificationMs / 1000).toFixed(3)}"` : "";
+    const open = assertions
+      .filter(({ status }) => status !== "passed")
+      .map((it) => `${it.title}: ${it.status ?? "not run"} (${it.observed ?? ""})`);
+    const seconds =
+      typeof run.goalToVerificationMs === "number" ? ` time="${(run.goalToVerificationMs / 1000).toFixed(3)}"` : "";
     const tag = run.outcome === "failed" ? "failure" : "error";
     const problem = `      <${tag} type="${run.outcome}" message="${escaped(open[0] ?? "The scenario has no assertions")}">${escaped(open.join("\n"))}</${tag}>`;
     return [
@@ -23,5 +26,13 @@ export function toJunit(results: Finished[], server: string): string {
   });
   const counts = `tests="${results.length}" failures="${count("failed")}" errors="${count("unverified")}"`;
   const suite = `  <testsuite name="${escaped(results[0]?.run.scenario ?? "")}" ${counts}>`;
-  return ['<?xml version="1.0" encoding="UTF-8"?>', `<testsuites ${counts}>`, suite, ...cases.flat(), "  </testsuite>", "</testsuites>", ""].join("\n");
+  return [
+    '<?xml version="1.0" encoding="UTF-8"?>',
+    `<testsuites ${counts}>`,
+    suite,
+    ...cases.flat(),
+    "  </testsuite>",
+    "</testsuites>",
+    "",
+  ].join("\n");
 }

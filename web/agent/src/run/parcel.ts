@@ -35,7 +35,10 @@ const Kept = z.object({
   threadId: z.uuid(),
   subjectId: z.string().optional(),
   runMs: z.number(),
-  recording: z.looseObject({}).transform((it) => it as unknown as Recording).optional(),
+  recording: z
+    .looseObject({})
+    .transform((it) => it as unknown as Recording)
+    .optional(),
   trace: bytes.optional(),
   screenshots: z.array(z.object({ atMs: z.number(), jpeg: bytes })),
   video: z.object({ webm: bytes, startMs: z.number(), durationMs: z.number() }).optional(),
@@ -56,7 +59,11 @@ export async function send(api: Api, parcel: Parcel & Label, runMs: () => number
   await api.post(`runs.upload?${new URLSearchParams(subjectId ? { subjectId } : {})}`, new Uint8Array(file));
   for (const { atMs, jpeg } of screenshots) {
     const recordingFrame = { recordingId: runId, atMs, videoTimeMs: video && atMs - video.startMs };
-    await add("assets.upload", `${atMs}`, { imageBase64: jpeg.toString("base64"), rendition: "screenshot", recordingFrame });
+    await add("assets.upload", `${atMs}`, {
+      imageBase64: jpeg.toString("base64"),
+      rendition: "screenshot",
+      recordingFrame,
+    });
   }
   return api.call("runs.finish", { runId, runMs: Math.round(runMs()) });
 }

@@ -15,10 +15,23 @@ export async function startProfile(cdp: CDPSession): Promise<() => Promise<Event
     const long = (value as unknown as Event[]).filter(({ ph, dur }) => ph === "X" && dur >= SHORTEST_MICROSECONDS);
     events = [...events, ...long].sort((one, other) => other.dur - one.dur).slice(0, MOST_EVENTS);
   });
-  await cdp.send("Tracing.start", { transferMode: "ReportEvents", traceConfig: { includedCategories: ["devtools.timeline"], excludedCategories: ["*"] } });
+  await cdp.send("Tracing.start", {
+    transferMode: "ReportEvents",
+    traceConfig: { includedCategories: ["devtools.timeline"], excludedCategories: ["*"] },
+  });
   return async () => {
-    await inTime(Promise.all([new Promise((resolve) => cdp.once("Tracing.tracingComplete", resolve)), cdp.send("Tracing.end")]));
+    await inTime(
+      Promise.all([new Promise((resolve) => cdp.once("Tracing.tracingComplete", resolve)), cdp.send("Tracing.end")]),
+    );
     events.sort((one, other) => one.ts - other.ts);
-    return events.map(({ name, cat, ph, ts, dur, pid, tid }) => ({ name, cat, ph, ts: ts - (events[0]?.ts ?? 0), dur, pid, tid }));
+    return events.map(({ name, cat, ph, ts, dur, pid, tid }) => ({
+      name,
+      cat,
+      ph,
+      ts: ts - (events[0]?.ts ?? 0),
+      dur,
+      pid,
+      tid,
+    }));
   };
 }

@@ -26,7 +26,8 @@ export class Reports {
     if (type === "message") return text ? journal.add({ kind: "message", text }) : undefined;
     if (type === "claim" && success === undefined) throw new Error("a claim needs success");
     if (type === "claim") return journal.add({ kind: "claim", claim: success ? "success" : "failure", text });
-    if (type === "policy") return journal.add({ kind: "policy", allowed: allowed ?? false, text: text ?? "The agent's own policy" });
+    if (type === "policy")
+      return journal.add({ kind: "policy", allowed: allowed ?? false, text: text ?? "The agent's own policy" });
     if (!this.open.has(type)) this.open.set(type, { fromMs: journal.at(), text });
     if (state !== "start") this.close(type);
   }

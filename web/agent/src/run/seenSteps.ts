@@ -11,7 +11,8 @@ export function stepsSeenIn({ events }: Recording): [atMs: number, step: RunStep
     if (type !== "activity" || (activity.action !== "click" && activity.action !== "input")) continue;
     const [found, last] = [selectorOf(activity), steps.at(-1)?.[1]];
     const [action, selector] = [activity.action === "click" ? "click" : "fill", found && shown(found)];
-    const isSameStep = action === "fill" && (activity.checked !== undefined || (last?.action === action && last.selector === selector));
+    const isSameStep =
+      action === "fill" && (activity.checked !== undefined || (last?.action === action && last.selector === selector));
     if (!isSameStep) steps.push([atMs, { action, selector, durationMs: 0, status: "passed" }]);
   }
   return steps;

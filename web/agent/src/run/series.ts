@@ -42,20 +42,37 @@ export interface Series {
 /** All that the user gave is checked before anything starts. */
 export async function prepareSeries(path: string, command: string[], options: SeriesOptions): Promise<Series> {
   const written = await readChecked(Scenario, path);
-  const scenario = checked(Scenario, { ...written, url: options.url ?? written.url, release: options.release ?? written.release }, "the flags");
+  const scenario = checked(
+    Scenario,
+    { ...written, url: options.url ?? written.url, release: options.release ?? written.release },
+    "the flags",
+  );
   const store = new FlowStore(options.flows);
   const flow = options.flow === undefined ? undefined : await store.load(store.pathOf(options.flow));
-  const headers = [...scenario.setup, ...scenario.assertions].flatMap((it) => Object.values(("headers" in it && it.headers) || {}));
-  const names = [...[scenario.goal, ...headers].flatMap(namesIn), ...(flow ? allParametersOf({ ...flow, startUrl: undefined }) : [])];
+  const headers = [...scenario.setup, ...scenario.assertions].flatMap((it) =>
+    Object.values(("headers" in it && it.headers) || {}),
+  );
+  const names = [
+    ...[scenario.goal, ...headers].flatMap(namesIn),
+    ...(flow ? allParametersOf({ ...flow, startUrl: undefined }) : []),
+  ];
   const params = resolveParameters([...new Set(names)], options.param ?? {});
   const traces = await Promise.all((options.trace ?? []).map(readInput));
 
   let executor: Executor | undefined;
-  if (traces.length === 0) executor = flow ? flowExecutor(flow, params, scenario.url) : commandExecutor(command, options.cdp ?? false);
+  if (traces.length === 0)
+    executor = flow ? flowExecutor(flow, params, scenario.url) : commandExecutor(command, options.cdp ?? false);
   if (executor) findBrowser();
   const recorders = RECORDERS.filter((name) => !options.without?.includes(name));
-  const agent = { id: options.agent ?? flow?.name ?? basename(command[0] ?? "playwright"), executor: executor?.kind ?? ("trace" as const) };
-  const plan = planOf(scenario, agent, executor ? ["dom", "network", ...recorders, ...(options.headed ? ["headed"] : [])] : ["playwright-trace"]);
+  const agent = {
+    id: options.agent ?? flow?.name ?? basename(command[0] ?? "playwright"),
+    executor: executor?.kind ?? ("trace" as const),
+  };
+  const plan = planOf(
+    scenario,
+    agent,
+    executor ? ["dom", "network", ...recorders, ...(options.headed ? ["headed"] : [])] : ["playwright-trace"],
+  );
   const [api, seriesId] = [await Api.connect(options), randomUUID()];
   const projectId = await api.projectId();
 
@@ -67,7 +84,10 @@ export async function prepareSeries(path: string, command: string[], options: Se
       label.threadId = started.threadId;
       return started.runId;
     };
-    const parcel = { ...(await work({ scenario, plan, params, tags: options.tag ?? {}, journal, register })), ...label };
+    const parcel = {
+      ...(await work({ scenario, plan, params, tags: options.tag ?? {}, journal, register })),
+      ...label,
+    };
     return send(api, parcel, () => journal.at()).catch(async (cause) => {
       const path = await keep(parcel, journal.at());
       throw new Error(`${messageOf(cause)}\nThe run is kept. To send it: playhead-agent upload ${path}`, { cause });
@@ -76,7 +96,11 @@ export async function prepareSeries(path: string, command: string[], options: Se
 
   async function* runs(interrupt: AbortSignal): AsyncGenerator<Finished> {
     for (const trace of traces) yield await once((setting) => runOfTrace(setting, trace));
-    for (let left = options.repeat ?? REPEATS[scenario.criticality]; executor && left > 0 && !interrupt.aborted; left--) {
+    for (
+      let left = options.repeat ?? REPEATS[scenario.criticality];
+      executor && left > 0 && !interrupt.aborted;
+      left--
+    ) {
       const chosen = executor;
       yield await once((setting) => runInBrowser(setting, chosen, { ...options, recorders, interrupt }));
     }
@@ -88,5 +112,9 @@ function planOf(scenario: Scenario, agent: Plan["agent"], capture: string[]): Pl
   const { name, goal, url, fixture, release, locale, viewport, network, criticality, masks } = scenario;
   // Headers are for getting in, and say nothing of what is checked.
   const assertions = scenario.assertions.map((it) => ({ ...it, headers: undefined, title: titleOf(it) }));
-  return { scenario: { name, goal, url, fixture, release, locale, viewport, network, criticality, masks, assertions }, agent, capture };
+  return {
+    scenario: { name, goal, url, fixture, release, locale, viewport, network, criticality, masks, assertions },
+    agent,
+    capture,
+  };
 }

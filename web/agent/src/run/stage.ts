@@ -15,7 +15,15 @@ import { RunWitness } from "./witness";
 
 const MIB = 1024 * 1024;
 /** Those of an import, less room for the run's own events. */
-const LIMITS = { maxMs: 24 * 3_600_000, maxBytes: 200 * MIB, maxReplayBytes: 180 * MIB, maxSnapshotBytes: 64 * MIB, maxEvents: 800_000, maxSnapshotNodes: 5_000_000, maxEventNodes: 5_000_000 };
+const LIMITS = {
+  maxMs: 24 * 3_600_000,
+  maxBytes: 200 * MIB,
+  maxReplayBytes: 180 * MIB,
+  maxSnapshotBytes: 64 * MIB,
+  maxEvents: 800_000,
+  maxSnapshotNodes: 5_000_000,
+  maxEventNodes: 5_000_000,
+};
 const VIDEO_MS = 300_000;
 const VIDEO_BYTES = 40 * MIB;
 
@@ -45,7 +53,12 @@ export class Stage {
     readonly recorders: Recorder[],
   ) {
     const origins = [scenario.url, ...scenario.origins].flatMap((url) => originOf(url) ?? []);
-    this.witness = new RunWitness(journal, origins, scenario.masks.join() || undefined, recorders.includes("accessibility"));
+    this.witness = new RunWitness(
+      journal,
+      origins,
+      scenario.masks.join() || undefined,
+      recorders.includes("accessibility"),
+    );
     this.driver = new Driver(browser.context, this.witness);
     this.film = new Film(scenario.viewport);
   }
@@ -54,29 +67,48 @@ export class Stage {
   async checkMasks(): Promise<void> {
     for (const [index, mask] of this.scenario.masks.entries()) {
       // The parser closes an open bracket by itself, but only at the very end.
-      const isValid = await this.page.evaluate((css) => document.createElement("i").matches(`${css}, i`), mask).catch(() => false);
+      const isValid = await this.page
+        .evaluate((css) => document.createElement("i").matches(`${css}, i`), mask)
+        .catch(() => false);
       if (!isValid) throw new Error(`masks[${index}]: is not a CSS selector`);
     }
   }
 
   /** Masks come before the first frame, and recorders before the first request. */
   async prepare(): Promise<void> {
-    const { browser: { context }, page, scenario, journal, witness: { masked } } = this;
+    const {
+      browser: { context },
+      page,
+      scenario,
+      journal,
+      witness: { masked },
+    } = this;
     const masks = await bundleForPage(new URL("../page/masks.ts", import.meta.url));
     await context.addInitScript({ content: `${masks}.maskPixels(${JSON.stringify(masked)})` });
     await context.route(
       (url) => ![scenario.url, ...scenario.origins].some((approved) => originOf(approved) === url.origin),
-      (route) => (isPageLoad(route.request()) && !this.witness.allows(route.request().url()) ? route.abort("aborted") : route.fallback()),
+      (route) =>
+        isPageLoad(route.request()) && !this.witness.allows(route.request().url())
+          ? route.abort("aborted")
+          : route.fallback(),
     );
     context.on("page", this.onPage);
 
     const [cdp, network] = [await context.newCDPSession(page), NETWORKS[scenario.network]];
-    if (network) await cdp.send("Network.enable").then(() => cdp.send("Network.emulateNetworkConditions", { offline: false, ...network }));
+    if (network)
+      await cdp
+        .send("Network.enable")
+        .then(() => cdp.send("Network.emulateNetworkConditions", { offline: false, ...network }));
     if (this.recorders.includes("profile")) this.endProfile = await startProfile(cdp);
     const { url, origins } = scenario;
     this.capture = await startCapture(page, { url, origins, masked, limits: LIMITS, startedAt: journal.startedAt });
-    await settling(page, (_, work) => work(), () => page.goto(url));
-    if (this.recorders.includes("screenshots") || this.recorders.includes("video")) await this.film.start(page, journal);
+    await settling(
+      page,
+      (_, work) => work(),
+      () => page.goto(url),
+    );
+    if (this.recorders.includes("screenshots") || this.recorders.includes("video"))
+      await this.film.start(page, journal);
   }
 
   seesShifts(): Promise<boolean> {
@@ -93,13 +125,16 @@ export class Stage {
     if (!capture) throw new Error("the stage was not prepared");
     this.browser.context.off("page", this.onPage);
     const recording = await capture.stop();
-    if (this.browser.cdpUrl) for (const [atMs, step] of stepsSeenIn(recording)) journal.add({ kind: "step", step }, atMs);
+    if (this.browser.cdpUrl)
+      for (const [atMs, step] of stepsSeenIn(recording)) journal.add({ kind: "step", step }, atMs);
     const endMs = Math.floor(journal.at());
     await inTime(this.page.screencast.stop()).catch(() => {});
     const traceEvents = await this.attempt("profile", async () => this.endProfile?.());
     if (traceEvents) journal.add({ kind: "profile", traceEvents }, 0);
 
-    const screenshots = recorders.includes("screenshots") ? film.screenshots(shiftsIn(recording), journal.timesOf("step")) : [];
+    const screenshots = recorders.includes("screenshots")
+      ? film.screenshots(shiftsIn(recording), journal.timesOf("step"))
+      : [];
     for (const { atMs } of screenshots) journal.add({ kind: "screenshot" }, atMs);
     const video = recorders.includes("video") ? await this.attempt("video", () => this.video(endMs)) : undefined;
     return { recording: { ...recording, coverage: [...recording.coverage, ...this.gaps] }, screenshots, video };
@@ -125,10 +160,12 @@ export class Stage {
   }
 
   private cover(channel: string, status: string, detail: string): void {
-    if (!this.gaps.some((gap) => gap.channel === channel)) this.gaps.push({ channel, status, detail: detail.slice(0, 400) });
+    if (!this.gaps.some((gap) => gap.channel === channel))
+      this.gaps.push({ channel, status, detail: detail.slice(0, 400) });
   }
 
-  private readonly onPage = (): void => this.cover("tabs", "partial", "Another tab was opened. Only its steps are recorded.");
+  private readonly onPage = (): void =>
+    this.cover("tabs", "partial", "Another tab was opened. Only its steps are recorded.");
 }
 
 /** Of a whole tab. A new tab's first request has no frame yet. */
@@ -142,6 +179,12 @@ function isPageLoad(request: Request): boolean {
 
 /** The largest first. */
 function shiftsIn({ events }: Recording): number[] {
-  const entries = events.map(({ type, atMs, data }) => ({ atMs, ...(type === "performance" && (data as { entryType: string; value: number })) }));
-  return entries.filter(({ entryType }) => entryType === "layout-shift").sort((one, other) => (other.value ?? 0) - (one.value ?? 0)).map(({ atMs }) => atMs);
+  const entries = events.map(({ type, atMs, data }) => ({
+    atMs,
+    ...(type === "performance" && (data as { entryType: string; value: number })),
+  }));
+  return entries
+    .filter(({ entryType }) => entryType === "layout-shift")
+    .sort((one, other) => (other.value ?? 0) - (one.value ?? 0))
+    .map(({ atMs }) => atMs);
 }

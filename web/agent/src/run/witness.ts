@@ -11,7 +11,12 @@ export class RunWitness implements Witness {
   readonly timed;
   private failed: string | undefined;
 
-  constructor(private readonly journal: Journal, private readonly origins: string[], readonly masked: string | undefined, readonly keepsTrees: boolean) {
+  constructor(
+    private readonly journal: Journal,
+    private readonly origins: string[],
+    readonly masked: string | undefined,
+    readonly keepsTrees: boolean,
+  ) {
     this.timed = journal.timed;
   }
 
@@ -41,10 +46,14 @@ export class RunWitness implements Witness {
     if (!this.keepsTrees || !this.origins.includes(originOf(page.url()) ?? "")) return;
     const regions = await this.maskedRegions(page);
     const overlaps = (one: Rect, other: Rect): boolean =>
-      one.x <= other.x + other.width && other.x <= one.x + one.width && one.y <= other.y + other.height && other.y <= one.y + one.height;
+      one.x <= other.x + other.width &&
+      other.x <= one.x + one.width &&
+      one.y <= other.y + other.height &&
+      other.y <= one.y + one.height;
     const isMasked = ({ box, parent }: Seen): boolean =>
       box?.width ? regions.some((region) => overlaps(box, region)) : parent ? isMasked(parent) : regions.length > 0;
-    const isInFrame = (seen: Seen | undefined): boolean => seen !== undefined && (seen.role === "iframe" || isInFrame(seen.parent));
+    const isInFrame = (seen: Seen | undefined): boolean =>
+      seen !== undefined && (seen.role === "iframe" || isInFrame(seen.parent));
     const nodes = all
       .filter(({ parent }) => !isInField(parent) && !isInFrame(parent))
       .map((seen) => {
@@ -62,6 +71,8 @@ export class RunWitness implements Witness {
     const regions = ["[contenteditable]:not([contenteditable=false])", ...(this.masked ? [this.masked] : [])].join();
     // A child may lie outside its parent's box.
     const all = page.locator(`css=:is(${regions}), :is(${regions}) *`);
-    return all.evaluateAll((elements) => elements.map((it) => it.getBoundingClientRect().toJSON() as Rect).filter(({ width }) => width > 0));
+    return all.evaluateAll((elements) =>
+      elements.map((it) => it.getBoundingClientRect().toJSON() as Rect).filter(({ width }) => width > 0),
+    );
   }
 }

@@ -16,7 +16,9 @@ await page.getByText("is in your cart").waitFor();
 await page.getByTestId("cart-link").click();
 await page.getByTestId("offer").waitFor();
 await page.getByTestId("gift").click();
-await page.addScriptTag({ path: join(dirname(createRequire(import.meta.url).resolve("web-vitals")), "web-vitals.iife.js") });
+await page.addScriptTag({
+  path: join(dirname(createRequire(import.meta.url).resolve("web-vitals")), "web-vitals.iife.js"),
+});
 await page.evaluate("webVitals.onCLS(({ value }) => (window.cls = value), { reportAllChanges: true })");
 await page.waitForFunction("window.cls > 0");
 await page.waitForTimeout(500);

@@ -20,7 +20,7 @@ export interface Project {
 const SILENCE_MS = 60_000;
 /** What an `uploader` key has. Every key may call the first three. */
 const UPLOAD_SCOPES =
-  /^(auth\.me|projects\.(list|get)|threads\.(create|get|publish)|assets\.upload(Video)?|recordings\.(upload|import|status)|diagnostics\.(begin|putChunk|finalize))$/;
+  /^(auth\.me|projects\.(list|get)|threads\.(create|get|publish)|assets\.upload(Video)?|recordings\.(upload|import|status)|runs\.(start|upload|finish)|diagnostics\.(begin|putChunk|finalize))$/;
 const NEEDED_SCOPES = ["threads.create", "threads.get", "assets.upload", "recordings.upload"];
 
 export class Api {

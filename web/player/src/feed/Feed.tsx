@@ -51,7 +51,13 @@ export function Feed({ timeline, redactions }: { timeline: Timeline; redactions?
   return (
     <>
       <div className="feed-head">
-        <Tabs panelId={panelId} tab={view.tab} hasRun={timeline.lists.run.length > 0} countOf={rows.countOf} onChange={(tab) => relist({ tab })} />
+        <Tabs
+          panelId={panelId}
+          tab={view.tab}
+          hasRun={timeline.lists.run.length > 0}
+          countOf={rows.countOf}
+          onChange={(tab) => relist({ tab })}
+        />
         <FeedTools view={view} page={page} anchor={anchor} onChange={change} onSearch={(query) => relist({ query })} />
       </div>
       <div className="feed-panel" id={panelId} role="tabpanel" aria-labelledby={`${panelId}-${view.tab}`}>

@@ -32,7 +32,20 @@ export function runSummary(data: unknown): Summary {
   const number = ifKnown(numberOf(it.index), (index) => ` ${index + 1}`) ?? "";
   const goal = fieldsOf(fieldsOf(it.plan).scenario).goal;
   const decision = typeof it.allowed === "boolean" ? (it.allowed ? "allowed" : "refused") : undefined;
-  const texts = [it.action, it.tool, it.cause, it.claim, it.ending, it.selector, it.url, it.pressed, it.text, it.observed, it.error, goal];
+  const texts = [
+    it.action,
+    it.tool,
+    it.cause,
+    it.claim,
+    it.ending,
+    it.selector,
+    it.url,
+    it.pressed,
+    it.text,
+    it.observed,
+    it.error,
+    goal,
+  ];
   return {
     title: (TITLES.get(kind) ?? kind.replace(/^./, (first) => first.toUpperCase())) + number,
     text: joinKnown([decision, ...texts.map(textOf)]),

@@ -70,7 +70,10 @@ export function* buildTimeline({ events, environment, durationMs }: Recording): 
   yield* visitEach(lists.everything, (entry) => {
     entry.isDuplicate = duplicates.seqs.has(entry.seq);
     const isNewError = entry.channel === "console" && isError(entry.data) && !entry.isDuplicate;
-    const failure = isNewError || (entry.channel === "run" && hasFailed(entry.data)) ? entry : entry.exchange && failingPhase(entry.exchange);
+    const failure =
+      isNewError || (entry.channel === "run" && hasFailed(entry.data))
+        ? entry
+        : entry.exchange && failingPhase(entry.exchange);
     if (failure) failing.add(failure.seq);
   });
 

@@ -3,7 +3,11 @@ import { useClock } from "../hooks";
 import { KINDS, KIND_NAMES } from "../model/markers";
 import "./Legend.css";
 
-export function Legend({ hasPoints, hasRun, hasBlanks }: Record<"hasPoints" | "hasRun" | "hasBlanks", boolean>): ReactNode {
+export function Legend({
+  hasPoints,
+  hasRun,
+  hasBlanks,
+}: Record<"hasPoints" | "hasRun" | "hasBlanks", boolean>): ReactNode {
   const skipsIdle = useClock((state) => state.skipsIdle);
   return (
     <ul className="legend muted" aria-label="Legend">

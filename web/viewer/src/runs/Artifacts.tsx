@@ -12,7 +12,12 @@ export function DownloadButton({ path, name }: { path: string; name: string }): 
   const saving = useMutation({ mutationFn: async () => saveFile(name, await download(path)) });
   return (
     <>
-      <button type="button" className="button" aria-disabled={saving.isPending} onClick={() => saving.isPending || saving.mutate()}>
+      <button
+        type="button"
+        className="button"
+        aria-disabled={saving.isPending}
+        onClick={() => saving.isPending || saving.mutate()}
+      >
         <Download />
         {name}
       </button>
@@ -34,11 +39,15 @@ export function ArtifactPage({ runId, id }: { runId: string; id: string }): Reac
       <Loaded query={useOperation<RunDetail>("runs.get", { runId })}>
         {({ run, manifest }) => {
           const artifact = manifest.artifacts.find((it) => it.id === id);
-          if (!artifact) return <Empty title="The run has no such artifact">It may be past its retention period.</Empty>;
+          if (!artifact)
+            return <Empty title="The run has no such artifact">It may be past its retention period.</Empty>;
           return (
             <Empty title={`An artifact of ${run.scenario}`}>
               <span className="stack">
-                <DownloadButton path={`${artifact.url}?${new URLSearchParams({ sha256: sha256 ?? artifact.sha256 })}`} name={fileNameOf(artifact)} />
+                <DownloadButton
+                  path={`${artifact.url}?${new URLSearchParams({ sha256: sha256 ?? artifact.sha256 })}`}
+                  name={fileNameOf(artifact)}
+                />
                 <Link href={`/recordings/${run.id}`}>Open the run</Link>
               </span>
             </Empty>

@@ -25,7 +25,10 @@ interface Props {
 
 /** Shows nothing for a recording that is no run. */
 export function RunPanel({ recording, onShow }: Props): ReactNode {
-  const isRun = useMemo(() => recording.events.some(({ type, data }) => type === "run" && (data as RunEvent).kind === "start"), [recording]);
+  const isRun = useMemo(
+    () => recording.events.some(({ type, data }) => type === "run" && (data as RunEvent).kind === "start"),
+    [recording],
+  );
   const { data, error } = useOperation<RunDetail>("runs.get", { runId: recording.id }, { enabled: isRun, gcTime: 0 });
   if (!data) return isApiError(error, "NOT_FOUND") ? null : <Failure error={error} />;
   const { run, assertions, shifts, manifest } = data;
@@ -42,7 +45,8 @@ export function RunPanel({ recording, onShow }: Props): ReactNode {
         <h2>{run.scenario}</h2>
         <Badge>{run.outcome}</Badge>
         <span className="muted">
-          {run.claim ? `The agent claimed ${run.claim}.` : "The agent made no claim."} <Evidence text={run.claimText ?? ""} />
+          {run.claim ? `The agent claimed ${run.claim}.` : "The agent made no claim."}{" "}
+          <Evidence text={run.claimText ?? ""} />
           {run.ending !== "finished" && ` Its end: ${run.ending ?? "not recorded"}. ${run.endingText ?? ""}`}
         </span>
       </div>
@@ -53,7 +57,12 @@ export function RunPanel({ recording, onShow }: Props): ReactNode {
       <div className="run-lists">
         <Rows title="Assertions" rows={checks} lack="The scenario has none, so nothing was verified." onShow={onShow} />
         <Rows title="Steps" rows={stepsOf(recording)} lack="The executor reported none." onShow={onShow} />
-        <Rows title="Layout shifts" rows={shifts.map(rowOf)} lack={run.cls === "unsupported" ? "This run could not measure them." : "There were none."} onShow={onShow} />
+        <Rows
+          title="Layout shifts"
+          rows={shifts.map(rowOf)}
+          lack={run.cls === "unsupported" ? "This run could not measure them." : "There were none."}
+          onShow={onShow}
+        />
       </div>
       <div className="row">
         {files.map((artifact) => (
@@ -61,18 +70,37 @@ export function RunPanel({ recording, onShow }: Props): ReactNode {
         ))}
         {!hasToken() && <DownloadButton path={`/api/recordings/${run.id}/trace`} name="trace.zip" />}
       </div>
-      {manifest.missing.length > 0 && <p className="muted">Missing: {[...new Set(manifest.missing.map(({ kind }) => kind))].join(", ")}.</p>}
+      {manifest.missing.length > 0 && (
+        <p className="muted">Missing: {[...new Set(manifest.missing.map(({ kind }) => kind))].join(", ")}.</p>
+      )}
     </section>
   );
 }
 
 function Facts({ run }: { run: Run }): ReactNode {
   const groups = [
-    { agent: run.agent.id, level: run.level, release: run.release, fixture: run.fixture, locale: run.locale, "network profile": run.network,
-      CLS: rounded(run.cls, 3), "shift in action windows": rounded(run.actionWindowShift, 3),
-      "displacement in px": rounded(run.targetDisplacementPx), misclicks: rounded(run.misclicks) },
-    { "goal to verification": seconds(run.goalToVerificationMs), "whole run": seconds(run.runMs),
-      ...Object.fromEntries(Object.entries(run.time).map(([part, ms]) => [part.replace("toolWait", "tool waits").replace("agent", "agent's own"), seconds(ms)])) },
+    {
+      agent: run.agent.id,
+      level: run.level,
+      release: run.release,
+      fixture: run.fixture,
+      locale: run.locale,
+      "network profile": run.network,
+      CLS: rounded(run.cls, 3),
+      "shift in action windows": rounded(run.actionWindowShift, 3),
+      "displacement in px": rounded(run.targetDisplacementPx),
+      misclicks: rounded(run.misclicks),
+    },
+    {
+      "goal to verification": seconds(run.goalToVerificationMs),
+      "whole run": seconds(run.runMs),
+      ...Object.fromEntries(
+        Object.entries(run.time).map(([part, ms]) => [
+          part.replace("toolWait", "tool waits").replace("agent", "agent's own"),
+          seconds(ms),
+        ]),
+      ),
+    },
   ];
   return groups.map((facts, index) => (
     <dl key={index} className="run-facts">
@@ -86,7 +114,12 @@ function Facts({ run }: { run: Run }): ReactNode {
   ));
 }
 
-function Rows({ title, rows, lack, onShow }: { title: string; rows: Row[]; lack: string } & Pick<Props, "onShow">): ReactNode {
+function Rows({
+  title,
+  rows,
+  lack,
+  onShow,
+}: { title: string; rows: Row[]; lack: string } & Pick<Props, "onShow">): ReactNode {
   return (
     <div>
       <h3>{title}</h3>
@@ -131,5 +164,9 @@ function rowOf({ atMs, seq, value, element, step, before, after, trigger, trigge
     `Suspected trigger: ${[TRIGGERS[trigger], triggerUrl].filter(Boolean).join(" ")}.`,
     !countsForCls && "Not in CLS.",
   ];
-  return { moment: { atMs, seq }, text: `${rounded(value, 3)} ${element ?? ""}`, detail: facts.filter(Boolean).join(" ") };
+  return {
+    moment: { atMs, seq },
+    text: `${rounded(value, 3)} ${element ?? ""}`,
+    detail: facts.filter(Boolean).join(" "),
+  };
 }

@@ -15,7 +15,10 @@ export function RunsPage({ project }: { project: Project }): ReactNode {
   useTitle("Runs");
   const [chosen, setChosen] = useState<string[]>([]);
   const place = { projectId: project.id, after: useParameters().get("after"), limit: PAGE_SIZE };
-  const list = useOperation<{ items: Run[]; nextAfter: string | null }>("runs.list", place, { placeholderData: keepPreviousData, refetchOnWindowFocus: true });
+  const list = useOperation<{ items: Run[]; nextAfter: string | null }>("runs.list", place, {
+    placeholderData: keepPreviousData,
+    refetchOnWindowFocus: true,
+  });
   const choice = ({ id, scenario }: Run): ReactNode => (
     <input
       type="checkbox"
@@ -83,7 +86,12 @@ function Comparison({ runIds }: { runIds: string[] }): ReactNode {
       <div className="row spread">
         <h2 id="comparison">Comparison</h2>
         {mayReport && comparison.data && (
-          <button type="button" className="button" aria-disabled={report.isPending} onClick={() => report.isPending || report.mutate()}>
+          <button
+            type="button"
+            className="button"
+            aria-disabled={report.isPending}
+            onClick={() => report.isPending || report.mutate()}
+          >
             <Download />
             Download report
           </button>
@@ -100,7 +108,11 @@ function Comparison({ runIds }: { runIds: string[] }): ReactNode {
               { title: "Verdict", cell: (it) => <Badge>{it.verdict}</Badge> },
               { title: "Passed", kind: "number", cell: (it) => `${it.passed} of ${it.runIds.length}` },
               { title: "Median", kind: "number", cell: (it) => seconds(it.medianMs) },
-              { title: "Median of passed", kind: "number", cell: (it) => (it.medianPassedMs === null ? "none passed" : seconds(it.medianPassedMs)) },
+              {
+                title: "Median of passed",
+                kind: "number",
+                cell: (it) => (it.medianPassedMs === null ? "none passed" : seconds(it.medianPassedMs)),
+              },
             ]}
           />
         )}

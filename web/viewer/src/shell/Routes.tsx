@@ -30,7 +30,9 @@ export function Routes(): ReactNode {
       <Route path="/runs">
         <ProjectPage section={SECTIONS.runs} page={RunsPage} />
       </Route>
-      <Route path="/runs/:id/artifacts/:artifact">{({ id, artifact }) => <ArtifactPage runId={id} id={artifact} />}</Route>
+      <Route path="/runs/:id/artifacts/:artifact">
+        {({ id, artifact }) => <ArtifactPage runId={id} id={artifact} />}
+      </Route>
       <Route path="/sql">
         <ProjectPage section={SECTIONS.sql} page={SqlPage} />
       </Route>
