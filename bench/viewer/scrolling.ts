@@ -35,7 +35,7 @@ export async function scrollFeed(context: BrowserContext, url: string): Promise<
   await page.goto(url);
   await page.getByText("All events", { exact: true }).click();
   await page.evaluate(async () => {
-    await new Promise(requestIdleCallback);
+    await new Promise((resolve) => requestIdleCallback(resolve));
     const tasks: number[] = [];
     new PerformanceObserver((list) => tasks.push(...list.getEntries().map((it) => it.duration))).observe({
       type: "longtask",

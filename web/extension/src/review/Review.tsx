@@ -83,6 +83,9 @@ export function Review({ capture: { title, source, ...stored }, onEnd }: Props):
           <p className="hint line">{title || source.recording.url}</p>
         </div>
         <Discard captureId={id} hasDraft={Boolean(sending?.threadId)} disabled={isBusy} onDone={() => onEnd({})} />
+        <a className="button primary" href="#send">
+          Describe and send
+        </a>
       </header>
       {(source.film || stills.length > 0) && (
         <p className="notice warning row review-warning">
@@ -121,7 +124,7 @@ export function Review({ capture: { title, source, ...stored }, onEnd }: Props):
           onApply={(chosen) => drafting.change({ edits: chosen })}
         />
       )}
-      <div className="review-columns">
+      <div className="review-columns" id="send">
         <SendForm
           {...drafting}
           parcel={isReady ? { evidence: { ...result.value, recording }, stills: kept } : undefined}
