@@ -106,9 +106,13 @@ async fn json_that_parsers_choke_on_comes_back_as_it_was_spelled() {
 #[tokio::test]
 async fn a_query_that_is_too_much_is_stopped_and_the_server_goes_on() {
     let mut server = Server::stopped(BackEnds::Embedded).await;
-    server.restart(&[("PLAYHEAD_SQL_SECONDS", "2"), ("PLAYHEAD_MEMORY_MB", "64")]).await;
+    server.restart(&[("PLAYHEAD_SQL_SECONDS", "2")]).await;
+    fails(&mut server.command(&["sql", "SELECT sum(value % 7) FROM range(1000000000000)"]), 1, &["--sql-seconds"]);
+    assert_eq!(server.sql("SELECT 1 AS n").await, json!([{"n": 1}]));
+
+    // With the usual time, so that a busy machine does not reach that limit first.
+    server.restart(&[("PLAYHEAD_MEMORY_MB", "64")]).await;
     let cases = [
-        ("SELECT sum(value % 7) FROM range(1000000000000)".to_owned(), "--sql-seconds"),
         ("SELECT repeat('a', 4000) || value AS text FROM range(1000000) ORDER BY text".into(), "--memory-mb"),
         (format!("SELECT {}1{}", "(".repeat(5000), ")".repeat(5000)), "nested too deeply"),
         (format!("EXPLAIN SELECT {}", ["1"; 45_000].join("+")), "256 operators deep"),

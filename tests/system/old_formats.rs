@@ -117,3 +117,20 @@ async fn version_6_keeps_sign_ins_and_share_links() {
     assert_eq!(server.call("shares.list", &held).await["items"][0]["author"]["name"], "support desk");
     assert_eq!(server.call("audit.list", &json!({"action": "shared"})).await["items"][0]["targetId"], held["threadId"]);
 }
+
+/// A backup with one run, made with the clock a century ahead so that it does not expire.
+#[tokio::test]
+async fn version_7_keeps_a_run_and_the_hashes_of_its_artifacts() {
+    let backup = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/system/formats-v7");
+    let mut server = Server::stopped(BackEnds::Embedded).await;
+    server.succeed(&["restore", backup.to_str().unwrap()]);
+    server.restart(&[]).await;
+    let row = server.sql("SELECT recording_id, outcome, run_ms FROM runs").await[0].take();
+    assert_eq!([&row["outcome"], &row["run_ms"]], [&json!("failed"), &json!(700.0)]);
+    let detail = server.call("runs.get", &json!({"runId": row["recording_id"]})).await;
+    assert_eq!(detail["assertions"][0]["title"], "The order exists");
+    for place in [0, 1] {
+        let url = detail["manifest"]["artifacts"][place]["url"].as_str().unwrap();
+        assert_eq!(server.download(ADMIN_KEY, url).await.0, 200, "{url}");
+    }
+}

@@ -132,7 +132,7 @@ async fn a_run_is_queried_redacted_again_and_erased_with_its_recording(back_ends
     assert_eq!(samples::sha256(&server.download(ADMIN_KEY, &link).await.1), events["sha256"]);
     server.write("policy.toml", "[[custom]]\nname = 'badge'\npattern = 'EMP-\\d+'");
     server.succeed(&["policy", "set", "policy.toml"]);
-    server.succeed(&["policy", "apply", "--wait"]);
+    server.succeed(&["policy", "apply"]);
     assert!(server.call("runs.get", &of_first).await["run"]["goal"].as_str().unwrap().contains("[badge#"));
     assert_eq!(server.download(ADMIN_KEY, &link).await.0, 409);
     assert_eq!(server.download(ADMIN_KEY, events["url"].as_str().unwrap()).await.0, 200);

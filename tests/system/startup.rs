@@ -118,7 +118,8 @@ async fn every_command_that_the_demo_suggests_works() {
         .output()
         .unwrap();
     let printed = text(&output.stdout);
-    assert!(output.status.success() && printed.contains("TypeError") && printed.contains("[email#1]"), "{output:?}");
+    assert!(output.status.success() && printed.contains("TypeError") && printed.contains("\nemail "), "{output:?}");
+    assert!(!printed.contains("@example.com"));
 
     let thread = server.rows(&["thread", "list"]).remove(0);
     server.succeed(&["delete", "--thread", id(&thread), "--wait"]);

@@ -236,14 +236,16 @@ test("a stored recording becomes a flow that does the same again", async () => {
   await page.getByLabel("Email").pressSequentially(ACCOUNT.email);
   await page.getByLabel("Password").fill(ACCOUNT.password);
   await page.keyboard.press("Enter");
-  for (const testId of ["add-mug", "cart-link", "offer", "gift", "checkout"]) await page.getByTestId(testId).click();
+  for (const testId of ["add-mug", "cart-link"]) await page.getByTestId(testId).click();
+  await page.getByTestId("offer").locator("svg").first().click();
+  for (const testId of ["gift", "checkout"]) await page.getByTestId(testId).click();
   await page.getByText("None").waitFor();
   await page.getByLabel("Coupon").pressSequentially("GLAZE10");
   await page.getByTestId("apply-coupon").click();
   const { recordingId } = await server.admin.upload(await capture.stop(), { projectId });
 
   const made = await agent(folder, ["flow", "from-recording", recordingId, "coupon"], env);
-  expect(JSON.parse(made.out)).toMatchObject({ stepCount: 10, parameters: ["email", "password"], warnings: [] });
+  expect(JSON.parse(made.out)).toMatchObject({ stepCount: 9, parameters: ["email", "password"], warnings: [expect.stringContaining("has no test id")] });
   await fetch(`${shop.url}/api/reset`, { method: "POST" });
   const params = Object.entries(ACCOUNT).flatMap(([name, value]) => ["--param", `${name}=${value}`]);
   const replayed = await agent(folder, ["flow", "replay", "coupon", ...params, ...BROWSER_FLAGS]);

@@ -191,7 +191,8 @@ test("a masked region is black in the screenshots and the video, and its text is
     const colours = await page.evaluate(`(async () => {
       const media = document.createElement("${artifact.kind === "video" ? "video" : "img"}");
       media.src = "data:${artifact.contentType};base64,${content.toString("base64")}";
-      await new Promise((resolve) => (media.onload = media.oncanplay = resolve));
+      media.oncanplay = () => (media.currentTime ||= media.duration / 2);
+      await new Promise((resolve) => (media.onload = media.onseeked = resolve));
       const context = new OffscreenCanvas(1280, 720).getContext("2d");
       context.drawImage(media, 0, 0, 1280, 720);
       return [50, 200, 500].map((y) => [...context.getImageData(600, y, 1, 1).data].slice(0, 3).map((part) => +(part > 60)).join(""));

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { reasonOf } from "@playhead/capture";
 import type { RunStep } from "@playhead/recording";
-import { type BrowserContext, errors, type Locator, type Page } from "playwright-core";
+import type { BrowserContext, Locator, Page } from "playwright-core";
 import { messageOf } from "../input";
 import { type Action, isCharacter, type Order } from "./actions";
 import { controlAt, look, render, type Seen } from "./perception";
@@ -163,7 +163,7 @@ async function wait(page: Page, order: Extract<Action, { action: "wait" }>, time
   const visible = (text: string): Locator => page.getByText(text).filter({ visible: true }).first();
   const until = (what: string, work: Promise<unknown>): Promise<unknown> =>
     work.catch((cause) => {
-      throw new Error(cause instanceof errors.TimeoutError ? `after ${timeout} ms, ${what}` : messageOf(cause), {
+      throw new Error(cause.name === "TimeoutError" ? `after ${timeout} ms, ${what}` : messageOf(cause), {
         cause,
       });
     });

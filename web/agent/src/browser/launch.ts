@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { mkdtemp, readFile, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
-import { type BrowserContext, chromium } from "playwright-core";
+import type { BrowserContext, BrowserType } from "playwright-core";
 
 const PROGRAMS = ["google-chrome", "google-chrome-stable", "chromium", "chromium-browser", "chrome.exe"];
 const USUAL_PLACES = [
@@ -28,7 +28,7 @@ export interface Browser {
   close(): Promise<void>;
 }
 
-export function findBrowser(): string {
+function findBrowser(chromium: BrowserType): string {
   const { CHROMIUM, PATH = "" } = process.env;
   if (CHROMIUM && !existsSync(CHROMIUM)) throw new Error(`CHROMIUM is ${CHROMIUM}, and there is no such file`);
   const onPath = PROGRAMS.flatMap((name) => PATH.split(delimiter).map((folder) => join(folder, name)));
@@ -42,7 +42,9 @@ export async function launchBrowser(
   { headed, browserFlag = [] }: BrowserOptions,
   page: { locale?: string; viewport?: { width: number; height: number }; withCdp?: boolean } = {},
 ): Promise<Browser> {
-  const executablePath = findBrowser();
+  // It takes a second to load, which most commands can do without.
+  const { chromium } = await import("playwright-core");
+  const executablePath = findBrowser(chromium);
   const profile = await mkdtemp(join(tmpdir(), "playhead-agent-"));
   const forget = (): Promise<void> => rm(profile, { recursive: true, force: true, maxRetries: 5 });
   const { withCdp, ...emulated } = page;

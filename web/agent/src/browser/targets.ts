@@ -1,6 +1,6 @@
 // From a selector to one element, and from an element to a selector that will find it again.
 
-import { type ElementHandle, errors, type Frame, type Locator, type Page } from "playwright-core";
+import type { ElementHandle, Frame, Locator, Page } from "playwright-core";
 import type { Facts } from "../page/inspect";
 import { inspect } from "./inPage";
 import { isControl, look, type Seen } from "./perception";
@@ -37,7 +37,7 @@ export async function findOne(page: Page, selector: Selector, timeout: number): 
     .first()
     .waitFor({ state: "attached", timeout })
     .catch((error) => {
-      if (!(error instanceof errors.TimeoutError)) throw error;
+      if (error.name !== "TimeoutError") throw error;
     });
   const matches = await locator.all();
   if (matches.length === 1) return locator;

@@ -7,8 +7,8 @@ import { variableOf } from "../flow/parameters";
 import { writeWhole } from "../flow/store";
 import { toJunit } from "../run/junit";
 import { type Finished, sendKept } from "../run/parcel";
-import { prepareSeries, type SeriesOptions } from "../run/series";
-import { RECORDERS } from "../run/stage";
+import type { SeriesOptions } from "../run/series";
+import { RECORDERS } from "../run/scenario";
 import { appended, pair, print, wholeNumber, withBrowser, withServer } from "./options";
 
 const VERDICTS: Record<Standing["verdict"], string> = {
@@ -70,6 +70,7 @@ async function run(path: string, command: string[], options: SeriesOptions & Out
   if ([options.flow, options.trace, command[0]].filter(Boolean).length !== 1)
     self.error("give one agent: --flow, --trace, or a command after --");
   if (options.cdp && command.length === 0) self.error("--cdp is for a command");
+  const { prepareSeries } = await import("../run/series");
   const [series, stopper] = [await prepareSeries(path, command, options), new AbortController()];
   // A second signal ends the process at once.
   for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => stopper.abort("interrupted"));

@@ -25,7 +25,7 @@ export class FlowStore {
 
   /** Takes an id, a name or a path. */
   pathOf(flowId: string): string {
-    return flowId.endsWith(".json") ? resolve(flowId) : this.pathOfName(flowId);
+    return /\.json$/i.test(flowId) ? resolve(flowId) : this.pathOfName(flowId);
   }
 
   async load(path: string): Promise<Flow> {

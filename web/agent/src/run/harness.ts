@@ -10,9 +10,9 @@ import { type Sandbox, verify } from "./assertions";
 import type { Executor } from "./executors";
 import type { Journal } from "./journal";
 import type { Parcel } from "./parcel";
-import type { Scenario } from "./scenario";
+import type { Recorder, Scenario } from "./scenario";
 import { withoutSecrets } from "./secrets";
-import { type Recorder, Stage } from "./stage";
+import { Stage } from "./stage";
 
 const RUN_ENTRY = "playhead-run.json";
 

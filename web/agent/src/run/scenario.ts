@@ -13,6 +13,10 @@ export const NETWORKS = {
   "3g": { latency: 400, downloadThroughput: 400 * KBIT, uploadThroughput: 400 * KBIT },
 };
 
+/** Those that can be switched off. */
+export const RECORDERS = ["screenshots", "video", "accessibility", "profile"] as const;
+export type Recorder = (typeof RECORDERS)[number];
+
 const name = z.string().min(1).max(200);
 const text = z.string().min(1).max(4000);
 const address = text.refine(

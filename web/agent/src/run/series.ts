@@ -4,7 +4,7 @@ import { randomUUID } from "node:crypto";
 import { basename } from "node:path";
 import type { Plan } from "@playhead/recording";
 import { Api, type ServerOptions } from "../api";
-import { type BrowserOptions, findBrowser } from "../browser/launch";
+import type { BrowserOptions } from "../browser/launch";
 import { allParametersOf, namesIn, type Parameters, resolveParameters } from "../flow/parameters";
 import { FlowStore } from "../flow/store";
 import { checked, messageOf, readChecked, readInput } from "../input";
@@ -12,8 +12,7 @@ import { commandExecutor, type Executor, flowExecutor } from "./executors";
 import { runInBrowser, runOfTrace, type Setting } from "./harness";
 import { Journal } from "./journal";
 import { type Finished, keep, type Parcel, send } from "./parcel";
-import { Scenario, titleOf } from "./scenario";
-import { type Recorder, RECORDERS } from "./stage";
+import { type Recorder, RECORDERS, Scenario, titleOf } from "./scenario";
 
 const REPEATS = { standard: 3, critical: 5 };
 
@@ -62,7 +61,6 @@ export async function prepareSeries(path: string, command: string[], options: Se
   let executor: Executor | undefined;
   if (traces.length === 0)
     executor = flow ? flowExecutor(flow, params, scenario.url) : commandExecutor(command, options.cdp ?? false);
-  if (executor) findBrowser();
   const recorders = RECORDERS.filter((name) => !options.without?.includes(name));
   const agent = {
     id: options.agent ?? flow?.name ?? basename(command[0] ?? "playwright"),

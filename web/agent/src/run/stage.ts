@@ -9,7 +9,7 @@ import { settling } from "../browser/settle";
 import { Film, type Frame } from "./film";
 import type { Journal } from "./journal";
 import { startProfile } from "./profile";
-import { NETWORKS, type Scenario } from "./scenario";
+import { NETWORKS, type Recorder, type Scenario } from "./scenario";
 import { stepsSeenIn } from "./seenSteps";
 import { RunWitness } from "./witness";
 
@@ -26,9 +26,6 @@ const LIMITS = {
 };
 const VIDEO_MS = 300_000;
 const VIDEO_BYTES = 40 * MIB;
-
-export const RECORDERS = ["screenshots", "video", "accessibility", "profile"] as const;
-export type Recorder = (typeof RECORDERS)[number];
 
 export interface Evidence {
   recording: Recording;
