@@ -13,7 +13,18 @@ from flight_client import connect, rows, table
 from server import ADMIN_KEY, BINARY, Server
 
 MESSAGES = ["Watered", "It's \"dry\"; -- isn't it?", "' OR '1'='1", "$1 or ?", "Größe 庭 🌱"]
-TABLES = {"events", "console", "network", "activity", "performance", "vitals", "recordings", "coverage", "redactions", "runs"}
+TABLES = {
+    "events",
+    "console",
+    "network",
+    "activity",
+    "performance",
+    "vitals",
+    "recordings",
+    "coverage",
+    "redactions",
+    "runs",
+}
 EVENTS = pa.schema(
     {
         "project_id": pa.string(),
