@@ -43,8 +43,9 @@ impl Handler<RecordingsImport> for Ingest {
             }
             Ok::<_, playhead_model::Invalid>(imported)
         });
-        let Imported { format, mut recording, screenshots } = read.await??;
-        let screenshots = Screenshots::of(&recording, screenshots);
+        let mut imported = read.await??;
+        let screenshots = Screenshots::take(caller, &mut imported).await?;
+        let Imported { format, mut recording, .. } = imported;
         recording.outline.tags.0.extend(input.tags.0);
         recording.outline.tags.validate()?;
         recording.outline.check_video()?;

@@ -9,10 +9,7 @@ use playhead_api::{
     },
 };
 use playhead_catalog::{AccessKey, PlanHashes, Project, Refusal, StartedRun, ThreadExtras};
-use playhead_formats::{
-    import::{self, Imported},
-    run::plan_of,
-};
+use playhead_formats::{import, run::plan_of};
 use playhead_model::{Grant, Invalid, Json, KeyId, Period, Projects, RecordingId, Role, ThreadContent, run::Plan};
 use playhead_runtime::compute;
 use serde_json::json;
@@ -59,7 +56,8 @@ impl Handler<RunsUpload> for Ingest {
             let imported = import::read(file)?;
             Ok::<_, Invalid>((plan_of(&imported.recording)?, imported))
         });
-        let (plan, Imported { recording, screenshots, .. }) = read.await??;
+        let (plan, mut imported) = read.await??;
+        let (screenshots, recording) = (Screenshots::take(caller, &mut imported).await?, imported.recording);
         let run = self.catalog.started_run(recording.id).await?.ok_or(Refusal::NotFound("run"))?;
         let thread = self.catalog.thread(run.thread, caller.projects()).await?;
         if thread.author.id != caller.key.id {
@@ -68,7 +66,7 @@ impl Handler<RunsUpload> for Ingest {
         check_unchanged(&run.hashes, &self.catalog.hashes_of(&plan))?;
         recording.outline.check_video()?;
 
-        let (screenshots, idempotency_key) = (Screenshots::of(&recording, screenshots), KeyId::generate().to_string());
+        let idempotency_key = KeyId::generate().to_string();
         let upload = Upload { thread_id: thread.id, revision: None, idempotency_key, subject_id, recording };
         let uploaded = self.upload(caller, &thread, upload, Way::Run).await?;
         self.files.add_screenshots(caller, uploaded, screenshots).await

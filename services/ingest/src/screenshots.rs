@@ -5,20 +5,28 @@ use playhead_api::{
     ApiError, Caller, Code, Handler, Result,
     operations::{AssetsUpload, Base64, assets, uploads::Uploaded},
 };
-use playhead_formats::run::streams::screenshot_times;
-use playhead_model::{
-    Recording,
-    media::{RecordingFrame, Redaction, Rendition},
+use playhead_formats::{
+    import::{Format, Imported},
+    run::streams::screenshot_times,
 };
+use playhead_model::media::{RecordingFrame, Redaction, Rendition};
 
 use crate::FileIngest;
+
+/// The events, their Avro and its frames.
+const COPIES: usize = 3;
 
 pub(crate) struct Screenshots(Vec<(f64, Bytes)>);
 
 impl Screenshots {
-    pub(crate) fn of(recording: &Recording, images: Vec<Bytes>) -> Self {
-        let times = if images.is_empty() { Vec::new() } else { screenshot_times(&recording.events) };
-        Self(times.into_iter().zip(images).collect())
+    /// The request's memory was reserved by the size of its body, and a trace is far larger than its zip file.
+    pub(crate) async fn take(caller: &Caller, imported: &mut Imported) -> Result<Self> {
+        if imported.format != Format::Trace {
+            return Ok(Self(Vec::new()));
+        }
+        let (recording, images) = (&imported.recording, std::mem::take(&mut imported.screenshots));
+        caller.reserve(COPIES * recording.payload_bytes() + images.iter().map(Bytes::len).sum::<usize>()).await?;
+        Ok(Self(screenshot_times(&recording.events).into_iter().zip(images).collect()))
     }
 }
 

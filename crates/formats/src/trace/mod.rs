@@ -14,8 +14,8 @@ mod write;
 pub(crate) use read::read;
 pub use write::{Frame, write};
 
-/// Playwright 1.38 wrote the first, and 1.66 writes the last.
-const VERSIONS: std::ops::RangeInclusive<i64> = 6..=10;
+/// Playwright 1.46 wrote the first, and 1.66 writes the last.
+const VERSIONS: std::ops::RangeInclusive<i64> = 7..=10;
 
 /// A Recording with a run's own events, which a harness adds to a trace.
 const RUN_ENTRY: &str = "playhead-run.json";

@@ -130,7 +130,7 @@ impl Reading {
         Ok(())
     }
 
-    /// Older traces do not tie their two clocks together, so their first line stands at the start.
+    /// Where a trace does not tie its two clocks together, its first line stands at the start.
     fn time(&mut self, line: Value<'_>, name: &str) -> Result<f64, Invalid> {
         let time = line.get(name).and_then(Value::as_f64).ok_or_else(|| Invalid::missing(name))?;
         let wall_time =

@@ -139,7 +139,7 @@ fn a_bad_trace_is_refused_with_its_cause_and_a_cut_one_is_kept() {
     let page = snapshot("c", 110, json!(["HTML"]));
     let whole = sign_in(10, "");
     let cases = [
-        (read_log(&lines(&[context(11)])), "versions 6 to 10"),
+        (read_log(&lines(&[context(11)])), "versions 7 to 10"),
         (read_log(&lines(&[context(10)])), "nothing that a page did"),
         (read_log(&lines(std::slice::from_ref(&page))), "gives the trace's version"),
         (read_log(&format!("{}\n{{secret\n{page}\n", context(10))), "line 2 of the trace's action log"),

@@ -63,7 +63,7 @@ export class Driver {
         action: order.action,
         durationMs: performance.now() - began,
         url: order.action === "navigate" ? order.url : undefined,
-        pressed: order.action === "key" && !isCharacter(order.key) ? order.key : undefined,
+        pressed: order.action === "key" && outcome.status === "passed" && !isCharacter(order.key) ? order.key : undefined,
         ...measured,
         ...outcome,
       });
@@ -72,9 +72,10 @@ export class Driver {
       report({ status: "passed" });
       return done;
     } catch (error) {
-      // Playwright's further lines repeat what was typed.
-      report({ status: "failed", error: reasonOf(error) });
-      throw error instanceof SelectorError ? error : new Error(reasonOf(error), { cause: error });
+      // Playwright's further lines repeat what was typed, and an unknown key may be a password.
+      const reason = reasonOf(error).replace(/Unknown key: .*/, "there is no key of that name");
+      report({ status: "failed", error: reason });
+      throw error instanceof SelectorError ? error : new Error(reason, { cause: error });
     }
   }
 
