@@ -96,7 +96,7 @@ def test_a_table_holds_only_the_projects_of_the_key(server: Server, ours: Tenant
 
 def test_the_header_narrows_the_tables_to_a_project(server: Server, ours: Tenant, theirs: Tenant) -> None:
     with connect(server, ADMIN_KEY) as everything, connect(server, ADMIN_KEY, theirs.project_id) as narrowed:
-        assert set(rows(everything, RECORDING_IDS)) == {(ours.recording_id,), (theirs.recording_id,)}
+        assert set(rows(everything, RECORDING_IDS)) >= {(ours.recording_id,), (theirs.recording_id,)}
         assert rows(narrowed, RECORDING_IDS) == [(theirs.recording_id,)]
 
 

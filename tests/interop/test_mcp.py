@@ -28,6 +28,7 @@ READS = {
     *(f"projects.{verb}" for verb in ("get", "list")),
     *(f"threads.{verb}" for verb in ("get", "list")),
     *(f"assets.{verb}" for verb in ("get", "list")),
+    *(f"runs.{verb}" for verb in ("get", "list", "compare")),
     *(f"diagnostics.{verb}" for verb in ("list", "describe", "read")),
     *(f"recordings.{verb}" for verb in ("status", "list", "search", "digest", "events", "locate", "get", "export")),
 }
@@ -127,7 +128,7 @@ def test_describe_pages_list_each_operation_once(agent: Agent) -> None:
     while (offset := pages[-1]["nextOffset"]) is not None:
         pages.append(agent.read("feedbacks_describe", limit=10, offset=offset))
 
-    assert [(len(page["items"]), page["total"]) for page in pages] == [(10, 24), (10, 24), (4, 24)]
+    assert [(len(page["items"]), page["total"]) for page in pages] == [(10, 27), (10, 27), (7, 27)]
     assert {item["operation"] for page in pages for item in page["items"]} == OPERATIONS
 
 
