@@ -6,7 +6,8 @@ import type { BrowserContext } from "./workspace";
 /** Runs in the page before its scripts. */
 function watchForFooter({ id, text }: { id: string; text: string }): void {
   if (window !== top) return;
-  const watch = async (): Promise<number> => {
+  // It has no name, since tsx would wrap a named function in a helper that the page lacks.
+  const shownAt = (async (): Promise<number> => {
     for (;;) {
       await new Promise(requestAnimationFrame);
       const frames = [...document.querySelectorAll("iframe")];
@@ -21,8 +22,8 @@ function watchForFooter({ id, text }: { id: string; text: string }): void {
         frames.push(...(frame.contentDocument?.querySelectorAll("iframe") ?? []));
       }
     }
-  };
-  Object.assign(window, { shownAt: watch() });
+  })();
+  Object.assign(window, { shownAt });
 }
 
 /** Milliseconds from the start of the navigation until a replayed page whose footer says `text` has been drawn. */
