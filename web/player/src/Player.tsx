@@ -16,18 +16,23 @@ import "./Player.css";
 
 export function Player(props: PlayerProps): ReactNode {
   // Each recording has a playhead and a feed of its own.
-  const [shown, setShown] = useState({ recording: props.recording, count: 0 });
-  if (shown.recording !== props.recording) setShown({ recording: props.recording, count: shown.count + 1 });
+  const { recording, isOpening } = props;
+  const [shown, setShown] = useState({ recording, isOpening, count: 0 });
+  if (shown.recording !== recording) {
+    const goesOn = shown.isOpening && shown.recording.id === recording.id;
+    setShown({ recording, isOpening, count: shown.count + (goesOn ? 0 : 1) });
+  }
   return <RecordingPlayer key={shown.count} {...props} />;
 }
 
-function RecordingPlayer({ recording, initial, ref, ...props }: PlayerProps): ReactNode {
+function RecordingPlayer({ recording, isOpening = false, initial, ref, ...props }: PlayerProps): ReactNode {
   const [viewing] = useState(() => new Viewing(recording, initial));
+  viewing.extendTo(recording);
   const [layout, setLayout] = useLayout();
   const screen = useScreen(viewing, props.video);
   const read = useCallback(() => buildTimeline(recording), [recording]);
-  const [timeline] = useSliced(screen.hasPainted ? read : undefined);
-  usePlayback(viewing.clock);
+  const [timeline] = useSliced(screen.hasPainted && !isOpening ? read : undefined);
+  usePlayback(viewing.clock, !isOpening);
   useEffect(() => viewing.clock.setIdle(timeline?.idle ?? []), [viewing, timeline]);
   useImperativeHandle(ref, () => ({ show: (to) => viewing.show(to), moment: () => viewing.moment() }), [viewing]);
 
@@ -35,7 +40,7 @@ function RecordingPlayer({ recording, initial, ref, ...props }: PlayerProps): Re
     <ViewingContext value={viewing}>
       <div className="player" data-layout={layout}>
         <div className="player-panels">
-          <section className="player-screen card" aria-label="Player">
+          <section className="player-screen card" aria-label="Player" inert={isOpening}>
             <Stage screen={screen} layout={layout} onLayout={setLayout} overVideo={props.overVideo} />
             <SeekBar
               timeline={timeline}

@@ -34,6 +34,8 @@ export interface PlayerHandle {
 /** Each button shows only if its callback is given. A callback that rejects has its message shown. */
 export interface PlayerProps {
   recording: Recording;
+  /** The recording has only its first events. Its first frame shows, and the player waits to be given all of it. */
+  isOpening?: boolean;
   /** Absent before the server has sanitized the recording. */
   redactions?: RedactionReport;
   /** Absent while it is being looked up. */

@@ -29,7 +29,7 @@ function onPageKey(clock: Clock, event: KeyboardEvent): void {
 }
 
 /** Runs the clock while it plays, and gives it the page's keys. */
-export function usePlayback(clock: Clock): void {
+export function usePlayback(clock: Clock, takesKeys: boolean): void {
   const isPlaying = useStore(clock, (state) => state.playing);
   useEffect(() => {
     if (!isPlaying) return;
@@ -43,8 +43,9 @@ export function usePlayback(clock: Clock): void {
   }, [clock, isPlaying]);
 
   useEffect(() => {
+    if (!takesKeys) return;
     const listener = (event: KeyboardEvent): void => onPageKey(clock, event);
     document.addEventListener("keydown", listener);
     return () => document.removeEventListener("keydown", listener);
-  }, [clock]);
+  }, [clock, takesKeys]);
 }

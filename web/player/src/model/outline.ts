@@ -65,3 +65,9 @@ export function outlineOf({ events, environment, durationMs }: Recording): Outli
   }
   return outline;
 }
+
+/** Whether the first events of a recording are enough to show its replay's first moment. */
+export function holdsFirstFrame(opening: Recording): boolean {
+  const [first, last] = [outlineOf(opening).snapshots[0], opening.events.at(-1)];
+  return first !== undefined && last !== undefined && last.atMs > first.atMs;
+}

@@ -14,12 +14,12 @@ export interface Selection {
 
 /** One recording being looked at: its playhead, and the event that is open. */
 export class Viewing extends Store<{ selection: Selection | undefined }> {
-  readonly outline: Outline;
+  outline: Outline;
   readonly clock: Clock;
   private hasFrame = false;
 
   constructor(
-    readonly recording: Recording,
+    public recording: Recording,
     initial: Partial<Moment> = {},
   ) {
     super({ selection: undefined });
@@ -27,6 +27,11 @@ export class Viewing extends Store<{ selection: Selection | undefined }> {
     const startMs = recording.video ? videoStartMs(recording.video) : (this.outline.snapshots[0]?.atMs ?? 0);
     this.clock = new Clock(recording.durationMs, startMs);
     this.show(initial);
+  }
+
+  /** Takes the whole recording in place of its opening. The first events are the same, so the replay goes on. */
+  extendTo(recording: Recording): void {
+    if (recording !== this.recording) [this.recording, this.outline] = [recording, outlineOf(recording)];
   }
 
   /** Pauses there. A `seq` that names an event wins over `atMs`. */

@@ -8,7 +8,7 @@ import { useVideoSource, videoOf } from "./media/useVideoSource";
 import { WithheldVideo } from "./media/Verdict";
 import { linkTo } from "./moments";
 import type { ThreadPoint } from "./points";
-import type { Whole } from "./queries";
+import { useOpening, type Whole } from "./queries";
 
 interface Props {
   thread: Thread;
@@ -35,7 +35,10 @@ export function RecordingPlayer(props: Props): ReactNode {
     [points, summary.id],
   );
 
-  if (!whole.data) {
+  const opening = useOpening(summary, !whole.data && !whole.error && initial.atMs === undefined);
+  const recording = whole.data?.recording ?? (whole.error ? undefined : opening);
+
+  if (!recording) {
     if (whole.error && !isApiError(whole.error, "UPLOAD_PENDING")) return <Failure error={whole.error} />;
     return (
       <div className="card thread-waiting">
@@ -49,9 +52,12 @@ export function RecordingPlayer(props: Props): ReactNode {
     <>
       {videoAsset && <WithheldVideo asset={videoAsset} />}
       <Player
-        ref={ref}
-        recording={whole.data.recording}
-        redactions={whole.data.redactions}
+        ref={whole.data && ref}
+        // A moment that is chosen while the opening shows needs a player that starts there.
+        key={initial.atMs}
+        recording={recording}
+        isOpening={!whole.data}
+        redactions={whole.data?.redactions}
         video={video}
         points={markers}
         initial={initial}

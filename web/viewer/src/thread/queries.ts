@@ -1,7 +1,9 @@
-import type { Recording, RedactionReport } from "@playhead/recording";
+import { holdsFirstFrame } from "@playhead/player";
+import type { Recording, RecordingEvent, RedactionReport } from "@playhead/recording";
 import type { UseQueryResult } from "@tanstack/react-query";
-import { useEffect } from "react";
+import { useEffect, useMemo } from "react";
 import { isApiError, type Items, type Summary, type Thread, useOperation } from "../api";
+import { openingOf } from "../api/opening";
 
 const PENDING_POLL_MS = 2000;
 
@@ -55,4 +57,18 @@ export function useWholeRecording(recordingId: string | undefined): UseQueryResu
       refetchInterval: ({ state: { error } }) => (isApiError(error, "UPLOAD_PENDING") ? PENDING_POLL_MS : false),
     },
   );
+}
+
+/** A large recording as far as its first frame. If that cannot be read, the whole one will say why. */
+export function useOpening(summary: Summary, isWanted: boolean): Recording | undefined {
+  const input = isWanted ? openingOf(summary) : undefined;
+  const options = { enabled: input !== undefined, gcTime: 0, staleTime: Infinity, structuralSharing: false };
+  const events = useOperation<Items<RecordingEvent>>("recordings.events", input ?? {}, options).data?.items;
+  const { id, startedAt, durationMs, mode, url, privacy, coverage } = summary;
+  return useMemo(() => {
+    if (!events) return undefined;
+    const outline = { id, startedAt, durationMs, mode, url, privacy, coverage };
+    const opening: Recording = { schemaVersion: 1, ...outline, environment: null, events };
+    return holdsFirstFrame(opening) ? opening : undefined;
+  }, [events, id, startedAt, durationMs, mode, url, privacy, coverage]);
 }

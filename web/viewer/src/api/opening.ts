@@ -1,0 +1,12 @@
+import type { Summary } from "./types";
+
+/** A smaller recording comes whole about as soon. */
+const LEAST_EVENTS = 5000;
+const OPENING_EVENTS = 50;
+
+/** The input of `recordings.events` for a large recording's first frame, unless the page opens on something else. */
+export function openingOf({ id, state, video, eventCount }: Summary): object | undefined {
+  const query = new URLSearchParams(location.search);
+  if (state !== "indexed" || video || eventCount < LEAST_EVENTS || query.has("t") || query.has("seq")) return undefined;
+  return { recordingId: id, limit: OPENING_EVENTS };
+}
