@@ -24,17 +24,45 @@ export interface BarePlayer {
   stop(): void;
 }
 
-export async function serveBarePlayer(recordings: Recording[]): Promise<BarePlayer> {
-  const file = (type: string, body: Buffer, caching: string): { headers: Record<string, string>; body: Buffer } => ({
-    headers: { "content-type": type, "content-length": String(body.length), "cache-control": caching },
+export async function serveBarePlayer(
+  recordings: Recording[],
+): Promise<BarePlayer> {
+  const file = (
+    type: string,
+    body: Buffer,
+    caching: string,
+  ): { headers: Record<string, string>; body: Buffer } => ({
+    headers: {
+      "content-type": type,
+      "content-length": String(body.length),
+      "cache-control": caching,
+    },
     body,
   });
   const files = new Map([
     ["/", file("text/html", Buffer.from(PAGE), "no-store")],
-    ["/style.css", file("text/css", readFileSync(new URL("dist/style.min.css", RRWEB)), "max-age=3600")],
-    ["/replay.js", file("text/javascript", readFileSync(new URL("umd/replay.min.js", RRWEB)), "max-age=3600")],
+    [
+      "/style.css",
+      file(
+        "text/css",
+        readFileSync(new URL("dist/style.min.css", RRWEB)),
+        "max-age=3600",
+      ),
+    ],
+    [
+      "/replay.js",
+      file(
+        "text/javascript",
+        readFileSync(new URL("umd/replay.min.js", RRWEB)),
+        "max-age=3600",
+      ),
+    ],
     ...recordings.map(
-      (it) => [`/${it.id}`, file("application/json", Buffer.from(JSON.stringify(it)), "no-store")] as const,
+      (it) =>
+        [
+          `/${it.id}`,
+          file("application/json", Buffer.from(JSON.stringify(it)), "no-store"),
+        ] as const,
     ),
   ]);
   const server = createServer((request, response) => {
@@ -42,5 +70,8 @@ export async function serveBarePlayer(recordings: Recording[]): Promise<BarePlay
     response.writeHead(found ? 200 : 404, found?.headers).end(found?.body);
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
-  return { url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`, stop: () => void server.close() };
+  return {
+    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
+    stop: () => void server.close(),
+  };
 }

@@ -25,13 +25,14 @@ export function Player(props: PlayerProps): ReactNode {
   return <RecordingPlayer key={shown.count} {...props} />;
 }
 
-function RecordingPlayer({ recording, isOpening = false, initial, ref, ...props }: PlayerProps): ReactNode {
+function RecordingPlayer({ recording, isOpening = false, initial, onPainted, ref, ...props }: PlayerProps): ReactNode {
   const [viewing] = useState(() => new Viewing(recording, initial));
   viewing.extendTo(recording);
   const [layout, setLayout] = useLayout();
   const screen = useScreen(viewing, props.video);
   const read = useCallback(() => buildTimeline(recording), [recording]);
   const [timeline] = useSliced(screen.hasPainted && !isOpening ? read : undefined);
+  useEffect(() => void (screen.hasPainted && onPainted?.()), [screen.hasPainted, onPainted]);
   usePlayback(viewing.clock, !isOpening);
   useEffect(() => viewing.clock.setIdle(timeline?.idle ?? []), [viewing, timeline]);
   useImperativeHandle(ref, () => ({ show: (to) => viewing.show(to), moment: () => viewing.moment() }), [viewing]);

@@ -43,6 +43,8 @@ export interface PlayerProps {
   points?: Point[];
   /** `seq` wins over `atMs`. Without either, the first frame. */
   initial?: Partial<Moment>;
+  /** The stage shows its first frame, or why it has none. */
+  onPainted?: () => void;
   onOpenPoint?: (point: Point) => void;
   onSaveFrame?: (frame: Frame) => Promise<void>;
   onAnnotateFrame?: (frame: Frame) => void;

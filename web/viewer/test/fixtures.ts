@@ -26,7 +26,7 @@ export const test = base.extend<Fixtures, { server: Server }>({
   page: async ({ page }, use) => {
     await use(page);
     // A poll that is still being answered by a route would fail the test as the page closes.
-    await page.unrouteAll({ behavior: "ignoreErrors" });
+    if (!page.isClosed()) await page.unrouteAll({ behavior: "ignoreErrors" });
   },
   baseURL: ({ server }, use) => use(server.url),
   projectId: async ({ server }, use) => use(await server.admin.newProject()),

@@ -72,7 +72,7 @@ for (const [role, sections, imports] of [
     await signIn(await server.admin.newKey(projectId, role));
     await page.goto("/");
     await expect(page.getByText("No threads in this project yet")).toBeVisible();
-    await expect(page.getByRole("navigation").getByRole("link")).toHaveText([...sections]);
+    await expect(page.getByRole("navigation").getByRole("link")).toHaveText([...sections, "Extension"]);
     await expect(page.getByRole("button", { name: "Import files" })).toHaveCount(imports);
   });
 }
@@ -88,7 +88,7 @@ test("a key with few scopes starts where it can, and is told what it lacks", asy
   await signIn(new Api(server.url, key));
   await page.goto("/");
   await expect(rowsOf(page, "Holds")).toHaveCount(1);
-  await expect(page.getByRole("navigation").getByRole("link")).toHaveText(["Settings", "Legal holds"]);
+  await expect(page.getByRole("navigation").getByRole("link")).toHaveText(["Settings", "Extension", "Legal holds"]);
   await expect(page.getByRole("main").getByRole("button")).toHaveCount(0);
 
   await page.goto("/sql");

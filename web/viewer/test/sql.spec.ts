@@ -103,7 +103,7 @@ test("cancelling ends the request", async ({ page }) => {
 });
 
 test("the schema is listed and completed, and Tab leaves the editor", async ({ page }) => {
-  await page.getByText("network", { exact: true }).click();
+  await page.locator("summary", { hasText: /^network$/ }).click();
   await editorOf(page).fill("SELECT ");
   await page.getByRole("button", { name: "duration_ms float" }).click();
   for (const [start, whole] of [

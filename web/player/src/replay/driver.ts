@@ -90,7 +90,8 @@ export class ReplayDriver extends Store<ReplayState> {
     if (!snapshot) return;
     const endSeq = countUntil(recording.events, atMs);
     const hasGoneBack = (): boolean => recording.events.slice(endSeq, this.nextSeq).some((it) => it.type === "replay");
-    const page = this.page && snapshot === this.snapshot && !hasGoneBack() ? this.page : this.rebuild(root, snapshot);
+    const page =
+      this.page && snapshot.seq === this.snapshot?.seq && !hasGoneBack() ? this.page : this.rebuild(root, snapshot);
     if (this.state.isUnbuilt) return;
     while (this.nextSeq < endSeq) {
       const event = recording.events[this.nextSeq++];

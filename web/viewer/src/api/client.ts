@@ -1,5 +1,5 @@
 import { inSession, onKeyLeft } from "./session";
-import { fetchBlob, fetchData, type Reviver } from "./transport";
+import { fetchBlob, fetchData, type Parsing, type Reviver } from "./transport";
 
 let bearer: string | undefined;
 
@@ -22,8 +22,8 @@ const sentAhead = new Map<string, { path: string; answer: Promise<unknown> }>();
 onKeyLeft(() => sentAhead.clear());
 
 /** The first `call` of the same read on this page gets this answer, or this failure. */
-export function callAhead<T>(operation: string, input: object): Promise<T | undefined> {
-  const answer = call<T>(operation, input);
+export function callAhead<T>(operation: string, input: object, parseAfter?: Promise<void>): Promise<T | undefined> {
+  const answer = post<T>(operation, JSON.stringify(input), undefined, { after: parseAfter });
   sentAhead.set(operation + JSON.stringify(input), { path: location.pathname, answer });
   return answer.catch(() => undefined);
 }
@@ -33,9 +33,13 @@ export function call<T>(operation: string, input: object = {}, signal?: AbortSig
   const ahead = sentAhead.get(operation + body);
   sentAhead.delete(operation + body);
   if (ahead?.path === location.pathname) return ahead.answer as Promise<T>;
+  return post(operation, body, signal, { reviver });
+}
+
+function post<T>(operation: string, body: string, signal: AbortSignal | undefined, parsing: Parsing): Promise<T> {
   return authorized((init) => {
     const headers = { ...init.headers, "Content-Type": "application/json" };
-    return fetchData<T>(`/api/${operation}`, { ...init, method: "POST", headers, body, signal }, reviver);
+    return fetchData<T>(`/api/${operation}`, { ...init, method: "POST", headers, body, signal }, parsing);
   });
 }
 

@@ -10,3 +10,19 @@ export function openingOf({ id, state, video, eventCount }: Summary): object | u
   if (state !== "indexed" || video || eventCount < LEAST_EVENTS || query.has("t") || query.has("seq")) return undefined;
   return { recordingId: id, limit: OPENING_EVENTS };
 }
+
+const LONGEST_WAIT_MS = 3000;
+let release = (): void => undefined;
+
+/** Parsing a large recording holds the page up, so one that was read ahead waits for its opening to be drawn. */
+export function afterOpening(): Promise<void> {
+  return new Promise((resolve) => {
+    release = resolve;
+    setTimeout(resolve, LONGEST_WAIT_MS);
+  });
+}
+
+/** The opening is drawn, or there will be none. */
+export function endOpening(): void {
+  release();
+}

@@ -1,5 +1,5 @@
 import { callAhead } from "./client";
-import { openingOf } from "./opening";
+import { afterOpening, endOpening, openingOf } from "./opening";
 import { currentSession, watchSession } from "./session";
 import type { Items, Summary } from "./types";
 
@@ -8,25 +8,25 @@ function readThread(threadId: string): Promise<Items<Summary> | undefined> {
   return callAhead("recordings.list", { threadId });
 }
 
-function readOpening(summary: Summary): void {
-  const opening = openingOf(summary);
+function readOpening(summary: Summary | undefined): void {
+  const opening = summary && openingOf(summary);
   if (opening) void callAhead("recordings.events", opening);
+  else endOpening();
 }
 
 async function aheadOfRecordingPage(recordingId: string): Promise<void> {
-  void callAhead("recordings.get", { recordingId });
+  void callAhead("recordings.get", { recordingId }, afterOpening());
   const summary = await callAhead<Summary>("recordings.status", { recordingId });
-  if (!summary) return;
   readOpening(summary);
-  void readThread(summary.threadId);
+  if (summary) void readThread(summary.threadId);
 }
 
 async function aheadOfThreadPage(threadId: string): Promise<void> {
   const chosenId = new URLSearchParams(location.search).get("recording");
   const shown = (await readThread(threadId))?.items.find(({ id }) => !chosenId || id === chosenId);
   if (!shown) return;
+  void callAhead("recordings.get", { recordingId: shown.id }, afterOpening());
   readOpening(shown);
-  void callAhead("recordings.get", { recordingId: shown.id });
 }
 
 /** If the address is a thread's or a recording's, sends the reads of its first frame as soon as the session is known. */

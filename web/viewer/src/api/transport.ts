@@ -48,8 +48,18 @@ async function received<T>(path: string, init: RequestInit, read: (response: Res
   }
 }
 
-export function fetchData<T>(path: string, init: RequestInit, reviver?: Reviver): Promise<T> {
-  return received(path, init, async (response) => unwrap<T>(response.status, await response.text(), reviver));
+export interface Parsing {
+  reviver?: Reviver;
+  /** The body is received meanwhile. */
+  after?: Promise<void>;
+}
+
+export function fetchData<T>(path: string, init: RequestInit, { reviver, after }: Parsing = {}): Promise<T> {
+  return received(path, init, async (response) => {
+    const body = await response.arrayBuffer();
+    await after;
+    return unwrap<T>(response.status, new TextDecoder().decode(body), reviver);
+  });
 }
 
 export function fetchBlob(path: string, init: RequestInit): Promise<Blob> {

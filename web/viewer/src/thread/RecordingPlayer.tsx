@@ -1,6 +1,7 @@
 import { type Frame, type Moment, Player, type PlayerHandle } from "@playhead/player";
 import { type ReactNode, type Ref, useMemo, useState } from "react";
 import { isApiError, type Summary, type Thread, useCan } from "../api";
+import { endOpening } from "../api/opening";
 import { copyText, Failure, Loading } from "../ui";
 import { FrameEditor } from "./editor/FrameEditor";
 import { saveFrame } from "./editor/uploads";
@@ -57,6 +58,7 @@ export function RecordingPlayer(props: Props): ReactNode {
         key={initial.atMs}
         recording={recording}
         isOpening={!whole.data}
+        onPainted={endOpening}
         redactions={whole.data?.redactions}
         video={video}
         points={markers}

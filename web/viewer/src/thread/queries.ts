@@ -3,7 +3,7 @@ import type { Recording, RecordingEvent, RedactionReport } from "@playhead/recor
 import type { UseQueryResult } from "@tanstack/react-query";
 import { useEffect, useMemo } from "react";
 import { isApiError, type Items, type Summary, type Thread, useOperation } from "../api";
-import { openingOf } from "../api/opening";
+import { endOpening, openingOf } from "../api/opening";
 
 const PENDING_POLL_MS = 2000;
 
@@ -63,12 +63,15 @@ export function useWholeRecording(recordingId: string | undefined): UseQueryResu
 export function useOpening(summary: Summary, isWanted: boolean): Recording | undefined {
   const input = isWanted ? openingOf(summary) : undefined;
   const options = { enabled: input !== undefined, gcTime: 0, staleTime: Infinity, structuralSharing: false };
-  const events = useOperation<Items<RecordingEvent>>("recordings.events", input ?? {}, options).data?.items;
+  const { data, isLoading } = useOperation<Items<RecordingEvent>>("recordings.events", input ?? {}, options);
+  const events = data?.items;
   const { id, startedAt, durationMs, mode, url, privacy, coverage } = summary;
-  return useMemo(() => {
+  const usable = useMemo(() => {
     if (!events) return undefined;
     const outline = { id, startedAt, durationMs, mode, url, privacy, coverage };
     const opening: Recording = { schemaVersion: 1, ...outline, environment: null, events };
     return holdsFirstFrame(opening) ? opening : undefined;
   }, [events, id, startedAt, durationMs, mode, url, privacy, coverage]);
+  useEffect(() => void (isLoading || usable || endOpening()), [isLoading, usable]);
+  return usable;
 }
