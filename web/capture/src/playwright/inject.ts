@@ -15,7 +15,17 @@ export function inject(options: PageOptions, names: Names): void {
   if (names.command in window) return;
   const binding = Reflect.get(window, names.emit) as (message: string) => Promise<void>;
   let delivered: Promise<void> | undefined;
-  const recorder = recordPage(options, (message) => (delivered = binding(message).catch(() => {})));
+  const { stringify } = JSON;
+  const recorder = recordPage(options, (message) => {
+    // Playwright's binding calls whatever the page has put there.
+    const ofPage = JSON.stringify;
+    Reflect.set(JSON, "stringify", stringify);
+    try {
+      delivered = binding(message).catch(() => {});
+    } finally {
+      Reflect.set(JSON, "stringify", ofPage);
+    }
+  });
   /** Settles once the host has every message so far. */
   const obey = (command: Command): Promise<void> | undefined => {
     if (command !== "flush") recorder[command]();
