@@ -130,7 +130,7 @@ test("a recording of the failing checkout replays, and SQL gives its error, its 
 
 test("the server accepts events at the very bounds", async () => {
   const session = newSession();
-  session.add("replay", snapshot({ list: Array(499_992).fill(0) }));
+  session.add("replay", snapshot({ list: Array(499_991).fill(0) }));
   session.add("replay", snapshot({ attributes: { ["a".repeat(300)]: "\ud800" } }));
   session.add("console", logged(Array(99_995).fill(0)));
   session.add("console", logged(nested(254), { ["😀".repeat(300)]: "\0" }));

@@ -96,9 +96,11 @@ export class Session {
     const atMs = Math.max(elapsedMs(this.current, happenedAt), isReplay ? this.lastReplayMs : 0);
     if (atMs > this.current.limits.maxMs) return this.endAtTimeLimit();
 
-    const tangle = this.budget.checkShape({ atMs, type, data });
+    const stamped = isReplay ? { ...data, timestamp: this.current.startedAt + Math.round(atMs) } : data;
+    const tangle = this.budget.checkShape({ atMs, type, data: stamped });
     if (tangle) return this.refuse(type, atMs, tangle);
-    const event = { atMs, type, data: isReplay ? this.replayData(data, atMs) : maskData(data) };
+    if (isReplay) this.replayMask.apply(stamped);
+    const event = { atMs, type, data: isReplay ? stamped : maskData(data) };
     const excess = this.budget.spend(event);
     if (excess) return this.refuse(type, atMs, excess);
 
@@ -196,11 +198,6 @@ export class Session {
   private endAtTimeLimit(): void {
     const { maxMs } = this.current.limits;
     this.end(`it reached its limit of ${seconds(maxMs)}`);
-  }
-
-  private replayData(event: Fields, atMs: number): Fields {
-    this.replayMask.apply(event);
-    return { ...event, timestamp: this.current.startedAt + Math.round(atMs) };
   }
 
   private refuse(type: EventType, atMs: number, { of, limit }: Excess): void {
