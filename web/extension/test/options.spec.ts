@@ -1,4 +1,5 @@
 import { connect, dataOf, expect, expectAccessible, test } from "./harness";
+import { clickToLeave } from "./harness/browser";
 import { Tester } from "./harness/tester";
 
 test("the options take a key that can only upload, from a server that answers", async ({
@@ -8,7 +9,7 @@ test("the options take a key that can only upload, from a server that answers", 
   site,
 }) => {
   const popup = await chrome.openPopup(await chrome.open(`${await site()}/red`));
-  await popup.getByRole("button", { name: "Set up" }).click({ noWaitAfter: true });
+  await clickToLeave(popup.getByRole("button", { name: "Set up" }));
   const options = await chrome.pageAt("options.html");
   const { key } = project.uploader;
   const refused = [

@@ -1,5 +1,6 @@
 import type { Page } from "@playwright/test";
 import { connect, expect, test, type Thread } from "./harness";
+import { clickToLeave } from "./harness/browser";
 
 async function failToSend(review: Page, cause: string | RegExp) {
   await review.getByRole("button", { name: /^(Send|Retry)$/ }).click();
@@ -83,7 +84,7 @@ test("with the server down, a capture is made and kept", async ({ chrome, tester
   await review.close();
 
   const popup = await chrome.openPopup(page);
-  await popup.getByRole("link", { name: "A red page" }).click({ noWaitAfter: true });
+  await clickToLeave(popup.getByRole("link", { name: "A red page" }));
   await expect((await tester.review()).getByLabel("What went wrong?")).toHaveValue("It is red");
 });
 

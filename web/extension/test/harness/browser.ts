@@ -1,7 +1,7 @@
 import { mkdir, readFile, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { findChromium, loopbackOnly } from "@playhead/testing";
-import { type BrowserContext, type CDPSession, chromium, expect, type Page } from "@playwright/test";
+import { type BrowserContext, type CDPSession, chromium, expect, type Locator, type Page } from "@playwright/test";
 import { unzipSync } from "fflate";
 
 const ZIP = new URL("../../dist/playhead-extension.zip", import.meta.url);
@@ -128,4 +128,11 @@ export class Chrome {
     await cdp.send("ServiceWorker.stopAllWorkers");
     await cdp.detach();
   }
+}
+
+/** For a control that closes its popup, which may be gone before the click is acknowledged. */
+export async function clickToLeave(control: Locator): Promise<void> {
+  await control.click({ noWaitAfter: true }).catch((error) => {
+    if (!/has been closed/.test(String(error))) throw error;
+  });
 }
