@@ -24,14 +24,8 @@ export interface BarePlayer {
   stop(): void;
 }
 
-export async function serveBarePlayer(
-  recordings: Recording[],
-): Promise<BarePlayer> {
-  const file = (
-    type: string,
-    body: Buffer,
-    caching: string,
-  ): { headers: Record<string, string>; body: Buffer } => ({
+export async function serveBarePlayer(recordings: Recording[]): Promise<BarePlayer> {
+  const file = (type: string, body: Buffer, caching: string): { headers: Record<string, string>; body: Buffer } => ({
     headers: {
       "content-type": type,
       "content-length": String(body.length),
@@ -41,28 +35,10 @@ export async function serveBarePlayer(
   });
   const files = new Map([
     ["/", file("text/html", Buffer.from(PAGE), "no-store")],
-    [
-      "/style.css",
-      file(
-        "text/css",
-        readFileSync(new URL("dist/style.min.css", RRWEB)),
-        "max-age=3600",
-      ),
-    ],
-    [
-      "/replay.js",
-      file(
-        "text/javascript",
-        readFileSync(new URL("umd/replay.min.js", RRWEB)),
-        "max-age=3600",
-      ),
-    ],
+    ["/style.css", file("text/css", readFileSync(new URL("dist/style.min.css", RRWEB)), "max-age=3600")],
+    ["/replay.js", file("text/javascript", readFileSync(new URL("umd/replay.min.js", RRWEB)), "max-age=3600")],
     ...recordings.map(
-      (it) =>
-        [
-          `/${it.id}`,
-          file("application/json", Buffer.from(JSON.stringify(it)), "no-store"),
-        ] as const,
+      (it) => [`/${it.id}`, file("application/json", Buffer.from(JSON.stringify(it)), "no-store")] as const,
     ),
   ]);
   const server = createServer((request, response) => {

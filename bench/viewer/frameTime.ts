@@ -25,9 +25,7 @@ function watchForFooter({ id, text }: { id: string; text: string }): void {
           await new Promise(requestAnimationFrame);
           return performance.now();
         }
-        frames.push(
-          ...(frame.contentDocument?.querySelectorAll("iframe") ?? []),
-        );
+        frames.push(...(frame.contentDocument?.querySelectorAll("iframe") ?? []));
       }
     }
   })();
@@ -35,18 +33,11 @@ function watchForFooter({ id, text }: { id: string; text: string }): void {
 }
 
 /** Milliseconds from the start of the navigation until a replayed page whose footer says `text` has been drawn. */
-export async function timeFrame(
-  context: BrowserContext,
-  url: string,
-  text: string,
-): Promise<number> {
+export async function timeFrame(context: BrowserContext, url: string, text: string): Promise<number> {
   const page = await context.newPage();
   await page.addInitScript(watchForFooter, { id: FOOTER.id, text });
   await page.goto(url, { waitUntil: "commit" });
-  const giveUp = setTimeout(
-    () => void page.close({ reason: `no frame within a minute at ${url}` }),
-    60_000,
-  );
+  const giveUp = setTimeout(() => void page.close({ reason: `no frame within a minute at ${url}` }), 60_000);
   const shownAt = await page.evaluate<number>("shownAt");
   clearTimeout(giveUp);
   await page.close();

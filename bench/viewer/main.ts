@@ -5,13 +5,7 @@ import { serveBarePlayer } from "./barePlayer";
 import { timeFrame } from "./frameTime";
 import { scrollFeed } from "./scrolling";
 import { DURATION_MS, FOOTER, recordingLike, type Shape } from "./workload";
-import {
-  type Browser,
-  type BrowserContext,
-  launchChromium,
-  type Server,
-  startServer,
-} from "./workspace";
+import { type Browser, type BrowserContext, launchChromium, type Server, startServer } from "./workspace";
 
 const GREATEST_RATIO = 1.5;
 const SHAPES: Shape[] = [
@@ -40,18 +34,10 @@ const VISITS = [
 ];
 
 function median(numbers: number[]): number {
-  return (
-    numbers.toSorted((left, right) => left - right)[
-      Math.floor(numbers.length / 2)
-    ] ?? NaN
-  );
+  return numbers.toSorted((left, right) => left - right)[Math.floor(numbers.length / 2)] ?? NaN;
 }
 
-async function signedIn<T>(
-  browser: Browser,
-  server: Server,
-  use: (context: BrowserContext) => Promise<T>,
-): Promise<T> {
+async function signedIn<T>(browser: Browser, server: Server, use: (context: BrowserContext) => Promise<T>): Promise<T> {
   const context = await browser.newContext({
     viewport: { width: 1440, height: 900 },
   });
@@ -65,28 +51,16 @@ async function signedIn<T>(
 }
 
 /** Gives the targets that were missed. */
-async function measure(
-  browser: Browser,
-  server: Server,
-  shape: Shape,
-  rounds: number,
-): Promise<string[]> {
+async function measure(browser: Browser, server: Server, shape: Shape, rounds: number): Promise<string[]> {
   const recording = recordingLike(shape);
   await server.admin.upload(recording, {
     projectId: await server.admin.newProject(),
   });
   const bare = await serveBarePlayer([recording]);
-  const [ours, theirs] = [
-    `${server.url}/recordings/${recording.id}?`,
-    `${bare.url}/?id=${recording.id}&`,
-  ];
+  const [ours, theirs] = [`${server.url}/recordings/${recording.id}?`, `${bare.url}/?id=${recording.id}&`];
   const mebibytes = (JSON.stringify(recording).length / 2 ** 20).toFixed(1);
-  console.log(
-    `\n${shape.name}: ${mebibytes} MiB, ${recording.events.length} events\n`,
-  );
-  console.log(
-    "| median, ms | Playhead | bare player | ratio |\n|---|--:|--:|--:|",
-  );
+  console.log(`\n${shape.name}: ${mebibytes} MiB, ${recording.events.length} events\n`);
+  console.log("| median, ms | Playhead | bare player | ratio |\n|---|--:|--:|--:|");
 
   const missed: string[] = [];
   for (const { name, query, text, isCached } of VISITS) {
@@ -101,37 +75,22 @@ async function measure(
       theirTimes.push(await time(theirs));
     }
     const [our, their] = [median(ourTimes), median(theirTimes)];
-    console.log(
-      `| ${name} | ${our.toFixed(0)} | ${their.toFixed(0)} | ${(our / their).toFixed(2)} |`,
-    );
+    console.log(`| ${name} | ${our.toFixed(0)} | ${their.toFixed(0)} | ${(our / their).toFixed(2)} |`);
     if (our / their > GREATEST_RATIO) missed.push(`${shape.name}: ${name}`);
   }
   bare.stop();
 
-  const { pages, pixels, longTasksMs } = await signedIn(
-    browser,
-    server,
-    (context) => scrollFeed(context, ours),
-  );
-  console.log(
-    `\nLong tasks in ${pages} pages and ${pixels} px of the feed, ms: ${longTasksMs.join(", ") || "none"}`,
-  );
-  return longTasksMs.length > 0
-    ? [...missed, `${shape.name}: long tasks`]
-    : missed;
+  const { pages, pixels, longTasksMs } = await signedIn(browser, server, (context) => scrollFeed(context, ours));
+  console.log(`\nLong tasks in ${pages} pages and ${pixels} px of the feed, ms: ${longTasksMs.join(", ") || "none"}`);
+  return longTasksMs.length > 0 ? [...missed, `${shape.name}: long tasks`] : missed;
 }
 
-const rounds = Number(
-  parseArgs({ options: { rounds: { type: "string", default: "9" } } }).values
-    .rounds,
-);
-if (!Number.isInteger(rounds) || rounds < 1)
-  throw new Error("--rounds takes a whole number from 1");
+const rounds = Number(parseArgs({ options: { rounds: { type: "string", default: "9" } } }).values.rounds);
+if (!Number.isInteger(rounds) || rounds < 1) throw new Error("--rounds takes a whole number from 1");
 const [server, browser] = [await startServer(), await launchChromium()];
 try {
   const missed: string[] = [];
-  for (const shape of SHAPES)
-    missed.push(...(await measure(browser, server, shape, rounds)));
+  for (const shape of SHAPES) missed.push(...(await measure(browser, server, shape, rounds)));
   for (const target of missed) console.error(`Missed: ${target}`);
   process.exitCode = missed.length > 0 ? 1 : 0;
 } finally {

@@ -1,11 +1,6 @@
 // Recordings at the extension's limits: a table of orders that keeps changing, among other channels' events.
 
-import {
-  type EventType,
-  type Recording,
-  type RecordingEvent,
-  recordingOf,
-} from "./workspace";
+import { type EventType, type Recording, type RecordingEvent, recordingOf } from "./workspace";
 
 const EVENTS = 45_000;
 const BYTES = 12 * 2 ** 20;
@@ -13,13 +8,9 @@ export const DURATION_MS = 290_000;
 /** The page's last element says the first from the snapshot on, and the second after the last change. */
 export const FOOTER = { id: "footer", first: "Loaded", last: "Done" };
 
-const WORDS =
-  "amber basket copper linen walnut order parcel refund sent packed open lamp stool rug shelf".split(
-    " ",
-  );
+const WORDS = "amber basket copper linen walnut order parcel refund sent packed open lamp stool rug shelf".split(" ");
 const COLUMNS = 6;
-const STYLES =
-  "body{font:14px sans-serif}td{padding:4px 8px;border-bottom:1px solid #ddd}.late{background:#fee}";
+const STYLES = "body{font:14px sans-serif}td{padding:4px 8px;border-bottom:1px solid #ddd}.late{background:#fee}";
 
 export interface Shape {
   name: string;
@@ -51,17 +42,10 @@ class Writer {
       width: 1280,
       height: 720,
     };
-    const events = [
-      this.replay(0, 4, meta),
-      this.replay(0, 2, this.snapshot()),
-    ];
+    const events = [this.replay(0, 4, meta), this.replay(0, 2, this.snapshot())];
     while (events.length < EVENTS - 1) {
       const atMs = Math.round((events.length / EVENTS) * DURATION_MS);
-      events.push(
-        ...(this.random() < this.shape.replayShare
-          ? [this.change(atMs)]
-          : this.diagnostics(atMs)),
-      );
+      events.push(...(this.random() < this.shape.replayShare ? [this.change(atMs)] : this.diagnostics(atMs)));
     }
     const last = this.mutation(DURATION_MS, {
       texts: [{ id: this.footer.id, value: FOOTER.last }],
@@ -79,42 +63,27 @@ class Writer {
   }
 
   private words(mean: number): string {
-    return Array.from(
-      { length: 1 + Math.floor(this.random() * 2 * mean) },
-      () => this.pick(WORDS),
-    ).join(" ");
+    return Array.from({ length: 1 + Math.floor(this.random() * 2 * mean) }, () => this.pick(WORDS)).join(" ");
   }
 
   private text(textContent: string): Node {
     return { type: 3, id: this.nextId++, textContent };
   }
 
-  private element(
-    tagName: string,
-    childNodes: Node[],
-    attributes: object = {},
-  ): Node {
+  private element(tagName: string, childNodes: Node[], attributes: object = {}): Node {
     return { type: 2, id: this.nextId++, tagName, attributes, childNodes };
   }
 
   private snapshot(): object {
     while (this.rows.length < this.shape.rows) {
-      const texts = Array.from({ length: COLUMNS }, () =>
-        this.text(this.words(1)),
-      );
+      const texts = Array.from({ length: COLUMNS }, () => this.text(this.words(1)));
       const cells = texts.map((text) => this.element("td", [text]));
       this.cells.push(...texts);
       this.rows.push(this.element("tr", cells));
     }
     const table = this.element("table", [this.element("tbody", this.rows)]);
-    const body = this.element("body", [
-      table,
-      this.element("p", [this.footer], { id: FOOTER.id }),
-    ]);
-    const html = this.element("html", [
-      this.element("head", [this.element("style", [this.text(STYLES)])]),
-      body,
-    ]);
+    const body = this.element("body", [table, this.element("p", [this.footer], { id: FOOTER.id })]);
+    const html = this.element("html", [this.element("head", [this.element("style", [this.text(STYLES)])]), body]);
     const doctype = {
       type: 1,
       id: this.nextId++,
@@ -149,10 +118,7 @@ class Writer {
 
   private change(atMs: number): Event {
     const { id } = this.pick(this.rows);
-    const [x, y] = [
-      Math.floor(this.random() * 1280),
-      Math.floor(this.random() * 720),
-    ];
+    const [x, y] = [Math.floor(this.random() * 1280), Math.floor(this.random() * 720)];
     const kind = this.random();
     if (kind < 0.3)
       return this.replay(atMs, 3, {
@@ -176,11 +142,7 @@ class Writer {
       type,
       data,
     });
-    const [kind, fails, text] = [
-      this.random(),
-      this.random() < 0.02,
-      this.words(this.wordsEach),
-    ];
+    const [kind, fails, text] = [this.random(), this.random() < 0.02, this.words(this.wordsEach)];
     if (kind < 0.4)
       return [
         event("console", {
@@ -238,10 +200,8 @@ class Writer {
 
 /** Its texts are made as long as it takes to reach the size. */
 export function recordingLike(shape: Shape): Recording {
-  const make = (wordsEach: number): Recording =>
-    recordingOf(new Writer(shape, wordsEach).events());
-  const size = (wordsEach: number): number =>
-    JSON.stringify(make(wordsEach)).length;
+  const make = (wordsEach: number): Recording => recordingOf(new Writer(shape, wordsEach).events());
+  const size = (wordsEach: number): number => JSON.stringify(make(wordsEach)).length;
   const [short, long] = [size(1), size(21)];
   return make(1 + (20 * (BYTES - short)) / (long - short));
 }

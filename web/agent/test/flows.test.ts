@@ -245,7 +245,11 @@ test("a stored recording becomes a flow that does the same again", async () => {
   const { recordingId } = await server.admin.upload(await capture.stop(), { projectId });
 
   const made = await agent(folder, ["flow", "from-recording", recordingId, "coupon"], env);
-  expect(JSON.parse(made.out)).toMatchObject({ stepCount: 9, parameters: ["email", "password"], warnings: [expect.stringContaining("has no test id")] });
+  expect(JSON.parse(made.out)).toMatchObject({
+    stepCount: 9,
+    parameters: ["email", "password"],
+    warnings: [expect.stringContaining("has no test id")],
+  });
   await fetch(`${shop.url}/api/reset`, { method: "POST" });
   const params = Object.entries(ACCOUNT).flatMap(([name, value]) => ["--param", `${name}=${value}`]);
   const replayed = await agent(folder, ["flow", "replay", "coupon", ...params, ...BROWSER_FLAGS]);

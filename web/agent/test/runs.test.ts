@@ -140,7 +140,14 @@ test.each([
     "crashed",
     "passed",
   ],
-  ["is interrupted", scripted("await call('browser_click', { selector: 'button' }); process.kill(process.ppid, 'SIGINT'); setInterval(() => {}, 1000);"), "interrupted", "passed"],
+  [
+    "is interrupted",
+    scripted(
+      "await call('browser_click', { selector: 'button' }); process.kill(process.ppid, 'SIGINT'); setInterval(() => {}, 1000);",
+    ),
+    "interrupted",
+    "passed",
+  ],
   ["does not exist", ["--", "no-such-agent"], "crashed", "failed"],
 ])("an agent that %s still gives a run", async (_, command, ending, outcome) => {
   const [site, { once }] = [
@@ -161,7 +168,13 @@ test.each([
 
 test("an agent on standard input and output gets the run's tools, and a key that is no key is not stored", async () => {
   const [site, { once }] = [await newSite("<input>"), await server.runner()];
-  const { of, recording } = await once({ url: site.url }, [...LEAN, "--", process.execPath, pathOf("agents/stdio.js"), AGENT]);
+  const { of, recording } = await once({ url: site.url }, [
+    ...LEAN,
+    "--",
+    process.execPath,
+    pathOf("agents/stdio.js"),
+    AGENT,
+  ]);
   expect(of("step").map(({ step }) => step)).toMatchObject([{ pressed: "Tab" }, { status: "failed" }]);
   expect(JSON.stringify(recording)).not.toContain("opensesame");
 });

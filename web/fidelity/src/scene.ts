@@ -11,7 +11,8 @@ export const textOf = (scene: Scene): string => scene.map(({ text }) => text).jo
 export const contentOf = (scene: Scene): string =>
   scene.flatMap(({ text, css, attributes }) => [text, css, ...Object.values(attributes)]).join("\n");
 
-export const foundIn = (content: string, values: string[]): string[] => values.filter((value) => content.includes(value));
+export const foundIn = (content: string, values: string[]): string[] =>
+  values.filter((value) => content.includes(value));
 
 /**
  * The boxes of `scene`. A mask in a proportional font is not as wide as its text, so where

@@ -63,7 +63,8 @@ export class Driver {
         action: order.action,
         durationMs: performance.now() - began,
         url: order.action === "navigate" ? order.url : undefined,
-        pressed: order.action === "key" && outcome.status === "passed" && !isCharacter(order.key) ? order.key : undefined,
+        pressed:
+          order.action === "key" && outcome.status === "passed" && !isCharacter(order.key) ? order.key : undefined,
         ...measured,
         ...outcome,
       });

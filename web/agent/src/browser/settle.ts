@@ -40,7 +40,7 @@ export async function settling<T>(page: Page, timed: Timed, act: () => Promise<T
   try {
     const result = await act();
     deadline = performance.now() + LONGEST_MS;
-    for (let before = -1; before !== requests && !isOver(); ) {
+    for (let before = -1; before !== requests && !isOver();) {
       await loading;
       if (isFetching()) await timed("network", () => whilst(isFetching));
       before = requests;
