@@ -1,60 +1,58 @@
 #!/usr/bin/env python3
-"""Measures Playhead from upload to query, beside DuckDB on the same recordings, and prints Markdown.
+"""Measures Playhead beside DuckDB, ClickHouse, zstd and PostHog's anonymizer, and prints Markdown.
 
-The server uses PLAYHEAD_KAFKA_BROKERS, PLAYHEAD_CATALOG_URL and PLAYHEAD_MEMORY_MB where they are set.
-It needs Linux, and the packages of bench/requirements.txt.
+`bench/run` builds and installs what this needs, and calls it.
 """
 
 import argparse
-import os
+import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
-from end_to_end import BenchmarkError, back_ends, duckdb_run, playhead_run, report, workload
-from end_to_end.agreement import check_agreement
+import zstandard
+
+from comparing import repeat, report, workload
+from end_to_end import BenchmarkError
 from end_to_end.options import positive
+
+ENGINE = ["cargo", "bench", "--quiet", "--locked", "-p", "playhead-redact", "--bench", "engine", "--"]
+ZSTD_LEVEL = 3
 
 
 def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
     add("--bin", type=Path, required=True, metavar="PATH", help="the playhead binary, best a release build")
-    add("--input", type=Path, metavar="FOLDER", help="Recording v1 files (.json, .json.gz) in place of generated ones")
-    add("--megabytes", type=positive, default=200, metavar="N", help="JSON to upload (default: %(default)s)")
+    add("--input", type=Path, required=True, metavar="FOLDER", help="Recording v1 files (.json, .json.gz)")
+    add("--megabytes", type=positive, default=1000, metavar="N", help="JSON to upload (default: %(default)s)")
     add("--repeats", type=positive, default=3, metavar="N", help="runs, each on an empty store (default: %(default)s)")
-    add("--clients", type=positive, default=4, metavar="N", help="parallel uploads (default: %(default)s)")
     add("--windows", type=positive, default=500, metavar="N", help="windows to read in a run (default: %(default)s)")
-    add("--lone-uploads", type=positive, default=20, metavar="N", help="lone uploads in a run (default: %(default)s)")
-    add("--seed", type=int, default=1, metavar="N", help="decides content, ids and windows (default: %(default)s)")
-    add("--dev-services", action="store_true", help="run on the back ends of deploy/dev-services")
-    options = parser.parse_args()
-    if "PLAYHEAD_CATALOG_URL" in os.environ and options.repeats > 1 and not options.dev_services:
-        parser.error("each run needs an empty catalog: with PLAYHEAD_CATALOG_URL, give --repeats 1 or --dev-services")
-    return options
+    add("--seed", type=int, default=1, metavar="N", help="decides content and ids (default: %(default)s)")
+    add("--dev-services", action="store_true", help="also load through the back ends of deploy/dev-services")
+    add("--no-engine", action="store_true", help="leave out the redaction engine, which needs cargo")
+    return parser.parse_args()
 
 
-def benchmark(options: argparse.Namespace, scratch: Path) -> str:
+def benchmark(options: argparse.Namespace, scratch: Path) -> None:
     print("Preparing the workload", file=sys.stderr)
-    plan = workload.Plan(options.input, options.megabytes, options.windows, options.lone_uploads, options.seed)
-    work = workload.prepare(plan, scratch / "input")
+    work = workload.prepare(options.input, options.megabytes, options.windows, options.seed, scratch / "input")
+    zstd_bytes = sum(len(zstandard.compress(it.file.read_bytes(), ZSTD_LEVEL)) for it in work.bulk)
     repeats = []
     for number in range(1, options.repeats + 1):
         print(f"Run {number} of {options.repeats}", file=sys.stderr)
-        with tempfile.TemporaryDirectory(dir=scratch) as folder, back_ends.fresh(options.dev_services) as settings:
-            playhead = playhead_run.measure(options.bin.resolve(), settings, work, options.clients, Path(folder))
-            duckdb = duckdb_run.measure(work, Path(folder))
-        repeats.append(report.Repeat(playhead.figures, duckdb.figures))
-        agreement = check_agreement(work, playhead, duckdb)
-    return report.markdown(plan, work, back_ends.describe(settings), options.clients, repeats, agreement)
+        repeats.append(repeat.run(options.bin.resolve(), work, scratch, options.dev_services))
+    print(report.markdown(work, zstd_bytes, repeats), end="\n\n", flush=True)
+    if not options.no_engine:
+        subprocess.run([*ENGINE, scratch / "input"], cwd=Path(__file__).parent, check=True)
 
 
 def main() -> None:
     options = parse_options()
     try:
         with tempfile.TemporaryDirectory(prefix="playhead-bench-") as scratch:
-            print(benchmark(options, Path(scratch)))
-    except (BenchmarkError, OSError) as error:
+            benchmark(options, Path(scratch))
+    except (BenchmarkError, OSError, subprocess.CalledProcessError) as error:
         sys.exit(f"error: {error}")
 
 

@@ -5,8 +5,6 @@ It needs Linux, the packages of bench/requirements.txt, and `deploy/dev-services
 """
 
 import argparse
-import os
-import subprocess
 import sys
 import tempfile
 import time
@@ -16,25 +14,17 @@ from random import Random
 
 import psycopg
 
-from end_to_end import BenchmarkError, back_ends, process_usage
+from end_to_end import BenchmarkError, back_ends
 from end_to_end.client import Client
 from end_to_end.live_files import live_files
 from end_to_end.numbers import rounded
-from end_to_end.server import Server, serve
+from end_to_end.roles import cpu_seconds, serve_roles
 from end_to_end.sized import Contents
 from end_to_end.uploads import only_project_id, upload_in_parallel
 
-ROLES = ("ingest", "sanitizer", "indexer")
 CLIENTS = 8
 # How many recordings of each size.
 WORKLOADS = {100_000: 800, 1_000_000: 100}
-
-
-def cpu_seconds(servers: dict[str, Server]) -> dict[str, float]:
-    used = {role: process_usage.cpu_seconds(server.pid) for role, server in servers.items()}
-    user, nice, system, _idle, _waiting, interrupts, soft = map(int, Path("/proc/stat").read_text().split()[1:8])
-    machine = (user + nice + system + interrupts + soft) / os.sysconf("SC_CLK_TCK")
-    return {**used, "Kafka, PostgreSQL and S3": machine - sum(used.values()) - time.process_time()}
 
 
 def stored_bytes(client: Client, settings: back_ends.Settings) -> dict[str, int]:
@@ -48,12 +38,7 @@ def stored_bytes(client: Client, settings: back_ends.Settings) -> dict[str, int]
 def measure(binary: Path, contents: Contents) -> dict[str, float]:
     """Each figure is for one recording, with its thread."""
     with tempfile.TemporaryDirectory() as scratch, back_ends.fresh(True) as settings, ExitStack() as stack:
-        keys, servers, count = Path(scratch, "keys.json"), {}, len(contents.texts)
-        subprocess.run([binary, "master-keys", "generate", "--out", keys], check=True)
-        for role in ROLES:
-            Path(scratch, role).mkdir()
-            own = {**settings, "PLAYHEAD_ROLE": role, "PLAYHEAD_MASTER_KEYS_FILE": str(keys)}
-            servers[role] = stack.enter_context(serve(binary, own, Path(scratch, role)))
+        servers, count = stack.enter_context(serve_roles(binary, settings, Path(scratch))), len(contents.texts)
         client = stack.enter_context(closing(Client(servers["ingest"])))
         project_id = only_project_id(client)
         warm_up = contents.upload(client, project_id, 0)

@@ -21,6 +21,8 @@ export default defineConfig(
   },
   {
     files: ["**/src/**", "**/bench/**"],
+    // Pages to record, which a browser runs as they are written.
+    ignores: ["**/site/*.js"],
     rules: { "@typescript-eslint/explicit-function-return-type": ["error", { allowExpressions: true }] },
   },
   {

@@ -1,38 +1,40 @@
-"""Checks that both systems gave the same answers, since the speed of a wrong one means nothing."""
+"""Checks that the systems gave the same answers, since the speed of a wrong one means nothing."""
 
 from collections import Counter
-from dataclasses import dataclass
 
-from . import BenchmarkError
-from .results import Run, SeenEvent
+from end_to_end import BenchmarkError
+from end_to_end.results import SeenEvent
+
+from .playhead_run import Run
+from .results import Load, Reads, Windows
 from .workload import Workload
 
 
-@dataclass(frozen=True)
-class Agreement:
-    compared_events: int
-    redacted_events: int
-
-
-def check_agreement(work: Workload, playhead: Run, duckdb: Run) -> Agreement:
+def check_nothing_is_lost(work: Workload, system: str, load: Load) -> None:
     for recording in work.bulk:
-        counts = [run.event_counts.get(recording.id, 0) for run in (playhead, duckdb)]
-        if counts != [recording.event_count] * 2:
-            raise BenchmarkError(f"of {recording.event_count} events in {recording.id}, the systems hold {counts}")
+        if (held := load.event_counts.get(recording.id, 0)) != recording.event_count:
+            raise BenchmarkError(f"of {recording.event_count} events in {recording.id}, {system} holds {held}")
 
-    compared: set[tuple[str, str, int]] = set()
+
+def check_same_reads(work: Workload, ours: Reads, peer: str, theirs: Reads) -> None:
+    """For a peer that holds what Playhead sanitized."""
+    for window, one, other in zip(work.windows, ours.windows.events, theirs.windows.events, strict=True):
+        if one != other:
+            raise BenchmarkError(f"{peer} gives other events for {window}")
+    for name, answer in ours.answers.items():
+        if answer.rows != theirs.answers[name].rows:
+            raise BenchmarkError(f"{name}: Playhead gives {answer.rows}, and {peer} {theirs.answers[name].rows}")
+
+
+def check_same_but_for_redactions(work: Workload, playhead: Run, unredacted: Windows) -> None:
     changed: set[tuple[str, str, int]] = set()
-    for window, ours, theirs in zip(work.windows, playhead.windows, duckdb.windows, strict=True):
+    for window, ours, theirs in zip(work.windows, playhead.reads.windows.events, unredacted.events, strict=True):
         if _without_data(ours) != _without_data(theirs):
-            raise BenchmarkError(f"the systems give different events for {window}")
-        compared |= {(window.recording_id, event.type, event.seq) for event in ours}
+            raise BenchmarkError(f"the uploaded files have other events for {window}")
         changed |= {(window.recording_id, event.type, event.seq) for event in set(ours) - set(theirs)}
-
-    # Only Playhead redacts, so data may differ in as many events as its report accounts for.
     for (recording_id, channel), events in Counter((recording, kind) for recording, kind, _ in changed).items():
         if events > (reported := playhead.redaction_counts.get((recording_id, channel), 0)):
             raise BenchmarkError(f"{events} {channel} events of {recording_id} differ, with {reported} redactions")
-    return Agreement(len(compared), len(changed))
 
 
 def _without_data(events: list[SeenEvent]) -> list[tuple[int, float, str]]:

@@ -1,67 +1,122 @@
-"""One run of Playhead: a bulk load, windowed reads, then lone uploads."""
+"""One run of Playhead: a bulk load, compaction, reads, and then reads beside more uploads."""
 
+import json
 import time
 from contextlib import closing
+from dataclasses import dataclass
 from pathlib import Path
 
-from . import back_ends, process_usage
-from .client import Client
-from .live_files import live_files
-from .results import Figures, Run
-from .server import serve
-from .uploads import Upload, only_project_id, prepare_upload, upload_in_parallel
-from .windows import read_window
-from .workload import Recording, Workload
+from end_to_end import back_ends, process_usage
+from end_to_end.client import Client
+from end_to_end.export import export_table
+from end_to_end.live_files import live_files
+from end_to_end.roles import serve_roles
+from end_to_end.server import Server, serve
+from end_to_end.windows import read_window
+from end_to_end.workload import Window
+
+from . import loading, queries
+from .apart import new_process
+from .results import Load, Reads, Windows, ask_all, read_windows, timed
+from .workload import Workload
+
+SERVER = "server"
+# Compaction is timed by itself, so it is kept out of the load, and then given no pause.
+NOT_COMPACTING, COMPACTING = {"PLAYHEAD_COMPACT_SECONDS": "3600"}, {"PLAYHEAD_COMPACT_SECONDS": "1"}
+IDLE_SECONDS, IDLE_SHARE = 3, 0.05
+MOST_WINDOWS_BESIDE_UPLOADS = 100_000
 
 
-def measure(binary: Path, settings: back_ends.Settings, work: Workload, clients: int, folder: Path) -> Run:
-    with serve(binary, settings, folder) as server, closing(Client(server)) as client:
-        # Once a recording has passed, the consumers have joined their groups.
-        _time_lone_upload(client, _prepare(client, work.warm_up))
-        uploads = [_prepare(client, recording) for recording in work.bulk]
+@dataclass(frozen=True)
+class Store:
+    fresh_bytes: int
+    compacted_bytes: int
+    compaction_cpu_seconds: float
+    log_bytes: int
+
+
+@dataclass(frozen=True)
+class Run:
+    load: Load
+    store: Store
+    reads: Reads
+    window_seconds_beside_uploads: list[float]
+    lone_upload_seconds: list[float]
+    # By recording id and channel.
+    redaction_counts: dict[tuple[str, str], int]
+
+
+def measure(binary: Path, work: Workload, folder: Path, export_to: Path | None) -> Run:
+    load, store = _fill(binary, work, folder)
+    with serve(binary, NOT_COMPACTING, folder) as server, closing(Client(server)) as client:
+        windows = read_windows(work, lambda window: read_window(client, window))
+        answers = ask_all(queries.in_dialect(queries.PLAYHEAD), lambda query: _ask(client, query))
+        _, counts = _ask(client, "SELECT recording_id, channel, sum(count) FROM redactions GROUP BY 1, 2")
+        for table in queries.TABLES if export_to else ():
+            export_table(binary, server, table, Path(export_to or "", f"{table}.parquet"))
         client.close()
-
-        cpu_before, started = process_usage.cpu_seconds(server.pid), time.perf_counter()
-        throttled_requests = upload_in_parallel(server, uploads, clients)
-        for upload in uploads:
-            client.wait_until_indexed(upload.recording_id)
-        load_seconds = time.perf_counter() - started
-        load_cpu_seconds = process_usage.cpu_seconds(server.pid) - cpu_before
-        peak_memory_bytes = process_usage.peak_memory_bytes(server.pid)
-
-        reads = [read_window(client, window) for window in work.windows]
-        client.close()
-        figures = Figures(
-            load_seconds=load_seconds,
-            load_cpu_seconds=load_cpu_seconds,
-            peak_memory_bytes=peak_memory_bytes,
-            parquet_bytes=live_files(client).size,
-            window_seconds=[seconds for seconds, _ in reads],
-            log_bytes=back_ends.log_bytes(settings, server.data),
-            # After the sizes, which are those of the bulk load.
-            lone_upload_seconds=[_time_lone_upload(client, _prepare(client, recording)) for recording in work.lone],
-            throttled_requests=throttled_requests,
-        )
-        return Run(figures, _event_counts(client), [events for _, events in reads], _redaction_counts(client))
+        beside = _read_beside_uploads(server, work, folder / "uploading")
+        lone = [loading.time_lone_upload(client, recording) for recording in work.lone]
+    return Run(
+        load, store, Reads(windows, answers), beside, lone, {(str(r), str(c)): int(str(n)) for r, c, n in counts}
+    )
 
 
-def _prepare(client: Client, recording: Recording) -> Upload:
-    return prepare_upload(client, only_project_id(client), recording.id, recording.url, recording.file.read_bytes())
+def measure_windows(binary: Path, work: Workload, folder: Path) -> tuple[Load, Windows]:
+    load, _ = _fill(binary, work, folder)
+    with serve(binary, NOT_COMPACTING, folder) as server, closing(Client(server)) as client:
+        return load, read_windows(work, lambda window: read_window(client, window))
 
 
-def _time_lone_upload(client: Client, upload: Upload) -> float:
-    started = time.perf_counter()
-    client.post("recordings.upload", upload.body)
-    client.wait_until_indexed(upload.recording_id)
-    client.call("recordings.events", recordingId=upload.recording_id, limit=1)
-    return time.perf_counter() - started
+def measure_on_kafka(binary: Path, work: Workload, folder: Path) -> Load:
+    with back_ends.fresh(True) as settings, serve_roles(binary, settings | NOT_COMPACTING, folder) as servers:
+        return loading.load(servers, work)
 
 
-def _event_counts(client: Client) -> dict[str, int]:
-    rows = client.call("sql.query", query="SELECT recording_id, count(*) AS n FROM events GROUP BY 1")["rows"]
-    return {row["recording_id"]: row["n"] for row in rows}
+def _fill(binary: Path, work: Workload, folder: Path) -> tuple[Load, Store]:
+    with serve(binary, NOT_COMPACTING, folder) as server, closing(Client(server)) as client:
+        load = loading.load({SERVER: server}, work)
+        fresh_bytes, log_bytes = live_files(client).size, back_ends.log_bytes({}, server.data)
+    with serve(binary, COMPACTING, folder) as server, closing(Client(server)) as client:
+        cpu_seconds = _cpu_seconds_until_idle(server)
+        return load, Store(fresh_bytes, live_files(client).size, cpu_seconds, log_bytes)
 
 
-def _redaction_counts(client: Client) -> dict[tuple[str, str], int]:
-    query = "SELECT recording_id, channel, sum(count) AS n FROM redactions GROUP BY 1, 2"
-    return {(row["recording_id"], row["channel"]): row["n"] for row in client.call("sql.query", query=query)["rows"]}
+def _cpu_seconds_until_idle(server: Server) -> float:
+    used = 0.0
+    while True:
+        time.sleep(IDLE_SECONDS)
+        before, used = used, process_usage.cpu_seconds(server.pid)
+        if used - before < IDLE_SECONDS * IDLE_SHARE:
+            return used
+
+
+def _ask(client: Client, query: str) -> tuple[float, list[list[object]]]:
+    seconds, answer = timed(lambda: client.post("sql.query", json.dumps({"query": query}).encode()))
+    return seconds, [list(row.values()) for row in json.loads(answer)["data"]["rows"]]
+
+
+def _read_beside_uploads(server: Server, work: Workload, flag: Path) -> list[float]:
+    with closing(Client(server)) as client:
+        uploads = loading.prepared(client, work.background)
+    with new_process() as process:
+        windows = work.other_windows(MOST_WINDOWS_BESIDE_UPLOADS, seed=3)
+        reading = process.submit(_read_while_flagged, server, windows, flag)
+        while not flag.exists() and not reading.done():
+            time.sleep(0.001)
+        try:
+            loading.upload_until_indexed(server, uploads)
+        finally:
+            flag.unlink(missing_ok=True)
+        return reading.result()
+
+
+def _read_while_flagged(server: Server, windows: list[Window], flag: Path) -> list[float]:
+    flag.touch()
+    with closing(Client(server)) as client:
+        times = []
+        for window in windows:
+            times.append(read_window(client, window)[0])
+            if not flag.exists():
+                break
+        return times

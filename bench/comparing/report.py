@@ -2,79 +2,160 @@
 
 import os
 import platform
-from collections.abc import Callable
-from dataclasses import dataclass
-from statistics import median
+from collections.abc import Callable, Iterator
+from importlib.metadata import version
+from statistics import geometric_mean, median
 
-from . import duckdb_run
-from .agreement import Agreement
-from .numbers import percentile_ms, rounded
-from .results import Figures
-from .workload import MEGABYTE, WINDOW_MS, Plan, Workload, source_files
+from end_to_end.numbers import percentile_ms, rounded
+from end_to_end.workload import MEGABYTE
 
-Measure = Callable[[Figures], float | None]
-NOT_MEASURED = "n/a"
+from .playhead_run import SERVER
+from .repeat import PEERS, Repeat
+from .results import Reads
+from .workload import Workload
 
-
-@dataclass(frozen=True)
-class Repeat:
-    playhead: Figures
-    duckdb: Figures
+Measure = Callable[[Repeat], float | None]
 
 
-def markdown(
-    plan: Plan, work: Workload, back_ends: str, clients: int, repeats: list[Repeat], agreement: Agreement
-) -> str:
-    size = f"{len(work.bulk):,} recordings, {work.megabytes:,.1f} MB, {work.event_count:,} events"
-    machine = f"{len(os.sched_getaffinity(0))} cores, {platform.machine()}"
+class Table:
+    def __init__(self, repeats: list[Repeat]) -> None:
+        self._repeats = repeats
+
+    def head(self, *columns: str) -> str:
+        return f"\n| | {' | '.join(columns)} |\n|---|{'--:|' * len(columns)}"
+
+    def row(self, name: str, *measures: Measure) -> str:
+        return f"| {name} | {' | '.join(map(self._cell, measures))} |"
+
+    def ratio(self, name: str, ours: Measure, *others: Measure) -> str:
+        """Ends with our median over the lowest of the others'."""
+        ratio = median(self._values(ours)) / min(median(self._values(other)) for other in others)
+        return f"{self.row(name, ours, *others)} {ratio:.2f} |"
+
+    def _values(self, measure: Measure) -> list[float]:
+        return [value for repeat in self._repeats if (value := measure(repeat)) is not None]
+
+    def _cell(self, measure: Measure) -> str:
+        middle, lowest, highest = (rounded(pick(self._values(measure))) for pick in (median, min, max))
+        return middle if lowest == highest else f"{middle} ({lowest} to {highest})"
+
+
+def markdown(work: Workload, zstd_bytes: int, repeats: list[Repeat]) -> str:
+    table, events = Table(repeats), sum(recording.event_count for recording in work.bulk)
     lines = [
-        f"Workload: {size}; {_origin(plan)}.",
-        f"Playhead on {back_ends} with {clients} clients; DuckDB {duckdb_run.VERSION}; {machine}.",
-        f"Runs: {len(repeats)}, each with {len(work.windows):,} windows and {len(work.lone)} lone uploads.",
-        "A cell is the median of the runs, then their lowest and highest where those differ.",
-        "",
-        "| measure | Playhead | DuckDB | Playhead / DuckDB |",
-        "|---|--:|--:|--:|",
-        *(_row(name, measure, repeats) for name, measure in _measures(work).items()),
-        "",
-        f"Both hold every event, and gave the same {agreement.compared_events:,} events in the windows.",
-        f"The data differs in {agreement.redacted_events:,} of them, within the redactions that Playhead reports.",
+        f"{len(work.bulk):,} recordings, {work.megabytes:,.0f} MB, {events:,} events; {len(repeats)} runs.",
+        f"{len(os.sched_getaffinity(0))} cores, {platform.machine()}; DuckDB {version('duckdb')}, chdb {version('chdb')}.",
+        "A cell is the median of the runs, then their lowest and highest. All systems gave the same answers.",
+        *_load(table),
+        *_windows(table),
+        *_queries(table, list(repeats[0].playhead.reads.answers)),
+        *_store(table, work, zstd_bytes),
+        *_growth(table),
+        *(_kafka(table, list(kafka.cpu_seconds_per_gigabyte)) if (kafka := repeats[0].kafka) else ()),
     ]
     return "\n".join(lines)
 
 
-def _origin(plan: Plan) -> str:
-    if plan.source is None:
-        return f"generated with seed {plan.seed}"
-    return f"copies of {len(source_files(plan.source))} files, which may compress better than distinct ones would"
+def _load(table: Table) -> Iterator[str]:
+    yield table.head("Playhead", "DuckDB", "ratio")
+    yield table.ratio(
+        "upload to queryable, MB/s",
+        lambda it: it.playhead.load.megabytes_per_second,
+        lambda it: it.duckdb_load.megabytes_per_second,
+    )
+    yield table.ratio(
+        "CPU, s per GB",
+        lambda it: it.playhead.load.cpu_seconds_per_gigabyte[SERVER],
+        lambda it: it.duckdb_load.cpu_seconds_per_gigabyte["DuckDB"],
+    )
+    yield table.ratio(
+        "peak memory, MB",
+        lambda it: it.playhead.load.peak_memory_bytes / MEGABYTE,
+        lambda it: it.duckdb_load.peak_memory_bytes / MEGABYTE,
+    )
+    yield table.row("a lone upload until readable, ms", lambda it: percentile_ms(it.playhead.lone_upload_seconds, 50))
 
 
-def _measures(work: Workload) -> dict[str, Measure]:
-    window = f"{WINDOW_MS // 1000}-second window"
-    return {
-        "Upload to queryable, MB/s": lambda it: work.megabytes / it.load_seconds,
-        "Upload to queryable, events/s": lambda it: work.event_count / it.load_seconds,
-        "CPU during the load, s": lambda it: it.load_cpu_seconds,
-        "Peak memory during the load, MB": lambda it: it.peak_memory_bytes / MEGABYTE,
-        "Uploads sent again after a 429": lambda it: it.throttled_requests,
-        "Lone upload until readable, p50, ms": lambda it: percentile_ms(it.lone_upload_seconds, 50),
-        "Lone upload until readable, max, ms": lambda it: percentile_ms(it.lone_upload_seconds, 100),
-        f"{window}, p50, ms": lambda it: percentile_ms(it.window_seconds, 50),
-        f"{window}, p99, ms": lambda it: percentile_ms(it.window_seconds, 99),
-        "Parquet stored, MB": lambda it: it.parquet_bytes / MEGABYTE,
-        "Log stored, raw and clean, MB": lambda it: None if it.log_bytes is None else it.log_bytes / MEGABYTE,
-    }
+def _of_each(measure: Callable[[Reads], float | None]) -> list[Measure]:
+    def of_peer(name: str) -> Measure:
+        return lambda it: measure(it.peers[name])
+
+    return [lambda it: measure(it.playhead.reads), *map(of_peer, PEERS)]
 
 
-def _row(name: str, measure: Measure, repeats: list[Repeat]) -> str:
-    ours = [value for repeat in repeats if (value := measure(repeat.playhead)) is not None]
-    theirs = [value for repeat in repeats if (value := measure(repeat.duckdb)) is not None]
-    ratio = rounded(median(ours) / median(theirs)) if theirs else NOT_MEASURED
-    return f"| {name} | {_cell(ours)} | {_cell(theirs)} | {ratio} |"
+def _windows(table: Table) -> Iterator[str]:
+    def row(percent: int) -> str:
+        return table.ratio(
+            f"a 10-second window, p{percent}, ms",
+            *_of_each(lambda reads: percentile_ms(reads.windows.seconds, percent)),
+            lambda it: percentile_ms(it.duckdb_parquet_windows.seconds, percent),
+        )
+
+    yield table.head("Playhead", *PEERS, "DuckDB on Parquet", "to the fastest")
+    yield from map(row, (50, 99))
 
 
-def _cell(values: list[float]) -> str:
-    if not values:
-        return NOT_MEASURED
-    middle, lowest, highest = (rounded(pick(values)) for pick in (median, min, max))
-    return middle if lowest == highest else f"{middle} ({lowest} to {highest})"
+def _queries(table: Table, names: list[str]) -> Iterator[str]:
+    def row(name: str) -> str:
+        return table.ratio(f"{name}, ms", *_of_each(lambda reads: 1000 * reads.answers[name].seconds))
+
+    yield table.head("Playhead", *PEERS, "to the faster")
+    yield from map(row, names)
+    mean = _of_each(lambda reads: 1000 * geometric_mean(answer.seconds for answer in reads.answers.values()))
+    yield table.ratio("geometric mean, ms", *mean)
+
+
+def _store(table: Table, work: Workload, zstd_bytes: int) -> Iterator[str]:
+    def files(_: Repeat) -> float:
+        return zstd_bytes / MEGABYTE
+
+    yield table.head("Playhead", "a zstd file for each", "ratio")
+    yield table.ratio("Parquet after compaction, MB", lambda it: it.playhead.store.compacted_bytes / MEGABYTE, files)
+    yield table.ratio("Parquet as first written, MB", lambda it: it.playhead.store.fresh_bytes / MEGABYTE, files)
+    yield table.ratio("the log until it is trimmed, MB", lambda it: it.playhead.store.log_bytes / MEGABYTE, files)
+    yield table.row(
+        "compaction, CPU s per GB", lambda it: it.playhead.store.compaction_cpu_seconds * 1000 / work.megabytes
+    )
+
+
+def _growth(table: Table) -> Iterator[str]:
+    def row(percent: int) -> str:
+        return table.ratio(
+            f"a window, p{percent}, ms",
+            lambda it: percentile_ms(it.playhead.reads.windows.seconds, percent),
+            lambda it: percentile_ms(it.tenth_windows.seconds, percent),
+        )
+
+    yield table.head("all the data", "a tenth", "ratio")
+    yield table.ratio(
+        "upload to queryable, MB/s",
+        lambda it: it.playhead.load.megabytes_per_second,
+        lambda it: it.tenth_load.megabytes_per_second,
+    )
+    yield from map(row, (50, 99))
+    yield table.ratio(
+        "peak memory, MB",
+        lambda it: it.playhead.load.peak_memory_bytes / MEGABYTE,
+        lambda it: it.tenth_load.peak_memory_bytes / MEGABYTE,
+    )
+    yield table.head("beside uploads", "alone", "ratio")
+    yield table.ratio(
+        "a window, p99, ms",
+        lambda it: percentile_ms(it.playhead.window_seconds_beside_uploads, 99),
+        lambda it: percentile_ms(it.playhead.reads.windows.seconds, 99),
+    )
+
+
+def _kafka(table: Table, stages: list[str]) -> Iterator[str]:
+    def row(stage: str) -> str:
+        return table.row(
+            f"{stage}, CPU s per GB", lambda it: it.kafka.cpu_seconds_per_gigabyte[stage] if it.kafka else None
+        )
+
+    yield table.head("on Kafka", "embedded", "ratio")
+    yield table.ratio(
+        "upload to queryable, MB/s",
+        lambda it: it.kafka.megabytes_per_second if it.kafka else None,
+        lambda it: it.playhead.load.megabytes_per_second,
+    )
+    yield from map(row, stages)

@@ -1,4 +1,4 @@
-"""The parts of bench/pipeline.py, some of which bench/bundle.py and bench/scale.py use too."""
+"""What the benchmarks share: a server, its client, and the recordings and numbers of a run."""
 
 from typing import Any
 

@@ -1,7 +1,5 @@
 """The peer: DuckDB over one sorted Parquet file of a store's events."""
 
-import os
-import subprocess
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,6 +8,7 @@ from pathlib import Path
 import duckdb
 
 from end_to_end import BenchmarkError
+from end_to_end.export import export_table
 from end_to_end.server import Server
 
 Database = duckdb.DuckDBPyConnection
@@ -24,7 +23,7 @@ TO $sorted (FORMAT parquet, COMPRESSION zstd, ROW_GROUP_SIZE 8192)
 def write_file(binary: Path, server: Server, file: Path) -> None:
     with tempfile.TemporaryDirectory(dir=file.parent) as scratch:
         exported, in_order = Path(scratch, "exported.parquet"), Path(scratch, "sorted.parquet")
-        _export(binary, server, exported)
+        export_table(binary, server, "events", exported)
         with _connect(temp_directory=scratch, memory_limit="2GB") as database:
             database.execute(SORT, {"exported": str(exported), "sorted": str(in_order)})
         in_order.rename(file)
@@ -46,12 +45,3 @@ def _connect(**settings: str) -> Iterator[Database]:
             yield database
     except duckdb.Error as error:
         raise BenchmarkError(f"DuckDB: {error}") from error
-
-
-def _export(binary: Path, server: Server, file: Path) -> None:
-    inherited = {name: value for name, value in os.environ.items() if not name.startswith("PLAYHEAD_")}
-    environment = {**inherited, "PLAYHEAD_URL": f"http://{server.address}", "PLAYHEAD_KEY": server.key}
-    command = [str(binary), "sql", "SELECT * FROM events", "--out", str(file)]
-    export = subprocess.run(command, env=environment, capture_output=True, text=True, check=False)
-    if export.returncode != 0:
-        raise BenchmarkError(f"playhead sql --out: {export.stderr.strip()}")

@@ -1,0 +1,68 @@
+"""What one run of a system gives."""
+
+import time
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from statistics import median
+from typing import TypeVar
+
+from end_to_end.results import SeenEvent
+from end_to_end.workload import Window
+
+from .workload import Workload
+
+QUERY_ROUNDS = 5
+
+T = TypeVar("T")
+Rows = list[tuple[object, ...]]
+ReadWindow = Callable[[Window], tuple[float, list[SeenEvent]]]
+# Gives the time until the answer had come, and its rows.
+Ask = Callable[[str], tuple[float, Iterable[Sequence[object]]]]
+
+
+@dataclass(frozen=True)
+class Load:
+    megabytes_per_second: float
+    cpu_seconds_per_gigabyte: dict[str, float]
+    peak_memory_bytes: int
+    event_counts: dict[str, int]
+
+
+@dataclass(frozen=True)
+class Windows:
+    seconds: list[float]
+    events: list[list[SeenEvent]]
+
+
+@dataclass(frozen=True)
+class Answer:
+    seconds: float
+    rows: Rows
+
+
+@dataclass(frozen=True)
+class Reads:
+    windows: Windows
+    answers: dict[str, Answer]
+
+
+def read_windows(work: Workload, read: ReadWindow) -> Windows:
+    for window in work.warm_up_windows:
+        read(window)
+    reads = [read(window) for window in work.windows]
+    return Windows([seconds for seconds, _ in reads], [events for _, events in reads])
+
+
+def ask_all(queries: dict[str, str], ask: Ask) -> dict[str, Answer]:
+    """Each query runs once untimed."""
+    answers = {}
+    for name, query in queries.items():
+        rows = [tuple(round(it, 4) if isinstance(it, float) else it for it in row) for row in ask(query)[1]]
+        answers[name] = Answer(median(ask(query)[0] for _ in range(QUERY_ROUNDS)), rows)
+    return answers
+
+
+def timed(work: Callable[[], T]) -> tuple[float, T]:
+    started = time.perf_counter()
+    result = work()
+    return time.perf_counter() - started, result
