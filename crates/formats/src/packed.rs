@@ -1,14 +1,18 @@
 //! Compressed rrweb events, one byte to a character: whole under zlib, as `@rrweb/packer` writes them, or member by
 //! member under gzip, as PostHog's recorder does.
 
-use std::io::Read;
+use std::{io::Read, sync::LazyLock};
 
 use flate2::read::{GzDecoder, ZlibDecoder};
+use memchr::memmem::Finder;
 use playhead_model::{
     EventType, Invalid, Json, Recording,
     json::{self, Tape},
     limits::RecordingLimits,
 };
+
+/// A value that starts with gzip's first byte.
+static GZIP_MEMBER: LazyLock<Finder<'_>> = LazyLock::new(|| Finder::new(br#":"\u001"#));
 
 /// Bounds what all the events of one recording unpack to.
 pub(crate) struct Unpacker {
@@ -47,7 +51,7 @@ impl Unpacker {
                 let Some(bytes) = bytes_of(event.as_str()).filter(is_zlib) else { return Ok(None) };
                 Ok(Some(without_packer_mark(self.inflate(ZlibDecoder::new(&bytes[..]))?)))
             }
-            text if memchr::memmem::find(text, br#":"\u001"#).is_some() => self.unpack_members(event),
+            text if GZIP_MEMBER.find(text).is_some() => self.unpack_members(event),
             _ => Ok(None),
         }
     }

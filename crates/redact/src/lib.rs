@@ -13,6 +13,7 @@ mod page;
 mod patterns;
 mod policy;
 mod provisional;
+mod repeats;
 mod rule;
 mod scan;
 mod secrets;

@@ -66,6 +66,12 @@ pub(crate) struct Slot {
     pub(crate) on_page: bool,
 }
 
+impl Slot {
+    pub(crate) fn literal_length(&self) -> usize {
+        (self.end - self.start) as usize - 2 * usize::from(matches!(self.kind, Kind::String | Kind::EscapedString))
+    }
+}
+
 pub(crate) struct Slots<'a> {
     pub(crate) documents: Vec<&'a str>,
     pub(crate) all: Vec<Slot>,
@@ -73,6 +79,7 @@ pub(crate) struct Slots<'a> {
 
 impl<'a> Slots<'a> {
     /// `value` is in the last document.
+    #[inline(always)]
     pub(crate) fn add(&mut self, value: Value<'_>, treatment: Treatment, on_page: bool) -> SlotId {
         let (range, document) = (value.range(), self.documents.len() as u32 - 1);
         self.all.push(Slot {
@@ -86,7 +93,15 @@ impl<'a> Slots<'a> {
         self.all.len() - 1
     }
 
+    /// With its quotes.
+    #[inline]
+    pub(crate) fn source(&self, id: SlotId) -> &'a [u8] {
+        let Slot { document, start, end, .. } = self.all[id];
+        &self.documents[document as usize].as_bytes()[start as usize..end as usize]
+    }
+
     /// What stands between a string's quotes, or any other value as it is written.
+    #[inline(always)]
     pub(crate) fn literal(&self, id: SlotId) -> &'a str {
         let Slot { document, start, end, kind, .. } = self.all[id];
         let quote = usize::from(matches!(kind, Kind::String | Kind::EscapedString));

@@ -10,6 +10,7 @@ use crate::{
     hit,
     page::{Page, joined, joined::Piece, typing},
     policy::Ruleset,
+    repeats::Repeats,
     rule::Rule,
     scan::{Pass, Scanner},
     secrets::Secrets,
@@ -37,9 +38,10 @@ pub(crate) fn redact(
     let (mut slots, mut page) = read_structure(documents, rules, privacy)?;
     page.settle(&mut slots, privacy, &mut scanner);
     let runs = page.runs.all();
-    let mut suspects = learn(&slots, &runs, &mut scanner);
+    let mut repeats = Repeats::among(slots.all.len());
+    let mut suspects = learn(&slots, &runs, &mut repeats, &mut scanner);
     add_echoes(&mut suspects, &mut scanner)?;
-    let mut findings = find(&suspects, &slots, &runs, &mut scanner);
+    let mut findings = find(&suspects, &slots, &runs, &repeats, &mut scanner);
     typing::spread(&page.successions, &slots, &mut findings);
     Ok(write::write(&slots, findings, &mut scanner, report))
 }
@@ -60,8 +62,9 @@ fn read_structure<'a>(
     Ok((slots, page))
 }
 
-/// Gives the slots that have hits, and after them the runs, numbered on from the slots.
-fn learn(slots: &Slots<'_>, runs: &[&[Piece]], scanner: &mut Scanner<'_>) -> Vec<usize> {
+/// Gives the slots that have hits, and after them the runs, numbered on from the slots. Repeats are left out.
+fn learn<'a>(slots: &Slots<'a>, runs: &[&[Piece]], repeats: &mut Repeats<'a>, scanner: &mut Scanner<'_>) -> Vec<usize> {
+    let shortest = scanner.shortest_read();
     let (mut suspects, mut hits) = (Vec::new(), Vec::new());
     let mut scan = |owner: usize, text: &str, treatment| {
         scanner.scan(text, treatment, &mut hits);
@@ -72,7 +75,10 @@ fn learn(slots: &Slots<'_>, runs: &[&[Piece]], scanner: &mut Scanner<'_>) -> Vec
         hits.clear();
     };
     for (id, slot) in slots.all.iter().enumerate() {
-        scan(id, &slots.text(id), slot.treatment);
+        let is_too_short = matches!(slot.treatment, Treatment::Scan(_)) && slot.literal_length() < shortest;
+        if !is_too_short && !repeats.note(id, slots) {
+            scan(id, &slots.text(id), slot.treatment);
+        }
     }
     let (mut text, mut places) = (String::new(), Vec::new());
     for (index, run) in runs.iter().enumerate() {
@@ -96,7 +102,13 @@ fn add_echoes(suspects: &mut Vec<usize>, scanner: &mut Scanner<'_>) -> Result<()
     Ok(())
 }
 
-fn find(suspects: &[usize], slots: &Slots<'_>, runs: &[&[Piece]], scanner: &mut Scanner<'_>) -> Findings {
+fn find(
+    suspects: &[usize],
+    slots: &Slots<'_>,
+    runs: &[&[Piece]],
+    repeats: &Repeats<'_>,
+    scanner: &mut Scanner<'_>,
+) -> Findings {
     let (single, of_runs) = suspects.split_at(suspects.partition_point(|owner| *owner < slots.all.len()));
     let mut hits_of = |text: &str, treatment| {
         let mut hits = Vec::new();
@@ -105,6 +117,11 @@ fn find(suspects: &[usize], slots: &Slots<'_>, runs: &[&[Piece]], scanner: &mut 
     };
     let mut findings: Findings =
         single.iter().map(|id| (*id, hits_of(&slots.text(*id), slots.all[*id].treatment))).collect();
+    for (first, repeat) in repeats.pairs() {
+        if let Some(hits) = findings.get(&first).cloned() {
+            findings.insert(repeat, hits);
+        }
+    }
     let (mut text, mut places, mut parts) = (String::new(), Vec::new(), Vec::new());
     for run in of_runs.iter().map(|owner| runs[owner - slots.all.len()]) {
         joined::join(run, slots, &mut text, &mut places);

@@ -1,17 +1,19 @@
 //! The one JSON grammar in Playhead: a loop with a fixed stack, which reports tokens to a sink.
 
+use wide::u8x16;
+
 use super::{strings, tape::Kind};
 use crate::{Invalid, limits};
 
 pub(super) trait Sink {
     /// A key or a scalar. A string's range includes its quotes.
-    fn token(&mut self, kind: Kind, start: usize, end: usize);
+    fn token(&mut self, kind: Kind, is_key: bool, start: usize, end: usize);
     fn open(&mut self, kind: Kind, start: usize);
     fn close(&mut self, end: usize);
 }
 
 impl Sink for () {
-    fn token(&mut self, _: Kind, _: usize, _: usize) {}
+    fn token(&mut self, _: Kind, _: bool, _: usize, _: usize) {}
     fn open(&mut self, _: Kind, _: usize) {}
     fn close(&mut self, _: usize) {}
 }
@@ -38,7 +40,15 @@ impl<'a> Scanner<'a> {
     /// Moves past one value.
     pub(super) fn value(&mut self, sink: &mut impl Sink) -> Result<Measure, Invalid> {
         self.peek();
-        self.measure = Measure::default();
+        // A copy whose address is never taken stays in registers.
+        let mut copy = Self { measure: Measure::default(), ..*self };
+        let measure = copy.run_through_value(sink)?;
+        self.at = copy.at;
+        Ok(measure)
+    }
+
+    #[inline(always)]
+    fn run_through_value(&mut self, sink: &mut impl Sink) -> Result<Measure, Invalid> {
         let mut closers = [0u8; limits::JSON_DEPTH];
         let mut depth = 0;
         loop {
@@ -60,7 +70,7 @@ impl<'a> Scanner<'a> {
                 first => {
                     let start = self.at;
                     let kind = self.scalar(first)?;
-                    sink.token(kind, start, self.at);
+                    sink.token(kind, false, start, self.at);
                 }
             }
             // Close each container that ends here, and stop before the next value.
@@ -100,7 +110,7 @@ impl<'a> Scanner<'a> {
         }
         let start = self.at;
         let kind = self.string()?;
-        sink.token(kind, start, self.at);
+        sink.token(kind, true, start, self.at);
         let key = &self.text[start..self.at];
         if key.len() > limits::JSON_KEY_LENGTH {
             self.measure.has_long_key |= is_long_key(key);
@@ -130,12 +140,9 @@ impl<'a> Scanner<'a> {
         if self.at == self.text.len() { Ok(()) } else { Err(self.unexpected("more text follows the value")) }
     }
 
-    #[cold]
+    #[inline(always)]
     pub(super) fn unexpected(&self, problem: &str) -> Invalid {
-        match self.at < self.text.len() {
-            true => Invalid::syntax(problem, self.at),
-            false => Invalid::syntax("unexpected end of the text, which may be cut off", self.text.len()),
-        }
+        syntax_error(problem, self.at, self.text.len())
     }
 
     #[inline(always)]
@@ -215,6 +222,7 @@ impl<'a> Scanner<'a> {
         }
     }
 
+    #[inline(always)]
     fn escape(&mut self) -> Result<(), Invalid> {
         self.at += 1;
         match self.byte() {
@@ -248,20 +256,17 @@ pub(super) fn check_utf8(bytes: &[u8]) -> Result<&str, Invalid> {
     })
 }
 
-/// The position of the next quote, backslash or control character, or the end. Tests eight bytes at a time.
+/// The position of the next quote, backslash or control character, or the end. Tests sixteen bytes at a time.
 #[inline(always)]
 fn next_special_byte(text: &[u8], mut at: usize) -> usize {
-    const ONES: u64 = u64::MAX / 255;
     while let Some(chunk) = text.get(at..).and_then(<[u8]>::first_chunk) {
-        let word = u64::from_le_bytes(*chunk);
-        // Subtraction borrows into a byte's top bit when the byte is below the amount. The lowest flag is exact.
-        let below = |word: u64, amount: u8| word.wrapping_sub(ONES * u64::from(amount)) & !word;
-        let equal = |byte: u8| below(word ^ (ONES * u64::from(byte)), 1);
-        let flags = (equal(b'"') | equal(b'\\') | below(word, b' ')) & (ONES << 7);
+        let bytes = u8x16::from_array(*chunk);
+        let equal = |byte: u8| bytes.simd_eq(u8x16::splat(byte));
+        let flags = (equal(b'"') | equal(b'\\') | bytes.min(u8x16::splat(0x1f)).simd_eq(bytes)).to_bitmask();
         if flags != 0 {
-            return at + flags.trailing_zeros() as usize / 8;
+            return at + flags.trailing_zeros() as usize;
         }
-        at += 8;
+        at += 16;
     }
     while text.get(at).is_some_and(|byte| !matches!(byte, b'"' | b'\\' | ..b' ')) {
         at += 1;
@@ -273,6 +278,14 @@ fn next_special_byte(text: &[u8], mut at: usize) -> usize {
 fn is_long_key(quoted: &[u8]) -> bool {
     let literal = String::from_utf8_lossy(&quoted[1..quoted.len() - 1]);
     strings::decode(&literal).encode_utf16().count() > limits::JSON_KEY_LENGTH
+}
+
+#[cold]
+fn syntax_error(problem: &str, at: usize, length: usize) -> Invalid {
+    match at < length {
+        true => Invalid::syntax(problem, at),
+        false => Invalid::syntax("unexpected end of the text, which may be cut off", length),
+    }
 }
 
 #[cold]

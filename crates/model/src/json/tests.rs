@@ -97,3 +97,35 @@ fn typed_errors_name_the_field_and_never_quote_it() {
     let cut = parse::<Input>(br#"{"hunter2":["#).unwrap_err();
     assert_eq!((cut.fault, cut.field.as_str()), (Fault::Syntax, ""));
 }
+
+#[test]
+fn a_tape_gives_the_strings_within_a_value_without_the_keys() {
+    let json = Json::parse(r#"[{"a":"b","c":[1,"d\n",{"e":"f"}],"g":{}},"h"]"#).unwrap();
+    let mut tape = Tape::default();
+    let first = json.read(&mut tape).items().next().unwrap();
+    assert_eq!(first.strings().map(|it| it.source()).collect::<Vec<_>>(), [r#""b""#, r#""d\n""#, r#""f""#]);
+}
+
+#[test]
+fn whole_numbers_read_alike_however_they_are_spelled() {
+    let json = Json::parse(r#"[0,999999999999999999,9223372036854775807,-7,7.0,7e2,7.5,"7"]"#).unwrap();
+    let numbers: Vec<_> = json.read(&mut Tape::default()).items().map(|it| it.as_i64()).collect();
+    let whole = [0, 999_999_999_999_999_999, i64::MAX, -7, 7, 700].map(Some);
+    assert_eq!(numbers, [&whole[..], &[None, None]].concat());
+}
+
+#[test]
+fn the_end_of_a_string_is_found_at_every_place() {
+    for length in 0..50 {
+        let padding = "é".repeat(length / 2) + &"a".repeat(length % 2);
+        assert!(Json::parse(format!(r#"["{padding}\"","{padding}"]"#)).is_ok());
+        assert!(Json::parse(format!("\"{padding}\u{1f}{padding}\"")).is_err());
+    }
+}
+
+#[test]
+fn serde_writes_json_as_it_was_spelled() {
+    let spelled = r#"{"a":1e999,"b":"\ud83d"}"#;
+    assert_eq!(serde_json::to_string(&[Json::parse(spelled).unwrap()]).unwrap(), format!("[{spelled}]"));
+    assert_eq!(serde_json::to_value(Json::parse("[1]").unwrap()).unwrap(), json!([1]));
+}

@@ -1,4 +1,3 @@
-use bytes::Bytes;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize, Serializer};
 
@@ -33,13 +32,8 @@ pub struct Event {
 }
 
 impl Event {
-    /// The same text as serde gives, without reading the payload again.
     pub fn write(&self, text: &mut Vec<u8>) {
-        let blank = Self { data: Json::from_stored(Bytes::from_static(b"0")), ..*self };
-        serde_json::to_writer(&mut *text, &blank).expect("memory takes any text");
-        text.truncate(text.len() - "0}".len());
-        text.extend_from_slice(self.data.as_bytes());
-        text.push(b'}');
+        serde_json::to_writer(text, self).expect("memory takes any text");
     }
 }
 

@@ -33,7 +33,7 @@ impl Recording {
         self.payloads().map(|json| json.as_bytes().len()).sum()
     }
 
-    /// The same text as serde gives, which would read each payload again to check it.
+    /// The same text as serde gives, in a buffer of the right size.
     pub fn to_json(&self) -> Json {
         let head = Json::of(&self.without_events());
         let mut text = Vec::with_capacity(head.as_bytes().len() + self.payload_bytes() + 64 * self.events.len());

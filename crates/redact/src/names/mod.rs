@@ -4,6 +4,7 @@
 
 mod class;
 mod languages;
+mod recent;
 mod vocabulary;
 mod words;
 
@@ -79,11 +80,7 @@ impl Ruleset {
         if let Some(listed) = self.listed_name(name) {
             return listed.map(Class::always);
         }
-        let words = Words::of(name);
-        let class = by_ending(&words, place).or_else(|| (place != Place::Prose).then(|| by_any_word(&words))?);
-        let class = class.or_else(|| vocabulary::unspaced(name))?;
-        let names_message = words.count() > 1 && is_among(vocabulary::MESSAGE_STARTS, words.word(0));
-        self.is_on(class.rule).then(|| if names_message { class.among_messages() } else { class })
+        recent::or_else(name, place, by_vocabulary).filter(|class| self.is_on(class.rule))
     }
 
     /// For a form field's `name` or `id`. Whatever is typed there is masked, so no value is asked for.
@@ -158,6 +155,14 @@ pub(crate) fn holds_messages(key: &str) -> bool {
 
 fn rule_of_field(class: Class) -> Option<Rule> {
     (!matches!(class.when, When::Opaque | When::Random | When::Code)).then_some(class.rule)
+}
+
+fn by_vocabulary(name: &str, place: Place) -> Option<Class> {
+    let words = Words::of(name);
+    let class = by_ending(&words, place).or_else(|| (place != Place::Prose).then(|| by_any_word(&words))?);
+    let class = class.or_else(|| vocabulary::unspaced(name))?;
+    let names_message = words.count() > 1 && is_among(vocabulary::MESSAGE_STARTS, words.word(0));
+    Some(if names_message { class.among_messages() } else { class })
 }
 
 fn by_ending(words: &Words, place: Place) -> Option<Class> {

@@ -117,6 +117,11 @@ impl<'a> Scanner<'a> {
         hit::merge(hits, first);
     }
 
+    /// A scan finds nothing in a shorter text.
+    pub(crate) fn shortest_read(&self) -> usize {
+        if self.rules.own_patterns().is_empty() { echo::SHORTEST } else { 0 }
+    }
+
     /// Notes a secret, so that its echoes are found. False if the policy lets it stay.
     pub(crate) fn learn(&mut self, value: &str, rule: Rule) -> bool {
         self.finder(value, &mut Vec::new()).learn(value, rule)
@@ -161,7 +166,7 @@ impl<'a> Scanner<'a> {
     }
 
     fn any(&mut self, text: &str, syntax: Syntax, hits: &mut Vec<Hit>) {
-        if text.len() < echo::SHORTEST && self.rules.own_patterns().is_empty() {
+        if text.len() < self.shortest_read() {
             return;
         }
         if syntax == Syntax::Any && (self.nested_json(text, hits) || is_binary_data_url(text)) {

@@ -227,3 +227,13 @@ fn whole_numbers_may_be_written_with_a_point() {
         &[],
     );
 }
+
+#[test]
+fn a_text_that_recurs_is_redacted_by_each_of_its_places() {
+    let (word, address) = ("plainword", "ada@post.example");
+    let shown = |id, content| element(id, "p", json!({"class": content}), &[text(id + 1, content)]);
+    let page = [shown(10, word), shown(12, address), shown(14, address), shown(16, word)];
+    let sanitized = sanitize(recording(&[snapshot(&page), log(json!({"password": word})), log(word), log(word)]));
+    // An everyday word is no echo in a class list, and so two are left.
+    assert_eq!([word, address].map(|it| text_of(&sanitized).matches(it).count()), [2, 0]);
+}

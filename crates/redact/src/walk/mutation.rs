@@ -1,10 +1,12 @@
 //! Changes to the page: added nodes, new texts and new attributes.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashMapExt};
 use playhead_model::json::{Kind, Value};
 
 use super::Walk;
 use crate::{page::NodeId, slot::Treatment};
+
+const USUAL_ADD_BYTES: usize = 128;
 
 /// An added node, linked to those added with it.
 struct Added<'v> {
@@ -26,16 +28,18 @@ impl Walk<'_, '_> {
         // rrweb's player adds nodes first, wherever they stand in the event.
         let is_list =
             |value: Value<'_>| value.kind() == Kind::Array && value.items().all(|item| item.kind() == Kind::Object);
-        for (_, adds) in data.entries().filter(|(key, value)| key.is_text("adds") && is_list(*value)) {
-            self.adds(adds);
-        }
+        let mut others = Vec::with_capacity(8);
         for (key, value) in data.entries() {
+            match key.is_text("adds") && is_list(value) {
+                true => self.adds(value),
+                false => others.push((key, value)),
+            }
+        }
+        for (key, value) in others {
             match key.literal().filter(|_| is_list(value)) {
-                Some("adds") => {}
                 Some("texts") => value.items().for_each(|change| self.text_change(change)),
                 Some("attributes") => value.items().for_each(|change| self.attribute_change(change)),
                 Some("removes") => self.strings(value, Treatment::ANY),
-                _ if key.is_text("adds") && is_list(value) => {}
                 _ => self.other(key, value),
             }
         }
@@ -70,12 +74,13 @@ impl Walk<'_, '_> {
     /// so that neighbouring texts can be joined.
     fn adds(&mut self, adds: Value<'_>) {
         let added = self.link_siblings(adds);
-        let mut first_children = HashMap::<Option<i64>, usize>::default();
+        let mut first_children = HashMap::<Option<i64>, usize>::with_capacity(added.len());
         let firsts = || added.iter().enumerate().filter(|(_, it)| it.previous.is_none());
         first_children.extend(firsts().map(|(index, it)| (it.parent, index)));
+        let mut steps = Vec::new();
         for (_, first) in firsts() {
             let Some(index) = first_children.remove(&first.parent) else { continue };
-            let mut steps = vec![Step::Enter(index)];
+            steps.push(Step::Enter(index));
             while let Some(step) = steps.pop() {
                 match step {
                     Step::Leave(node) => self.page.leave(node),
@@ -98,16 +103,17 @@ impl Walk<'_, '_> {
     /// Chains the nodes of each parent. A parent's chain is first met after the parent, unless the event lists
     /// them the other way round.
     fn link_siblings<'v>(&mut self, adds: Value<'v>) -> Vec<Added<'v>> {
-        let mut added: Vec<Added<'v>> = Vec::new();
-        let mut by_id = HashMap::<i64, usize>::default();
-        let mut last_children = HashMap::<Option<i64>, usize>::default();
+        let count = adds.range().len() / USUAL_ADD_BYTES;
+        let mut added: Vec<Added<'v>> = Vec::with_capacity(count);
+        let mut by_id = HashMap::<i64, usize>::with_capacity(count);
+        let mut last_children = HashMap::<Option<i64>, usize>::with_capacity(count);
         for add in adds.items() {
             let (mut node, mut parent, mut next_id) = (None, None, None);
             for (key, value) in add.entries() {
-                match (key.literal().unwrap_or_default(), value.kind()) {
-                    ("node", _) if node.is_none() => node = Some(value),
-                    ("parentId", Kind::Number) => parent = value.as_i64(),
-                    ("nextId", Kind::Number) => next_id = value.as_i64(),
+                match (key.literal_bytes(), value.kind()) {
+                    (b"node", _) if node.is_none() => node = Some(value),
+                    (b"parentId", Kind::Number) => parent = value.as_i64(),
+                    (b"nextId", Kind::Number) => next_id = value.as_i64(),
                     _ => self.other(key, value),
                 }
             }

@@ -107,9 +107,9 @@ impl Walk<'_, '_> {
         let (mut id, mut kind, mut begins_scope) = (None, NodeKind::Block, false);
         let (mut attributes, mut children, mut text) = (None, None, None);
         for (key, value) in serialized.entries() {
-            match (key.literal().unwrap_or_default(), value.kind()) {
-                ("id", Kind::Number) => id = value.as_i64(),
-                ("type", Kind::Number) if kind == NodeKind::Block => {
+            match (key.literal_bytes(), value.kind()) {
+                (b"id", Kind::Number) => id = value.as_i64(),
+                (b"type", Kind::Number) if kind == NodeKind::Block => {
                     begins_scope |= value.as_i64() == Some(0);
                     kind = match value.as_i64() {
                         Some(3 | 4) => NodeKind::Text,
@@ -117,18 +117,18 @@ impl Walk<'_, '_> {
                         _ => kind,
                     };
                 }
-                ("isShadow", Kind::Boolean) => begins_scope |= value.source() == "true",
-                ("isStyle", Kind::Boolean) if value.source() == "true" => kind = NodeKind::StyleText,
-                ("tagName", Kind::String) => {
+                (b"isShadow", Kind::Boolean) => begins_scope |= value.source() == "true",
+                (b"isStyle", Kind::Boolean) if value.source() == "true" => kind = NodeKind::StyleText,
+                (b"tagName", Kind::String) => {
                     let name = value.literal().unwrap_or_default();
                     kind = NodeKind::of_tag(name);
                     if name.len() > 10 {
                         self.slots.add(value, Treatment::NAME, false);
                     }
                 }
-                ("attributes", Kind::Object) if attributes.is_none() => attributes = Some(value),
-                ("childNodes", Kind::Array) if children.is_none() => children = Some(value),
-                ("textContent", Kind::String | Kind::EscapedString) if text.is_none() => text = Some(value),
+                (b"attributes", Kind::Object) if attributes.is_none() => attributes = Some(value),
+                (b"childNodes", Kind::Array) if children.is_none() => children = Some(value),
+                (b"textContent", Kind::String | Kind::EscapedString) if text.is_none() => text = Some(value),
                 _ => self.other(key, value),
             }
         }
@@ -168,11 +168,8 @@ impl Walk<'_, '_> {
 
     /// Every string within the value, whatever its key.
     pub(super) fn strings(&mut self, value: Value<'_>, treatment: Treatment) {
-        match value.kind() {
-            Kind::Object => value.entries().for_each(|(_, member)| self.strings(member, treatment)),
-            Kind::Array => value.items().for_each(|item| self.strings(item, treatment)),
-            Kind::String | Kind::EscapedString => drop(self.slots.add(value, treatment, false)),
-            Kind::Number | Kind::Boolean | Kind::Null => {}
+        for string in value.strings() {
+            self.slots.add(string, treatment, false);
         }
     }
 }
