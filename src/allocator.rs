@@ -16,9 +16,10 @@ unsafe extern "C" {
 }
 
 /// mimalloc keeps freed memory for a second, which under large uploads is hundreds of MiB that no budget counts.
+/// Much less than a tenth of that has uploads spend their time on page faults.
 /// Call it before there are threads. `MIMALLOC_PURGE_DELAY` still wins.
 pub(crate) fn return_freed_memory_soon() {
-    mi_option_set_default(PURGE_DELAY, 10);
+    mi_option_set_default(PURGE_DELAY, 100);
 }
 
 #[cfg(test)]
@@ -29,6 +30,6 @@ mod tests {
     fn the_option_is_the_one_that_mimalloc_sets_to_a_second() {
         assert_eq!(mi_option_get(PURGE_DELAY), 1000);
         return_freed_memory_soon();
-        assert_eq!(mi_option_get(PURGE_DELAY), 10);
+        assert_eq!(mi_option_get(PURGE_DELAY), 100);
     }
 }

@@ -14,9 +14,6 @@ use std::io::ErrorKind;
 
 use clap::Parser;
 
-/// The walk over a recording's JSON recurses once for each level, in each layer of encoding.
-const STACK_BYTES: usize = 64 << 20;
-
 fn main() {
     allocator::return_freed_memory_soon();
     // A panic's message may quote what was being worked on.
@@ -39,7 +36,10 @@ fn main() {
 }
 
 fn run(cli: cli::Cli) -> anyhow::Result<bool> {
-    let runtime = tokio::runtime::Builder::new_multi_thread().thread_stack_size(STACK_BYTES).enable_all().build()?;
+    let runtime = tokio::runtime::Builder::new_multi_thread()
+        .thread_stack_size(playhead_runtime::STACK_BYTES)
+        .enable_all()
+        .build()?;
     let outcome = runtime.block_on(cli.command.run());
     // A call to a back end that is down must not hold up the exit.
     runtime.shutdown_background();

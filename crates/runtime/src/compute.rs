@@ -1,10 +1,37 @@
 use std::{fmt, num::NonZero, sync::LazyLock};
 
-use tokio::sync::Semaphore;
+use tokio::{
+    runtime::{Builder, Runtime},
+    sync::Semaphore,
+};
+
+/// The walk over a recording's JSON recurses once for each level, in each layer of encoding.
+pub const STACK_BYTES: usize = 64 << 20;
 
 /// One more than the cores, so that a short job need not wait for a long one to end.
 static WORKERS: LazyLock<Semaphore> =
     LazyLock::new(|| Semaphore::new(std::thread::available_parallelism().map_or(1, NonZero::get) + 1));
+
+/// Only its blocking threads are used.
+static THREADS: LazyLock<Runtime> = LazyLock::new(|| {
+    let mut builder = Builder::new_current_thread();
+    builder
+        .thread_name("compute")
+        .thread_stack_size(STACK_BYTES)
+        .on_thread_start(give_way)
+        .build()
+        .expect("it opens nothing")
+});
+
+/// Lowers the calling thread's priority, so that a short request is served at once beside its long work.
+pub fn give_way() {
+    // Elsewhere the whole process would be lowered.
+    #[cfg(target_os = "linux")]
+    #[expect(unsafe_code, reason = "the call takes a number, and touches no memory")]
+    unsafe {
+        libc::nice(10);
+    }
+}
 
 /// Holds no message, since a panic's may quote what was being worked on.
 #[derive(Debug)]
@@ -21,14 +48,25 @@ impl std::error::Error for Panicked {}
 /// Runs work that needs the processor for long, away from the threads that serve requests.
 pub async fn compute<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Result<T, Panicked> {
     let turn = WORKERS.acquire().await;
-    let done = tokio::task::spawn_blocking(move || {
+    let done = THREADS.spawn_blocking(move || {
         let _turn = turn;
         work()
     });
-    match done.await {
-        Ok(result) => Ok(result),
-        Err(error) if error.is_panic() => Err(Panicked),
-        // The runtime is stopping. That is no fault of the input, so nothing may be reported about it.
-        Err(_) => std::future::pending().await,
+    done.await.map_err(|_| Panicked)
+}
+
+#[cfg(all(test, target_os = "linux"))]
+mod tests {
+    use super::*;
+
+    fn niceness() -> i32 {
+        let stat = std::fs::read_to_string("/proc/thread-self/stat").unwrap();
+        stat.rsplit_once(')').unwrap().1.split_whitespace().nth(16).unwrap().parse().unwrap()
+    }
+
+    #[tokio::test]
+    async fn long_work_runs_below_its_caller() {
+        let before = niceness();
+        assert_eq!((compute(niceness).await.unwrap(), niceness()), ((before + 10).min(19), before));
     }
 }

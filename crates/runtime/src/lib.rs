@@ -11,7 +11,7 @@ mod turnstiles;
 
 pub use backoff::{Backoff, keep_trying};
 pub use budget::{Budget, Reservation};
-pub use compute::{Panicked, compute};
+pub use compute::{Panicked, STACK_BYTES, compute, give_way};
 pub use exit::exit_now;
 pub use fail_point::{fail_point, has_planted_bug};
 pub use turnstiles::{Party, Turnstiles};

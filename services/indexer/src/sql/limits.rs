@@ -5,7 +5,7 @@ use std::{sync::Arc, time::Duration};
 use futures::{FutureExt, future::BoxFuture};
 use playhead_api::{ApiError, Code, Result};
 use playhead_model::limits::MIB;
-use playhead_runtime::{Party, Turnstiles};
+use playhead_runtime::{Party, Turnstiles, give_way};
 use tokio::{runtime::Runtime, sync::Semaphore, time::timeout};
 use tokio_util::task::AbortOnDropHandle;
 
@@ -31,7 +31,8 @@ pub(crate) struct Runner {
 impl Runner {
     pub(super) fn new(limits: SqlLimits) -> std::io::Result<Self> {
         let mut builder = tokio::runtime::Builder::new_multi_thread();
-        let runtime = builder.thread_name("sql").thread_stack_size(STACK_BYTES).enable_all().build()?;
+        let runtime =
+            builder.thread_name("sql").thread_stack_size(STACK_BYTES).on_thread_start(give_way).enable_all().build()?;
         Ok(Self {
             limits,
             turns: Semaphore::new(limits.queries).into(),
