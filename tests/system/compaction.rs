@@ -4,7 +4,11 @@ use serde_json::{Value, json};
 
 use crate::{harness::*, samples};
 
-on_both_back_ends!(reads_and_an_erasure_go_on_while_files_are_merged, a_stop_in_a_merge_loses_and_repeats_nothing);
+on_both_back_ends!(
+    reads_and_an_erasure_go_on_while_files_are_merged,
+    a_stop_in_a_merge_loses_and_repeats_nothing,
+    large_snapshots_share_their_bytes_and_are_erased_one_by_one
+);
 
 const EVERY_SECOND: (&str, &str) = ("PLAYHEAD_COMPACT_SECONDS", "1");
 const RARELY: (&str, &str) = ("PLAYHEAD_COMPACT_SECONDS", "100000");
@@ -66,6 +70,38 @@ async fn a_stop_in_a_merge_loses_and_repeats_nothing(back_ends: BackEnds) {
     eventually("two live files", async || (live_files(&server).await == 2).then_some(())).await;
     server.restart(&[("PLAYHEAD_CLOCK_AHEAD_SECONDS", "3000")]).await;
     eventually("the end of the others", async || (server.parquet_files().len() == 2).then_some(())).await;
+    assert!(server.answers(&recordings).await == before);
+}
+
+async fn large_snapshots_share_their_bytes_and_are_erased_one_by_one(back_ends: BackEnds) {
+    let (mut server, _) = stored(back_ends, 0).await;
+    let common: String = (0..60_000).map(|_| format!("{} ", rand::random_range(0..9999))).collect();
+    let (markers, mut recordings): (Vec<_>, _) = ((0..6).map(|_| samples::marker()).collect(), Vec::new());
+    for marker in &markers {
+        let events = [samples::page("before"), samples::page(&format!("{marker} {common}")), samples::console("after")];
+        recordings.push(server.upload(&samples::recording(events)).await);
+    }
+    let before = server.answers(&recordings).await;
+    let stored_bytes = |server: &Server, marker: &str| {
+        let files =
+            server.files_holding(marker).into_iter().filter(|file| file.to_string_lossy().contains("snapshots-"));
+        files.map(|file| file.metadata().unwrap().len()).max().unwrap()
+    };
+    let of_one = stored_bytes(&server, &markers[0]);
+
+    server.restart(&[EVERY_SECOND, LATER]).await;
+    eventually("three live files", async || (live_files(&server).await == 3).then_some(())).await;
+    assert!(stored_bytes(&server, &markers[0]) < 2 * of_one);
+    assert!(server.answers(&recordings).await == before);
+    let large = "SELECT count(*) AS n FROM events WHERE type = 'replay' AND length(data) > 100000";
+    assert_eq!(server.sql(large).await, json!([{"n": 6}]));
+
+    // The first in the file is the one whose bytes the others refer to.
+    let first = (0..6).min_by_key(|index| id(&recordings[*index]).to_owned()).unwrap();
+    let erased = recordings.remove(first);
+    let before = server.answers(&recordings).await;
+    server.succeed(&["delete", id(&erased), "--wait"]);
+    assert_eq!(server.places_holding(&markers[first]).await, [""; 0]);
     assert!(server.answers(&recordings).await == before);
 }
 

@@ -134,3 +134,19 @@ async fn version_7_keeps_a_run_and_the_hashes_of_its_artifacts() {
         assert_eq!(server.download(ADMIN_KEY, url).await.0, 200, "{url}");
     }
 }
+
+/// A backup with two recordings whose snapshots share a merged file, made with the clock a century ahead.
+#[tokio::test]
+async fn version_8_keeps_snapshots_in_a_file_of_their_own() {
+    let backup = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/system/formats-v8");
+    let mut server = Server::stopped(BackEnds::Embedded).await;
+    server.succeed(&["restore", backup.to_str().unwrap()]);
+    server.restart(&[]).await;
+    let large = "SELECT recording_id AS id FROM events WHERE length(data) > 32768 ORDER BY id";
+    assert_eq!(server.sql(large).await, json!([{"id": INDEXED}, {"id": PENDING}]));
+    let before = server.read(&json!({"id": PENDING})).await;
+    assert_eq!(before["events"].to_string().matches("A line of the catalogue").count(), 2000);
+
+    server.succeed(&["delete", INDEXED, "--wait"]);
+    assert_eq!(server.read(&json!({"id": PENDING})).await, before);
+}

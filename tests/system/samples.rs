@@ -35,7 +35,7 @@ pub(crate) fn page(text: &str) -> (&'static str, Value) {
     ("replay", json!({"type": 2, "data": {"node": node}, "timestamp": 1_796_119_200_000_u64}))
 }
 
-/// Has rows in both of the lake's tables.
+/// Has rows in a file of replay and in one of diagnostics.
 pub(crate) fn saying(text: &str) -> Value {
     recording([page(text), console(text)])
 }

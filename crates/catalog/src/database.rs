@@ -21,6 +21,7 @@ const MIGRATIONS: &[(&str, &str)] = &[
     ("cluster", include_str!("../migrations/0005_cluster.sql")),
     ("viewer", include_str!("../migrations/0006_viewer.sql")),
     ("runs", include_str!("../migrations/0007_runs.sql")),
+    ("snapshots", include_str!("../migrations/0008_snapshots.sql")),
 ];
 
 const CONNECTION_WAIT: Duration = Duration::from_secs(10);

@@ -31,6 +31,8 @@ named_enum! {
     pub enum LakeTable {
         Diagnostics = "diagnostics",
         Replay = "replay",
+        /// The large full snapshots. Those of one site are nearly alike, which only large pages can make use of.
+        Snapshots = "replay-snapshots",
     }
 }
 
@@ -55,6 +57,8 @@ pub struct FileIntent {
 pub struct Written {
     pub id: FileId,
     pub bytes: u64,
+    /// What its pages decompress to.
+    pub plain_bytes: u64,
     /// Its events lie between these times.
     pub span: (Timestamp, Timestamp),
 }
@@ -184,12 +188,14 @@ pub(crate) fn range(row: &Row) -> Result<Range<usize>> {
 /// False if the file was condemned.
 pub(crate) async fn make_live(connection: &mut AnyConnection, file: &Written) -> Result<bool> {
     let update = sql!(
-        "UPDATE files SET state = 'live', bytes = $2, first_at = $3, last_at = $4, expires_at = NULL
+        "UPDATE files SET state = 'live', bytes = $2, first_at = $3, last_at = $4, plain_bytes = $5,
+            expires_at = NULL
          WHERE id = $1 AND state = 'writing'",
         file.id,
         file.bytes,
         file.span.0,
-        file.span.1
+        file.span.1,
+        file.plain_bytes
     );
     Ok(update.execute(connection).await? == 1)
 }

@@ -4,7 +4,7 @@ use playhead_model::{Attempt, FileId, Timestamp, Topic};
 use sqlx::AnyConnection;
 
 use crate::{
-    Catalog, FILE_GRACE, FileIntent, Result, StoredFile, Written, files,
+    Catalog, FILE_GRACE, FileIntent, LakeTable, Result, StoredFile, Written, files,
     statement::{Row, in_ids, sql},
 };
 
@@ -12,6 +12,7 @@ use crate::{
 #[derive(Clone, Debug)]
 pub struct SmallFile {
     pub file: StoredFile,
+    pub plain_bytes: u64,
     pub recordings: usize,
     pub created_at: Timestamp,
 }
@@ -29,17 +30,26 @@ impl Catalog {
         with_rows(&mut *self.db.snapshot().await?, &chosen).await
     }
 
-    /// Of this schema version, and below both sizes.
-    pub async fn small_files(&self, version: u32, bytes: u64, recordings: usize) -> Result<Vec<SmallFile>> {
+    /// Of this schema version, and below each size that applies.
+    pub async fn small_files(
+        &self,
+        version: u32,
+        bytes: u64,
+        recordings: usize,
+        plain_bytes_of_snapshots: u64,
+    ) -> Result<Vec<SmallFile>> {
         let query = sql!(
-            "SELECT * FROM files WHERE state = 'live' AND schema_version = $1 AND bytes < $2 AND recording_count < $3",
+            "SELECT * FROM files WHERE state = 'live' AND schema_version = $1 AND bytes < $2 AND recording_count < $3
+                AND (lake_table <> $4 OR plain_bytes < $5)",
             version,
             bytes,
-            recordings
+            recordings,
+            LakeTable::Snapshots,
+            plain_bytes_of_snapshots
         );
         let read = |row: &Row| {
             let (recordings, created_at) = (row.get("recording_count")?, row.get("created_at")?);
-            Ok(SmallFile { file: StoredFile::read(row)?, recordings, created_at })
+            Ok(SmallFile { file: StoredFile::read(row)?, plain_bytes: row.get("plain_bytes")?, recordings, created_at })
         };
         query.all(self.db.reader(), read).await
     }

@@ -20,6 +20,7 @@ use crate::{
 pub struct Snapshot {
     tx: Transaction,
     now: Timestamp,
+    hidden: Option<Vec<(FileId, RecordingId)>>,
 }
 
 /// What a scan needs at most.
@@ -50,13 +51,14 @@ impl Narrowing {
 
 impl Catalog {
     pub async fn snapshot(&self) -> Result<Snapshot> {
-        Ok(Snapshot { tx: self.db.snapshot().await?, now: self.clock.now() })
+        Ok(Snapshot { tx: self.db.snapshot().await?, now: self.clock.now(), hidden: None })
     }
 }
 
 impl Snapshot {
     /// With recordings named, the work does not grow with the number of files.
-    pub async fn files(&mut self, to: &Narrowing, table: LakeTable) -> Result<Vec<ScannedFile>> {
+    pub async fn files(&mut self, to: &Narrowing, tables: &[LakeTable]) -> Result<Vec<ScannedFile>> {
+        let tables: String = tables.iter().map(|table| format!("'{table}', ")).collect();
         let permitted = in_projects("f.project_id", &to.projects);
         let columns = format!("{FILE_COLUMNS}, f.row_count AS file_rows, f.recording_count");
         // CROSS JOIN keeps SQLite from going through the project's files.
@@ -69,9 +71,8 @@ impl Snapshot {
             None => format!("{columns} FROM files f WHERE"),
         };
         let query = sql!(
-            "SELECT {source} {permitted} AND f.state = 'live' AND f.lake_table = $1
-             AND (f.first_at IS NULL OR f.last_at >= $2 AND f.first_at <= $3)",
-            table,
+            "SELECT {source} {permitted} AND f.state = 'live' AND f.lake_table IN ({tables}'')
+             AND (f.first_at IS NULL OR f.last_at >= $1 AND f.first_at <= $2)",
             to.time.start(),
             to.time.end()
         );
@@ -91,8 +92,12 @@ impl Snapshot {
             }
             Ok(true)
         };
-        query.uncached().each(&mut *self.tx, add).await?;
-        for (file, recording) in self.hidden().await? {
+        let query = if to.recordings.is_some() { query.uncached() } else { query };
+        query.each(&mut *self.tx, add).await?;
+        if self.hidden.is_none() {
+            self.hidden = Some(self.read_hidden().await?);
+        }
+        for &(file, recording) in self.hidden.iter().flatten() {
             found.entry(file).and_modify(|scanned| scanned.hidden.push(recording));
         }
         found.values_mut().flat_map(|it| &mut it.wanted).for_each(|rows| rows.sort_by_key(|range| range.start));
@@ -139,7 +144,7 @@ impl Snapshot {
     }
 
     /// Stale rows and those past their period. The sweeps keep both few.
-    async fn hidden(&mut self) -> Result<Vec<(FileId, RecordingId)>> {
+    async fn read_hidden(&mut self) -> Result<Vec<(FileId, RecordingId)>> {
         let due = Item::Recording.all_due("$1");
         let query = sql!(
             "SELECT file_id, recording_id FROM (SELECT file_id, recording_id FROM file_rows WHERE stale = 1

@@ -2,15 +2,17 @@
 
 use std::{collections::BTreeMap, time::Duration};
 
-use playhead_catalog::SmallFile;
+use playhead_catalog::{LakeTable, SmallFile};
 use playhead_model::{Timestamp, limits::MIB};
 use playhead_runtime::Budget;
 
-use crate::{Lake, Result, schema, write::folder_of};
+use crate::{Lake, Result, encode::Packing, schema, write::folder_of};
 
 /// An erasure rewrites each file that holds its recording, so files stay moderate. Half of either size is not small.
 const FILE_BYTES: u64 = 16 * MIB as u64;
 const FILE_RECORDINGS: usize = 2000;
+/// Snapshots shrink a hundredfold, so their files are bounded by what they decompress to.
+const SNAPSHOT_BYTES: u64 = 4 * FILE_BYTES;
 const MOST_INPUTS: usize = 32;
 const FEWEST_INPUTS: usize = 8;
 /// Each merge makes a row's file this many times larger.
@@ -26,7 +28,10 @@ impl Lake {
         let quiet_since = self.catalog.clock().now().before(QUIET);
         let mut files_before = usize::MAX;
         loop {
-            let mut small = self.catalog.small_files(schema::VERSION, FILE_BYTES / 2, FILE_RECORDINGS / 2).await?;
+            let mut small = self
+                .catalog
+                .small_files(schema::VERSION, FILE_BYTES / 2, FILE_RECORDINGS / 2, SNAPSHOT_BYTES / 2)
+                .await?;
             small.retain(|it| !self.unreadable.contains_key(&it.file.id));
             let merges = plan(&small, quiet_since);
             // Under steady uploads the rest waits, and makes larger merges.
@@ -35,7 +40,7 @@ impl Lake {
             }
             files_before = small.len();
             for files in merges {
-                let _memory = memory.reserve((COPIES * bytes_of(&files)) as usize).await;
+                let _memory = memory.reserve(memory_for(&files)).await;
                 self.merge_readable(&files).await?;
             }
         }
@@ -69,7 +74,7 @@ fn plan(small: &[SmallFile], quiet_since: Timestamp) -> Vec<Vec<&SmallFile>> {
     for mut files in groups.into_values() {
         let is_quiet = files.iter().all(|it| it.created_at <= quiet_since);
         // Files of like size stay in the order of their times, which keeps each merged file's span short.
-        files.sort_by_key(|it| (it.file.bytes.max(1).ilog(GROWTH * GROWTH), it.file.id));
+        files.sort_by_key(|it| (size(it).max(1).ilog(GROWTH * GROWTH), it.file.id));
         let mut rest = &files[..];
         while !rest.is_empty() {
             let mut runs = (2..=rest.len().min(MOST_INPUTS)).rev().map(|length| &rest[..length]);
@@ -82,7 +87,7 @@ fn plan(small: &[SmallFile], quiet_since: Timestamp) -> Vec<Vec<&SmallFile>> {
 }
 
 fn is_worth_merging(run: &[&SmallFile]) -> bool {
-    let largest = run.iter().map(|it| it.file.bytes).max().unwrap_or_default();
+    let largest = run.iter().map(|it| size(it)).max().unwrap_or_default();
     !is_below(run, 2) || run.len() >= FEWEST_INPUTS && largest * GROWTH <= bytes_of(run)
 }
 
@@ -93,19 +98,33 @@ fn is_below(run: &[&SmallFile], part: usize) -> bool {
 }
 
 fn bytes_of(files: &[&SmallFile]) -> u64 {
-    files.iter().map(|it| it.file.bytes).sum()
+    files.iter().map(|it| size(it)).sum()
+}
+
+/// On the scale of [`FILE_BYTES`].
+fn size(small: &SmallFile) -> u64 {
+    match small.file.table {
+        LakeTable::Snapshots => small.file.bytes.max(small.plain_bytes / (SNAPSHOT_BYTES / FILE_BYTES)),
+        LakeTable::Diagnostics | LakeTable::Replay => small.file.bytes,
+    }
+}
+
+/// Each input has a page open.
+fn memory_for(files: &[&SmallFile]) -> usize {
+    let page = |it: &SmallFile| Packing::Tight.page_bytes(it.file.table).min(it.plain_bytes as usize);
+    files.iter().map(|it| (COPIES * it.file.bytes) as usize + page(it)).sum()
 }
 
 #[cfg(test)]
 mod tests {
-    use playhead_catalog::{LakeTable, StoredFile};
+    use playhead_catalog::StoredFile;
 
     use super::*;
     use crate::write::new_file;
 
     fn file(folder: &str, bytes: u64) -> SmallFile {
         let file = StoredFile { bytes, ..new_file(folder, LakeTable::Replay, schema::VERSION) };
-        SmallFile { file, recordings: 0, created_at: Timestamp(1) }
+        SmallFile { file, plain_bytes: 20 * bytes, recordings: 0, created_at: Timestamp(1) }
     }
 
     #[test]
@@ -124,6 +143,16 @@ mod tests {
             most = most.max(small.len());
         }
         assert!(most <= 40 && rewritten <= 5 * uploaded, "{most} files, {rewritten} of {uploaded}");
+    }
+
+    #[test]
+    fn files_of_snapshots_are_merged_up_to_what_they_decompress_to() {
+        let snapshots = |_| {
+            let file = StoredFile { bytes: 50_000, ..new_file("a", LakeTable::Snapshots, schema::VERSION) };
+            SmallFile { file, plain_bytes: 20 * MIB as u64, recordings: 0, created_at: Timestamp(1) }
+        };
+        let small: Vec<_> = (0..6).map(snapshots).collect();
+        assert_eq!(plan(&small, Timestamp(0)).iter().map(Vec::len).collect::<Vec<_>>(), [3, 3]);
     }
 
     #[test]

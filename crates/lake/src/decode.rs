@@ -1,6 +1,10 @@
 //! Reads chosen rows and columns of one file, and fetches only the pages that hold them.
 
-use std::{ops::Range, sync::Arc};
+use std::{
+    ops::Range,
+    panic::{AssertUnwindSafe, catch_unwind},
+    sync::Arc,
+};
 
 use arrow::array::RecordBatch;
 use bytes::Bytes;
@@ -15,13 +19,19 @@ use parquet::{
     errors::ParquetError,
     file::metadata::{PageIndexPolicy, ParquetMetaDataPushDecoder},
 };
-use playhead_catalog::StoredFile;
-use playhead_model::{FileId, limits::MIB};
+use playhead_catalog::{LakeTable, StoredFile};
+use playhead_model::{
+    FileId,
+    limits::{KIB, MIB},
+};
+use playhead_runtime::Panicked;
 
 use crate::{Error, Lake, Result, schema};
 
 /// Usually holds the footer and the page index, so that one request gets both.
 const TAIL_BYTES: u64 = 32 * 1024;
+/// So little is decoded in about the time that handing it to another thread takes.
+const INLINE_BYTES: usize = 64 * KIB;
 
 /// Files never change, so an entry is never stale.
 pub(crate) type Footers = moka::sync::Cache<FileId, ArrowReaderMetadata>;
@@ -50,6 +60,7 @@ impl Lake {
         columns: &[&str],
         rows: Vec<Range<usize>>,
     ) -> Result<Vec<RecordBatch>> {
+        let has_large_pages = file.table == LakeTable::Snapshots && columns.contains(&schema::DATA);
         let footer = self.footer(file).await?;
         let chosen = selection(rows, rows_in(&footer))?;
         let projection = ProjectionMask::columns(footer.parquet_schema(), columns.iter().copied());
@@ -59,17 +70,22 @@ impl Lake {
             .with_row_selection_policy(RowSelectionPolicy::Selectors)
             .with_batch_size(8192)
             .build()?;
-        let mut batches = Vec::new();
+        let (mut batches, mut fetched) = (Vec::new(), 0);
         loop {
             match decoder.try_next_reader()? {
                 DecodeResult::NeedsData(ranges) => {
                     let pages = self.fetch(file, &ranges).await?;
+                    fetched += pages.iter().map(Bytes::len).sum::<usize>();
                     decoder.push_ranges(ranges, pages)?;
+                }
+                DecodeResult::Data(reader) if fetched <= INLINE_BYTES && !has_large_pages => {
+                    let decoded = catch_unwind(AssertUnwindSafe(|| reader.collect::<Result<Vec<_>, _>>()));
+                    batches.extend(decoded.map_err(|_| Panicked)?.map_err(ParquetError::from)?);
                 }
                 // Not through the compute pool: a read must not queue behind the pipeline's work.
                 DecodeResult::Data(reader) => {
                     let decoded = tokio::task::spawn_blocking(|| reader.collect::<Result<Vec<_>, _>>()).await;
-                    batches.extend(decoded.map_err(|_| playhead_runtime::Panicked)?.map_err(ParquetError::from)?);
+                    batches.extend(decoded.map_err(|_| Panicked)?.map_err(ParquetError::from)?);
                 }
                 DecodeResult::Finished => return Ok(batches),
             }

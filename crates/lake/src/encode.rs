@@ -14,22 +14,52 @@ use parquet::{
         properties::{EnabledStatistics, WriterProperties},
     },
 };
-use playhead_catalog::{StoredFile, Written};
-use playhead_model::{FileId, Timestamp, limits::KIB};
+use playhead_catalog::{LakeTable, StoredFile, Written};
+use playhead_model::{
+    FileId, Timestamp,
+    limits::{KIB, MIB},
+};
 
 use crate::schema;
 
-/// A windowed read decompresses whole pages, and larger ones compress better.
-const PAGE_BYTES: usize = 256 * KIB;
+const DICTIONARY_BYTES: usize = 256 * KIB;
 /// So that reading one recording of a merged file costs about what it does of a small one.
 const PAGE_ROWS: usize = 4096;
 const GROUP_ROWS: usize = 64 * 1024;
-/// The page size is checked after this many rows.
+/// Threads share a scan by row groups, and these rows are large.
+const REPLAY_GROUP_ROWS: usize = 16 * 1024;
+/// The page size is checked after this many rows, or after each snapshot.
 const ROWS_PER_SIZE_CHECK: usize = 32;
-const ZSTD_LEVEL: i32 = 3;
 /// Statistics of other columns would prune little, and would copy content into footers and their caches.
 const WITH_STATISTICS: [&str; 7] =
     ["project_id", "recording_id", schema::SEQ, schema::AT_MS, schema::TS, schema::TYPE, "status"];
+
+#[derive(Clone, Copy)]
+pub(crate) enum Packing {
+    /// For a new batch, which readers wait for and which will soon be merged.
+    Quick,
+    /// For a rewrite, whose file stays.
+    Tight,
+}
+
+impl Packing {
+    /// A read decompresses whole pages, and what repeats is stored once in each.
+    pub(crate) fn page_bytes(self, table: LakeTable) -> usize {
+        match (self, table) {
+            (Self::Tight, LakeTable::Snapshots) => 8 * MIB,
+            (Self::Tight, _) => 512 * KIB,
+            (Self::Quick, _) => 256 * KIB,
+        }
+    }
+
+    fn zstd_level(self) -> i32 {
+        match self {
+            Self::Quick => 1,
+            // The lowest whose window is 4 MiB. Higher ones gain little for their time.
+            Self::Tight => 9,
+        }
+    }
+}
 
 pub(crate) struct Encoder {
     id: FileId,
@@ -38,9 +68,10 @@ pub(crate) struct Encoder {
 }
 
 impl Encoder {
-    pub(crate) fn new(file: &StoredFile) -> Result<Self, ParquetError> {
+    pub(crate) fn new(file: &StoredFile, packing: Packing) -> Result<Self, ParquetError> {
         // Without Arrow's own metadata, other tools read the text columns as plain strings.
-        let options = ArrowWriterOptions::new().with_properties(properties(file)?).with_skip_arrow_metadata(true);
+        let options =
+            ArrowWriterOptions::new().with_properties(properties(file, packing)?).with_skip_arrow_metadata(true);
         let writer =
             ArrowWriter::try_new_with_options(Vec::new(), schema::of(file.table, file.schema_version), options)?;
         Ok(Self { id: file.id, writer, micros: (i64::MAX, i64::MIN) })
@@ -52,23 +83,25 @@ impl Encoder {
         self.writer.write(batch)
     }
 
-    pub(crate) fn finish(self) -> Result<(Bytes, Written), ParquetError> {
+    pub(crate) fn finish(mut self) -> Result<(Bytes, Written), ParquetError> {
+        self.writer.flush()?;
+        let plain_bytes = self.writer.flushed_row_groups().iter().map(|group| group.total_byte_size() as u64).sum();
         let bytes = Bytes::from(self.writer.into_inner()?);
         let span = (Timestamp(self.micros.0.div_euclid(1000)), Timestamp(self.micros.1.div_euclid(1000) + 1));
-        let written = Written { id: self.id, bytes: bytes.len() as u64, span };
+        let written = Written { id: self.id, bytes: bytes.len() as u64, plain_bytes, span };
         Ok((bytes, written))
     }
 }
 
-fn properties(file: &StoredFile) -> Result<WriterProperties, ParquetError> {
+fn properties(file: &StoredFile, packing: Packing) -> Result<WriterProperties, ParquetError> {
     let version = KeyValue::new(schema::VERSION_KEY.into(), file.schema_version.to_string());
     let mut builder = WriterProperties::builder()
-        .set_compression(Compression::ZSTD(ZstdLevel::try_new(ZSTD_LEVEL)?))
-        .set_data_page_size_limit(PAGE_BYTES)
-        .set_dictionary_page_size_limit(PAGE_BYTES)
+        .set_compression(Compression::ZSTD(ZstdLevel::try_new(packing.zstd_level())?))
+        .set_data_page_size_limit(packing.page_bytes(file.table))
+        .set_dictionary_page_size_limit(DICTIONARY_BYTES)
         .set_data_page_row_count_limit(PAGE_ROWS)
-        .set_max_row_group_row_count(Some(GROUP_ROWS))
-        .set_write_batch_size(ROWS_PER_SIZE_CHECK)
+        .set_max_row_group_row_count(Some(if file.table == LakeTable::Replay { REPLAY_GROUP_ROWS } else { GROUP_ROWS }))
+        .set_write_batch_size(if file.table == LakeTable::Snapshots { 1 } else { ROWS_PER_SIZE_CHECK })
         .set_statistics_enabled(EnabledStatistics::None)
         .set_key_value_metadata(Some(vec![version]));
     for column in WITH_STATISTICS {

@@ -29,6 +29,9 @@ pub use prepared::Prepared;
 pub use read::Page;
 pub use rebuild::Rebuild;
 pub use search::Search;
+use tokio::sync::Semaphore;
+
+const SNAPSHOT_READS: usize = 4;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -77,6 +80,8 @@ pub struct Lake {
     timelines: read::Timelines,
     /// Files that compaction leaves out for a time.
     unreadable: moka::sync::Cache<FileId, ()>,
+    /// Bounds the memory that pages of snapshots take, which no request's size tells of.
+    reading_snapshots: Arc<Semaphore>,
     /// Two sweeps at once would do the same rewrites.
     sweeping: Arc<tokio::sync::Mutex<()>>,
 }
@@ -93,7 +98,17 @@ impl Lake {
         }
         let unreadable = moka::sync::Cache::builder().time_to_live(Duration::from_secs(3600)).build();
         let (footers, timelines) = (decode::footers(), read::timelines());
-        Ok(Self { store, mark: mark.into(), catalog, footers, timelines, unreadable, sweeping: Arc::default() })
+        let reading_snapshots = Semaphore::new(SNAPSHOT_READS).into();
+        Ok(Self {
+            store,
+            mark: mark.into(),
+            catalog,
+            footers,
+            timelines,
+            unreadable,
+            reading_snapshots,
+            sweeping: Arc::default(),
+        })
     }
 
     /// Succeeds if the store answers, and is still the catalog's.

@@ -14,7 +14,7 @@ use playhead_runtime::{compute, fail_point};
 use crate::{
     Error, Lake, Result,
     decode::{rows_in, selection},
-    encode::Encoder,
+    encode::{Encoder, Packing},
     write::{folder_of, laid_out, new_file},
 };
 
@@ -51,7 +51,7 @@ impl Lake {
             parts.iter().try_for_each(|(_, count, input)| inputs[*input].copy(*count, encoder))
         };
         let write_and_swap = async {
-            let written = self.put(&new.file, copy).await?;
+            let written = self.put(&new.file, Packing::Tight, copy).await?;
             fail_point("sweep.file-written");
             Ok(self.catalog.swap_files(old, Some(&written)).await?)
         };

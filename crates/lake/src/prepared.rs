@@ -7,18 +7,23 @@ use arrow::array::{
 };
 use playhead_catalog::{Details, IndexedRecording, LakeTable};
 use playhead_formats::{facts, run};
-use playhead_model::{Attempt, Event, EventType, Invalid, Recording, Report, Timestamp, json::Tape};
+use playhead_model::{Attempt, Event, EventType, Invalid, Recording, Report, Timestamp, json::Tape, limits::KIB};
 use playhead_redact::Sanitized;
 
 use crate::{derived, schema};
 
 const USER_AGENT_LENGTH: usize = 1000;
+/// A smaller one is not worth the large page that each read of it would decompress.
+const LARGE_SNAPSHOT_BYTES: usize = 32 * KIB;
+const SNAPSHOT_MARK: &[u8] = br#""data":{"node":"#;
+const SNAPSHOT_HEAD_BYTES: usize = 128;
 
 /// A recording that is ready to go into a batch.
 pub struct Prepared {
     pub(crate) indexed: IndexedRecording,
     diagnostics: RecordBatch,
     replay: RecordBatch,
+    snapshots: RecordBatch,
 }
 
 impl Prepared {
@@ -30,6 +35,7 @@ impl Prepared {
     pub(crate) fn of_stored(attempt: Attempt, recording: &Recording, report: &Report) -> Result<Self, Invalid> {
         let start = recording.outline.start()?;
         let (replay, others): (Vec<_>, Vec<_>) = recording.events.iter().partition(|it| it.kind == EventType::Replay);
+        let (snapshots, replay): (Vec<_>, Vec<_>) = replay.into_iter().partition(|it| is_large_snapshot(it));
         let mut diagnostics = columns(&attempt, start, &others);
         diagnostics.extend(derived::arrays(&facts::of(recording)));
         let batch = |table, columns| {
@@ -49,6 +55,7 @@ impl Prepared {
             indexed,
             diagnostics: batch(LakeTable::Diagnostics, diagnostics),
             replay: batch(LakeTable::Replay, columns(&attempt, start, &replay)),
+            snapshots: batch(LakeTable::Snapshots, columns(&attempt, start, &snapshots)),
         })
     }
 
@@ -64,8 +71,16 @@ impl Prepared {
         match table {
             LakeTable::Diagnostics => &self.diagnostics,
             LakeTable::Replay => &self.replay,
+            LakeTable::Snapshots => &self.snapshots,
         }
     }
+}
+
+/// It goes by how recorders spell the start, which saves reading it. One that is missed only compresses less.
+fn is_large_snapshot(event: &Event) -> bool {
+    let text = event.data.as_bytes();
+    text.len() >= LARGE_SNAPSHOT_BYTES
+        && text[..SNAPSHOT_HEAD_BYTES].windows(SNAPSHOT_MARK.len()).any(|it| it == SNAPSHOT_MARK)
 }
 
 fn columns(attempt: &Attempt, start: Timestamp, events: &[&Event]) -> Vec<ArrayRef> {
@@ -75,6 +90,9 @@ fn columns(attempt: &Attempt, start: Timestamp, events: &[&Event]) -> Vec<ArrayR
         Arc::new(column.finish())
     };
     let micros = events.iter().map(|event| start.0 * 1000 + (event.at_ms * 1000.0).round() as i64);
+    let bytes: usize = events.iter().map(|event| event.data.as_bytes().len()).sum();
+    let mut payloads = StringViewBuilder::with_capacity(events.len()).with_fixed_block_size(bytes.max(1) as u32);
+    events.iter().for_each(|event| payloads.append_value(event.data.as_str()));
     vec![
         repeated(attempt.project.to_string()),
         repeated(attempt.recording.to_string()),
@@ -82,6 +100,6 @@ fn columns(attempt: &Attempt, start: Timestamp, events: &[&Event]) -> Vec<ArrayR
         Arc::new(Float64Array::from_iter_values(events.iter().map(|event| event.at_ms))),
         Arc::new(TimestampMicrosecondArray::from_iter_values(micros).with_timezone(schema::UTC)),
         Arc::new(StringViewArray::from_iter_values(events.iter().map(|event| event.kind.as_str()))),
-        Arc::new(StringViewArray::from_iter_values(events.iter().map(|event| event.data.as_str()))),
+        Arc::new(payloads.finish()),
     ]
 }

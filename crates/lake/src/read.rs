@@ -10,8 +10,8 @@ use arrow::{
 };
 use bytes::Bytes;
 use futures::future::try_join_all;
-use playhead_catalog::{FileRows, RecordingRow, StoredFile};
-use playhead_model::{Event, EventType, FileId, Json, Projects, Recording, RecordingId, Report, Window, limits::MIB};
+use playhead_catalog::{FileRows, LakeTable, RecordingRow, StoredFile};
+use playhead_model::{AttemptId, Event, EventType, Json, Projects, Recording, Report, Window, limits::MIB};
 
 use crate::{Error, Lake, Result, schema};
 
@@ -25,7 +25,7 @@ pub struct Page {
 
 /// An event less its payload, and where that is.
 #[derive(Clone, Copy)]
-pub(crate) struct Entry {
+struct Entry {
     seq: u32,
     at_ms: f64,
     kind: EventType,
@@ -33,22 +33,34 @@ pub(crate) struct Entry {
     row: u32,
 }
 
-/// The key names the files, so an entry is never stale.
-pub(crate) type Timelines = moka::sync::Cache<(RecordingId, Vec<FileId>), Arc<[Entry]>>;
+pub(crate) struct Timeline {
+    parts: Vec<FileRows>,
+    entries: Vec<Entry>,
+}
+
+/// An attempt's events never change, so an entry is right for as long as its files can be read.
+pub(crate) type Timelines = moka::sync::Cache<AttemptId, Arc<Timeline>>;
 
 pub(crate) fn timelines() -> Timelines {
     Timelines::builder()
         .max_capacity(64 * MIB as u64)
-        .weigher(|_, entries| 256 + size_of_val(&**entries) as u32)
+        .weigher(|_, timeline| 1024 + size_of_val(&*timeline.entries) as u32)
         .build()
 }
 
 impl Lake {
     /// The events at places `page` of the window, for an indexed recording.
     pub async fn events(&self, row: &RecordingRow, window: Window, page: Range<usize>) -> Result<Page> {
+        if let Some(known) = self.timelines.get(&row.attempt_id) {
+            match self.page(&known, window, page.clone()).await {
+                // The catalog may know of better files.
+                Err(error) if !error.is_outage() => {}
+                outcome => return outcome,
+            }
+        }
         self.following_swaps(row, |row| {
             let page = page.clone();
-            async move { self.page(&row, window, page).await }
+            async move { self.page(&*self.timeline(&row).await?, window, page).await }
         })
         .await
     }
@@ -57,7 +69,7 @@ impl Lake {
         // The details come first: if the rows are still there afterwards, both are of one attempt.
         self.following_swaps(row, |row| async move {
             let details = self.catalog.details(row.id).await?;
-            let events = self.page(&row, Window::default(), 0..usize::MAX).await?.events;
+            let events = self.page(&*self.timeline(&row).await?, Window::default(), 0..usize::MAX).await?.events;
             Ok((
                 Recording { id: row.id, outline: row.outline, environment: details.environment, events },
                 details.report,
@@ -81,12 +93,10 @@ impl Lake {
         outcome
     }
 
-    async fn page(&self, recording: &RecordingRow, window: Window, page: Range<usize>) -> Result<Page> {
-        let parts = self.catalog.rows_of(recording).await?;
-        let timeline = self.timeline(recording, &parts).await?;
-        let start = timeline.partition_point(|entry| window.from_ms.is_some_and(|from| entry.at_ms < from));
-        let end = timeline.partition_point(|entry| window.to_ms.is_none_or(|to| entry.at_ms <= to));
-        let in_time = &timeline[start..end.max(start)];
+    async fn page(&self, Timeline { parts, entries }: &Timeline, window: Window, page: Range<usize>) -> Result<Page> {
+        let start = entries.partition_point(|entry| window.from_ms.is_some_and(|from| entry.at_ms < from));
+        let end = entries.partition_point(|entry| window.to_ms.is_none_or(|to| entry.at_ms <= to));
+        let in_time = &entries[start..end.max(start)];
         let (chosen, total): (Vec<_>, _) = match window.kind {
             None => (in_time.iter().skip(page.start).take(page.len()).collect(), in_time.len()),
             Some(kind) => {
@@ -108,15 +118,22 @@ impl Lake {
         Ok(Page { events: events.collect::<Result<_>>()?, total })
     }
 
-    async fn timeline(&self, recording: &RecordingRow, parts: &[FileRows]) -> Result<Arc<[Entry]>> {
-        let key = (recording.id, parts.iter().map(|part| part.file.id).collect());
-        if let Some(timeline) = self.timelines.get(&key) {
+    async fn timeline(&self, recording: &RecordingRow) -> Result<Arc<Timeline>> {
+        let parts = self.catalog.rows_of(recording).await?;
+        if let Some(timeline) = self.timelines.get(&recording.attempt_id).filter(|it| it.parts == parts) {
             return Ok(timeline);
         }
+        let reads = parts.iter().map(|FileRows { file, rows }| {
+            let columns: &[_] = match file.table {
+                LakeTable::Diagnostics => &[schema::SEQ, schema::AT_MS, schema::TYPE],
+                LakeTable::Replay | LakeTable::Snapshots => &[schema::SEQ, schema::AT_MS],
+            };
+            self.decode(file, columns, vec![rows.clone()])
+        });
         let mut entries = Vec::with_capacity(recording.event_count as usize);
-        for (FileRows { file, rows }, part) in parts.iter().zip(0..) {
+        for ((FileRows { rows, .. }, batches), part) in parts.iter().zip(try_join_all(reads).await?).zip(0..) {
             let mut next_row = rows.start as u32;
-            for batch in self.decode(file, &[schema::SEQ, schema::AT_MS, schema::TYPE], vec![rows.clone()]).await? {
+            for batch in batches {
                 add_entries(&mut entries, &batch, part, next_row)?;
                 next_row += batch.num_rows() as u32;
             }
@@ -125,8 +142,8 @@ impl Lake {
         if !entries.iter().map(|entry| entry.seq).eq(0..recording.event_count) {
             return Err(Error::RowsMissing);
         }
-        let timeline: Arc<[Entry]> = entries.into();
-        self.timelines.insert(key, timeline.clone());
+        let timeline = Arc::new(Timeline { parts, entries });
+        self.timelines.insert(recording.attempt_id, timeline.clone());
         Ok(timeline)
     }
 
@@ -135,6 +152,10 @@ impl Lake {
         if rows.is_empty() {
             return Ok(Vec::new());
         }
+        let _turn = match file.table {
+            LakeTable::Snapshots => self.reading_snapshots.acquire().await.ok(),
+            LakeTable::Diagnostics | LakeTable::Replay => None,
+        };
         let runs = rows.chunk_by(|row, next| row + 1 == *next).map(|run| run[0]..run[0] + run.len());
         let batches = self.decode(file, &[schema::DATA], runs.collect()).await?;
         let texts = batches.iter().flat_map(|batch| batch.column(0).as_string_view().iter().flatten());
@@ -145,9 +166,10 @@ impl Lake {
 fn add_entries(entries: &mut Vec<Entry>, batch: &RecordBatch, part: u8, first_row: u32) -> Result<()> {
     let seqs = batch.column(0).as_primitive::<Int64Type>().values();
     let times = batch.column(1).as_primitive::<Float64Type>().values();
-    let kinds = batch.column(2).as_string_view();
+    let kinds = batch.column_by_name(schema::TYPE).map(|kinds| kinds.as_string_view());
     for (index, (seq, at_ms)) in seqs.iter().zip(times).enumerate() {
-        let kind = kinds.value(index).parse().map_err(|_| Error::RowsMissing)?;
+        let kind =
+            kinds.map_or(Ok(EventType::Replay), |kinds| kinds.value(index).parse()).map_err(|_| Error::RowsMissing)?;
         entries.push(Entry { seq: *seq as u32, at_ms: *at_ms, kind, part, row: first_row + index as u32 });
     }
     Ok(())

@@ -15,7 +15,7 @@ pub(crate) const SEQ: &str = "seq";
 pub(crate) const AT_MS: &str = "at_ms";
 pub(crate) const TS: &str = "ts";
 pub(crate) const TYPE: &str = "type";
-pub(crate) const DATA: &str = "data";
+pub const DATA: &str = "data";
 
 pub const UTC: &str = "UTC";
 

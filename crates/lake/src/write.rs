@@ -7,7 +7,11 @@ use playhead_catalog::{FileIntent, LakeTable, RebuiltFrom, StoredFile, Written};
 use playhead_model::{Attempt, FileId, ProjectId};
 use playhead_runtime::{compute, fail_point};
 
-use crate::{Lake, Prepared, Result, encode::Encoder, schema};
+use crate::{
+    Lake, Prepared, Result,
+    encode::{Encoder, Packing},
+    schema,
+};
 
 impl Lake {
     /// Indexes distinct recordings of one project, all or none. False if one of them no longer waits for it.
@@ -53,7 +57,7 @@ impl Lake {
     ) -> Result<bool> {
         let writes = intents.iter().map(|FileIntent { file, .. }| {
             let rows: Vec<_> = batch.iter().map(|prepared| prepared.rows(file.table).clone()).collect();
-            self.put(file, move |encoder| Ok(rows.iter().try_for_each(|rows| encoder.write(rows))?))
+            self.put(file, Packing::Quick, move |encoder| Ok(rows.iter().try_for_each(|rows| encoder.write(rows))?))
         });
         // Each write runs to its end, so that none is still under way when its file is abandoned.
         let files = join_all(writes).await.into_iter().collect::<Result<Vec<_>>>()?;
@@ -68,9 +72,10 @@ impl Lake {
     pub(crate) async fn put(
         &self,
         file: &StoredFile,
+        packing: Packing,
         fill: impl FnOnce(&mut Encoder) -> Result<()> + Send + 'static,
     ) -> Result<Written> {
-        let mut encoder = Encoder::new(file)?;
+        let mut encoder = Encoder::new(file, packing)?;
         let (bytes, written) = compute(move || fill(&mut encoder).and_then(|()| Ok(encoder.finish()?))).await??;
         self.store.put(&file.path, bytes).await?;
         Ok(written)

@@ -121,7 +121,7 @@ impl Fixture {
 
     pub(super) async fn scanned(&self) -> Vec<ScannedFile> {
         let mut snapshot = self.catalog.snapshot().await.unwrap();
-        snapshot.files(&Narrowing::to(Projects::All), LakeTable::Replay).await.unwrap()
+        snapshot.files(&Narrowing::to(Projects::All), &[LakeTable::Replay]).await.unwrap()
     }
 
     pub(super) fn sqlite_files_hold(&self, text: &str) -> bool {

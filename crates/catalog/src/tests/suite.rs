@@ -267,7 +267,7 @@ pub(super) async fn a_retired_file_stays_for_its_readers_but_not_past_an_erasure
 }
 
 fn written(id: FileId) -> Written {
-    Written { id, bytes: 10, span: (Timestamp(0), Timestamp(0)) }
+    Written { id, bytes: 10, plain_bytes: 10, span: (Timestamp(0), Timestamp(0)) }
 }
 
 pub(super) async fn a_rejected_upload_keeps_its_key_for_a_time(fixture: Fixture) {

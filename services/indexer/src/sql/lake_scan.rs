@@ -7,7 +7,7 @@ use arrow::datatypes::SchemaRef;
 use async_trait::async_trait;
 use datafusion::{
     catalog::{Session, TableProvider},
-    common::{DFSchema, ScalarValue},
+    common::{DFSchema, ScalarValue, tree_node::TreeNodeRecursion},
     datasource::{
         TableType,
         listing::PartitionedFile,
@@ -19,7 +19,7 @@ use datafusion::{
     },
     error::Result,
     execution::object_store::ObjectStoreUrl,
-    logical_expr::{Expr, TableProviderFilterPushDown, col, lit},
+    logical_expr::{Expr, LogicalPlan, TableProviderFilterPushDown, col, lit},
     physical_plan::{ExecutionPlan, filter::FilterExecBuilder, union::UnionExec},
 };
 use playhead_api::{ApiError, Code};
@@ -33,6 +33,9 @@ use super::{errors::passing, narrowing, scope::Scope};
 const TAIL_BYTES: usize = 64 * KIB;
 /// What a plan holds for each of its files.
 const BYTES_PER_FILE: usize = KIB;
+/// Payloads can be large, so batches are smaller than usual. Snapshots can have megabytes each.
+pub(super) const BATCH_ROWS: usize = 2048;
+pub(super) const SNAPSHOT_BATCH_ROWS: usize = 32;
 
 #[derive(Debug)]
 pub(super) struct LakeScan {
@@ -43,6 +46,18 @@ pub(super) struct LakeScan {
 
 pub(super) fn lake_url() -> Result<ObjectStoreUrl> {
     ObjectStoreUrl::parse("playhead://lake")
+}
+
+/// Whether snapshots may flow through the plan, whose operators would otherwise gather thousands in one batch.
+pub(super) fn may_read_snapshots(plan: &LogicalPlan) -> Result<bool> {
+    let visited = plan.apply_with_subqueries(|node| {
+        let reads = matches!(node, LogicalPlan::TableScan(scan)
+            if scan.source.schema() == *schema::EVENTS
+                && scan.projected_schema.has_column_with_unqualified_name(schema::DATA)
+                && narrowing::may_read(LakeTable::Snapshots, &scan.filters));
+        Ok(if reads { TreeNodeRecursion::Stop } else { TreeNodeRecursion::Continue })
+    })?;
+    Ok(visited == TreeNodeRecursion::Stop)
 }
 
 #[async_trait]
@@ -69,10 +84,13 @@ impl TableProvider for LakeScan {
         let columns = projection.cloned().unwrap_or_else(|| (0..self.schema().fields().len()).collect());
         let (whole, partly): (Vec<_>, Vec<_>) =
             self.files(filters).await?.into_iter().partition(|it| it.hidden.is_empty());
+        let (snapshots, others): (Vec<_>, Vec<_>) =
+            whole.into_iter().partition(|it| it.file.table == LakeTable::Snapshots);
+        let groups = [others].into_iter().chain((!snapshots.is_empty()).then_some(snapshots));
         // A file with hidden rows is scanned by itself, since the same recording may count in another.
         let filtered = partly.into_iter().map(|file| self.without_hidden(state, file, &columns));
         UnionExec::try_new(
-            [self.parquet(state, whole, columns.clone())].into_iter().chain(filtered).collect::<Result<_>>()?,
+            groups.map(|files| self.parquet(state, files, columns.clone())).chain(filtered).collect::<Result<_>>()?,
         )
     }
 }
@@ -81,12 +99,8 @@ impl LakeScan {
     async fn files(&self, filters: &[Expr]) -> Result<Vec<ScannedFile>> {
         let narrowed = narrowing::narrow(&self.scope.narrowing, filters, "ts");
         let tables = if self.is_typed { &[LakeTable::Diagnostics] } else { LakeTable::ALL };
-        let mut files = Vec::new();
-        for table in tables {
-            if narrowing::may_read(*table, filters) {
-                files.extend(self.scope.snapshot().await?.files(&narrowed, *table).await.map_err(passing)?);
-            }
-        }
+        let tables: Vec<_> = tables.iter().copied().filter(|table| narrowing::may_read(*table, filters)).collect();
+        let files = self.scope.snapshot().await?.files(&narrowed, &tables).await.map_err(passing)?;
         files.iter().try_for_each(|it| schema::check_version(&it.file)).map_err(passing)?;
         let outdated = files.iter().filter(|it| self.is_typed && it.file.schema_version < schema::VERSION).count();
         if outdated > 0 {
@@ -106,6 +120,8 @@ impl LakeScan {
         files: Vec<ScannedFile>,
         columns: Vec<usize>,
     ) -> Result<Arc<dyn ExecutionPlan>> {
+        let has_snapshots = files.iter().any(|it| it.file.table == LakeTable::Snapshots);
+        let has_payloads = columns.contains(&self.schema().index_of(schema::DATA)?);
         let listed = |ScannedFile { file, row_count, wanted, .. }| {
             let listed = PartitionedFile::new(file.path, file.bytes);
             let Some(rows) = wanted else { return Ok(listed) };
@@ -124,6 +140,7 @@ impl LakeScan {
             .with_metadata_size_hint(TAIL_BYTES);
         let scan = FileScanConfigBuilder::new(lake_url()?, Arc::new(source))
             .with_file_groups(groups)
+            .with_batch_size(Some(if has_snapshots && has_payloads { SNAPSHOT_BATCH_ROWS } else { BATCH_ROWS }))
             .with_projection_indices(Some(columns))?;
         Ok(DataSourceExec::from_data_source(scan.build()))
     }

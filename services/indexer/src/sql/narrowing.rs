@@ -33,9 +33,9 @@ pub(super) fn narrow(base: &Narrowing, filters: &[Expr], time_column: &str) -> N
 pub(super) fn may_read(table: LakeTable, filters: &[Expr]) -> bool {
     let replay = EventType::Replay.as_str();
     filters.iter().all(|filter| match (table, values(filter, "type")) {
-        (LakeTable::Replay, Some(kinds)) => kinds.contains(replay),
+        (LakeTable::Replay | LakeTable::Snapshots, Some(kinds)) => kinds.contains(replay),
         (LakeTable::Diagnostics, Some(kinds)) => kinds.iter().any(|kind| *kind != replay),
-        (LakeTable::Replay, None) => {
+        (LakeTable::Replay | LakeTable::Snapshots, None) => {
             !matches!(filter, Expr::BinaryExpr(BinaryExpr { left, op: Operator::NotEq, right })
             if is_text_column(left, "type") && text(right) == Some(replay))
         }

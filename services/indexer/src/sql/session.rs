@@ -31,8 +31,6 @@ use playhead_catalog::{Catalog, Narrowing};
 use super::{cluster::Cluster, errors, functions, lake_scan, scope::Scope, statement, tables};
 
 const PLANS: usize = 4;
-/// Payloads can be megabytes each, so batches are smaller than usual.
-const BATCH_ROWS: usize = 2048;
 
 pub(crate) struct Session {
     pub(super) template: Arc<SessionState>,
@@ -57,7 +55,7 @@ pub(super) fn template(lake: Arc<dyn ObjectStore>, memory_bytes: usize) -> Resul
     environment.register_object_store(lake_scan::lake_url()?.as_ref(), lake);
     let config = SessionConfig::new()
         .with_default_catalog_and_schema(SQL_CATALOG, SQL_SCHEMA)
-        .with_batch_size(BATCH_ROWS)
+        .with_batch_size(lake_scan::BATCH_ROWS)
         .set_bool("datafusion.sql_parser.collect_spans", true);
     let mut state =
         SessionStateBuilder::new().with_config(config).with_runtime_env(environment).with_default_features().build();
@@ -103,8 +101,8 @@ impl Session {
 
     fn begin(&self) -> Result<(SessionState, Arc<Scope>), DataFusionError> {
         let scope = Scope::new(self.catalog.clone(), self.narrowing.clone(), &self.template);
-        let builder = SessionStateBuilder::new_from_existing(SessionState::clone(&self.template));
-        let mut state = builder.with_catalog_list(tables::catalogs(&scope)?).build();
+        let mut state = SessionState::clone(&self.template);
+        state.register_catalog_list(tables::catalogs(&scope)?);
         // `now()` reads this.
         state.mark_start_execution();
         Ok((state, scope))
@@ -113,9 +111,12 @@ impl Session {
     async fn execute(&self, statement: &Statement) -> Result<Rows> {
         let query = statement.query.clone();
         let explain = move |error| errors::of_query(error, &query);
-        let (state, scope) = self.begin().map_err(&explain)?;
+        let (mut state, scope) = self.begin().map_err(&explain)?;
         let bound = bind(logical_plan(&state, &statement.query).await?, statement)?;
         let plan = state.optimize(&bound).map_err(&explain)?;
+        if lake_scan::may_read_snapshots(&plan).map_err(&explain)? {
+            *state.config_mut() = state.config().clone().with_batch_size(lake_scan::SNAPSHOT_BATCH_ROWS);
+        }
         let physical = state.query_planner().create_physical_plan(&plan, &state).await.map_err(&explain)?;
         let is_explained = matches!(plan, LogicalPlan::Explain(_) | LogicalPlan::Analyze(_));
         let scanned_bytes = scope.scanned_bytes().await;
