@@ -56,6 +56,8 @@ pub(super) fn template(lake: Arc<dyn ObjectStore>, memory_bytes: usize) -> Resul
     let config = SessionConfig::new()
         .with_default_catalog_and_schema(SQL_CATALOG, SQL_SCHEMA)
         .with_batch_size(lake_scan::BATCH_ROWS)
+        // It would parse the JSON of rows that the filter then drops.
+        .set_bool("datafusion.optimizer.enable_leaf_expression_pushdown", false)
         .set_bool("datafusion.sql_parser.collect_spans", true);
     let mut state =
         SessionStateBuilder::new().with_config(config).with_runtime_env(environment).with_default_features().build();
