@@ -1,6 +1,8 @@
 """Checks that the systems gave the same answers, since the speed of a wrong one means nothing."""
 
+import math
 from collections import Counter
+from itertools import zip_longest
 
 from end_to_end import BenchmarkError
 from end_to_end.results import SeenEvent
@@ -8,6 +10,9 @@ from end_to_end.results import SeenEvent
 from .playhead_run import Run
 from .results import Load, Reads, Windows
 from .workload import Workload
+
+# DataFusion interpolates a percentile with a weight of six decimals.
+RELATIVE_ERROR = 1e-5
 
 
 def check_nothing_is_lost(work: Workload, system: str, load: Load) -> None:
@@ -22,8 +27,9 @@ def check_same_reads(work: Workload, ours: Reads, peer: str, theirs: Reads) -> N
         if one != other:
             raise BenchmarkError(f"{peer} gives other events for {window}")
     for name, answer in ours.answers.items():
-        if answer.rows != theirs.answers[name].rows:
-            raise BenchmarkError(f"{name}: Playhead gives {answer.rows}, and {peer} {theirs.answers[name].rows}")
+        for row, their_row in zip_longest(answer.rows, theirs.answers[name].rows, fillvalue=()):
+            if len(row) != len(their_row) or not all(map(_is_same_value, row, their_row)):
+                raise BenchmarkError(f"{name}: Playhead gives the row {row}, and {peer} {their_row}")
 
 
 def check_same_but_for_redactions(work: Workload, playhead: Run, unredacted: Windows) -> None:
@@ -35,6 +41,12 @@ def check_same_but_for_redactions(work: Workload, playhead: Run, unredacted: Win
     for (recording_id, channel), events in Counter((recording, kind) for recording, kind, _ in changed).items():
         if events > (reported := playhead.redaction_counts.get((recording_id, channel), 0)):
             raise BenchmarkError(f"{events} {channel} events of {recording_id} differ, with {reported} redactions")
+
+
+def _is_same_value(one: object, other: object) -> bool:
+    if isinstance(one, float) and isinstance(other, float):
+        return math.isclose(one, other, rel_tol=RELATIVE_ERROR)
+    return one == other
 
 
 def _without_data(events: list[SeenEvent]) -> list[tuple[int, float, str]]:

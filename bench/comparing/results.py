@@ -57,7 +57,7 @@ def ask_all(queries: dict[str, str], ask: Ask) -> dict[str, Answer]:
     """Each query runs once untimed."""
     answers = {}
     for name, query in queries.items():
-        rows = [tuple(round(it, 4) if isinstance(it, float) else it for it in row) for row in ask(query)[1]]
+        rows = [tuple(row) for row in ask(query)[1]]
         answers[name] = Answer(median(ask(query)[0] for _ in range(QUERY_ROUNDS)), rows)
     return answers
 
