@@ -1,4 +1,4 @@
-//! The readers of Recording, rrweb and HAR files, and all that is done with what they read.
+//! The readers of Recording, rrweb, HAR and trace files, and all that is done with what they read.
 #![no_main]
 
 use playhead_formats::{
@@ -16,7 +16,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     playhead_fuzz::sanitize(&recording);
     to_har(&recording).unwrap();
     match file.format {
-        Format::Recording => {}
+        Format::Recording | Format::Trace => {}
         Format::Rrweb(layout) => assert!(!rrweb::write(&recording, layout).is_empty()),
         Format::Har => {
             if let Ok(har) = file.to_json() {
