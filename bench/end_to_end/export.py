@@ -1,16 +1,14 @@
 """Copies a table out of Playhead, for a peer to load."""
 
-import os
 import subprocess
 from pathlib import Path
 
 from . import BenchmarkError
-from .server import Server
+from .server import Server, environment_with
 
 
 def export_table(binary: Path, server: Server, table: str, file: Path) -> None:
-    inherited = {name: value for name, value in os.environ.items() if not name.startswith("PLAYHEAD_")}
-    environment = {**inherited, "PLAYHEAD_URL": f"http://{server.address}", "PLAYHEAD_KEY": server.key}
+    environment = environment_with({"PLAYHEAD_URL": f"http://{server.address}", "PLAYHEAD_KEY": server.key})
     command = [str(binary), "sql", f"SELECT * FROM {table}", "--out", str(file)]
     export = subprocess.run(command, env=environment, capture_output=True, text=True, check=False)
     if export.returncode != 0:

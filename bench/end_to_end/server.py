@@ -22,13 +22,18 @@ class Server:
     data: Path
 
 
+def environment_with(settings: dict[str, str]) -> dict[str, str]:
+    """Playhead gets no settings but these."""
+    inherited = {name: value for name, value in os.environ.items() if not name.startswith("PLAYHEAD_")}
+    return inherited | settings
+
+
 @contextmanager
 def serve(binary: Path, settings: dict[str, str], folder: Path) -> Iterator[Server]:
     data, log, key = folder / "data", folder / "server.log", secrets.token_hex(16)
     # An earlier server on this folder may have left its address there.
     (data / "server.lock").unlink(missing_ok=True)
-    inherited = {name: value for name, value in os.environ.items() if not name.startswith("PLAYHEAD_")}
-    environment = {**inherited, **settings, "PLAYHEAD_ADMIN_KEY": key}
+    environment = environment_with({**settings, "PLAYHEAD_ADMIN_KEY": key})
     with log.open("wb") as output:
         command = [str(binary), "serve", "--data", str(data), "--listen", "127.0.0.1:0"]
         process = subprocess.Popen(command, env=environment, stdout=output, stderr=output)

@@ -1,6 +1,9 @@
 //! What each version of the formats stored still opens. Never write a `formats-v*` folder again: add one beside it.
 
-use std::{fs, path::Path};
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
 
 use serde_json::{Value, json};
 
@@ -9,10 +12,21 @@ use crate::{archives, bundles, harness::*};
 const INDEXED: &str = "5d3f0c1e-8a47-4b6a-9c52-7e1d2f6a90b4";
 const PENDING: &str = "6e4a1d2f-8a47-4b6a-9c52-7e1d2f6a90b4";
 
+fn stored_at(folder: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/system").join(folder)
+}
+
+async fn restored(backup: &str) -> Server {
+    let mut server = Server::stopped(BackEnds::Embedded).await;
+    server.succeed(&["restore", stored_at(backup).to_str().unwrap()]);
+    server.restart(&[]).await;
+    server
+}
+
 /// It holds a policy and two copies of a recording: one indexed, one still in the raw topic.
 #[tokio::test]
 async fn version_1_opens_whole() {
-    let fixture = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/system/formats-v1");
+    let fixture = stored_at("formats-v1");
     let mut server = Server::stopped(BackEnds::Embedded).await;
     copy_folder(&fixture.join("data"), &server.data());
     server.restart(&[]).await;
@@ -32,7 +46,7 @@ async fn version_1_opens_whole() {
 #[tokio::test]
 async fn parquet_files_of_version_1_get_their_typed_columns() {
     let mut server = Server::stopped(BackEnds::Embedded).await;
-    copy_folder(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/system/formats-v1/data"), &server.data());
+    copy_folder(&stored_at("formats-v1/data"), &server.data());
     // So that the lake is the only copy.
     fs::remove_file(server.data().join("log.sqlite")).unwrap();
     server.restart(&[("PLAYHEAD_ROLE", "review")]).await;
@@ -50,7 +64,7 @@ async fn parquet_files_of_version_1_get_their_typed_columns() {
 /// It holds periods, an erasure, and a held thread with one of everything. A second archive there is not yet sanitized.
 #[tokio::test]
 async fn version_2_opens_whole() {
-    let fixture = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/system/formats-v2");
+    let fixture = stored_at("formats-v2");
     let mut server = Server::stopped(BackEnds::Embedded).await;
     copy_folder(&fixture.join("data"), &server.data());
     server.restart(&[]).await;
@@ -86,10 +100,7 @@ async fn version_2_opens_whole() {
 /// A backup after a rotation, with quotas and three copies of a recording: indexed, pending and erased.
 #[tokio::test]
 async fn version_5_is_restored_whole() {
-    let backup = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/system/formats-v5");
-    let mut server = Server::stopped(BackEnds::Embedded).await;
-    server.succeed(&["restore", backup.to_str().unwrap()]);
-    server.restart(&[]).await;
+    let server = restored("formats-v5").await;
     let (indexed, pending) = (server.read(&json!({"id": INDEXED})).await, server.read(&json!({"id": PENDING})).await);
     assert!(indexed["events"].as_array().unwrap().len() == 15 && indexed["events"] == pending["events"]);
     let typed = "SELECT recording_id AS id, error_group, url_template, status
@@ -105,11 +116,9 @@ async fn version_5_is_restored_whole() {
 /// A backup with a sign-in and a share link, made with the clock a century ahead so that both still work.
 #[tokio::test]
 async fn version_6_keeps_sign_ins_and_share_links() {
-    let fixture = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/system/formats-v6");
+    let fixture = stored_at("formats-v6");
     let held: Value = serde_json::from_slice(&fs::read(fixture.join("held.json")).unwrap()).unwrap();
-    let mut server = Server::stopped(BackEnds::Embedded).await;
-    server.succeed(&["restore", fixture.join("backup").to_str().unwrap()]);
-    server.restart(&[]).await;
+    let server = restored("formats-v6/backup").await;
     let session = server.to(reqwest::Method::GET, "/api/session").header("cookie", held["cookie"].as_str().unwrap());
     assert_eq!(answer(session).await.1["data"]["key"]["name"], "support desk");
     let (_, thread) = server.post(held["token"].as_str().unwrap(), "threads.get", &held).await;
@@ -121,10 +130,7 @@ async fn version_6_keeps_sign_ins_and_share_links() {
 /// A backup with one run, made with the clock a century ahead so that it does not expire.
 #[tokio::test]
 async fn version_7_keeps_a_run_and_the_hashes_of_its_artifacts() {
-    let backup = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/system/formats-v7");
-    let mut server = Server::stopped(BackEnds::Embedded).await;
-    server.succeed(&["restore", backup.to_str().unwrap()]);
-    server.restart(&[]).await;
+    let server = restored("formats-v7").await;
     let row = server.sql("SELECT recording_id, outcome, run_ms FROM runs").await[0].take();
     assert_eq!([&row["outcome"], &row["run_ms"]], [&json!("failed"), &json!(700.0)]);
     let detail = server.call("runs.get", &json!({"runId": row["recording_id"]})).await;
@@ -138,10 +144,7 @@ async fn version_7_keeps_a_run_and_the_hashes_of_its_artifacts() {
 /// A backup with two recordings whose snapshots share a merged file, made with the clock a century ahead.
 #[tokio::test]
 async fn version_8_keeps_snapshots_in_a_file_of_their_own() {
-    let backup = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/system/formats-v8");
-    let mut server = Server::stopped(BackEnds::Embedded).await;
-    server.succeed(&["restore", backup.to_str().unwrap()]);
-    server.restart(&[]).await;
+    let server = restored("formats-v8").await;
     let large = "SELECT recording_id AS id FROM events WHERE length(data) > 32768 ORDER BY id";
     assert_eq!(server.sql(large).await, json!([{"id": INDEXED}, {"id": PENDING}]));
     let before = server.read(&json!({"id": PENDING})).await;
