@@ -1,35 +1,50 @@
 //! The memory allocator.
 
-use std::ffi::{c_int, c_long};
+use std::time::Duration;
 
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
-/// `mi_option_purge_delay`, which the bindings leave out.
-const PURGE_DELAY: c_int = 15;
+const LOOK_INTERVAL: Duration = Duration::from_millis(100);
 
-#[expect(unsafe_code, reason = "they take plain numbers, and mimalloc checks the option's range")]
+#[expect(unsafe_code, reason = "it takes a flag, and may be called on any thread")]
 unsafe extern "C" {
-    safe fn mi_option_set_default(option: c_int, value: c_long);
-    #[cfg(test)]
-    safe fn mi_option_get(option: c_int) -> c_long;
+    safe fn mi_collect(force: bool);
 }
 
-/// mimalloc keeps freed memory for a second, which under large uploads is hundreds of MiB that no budget counts.
-/// Much less than a tenth of that has uploads spend their time on page faults.
-/// Call it before there are threads. `MIMALLOC_PURGE_DELAY` still wins.
-pub(crate) fn return_freed_memory_soon() {
-    mi_option_set_default(PURGE_DELAY, 100);
+/// mimalloc keeps freed memory for a second, which spares uploads and queries many page faults. Under large uploads
+/// that is hundreds of MiB that no budget counts, so past `resident_bytes` it is returned sooner.
+pub(crate) fn return_freed_memory_above(resident_bytes: usize) -> std::io::Result<()> {
+    let watch = move || {
+        loop {
+            std::thread::sleep(LOOK_INTERVAL);
+            if own_resident_bytes().is_none_or(|bytes| bytes > resident_bytes) {
+                mi_collect(true);
+            }
+        }
+    };
+    std::thread::Builder::new().name("allocator".into()).spawn(watch).map(drop)
 }
 
-#[cfg(test)]
+/// Without the pages of the program's file. Only Linux tells.
+fn own_resident_bytes() -> Option<usize> {
+    let status = std::fs::read_to_string("/proc/self/status").ok()?;
+    let kibibytes = status.lines().find_map(|line| line.strip_prefix("RssAnon:"))?.trim().strip_suffix(" kB")?;
+    Some(kibibytes.parse::<usize>().ok()? << 10)
+}
+
+#[cfg(all(test, target_os = "linux"))]
 mod tests {
     use super::*;
 
     #[test]
-    fn the_option_is_the_one_that_mimalloc_sets_to_a_second() {
-        assert_eq!(mi_option_get(PURGE_DELAY), 1000);
-        return_freed_memory_soon();
-        assert_eq!(mi_option_get(PURGE_DELAY), 100);
+    fn collecting_returns_freed_memory_to_the_system() {
+        const BLOCK: usize = 8 << 20;
+        let blocks = std::hint::black_box(vec![vec![1_u8; BLOCK]; 16]);
+        let held = own_resident_bytes().unwrap();
+        assert!(held >= 16 * BLOCK, "{held}");
+        drop(blocks);
+        mi_collect(true);
+        assert!(own_resident_bytes().unwrap() < held - 8 * BLOCK);
     }
 }

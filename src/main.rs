@@ -15,7 +15,6 @@ use std::io::ErrorKind;
 use clap::Parser;
 
 fn main() {
-    allocator::return_freed_memory_soon();
     // A panic's message may quote what was being worked on.
     std::panic::set_hook(Box::new(|panic| {
         let place = panic.location().map_or_else(|| "an unknown place".into(), ToString::to_string);

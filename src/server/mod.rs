@@ -45,6 +45,8 @@ use tokio_util::sync::CancellationToken;
 const REQUESTS_DRAIN: Duration = Duration::from_secs(15);
 const PIPELINE_DRAIN: Duration = Duration::from_secs(7);
 const LAST_STEP: Duration = Duration::from_secs(3);
+/// Sixteenths of the memory, below which what is freed may stay with the process for a moment.
+const SPARE_MEMORY_SHARE: usize = 6;
 
 pub(crate) struct Started {
     pub(crate) url: String,
@@ -65,6 +67,7 @@ pub(crate) async fn serve(options: Options, when_started: impl AsyncFnOnce(Start
 async fn run(settings: Settings, when_started: impl AsyncFnOnce(Started) -> Result<()>) -> Result<()> {
     let certificate = Certificate::of(&settings)?;
     let signalled = on_signal()?;
+    crate::allocator::return_freed_memory_above(settings.memory_share(SPARE_MEMORY_SHARE))?;
     let folder = DataFolder::hold(&settings.data).await?;
     let listener = listen(settings.listen.as_deref().unwrap_or(DEFAULT_LISTEN)).await?;
     let url = local_url(if certificate.is_some() { "https" } else { "http" }, listener.local_addr()?);
