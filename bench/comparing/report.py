@@ -103,6 +103,8 @@ def _queries(table: Table, names: list[str]) -> Iterator[str]:
     yield from map(row, names)
     mean = _of_each(lambda reads: 1000 * geometric_mean(answer.seconds for answer in reads.answers.values()))
     yield table.ratio("geometric mean, ms", *mean)
+    first = _of_each(lambda reads: 1000 * geometric_mean(answer.first_seconds for answer in reads.answers.values()))
+    yield table.ratio("the same of each query's first run, ms", *first)
 
 
 def _store(table: Table, work: Workload, zstd_bytes: int) -> Iterator[str]:

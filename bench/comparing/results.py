@@ -36,6 +36,7 @@ class Windows:
 
 @dataclass(frozen=True)
 class Answer:
+    first_seconds: float
     seconds: float
     rows: Rows
 
@@ -54,11 +55,12 @@ def read_windows(work: Workload, read: ReadWindow) -> Windows:
 
 
 def ask_all(queries: dict[str, str], ask: Ask) -> dict[str, Answer]:
-    """Each query runs once untimed."""
+    """A query's first run, which fills caches, is timed by itself."""
     answers = {}
     for name, query in queries.items():
-        rows = [tuple(row) for row in ask(query)[1]]
-        answers[name] = Answer(median(ask(query)[0] for _ in range(QUERY_ROUNDS)), rows)
+        first_seconds, rows = ask(query)
+        seconds = median(ask(query)[0] for _ in range(QUERY_ROUNDS))
+        answers[name] = Answer(first_seconds, seconds, [tuple(row) for row in rows])
     return answers
 
 
