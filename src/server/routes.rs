@@ -22,6 +22,8 @@ use super::{
 /// Sixteenths of the memory. The two stages have the other half.
 const REQUEST_SHARE: usize = 4;
 const SQL_SHARE: usize = 4;
+/// Like the other caches, it comes on top.
+const SQL_CACHE_SHARE: usize = 1;
 
 pub(super) fn router(settings: &Settings, back_ends: &BackEnds, draining: CancellationToken) -> Result<Router> {
     let BackEnds { catalog, log, lake, vault, eraser, .. } = back_ends.clone();
@@ -34,8 +36,12 @@ pub(super) fn router(settings: &Settings, back_ends: &BackEnds, draining: Cancel
         files.register(&mut registry);
     }
     let time = Duration::from_secs(settings.sql_seconds.into());
-    let limits =
-        SqlLimits { memory_bytes: settings.memory_share(SQL_SHARE), time, queries: settings.sql_queries.into() };
+    let limits = SqlLimits {
+        memory_bytes: settings.memory_share(SQL_SHARE),
+        cache_bytes: settings.memory_share(SQL_CACHE_SHARE),
+        time,
+        queries: settings.sql_queries.into(),
+    };
     Sql::new(catalog.clone(), &lake, limits, settings.cluster()?)?.register(&mut registry);
     Reindexer { catalog: catalog.clone(), log, lake: lake.clone() }.register(&mut registry);
     Review { catalog: catalog.clone() }.register(&mut registry);

@@ -25,9 +25,13 @@ fn no_package_but_the_binary_depends_on_a_service() {
 #[test]
 fn each_back_end_library_has_its_own_users() {
     let all = [dependencies("crates"), dependencies("services")].concat();
-    for (library, wanted) in
-        [("datafusion", &["indexer"][..]), ("rdkafka", &["log"]), ("parquet", &["lake"]), ("sqlx", &["catalog", "log"])]
-    {
+    for (library, wanted) in [
+        ("datafusion", &["indexer"][..]),
+        ("rdkafka", &["log"]),
+        ("parquet", &["lake"]),
+        ("sqlx", &["catalog"]),
+        ("rusqlite", &["sqlite"]),
+    ] {
         let mut users: Vec<_> =
             all.iter().filter(|(_, uses)| uses.iter().any(|name| name == library)).map(|(name, _)| name).collect();
         users.sort();

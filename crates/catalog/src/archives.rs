@@ -7,11 +7,11 @@ use playhead_model::{
     diagnostics::{ArchiveStatus, Manifest},
     limits,
 };
-use sqlx::AnyConnection;
 
 use crate::{
     Blob, BlobOwner, Catalog, Digest, Idempotency, REJECTED_KEY_LIFE, Refusal, Result, ThreadWrite,
     blobs::{self, DEAD},
+    connection::Connection,
     items::Item,
     statement::{Row, sql},
 };
@@ -86,7 +86,7 @@ impl Catalog {
         let is_new = insert.execute(&mut *tx).await? == 1;
         match crate::erasure::project_of_erased(&mut tx, Item::Archive, &new.id.to_string()).await? {
             Some(project) if project == thread.project_id => Err(Refusal::Erased("archive").into()),
-            None if is_new => Ok(tx.commit().await?),
+            None if is_new => tx.commit().await,
             _ => Err(Refusal::Conflict("an archive with this id exists").into()),
         }
     }
@@ -127,7 +127,7 @@ impl Catalog {
             return Err(Invalid::too_large("the archive", limits::ARCHIVE_BYTES).into());
         }
         blobs::make_live(&mut tx, blob).await?;
-        Ok(tx.commit().await?)
+        tx.commit().await
     }
 
     /// By file and sequence.
@@ -142,7 +142,7 @@ impl Catalog {
 
     /// Whether an identical request has finalized it. An archive that is closed otherwise is refused.
     pub async fn was_finalized(&self, archive: &ArchiveRow, idempotency: &Idempotency) -> Result<bool> {
-        let earlier = idempotency.earlier::<EvidenceId>(&mut *self.db.reader().acquire().await?).await?;
+        let earlier = idempotency.earlier::<EvidenceId>(&mut self.db.reader().acquire().await?).await?;
         if earlier.is_some() { Ok(true) } else { check_open(archive.status).map(|()| false) }
     }
 
@@ -166,7 +166,7 @@ impl Catalog {
         .execute(&mut *tx)
         .await?;
         blobs::make_live(&mut tx, manifest).await?;
-        Ok(tx.commit().await?)
+        tx.commit().await
     }
 
     pub async fn archive(&self, id: EvidenceId, among: &Projects) -> Result<ArchiveRow> {
@@ -251,7 +251,7 @@ impl Catalog {
         update.execute(self.db.writer()).await.map(drop)
     }
 
-    async fn lock_archive(&self, connection: &mut AnyConnection, id: EvidenceId) -> Result<ArchiveStatus> {
+    async fn lock_archive(&self, connection: &mut Connection, id: EvidenceId) -> Result<ArchiveStatus> {
         let lock = self.db.lock("UPDATE");
         let status = sql!("SELECT status FROM archives WHERE id = $1 {lock}", id)
             .optional(connection, |row| row.get("status"))
@@ -261,7 +261,7 @@ impl Catalog {
 }
 
 /// Leaves the sanitized files of a complete archive, and nothing of any other.
-pub(crate) async fn destroy_chunks(connection: &mut AnyConnection, archive: EvidenceId) -> Result<()> {
+pub(crate) async fn destroy_chunks(connection: &mut Connection, archive: EvidenceId) -> Result<()> {
     let update = sql!(
         "UPDATE archives SET raw_expires_at = NULL, status = CASE WHEN status = 'pending' THEN 'abandoned' ELSE status END
          WHERE id = $1 AND raw_expires_at IS NOT NULL RETURNING status",

@@ -5,10 +5,10 @@ use playhead_model::{
     media::{ContentType, Mark, Place, Point, RecordingFrame, Redaction, Rendition},
 };
 use serde::{Deserialize, Serialize};
-use sqlx::AnyConnection;
 
 use crate::{
     Act, Action, Actor, Audited, Blob, Catalog, Refusal, RemarkKind, Result, ThreadRow, ThreadWrite, blobs,
+    connection::Connection,
     items::Item,
     remarks::note_new_text,
     statement::{Row, in_projects, sql},
@@ -155,7 +155,7 @@ impl Catalog {
     }
 
     pub async fn asset(&self, id: AssetId, among: &Projects) -> Result<AssetRow> {
-        let asset = self.load_asset(&mut *self.db.reader().acquire().await?, id).await?;
+        let asset = self.load_asset(&mut self.db.reader().acquire().await?, id).await?;
         Ok(asset.filter(|asset| among.contains(asset.project_id)).ok_or(Refusal::NotFound("asset"))?)
     }
 
@@ -204,13 +204,13 @@ impl Catalog {
         for id in changed {
             self.audit_in(&mut tx, act, action, asset.project_id, (Audited::Asset, id)).await?;
         }
-        Ok(tx.commit().await?)
+        tx.commit().await
     }
 
     /// Only on that thread: an imported recording may name any id.
     pub(crate) async fn video_on(
         &self,
-        connection: &mut AnyConnection,
+        connection: &mut Connection,
         thread: ThreadId,
         id: AssetId,
     ) -> Result<Option<AssetRow>> {
@@ -218,7 +218,7 @@ impl Catalog {
         Ok(asset.filter(|asset| asset.thread_id == thread && asset.details.rendition == Rendition::TabVideo))
     }
 
-    async fn load_asset(&self, connection: &mut AnyConnection, id: AssetId) -> Result<Option<AssetRow>> {
+    async fn load_asset(&self, connection: &mut Connection, id: AssetId) -> Result<Option<AssetRow>> {
         let current = Item::Asset.is_current("$2");
         sql!("{SELECT} WHERE id = $1 AND {current}", id, self.clock.now()).optional(connection, AssetRow::read).await
     }
@@ -226,7 +226,7 @@ impl Catalog {
     /// Gives the first version's id, and the subject.
     async fn supersede(
         &self,
-        connection: &mut AnyConnection,
+        connection: &mut Connection,
         thread: &ThreadRow,
         old: AssetId,
         new: &mut NewAsset,
@@ -245,7 +245,7 @@ impl Catalog {
     /// Gives the recording's subject.
     async fn check_frame(
         &self,
-        connection: &mut AnyConnection,
+        connection: &mut Connection,
         thread: &ThreadRow,
         frame: &RecordingFrame,
     ) -> Result<Option<String>> {
@@ -271,7 +271,7 @@ impl Catalog {
     }
 }
 
-async fn add_point(connection: &mut AnyConnection, thread: &ThreadRow, new: &mut NewAsset) -> Result<()> {
+async fn add_point(connection: &mut Connection, thread: &ThreadRow, new: &mut NewAsset) -> Result<()> {
     let Some(Point { id, body, x, y }) = &new.point else { return Ok(()) };
     new.details.recording_frame.iter_mut().for_each(|frame| frame.annotation_id = Some(*id));
     let (anchor, recording_frame) =

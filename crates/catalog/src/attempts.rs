@@ -6,10 +6,10 @@
 use std::time::Duration;
 
 use playhead_model::{Attempt, AttemptId, DataKey, ProjectId, RecordingId, Timestamp, Topic};
-use sqlx::AnyConnection;
 
 use crate::{
     Catalog, Refusal, Result,
+    connection::Connection,
     master_keys::{Wrapped, random_bytes},
     rotation,
     statement::{Row, sql},
@@ -53,7 +53,8 @@ impl Catalog {
             wrapped.hex
         );
         // A stage that still has an erased recording in memory must not seal it under a new key.
-        if insert.execute(self.db.writer()).await? == 0 {
+        // Frames whose key a power cut took are skipped, and the attempt's commit syncs this row too.
+        if self.db.write_unsynced(insert).await? == 0 {
             self.check_wrapping_keys().await?;
             return Err(Refusal::Erased("recording").into());
         }
@@ -145,7 +146,7 @@ impl Catalog {
 /// Destroys the keys of the recording's other attempts, but for a raw one that is retained. False if it was abandoned.
 ///
 /// The caller holds the recording's row, so two writers cannot each wait for the other's attempt.
-pub(crate) async fn commit(connection: &mut AnyConnection, attempt: &Attempt) -> Result<bool> {
+pub(crate) async fn commit(connection: &mut Connection, attempt: &Attempt) -> Result<bool> {
     if !keep(connection, attempt).await? {
         return Ok(false);
     }
@@ -160,7 +161,7 @@ pub(crate) async fn commit(connection: &mut AnyConnection, attempt: &Attempt) ->
 }
 
 /// Lifts the attempt's deadline. False if it was abandoned.
-pub(crate) async fn keep(connection: &mut AnyConnection, attempt: &Attempt) -> Result<bool> {
+pub(crate) async fn keep(connection: &mut Connection, attempt: &Attempt) -> Result<bool> {
     let update = sql!("UPDATE attempts SET committed = 1, expires_at = NULL WHERE id = $1", attempt.id);
     Ok(update.execute(connection).await? == 1)
 }

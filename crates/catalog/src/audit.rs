@@ -8,10 +8,10 @@ use std::{
 use playhead_model::{KeyId, ProjectId, Projects, Timestamp, named_enum};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use sqlx::AnyConnection;
 
 use crate::{
     Actor, Catalog, Result,
+    connection::Connection,
     statement::{Row, in_projects, sql},
 };
 
@@ -115,7 +115,7 @@ impl Catalog {
         if action == Action::Read && self.recent_reads.at(now).1.contains(&read) {
             return Ok(());
         }
-        self.audit_in(&mut *self.db.writer().acquire().await?, act, action, project, target).await?;
+        self.audit_in(&mut self.db.writer().acquire().await?, act, action, project, target).await?;
         if action == Action::Read {
             self.recent_reads.at(now).1.insert(read);
         }
@@ -134,12 +134,12 @@ impl Catalog {
         for target in targets {
             self.audit_in(&mut tx, act, action, project, target).await?;
         }
-        Ok(tx.commit().await?)
+        tx.commit().await
     }
 
     pub(crate) async fn audit_in(
         &self,
-        connection: &mut AnyConnection,
+        connection: &mut Connection,
         act: &Act,
         action: Action,
         project: ProjectId,

@@ -6,10 +6,10 @@
 use std::time::Duration;
 
 use playhead_model::{BlobId, DataKey, ProjectId, ThreadId, Topic, named_enum};
-use sqlx::AnyConnection;
 
 use crate::{
     Catalog, Refusal, Result,
+    connection::Connection,
     master_keys::{Wrapped, random_bytes},
     rotation,
     statement::{Row, sql},
@@ -134,11 +134,11 @@ impl Catalog {
         let mut tx = self.db.write().await?;
         sql!("UPDATE blobs SET state = 'deleted' WHERE id = $1", id).execute(&mut *tx).await?;
         sql!("DELETE FROM blobs WHERE id = $1 AND expires_at <= $2", id, self.clock.now()).execute(&mut *tx).await?;
-        Ok(tx.commit().await?)
+        tx.commit().await
     }
 }
 
-pub(crate) async fn make_live(connection: &mut AnyConnection, blob: &Blob) -> Result<()> {
+pub(crate) async fn make_live(connection: &mut Connection, blob: &Blob) -> Result<()> {
     let update = sql!(
         "UPDATE blobs SET state = 'live', bytes = $2, expires_at = NULL WHERE id = $1 AND state = 'writing'",
         blob.id,

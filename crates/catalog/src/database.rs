@@ -1,16 +1,24 @@
 //! How SQLite and PostgreSQL are opened, migrated and locked.
 
-use std::{cmp::Ordering, path::PathBuf, time::Duration};
-
-use sqlx::{
-    Any, AnyPool, AssertSqlSafe, Executor, SqlSafeStr,
-    any::AnyPoolOptions,
-    migrate::{MigrateError, Migration, MigrationType, Migrator},
+use std::{
+    cmp::Ordering,
+    path::{Path, PathBuf},
+    time::Duration,
 };
 
-use crate::{Error, Result, remnants::Remnants, statement::sql};
+use sqlx::{
+    AssertSqlSafe, Connection, Executor, SqlSafeStr, SqliteConnection,
+    any::AnyPoolOptions,
+    migrate::{MigrateError, Migration, MigrationType, Migrator},
+    sqlite::SqliteConnectOptions,
+};
 
-pub(crate) type Transaction = sqlx::Transaction<'static, Any>;
+use crate::{
+    Error, Result,
+    connection::{Pool, Transaction, Writes},
+    remnants::Remnants,
+    statement::{Statement, sql},
+};
 
 /// A released migration never changes: its checksum is stored.
 const MIGRATIONS: &[(&str, &str)] = &[
@@ -25,6 +33,11 @@ const MIGRATIONS: &[(&str, &str)] = &[
 ];
 
 const CONNECTION_WAIT: Duration = Duration::from_secs(10);
+const SQLITE_LOCK_WAIT: Duration = Duration::from_secs(1);
+const SQLITE_SETUP: &str = "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON;
+    PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY";
+/// A checkpoint would sync too, so it is left to the other writer.
+const SQLITE_UNSYNCED: &str = "PRAGMA synchronous = NORMAL; PRAGMA wal_autocheckpoint = 0";
 
 #[derive(Clone)]
 pub enum Location {
@@ -37,7 +50,7 @@ impl Location {
     /// Connects once. Opening a catalog would hide why it cannot connect behind its pool's time-out.
     pub async fn reach(&self) -> Result<()> {
         if let Self::Postgres(url) = self {
-            <sqlx::PgConnection as sqlx::Connection>::connect(url).await?;
+            sqlx::PgConnection::connect(url).await?;
         }
         Ok(())
     }
@@ -45,47 +58,65 @@ impl Location {
 
 pub(crate) struct Database {
     pub(crate) is_sqlite: bool,
-    reader: AnyPool,
+    reader: Pool,
     /// SQLite has one writer at a time. A pool of one queues them in order, where its own lock would have them sleep.
-    writer: AnyPool,
+    writer: Pool,
+    /// SQLite's second writer, which is used in the first one's turn.
+    unsynced: Option<playhead_sqlite::Pool>,
     pub(crate) remnants: Remnants,
 }
 
 impl Database {
     pub(crate) async fn connect(location: &Location) -> Result<Self> {
-        sqlx::any::install_default_drivers();
-        let (writer, reader) = match location {
-            Location::Sqlite(path) => {
-                let path = std::path::absolute(path).map_err(sqlx::Error::Io)?;
-                let escaped = path.to_string_lossy().replace('%', "%25").replace('?', "%3F").replace('#', "%23");
-                let url = format!("sqlite://{}?mode=rwc", escaped.replace(' ', "%20"));
-                (sqlite_pool(1).connect(&url).await?, sqlite_pool(8).connect(&url).await?)
-            }
+        let (writer, reader, unsynced) = match location {
+            Location::Sqlite(path) => (
+                Pool::Sqlite(sqlite_pool(path, 1, "").await?),
+                Pool::Sqlite(sqlite_pool(path, 8, "").await?),
+                Some(sqlite_pool(path, 1, SQLITE_UNSYNCED).await?),
+            ),
             Location::Postgres(url) => {
-                let pool = postgres_pool().connect(url).await?;
-                (pool.clone(), pool)
+                let pool = postgres_pool(url).await?;
+                (pool.clone(), pool, None)
             }
         };
         let is_sqlite = matches!(location, Location::Sqlite(_));
-        Ok(Self { is_sqlite, reader, writer, remnants: Remnants::default() })
+        Ok(Self { is_sqlite, reader, writer, unsynced, remnants: Remnants::default() })
     }
 
-    pub(crate) fn reader(&self) -> &AnyPool {
+    pub(crate) fn reader(&self) -> &Pool {
         &self.reader
     }
 
-    pub(crate) fn writer(&self) -> &AnyPool {
+    pub(crate) fn writer(&self) -> &Pool {
         &self.writer
     }
 
     pub(crate) async fn write(&self) -> Result<Transaction> {
-        Ok(self.writer.begin_with(if self.is_sqlite { "BEGIN IMMEDIATE" } else { "BEGIN" }).await?)
+        self.begin_write(Writes::MayBeLong).await
+    }
+
+    /// For a transaction whose writes each touch a few rows, by key.
+    pub(crate) async fn write_briefly(&self) -> Result<Transaction> {
+        self.begin_write(Writes::Brief).await
+    }
+
+    /// For one write by key, which need outlast a power cut only once a later write does. Gives the rows changed.
+    pub(crate) async fn write_unsynced(&self, statement: Statement) -> Result<u64> {
+        let mut turn = self.writer.acquire().await?;
+        match &self.unsynced {
+            Some(pool) => statement.briefly_on_sqlite(&mut pool.lease().await?).await,
+            None => statement.execute(&mut turn).await,
+        }
+    }
+
+    async fn begin_write(&self, writes: Writes) -> Result<Transaction> {
+        self.writer.begin(if self.is_sqlite { "BEGIN IMMEDIATE" } else { "BEGIN" }, writes).await
     }
 
     /// A transaction whose reads all see one moment.
     pub(crate) async fn snapshot(&self) -> Result<Transaction> {
         let begin = if self.is_sqlite { "BEGIN" } else { "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY" };
-        Ok(self.reader.begin_with(begin).await?)
+        self.reader.begin(begin, Writes::MayBeLong).await
     }
 
     /// Ends a `SELECT` in a write, to lock its rows. SQLite's one writer needs no lock.
@@ -95,6 +126,9 @@ impl Database {
 
     pub(crate) async fn close(&self) {
         self.reader.close().await;
+        if let Some(pool) = &self.unsynced {
+            pool.close().await;
+        }
         self.writer.close().await;
     }
 
@@ -125,29 +159,40 @@ impl Database {
             let text = AssertSqlSafe(text.replace("\r\n", "\n").replace("{serial}", serial)).into_sql_str();
             Migration::new(version, (*name).into(), MigrationType::Simple, text, false)
         });
-        Migrator::with_migrations(migrations.collect()).run(&self.writer).await.map_err(|error| match error {
+        let migrator = Migrator::with_migrations(migrations.collect());
+        let migrated = match &self.writer {
+            Pool::Postgres(pool) => migrator.run(pool).await,
+            // sqlx keeps the record of migrations, so it has a connection of its own for them.
+            Pool::Sqlite(pool) => {
+                let options = SqliteConnectOptions::new().filename(pool.path());
+                let mut connection = SqliteConnection::connect_with(&options).await?;
+                connection.execute(SQLITE_SETUP).await?;
+                let migrated = migrator.run(&mut connection).await;
+                connection.close().await?;
+                migrated
+            }
+        };
+        migrated.map_err(|error| match error {
             MigrateError::VersionMissing(version) => Error::TooNew(version),
             error => Error::Migration(error),
         })
     }
 }
 
-fn sqlite_pool(connections: u32) -> AnyPoolOptions {
-    const PRAGMAS: &str = "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON;
-        PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY; PRAGMA busy_timeout = 1000";
-    pool(connections, PRAGMAS).test_before_acquire(false)
+async fn sqlite_pool(path: &Path, connections: u32, own_setup: &str) -> Result<playhead_sqlite::Pool> {
+    let setup = format!("{SQLITE_SETUP}; {own_setup}");
+    let options = playhead_sqlite::Options { path: path.into(), connections, setup, lock_wait: SQLITE_LOCK_WAIT };
+    Ok(playhead_sqlite::Pool::open(options).await?)
 }
 
-fn postgres_pool() -> AnyPoolOptions {
+async fn postgres_pool(url: &str) -> Result<Pool> {
     // An acknowledged upload must survive even where the server is set to commit without waiting.
     const SETTINGS: &str = "SET client_min_messages = warning; SET idle_in_transaction_session_timeout = '60s';
         SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'";
-    pool(16, SETTINGS)
-}
-
-fn pool(connections: u32, setup: &'static str) -> AnyPoolOptions {
-    AnyPoolOptions::new()
-        .max_connections(connections)
+    sqlx::any::install_default_drivers();
+    let options = AnyPoolOptions::new()
+        .max_connections(16)
         .acquire_timeout(CONNECTION_WAIT)
-        .after_connect(move |connection, _| Box::pin(async move { connection.execute(setup).await.map(drop) }))
+        .after_connect(|connection, _| Box::pin(async move { connection.execute(SETTINGS).await.map(drop) }));
+    Ok(Pool::Postgres(options.connect(url).await?))
 }

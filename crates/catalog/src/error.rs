@@ -9,6 +9,8 @@ pub enum Error {
     Refused(#[from] Refusal),
     #[error("the catalog is unavailable: {0}")]
     Unavailable(#[from] sqlx::Error),
+    #[error("the catalog is unavailable: {0}")]
+    FileUnavailable(#[from] playhead_sqlite::Error),
     #[error("the catalog's column `{0}` holds a value that this version cannot read")]
     Unreadable(&'static str),
     #[error("the catalog was written by a newer version of Playhead (migration {0}); run that version or a later one")]

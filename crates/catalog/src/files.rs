@@ -4,14 +4,14 @@
 //! queries that still read it; and last `dead`, which is due for deletion. Rows that were replaced or erased are
 //! stale: readers skip them until the file is rewritten.
 
-use std::{ops::Range, time::Duration};
+use std::{collections::BTreeSet, ops::Range, time::Duration};
 
 use playhead_model::{Attempt, FileId, ProjectId, Timestamp, named_enum};
-use sqlx::AnyConnection;
 
 use crate::{
     Catalog, RecordingRow, Result,
-    statement::{Row, sql},
+    connection::Connection,
+    statement::{Row, in_ids, sql},
 };
 
 /// How long a writer has to register a file before it is taken for an orphan, and how long a retired one stays.
@@ -164,7 +164,17 @@ impl Catalog {
         let forget =
             sql!("DELETE FROM files WHERE id = $1 AND state = 'deleted' AND expires_at <= $2", id, self.clock.now());
         forget.execute(&mut *tx).await?;
-        Ok(tx.commit().await?)
+        tx.commit().await
+    }
+
+    /// Those among these that are live, and whose rows all count.
+    pub async fn untouched_files(&self, ids: impl IntoIterator<Item = FileId>) -> Result<BTreeSet<FileId>> {
+        let named = in_ids("id", ids);
+        let query = sql!(
+            "SELECT id FROM files WHERE {named} AND state = 'live'
+             AND id NOT IN (SELECT file_id FROM file_rows WHERE stale = 1)"
+        );
+        Ok(query.uncached().all(self.db.reader(), |row| row.get("id")).await?.into_iter().collect())
     }
 
     /// Gives no rows once another attempt has replaced the recording's.
@@ -186,7 +196,7 @@ pub(crate) fn range(row: &Row) -> Result<Range<usize>> {
 }
 
 /// False if the file was condemned.
-pub(crate) async fn make_live(connection: &mut AnyConnection, file: &Written) -> Result<bool> {
+pub(crate) async fn make_live(connection: &mut Connection, file: &Written) -> Result<bool> {
     let update = sql!(
         "UPDATE files SET state = 'live', bytes = $2, first_at = $3, last_at = $4, plain_bytes = $5,
             expires_at = NULL

@@ -3,10 +3,10 @@
 use playhead_model::{HoldId, Json, ProjectId, Projects, RecordingId, Text, ThreadId, Timestamp, named_enum};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use sqlx::AnyConnection;
 
 use crate::{
     Act, Action, Actor, Audited, Catalog, Digest, Refusal, Result,
+    connection::Connection,
     items::Item,
     statement::{Row, in_projects, sql},
 };
@@ -148,7 +148,7 @@ impl Catalog {
     }
 
     /// A project's holds, periods and erasures are decided one at a time.
-    pub(crate) async fn lock_project(&self, connection: &mut AnyConnection, id: ProjectId) -> Result<()> {
+    pub(crate) async fn lock_project(&self, connection: &mut Connection, id: ProjectId) -> Result<()> {
         let lock = self.db.lock("NO KEY UPDATE");
         let found = sql!("SELECT id FROM projects WHERE id = $1 AND erased = 0 {lock}", id)
             .optional(connection, |_| Ok(()))

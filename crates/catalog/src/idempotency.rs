@@ -4,10 +4,10 @@ use std::fmt;
 
 use playhead_model::{KeyId, ProjectId, Timestamp};
 use ring::hmac;
-use sqlx::AnyConnection;
 
 use crate::{
     Catalog, Refusal, Result,
+    connection::Connection,
     statement::{Column, Parameter, sql},
 };
 
@@ -76,7 +76,7 @@ impl Catalog {
 
 impl Idempotency {
     /// What an earlier, identical request made.
-    pub(crate) async fn earlier<Id: Column>(&self, connection: &mut AnyConnection) -> Result<Option<Id>> {
+    pub(crate) async fn earlier<Id: Column>(&self, connection: &mut Connection) -> Result<Option<Id>> {
         let row = sql!("SELECT input_hash, entity_id FROM idempotency WHERE key_hash = $1", self.key.0)
             .optional(connection, |row| Ok((row.get::<String>("input_hash")?, row.get("entity_id")?)))
             .await?;
@@ -89,7 +89,7 @@ impl Idempotency {
     /// Takes the key for `entity`, or gives what an identical request made. A concurrent one is waited for.
     pub(crate) async fn claim<Id: Column + Parameter>(
         &self,
-        connection: &mut AnyConnection,
+        connection: &mut Connection,
         entity: Id,
         now: Timestamp,
     ) -> Result<Option<Id>> {

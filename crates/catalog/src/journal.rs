@@ -1,10 +1,10 @@
 //! A row for each change of state: ids, states, counts and who acted, never content.
 
 use playhead_model::{RecordingId, Rejection, State, Timestamp};
-use sqlx::AnyConnection;
 
 use crate::{
     Catalog, Result,
+    connection::Connection,
     statement::{Row, sql},
 };
 
@@ -19,12 +19,7 @@ pub struct JournalEntry {
 
 impl Catalog {
     /// Records the state that the recording has in this transaction.
-    pub(crate) async fn journal(
-        &self,
-        connection: &mut AnyConnection,
-        recording: RecordingId,
-        actor: &str,
-    ) -> Result<()> {
+    pub(crate) async fn journal(&self, connection: &mut Connection, recording: RecordingId, actor: &str) -> Result<()> {
         let insert = sql!(
             "INSERT INTO journal (project_id, recording_id, state, rejection, event_count, policy_version, actor,
                                   created_at, replaces)

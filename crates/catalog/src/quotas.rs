@@ -5,10 +5,10 @@ use std::time::Duration;
 use playhead_model::ProjectId;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use sqlx::AnyConnection;
 
 use crate::{
     Act, Action, Audited, Catalog, Result,
+    connection::Connection,
     statement::{Row, sql},
 };
 
@@ -28,7 +28,7 @@ pub struct Quotas {
 
 impl Catalog {
     pub async fn quotas(&self, project: ProjectId) -> Result<Quotas> {
-        load(&mut *self.db.reader().acquire().await?, project).await
+        load(&mut self.db.reader().acquire().await?, project).await
     }
 
     pub async fn set_quotas(
@@ -99,7 +99,7 @@ impl Catalog {
     }
 }
 
-async fn load(connection: &mut AnyConnection, project: ProjectId) -> Result<Quotas> {
+async fn load(connection: &mut Connection, project: ProjectId) -> Result<Quotas> {
     let read = |row: &Row| {
         Ok(Quotas {
             uploads_per_minute: row.optional("uploads_per_minute")?,

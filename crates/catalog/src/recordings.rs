@@ -3,10 +3,10 @@
 use playhead_model::{
     AttemptId, Json, Outline, ProjectId, Projects, RecordingId, Rejection, Report, State, ThreadId, Timestamp,
 };
-use sqlx::AnyConnection;
 
 use crate::{
     Catalog, Digest, Refusal, Result,
+    connection::Connection,
     items::Item,
     statement::{Row, in_ids, in_projects, sql},
 };
@@ -71,7 +71,7 @@ impl RecordingRow {
         })
     }
 
-    pub(crate) async fn load(connection: &mut AnyConnection, id: RecordingId) -> Result<Self> {
+    pub(crate) async fn load(connection: &mut Connection, id: RecordingId) -> Result<Self> {
         let recording = sql!("SELECT * FROM recordings WHERE id = $1", id).optional(connection, Self::read).await?;
         Ok(recording.ok_or(Refusal::NotFound("recording"))?)
     }

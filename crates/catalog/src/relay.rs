@@ -6,10 +6,10 @@
 use std::time::Duration;
 
 use playhead_model::{Change, ChangeKind, Cursor, Projects};
-use sqlx::AnyConnection;
 
 use crate::{
     Catalog, Refusal, Result,
+    connection::Connection,
     statement::{Row, in_projects, sql},
 };
 
@@ -40,7 +40,7 @@ impl Catalog {
 
     /// Whatever a later read misses, or shows as it is no more, has a change after this.
     pub async fn latest_cursor(&self) -> Result<Cursor> {
-        latest(&mut *self.db.reader().acquire().await?).await
+        latest(&mut self.db.reader().acquire().await?).await
     }
 
     /// Also gives the cursor to go on from, which passes the changes of other projects.
@@ -74,7 +74,7 @@ impl Catalog {
             now.after(PUBLISHER_LEASE)
         );
         match claim.optional(self.db.writer(), |row| row.get("published")).await? {
-            Some(published) => read(&mut *self.db.reader().acquire().await?, published, &Projects::All, AT_ONCE).await,
+            Some(published) => read(&mut self.db.reader().acquire().await?, published, &Projects::All, AT_ONCE).await,
             None => Ok(Vec::new()),
         }
     }
@@ -107,13 +107,13 @@ impl Catalog {
     }
 }
 
-async fn latest(connection: &mut AnyConnection) -> Result<Cursor> {
+async fn latest(connection: &mut Connection) -> Result<Cursor> {
     let query =
         sql!("SELECT position, created_at FROM journal WHERE position IS NOT NULL ORDER BY position DESC LIMIT 1");
     Ok(query.optional(connection, read_cursor).await?.unwrap_or(Cursor::START))
 }
 
-async fn read(connection: &mut AnyConnection, after: u64, among: &Projects, limit: usize) -> Result<Vec<Change>> {
+async fn read(connection: &mut Connection, after: u64, among: &Projects, limit: usize) -> Result<Vec<Change>> {
     let change = |row: &Row| {
         Ok(Change {
             cursor: read_cursor(row)?,

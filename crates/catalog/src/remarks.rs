@@ -1,10 +1,10 @@
 //! A thread's text beyond its content. It is all in one table, so that redaction and erasure miss none.
 
 use playhead_model::{Json, RecordingId, RemarkId, ThreadContent, ThreadId, Timestamp, limits, named_enum};
-use sqlx::AnyConnection;
 
 use crate::{
     Actor, Catalog, Refusal, Result, ThreadRow, ThreadWrite,
+    connection::Connection,
     statement::{Row, sql},
 };
 
@@ -122,7 +122,7 @@ impl Catalog {
 
     pub(crate) async fn insert_remark(
         &self,
-        connection: &mut AnyConnection,
+        connection: &mut Connection,
         thread: ThreadId,
         (id, kind): (RemarkId, RemarkKind),
         (body, policy_version): (&Json, u32),
@@ -145,7 +145,7 @@ impl Catalog {
 
 /// A thread counts as stored under the earliest policy that any of its text passed.
 pub(crate) async fn note_new_text(
-    connection: &mut AnyConnection,
+    connection: &mut Connection,
     thread: ThreadId,
     content: Option<&ThreadContent>,
     policy_version: u32,

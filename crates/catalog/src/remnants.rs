@@ -8,10 +8,9 @@ use std::{
     time::Duration,
 };
 
-use sqlx::Executor;
 use tokio::{sync::Mutex, time::Instant};
 
-use crate::{Result, database::Database, statement::sql};
+use crate::{Result, connection::Pool, database::Database, statement::sql};
 
 /// `VACUUM` holds up writers, so it rests this many times as long as it ran.
 const REST: u32 = 20;
@@ -53,14 +52,15 @@ impl Database {
 
     async fn vacuum(&self) -> Result<()> {
         let mut rested_at = self.remnants.rested_at.lock().await;
-        if !self.is_sqlite || !self.remnants.in_pages.load(Ordering::Acquire) {
+        let Pool::Sqlite(writer) = self.writer() else { return Ok(()) };
+        if !self.remnants.in_pages.load(Ordering::Acquire) {
             return Ok(());
         }
         tokio::time::sleep_until(*rested_at).await;
-        let mut connection = self.writer().acquire().await?;
+        let mut connection = writer.lease().await?;
         let started = Instant::now();
         // The copy would otherwise be made in memory. It holds live rows only.
-        connection.execute("PRAGMA temp_store = FILE; VACUUM; PRAGMA temp_store = MEMORY").await?;
+        connection.apart(|it| it.execute_batch("PRAGMA temp_store = FILE; VACUUM; PRAGMA temp_store = MEMORY")).await?;
         // While this holds the one writer, nothing has been deleted since.
         self.remnants.in_pages.store(false, Ordering::Release);
         self.remnants.in_log.store(true, Ordering::Release);

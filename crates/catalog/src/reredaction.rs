@@ -4,9 +4,10 @@
 //! indexer swaps it in.
 
 use playhead_model::{Attempt, Json, ProjectId, RecordingId, Rejection, Report, Topic};
-use sqlx::AnyConnection;
 
-use crate::{Catalog, RecordingRow, Result, ThreadRow, attempts, files::UNWANTED, statement::sql};
+use crate::{
+    Catalog, RecordingRow, Result, ThreadRow, attempts, connection::Connection, files::UNWANTED, statement::sql,
+};
 
 const FAILURES_NAMED: usize = 100;
 
@@ -44,7 +45,7 @@ impl Catalog {
         sql!("UPDATE recordings SET apply_failed = 0 WHERE project_id = $1 AND apply_failed = 1", project)
             .execute(&mut *tx)
             .await?;
-        Ok(tx.commit().await?)
+        tx.commit().await
     }
 
     /// At most `limit` of each kind. Recordings that wait for the indexer count towards it.
@@ -143,7 +144,7 @@ impl Catalog {
             );
             update.execute(&mut *tx).await?;
         }
-        Ok(tx.commit().await?)
+        tx.commit().await
     }
 
     /// The recording stays as it is, and is named in the progress until the policy is applied again.
@@ -157,7 +158,7 @@ impl Catalog {
     }
 
     /// Destroys the keys of the recording's other attempts, and makes their rows stale.
-    pub(crate) async fn retire_other_attempts(&self, connection: &mut AnyConnection, attempt: &Attempt) -> Result<()> {
+    pub(crate) async fn retire_other_attempts(&self, connection: &mut Connection, attempt: &Attempt) -> Result<()> {
         attempts::commit(connection, attempt).await?;
         let update = sql!(
             "UPDATE file_rows SET stale = 1 WHERE recording_id = $1 AND attempt_id <> $2",

@@ -5,10 +5,10 @@ use std::time::Duration;
 use playhead_model::{EvidenceId, Period, ProjectId, ThreadId};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use sqlx::AnyConnection;
 
 use crate::{
     Act, Action, Audited, Catalog, Result, archives,
+    connection::Connection,
     items::Item,
     statement::{Row, sql},
 };
@@ -48,7 +48,7 @@ const CHUNKS_PAST: &str = "archives WHERE raw_expires_at <= $1";
 
 impl Catalog {
     pub async fn retention(&self, project: ProjectId) -> Result<Retention> {
-        load(&mut *self.db.reader().acquire().await?, project).await
+        load(&mut self.db.reader().acquire().await?, project).await
     }
 
     /// The periods apply to what is stored already too. Gives them, and what is past them. A dry run changes nothing.
@@ -143,7 +143,7 @@ impl Catalog {
         Ok(())
     }
 
-    async fn count_due(&self, connection: &mut AnyConnection, project: ProjectId) -> Result<Due> {
+    async fn count_due(&self, connection: &mut Connection, project: ProjectId) -> Result<Due> {
         let raw = [(Item::Recording, RAW_KEYS_PAST.to_owned()), (Item::Archive, CHUNKS_PAST.to_owned())];
         let kinds: Vec<_> = raw.into_iter().chain(Item::EXPIRING.map(|item| (item, item.all_past("$1")))).collect();
         let (mut counts, mut held) = ([0; 6], 0);
@@ -164,7 +164,7 @@ impl Catalog {
     }
 }
 
-async fn load(connection: &mut AnyConnection, project: ProjectId) -> Result<Retention> {
+async fn load(connection: &mut Connection, project: ProjectId) -> Result<Retention> {
     let read = |row: &Row| {
         let period = |column| Ok::<_, crate::Error>(Period(row.optional(column)?.map(Duration::from_millis)));
         Ok(Retention { raw: period("raw_ms")?, events: period("events_ms")?, media: period("media_ms")? })

@@ -1,10 +1,11 @@
 //! Swapping live files for one that has their rows, less the stale ones.
 
 use playhead_model::{Attempt, FileId, Timestamp, Topic};
-use sqlx::AnyConnection;
 
 use crate::{
-    Catalog, FILE_GRACE, FileIntent, LakeTable, Result, StoredFile, Written, files,
+    Catalog, FILE_GRACE, FileIntent, LakeTable, Result, StoredFile, Written,
+    connection::Connection,
+    files,
     statement::{Row, in_ids, sql},
 };
 
@@ -86,7 +87,7 @@ impl Catalog {
 }
 
 /// Each file with its rows that still count, in order.
-async fn with_rows(connection: &mut AnyConnection, condition: &str) -> Result<Vec<FileIntent>> {
+async fn with_rows(connection: &mut Connection, condition: &str) -> Result<Vec<FileIntent>> {
     let query = sql!("SELECT * FROM files WHERE state = 'live' AND {condition}").uncached();
     let files = query.all(&mut *connection, |row| Ok((row.get("project_id")?, StoredFile::read(row)?))).await?;
     let mut all = Vec::new();

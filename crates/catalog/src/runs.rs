@@ -7,10 +7,10 @@ use playhead_model::{
     run::{ComparisonKey, Findings, Plan, RunSummary},
 };
 use serde::{Deserialize, Serialize};
-use sqlx::AnyConnection;
 
 use crate::{
     Catalog, Listing, RecordingRow, Refusal, Result,
+    connection::Connection,
     items::Item,
     statement::{Row, in_projects, sql},
 };
@@ -148,7 +148,7 @@ impl Catalog {
 }
 
 /// A recording that was not started as a run has no row, and gets none.
-pub(crate) async fn store_findings(connection: &mut AnyConnection, id: RecordingId, findings: &Findings) -> Result<()> {
+pub(crate) async fn store_findings(connection: &mut Connection, id: RecordingId, findings: &Findings) -> Result<()> {
     let update = sql!(
         "UPDATE runs SET summary = $2, assertions = $3, shifts = $4, fingerprints = $5 WHERE recording_id = $1",
         id,

@@ -66,7 +66,7 @@ impl Catalog {
         );
         insert.execute(&mut *tx).await?;
         self.audit_in(&mut tx, act, Action::Shared, *project_id, (Audited::Thread, thread_id.to_string())).await?;
-        Ok(tx.commit().await?)
+        tx.commit().await
     }
 
     /// The link with this token, while it works.

@@ -8,8 +8,8 @@ use std::{
 use playhead_model::{FileId, ProjectId, Projects, RecordingId, Report, Timestamp};
 
 use crate::{
-    Catalog, LakeTable, RecordingRow, Result, RunRow, StoredFile,
-    database::Transaction,
+    Catalog, LakeTable, Overview, RecordingRow, Result, RunRow, StoredFile,
+    connection::Transaction,
     files::{self, FILE_COLUMNS},
     items::Item,
     runs::RUN_SOURCE,
@@ -109,13 +109,22 @@ impl Snapshot {
         sql!("SELECT count(*) AS n FROM files WHERE {permitted} AND state = 'live'").count(&mut *self.tx).await
     }
 
-    /// Stops if `take` gives false, as does the next.
-    pub async fn recordings(&mut self, to: &Narrowing, mut take: impl FnMut(RecordingRow) -> bool) -> Result<()> {
+    /// Stops if `take` gives false, as do the next three.
+    pub async fn recordings(
+        &mut self,
+        to: &Narrowing,
+        mut take: impl FnMut(RecordingRow) -> bool + Send,
+    ) -> Result<()> {
         let query = self.select("* FROM recordings", to);
         query.each(&mut *self.tx, |row| Ok(take(RecordingRow::read(row)?))).await
     }
 
-    pub async fn runs(&mut self, to: &Narrowing, mut take: impl FnMut(RunRow) -> bool) -> Result<()> {
+    pub async fn overviews(&mut self, to: &Narrowing, mut take: impl FnMut(Overview) -> bool + Send) -> Result<()> {
+        let query = self.select(Overview::SOURCE, to);
+        query.each(&mut *self.tx, |row| Ok(take(Overview::read(row)?))).await
+    }
+
+    pub async fn runs(&mut self, to: &Narrowing, mut take: impl FnMut(RunRow) -> bool + Send) -> Result<()> {
         let query = self.select(RUN_SOURCE, to);
         query.each(&mut *self.tx, |row| Ok(take(RunRow::read(row)?))).await
     }
@@ -123,7 +132,7 @@ impl Snapshot {
     pub async fn reports(
         &mut self,
         to: &Narrowing,
-        mut take: impl FnMut((ProjectId, RecordingId, Report)) -> bool,
+        mut take: impl FnMut((ProjectId, RecordingId, Report)) -> bool + Send,
     ) -> Result<()> {
         let query =
             self.select("project_id, id, report FROM recordings JOIN recording_details ON recording_id = id", to);
@@ -140,7 +149,7 @@ impl Snapshot {
             to.time.start(),
             to.time.end()
         );
-        query.uncached()
+        if to.recordings.is_some() { query.uncached() } else { query.long() }
     }
 
     /// Stale rows and those past their period. The sweeps keep both few.

@@ -1,19 +1,14 @@
 //! Statements that run on either database, with the model's types as parameters and columns.
 
 use futures::TryStreamExt;
-use playhead_model::{
-    AssetId, AttemptId, BlobId, ChangeKind, ErasureId, EvidenceId, ExportId, FileId, HoldId, Json, KeyId, Origin,
-    ProjectId, Projects, RecordingId, Rejection, RemarkId, SeriesId, ShareId, State, ThreadId, Timestamp, Topic,
-    diagnostics::ArchiveStatus, json, media::Redaction,
-};
-use serde::de::DeserializeOwned;
-use sqlx::{
-    Any, AssertSqlSafe, Executor, Row as _,
-    any::{AnyArguments, AnyRow},
-    query::Query,
-};
+use playhead_model::{FileId, ProjectId, Projects, RecordingId, ThreadId};
+use sqlx::{AnyConnection, AssertSqlSafe, Either, Executor};
 
-use crate::{Action, Audited, CaptureMode, Digest, Error, LakeTable, Purpose, RemarkKind, Result, Scope, items::Item};
+pub(crate) use crate::values::{Column, Parameter, Row, Value};
+use crate::{
+    Error, Result,
+    connection::{Connection, On},
+};
 
 /// `sql!("SELECT ... WHERE id = $1", id)`. The text may take in column lists and conditions by name;
 /// users' values are always bound.
@@ -24,69 +19,108 @@ macro_rules! sql {
 }
 pub(crate) use sql;
 
-type AnyQuery = Query<'static, Any, AnyArguments>;
+type Take<'a> = &'a mut (dyn FnMut(Row) -> Result<bool> + Send);
 
-pub(crate) struct Statement(AnyQuery);
+pub(crate) struct Statement {
+    pub(crate) text: String,
+    pub(crate) values: Vec<Value>,
+    pub(crate) is_cached: bool,
+    pub(crate) is_long: bool,
+}
 
 impl Statement {
     pub(crate) fn new(text: String) -> Self {
-        Self(sqlx::query(AssertSqlSafe(text)))
+        Self { text, values: Vec::new(), is_cached: true, is_long: false }
     }
 
-    pub(crate) fn bind(self, parameter: &(impl Parameter + ?Sized)) -> Self {
-        Self(Parameter::bind(Some(parameter), self.0))
+    pub(crate) fn bind(mut self, parameter: &(impl Parameter + ?Sized)) -> Self {
+        self.values.push(Parameter::value(Some(parameter)));
+        self
     }
 
     /// For a text with ids in it, which would push the usual statements out of the connection's cache.
     pub(crate) fn uncached(self) -> Self {
-        Self(self.0.persistent(false))
+        Self { is_cached: false, ..self }
+    }
+
+    /// For a read of many rows, which SQLite then does not first try on the calling thread.
+    pub(crate) fn long(self) -> Self {
+        Self { is_long: true, ..self }
     }
 
     /// Gives the number of rows changed.
-    pub(crate) async fn execute(self, on: impl Executor<'_, Database = Any>) -> Result<u64> {
-        Ok(self.0.execute(on).await?.rows_affected())
+    pub(crate) async fn execute(self, on: impl Into<On<'_>>) -> Result<u64> {
+        self.run(on.into(), &mut |_| Ok(true)).await
     }
 
-    pub(crate) async fn all<T>(
-        self,
-        on: impl Executor<'_, Database = Any>,
-        read: impl Fn(&Row) -> Result<T>,
-    ) -> Result<Vec<T>> {
-        self.0.fetch_all(on).await?.into_iter().map(|row| read(&Row(row))).collect()
+    pub(crate) async fn all<T>(self, on: impl Into<On<'_>>, read: impl Fn(&Row) -> Result<T>) -> Result<Vec<T>> {
+        let mut rows = Vec::new();
+        let mut keep = |row| {
+            rows.push(row);
+            Ok(true)
+        };
+        self.run(on.into(), &mut keep).await?;
+        rows.iter().map(read).collect()
     }
 
-    /// Holds one row at a time, and stops early if `take` gives false.
-    pub(crate) async fn each<'c>(
+    /// Holds few rows at a time, and stops early if `take` gives false.
+    pub(crate) async fn each(
         self,
-        on: impl Executor<'c, Database = Any> + 'c,
-        mut take: impl FnMut(&Row) -> Result<bool>,
+        on: impl Into<On<'_>>,
+        mut take: impl FnMut(&Row) -> Result<bool> + Send,
     ) -> Result<()> {
-        let mut rows = self.0.fetch(on);
-        while let Some(row) = rows.try_next().await?
-            && take(&Row(row))?
-        {}
-        Ok(())
+        self.run(on.into(), &mut |row| take(&row)).await.map(drop)
+    }
+
+    async fn run(self, on: On<'_>, take: Take<'_>) -> Result<u64> {
+        let mut acquired = None;
+        let connection = match on {
+            On::Pool(pool) => acquired.insert(pool.acquire().await?),
+            On::Connection(connection) => connection,
+        };
+        match connection {
+            Connection::Sqlite(lease, writes) => self.on_sqlite(lease, *writes, |row| take(Row::Sqlite(row))).await,
+            Connection::Postgres(connection) => self.on_postgres(connection, take).await,
+            Connection::PostgresTransaction(transaction) => self.on_postgres(transaction, take).await,
+        }
+    }
+
+    async fn on_postgres(self, connection: &mut AnyConnection, take: Take<'_>) -> Result<u64> {
+        let query = sqlx::query(AssertSqlSafe(self.text)).persistent(self.is_cached);
+        let query = self.values.into_iter().fold(query, |query, value| match value {
+            Value::Text(text) => query.bind(text),
+            Value::Integer(number) => query.bind(number),
+        });
+        let (mut answers, mut changed) = (connection.fetch_many(query), 0);
+        while let Some(answer) = answers.try_next().await? {
+            let goes_on = match answer {
+                Either::Left(done) => {
+                    changed += done.rows_affected();
+                    true
+                }
+                Either::Right(row) => take(Row::Postgres(row))?,
+            };
+            if !goes_on {
+                break;
+            }
+        }
+        Ok(changed)
     }
 
     /// For a query whose one column is `n`.
-    pub(crate) async fn count(self, on: impl Executor<'_, Database = Any>) -> Result<usize> {
+    pub(crate) async fn count(self, on: impl Into<On<'_>>) -> Result<usize> {
         self.one(on, |row| row.get("n")).await
     }
 
-    /// Runs the statement to its end, since SQLite holds its locks until then.
     pub(crate) async fn optional<T>(
         self,
-        on: impl Executor<'_, Database = Any>,
+        on: impl Into<On<'_>>,
         read: impl Fn(&Row) -> Result<T>,
     ) -> Result<Option<T>> {
         Ok(self.all(on, read).await?.pop())
     }
 
-    pub(crate) async fn one<T>(
-        self,
-        on: impl Executor<'_, Database = Any>,
-        read: impl Fn(&Row) -> Result<T>,
-    ) -> Result<T> {
+    pub(crate) async fn one<T>(self, on: impl Into<On<'_>>, read: impl Fn(&Row) -> Result<T>) -> Result<T> {
         self.optional(on, read).await?.ok_or(Error::Unavailable(sqlx::Error::RowNotFound))
     }
 }
@@ -111,122 +145,3 @@ impl Id for FileId {}
 impl Id for ProjectId {}
 impl Id for RecordingId {}
 impl Id for ThreadId {}
-
-pub(crate) struct Row(AnyRow);
-
-impl Row {
-    pub(crate) fn get<T: Column>(&self, name: &'static str) -> Result<T> {
-        self.optional(name)?.ok_or(Error::Unreadable(name))
-    }
-
-    pub(crate) fn optional<T: Column>(&self, name: &'static str) -> Result<Option<T>> {
-        T::read(&self.0, name)
-    }
-
-    pub(crate) fn json<T: DeserializeOwned>(&self, name: &'static str) -> Result<T> {
-        json::parse(self.get::<String>(name)?.as_bytes()).map_err(|_| Error::Unreadable(name))
-    }
-}
-
-pub(crate) trait Parameter {
-    /// PostgreSQL needs the type of a null too, so an absent value comes this way as well.
-    fn bind(value: Option<&Self>, query: AnyQuery) -> AnyQuery;
-}
-
-pub(crate) trait Column: Sized {
-    fn read(row: &AnyRow, name: &'static str) -> Result<Option<Self>>;
-}
-
-impl<T: Parameter> Parameter for Option<T> {
-    fn bind(value: Option<&Self>, query: AnyQuery) -> AnyQuery {
-        T::bind(value.and_then(Option::as_ref), query)
-    }
-}
-
-impl<T: Parameter + ?Sized> Parameter for &T {
-    fn bind(value: Option<&Self>, query: AnyQuery) -> AnyQuery {
-        T::bind(value.copied(), query)
-    }
-}
-
-impl Parameter for str {
-    fn bind(value: Option<&Self>, query: AnyQuery) -> AnyQuery {
-        query.bind(value.map(str::to_owned))
-    }
-}
-
-impl Parameter for Json {
-    fn bind(value: Option<&Self>, query: AnyQuery) -> AnyQuery {
-        Parameter::bind(value.map(Json::as_str), query)
-    }
-}
-
-impl Column for Json {
-    fn read(row: &AnyRow, name: &'static str) -> Result<Option<Self>> {
-        Ok(String::read(row, name)?.map(|text| Json::from_stored(text.into())))
-    }
-}
-
-impl Parameter for Digest {
-    fn bind(value: Option<&Self>, query: AnyQuery) -> AnyQuery {
-        Parameter::bind(value.map(|digest| &digest.0), query)
-    }
-}
-
-impl Parameter for Origin {
-    fn bind(value: Option<&Self>, query: AnyQuery) -> AnyQuery {
-        Parameter::bind(value.map(Origin::as_str), query)
-    }
-}
-
-impl Parameter for Timestamp {
-    fn bind(value: Option<&Self>, query: AnyQuery) -> AnyQuery {
-        query.bind(value.map(|time| time.0))
-    }
-}
-
-impl Column for Timestamp {
-    fn read(row: &AnyRow, name: &'static str) -> Result<Option<Self>> {
-        Ok(i64::read(row, name)?.map(Timestamp))
-    }
-}
-
-macro_rules! stored_as_text {
-    ($($type:ty),+) => {$(
-        impl Parameter for $type {
-            fn bind(value: Option<&Self>, query: AnyQuery) -> AnyQuery {
-                query.bind(value.map(ToString::to_string))
-            }
-        }
-
-        impl Column for $type {
-            fn read(row: &AnyRow, name: &'static str) -> Result<Option<Self>> {
-                let text: Option<&str> = row.try_get(name)?;
-                text.map(|text| text.parse().map_err(|_| Error::Unreadable(name))).transpose()
-            }
-        }
-    )+};
-}
-
-macro_rules! stored_as_integer {
-    ($($type:ty),+) => {$(
-        impl Parameter for $type {
-            fn bind(value: Option<&Self>, query: AnyQuery) -> AnyQuery {
-                query.bind(value.map(|number| i64::try_from(*number).unwrap_or(i64::MAX)))
-            }
-        }
-
-        impl Column for $type {
-            fn read(row: &AnyRow, name: &'static str) -> Result<Option<Self>> {
-                let number: Option<i64> = row.try_get(name)?;
-                number.map(|number| number.try_into().map_err(|_| Error::Unreadable(name))).transpose()
-            }
-        }
-    )+};
-}
-
-stored_as_text!(String, AttemptId, FileId, KeyId, ProjectId, RecordingId, ThreadId);
-stored_as_text!(AssetId, BlobId, ErasureId, EvidenceId, ExportId, HoldId, RemarkId, SeriesId, ShareId);
-stored_as_text!(CaptureMode, ChangeKind, LakeTable, Rejection, State, Topic);
-stored_as_text!(Action, ArchiveStatus, Audited, Item, Purpose, Redaction, RemarkKind, Scope);
-stored_as_integer!(i64, u32, u64, usize);

@@ -3,10 +3,10 @@ use std::ops::Range;
 use playhead_model::{Json, KeyId, Origin, ProjectId, Projects, RemarkId, ThreadContent, ThreadId, Timestamp};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use sqlx::AnyConnection;
 
 use crate::{
     Catalog, Digest, Idempotency, Project, Refusal, RemarkKind, Result,
+    connection::Connection,
     statement::{Row, in_projects, sql},
 };
 
@@ -67,7 +67,7 @@ impl ThreadRow {
         })
     }
 
-    pub(crate) async fn load(connection: &mut AnyConnection, id: ThreadId) -> Result<Self> {
+    pub(crate) async fn load(connection: &mut Connection, id: ThreadId) -> Result<Self> {
         let thread = sql!("SELECT * FROM threads WHERE id = $1", id).optional(connection, Self::read).await?;
         Ok(thread.ok_or(Refusal::NotFound("thread"))?)
     }
@@ -129,7 +129,7 @@ impl Catalog {
     }
 
     pub async fn thread(&self, id: ThreadId, among: &Projects) -> Result<ThreadRow> {
-        let thread = ThreadRow::load(&mut *self.db.reader().acquire().await?, id).await?;
+        let thread = ThreadRow::load(&mut self.db.reader().acquire().await?, id).await?;
         if among.contains(thread.project_id) { Ok(thread) } else { Err(Refusal::NotFound("thread").into()) }
     }
 
@@ -193,11 +193,7 @@ impl Catalog {
     }
 
     /// Raises the revision. That also locks the thread, so its rules are checked for one write at a time.
-    pub(crate) async fn advance_thread(
-        &self,
-        connection: &mut AnyConnection,
-        write: &ThreadWrite,
-    ) -> Result<ThreadRow> {
+    pub(crate) async fn advance_thread(&self, connection: &mut Connection, write: &ThreadWrite) -> Result<ThreadRow> {
         let update = sql!(
             "UPDATE threads SET revision = revision + 1, last_actor = $2, updated_at = $3 WHERE id = $1 RETURNING *",
             write.thread,
@@ -216,7 +212,7 @@ pub(crate) fn check_revision(stated: Option<u32>, current: u32) -> Result<(), Re
 }
 
 pub(crate) async fn link_subject(
-    connection: &mut AnyConnection,
+    connection: &mut Connection,
     thread: ThreadId,
     subject: Option<&Digest>,
 ) -> Result<()> {

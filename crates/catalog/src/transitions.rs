@@ -24,7 +24,7 @@ impl Catalog {
     /// Makes the recording `sanitized` and destroys its raw key, unless the project retains raw content. Call it once
     /// the log holds every frame of `clean`.
     pub async fn commit_sanitized(&self, raw: &Attempt, clean: &Attempt) -> Result<bool> {
-        let mut tx = self.db.write().await?;
+        let mut tx = self.db.write_briefly().await?;
         let update = sql!(
             "UPDATE recordings SET state = 'sanitized', attempt_id = $3 WHERE id = $1 AND attempt_id = $2
              AND state = 'pending'",
@@ -54,7 +54,7 @@ impl Catalog {
     /// Makes the files live and their recordings `indexed`, all or none. Call it once the files are durable.
     /// Where a recording was indexed before, its earlier rows stop counting and their key is destroyed.
     pub async fn commit_indexed(&self, files: &[Written], recordings: &[&IndexedRecording]) -> Result<bool> {
-        let mut tx = self.db.write().await?;
+        let mut tx = self.db.write_briefly().await?;
         for file in files {
             if !files::make_live(&mut tx, file).await? {
                 return Ok(false);
@@ -109,7 +109,7 @@ impl Catalog {
 
     /// A raw key is kept for [`REJECTED_KEY_LIFE`]. A clean key is kept, since it opens the only copy.
     pub async fn reject(&self, attempt: &Attempt, reason: Rejection) -> Result<bool> {
-        let mut tx = self.db.write().await?;
+        let mut tx = self.db.write_briefly().await?;
         let update = sql!(
             "UPDATE recordings SET state = 'rejected', rejection = $4 WHERE id = $1 AND attempt_id = $2 AND state = $3",
             attempt.recording,

@@ -1,10 +1,10 @@
 //! The checks and the transaction that make an upload count.
 
 use playhead_model::{Attempt, Json, Origin, Outline, ProjectId, RecordingId, ThreadId, limits};
-use sqlx::AnyConnection;
 
 use crate::{
     Actor, Catalog, Digest, Error, Idempotency, RecordingRow, Refusal, Result, ThreadRow, ThreadWrite, attempts,
+    connection::Connection,
     erasure::project_of_erased,
     items::Item,
     statement::sql,
@@ -72,18 +72,18 @@ impl Catalog {
             .execute(&mut *tx)
             .await?;
         link_subject(&mut tx, thread, Some(subject)).await?;
-        Ok(tx.commit().await?)
+        tx.commit().await
     }
 
     /// Refuses the id of an erased recording. To another project it is one that is taken.
     pub async fn check_not_erased(&self, id: RecordingId, project: ProjectId) -> Result<()> {
-        check_not_erased(&mut *self.db.reader().acquire().await?, id, project).await
+        check_not_erased(&mut self.db.reader().acquire().await?, id, project).await
     }
 
     /// Makes the recording `pending`. Call it once the log holds every frame of `attempt`.
     pub async fn commit_upload(&self, upload: &Upload, attempt: &Attempt) -> Result<Accepted> {
         let now = self.clock.now();
-        let mut tx = self.db.write().await?;
+        let mut tx = self.db.write_briefly().await?;
         if let Some(earlier) = upload.idempotency.claim(&mut tx, upload.recording, now).await? {
             return accepted_before(&mut tx, earlier).await;
         }
@@ -134,7 +134,7 @@ impl Catalog {
         Ok(Accepted { recording, thread })
     }
 
-    async fn check_rules(&self, connection: &mut AnyConnection, upload: &Upload, thread: &ThreadRow) -> Result<()> {
+    async fn check_rules(&self, connection: &mut Connection, upload: &Upload, thread: &ThreadRow) -> Result<()> {
         let refuse = |refusal| Err(Error::Refused(refusal));
         if upload.origin.as_str() != thread.origin {
             return refuse(Refusal::OriginDiffers);
@@ -163,12 +163,12 @@ impl Catalog {
     }
 }
 
-async fn accepted_before(connection: &mut AnyConnection, id: RecordingId) -> Result<Accepted> {
+async fn accepted_before(connection: &mut Connection, id: RecordingId) -> Result<Accepted> {
     let recording = RecordingRow::load(connection, id).await?;
     Ok(Accepted { thread: ThreadRow::load(connection, recording.thread_id).await?, recording })
 }
 
-async fn check_not_erased(connection: &mut AnyConnection, id: RecordingId, project: ProjectId) -> Result<()> {
+async fn check_not_erased(connection: &mut Connection, id: RecordingId, project: ProjectId) -> Result<()> {
     match project_of_erased(connection, Item::Recording, &id.to_string()).await? {
         None => Ok(()),
         Some(its) if its == project => Err(Refusal::Erased("recording").into()),

@@ -8,7 +8,6 @@ use std::{
 
 use arrow::array::RecordBatch;
 use bytes::Bytes;
-use object_store::path::Path;
 use parquet::{
     DecodeResult,
     arrow::{
@@ -19,7 +18,7 @@ use parquet::{
     errors::ParquetError,
     file::metadata::{PageIndexPolicy, ParquetMetaDataPushDecoder},
 };
-use playhead_catalog::{LakeTable, StoredFile};
+use playhead_catalog::StoredFile;
 use playhead_model::{
     FileId,
     limits::{KIB, MIB},
@@ -31,7 +30,7 @@ use crate::{Error, Lake, Result, schema};
 /// Usually holds the footer and the page index, so that one request gets both.
 const TAIL_BYTES: u64 = 32 * 1024;
 /// So little is decoded in about the time that handing it to another thread takes.
-const INLINE_BYTES: usize = 64 * KIB;
+pub(crate) const INLINE_BYTES: usize = 64 * KIB;
 
 /// Files never change, so an entry is never stale.
 pub(crate) type Footers = moka::sync::Cache<FileId, ArrowReaderMetadata>;
@@ -54,13 +53,12 @@ pub(crate) fn rows_in(footer: &ArrowReaderMetadata) -> usize {
 }
 
 impl Lake {
-    pub(crate) async fn decode(
+    pub async fn decode(
         &self,
         file: &StoredFile,
         columns: &[&str],
         rows: Vec<Range<usize>>,
     ) -> Result<Vec<RecordBatch>> {
-        let has_large_pages = file.table == LakeTable::Snapshots && columns.contains(&schema::DATA);
         let footer = self.footer(file).await?;
         let chosen = selection(rows, rows_in(&footer))?;
         let projection = ProjectionMask::columns(footer.parquet_schema(), columns.iter().copied());
@@ -78,14 +76,9 @@ impl Lake {
                     fetched += pages.iter().map(Bytes::len).sum::<usize>();
                     decoder.push_ranges(ranges, pages)?;
                 }
-                DecodeResult::Data(reader) if fetched <= INLINE_BYTES && !has_large_pages => {
-                    let decoded = catch_unwind(AssertUnwindSafe(|| reader.collect::<Result<Vec<_>, _>>()));
-                    batches.extend(decoded.map_err(|_| Panicked)?.map_err(ParquetError::from)?);
-                }
-                // Not through the compute pool: a read must not queue behind the pipeline's work.
                 DecodeResult::Data(reader) => {
-                    let decoded = tokio::task::spawn_blocking(|| reader.collect::<Result<Vec<_>, _>>()).await;
-                    batches.extend(decoded.map_err(|_| Panicked)?.map_err(ParquetError::from)?);
+                    let read = move || Ok(reader.collect::<Result<Vec<_>, _>>()?);
+                    batches.extend(decode_apart_if(fetched > INLINE_BYTES, read).await?);
                 }
                 DecodeResult::Finished => return Ok(batches),
             }
@@ -93,8 +86,8 @@ impl Lake {
     }
 
     /// A range beyond the end of a file that was cut short fails as an outage would.
-    async fn fetch(&self, file: &StoredFile, ranges: &[Range<u64>]) -> Result<Vec<Bytes>> {
-        match self.store.objects.get_ranges(&Path::from(file.path.as_str()), ranges).await {
+    pub(crate) async fn fetch(&self, file: &StoredFile, ranges: &[Range<u64>]) -> Result<Vec<Bytes>> {
+        match self.store.get_ranges(&file.path, ranges).await {
             Err(_) if self.store.size(&file.path).await? != Some(file.bytes) => Err(Error::RowsMissing),
             parts => Ok(parts?),
         }
@@ -125,4 +118,16 @@ impl Lake {
         self.footers.insert(file.id, footer.clone());
         Ok(footer)
     }
+}
+
+/// Not through the compute pool: a read must not queue behind the pipeline's work.
+pub(crate) async fn decode_apart_if<T: Send + 'static>(
+    is_long: bool,
+    decode: impl FnOnce() -> Result<T, ParquetError> + Send + 'static,
+) -> Result<T> {
+    let decoded = match is_long {
+        true => tokio::task::spawn_blocking(decode).await.ok(),
+        false => catch_unwind(AssertUnwindSafe(decode)).ok(),
+    };
+    Ok(decoded.ok_or(Panicked)??)
 }

@@ -9,6 +9,7 @@ mod derived;
 mod encode;
 mod mark;
 mod merge;
+mod payloads;
 mod prepared;
 mod read;
 mod rebuild;

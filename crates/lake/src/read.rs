@@ -8,10 +8,9 @@ use arrow::{
     array::{AsArray, RecordBatch},
     datatypes::{Float64Type, Int64Type},
 };
-use bytes::Bytes;
 use futures::future::try_join_all;
-use playhead_catalog::{FileRows, LakeTable, RecordingRow, StoredFile};
-use playhead_model::{AttemptId, Event, EventType, Json, Projects, Recording, Report, Window, limits::MIB};
+use playhead_catalog::{FileRows, LakeTable, RecordingRow};
+use playhead_model::{AttemptId, Event, EventType, Projects, Recording, Report, Window, limits::MIB};
 
 use crate::{Error, Lake, Result, schema};
 
@@ -145,21 +144,6 @@ impl Lake {
         let timeline = Arc::new(Timeline { parts, entries });
         self.timelines.insert(recording.attempt_id, timeline.clone());
         Ok(timeline)
-    }
-
-    /// The one place that knows how payloads are stored. `rows` are in order.
-    async fn payloads(&self, file: &StoredFile, rows: Vec<usize>) -> Result<Vec<Json>> {
-        if rows.is_empty() {
-            return Ok(Vec::new());
-        }
-        let _turn = match file.table {
-            LakeTable::Snapshots => self.reading_snapshots.acquire().await.ok(),
-            LakeTable::Diagnostics | LakeTable::Replay => None,
-        };
-        let runs = rows.chunk_by(|row, next| row + 1 == *next).map(|run| run[0]..run[0] + run.len());
-        let batches = self.decode(file, &[schema::DATA], runs.collect()).await?;
-        let texts = batches.iter().flat_map(|batch| batch.column(0).as_string_view().iter().flatten());
-        Ok(texts.map(|text| Json::from_stored(Bytes::copy_from_slice(text.as_bytes()))).collect())
     }
 }
 

@@ -11,7 +11,7 @@ use crate::{Error, Result, derived};
 pub const VERSION: u32 = 2;
 pub(crate) const VERSION_KEY: &str = "playhead.schema_version";
 
-pub(crate) const SEQ: &str = "seq";
+pub const SEQ: &str = "seq";
 pub(crate) const AT_MS: &str = "at_ms";
 pub(crate) const TS: &str = "ts";
 pub(crate) const TYPE: &str = "type";

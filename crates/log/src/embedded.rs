@@ -5,24 +5,33 @@ use std::{
     ops::Range,
     path::Path,
     sync::Arc,
+    time::Duration,
 };
 
 use async_trait::async_trait;
 use futures::{StreamExt, TryStreamExt, stream};
 use playhead_model::Topic;
-use sqlx::{
-    SqlitePool,
-    sqlite::{SqliteAutoVacuum, SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous},
+use playhead_sqlite::{
+    Options, Pool,
+    rusqlite::{self, Connection, params},
 };
 use tokio::sync::watch;
 
-use crate::{Delivery, Error, Log, Offset, Partition, Progress, Records, Result, Sealed, Subscription};
+use crate::{
+    Delivery, Error, Log, MAX_FRAME_BYTES, Offset, Partition, Progress, Records, Result, Sealed, Subscription,
+};
 
 const PARTITION: Partition = 0;
 const FORMAT_VERSION: i64 = 1;
-const FRAMES_PER_READ: i64 = 16;
+/// A read ends once it has this much.
+const BYTES_PER_READ: usize = MAX_FRAME_BYTES;
+const LOCK_WAIT: Duration = Duration::from_secs(5);
 /// Appends wait for each deletion.
 const FRAMES_PER_DELETION: i64 = 64;
+
+/// Each commit is synced before it returns.
+const WRITER_SETUP: &str = "PRAGMA page_size = 16384; PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL;
+    PRAGMA synchronous = FULL; PRAGMA fullfsync = ON";
 
 const SCHEMA: &str = "
     BEGIN;
@@ -34,36 +43,30 @@ const SCHEMA: &str = "
 
 #[derive(Clone)]
 pub struct EmbeddedLog {
-    writer: SqlitePool,
-    reader: SqlitePool,
-    appended: Arc<watch::Sender<()>>,
+    writer: Pool,
+    reader: Pool,
+    appended: Arc<BTreeMap<Topic, watch::Sender<()>>>,
 }
 
 impl EmbeddedLog {
     pub async fn open(path: &Path) -> Result<Self> {
-        let options = SqliteConnectOptions::new()
-            .filename(path)
-            .create_if_missing(true)
-            .page_size(16 * 1024)
-            .auto_vacuum(SqliteAutoVacuum::Incremental)
-            .journal_mode(SqliteJournalMode::Wal)
-            // Each commit is synced before it returns.
-            .synchronous(SqliteSynchronous::Full)
-            .pragma("fullfsync", "ON");
-        let pool = |connections| SqlitePoolOptions::new().max_connections(connections).test_before_acquire(false);
-        let writer = pool(1).connect_with(options.clone()).await?;
-        match sqlx::query_scalar("PRAGMA user_version").fetch_one(&writer).await? {
-            0 => sqlx::raw_sql(SCHEMA).execute(&writer).await.map(|_| ())?,
+        let options = Options { path: path.into(), connections: 1, setup: WRITER_SETUP.into(), lock_wait: LOCK_WAIT };
+        let writer = Pool::open(options.clone()).await?;
+        let mut lease = writer.lease().await?;
+        match lease.apart(|it| it.query_row("PRAGMA user_version", [], |row| row.get(0))).await? {
+            0 => lease.apart(|it| it.execute_batch(SCHEMA)).await?,
             FORMAT_VERSION => {}
             newer => return Err(Error::TooNew(newer)),
         }
-        let reader = pool(3).connect_with(SqliteConnectOptions::new().filename(path).read_only(true)).await?;
-        Ok(Self { writer, reader, appended: Arc::new(watch::Sender::new(())) })
+        let reader = Pool::open(Options { connections: 3, setup: "PRAGMA query_only = ON".into(), ..options }).await?;
+        let appended = Topic::ALL.iter().map(|topic| (*topic, watch::Sender::new(()))).collect();
+        Ok(Self { writer, reader, appended: Arc::new(appended) })
     }
 
     /// Writes a copy whose consumers start at these offsets. Another process may be using the log.
     pub async fn copy_to(&self, path: &Path, committed: &BTreeMap<Topic, Offset>) -> Result<()> {
-        sqlx::query("VACUUM INTO $1").bind(path.to_string_lossy()).execute(&self.writer).await?;
+        let name = path.to_string_lossy().into_owned();
+        self.write(move |it| it.execute("VACUUM INTO ?", [name])).await?;
         let copy = Self::open(path).await?;
         for (topic, offset) in committed {
             copy.subscribe(*topic).await?.commit(&BTreeMap::from([(PARTITION, *offset)])).await?;
@@ -73,50 +76,76 @@ impl EmbeddedLog {
         Ok(())
     }
 
-    async fn fetch(&self, topic: Topic, offsets: Range<Offset>) -> Result<Vec<(Offset, Vec<u8>)>> {
-        let query = sqlx::query_as(
-            "SELECT position, bytes FROM frames WHERE topic = $1 AND position >= $2 AND position < $3
-             ORDER BY position LIMIT $4",
-        );
-        let query = query.bind(topic.as_str()).bind(offsets.start).bind(offsets.end).bind(FRAMES_PER_READ);
-        Ok(query.fetch_all(&self.reader).await?)
+    async fn write<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&Connection) -> rusqlite::Result<T> + Send + 'static,
+    ) -> Result<T> {
+        Ok(self.writer.lease().await?.apart(work).await?)
+    }
+
+    /// Frames that were just written are read on this thread, since the kernel still has them.
+    async fn fetch(&self, topic: Topic, offsets: Range<Offset>, are_fresh: bool) -> Result<Vec<(Offset, Vec<u8>)>> {
+        let read = move |connection: &Connection| {
+            let mut query = connection.prepare_cached(
+                "SELECT position, bytes FROM frames WHERE topic = ? AND position >= ? AND position < ? ORDER BY position",
+            )?;
+            let mut rows = query.query(params![topic.as_str(), offsets.start, offsets.end])?;
+            let (mut frames, mut size) = (Vec::new(), 0);
+            while size < BYTES_PER_READ
+                && let Some(row) = rows.next()?
+            {
+                let bytes: Vec<u8> = row.get(1)?;
+                size += bytes.len();
+                frames.push((row.get(0)?, bytes));
+            }
+            Ok(frames)
+        };
+        let mut lease = self.reader.lease().await?;
+        Ok(if are_fresh { lease.nearest(read).await? } else { lease.apart(read).await? })
     }
 }
 
 #[async_trait]
 impl Log for EmbeddedLog {
     async fn append(&self, sealed: &Sealed) -> Result<()> {
-        let mut tx = self.writer.begin_with("BEGIN IMMEDIATE").await?;
-        for frame in &sealed.frames {
-            let insert = sqlx::query("INSERT INTO frames (topic, bytes) VALUES ($1, $2)");
-            insert.bind(sealed.attempt.topic.as_str()).bind(frame.encode()).execute(&mut *tx).await?;
-        }
-        tx.commit().await?;
-        self.appended.send_replace(());
+        let (topic, frames) = (sealed.attempt.topic, sealed.frames.clone());
+        let append = move |connection: &Connection| {
+            connection.execute_batch("BEGIN IMMEDIATE")?;
+            let mut insert = connection.prepare_cached("INSERT INTO frames (topic, bytes) VALUES (?, ?)")?;
+            for frame in frames {
+                insert.execute(params![topic.as_str(), frame.encode()])?;
+            }
+            connection.execute_batch("COMMIT")
+        };
+        self.write(append).await?;
+        self.appended[&topic].send_replace(());
         Ok(())
     }
 
     async fn subscribe(&self, topic: Topic) -> Result<Box<dyn Subscription>> {
         let next = self.progress(topic).await?[&PARTITION].committed;
-        let appended = self.appended.subscribe();
-        Ok(Box::new(Cursor { log: self.clone(), topic, next, fetched: VecDeque::new(), appended }))
+        let appended = self.appended[&topic].subscribe();
+        Ok(Box::new(Cursor { log: self.clone(), topic, next, fetched: VecDeque::new(), appended, is_at_end: false }))
     }
 
     async fn progress(&self, topic: Topic) -> Result<BTreeMap<Partition, Progress>> {
-        let query = sqlx::query_as(
-            "SELECT (SELECT min(position) FROM frames WHERE topic = $1),
-                    coalesce((SELECT position FROM committed WHERE topic = $1), 0),
-                    (SELECT max(position) + 1 FROM frames WHERE topic = $1)",
-        );
+        let read = move |connection: &Connection| {
+            let mut query = connection.prepare_cached(
+                "SELECT (SELECT min(position) FROM frames WHERE topic = ?1),
+                        coalesce((SELECT position FROM committed WHERE topic = ?1), 0),
+                        (SELECT max(position) + 1 FROM frames WHERE topic = ?1)",
+            )?;
+            query.query_row([topic.as_str()], |row| row.try_into())
+        };
         let (start, committed, end): (Option<Offset>, Offset, Option<Offset>) =
-            query.bind(topic.as_str()).fetch_one(&self.reader).await?;
+            self.reader.lease().await?.nearest(read).await?;
         let (start, end) = (start.unwrap_or(committed), end.unwrap_or(committed));
         Ok(BTreeMap::from([(PARTITION, Progress { start, committed: committed.max(start), end })]))
     }
 
     fn replay(&self, topic: Topic, _: Partition, offsets: Range<Offset>) -> Records {
         let pages = stream::try_unfold((self.clone(), offsets), move |(log, offsets)| async move {
-            let page = log.fetch(topic, offsets.clone()).await?;
+            let page = log.fetch(topic, offsets.clone(), false).await?;
             let rest = page.last().map(|(last, _)| (log, last + 1..offsets.end));
             let records = page.into_iter().map(|(offset, bytes)| Ok((offset, bytes.into())));
             Ok::<_, Error>(rest.map(|rest| (stream::iter(records), rest)))
@@ -126,17 +155,20 @@ impl Log for EmbeddedLog {
 
     async fn trim(&self, topic: Topic, below: &BTreeMap<Partition, Offset>) -> Result<()> {
         let below = self.progress(topic).await?[&PARTITION].committed.min(*below.get(&PARTITION).unwrap_or(&0));
-        loop {
-            let delete = sqlx::query(
+        let delete_some = move |connection: &Connection| {
+            let deleted = connection.execute(
                 "DELETE FROM frames WHERE position IN
-                    (SELECT position FROM frames WHERE topic = $1 AND position < $2 ORDER BY position LIMIT $3)",
-            );
-            let delete = delete.bind(topic.as_str()).bind(below).bind(FRAMES_PER_DELETION);
-            if delete.execute(&self.writer).await?.rows_affected() == 0 {
-                return Ok(());
+                    (SELECT position FROM frames WHERE topic = ? AND position < ? ORDER BY position LIMIT ?)",
+                params![topic.as_str(), below, FRAMES_PER_DELETION],
+            )?;
+            if deleted > 0 {
+                // Each of its steps frees one page.
+                connection.pragma_query(None, "incremental_vacuum", |_| Ok(()))?;
             }
-            sqlx::raw_sql("PRAGMA incremental_vacuum").execute(&self.writer).await?;
-        }
+            Ok(deleted)
+        };
+        while self.write(delete_some).await? > 0 {}
+        Ok(())
     }
 
     async fn check(&self) -> Result<()> {
@@ -150,6 +182,8 @@ struct Cursor {
     next: Offset,
     fetched: VecDeque<(Offset, Vec<u8>)>,
     appended: watch::Receiver<()>,
+    /// Whether the last read reached the topic's end.
+    is_at_end: bool,
 }
 
 #[async_trait]
@@ -161,7 +195,8 @@ impl Subscription for Cursor {
                 return Ok(Delivery::Record { partition: PARTITION, offset, bytes: bytes.into() });
             }
             self.appended.mark_unchanged();
-            self.fetched = self.log.fetch(self.topic, self.next..Offset::MAX).await?.into();
+            self.fetched = self.log.fetch(self.topic, self.next..Offset::MAX, self.is_at_end).await?.into();
+            self.is_at_end = self.fetched.iter().map(|(_, bytes)| bytes.len()).sum::<usize>() < BYTES_PER_READ;
             if self.fetched.is_empty() {
                 self.appended.changed().await.expect("the cursor's own log holds the sender");
             }
@@ -169,9 +204,9 @@ impl Subscription for Cursor {
     }
 
     async fn commit(&mut self, offsets: &BTreeMap<Partition, Offset>) -> Result<()> {
-        if let Some(offset) = offsets.get(&PARTITION) {
-            let upsert = sqlx::query("INSERT OR REPLACE INTO committed (topic, position) VALUES ($1, $2)");
-            upsert.bind(self.topic.as_str()).bind(offset).execute(&self.log.writer).await?;
+        if let Some(&offset) = offsets.get(&PARTITION) {
+            let (upsert, topic) = ("INSERT OR REPLACE INTO committed (topic, position) VALUES (?, ?)", self.topic);
+            self.log.write(move |it| it.execute(upsert, params![topic.as_str(), offset])).await?;
         }
         Ok(())
     }

@@ -27,7 +27,7 @@ pub type Records = futures::stream::BoxStream<'static, Result<(Offset, Bytes)>>;
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     #[error("the embedded log is unavailable: {0}")]
-    Embedded(#[from] sqlx::Error),
+    Embedded(#[from] playhead_sqlite::Error),
     #[error("the embedded log has format version {0}, which needs a newer version of Playhead")]
     TooNew(i64),
     #[error("Kafka is unavailable: {0}")]

@@ -5,12 +5,17 @@ use std::{borrow::Cow, sync::LazyLock};
 use apache_avro::{AvroSchema, Schema, SpecificSingleObjectReader, SpecificSingleObjectWriter};
 use playhead_model::{Event, Json, Recording, RecordingId, Report, json};
 use playhead_redact::Sanitized;
+use playhead_runtime::Spares;
 use serde::{Deserialize, Serialize};
+use zstd::bulk::{Compressor, Decompressor};
 
 use crate::Unreadable;
 
 /// The log is a queue more than a store, so speed counts for more than size.
 const ZSTD_LEVEL: i32 = 1;
+
+static COMPRESSORS: Spares<Compressor<'static>> = Spares::new(|| Compressor::new(ZSTD_LEVEL).expect("it is a level"));
+static DECOMPRESSORS: Spares<Decompressor<'static>> = Spares::new(Decompressor::default);
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "Recording")]
@@ -87,13 +92,13 @@ impl Payload {
         };
         let mut plain = Vec::with_capacity(recording.payload_bytes() + 32 * recording.events.len() + 4096);
         WRITER.write_ref(&record, &mut plain).expect("the record has the schema's fields");
-        let compressed = zstd::bulk::compress(&plain, ZSTD_LEVEL).expect("compression in memory cannot fail");
+        let compressed = COMPRESSORS.with(|it| it.compress(&plain)).expect("compression in memory cannot fail");
         Self { compressed, plain_bytes: plain.len(), is_clean: report.is_some() }
     }
 
     /// Avro's and serde's errors may quote the content, so they are dropped.
     pub(crate) fn decode(&self, id: RecordingId) -> Result<(Recording, Option<Report>), Unreadable> {
-        let plain = zstd::bulk::decompress(&self.compressed, self.plain_bytes);
+        let plain = DECOMPRESSORS.with(|it| it.decompress(&self.compressed, self.plain_bytes));
         let plain = plain.map_err(|_| Unreadable("the payload does not decompress"))?;
         let record = READER.read(&mut plain.as_slice()).map_err(|_| Unreadable("the payload is of no known schema"))?;
         drop(plain);

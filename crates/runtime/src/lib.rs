@@ -7,6 +7,7 @@ mod budget;
 mod compute;
 mod exit;
 mod fail_point;
+mod spares;
 mod turnstiles;
 
 pub use backoff::{Backoff, keep_trying};
@@ -14,4 +15,5 @@ pub use budget::{Budget, Reservation};
 pub use compute::{Panicked, STACK_BYTES, compute, give_way};
 pub use exit::exit_now;
 pub use fail_point::{fail_point, has_planted_bug};
+pub use spares::Spares;
 pub use turnstiles::{Party, Turnstiles};

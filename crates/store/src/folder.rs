@@ -3,11 +3,16 @@
 use std::{
     fs::{self, File},
     io::{self, Result},
+    ops::Range,
     path::{Path, PathBuf},
     sync::Arc,
 };
 
+use bytes::Bytes;
 use object_store::{ObjectStore, local::LocalFileSystem};
+
+/// So little is copied in about the time that handing it to another thread takes.
+const INLINE_BYTES: u64 = 512 << 10;
 
 #[derive(Clone)]
 pub(crate) struct Folder(Arc<Path>);
@@ -22,6 +27,20 @@ impl Folder {
 
     pub(crate) fn objects(&self) -> object_store::Result<Arc<dyn ObjectStore>> {
         Ok(Arc::new(LocalFileSystem::new_with_prefix(&self.0)?))
+    }
+
+    /// Reads on this thread what is small and in the kernel's cache. Gives `None` for all else, errors too.
+    pub(crate) fn read_if_cached(&self, path: &str, ranges: &[Range<u64>]) -> Option<Vec<Bytes>> {
+        let size = |range: &Range<u64>| range.end.saturating_sub(range.start);
+        if ranges.iter().map(size).fold(0, u64::saturating_add) > INLINE_BYTES {
+            return None;
+        }
+        let file = File::open(self.0.join(path)).ok()?;
+        let read = |range: &Range<u64>| {
+            let mut bytes = vec![0; size(range) as usize];
+            (read_without_waiting(&file, &mut bytes, range.start)? == bytes.len()).then(|| bytes.into())
+        };
+        ranges.iter().map(read).collect()
     }
 
     pub(crate) async fn has_staged(&self, path: &str) -> Result<bool> {
@@ -48,6 +67,16 @@ impl Folder {
     fn staged(&self, path: &str) -> PathBuf {
         self.0.join(format!("{path}#1"))
     }
+}
+
+#[cfg(target_os = "linux")]
+fn read_without_waiting(file: &File, bytes: &mut [u8], offset: u64) -> Option<usize> {
+    rustix::io::preadv2(file, &mut [io::IoSliceMut::new(bytes)], offset, rustix::io::ReadWriteFlags::NOWAIT).ok()
+}
+
+#[cfg(not(target_os = "linux"))]
+fn read_without_waiting(_: &File, _: &mut [u8], _: u64) -> Option<usize> {
+    None
 }
 
 fn sync(path: &Path) -> Result<()> {

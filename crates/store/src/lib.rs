@@ -101,6 +101,15 @@ impl Store {
         Ok(self.objects.get_range(&path.into(), range).await?)
     }
 
+    pub async fn get_ranges(&self, path: &str, ranges: &[Range<u64>]) -> Result<Vec<Bytes>> {
+        if let BackEnd::Folder(folder) = &self.back_end
+            && let Some(parts) = folder.read_if_cached(path, ranges)
+        {
+            return Ok(parts);
+        }
+        Ok(self.objects.get_ranges(&path.into(), ranges).await?)
+    }
+
     /// `None` if there is no such object.
     pub async fn size(&self, path: &str) -> Result<Option<u64>> {
         match self.objects.head(&path.into()).await {

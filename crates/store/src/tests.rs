@@ -50,12 +50,15 @@ async fn an_object_is_read_whole_or_in_part(store: Store) {
         assert_eq!(store.size(path).await.unwrap(), Some(content.len() as u64));
     }
     assert_eq!(store.get_range("a/b/full", 2..5).await.unwrap(), "234");
+    assert_eq!(store.get_ranges("a/b/full", &[7..10, 0..1]).await.unwrap(), ["789", "0"]);
+    store.get_ranges("a/b/full", &[0..1, 20_000_000..20_000_001]).await.unwrap_err();
 }
 
 async fn a_missing_object_is_told_from_an_outage(store: Store) {
     assert_eq!(store.size("a/none").await.unwrap(), None);
     assert!(store.get("a/none").await.unwrap_err().is_not_found());
     assert!(store.get_range("a/none", 0..1).await.unwrap_err().is_not_found());
+    assert!(store.get_ranges("a/none", &[0..1, 2..3]).await.unwrap_err().is_not_found());
 }
 
 async fn a_listing_has_one_folder(store: Store) {

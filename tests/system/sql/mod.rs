@@ -1,5 +1,6 @@
 //! The tables, what a query leaves unread, and what it is told when it is wrong or too much.
 
+mod cache;
 mod limits;
 mod pruning;
 
@@ -55,6 +56,21 @@ async fn each_channel_has_its_typed_columns() {
         "SELECT now() > ts AS past, page_text(data) AS words, url_template('/a/7') AS path FROM events WHERE seq = 0";
     let wanted = json!([{"past": true, "words": "No stock for ***************", "path": "/a/{id}"}]);
     assert_eq!(server.sql(functions).await, wanted);
+}
+
+#[tokio::test]
+async fn times_in_utc_are_truncated_as_those_of_an_offset_are() {
+    let server = Server::start().await;
+    let times = "(VALUES ('2026-12-31T23:59:59.123456Z'), ('1969-03-30T01:02:03.5Z'), (NULL)) AS times(text)";
+    let [utc, offset] = ["UTC", "+00:00"].map(|zone| format!("arrow_cast(text, 'Timestamp(µs, \"{zone}\")')"));
+    for unit in ["millisecond", "second", "minute", "hour", "day", "week", "month", "quarter", "year"] {
+        let truncated = |time| format!("SELECT date_trunc('{unit}', {time}) AS at FROM {times}");
+        assert_eq!(server.sql(&truncated(&utc)).await, server.sql(&truncated(&offset)).await, "{unit}");
+    }
+    assert_eq!(
+        server.sql(&format!("SELECT date_trunc('hour', {utc}) AS at FROM {times}")).await,
+        json!([{"at": "2026-12-31T23:00:00Z"}, {"at": "1969-03-30T01:00:00Z"}, {"at": null}])
+    );
 }
 
 #[tokio::test]

@@ -111,6 +111,6 @@ impl Catalog {
         );
         journal.execute(&mut *tx).await?;
         sql!("DELETE FROM erased_objects WHERE erasure_id = $1", erasure).execute(&mut *tx).await?;
-        Ok(tx.commit().await?)
+        tx.commit().await
     }
 }

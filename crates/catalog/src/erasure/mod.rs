@@ -13,11 +13,10 @@ use playhead_model::{
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use sqlx::AnyConnection;
 
 use crate::{
     Act, Action, Actor, Catalog, Hold, Refusal, Result, Scope, Target,
-    database::Transaction,
+    connection::{Connection, Transaction},
     items::Item,
     statement::{Row, in_projects, sql},
 };
@@ -70,7 +69,7 @@ impl Erased {
         *self == Self::default()
     }
 
-    async fn load(connection: &mut AnyConnection, erasure: ErasureId) -> Result<Self> {
+    async fn load(connection: &mut Connection, erasure: ErasureId) -> Result<Self> {
         let ids = |item: Item| {
             sql!("SELECT id FROM tombstones WHERE erasure_id = $1 AND kind = $2 ORDER BY id", erasure, item)
         };
@@ -210,7 +209,7 @@ impl Catalog {
 }
 
 /// False if it is there already.
-async fn insert(connection: &mut AnyConnection, it: &Tombstone) -> Result<bool> {
+async fn insert(connection: &mut Connection, it: &Tombstone) -> Result<bool> {
     let insert = sql!(
         "INSERT INTO erasures (id, project_id, scope, target, actor, requested_at) VALUES ($1, $2, $3, $4, $5, $6)
          ON CONFLICT DO NOTHING",
@@ -224,11 +223,7 @@ async fn insert(connection: &mut AnyConnection, it: &Tombstone) -> Result<bool> 
     Ok(insert.execute(connection).await? == 1)
 }
 
-pub(crate) async fn project_of_erased(
-    connection: &mut AnyConnection,
-    item: Item,
-    id: &str,
-) -> Result<Option<ProjectId>> {
+pub(crate) async fn project_of_erased(connection: &mut Connection, item: Item, id: &str) -> Result<Option<ProjectId>> {
     let query = sql!(
         "SELECT project_id FROM tombstones t JOIN erasures e ON e.id = t.erasure_id WHERE t.id = $1 AND kind = $2",
         id,

@@ -1,13 +1,12 @@
 //! Deletes the rows and destroys the keys of all that an erasure's tombstones name.
 
 use playhead_model::{Json, ThreadContent, ThreadId};
-use sqlx::AnyConnection;
 
 use super::{THREADS_TOUCHED, Tombstone, named};
 use crate::{
     Act, Action, Catalog, Result, Scope,
     blobs::DEAD,
-    database::Transaction,
+    connection::{Connection, Transaction},
     items::Item,
     remarks::note_new_text,
     statement::{Statement, sql},
@@ -38,7 +37,7 @@ impl Catalog {
         Ok(())
     }
 
-    async fn record(&self, connection: &mut AnyConnection, erasure: &Tombstone, act: &Act) -> Result<()> {
+    async fn record(&self, connection: &mut Connection, erasure: &Tombstone, act: &Act) -> Result<()> {
         let (recordings, lock, now) = (named(Item::Recording), self.db.lock("UPDATE"), self.clock.now());
         let (actor_id, actor_name) = act.actor_columns();
         let action = if erasure.scope == Scope::Expiry { Action::Expired } else { Action::Erased };
@@ -123,7 +122,7 @@ fn removals(erasure: &Tombstone) -> Vec<Statement> {
     statements
 }
 
-async fn clear_content(connection: &mut AnyConnection, thread: ThreadId) -> Result<()> {
+async fn clear_content(connection: &mut Connection, thread: ThreadId) -> Result<()> {
     let origin = sql!("SELECT origin FROM threads WHERE id = $1", thread)
         .optional(&mut *connection, |row| row.get::<String>("origin"));
     let Some(origin) = origin.await? else { return Ok(()) };

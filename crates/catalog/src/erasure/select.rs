@@ -1,10 +1,9 @@
 //! Works out what an erasure covers, and writes a tombstone for each thing.
 
-use sqlx::AnyConnection;
-
 use super::{THREADS_TOUCHED, Tombstone, named};
 use crate::{
     Catalog, Hold, Result, Scope,
+    connection::Connection,
     items::Item,
     statement::{Statement, sql},
 };
@@ -23,7 +22,7 @@ fn mark(erasure: &Tombstone, item: Item, rows: &str) -> Statement {
 }
 
 impl Catalog {
-    pub(super) async fn select_items(&self, connection: &mut AnyConnection, erasure: &Tombstone) -> Result<()> {
+    pub(super) async fn select_items(&self, connection: &mut Connection, erasure: &Tombstone) -> Result<()> {
         let by_target = |item, rows: &str| mark(erasure, item, rows).bind(&erasure.target);
         let due = |item: Item| {
             let rows = format!("{} AND p.project_id = $2 LIMIT {EXPIRED_AT_ONCE}", item.all_due("$3"));
@@ -47,7 +46,7 @@ impl Catalog {
     }
 
     /// Also names what this catalog does not have, so that it cannot come back.
-    pub(super) async fn select_again(&self, connection: &mut AnyConnection, erasure: &Tombstone) -> Result<()> {
+    pub(super) async fn select_again(&self, connection: &mut Connection, erasure: &Tombstone) -> Result<()> {
         fn texts(ids: &[impl ToString]) -> Vec<String> {
             ids.iter().map(ToString::to_string).collect()
         }
@@ -101,7 +100,7 @@ impl Catalog {
     }
 
     /// The threads are locked first, so that nothing is added to them unseen.
-    async fn add_dependents(&self, connection: &mut AnyConnection, erasure: &Tombstone) -> Result<()> {
+    async fn add_dependents(&self, connection: &mut Connection, erasure: &Tombstone) -> Result<()> {
         let [threads, cleared, recordings, assets] =
             [Item::Thread, Item::ThreadText, Item::Recording, Item::Asset].map(named);
         let lock = self.db.lock("UPDATE");
@@ -136,7 +135,7 @@ impl Catalog {
     }
 }
 
-pub(super) async fn holds_in_the_way(connection: &mut AnyConnection, erasure: &Tombstone) -> Result<Vec<Hold>> {
+pub(super) async fn holds_in_the_way(connection: &mut Connection, erasure: &Tombstone) -> Result<Vec<Hold>> {
     let covers = |item: &Item| {
         format!("EXISTS (SELECT 1 FROM {} WHERE id IN {} AND {})", item.table(), named(*item), item.is_covered())
     };

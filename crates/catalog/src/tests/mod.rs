@@ -34,6 +34,7 @@ on_both_back_ends!(
     a_merge_loses_to_a_rebuild_and_two_rebuilds_count_once,
     a_retired_file_stays_for_its_readers_but_not_past_an_erasure,
     a_rejected_upload_keeps_its_key_for_a_time,
+    a_long_read_gives_each_row_and_can_be_left_early,
     listings_page_without_gaps,
     the_log_cannot_change_under_recordings_in_flight,
 );
@@ -48,4 +49,14 @@ async fn sqlite_files_keep_no_trace_of_a_destroyed_key() {
     fixture.sanitize(&raw).await;
     fixture.catalog.sweep_keys().await.unwrap();
     assert!(!fixture.sqlite_files_hold(&wrapped));
+}
+
+#[tokio::test]
+async fn sqlite_syncs_its_commits_also_after_a_write_that_needs_no_sync() {
+    let fixture = Fixture::sqlite().await;
+    fixture.begin(playhead_model::Topic::Raw, playhead_model::RecordingId::generate()).await;
+    for (setting, wanted) in [("synchronous", 2), ("wal_autocheckpoint", 1000), ("foreign_keys", 1)] {
+        let query = crate::statement::sql!("PRAGMA {setting}");
+        assert_eq!(query.one(fixture.catalog.db.writer(), |row| row.get::<i64>(setting)).await.unwrap(), wanted);
+    }
 }

@@ -312,3 +312,17 @@ pub(super) async fn the_log_cannot_change_under_recordings_in_flight(fixture: Fi
     catalog.reject(&raw, Rejection::LogLost).await.unwrap();
     assert_eq!(catalog.bind_log("second").await.unwrap(), None);
 }
+
+pub(super) async fn a_long_read_gives_each_row_and_can_be_left_early(fixture: Fixture) {
+    const ROWS: i64 = 50_001;
+    let up = "WITH RECURSIVE up(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM up WHERE n < $2)";
+    let query = || sql!("SELECT n + $1 AS n FROM ({up} SELECT n FROM up) AS numbers ORDER BY n", 10_i64, ROWS);
+    let (mut tx, mut seen) = (fixture.catalog.db.snapshot().await.unwrap(), 0);
+    let take_some = |_: &crate::statement::Row| {
+        seen += 1;
+        Ok(seen < 300)
+    };
+    query().each(&mut *tx, take_some).await.unwrap();
+    assert_eq!(seen, 300);
+    assert!(query().all(&mut *tx, |row| row.get::<i64>("n")).await.unwrap().into_iter().eq(11..=ROWS + 10));
+}

@@ -202,9 +202,6 @@ async fn a_kafka_member_restarts_when_another_joins() {
 async fn a_newer_embedded_log_is_refused() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("log.sqlite");
-    let options = sqlx::sqlite::SqliteConnectOptions::new().filename(&path).create_if_missing(true);
-    let pool = sqlx::SqlitePool::connect_with(options).await.unwrap();
-    sqlx::query("PRAGMA user_version = 2").execute(&pool).await.unwrap();
-    pool.close().await;
+    playhead_sqlite::rusqlite::Connection::open(&path).unwrap().execute_batch("PRAGMA user_version = 2").unwrap();
     assert!(matches!(EmbeddedLog::open(&path).await, Err(Error::TooNew(2))));
 }

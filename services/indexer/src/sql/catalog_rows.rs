@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use arrow::array::{ArrayRef, Int64Array, RecordBatch, StringArray, TimestampMicrosecondArray};
 use datafusion::error::Result;
-use playhead_catalog::RecordingRow;
+use playhead_catalog::{Overview, RecordingRow};
 use playhead_lake::schema;
-use playhead_model::{Coverage, EventType, Json, ProjectId, RecordingId, Report};
+use playhead_model::{Coverage, EventType, Json, ProjectId, RecordingId, Report, Timestamp};
 
 /// The status of a channel of which the recording's coverage says nothing.
 const UNREPORTED: &str = "unreported";
@@ -22,30 +22,30 @@ const BROWSERS: &[(&str, &str)] = &[
     ("Safari/", "Safari"),
 ];
 
-pub(super) fn recordings(rows: &[RecordingRow]) -> Result<RecordBatch> {
-    let text = |value: fn(&RecordingRow) -> Option<String>| {
-        Arc::new(rows.iter().map(value).collect::<StringArray>()) as ArrayRef
-    };
-    let number = |value: fn(&RecordingRow) -> u32| {
+pub(super) fn recordings(rows: &[Overview]) -> Result<RecordBatch> {
+    let text =
+        |value: fn(&Overview) -> Option<&str>| Arc::new(rows.iter().map(value).collect::<StringArray>()) as ArrayRef;
+    let number = |value: fn(&Overview) -> u32| {
         Arc::new(Int64Array::from_iter_values(rows.iter().map(|row| value(row).into()))) as ArrayRef
     };
-    let time = |value: fn(&RecordingRow) -> Option<i64>| {
-        let micros: TimestampMicrosecondArray = rows.iter().map(|row| value(row).map(|ms| ms * 1000)).collect();
+    let time = |value: fn(&Overview) -> Timestamp| {
+        let micros = TimestampMicrosecondArray::from_iter_values(rows.iter().map(|row| value(row).0 * 1000));
         Arc::new(micros.with_timezone(schema::UTC)) as ArrayRef
     };
+    let tags: Vec<_> = rows.iter().map(|row| Json::of(&row.outline.tags)).collect();
     Ok(RecordBatch::try_from_iter_with_nullable([
-        ("project_id", text(|row| Some(row.project_id.to_string())), false),
-        ("recording_id", text(|row| Some(row.id.to_string())), false),
-        ("thread_id", text(|row| Some(row.thread_id.to_string())), false),
-        ("started_at", time(|row| row.outline.start().ok().map(|start| start.0)), false),
+        ("project_id", text(|row| Some(&row.project_id)), false),
+        ("recording_id", text(|row| Some(&row.id)), false),
+        ("thread_id", text(|row| Some(&row.thread_id)), false),
+        ("started_at", time(|row| row.outline.started_at), false),
         ("duration_ms", number(|row| row.outline.duration_ms), false),
-        ("url", text(|row| Some(row.outline.url.clone())), false),
-        ("mode", text(|row| Some(row.outline.mode.to_string())), false),
+        ("url", text(|row| Some(&row.outline.url)), false),
+        ("mode", text(|row| Some(row.outline.mode.as_str())), false),
         ("event_count", number(|row| row.event_count), false),
-        ("user_agent", text(|row| row.user_agent.clone()), true),
-        ("browser", text(|row| browser(row.user_agent.as_ref()?).map(String::from)), true),
-        ("tags", text(|row| Some(Json::of(&row.outline.tags).as_str().into())), false),
-        ("created_at", time(|row| Some(row.created_at.0)), false),
+        ("user_agent", text(|row| row.user_agent.as_deref()), true),
+        ("browser", text(|row| browser(row.user_agent.as_ref()?)), true),
+        ("tags", Arc::new(StringArray::from_iter_values(tags.iter().map(Json::as_str))), false),
+        ("created_at", time(|row| row.created_at), false),
     ])?)
 }
 

@@ -86,21 +86,29 @@ impl TableProvider for CatalogTable {
         let columns = projection.cloned().unwrap_or_else(|| (0..self.schema.fields().len()).collect());
         let narrowed = narrowing::narrow(&self.scope.narrowing, filters, "started_at");
         let mut snapshot = self.scope.snapshot().await?;
-        let batches = if let Content::Redactions = self.content {
-            let mut batches = self.batches(redactions, &columns);
-            snapshot.reports(&narrowed, |row| batches.add(row)).await.map_err(passing)?;
-            batches.finish()
-        } else if let Content::Runs = self.content {
-            let mut batches = self.batches(runs, &columns);
-            snapshot.runs(&narrowed, |row| batches.add(row)).await.map_err(passing)?;
-            batches.finish()
-        } else {
-            let convert = if let Content::Coverage = self.content { coverage } else { recordings };
-            let mut batches = self.batches(convert, &columns);
-            snapshot.recordings(&narrowed, |row| batches.add(row)).await.map_err(passing)?;
-            batches.finish()
+        let batches = match self.content {
+            Content::Recordings => {
+                let mut batches = self.batches(recordings, &columns);
+                snapshot.overviews(&narrowed, |row| batches.add(row)).await.map(|()| batches.finish())
+            }
+            Content::Coverage => {
+                let mut batches = self.batches(coverage, &columns);
+                snapshot.recordings(&narrowed, |row| batches.add(row)).await.map(|()| batches.finish())
+            }
+            Content::Redactions => {
+                let mut batches = self.batches(redactions, &columns);
+                snapshot.reports(&narrowed, |row| batches.add(row)).await.map(|()| batches.finish())
+            }
+            Content::Runs => {
+                let mut batches = self.batches(runs, &columns);
+                snapshot.runs(&narrowed, |row| batches.add(row)).await.map(|()| batches.finish())
+            }
         };
-        Ok(MemorySourceConfig::try_new_exec(&[batches?], self.schema.project(&columns)?.into(), None)?)
+        Ok(MemorySourceConfig::try_new_exec(
+            &[batches.map_err(passing)??],
+            self.schema.project(&columns)?.into(),
+            None,
+        )?)
     }
 }
 

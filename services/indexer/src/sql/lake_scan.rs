@@ -1,9 +1,12 @@
-//! Plans to plain Parquet scans of the files that the catalog names, with a filter for hidden rows. No query lists
-//! the store.
+//! Plans to plain Parquet scans of the files that the catalog names, with a filter for hidden rows, or to their
+//! columns in the cache. No query lists the store.
 
 use std::sync::Arc;
 
-use arrow::datatypes::SchemaRef;
+use arrow::{
+    array::{RecordBatch, RecordBatchOptions},
+    datatypes::SchemaRef,
+};
 use async_trait::async_trait;
 use datafusion::{
     catalog::{Session, TableProvider},
@@ -11,6 +14,7 @@ use datafusion::{
     datasource::{
         TableType,
         listing::PartitionedFile,
+        memory::MemorySourceConfig,
         physical_plan::{
             FileGroup, FileScanConfigBuilder, ParquetSource,
             parquet::{CachedParquetFileReaderFactory, ParquetRowSelection},
@@ -20,14 +24,20 @@ use datafusion::{
     error::Result,
     execution::object_store::ObjectStoreUrl,
     logical_expr::{Expr, LogicalPlan, TableProviderFilterPushDown, col, lit},
-    physical_plan::{ExecutionPlan, filter::FilterExecBuilder, union::UnionExec},
+    physical_plan::{
+        ExecutionPlan,
+        expressions::Column,
+        filter::FilterExecBuilder,
+        projection::{ProjectionExec, ProjectionExpr},
+        union::UnionExec,
+    },
 };
 use playhead_api::{ApiError, Code};
 use playhead_catalog::{LakeTable, ScannedFile};
 use playhead_lake::schema;
 use playhead_model::limits::KIB;
 
-use super::{errors::passing, narrowing, scope::Scope};
+use super::{errors::passing, lake_tables::LakeView, narrowing, scope::Scope};
 
 /// Usually holds the footer and the page index, so that one request gets both.
 const TAIL_BYTES: usize = 64 * KIB;
@@ -40,8 +50,7 @@ pub(super) const SNAPSHOT_BATCH_ROWS: usize = 32;
 #[derive(Debug)]
 pub(super) struct LakeScan {
     pub(super) scope: Arc<Scope>,
-    /// Whether it has the typed columns, and so no replay events.
-    pub(super) is_typed: bool,
+    pub(super) view: &'static LakeView,
 }
 
 pub(super) fn lake_url() -> Result<ObjectStoreUrl> {
@@ -63,11 +72,11 @@ pub(super) fn may_read_snapshots(plan: &LogicalPlan) -> Result<bool> {
 #[async_trait]
 impl TableProvider for LakeScan {
     fn schema(&self) -> SchemaRef {
-        if self.is_typed { schema::DIAGNOSTICS.clone() } else { schema::EVENTS.clone() }
+        self.view.schema.clone()
     }
 
     fn table_type(&self) -> TableType {
-        TableType::Base
+        if self.view.is_typed() { TableType::View } else { TableType::Base }
     }
 
     fn supports_filters_pushdown(&self, filters: &[&Expr]) -> Result<Vec<TableProviderFilterPushDown>> {
@@ -82,27 +91,84 @@ impl TableProvider for LakeScan {
         _: Option<usize>,
     ) -> Result<Arc<dyn ExecutionPlan>> {
         let columns = projection.cloned().unwrap_or_else(|| (0..self.schema().fields().len()).collect());
-        let (whole, partly): (Vec<_>, Vec<_>) =
-            self.files(filters).await?.into_iter().partition(|it| it.hidden.is_empty());
+        let shown = Arc::new(self.schema().project(&columns)?);
+        let stored: Vec<_> = columns.iter().map(|column| self.view.stored_at[*column]).collect();
+        let (mut cached, mut uncached) = (Vec::new(), Vec::new());
+        for file in self.files(filters).await? {
+            match self.cached(&file, &stored, &shown)? {
+                Some(batches) => cached.extend(batches),
+                None => uncached.push(file),
+            }
+        }
+        let from_files =
+            (cached.is_empty() || !uncached.is_empty()).then(|| self.of_files(state, uncached, &stored, &shown));
+        let from_cache = (!cached.is_empty()).then(|| of_batches(state, cached, shown));
+        UnionExec::try_new(from_cache.into_iter().chain(from_files).collect::<Result<_>>()?)
+    }
+}
+
+/// Each thread gets about as many rows.
+fn of_batches(state: &dyn Session, batches: Vec<RecordBatch>, schema: SchemaRef) -> Result<Arc<dyn ExecutionPlan>> {
+    let mut partitions = vec![Vec::<RecordBatch>::new(); state.config().target_partitions().min(batches.len())];
+    let mut row_counts = vec![0; partitions.len()];
+    for batch in batches {
+        let least = (0..partitions.len()).min_by_key(|place| row_counts[*place]).unwrap_or_default();
+        row_counts[least] += batch.num_rows();
+        partitions[least].push(batch);
+    }
+    Ok(MemorySourceConfig::try_new_exec(&partitions, schema, None)?)
+}
+
+impl LakeScan {
+    fn cached(&self, file: &ScannedFile, stored: &[usize], shown: &SchemaRef) -> Result<Option<Vec<RecordBatch>>> {
+        if stored.contains(&schema::EVENTS.index_of(schema::DATA)?) {
+            return Ok(None);
+        }
+        // A scan of no column still has to count the rows.
+        let read = if stored.is_empty() { &[schema::EVENTS.index_of(schema::SEQ)?] } else { stored };
+        let Some(columns) = self.scope.cached(file, self.view.rows, read) else { return Ok(None) };
+        let batch = |part: usize| {
+            let arrays = columns[..stored.len()].iter().map(|parts| parts[part].clone()).collect();
+            let options = RecordBatchOptions::new().with_row_count(Some(columns[0][part].len()));
+            Ok(RecordBatch::try_new_with_options(shown.clone(), arrays, &options)?)
+        };
+        (0..columns[0].len()).map(batch).collect::<Result<_>>().map(Some)
+    }
+
+    fn of_files(
+        &self,
+        state: &dyn Session,
+        files: Vec<ScannedFile>,
+        stored: &[usize],
+        shown: &SchemaRef,
+    ) -> Result<Arc<dyn ExecutionPlan>> {
+        let marker = self.view.rows.marker().map(|name| self.view.stored_schema().index_of(name)).transpose()?;
+        let read: Vec<_> = stored.iter().copied().chain(marker.filter(|it| !stored.contains(it))).collect();
+        let (whole, partly): (Vec<_>, Vec<_>) = files.into_iter().partition(|it| it.hidden.is_empty());
         let (snapshots, others): (Vec<_>, Vec<_>) =
             whole.into_iter().partition(|it| it.file.table == LakeTable::Snapshots);
         let groups = [others].into_iter().chain((!snapshots.is_empty()).then_some(snapshots));
         // A file with hidden rows is scanned by itself, since the same recording may count in another.
-        let filtered = partly.into_iter().map(|file| self.without_hidden(state, file, &columns));
-        UnionExec::try_new(
-            groups.map(|files| self.parquet(state, files, columns.clone())).chain(filtered).collect::<Result<_>>()?,
-        )
+        let filtered = partly.into_iter().map(|file| self.without_hidden(state, file, &read));
+        let scans = groups.map(|files| self.parquet(state, files, read.clone())).chain(filtered);
+        let all_rows = UnionExec::try_new(scans.collect::<Result<_>>()?)?;
+        let Some(condition) = self.view.rows.condition() else { return Ok(all_rows) };
+        let own_rows = first_columns_where(state, all_rows, condition, stored.len())?;
+        let stored_names = own_rows.schema();
+        let renamed = stored_names.fields().iter().zip(shown.fields()).enumerate().map(|(place, (stored, shown))| {
+            ProjectionExpr::new(Arc::new(Column::new(stored.name(), place)), shown.name())
+        });
+        Ok(Arc::new(ProjectionExec::try_new(renamed, own_rows)?))
     }
-}
 
-impl LakeScan {
     async fn files(&self, filters: &[Expr]) -> Result<Vec<ScannedFile>> {
         let narrowed = narrowing::narrow(&self.scope.narrowing, filters, "ts");
-        let tables = if self.is_typed { &[LakeTable::Diagnostics] } else { LakeTable::ALL };
+        let tables = if self.view.is_typed() { &[LakeTable::Diagnostics] } else { LakeTable::ALL };
         let tables: Vec<_> = tables.iter().copied().filter(|table| narrowing::may_read(*table, filters)).collect();
         let files = self.scope.snapshot().await?.files(&narrowed, &tables).await.map_err(passing)?;
         files.iter().try_for_each(|it| schema::check_version(&it.file)).map_err(passing)?;
-        let outdated = files.iter().filter(|it| self.is_typed && it.file.schema_version < schema::VERSION).count();
+        let outdated =
+            files.iter().filter(|it| self.view.is_typed() && it.file.schema_version < schema::VERSION).count();
         if outdated > 0 {
             let message = format!(
                 "an indexer has yet to upgrade {outdated} files from an earlier version; until then, query the events table"
@@ -121,7 +187,7 @@ impl LakeScan {
         columns: Vec<usize>,
     ) -> Result<Arc<dyn ExecutionPlan>> {
         let has_snapshots = files.iter().any(|it| it.file.table == LakeTable::Snapshots);
-        let has_payloads = columns.contains(&self.schema().index_of(schema::DATA)?);
+        let has_payloads = columns.contains(&schema::EVENTS.index_of(schema::DATA)?);
         let listed = |ScannedFile { file, row_count, wanted, .. }| {
             let listed = PartitionedFile::new(file.path, file.bytes);
             let Some(rows) = wanted else { return Ok(listed) };
@@ -135,7 +201,7 @@ impl LakeScan {
         }
         let (store, footers) = (state.runtime_env().object_store(lake_url()?)?, &state.runtime_env().cache_manager);
         let readers = CachedParquetFileReaderFactory::new(store, footers.get_file_metadata_cache());
-        let source = ParquetSource::new(self.schema())
+        let source = ParquetSource::new(self.view.stored_schema())
             .with_parquet_file_reader_factory(Arc::new(readers))
             .with_metadata_size_hint(TAIL_BYTES);
         let scan = FileScanConfigBuilder::new(lake_url()?, Arc::new(source))
@@ -153,12 +219,19 @@ impl LakeScan {
     ) -> Result<Arc<dyn ExecutionPlan>> {
         let hidden = file.hidden.iter().map(|id| lit(ScalarValue::Utf8View(Some(id.to_string()))));
         let counts = col("recording_id").in_list(hidden.collect(), true);
-        let (id, mut read) = (self.schema().index_of("recording_id")?, columns.to_vec());
+        let (id, mut read) = (schema::EVENTS.index_of("recording_id")?, columns.to_vec());
         read.extend((!columns.contains(&id)).then_some(id));
-        let scan = self.parquet(state, vec![file], read)?;
-        let counts = state.create_physical_expr(counts, &DFSchema::try_from(scan.schema())?)?;
-        Ok(Arc::new(
-            FilterExecBuilder::new(counts, scan).apply_projection(Some((0..columns.len()).collect()))?.build()?,
-        ))
+        first_columns_where(state, self.parquet(state, vec![file], read)?, counts, columns.len())
     }
+}
+
+fn first_columns_where(
+    state: &dyn Session,
+    input: Arc<dyn ExecutionPlan>,
+    condition: Expr,
+    columns: usize,
+) -> Result<Arc<dyn ExecutionPlan>> {
+    let condition = state.create_physical_expr(condition, &DFSchema::try_from(input.schema())?)?;
+    let filter = FilterExecBuilder::new(condition, input).with_batch_size(state.config().batch_size());
+    Ok(Arc::new(filter.apply_projection(Some((0..columns).collect()))?.build()?))
 }

@@ -16,6 +16,8 @@ const STACK_BYTES: usize = 256 * MIB;
 pub struct SqlLimits {
     /// For sorts, joins, aggregates and catalog rows of all running queries together.
     pub memory_bytes: usize,
+    /// For decoded columns, which are kept between queries.
+    pub cache_bytes: usize,
     pub time: Duration,
     pub queries: usize,
 }

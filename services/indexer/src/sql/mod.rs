@@ -4,10 +4,13 @@ mod answer;
 mod catalog_rows;
 mod catalog_tables;
 pub(crate) mod cluster;
+mod column_cache;
+mod date_trunc;
 mod errors;
 mod functions;
 mod growth;
 mod lake_scan;
+mod lake_tables;
 mod limits;
 mod narrowing;
 mod portable;
@@ -25,6 +28,7 @@ use arrow::{
 };
 use async_trait::async_trait;
 use cluster::Cluster;
+use column_cache::ColumnCache;
 use datafusion::{error::DataFusionError, execution::SessionState};
 use futures::{StreamExt, TryStreamExt, stream};
 use limits::Runner;
@@ -48,6 +52,7 @@ pub struct Sql {
     pub(crate) runner: Runner,
     /// Has the functions and the lake's store, and no tables.
     template: Arc<SessionState>,
+    cache: Arc<ColumnCache>,
     cluster: Option<Cluster>,
 }
 
@@ -59,6 +64,7 @@ impl Sql {
         cluster: Option<Cluster>,
     ) -> Result<Self, DataFusionError> {
         Ok(Self {
+            cache: ColumnCache::start(catalog.clone(), lake.clone(), limits.cache_bytes),
             catalog,
             cluster,
             template: session::template(lake.object_store(), limits.memory_bytes)?.into(),
@@ -75,7 +81,8 @@ impl Sql {
     }
 
     pub(crate) fn session(&self, narrowing: Narrowing) -> Session {
-        Session { template: self.template.clone(), catalog: self.catalog.clone(), narrowing, cluster: None }
+        let (template, cache) = (self.template.clone(), self.cache.clone());
+        Session { template, catalog: self.catalog.clone(), cache, narrowing, cluster: None }
     }
 
     async fn audited_session(&self, caller: &Caller, project: Option<ProjectId>) -> Result<Session> {

@@ -1,7 +1,8 @@
 //! What the scans of one query share: the caller's projects, and one snapshot of the catalog.
 
-use std::sync::Arc;
+use std::sync::{Arc, PoisonError};
 
+use arrow::array::ArrayRef;
 use datafusion::{
     error::Result,
     execution::{
@@ -9,13 +10,20 @@ use datafusion::{
         memory_pool::{MemoryConsumer, MemoryReservation},
     },
 };
-use playhead_catalog::{Catalog, Narrowing, Snapshot};
+use playhead_catalog::{Catalog, Narrowing, ScannedFile, Snapshot};
 use tokio::sync::{MappedMutexGuard, Mutex, MutexGuard};
 
-use super::errors::passing;
+use super::{
+    column_cache::{ColumnCache, Missing},
+    errors::passing,
+    lake_tables::Rows,
+};
 
 pub(super) struct Scope {
     catalog: Catalog,
+    cache: Arc<ColumnCache>,
+    /// What the cache lacked, or `None` if the query does without it.
+    missing: std::sync::Mutex<Option<Vec<Missing>>>,
     pub(super) narrowing: Narrowing,
     /// Taken when the first scan needs it.
     snapshot: Mutex<Option<Snapshot>>,
@@ -26,9 +34,23 @@ pub(super) struct Scope {
 }
 
 impl Scope {
-    pub(super) fn new(catalog: Catalog, narrowing: Narrowing, state: &SessionState) -> Arc<Self> {
+    pub(super) fn new(
+        catalog: Catalog,
+        cache: Arc<ColumnCache>,
+        narrowing: Narrowing,
+        state: &SessionState,
+    ) -> Arc<Self> {
         let memory = MemoryConsumer::new("catalog").register(&state.runtime_env().memory_pool);
-        Arc::new(Self { catalog, narrowing, snapshot: Mutex::default(), scans: Mutex::default(), memory })
+        let missing = Some(Vec::new()).into();
+        Arc::new(Self {
+            catalog,
+            cache,
+            missing,
+            narrowing,
+            snapshot: Mutex::default(),
+            scans: Mutex::default(),
+            memory,
+        })
     }
 
     pub(super) async fn snapshot(&self) -> Result<MappedMutexGuard<'_, Snapshot>> {
@@ -38,6 +60,27 @@ impl Scope {
             None => self.catalog.snapshot().await.map_err(passing)?,
         };
         Ok(MutexGuard::map(place, |place| place.insert(snapshot)))
+    }
+
+    /// For a plan that is shown or sent, which must name its files.
+    pub(super) fn bypass_cache(&self) {
+        *self.missing() = None;
+    }
+
+    /// The parts of each of these stored columns.
+    pub(super) fn cached(&self, scanned: &ScannedFile, rows: Rows, columns: &[usize]) -> Option<Vec<Vec<ArrayRef>>> {
+        let mut missing = self.missing();
+        let missing = missing.as_mut().filter(|_| scanned.hidden.is_empty() && scanned.wanted.is_none())?;
+        let found = self.cache.get(scanned.file.id, rows, columns);
+        if found.is_none() {
+            let (file, row_count) = (scanned.file.clone(), scanned.row_count);
+            missing.push(Missing { file, row_count, rows, columns: columns.into() });
+        }
+        found
+    }
+
+    fn missing(&self) -> std::sync::MutexGuard<'_, Option<Vec<Missing>>> {
+        self.missing.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     pub(super) async fn note_scan(&self, files: usize, bytes: u64) {
@@ -56,6 +99,12 @@ impl Scope {
         let lines =
             scans.iter().map(|(files, bytes)| format!("A scan opens {files} of {all} files, of {bytes} bytes."));
         Ok(Some(lines.collect::<Vec<_>>().join("\n")))
+    }
+}
+
+impl Drop for Scope {
+    fn drop(&mut self) {
+        self.cache.fill_later(self.missing().take().unwrap_or_default());
     }
 }
 

@@ -28,13 +28,16 @@ use futures::{
 use playhead_api::{ApiError, Code, Description, Result, SQL_CATALOG, SQL_SCHEMA, Statement, Table};
 use playhead_catalog::{Catalog, Narrowing};
 
-use super::{cluster::Cluster, errors, functions, lake_scan, scope::Scope, statement, tables};
+use super::{
+    cluster::Cluster, column_cache::ColumnCache, errors, functions, lake_scan, scope::Scope, statement, tables,
+};
 
 const PLANS: usize = 4;
 
 pub(crate) struct Session {
     pub(super) template: Arc<SessionState>,
     pub(super) catalog: Catalog,
+    pub(super) cache: Arc<ColumnCache>,
     pub(super) narrowing: Narrowing,
     /// Only where no recordings are named: a plan that is sent loses its choice of rows within a file.
     pub(super) cluster: Option<Cluster>,
@@ -97,12 +100,15 @@ impl Session {
     }
 
     pub(super) fn tables(&self) -> Result<Vec<Table>> {
-        let scope = Scope::new(self.catalog.clone(), self.narrowing.clone(), &self.template);
-        tables::listed(&scope).map_err(ApiError::internal)
+        tables::listed(&self.scope()).map_err(ApiError::internal)
+    }
+
+    fn scope(&self) -> Arc<Scope> {
+        Scope::new(self.catalog.clone(), self.cache.clone(), self.narrowing.clone(), &self.template)
     }
 
     fn begin(&self) -> Result<(SessionState, Arc<Scope>), DataFusionError> {
-        let scope = Scope::new(self.catalog.clone(), self.narrowing.clone(), &self.template);
+        let scope = self.scope();
         let mut state = SessionState::clone(&self.template);
         state.register_catalog_list(tables::catalogs(&scope)?);
         // `now()` reads this.
@@ -119,11 +125,17 @@ impl Session {
         if lake_scan::may_read_snapshots(&plan).map_err(&explain)? {
             *state.config_mut() = state.config().clone().with_batch_size(lake_scan::SNAPSHOT_BATCH_ROWS);
         }
-        let physical = state.query_planner().create_physical_plan(&plan, &state).await.map_err(&explain)?;
         let is_explained = matches!(plan, LogicalPlan::Explain(_) | LogicalPlan::Analyze(_));
+        if is_explained {
+            scope.bypass_cache();
+        }
+        let physical = state.query_planner().create_physical_plan(&plan, &state).await.map_err(&explain)?;
         let scanned_bytes = scope.scanned_bytes().await;
         let job = match self.cluster.as_ref().filter(|it| !is_explained && scanned_bytes >= it.least_bytes.max(1)) {
-            Some(cluster) => Some(cluster.plan(&state, &bound).await),
+            Some(cluster) => {
+                scope.bypass_cache();
+                Some(cluster.plan(&state, &bound).await)
+            }
             None => None,
         };
         let pruning = scope.end_planning(is_explained).await?.map(|text| {

@@ -1,6 +1,6 @@
 //! The tables of one query.
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use async_trait::async_trait;
 use datafusion::{
@@ -8,15 +8,15 @@ use datafusion::{
         CatalogProvider, CatalogProviderList, MemoryCatalogProvider, MemoryCatalogProviderList, SchemaProvider,
         TableProvider, information_schema::InformationSchemaProvider,
     },
-    datasource::{ViewTable, empty::EmptyTable, provider_as_source},
+    datasource::empty::EmptyTable,
     error::Result,
-    logical_expr::{LogicalPlanBuilder, col, lit},
 };
 use playhead_api::{SQL_CATALOG, SQL_SCHEMA, Table};
 
 use super::{
     catalog_tables::{CatalogTable, Content},
     lake_scan::LakeScan,
+    lake_tables::{self, LakeView},
     scope::Scope,
 };
 
@@ -24,31 +24,21 @@ const SETTINGS: &str = "df_settings";
 
 #[derive(Clone, Copy)]
 enum Source {
-    Events,
-    /// The rows of a type, and their own columns.
-    Channel(&'static str),
-    /// The rows in which the first of the columns is set. `a:b` shows the stored column `a` as `b`.
-    Marked(&'static str),
+    Lake(&'static LazyLock<LakeView>),
     Catalog(Content),
 }
 
-const TABLES: &[(&str, Source)] = &[
-    ("activity", Source::Channel("action target tag label url url_template message rage_click dead_click error_click")),
-    ("console", Source::Channel("level message source location error_group is_duplicate")),
+static TABLES: &[(&str, Source)] = &[
+    ("activity", Source::Lake(&lake_tables::ACTIVITY)),
+    ("console", Source::Lake(&lake_tables::CONSOLE)),
     ("coverage", Source::Catalog(Content::Coverage)),
-    ("events", Source::Events),
-    (
-        "network",
-        Source::Marked(
-            "request_id method url host path url_template status duration_ms failed error resource_type mime_type
-             transfer_bytes",
-        ),
-    ),
-    ("performance", Source::Channel("name value entry_type")),
+    ("events", Source::Lake(&lake_tables::EVENTS)),
+    ("network", Source::Lake(&lake_tables::NETWORK)),
+    ("performance", Source::Lake(&lake_tables::PERFORMANCE)),
     ("recordings", Source::Catalog(Content::Recordings)),
     ("redactions", Source::Catalog(Content::Redactions)),
     ("runs", Source::Catalog(Content::Runs)),
-    ("vitals", Source::Marked("vital:name vital_value:value rating")),
+    ("vitals", Source::Lake(&lake_tables::VITALS)),
 ];
 
 /// Makes each table only when it is named.
@@ -64,7 +54,7 @@ pub(super) fn names() -> impl Iterator<Item = &'static str> {
 }
 
 pub(super) fn listed(scope: &Arc<Scope>) -> Result<Vec<Table>> {
-    TABLES.iter().map(|(name, source)| Ok(Table { name, columns: make(scope, name, *source)?.schema() })).collect()
+    TABLES.iter().map(|(name, source)| Ok(Table { name, columns: make(scope, *source)?.schema() })).collect()
 }
 
 pub(super) fn catalogs(scope: &Arc<Scope>) -> Result<Arc<dyn CatalogProviderList>> {
@@ -78,22 +68,11 @@ pub(super) fn catalogs(scope: &Arc<Scope>) -> Result<Arc<dyn CatalogProviderList
     with(Some(Information(InformationSchemaProvider::new(with(None)?))))
 }
 
-fn make(scope: &Arc<Scope>, name: &str, source: Source) -> Result<Arc<dyn TableProvider>> {
-    let stored = |column: &'static str| col(column.split(':').next().unwrap_or(column));
-    let (own, filter) = match source {
-        Source::Events => return Ok(Arc::new(LakeScan { scope: scope.clone(), is_typed: false })),
-        Source::Catalog(content) => return Ok(Arc::new(CatalogTable::new(scope.clone(), content)?)),
-        Source::Channel(own) => (own, col("type").eq(lit(name))),
-        Source::Marked(own) => (own, stored(own.split(' ').next().unwrap_or(own)).is_not_null()),
-    };
-    let names = ["project_id recording_id seq at_ms ts", own, "page_url page_template data"];
-    let columns = names.into_iter().flat_map(str::split_whitespace).map(|column| match column.split_once(':') {
-        Some((_, shown)) => stored(column).alias(shown),
-        None => stored(column),
-    });
-    let scan = provider_as_source(Arc::new(LakeScan { scope: scope.clone(), is_typed: true }));
-    let plan = LogicalPlanBuilder::scan("diagnostics", scan, None)?.filter(filter)?.project(columns)?.build()?;
-    Ok(Arc::new(ViewTable::new(plan, None)))
+fn make(scope: &Arc<Scope>, source: Source) -> Result<Arc<dyn TableProvider>> {
+    Ok(match source {
+        Source::Lake(view) => Arc::new(LakeScan { scope: scope.clone(), view }),
+        Source::Catalog(content) => Arc::new(CatalogTable::new(scope.clone(), content)?),
+    })
 }
 
 #[async_trait]
@@ -103,7 +82,7 @@ impl SchemaProvider for Public {
     }
 
     async fn table(&self, name: &str) -> Result<Option<Arc<dyn TableProvider>>> {
-        TABLES.iter().find(|(it, _)| *it == name).map(|(_, source)| make(&self.0, name, *source)).transpose()
+        TABLES.iter().find(|(it, _)| *it == name).map(|(_, source)| make(&self.0, *source)).transpose()
     }
 
     fn table_exist(&self, name: &str) -> bool {
