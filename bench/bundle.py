@@ -13,7 +13,7 @@ from pathlib import Path
 from random import Random
 
 from bundling import MIB, packing, report, threads
-from end_to_end import BenchmarkError
+from end_to_end import BenchmarkError, process_usage
 from end_to_end.client import Client
 from end_to_end.server import serve
 
@@ -36,12 +36,14 @@ def parse_options() -> argparse.Namespace:
 
 
 def load(binary: Path, folder: Path, size: int, recordings_share: float, random: Random) -> str:
-    with serve(binary, {}, folder) as server:
+    with serve(binary, {"PLAYHEAD_COMPACT_SECONDS": "1"}, folder) as server:
         client = Client(server)
         thread_id = threads.create(client)
         taken = threads.add_recordings(client, thread_id, int(size * recordings_share), random)
         threads.add_videos(client, thread_id, size - taken, random)
         client.close()
+        # The next server would otherwise merge files while it is measured.
+        process_usage.cpu_seconds_once_idle(server.pid)
     return thread_id
 
 

@@ -23,7 +23,6 @@ from .workload import Workload
 SERVER = "server"
 # Compaction is timed by itself, so it is kept out of the load, and then given no pause.
 NOT_COMPACTING, COMPACTING = {"PLAYHEAD_COMPACT_SECONDS": "3600"}, {"PLAYHEAD_COMPACT_SECONDS": "1"}
-IDLE_SECONDS, IDLE_SHARE = 3, 0.05
 MOST_WINDOWS_BESIDE_UPLOADS = 100_000
 
 
@@ -78,17 +77,8 @@ def _fill(binary: Path, work: Workload, folder: Path) -> tuple[Load, Store]:
         load = loading.load({SERVER: server}, work)
         fresh_bytes, log_bytes = live_files(client).size, back_ends.log_bytes({}, server.data)
     with serve(binary, COMPACTING, folder) as server, closing(Client(server)) as client:
-        cpu_seconds = _cpu_seconds_until_idle(server)
+        cpu_seconds = process_usage.cpu_seconds_once_idle(server.pid)
         return load, Store(fresh_bytes, live_files(client).size, cpu_seconds, log_bytes)
-
-
-def _cpu_seconds_until_idle(server: Server) -> float:
-    used = 0.0
-    while True:
-        time.sleep(IDLE_SECONDS)
-        before, used = used, process_usage.cpu_seconds(server.pid)
-        if used - before < IDLE_SECONDS * IDLE_SHARE:
-            return used
 
 
 def _ask(client: Client, query: str) -> tuple[float, list[list[object]]]:

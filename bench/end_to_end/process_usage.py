@@ -1,13 +1,25 @@
 """What a process has used so far, from Linux's /proc."""
 
 import os
+import time
 from pathlib import Path
+
+IDLE_SECONDS, IDLE_SHARE = 3, 0.05
 
 
 def cpu_seconds(pid: int) -> float:
     fields_after_name = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
     user_ticks, system_ticks = fields_after_name[11:13]
     return (int(user_ticks) + int(system_ticks)) / os.sysconf("SC_CLK_TCK")
+
+
+def cpu_seconds_once_idle(pid: int) -> float:
+    used = 0.0
+    while True:
+        time.sleep(IDLE_SECONDS)
+        before, used = used, cpu_seconds(pid)
+        if used - before < IDLE_SECONDS * IDLE_SHARE:
+            return used
 
 
 def peak_memory_bytes(pid: int) -> int:
