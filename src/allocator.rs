@@ -6,6 +6,7 @@ use std::time::Duration;
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 const LOOK_INTERVAL: Duration = Duration::from_millis(100);
+const COLLECT_INTERVAL: Duration = Duration::from_millis(20);
 
 #[expect(unsafe_code, reason = "it takes a flag, and may be called on any thread")]
 unsafe extern "C" {
@@ -17,10 +18,11 @@ unsafe extern "C" {
 pub(crate) fn return_freed_memory_above(resident_bytes: usize) -> std::io::Result<()> {
     let watch = move || {
         loop {
-            std::thread::sleep(LOOK_INTERVAL);
-            if own_resident_bytes().is_none_or(|bytes| bytes > resident_bytes) {
+            let is_large = own_resident_bytes().map(|bytes| bytes > resident_bytes);
+            if is_large != Some(false) {
                 mi_collect(true);
             }
+            std::thread::sleep(if is_large == Some(true) { COLLECT_INTERVAL } else { LOOK_INTERVAL });
         }
     };
     std::thread::Builder::new().name("allocator".into()).spawn(watch).map(drop)
