@@ -10,7 +10,7 @@ use std::{
 };
 
 use arrow::{
-    array::{ArrayRef, RecordBatch},
+    array::{Array, ArrayRef, AsArray, RecordBatch, StringViewBuilder},
     compute::{BatchCoalescer, filter_record_batch},
     error::ArrowError,
 };
@@ -28,7 +28,6 @@ const CHECK_INTERVAL: Duration = Duration::from_secs(1);
 const WAITING_FILLS: usize = 8;
 /// Of a text's view. A number has half as many.
 const BYTES_PER_VALUE: usize = 16;
-const BYTES_PER_PART: usize = 256;
 
 pub(super) struct ColumnCache {
     capacity: usize,
@@ -99,7 +98,8 @@ impl ColumnCache {
         let batches = compute(move || own_rows(rows, decoded)).await.ok()?.ok()?;
         for column in &columns {
             let parts: Vec<_> = batches.iter().map(|batch| batch[name(column)].clone()).collect();
-            let (bytes, mut held) = (size_of::<(Key, Entry)>() + bytes_of(&parts), self.held());
+            let bytes = size_of::<(Key, Entry)>() + parts.iter().map(|it| it.get_array_memory_size()).sum::<usize>();
+            let mut held = self.held();
             if held.bytes + bytes <= self.capacity {
                 held.bytes += bytes;
                 held.entries.insert((file.id, rows, *column), Entry { parts, bytes, used_at: Instant::now() });
@@ -138,17 +138,16 @@ fn own_rows(rows: Rows, decoded: Vec<RecordBatch>) -> Result<Vec<RecordBatch>, A
         })?;
     }
     own.finish_buffered_batch()?;
-    Ok(std::iter::from_fn(|| own.next_completed_batch()).collect())
+    let batches = std::iter::from_fn(|| own.next_completed_batch());
+    batches.map(|it| RecordBatch::try_new(it.schema(), it.columns().iter().map(compacted).collect())).collect()
 }
 
-/// Parts share the buffers that hold their texts.
-fn bytes_of(parts: &[ArrayRef]) -> usize {
-    let mut buffers = HashMap::new();
-    for part in parts.iter().map(|part| part.to_data()) {
-        let all = part.buffers().iter().chain(part.nulls().map(|nulls| nulls.buffer()));
-        buffers.extend(all.map(|buffer| (buffer.data_ptr(), buffer.capacity().max(buffer.len()))));
-    }
-    parts.len() * BYTES_PER_PART + buffers.values().sum::<usize>()
+/// With each distinct text once, and none of other rows.
+fn compacted(part: &ArrayRef) -> ArrayRef {
+    let Some(texts) = part.as_string_view_opt().filter(|it| !it.data_buffers().is_empty()) else { return part.clone() };
+    let mut distinct = StringViewBuilder::with_capacity(texts.len()).with_deduplicate_strings();
+    distinct.extend(texts);
+    Arc::new(distinct.finish())
 }
 
 async fn keep_filling(cache: Weak<ColumnCache>, lake: Lake, mut waiting: mpsc::Receiver<Vec<Missing>>) {
@@ -165,5 +164,28 @@ async fn keep_checking(cache: Weak<ColumnCache>, catalog: Catalog) {
         cache.check(&catalog).await;
         drop(cache);
         tokio::time::sleep(CHECK_INTERVAL).await;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use arrow::array::StringViewArray;
+
+    use super::*;
+
+    #[test]
+    fn a_tables_rows_take_little_more_than_their_views() {
+        let kinds = StringViewArray::from_iter_values((0..50_000).map(|row| ["console", "network"][row % 2]));
+        let text = |row: usize| {
+            if row.is_multiple_of(2) { format!("one of a few texts: {}", row % 10) } else { "x".repeat(99) }
+        };
+        let texts = StringViewArray::from_iter_values((0..50_000).map(text));
+        let all = RecordBatch::try_from_iter([("type", Arc::new(kinds) as _), ("text", Arc::new(texts) as _)]).unwrap();
+        let own = own_rows(Rows::OfType("console"), vec![all]).unwrap();
+        let kept = own.iter().flat_map(|batch| batch["text"].as_string_view().iter().flatten());
+        assert!(kept.eq((0..50_000).step_by(2).map(text)));
+        assert!(own.iter().all(|batch| batch.num_rows() <= BATCH_ROWS));
+        let bytes: usize = own.iter().map(|batch| batch["text"].get_array_memory_size()).sum();
+        assert!(bytes < 25_000 * BYTES_PER_VALUE * 3 / 2, "{bytes}");
     }
 }
