@@ -50,13 +50,18 @@ impl Lake {
         if rows.is_empty() {
             return Ok(Vec::new());
         }
-        let has_large_pages = file.table == LakeTable::Snapshots;
-        let _turn = if has_large_pages { self.reading_snapshots.acquire().await.ok() } else { None };
+        let _turn = if file.table == LakeTable::Snapshots { self.reading_snapshots.acquire().await.ok() } else { None };
         let footer = self.footer(file).await?;
         let place = footer.schema().index_of(schema::DATA).map_err(ParquetError::from)?;
         let wanted = locate(footer.metadata(), place, &rows).ok_or(Error::RowsMissing)?;
         let pages = self.fetch(file, &wanted.iter().map(|page| page.bytes.clone()).collect::<Vec<_>>()).await?;
-        let is_brief = !has_large_pages && pages.iter().map(Bytes::len).sum::<usize>() <= INLINE_BYTES;
+        let fetched: usize = pages.iter().map(Bytes::len).sum();
+        // Most windows have both of these, and so are decompressed on two threads at once.
+        let is_long = match file.table {
+            LakeTable::Diagnostics => fetched > INLINE_BYTES,
+            LakeTable::Replay => fetched > INLINE_BYTES / 8,
+            LakeTable::Snapshots => true,
+        };
         let column = footer.parquet_schema().column(place);
         let read = move || {
             let mut payloads = Vec::with_capacity(rows.len());
@@ -66,7 +71,7 @@ impl Lake {
             }
             Ok(payloads)
         };
-        decode_apart_if(!is_brief, read).await
+        decode_apart_if(is_long, read).await
     }
 }
 

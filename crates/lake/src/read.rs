@@ -118,7 +118,9 @@ impl Lake {
     }
 
     async fn timeline(&self, recording: &RecordingRow) -> Result<Arc<Timeline>> {
-        let parts = self.catalog.rows_of(recording).await?;
+        let mut parts = self.catalog.rows_of(recording).await?;
+        // Diagnostics are read on the calling thread, so the others must have begun by then.
+        parts.sort_by_key(|part| part.file.table == LakeTable::Diagnostics);
         if let Some(timeline) = self.timelines.get(&recording.attempt_id).filter(|it| it.parts == parts) {
             return Ok(timeline);
         }
