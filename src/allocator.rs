@@ -8,9 +8,11 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 const LOOK_INTERVAL: Duration = Duration::from_millis(100);
 const COLLECT_INTERVAL: Duration = Duration::from_millis(20);
 
-#[expect(unsafe_code, reason = "it takes a flag, and may be called on any thread")]
+#[expect(unsafe_code, reason = "each takes a plain value, and may be called on any thread")]
 unsafe extern "C" {
     safe fn mi_collect(force: bool);
+    #[cfg(target_env = "gnu")]
+    safe fn malloc_trim(kept_bytes: usize) -> std::ffi::c_int;
 }
 
 /// mimalloc keeps freed memory for a second, which spares uploads and queries many page faults. Under large uploads
@@ -20,12 +22,19 @@ pub(crate) fn return_freed_memory_above(resident_bytes: usize) -> std::io::Resul
         loop {
             let is_large = own_resident_bytes().map(|bytes| bytes > resident_bytes);
             if is_large != Some(false) {
-                mi_collect(true);
+                collect();
             }
             std::thread::sleep(if is_large == Some(true) { COLLECT_INTERVAL } else { LOOK_INTERVAL });
         }
     };
     std::thread::Builder::new().name("allocator".into()).spawn(watch).map(drop)
+}
+
+fn collect() {
+    mi_collect(true);
+    // zstd and SQLite use the C library's allocator, which keeps what they free for as long as it likes.
+    #[cfg(target_env = "gnu")]
+    malloc_trim(0);
 }
 
 /// Without the pages of the program's file. Only Linux tells.
@@ -46,7 +55,7 @@ mod tests {
         let held = own_resident_bytes().unwrap();
         assert!(held >= 16 * BLOCK, "{held}");
         drop(blocks);
-        mi_collect(true);
+        collect();
         assert!(own_resident_bytes().unwrap() < held - 8 * BLOCK);
     }
 }
