@@ -174,7 +174,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_tables_rows_take_little_more_than_their_views() {
+    fn a_repeated_text_is_not_copied_for_each_row() {
         let kinds = StringViewArray::from_iter_values((0..50_000).map(|row| ["console", "network"][row % 2]));
         let text = |row: usize| {
             if row.is_multiple_of(2) { format!("one of a few texts: {}", row % 10) } else { "x".repeat(99) }
@@ -186,6 +186,7 @@ mod tests {
         assert!(kept.eq((0..50_000).step_by(2).map(text)));
         assert!(own.iter().all(|batch| batch.num_rows() <= BATCH_ROWS));
         let bytes: usize = own.iter().map(|batch| batch["text"].get_array_memory_size()).sum();
-        assert!(bytes < 25_000 * BYTES_PER_VALUE * 3 / 2, "{bytes}");
+        // A copy of each row's text would have 21 bytes.
+        assert!(bytes < 25_000 * 2 * BYTES_PER_VALUE, "{bytes}");
     }
 }
