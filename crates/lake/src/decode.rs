@@ -31,6 +31,8 @@ use crate::{Error, Lake, Result, schema};
 const TAIL_BYTES: u64 = 32 * 1024;
 /// So little is decoded in about the time that handing it to another thread takes.
 pub(crate) const INLINE_BYTES: usize = 64 * KIB;
+/// A few bytes can encode a whole column.
+const INLINE_VALUES: usize = 32 * 1024;
 
 /// Files never change, so an entry is never stale.
 pub(crate) type Footers = moka::sync::Cache<FileId, ArrowReaderMetadata>;
@@ -61,6 +63,7 @@ impl Lake {
     ) -> Result<Vec<RecordBatch>> {
         let footer = self.footer(file).await?;
         let chosen = selection(rows, rows_in(&footer))?;
+        let is_many = chosen.row_count() * columns.len() > INLINE_VALUES;
         let projection = ProjectionMask::columns(footer.parquet_schema(), columns.iter().copied());
         let mut decoder = ParquetPushDecoderBuilder::new_with_metadata(footer)
             .with_projection(projection)
@@ -78,7 +81,7 @@ impl Lake {
                 }
                 DecodeResult::Data(reader) => {
                     let read = move || Ok(reader.collect::<Result<Vec<_>, _>>()?);
-                    batches.extend(decode_apart_if(fetched > INLINE_BYTES, read).await?);
+                    batches.extend(decode_apart_if(is_many || fetched > INLINE_BYTES, read).await?);
                 }
                 DecodeResult::Finished => return Ok(batches),
             }
