@@ -11,8 +11,11 @@ use std::{
 
 use arrow::{
     array::{Array, ArrayRef, AsArray, RecordBatch, StringViewBuilder},
-    compute::{BatchCoalescer, filter_record_batch},
-    error::ArrowError,
+    compute::BatchCoalescer,
+};
+use datafusion::{
+    common::DFSchema, error::Result, execution::context::ExecutionProps, physical_expr::create_physical_expr,
+    physical_plan::filter::batch_filter,
 };
 use playhead_catalog::{Catalog, StoredFile};
 use playhead_lake::{Lake, schema};
@@ -87,15 +90,15 @@ impl ColumnCache {
         }
     }
 
-    async fn fill(&self, lake: &Lake, Missing { file, row_count, rows, mut columns }: Missing) -> Option<()> {
+    async fn fill(&self, lake: &Lake, Missing { file, row_count, rows, mut columns }: Missing) {
         columns.retain(|column| !self.held().entries.contains_key(&(file.id, rows, *column)));
         if columns.is_empty() || self.held().bytes + row_count * columns.len() * BYTES_PER_VALUE > self.capacity {
-            return None;
+            return;
         }
         let name = |column: &usize| schema::DIAGNOSTICS.field(*column).name().as_str();
         let (read, all_rows) = (columns.iter().map(name).chain(rows.marker()).collect::<Vec<_>>(), 0..row_count);
-        let decoded = lake.decode(&file, &read, vec![all_rows]).await.ok()?;
-        let batches = compute(move || own_rows(rows, decoded)).await.ok()?.ok()?;
+        let Ok(decoded) = lake.decode(&file, &read, vec![all_rows]).await else { return };
+        let Ok(Ok(batches)) = compute(move || own_rows(rows, decoded)).await else { return };
         for column in &columns {
             let parts: Vec<_> = batches.iter().map(|batch| batch[name(column)].clone()).collect();
             let bytes = size_of::<(Key, Entry)>() + parts.iter().map(|it| it.get_array_memory_size()).sum::<usize>();
@@ -105,7 +108,6 @@ impl ColumnCache {
                 held.entries.insert((file.id, rows, *column), Entry { parts, bytes, used_at: Instant::now() });
             }
         }
-        Some(())
     }
 
     /// What an erasure has touched goes, and everything does if the catalog cannot tell.
@@ -128,18 +130,21 @@ impl ColumnCache {
 }
 
 /// In batches of a scan's size. A sort or a join would count a slice of a larger one as all of it.
-fn own_rows(rows: Rows, decoded: Vec<RecordBatch>) -> Result<Vec<RecordBatch>, ArrowError> {
+fn own_rows(rows: Rows, decoded: Vec<RecordBatch>) -> Result<Vec<RecordBatch>> {
     let Some(first) = decoded.first() else { return Ok(Vec::new()) };
+    let columns = DFSchema::try_from(first.schema())?;
+    let compiled = |condition| create_physical_expr(&condition, &columns, &ExecutionProps::new(), &Default::default());
+    let condition = rows.condition().map(compiled).transpose()?;
     let mut own = BatchCoalescer::new(first.schema(), BATCH_ROWS);
     for batch in decoded {
-        own.push_batch(match rows.marker() {
-            Some(marker) => filter_record_batch(&batch, &rows.among(&batch[marker])?)?,
+        own.push_batch(match &condition {
+            Some(condition) => batch_filter(&batch, condition)?,
             None => batch,
         })?;
     }
     own.finish_buffered_batch()?;
     let batches = std::iter::from_fn(|| own.next_completed_batch());
-    batches.map(|it| RecordBatch::try_new(it.schema(), it.columns().iter().map(compacted).collect())).collect()
+    batches.map(|it| Ok(RecordBatch::try_new(it.schema(), it.columns().iter().map(compacted).collect())?)).collect()
 }
 
 /// With each distinct text once, and none of other rows.

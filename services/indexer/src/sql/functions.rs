@@ -14,13 +14,13 @@ use datafusion::{
 use playhead_formats::facts;
 use playhead_model::json::Tape;
 
-use super::{date_trunc::DateTrunc, growth};
+use super::{date_trunc::WithoutZone, growth, wrapped::wrap};
 
 pub(super) fn register(state: &mut SessionState, memory_bytes: usize) -> Result<()> {
     datafusion_functions_json::register_all(state)?;
     state.register_udf(on_text("page_text", facts::page_text))?;
     state.register_udf(on_text("url_template", |url, _| facts::url_template(url)))?;
-    state.register_udf(Arc::new(DateTrunc(state.udf("date_trunc")?).into()))?;
+    wrap(state, "date_trunc", WithoutZone)?;
     growth::bound(state, memory_bytes)
 }
 

@@ -1,22 +1,21 @@
 //! Some functions make a value of any size from small arguments, outside DataFusion's count of memory. An allocation
 //! that fails ends the process, so the size is estimated first.
 
-use std::sync::Arc;
-
 use arrow::{
     array::{Array, ArrayRef, AsArray},
     compute::cast,
-    datatypes::{DataType, FieldRef, Float64Type, IntervalMonthDayNanoType, TimeUnit},
+    datatypes::{DataType, Float64Type, IntervalMonthDayNanoType, TimeUnit},
 };
 use datafusion::{
     error::{DataFusionError, Result},
-    execution::{FunctionRegistry, SessionState},
-    logical_expr::{
-        ColumnarValue, Documentation, ReturnFieldArgs, ScalarFunctionArgs, ScalarUDF, ScalarUDFImpl, Signature,
-    },
+    execution::SessionState,
+    logical_expr::{ColumnarValue, ScalarFunctionArgs, ScalarUDF},
 };
 
-use super::portable::bytes_at;
+use super::{
+    portable::bytes_at,
+    wrapped::{Wrapper, wrap},
+};
 
 const DAY_NANOS: f64 = 86_400e9;
 const ITEM_BYTES: f64 = 8.0;
@@ -47,22 +46,17 @@ const GROWING: [(&str, Growth); 9] = [
 
 #[derive(Debug, PartialEq, Eq, Hash)]
 struct Bounded {
-    inner: Arc<ScalarUDF>,
     growth: Growth,
     most_bytes: usize,
 }
 
 pub(super) fn bound(state: &mut SessionState, most_bytes: usize) -> Result<()> {
-    for (name, growth) in GROWING {
-        let bounded = Bounded { inner: state.udf(name)?, growth, most_bytes };
-        state.register_udf(Arc::new(bounded.into()))?;
-    }
-    Ok(())
+    GROWING.into_iter().try_for_each(|(name, growth)| wrap(state, name, Bounded { growth, most_bytes }))
 }
 
 impl Bounded {
     /// What the call adds to its arguments' own size.
-    fn estimate(&self, arguments: &[ColumnarValue]) -> Result<f64> {
+    fn estimate(&self, name: &str, arguments: &[ColumnarValue]) -> Result<f64> {
         // A constant stays one value, which stands for every row.
         let arrays = arguments.iter().map(|argument| match argument {
             ColumnarValue::Array(array) => Ok(array.clone()),
@@ -75,7 +69,7 @@ impl Bounded {
         let numbers = |place: usize, default: f64| arrays.get(place).map_or(Ok(vec![default]), numbers);
         let (inputs, of_row): (_, fn([f64; 3]) -> f64) = match (self.growth, arrays.len()) {
             (Growth::Repeats, _) => ([sizes(0), numbers(1, 0.0)?, vec![0.0]], |[size, times, _]| size.max(1.0) * times),
-            (Growth::Fills, _) if self.name().ends_with("pad") => {
+            (Growth::Fills, _) if name.ends_with("pad") => {
                 ([numbers(1, 0.0)?, vec![0.0], vec![0.0]], |[length, ..]| length)
             }
             (Growth::Fills, _) => {
@@ -87,7 +81,7 @@ impl Bounded {
             }),
             (Growth::Replaces, count) => {
                 // Without its flags, a regular expression is replaced once. With them it can match at each character.
-                let matched = match self.name() {
+                let matched = match name {
                     "replace" => sizes(1),
                     _ if count > 3 => vec![1.0],
                     _ => vec![f64::MAX],
@@ -125,41 +119,13 @@ fn numbers(array: &ArrayRef) -> Result<Vec<f64>> {
     Ok(floats.as_primitive::<Float64Type>().iter().map(|it| it.unwrap_or(f64::NAN) * unit).collect())
 }
 
-impl ScalarUDFImpl for Bounded {
-    fn name(&self) -> &str {
-        self.inner.name()
-    }
-
-    fn aliases(&self) -> &[String] {
-        self.inner.aliases()
-    }
-
-    fn signature(&self) -> &Signature {
-        self.inner.signature()
-    }
-
-    fn coerce_types(&self, types: &[DataType]) -> Result<Vec<DataType>> {
-        self.inner.coerce_types(types)
-    }
-
-    fn return_type(&self, types: &[DataType]) -> Result<DataType> {
-        self.inner.return_type(types)
-    }
-
-    fn return_field_from_args(&self, arguments: ReturnFieldArgs<'_>) -> Result<FieldRef> {
-        self.inner.return_field_from_args(arguments)
-    }
-
-    fn documentation(&self) -> Option<&Documentation> {
-        self.inner.documentation()
-    }
-
-    fn invoke_with_args(&self, call: ScalarFunctionArgs) -> Result<ColumnarValue> {
+impl Wrapper for Bounded {
+    fn call(&self, inner: &ScalarUDF, call: ScalarFunctionArgs) -> Result<ColumnarValue> {
         let is_constant = call.args.iter().all(|argument| matches!(argument, ColumnarValue::Scalar(_)));
         let copies = if is_constant { call.number_rows.max(1) } else { 1 };
-        if self.estimate(&call.args)? * copies as f64 > self.most_bytes as f64 {
-            return Err(DataFusionError::ResourcesExhausted(self.name().into()));
+        if self.estimate(inner.name(), &call.args)? * copies as f64 > self.most_bytes as f64 {
+            return Err(DataFusionError::ResourcesExhausted(inner.name().into()));
         }
-        self.inner.invoke_with_args(call)
+        inner.invoke_with_args(call)
     }
 }

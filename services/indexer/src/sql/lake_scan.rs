@@ -143,7 +143,7 @@ impl LakeScan {
         shown: &SchemaRef,
     ) -> Result<Arc<dyn ExecutionPlan>> {
         let marker = self.view.rows.marker().map(|name| self.view.stored_schema().index_of(name)).transpose()?;
-        let read: Vec<_> = stored.iter().copied().chain(marker.filter(|it| !stored.contains(it))).collect();
+        let read = with_tested(stored, marker);
         let (whole, partly): (Vec<_>, Vec<_>) = files.into_iter().partition(|it| it.hidden.is_empty());
         let (snapshots, others): (Vec<_>, Vec<_>) =
             whole.into_iter().partition(|it| it.file.table == LakeTable::Snapshots);
@@ -219,10 +219,14 @@ impl LakeScan {
     ) -> Result<Arc<dyn ExecutionPlan>> {
         let hidden = file.hidden.iter().map(|id| lit(ScalarValue::Utf8View(Some(id.to_string()))));
         let counts = col("recording_id").in_list(hidden.collect(), true);
-        let (id, mut read) = (schema::EVENTS.index_of("recording_id")?, columns.to_vec());
-        read.extend((!columns.contains(&id)).then_some(id));
+        let read = with_tested(columns, Some(schema::EVENTS.index_of("recording_id")?));
         first_columns_where(state, self.parquet(state, vec![file], read)?, counts, columns.len())
     }
+}
+
+/// A column that only a filter needs comes last, where [`first_columns_where`] drops it.
+fn with_tested(columns: &[usize], tested: Option<usize>) -> Vec<usize> {
+    columns.iter().copied().chain(tested.filter(|it| !columns.contains(it))).collect()
 }
 
 fn first_columns_where(

@@ -2,12 +2,7 @@
 
 use std::sync::{Arc, LazyLock};
 
-use arrow::{
-    array::{Array, BooleanArray, StringViewArray},
-    compute::{is_not_null, kernels::cmp},
-    datatypes::{Schema, SchemaRef},
-    error::ArrowError,
-};
+use arrow::datatypes::{Schema, SchemaRef};
 use datafusion::{
     common::ScalarValue,
     logical_expr::{Expr, col, lit},
@@ -92,13 +87,5 @@ impl Rows {
             Self::OfType(kind) => marker.eq(lit(ScalarValue::Utf8View(Some(kind.into())))),
             Self::All | Self::With(_) => marker.is_not_null(),
         })
-    }
-
-    /// The same condition, on the marker's values.
-    pub(super) fn among(self, marker: &dyn Array) -> Result<BooleanArray, ArrowError> {
-        match self {
-            Self::OfType(kind) => cmp::eq(&marker, &StringViewArray::new_scalar(kind)),
-            Self::All | Self::With(_) => is_not_null(marker),
-        }
     }
 }

@@ -19,6 +19,7 @@ mod scope;
 mod session;
 mod statement;
 mod tables;
+mod wrapped;
 
 use std::sync::Arc;
 
