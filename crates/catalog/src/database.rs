@@ -6,6 +6,7 @@ use std::{
     time::Duration,
 };
 
+use playhead_sqlite::CONNECTION_WAIT;
 use sqlx::{
     AssertSqlSafe, Connection, Executor, SqlSafeStr, SqliteConnection,
     any::AnyPoolOptions,
@@ -32,7 +33,6 @@ const MIGRATIONS: &[(&str, &str)] = &[
     ("snapshots", include_str!("../migrations/0008_snapshots.sql")),
 ];
 
-const CONNECTION_WAIT: Duration = Duration::from_secs(10);
 const SQLITE_LOCK_WAIT: Duration = Duration::from_secs(1);
 const SQLITE_SETUP: &str = "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON;
     PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY";
@@ -57,7 +57,6 @@ impl Location {
 }
 
 pub(crate) struct Database {
-    pub(crate) is_sqlite: bool,
     reader: Pool,
     /// SQLite has one writer at a time. A pool of one queues them in order, where its own lock would have them sleep.
     writer: Pool,
@@ -70,17 +69,20 @@ impl Database {
     pub(crate) async fn connect(location: &Location) -> Result<Self> {
         let (writer, reader, unsynced) = match location {
             Location::Sqlite(path) => (
-                Pool::Sqlite(sqlite_pool(path, 1, "").await?),
-                Pool::Sqlite(sqlite_pool(path, 8, "").await?),
-                Some(sqlite_pool(path, 1, SQLITE_UNSYNCED).await?),
+                Pool::Sqlite(playhead_sqlite::Pool::open(sqlite_options(path, 1, "")).await?),
+                Pool::Sqlite(playhead_sqlite::Pool::open(sqlite_options(path, 8, "")).await?),
+                Some(playhead_sqlite::Pool::unopened(sqlite_options(path, 1, SQLITE_UNSYNCED))),
             ),
             Location::Postgres(url) => {
                 let pool = postgres_pool(url).await?;
                 (pool.clone(), pool, None)
             }
         };
-        let is_sqlite = matches!(location, Location::Sqlite(_));
-        Ok(Self { is_sqlite, reader, writer, unsynced, remnants: Remnants::default() })
+        Ok(Self { reader, writer, unsynced, remnants: Remnants::default() })
+    }
+
+    pub(crate) fn is_sqlite(&self) -> bool {
+        matches!(self.writer, Pool::Sqlite(_))
     }
 
     pub(crate) fn reader(&self) -> &Pool {
@@ -110,18 +112,18 @@ impl Database {
     }
 
     async fn begin_write(&self, writes: Writes) -> Result<Transaction> {
-        self.writer.begin(if self.is_sqlite { "BEGIN IMMEDIATE" } else { "BEGIN" }, writes).await
+        self.writer.begin(if self.is_sqlite() { "BEGIN IMMEDIATE" } else { "BEGIN" }, writes).await
     }
 
     /// A transaction whose reads all see one moment.
     pub(crate) async fn snapshot(&self) -> Result<Transaction> {
-        let begin = if self.is_sqlite { "BEGIN" } else { "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY" };
+        let begin = if self.is_sqlite() { "BEGIN" } else { "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY" };
         self.reader.begin(begin, Writes::MayBeLong).await
     }
 
     /// Ends a `SELECT` in a write, to lock its rows. SQLite's one writer needs no lock.
     pub(crate) fn lock(&self, strength: &str) -> String {
-        if self.is_sqlite { String::new() } else { format!("FOR {strength}") }
+        if self.is_sqlite() { String::new() } else { format!("FOR {strength}") }
     }
 
     pub(crate) async fn close(&self) {
@@ -134,7 +136,7 @@ impl Database {
 
     /// Fails unless the catalog has this version's format.
     pub(crate) async fn check_format(&self) -> Result<()> {
-        let tables = match self.is_sqlite {
+        let tables = match self.is_sqlite() {
             true => sql!("SELECT count(*) AS n FROM sqlite_schema WHERE name = '_sqlx_migrations'"),
             false => sql!("SELECT count(to_regclass('_sqlx_migrations')) AS n"),
         };
@@ -150,7 +152,7 @@ impl Database {
     }
 
     pub(crate) async fn migrate(&self) -> Result<()> {
-        let serial = match self.is_sqlite {
+        let serial = match self.is_sqlite() {
             true => "INTEGER PRIMARY KEY AUTOINCREMENT",
             false => "BIGINT GENERATED ALWAYS AS IDENTITY PRIMARY KEY",
         };
@@ -179,10 +181,9 @@ impl Database {
     }
 }
 
-async fn sqlite_pool(path: &Path, connections: u32, own_setup: &str) -> Result<playhead_sqlite::Pool> {
+fn sqlite_options(path: &Path, connections: u32, own_setup: &str) -> playhead_sqlite::Options {
     let setup = format!("{SQLITE_SETUP}; {own_setup}");
-    let options = playhead_sqlite::Options { path: path.into(), connections, setup, lock_wait: SQLITE_LOCK_WAIT };
-    Ok(playhead_sqlite::Pool::open(options).await?)
+    playhead_sqlite::Options { path: path.into(), connections, setup, lock_wait: SQLITE_LOCK_WAIT }
 }
 
 async fn postgres_pool(url: &str) -> Result<Pool> {

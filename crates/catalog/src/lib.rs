@@ -138,7 +138,7 @@ impl Catalog {
 
     /// PostgreSQL keeps dead rows, which [`purge`](Self::purge) does not reach.
     pub fn is_embedded(&self) -> bool {
-        self.db.is_sqlite
+        self.db.is_sqlite()
     }
 
     pub fn clock(&self) -> &Clock {

@@ -69,7 +69,7 @@ impl Database {
     }
 
     async fn empty_log(&self) -> Result<bool> {
-        if !self.is_sqlite {
+        if !self.is_sqlite() {
             return Ok(true);
         }
         let busy = sql!("PRAGMA wal_checkpoint(TRUNCATE)").one(self.writer(), |row| row.get::<i64>("busy")).await;

@@ -7,7 +7,7 @@ mod lease;
 mod pool;
 
 pub use lease::Lease;
-pub use pool::{Options, Pool};
+pub use pool::{CONNECTION_WAIT, Options, Pool};
 pub use rusqlite;
 
 #[derive(Debug, thiserror::Error)]

@@ -15,7 +15,7 @@ use tokio::{
 
 use crate::{Error, Lease, Result};
 
-const CONNECTION_WAIT: Duration = Duration::from_secs(10);
+pub const CONNECTION_WAIT: Duration = Duration::from_secs(10);
 const CACHED_STATEMENTS: usize = 128;
 
 #[derive(Clone)]
@@ -48,12 +48,16 @@ pub(crate) struct Lent {
 
 impl Pool {
     /// Fails if a first connection cannot be opened.
-    pub async fn open(mut options: Options) -> Result<Self> {
+    pub async fn open(options: Options) -> Result<Self> {
+        let pool = Self::unopened(options);
+        pool.lease().await.map(|_| pool)
+    }
+
+    pub fn unopened(mut options: Options) -> Self {
         // SQLite takes a name that starts with `file:` for a URI.
         options.path = std::path::absolute(&options.path).unwrap_or(options.path);
         let turns = Semaphore::new(options.connections as usize).into();
-        let pool = Self(Arc::new(Shared { options, idle: Mutex::default(), turns }));
-        pool.lease().await.map(|_| pool)
+        Self(Arc::new(Shared { options, idle: Mutex::default(), turns }))
     }
 
     pub fn path(&self) -> &Path {
