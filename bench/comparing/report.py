@@ -11,7 +11,7 @@ from end_to_end.workload import MEGABYTE
 
 from .playhead_run import SERVER
 from .repeat import PEERS, Repeat
-from .results import Reads
+from .results import Reads, Windows
 from .workload import Workload
 
 Measure = Callable[[Repeat], float | None]
@@ -31,6 +31,9 @@ class Table:
         """Ends with our median over the lowest of the others'."""
         ratio = median(self._values(ours)) / min(median(self._values(other)) for other in others)
         return f"{self.row(name, ours, *others)} {ratio:.2f} |"
+
+    def has(self, measure: Measure) -> bool:
+        return bool(self._values(measure))
 
     def _values(self, measure: Measure) -> list[float]:
         return [value for repeat in self._repeats if (value := measure(repeat)) is not None]
@@ -128,6 +131,15 @@ def _growth(table: Table) -> Iterator[str]:
             lambda it: percentile_ms(it.tenth_windows.seconds, percent),
         )
 
+    def row_of_kind(name: str, first_reads: bool) -> Iterator[str]:
+        def p50(windows: Windows) -> float | None:
+            seconds = windows.seconds_of(first_reads=first_reads)
+            return percentile_ms(seconds, 50) if seconds else None
+
+        measures: list[Measure] = [lambda it: p50(it.playhead.reads.windows), lambda it: p50(it.tenth_windows)]
+        if all(map(table.has, measures)):
+            yield table.ratio(f"{name}, p50, ms", *measures)
+
     yield table.head("all the data", "a tenth", "ratio")
     yield table.ratio(
         "upload to queryable, MB/s",
@@ -135,6 +147,9 @@ def _growth(table: Table) -> Iterator[str]:
         lambda it: it.tenth_load.megabytes_per_second,
     )
     yield from map(row, (50, 99))
+    # As many windows of fewer recordings are more often later reads, which cost less.
+    yield from row_of_kind("a recording's first window", first_reads=True)
+    yield from row_of_kind("a later window", first_reads=False)
     yield table.ratio(
         "peak memory, MB",
         lambda it: it.playhead.load.peak_memory_bytes / MEGABYTE,

@@ -34,6 +34,11 @@ class Load:
 class Windows:
     seconds: list[float]
     events: list[list[SeenEvent]]
+    # Whether nothing of its recording had been read before.
+    is_first: list[bool]
+
+    def seconds_of(self, *, first_reads: bool) -> list[float]:
+        return [seconds for seconds, is_first in zip(self.seconds, self.is_first) if is_first == first_reads]
 
 
 @dataclass(frozen=True)
@@ -53,7 +58,11 @@ def read_windows(work: Workload, read: ReadWindow) -> Windows:
     for window in work.warm_up_windows:
         read(window)
     reads = [read(window) for window in work.windows]
-    return Windows([seconds for seconds, _ in reads], [events for _, events in reads])
+    seen, is_first = {window.recording_id for window in work.warm_up_windows}, []
+    for window in work.windows:
+        is_first.append(window.recording_id not in seen)
+        seen.add(window.recording_id)
+    return Windows([seconds for seconds, _ in reads], [events for _, events in reads], is_first)
 
 
 def ask_all(queries: dict[str, str], ask: Ask) -> dict[str, Answer]:
