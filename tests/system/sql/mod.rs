@@ -2,6 +2,7 @@
 
 mod cache;
 mod limits;
+mod plans;
 mod pruning;
 
 use serde_json::json;

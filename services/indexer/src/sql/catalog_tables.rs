@@ -32,7 +32,6 @@ pub(super) enum Content {
 
 #[derive(Debug)]
 pub(super) struct CatalogTable {
-    scope: Arc<Scope>,
     content: Content,
     schema: SchemaRef,
 }
@@ -47,18 +46,14 @@ struct Batches<'a, T> {
 }
 
 impl CatalogTable {
-    pub(super) fn new(scope: Arc<Scope>, content: Content) -> Result<Self> {
+    pub(super) fn new(content: Content) -> Result<Self> {
         let empty = match content {
             Content::Recordings => recordings(&[]),
             Content::Coverage => coverage(&[]),
             Content::Redactions => redactions(&[]),
             Content::Runs => runs(&[]),
         };
-        Ok(Self { scope, content, schema: empty?.schema() })
-    }
-
-    fn batches<'a, T>(&'a self, convert: fn(&[T]) -> Result<RecordBatch>, columns: &'a [usize]) -> Batches<'a, T> {
-        Batches { scope: &self.scope, convert, columns, waiting: Vec::new(), done: Ok(Vec::new()) }
+        Ok(Self { content, schema: empty?.schema() })
     }
 }
 
@@ -78,29 +73,30 @@ impl TableProvider for CatalogTable {
 
     async fn scan(
         &self,
-        _: &dyn Session,
+        state: &dyn Session,
         projection: Option<&Vec<usize>>,
         filters: &[Expr],
         _: Option<usize>,
     ) -> Result<Arc<dyn ExecutionPlan>> {
         let columns = projection.cloned().unwrap_or_else(|| (0..self.schema.fields().len()).collect());
-        let narrowed = narrowing::narrow(&self.scope.narrowing, filters, "started_at");
-        let mut snapshot = self.scope.snapshot().await?;
+        let scope = Scope::of(state)?;
+        let narrowed = narrowing::narrow(&scope.narrowing, filters, "started_at");
+        let mut snapshot = scope.snapshot().await?;
         let batches = match self.content {
             Content::Recordings => {
-                let mut batches = self.batches(recordings, &columns);
+                let mut batches = Batches::new(&scope, recordings, &columns);
                 snapshot.overviews(&narrowed, |row| batches.add(row)).await.map(|()| batches.finish())
             }
             Content::Coverage => {
-                let mut batches = self.batches(coverage, &columns);
+                let mut batches = Batches::new(&scope, coverage, &columns);
                 snapshot.recordings(&narrowed, |row| batches.add(row)).await.map(|()| batches.finish())
             }
             Content::Redactions => {
-                let mut batches = self.batches(redactions, &columns);
+                let mut batches = Batches::new(&scope, redactions, &columns);
                 snapshot.reports(&narrowed, |row| batches.add(row)).await.map(|()| batches.finish())
             }
             Content::Runs => {
-                let mut batches = self.batches(runs, &columns);
+                let mut batches = Batches::new(&scope, runs, &columns);
                 snapshot.runs(&narrowed, |row| batches.add(row)).await.map(|()| batches.finish())
             }
         };
@@ -112,7 +108,11 @@ impl TableProvider for CatalogTable {
     }
 }
 
-impl<T> Batches<'_, T> {
+impl<'a, T> Batches<'a, T> {
+    fn new(scope: &'a Scope, convert: fn(&[T]) -> Result<RecordBatch>, columns: &'a [usize]) -> Self {
+        Self { scope, convert, columns, waiting: Vec::new(), done: Ok(Vec::new()) }
+    }
+
     /// False after an error.
     fn add(&mut self, row: T) -> bool {
         self.waiting.push(row);

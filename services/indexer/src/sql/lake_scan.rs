@@ -49,7 +49,6 @@ pub(super) const SNAPSHOT_BATCH_ROWS: usize = 32;
 
 #[derive(Debug)]
 pub(super) struct LakeScan {
-    pub(super) scope: Arc<Scope>,
     pub(super) view: &'static LakeView,
 }
 
@@ -93,9 +92,9 @@ impl TableProvider for LakeScan {
         let columns = projection.cloned().unwrap_or_else(|| (0..self.schema().fields().len()).collect());
         let shown = Arc::new(self.schema().project(&columns)?);
         let stored: Vec<_> = columns.iter().map(|column| self.view.stored_at[*column]).collect();
-        let (mut cached, mut uncached) = (Vec::new(), Vec::new());
-        for file in self.files(filters).await? {
-            match self.cached(&file, &stored, &shown)? {
+        let (scope, mut cached, mut uncached) = (Scope::of(state)?, Vec::new(), Vec::new());
+        for file in self.files(&scope, filters).await? {
+            match self.cached(&scope, &file, &stored, &shown)? {
                 Some(batches) => cached.extend(batches),
                 None => uncached.push(file),
             }
@@ -120,13 +119,19 @@ fn of_batches(state: &dyn Session, batches: Vec<RecordBatch>, schema: SchemaRef)
 }
 
 impl LakeScan {
-    fn cached(&self, file: &ScannedFile, stored: &[usize], shown: &SchemaRef) -> Result<Option<Vec<RecordBatch>>> {
+    fn cached(
+        &self,
+        scope: &Scope,
+        file: &ScannedFile,
+        stored: &[usize],
+        shown: &SchemaRef,
+    ) -> Result<Option<Vec<RecordBatch>>> {
         if stored.contains(&schema::EVENTS.index_of(schema::DATA)?) {
             return Ok(None);
         }
         // A scan of no column still has to count the rows.
         let read = if stored.is_empty() { &[schema::EVENTS.index_of(schema::SEQ)?] } else { stored };
-        let Some(columns) = self.scope.cached(file, self.view.rows, read) else { return Ok(None) };
+        let Some(columns) = scope.cached(file, self.view.rows, read) else { return Ok(None) };
         let batch = |part: usize| {
             let arrays = columns[..stored.len()].iter().map(|parts| parts[part].clone()).collect();
             let options = RecordBatchOptions::new().with_row_count(Some(columns[0][part].len()));
@@ -161,11 +166,11 @@ impl LakeScan {
         Ok(Arc::new(ProjectionExec::try_new(renamed, own_rows)?))
     }
 
-    async fn files(&self, filters: &[Expr]) -> Result<Vec<ScannedFile>> {
-        let narrowed = narrowing::narrow(&self.scope.narrowing, filters, "ts");
+    async fn files(&self, scope: &Scope, filters: &[Expr]) -> Result<Vec<ScannedFile>> {
+        let narrowed = narrowing::narrow(&scope.narrowing, filters, "ts");
         let tables = if self.view.is_typed() { &[LakeTable::Diagnostics] } else { LakeTable::ALL };
         let tables: Vec<_> = tables.iter().copied().filter(|table| narrowing::may_read(*table, filters)).collect();
-        let files = self.scope.snapshot().await?.files(&narrowed, &tables).await.map_err(passing)?;
+        let files = scope.snapshot().await?.files(&narrowed, &tables).await.map_err(passing)?;
         files.iter().try_for_each(|it| schema::check_version(&it.file)).map_err(passing)?;
         let outdated =
             files.iter().filter(|it| self.view.is_typed() && it.file.schema_version < schema::VERSION).count();
@@ -175,8 +180,8 @@ impl LakeScan {
             );
             return Err(passing(ApiError::new(Code::UploadPending, message)));
         }
-        self.scope.memory.try_grow(files.len() * BYTES_PER_FILE)?;
-        self.scope.note_scan(files.len(), files.iter().map(|it| it.file.bytes).sum()).await;
+        scope.memory.try_grow(files.len() * BYTES_PER_FILE)?;
+        scope.note_scan(files.len(), files.iter().map(|it| it.file.bytes).sum()).await;
         Ok(files)
     }
 

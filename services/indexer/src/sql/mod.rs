@@ -13,6 +13,7 @@ mod lake_scan;
 mod lake_tables;
 mod limits;
 mod narrowing;
+mod plan_cache;
 mod portable;
 mod run_rows;
 mod scope;
@@ -34,6 +35,7 @@ use datafusion::{error::DataFusionError, execution::SessionState};
 use futures::{StreamExt, TryStreamExt, stream};
 use limits::Runner;
 pub use limits::SqlLimits;
+use plan_cache::PlanCache;
 use playhead_api::{
     ApiError, Caller, Code, Description, Handler, Queries, Registry, Result, Rows, Statement, Table,
     operations::{
@@ -51,9 +53,10 @@ use tokio::sync::mpsc;
 pub struct Sql {
     pub(crate) catalog: Catalog,
     pub(crate) runner: Runner,
-    /// Has the functions and the lake's store, and no tables.
+    /// Has the functions, the tables and the lake's store, and no scope.
     template: Arc<SessionState>,
     cache: Arc<ColumnCache>,
+    plans: PlanCache,
     cluster: Option<Cluster>,
 }
 
@@ -66,6 +69,7 @@ impl Sql {
     ) -> Result<Self, DataFusionError> {
         Ok(Self {
             cache: ColumnCache::start(catalog.clone(), lake.clone(), limits.cache_bytes),
+            plans: PlanCache::new(),
             catalog,
             cluster,
             template: session::template(lake.object_store(), limits.memory_bytes)?.into(),
@@ -82,8 +86,8 @@ impl Sql {
     }
 
     pub(crate) fn session(&self, narrowing: Narrowing) -> Session {
-        let (template, cache) = (self.template.clone(), self.cache.clone());
-        Session { template, catalog: self.catalog.clone(), cache, narrowing, cluster: None }
+        let (template, cache, plans) = (self.template.clone(), self.cache.clone(), self.plans.clone());
+        Session { template, catalog: self.catalog.clone(), cache, plans, narrowing, cluster: None }
     }
 
     async fn audited_session(&self, caller: &Caller, project: Option<ProjectId>) -> Result<Session> {
@@ -91,11 +95,6 @@ impl Sql {
         let permitted = self.catalog.projects(&projects).await?;
         caller.note_projects_read::<SqlQuery>(permitted.iter().map(|project| project.id).collect()).await?;
         Ok(Session { cluster: self.cluster.clone(), ..self.session(Narrowing::to(projects)) })
-    }
-
-    /// For what reads no rows.
-    fn empty_session(&self) -> Session {
-        self.session(Narrowing::to(Projects::Only(Vec::new())))
     }
 }
 
@@ -115,13 +114,13 @@ impl Handler<SqlQuery> for Sql {
 #[async_trait]
 impl Queries for Sql {
     fn tables(&self) -> Result<Vec<Table>> {
-        let tables = self.empty_session().tables()?.into_iter();
+        let tables = tables::listed().map_err(ApiError::internal)?.into_iter();
         Ok(tables.map(|table| Table { columns: portable::schema(&table.columns), ..table }).collect())
     }
 
     async fn describe(&self, caller: &Caller, statement: Statement) -> Result<Description> {
         self.catalog.narrow(caller.projects(), statement.project).await?;
-        let session = self.empty_session();
+        let session = self.session(Narrowing::to(Projects::Only(Vec::new())));
         let Description { rows, parameters } =
             self.runner.run(caller.party(), async move { session.describe(&statement).await }).await?;
         Ok(Description { rows: portable::schema(&rows), parameters: portable::schema(&parameters) })

@@ -4,6 +4,8 @@ use std::sync::{Arc, PoisonError};
 
 use arrow::array::ArrayRef;
 use datafusion::{
+    catalog::Session,
+    common::internal_datafusion_err,
     error::Result,
     execution::{
         SessionState,
@@ -51,6 +53,11 @@ impl Scope {
             scans: Mutex::default(),
             memory,
         })
+    }
+
+    /// The tables are shared by all callers, so a scan finds its scope in the query's settings.
+    pub(super) fn of(state: &dyn Session) -> Result<Arc<Self>> {
+        state.config().get_extension().ok_or_else(|| internal_datafusion_err!("a scan has no scope"))
     }
 
     pub(super) async fn snapshot(&self) -> Result<MappedMutexGuard<'_, Snapshot>> {
@@ -105,11 +112,5 @@ impl Scope {
 impl Drop for Scope {
     fn drop(&mut self) {
         self.cache.fill_later(self.missing().take().unwrap_or_default());
-    }
-}
-
-impl std::fmt::Debug for Scope {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("Scope").finish_non_exhaustive()
     }
 }

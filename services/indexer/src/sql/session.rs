@@ -25,11 +25,16 @@ use futures::{
     StreamExt,
     stream::{self, BoxStream},
 };
-use playhead_api::{ApiError, Code, Description, Result, SQL_CATALOG, SQL_SCHEMA, Statement, Table};
+use playhead_api::{ApiError, Code, Description, Result, SQL_CATALOG, SQL_SCHEMA, Statement};
 use playhead_catalog::{Catalog, Narrowing};
 
 use super::{
-    cluster::Cluster, column_cache::ColumnCache, errors, functions, lake_scan, scope::Scope, statement, tables,
+    cluster::Cluster,
+    column_cache::ColumnCache,
+    errors, functions, lake_scan,
+    plan_cache::{PlanCache, Plans},
+    scope::Scope,
+    statement, tables,
 };
 
 const PLANS: usize = 4;
@@ -38,6 +43,7 @@ pub(crate) struct Session {
     pub(super) template: Arc<SessionState>,
     pub(super) catalog: Catalog,
     pub(super) cache: Arc<ColumnCache>,
+    pub(super) plans: PlanCache,
     pub(super) narrowing: Narrowing,
     /// Only where no recordings are named: a plan that is sent loses its choice of rows within a file.
     pub(super) cluster: Option<Cluster>,
@@ -64,6 +70,7 @@ pub(super) fn template(lake: Arc<dyn ObjectStore>, memory_bytes: usize) -> Resul
         .set_bool("datafusion.sql_parser.collect_spans", true);
     let mut state =
         SessionStateBuilder::new().with_config(config).with_runtime_env(environment).with_default_features().build();
+    state.register_catalog_list(tables::catalogs()?);
     functions::register(&mut state, memory_bytes)?;
     Ok(state)
 }
@@ -87,7 +94,7 @@ impl Session {
 
     pub(super) async fn describe(&self, statement: &Statement) -> Result<Description> {
         let explain = |error| errors::of_query(error, &statement.query);
-        let (state, _) = self.begin().map_err(explain)?;
+        let (state, _) = self.begin();
         let plan = logical_plan(&state, &statement.query).await?;
         let parameters = parameters_of(&plan, &statement.query)?;
         let rows = if statement.parameters.is_empty() && !parameters.fields().is_empty() {
@@ -99,42 +106,45 @@ impl Session {
         Ok(Description { rows: rows.schema().inner().clone(), parameters: parameters.into() })
     }
 
-    pub(super) fn tables(&self) -> Result<Vec<Table>> {
-        tables::listed(&self.scope()).map_err(ApiError::internal)
-    }
-
-    fn scope(&self) -> Arc<Scope> {
-        Scope::new(self.catalog.clone(), self.cache.clone(), self.narrowing.clone(), &self.template)
-    }
-
-    fn begin(&self) -> Result<(SessionState, Arc<Scope>), DataFusionError> {
-        let scope = self.scope();
+    fn begin(&self) -> (SessionState, Arc<Scope>) {
+        let scope = Scope::new(self.catalog.clone(), self.cache.clone(), self.narrowing.clone(), &self.template);
         let mut state = SessionState::clone(&self.template);
-        state.register_catalog_list(tables::catalogs(&scope)?);
+        state.config_mut().set_extension(scope.clone());
         // `now()` reads this.
         state.mark_start_execution();
-        Ok((state, scope))
+        (state, scope)
+    }
+
+    async fn logical_plans(&self, state: &SessionState, statement: &Statement) -> Result<Arc<Plans>> {
+        if let Some(plans) = self.plans.get(&self.narrowing.projects, statement) {
+            return Ok(plans);
+        }
+        let bound = bind(logical_plan(state, &statement.query).await?, statement)?;
+        let optimized = state.optimize(&bound).map_err(|error| errors::of_query(error, &statement.query))?;
+        let plans = Arc::new(Plans { bound, optimized });
+        self.plans.offer(&self.narrowing.projects, statement, &plans);
+        Ok(plans)
     }
 
     async fn execute(&self, statement: &Statement) -> Result<Rows> {
         let query = statement.query.clone();
         let explain = move |error| errors::of_query(error, &query);
-        let (mut state, scope) = self.begin().map_err(&explain)?;
-        let bound = bind(logical_plan(&state, &statement.query).await?, statement)?;
-        let plan = state.optimize(&bound).map_err(&explain)?;
-        if lake_scan::may_read_snapshots(&plan).map_err(&explain)? {
+        let (mut state, scope) = self.begin();
+        let plans = self.logical_plans(&state, statement).await?;
+        let Plans { bound, optimized: plan } = &*plans;
+        if lake_scan::may_read_snapshots(plan).map_err(&explain)? {
             *state.config_mut() = state.config().clone().with_batch_size(lake_scan::SNAPSHOT_BATCH_ROWS);
         }
         let is_explained = matches!(plan, LogicalPlan::Explain(_) | LogicalPlan::Analyze(_));
         if is_explained {
             scope.bypass_cache();
         }
-        let physical = state.query_planner().create_physical_plan(&plan, &state).await.map_err(&explain)?;
+        let physical = state.query_planner().create_physical_plan(plan, &state).await.map_err(&explain)?;
         let scanned_bytes = scope.scanned_bytes().await;
         let job = match self.cluster.as_ref().filter(|it| !is_explained && scanned_bytes >= it.least_bytes.max(1)) {
             Some(cluster) => {
                 scope.bypass_cache();
-                Some(cluster.plan(&state, &bound).await)
+                Some(cluster.plan(&state, bound).await)
             }
             None => None,
         };

@@ -1,4 +1,4 @@
-//! The tables of one query.
+//! The tables that a query can name.
 
 use std::sync::{Arc, LazyLock};
 
@@ -8,8 +8,9 @@ use datafusion::{
         CatalogProvider, CatalogProviderList, MemoryCatalogProvider, MemoryCatalogProviderList, SchemaProvider,
         TableProvider, information_schema::InformationSchemaProvider,
     },
-    datasource::empty::EmptyTable,
+    datasource::{empty::EmptyTable, source_as_provider},
     error::Result,
+    logical_expr::TableSource,
 };
 use playhead_api::{SQL_CATALOG, SQL_SCHEMA, Table};
 
@@ -17,7 +18,6 @@ use super::{
     catalog_tables::{CatalogTable, Content},
     lake_scan::LakeScan,
     lake_tables::{self, LakeView},
-    scope::Scope,
 };
 
 const SETTINGS: &str = "df_settings";
@@ -43,7 +43,7 @@ static TABLES: &[(&str, Source)] = &[
 
 /// Makes each table only when it is named.
 #[derive(Debug)]
-struct Public(Arc<Scope>);
+struct Public;
 
 /// DataFusion's, with an empty table of settings.
 #[derive(Debug)]
@@ -53,14 +53,18 @@ pub(super) fn names() -> impl Iterator<Item = &'static str> {
     TABLES.iter().map(|(name, _)| *name)
 }
 
-pub(super) fn listed(scope: &Arc<Scope>) -> Result<Vec<Table>> {
-    TABLES.iter().map(|(name, source)| Ok(Table { name, columns: make(scope, *source)?.schema() })).collect()
+pub(super) fn listed() -> Result<Vec<Table>> {
+    TABLES.iter().map(|(name, source)| Ok(Table { name, columns: make(*source)?.schema() })).collect()
 }
 
-pub(super) fn catalogs(scope: &Arc<Scope>) -> Result<Arc<dyn CatalogProviderList>> {
+pub(super) fn is_own(source: &Arc<dyn TableSource>) -> bool {
+    source_as_provider(source).is_ok_and(|table| table.is::<LakeScan>() || table.is::<CatalogTable>())
+}
+
+pub(super) fn catalogs() -> Result<Arc<dyn CatalogProviderList>> {
     let with = |information: Option<Information>| -> Result<Arc<dyn CatalogProviderList>> {
         let (catalog, list) = (MemoryCatalogProvider::new(), MemoryCatalogProviderList::new());
-        catalog.register_schema(SQL_SCHEMA, Arc::new(Public(scope.clone())))?;
+        catalog.register_schema(SQL_SCHEMA, Arc::new(Public))?;
         information.map(|it| catalog.register_schema("information_schema", Arc::new(it))).transpose()?;
         list.register_catalog(SQL_CATALOG.into(), Arc::new(catalog));
         Ok(Arc::new(list))
@@ -68,10 +72,10 @@ pub(super) fn catalogs(scope: &Arc<Scope>) -> Result<Arc<dyn CatalogProviderList
     with(Some(Information(InformationSchemaProvider::new(with(None)?))))
 }
 
-fn make(scope: &Arc<Scope>, source: Source) -> Result<Arc<dyn TableProvider>> {
+fn make(source: Source) -> Result<Arc<dyn TableProvider>> {
     Ok(match source {
-        Source::Lake(view) => Arc::new(LakeScan { scope: scope.clone(), view }),
-        Source::Catalog(content) => Arc::new(CatalogTable::new(scope.clone(), content)?),
+        Source::Lake(view) => Arc::new(LakeScan { view }),
+        Source::Catalog(content) => Arc::new(CatalogTable::new(content)?),
     })
 }
 
@@ -82,7 +86,7 @@ impl SchemaProvider for Public {
     }
 
     async fn table(&self, name: &str) -> Result<Option<Arc<dyn TableProvider>>> {
-        TABLES.iter().find(|(it, _)| *it == name).map(|(_, source)| make(&self.0, *source)).transpose()
+        TABLES.iter().find(|(it, _)| *it == name).map(|(_, source)| make(*source)).transpose()
     }
 
     fn table_exist(&self, name: &str) -> bool {
