@@ -46,7 +46,7 @@ const REQUESTS_DRAIN: Duration = Duration::from_secs(15);
 const PIPELINE_DRAIN: Duration = Duration::from_secs(7);
 const LAST_STEP: Duration = Duration::from_secs(3);
 /// Sixteenths of the memory, below which what is freed may stay with the process for a moment.
-const SPARE_MEMORY_SHARE: usize = 6;
+const SPARE_MEMORY_SHARE: usize = 5;
 
 pub(crate) struct Started {
     pub(crate) url: String,
