@@ -49,7 +49,7 @@ impl Pool {
         Ok(Transaction(match self {
             Self::Sqlite(pool) => {
                 let mut lease = Box::new(pool.lease().await?);
-                lease.nearest(move |it| it.prepare_cached(statement)?.raw_execute()).await?;
+                lease.here_unless_locked(move |it| it.prepare_cached(statement)?.raw_execute()).await?;
                 Connection::Sqlite(lease, writes)
             }
             Self::Postgres(pool) => Connection::PostgresTransaction(pool.begin_with(statement).await?),

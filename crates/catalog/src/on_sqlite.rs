@@ -38,7 +38,7 @@ impl Statement {
     ) -> Result<u64> {
         let (rows, changed) = match (self.text.starts_with("SELECT"), writes) {
             (true, _) if self.is_long => return self.stream(lease, take).await.map(|()| 0),
-            (true, _) => match lease.if_brief(|it| self.collect(it)).await? {
+            (true, _) => match lease.read_if_brief(|it| self.collect(it)).await? {
                 Some((rows, _)) => (rows, 0),
                 None => return self.stream(lease, take).await.map(|()| 0),
             },
@@ -55,7 +55,7 @@ impl Statement {
 
     /// For one write by key, on a connection that does not sync.
     pub(crate) async fn briefly_on_sqlite(self, lease: &mut Lease) -> Result<u64> {
-        Ok(lease.nearest(move |it| self.collect(it)).await?.1)
+        Ok(lease.here_unless_locked(move |it| self.collect(it)).await?.1)
     }
 
     async fn stream(self, lease: &mut Lease, mut take: impl FnMut(SqliteRow) -> Result<bool>) -> Result<()> {

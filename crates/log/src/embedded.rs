@@ -101,7 +101,7 @@ impl EmbeddedLog {
             Ok(frames)
         };
         let mut lease = self.reader.lease().await?;
-        Ok(if are_fresh { lease.nearest(read).await? } else { lease.apart(read).await? })
+        Ok(if are_fresh { lease.read(read).await? } else { lease.apart(read).await? })
     }
 }
 
@@ -138,7 +138,7 @@ impl Log for EmbeddedLog {
             query.query_row([topic.as_str()], |row| row.try_into())
         };
         let (start, committed, end): (Option<Offset>, Offset, Option<Offset>) =
-            self.reader.lease().await?.nearest(read).await?;
+            self.reader.lease().await?.read(read).await?;
         let (start, end) = (start.unwrap_or(committed), end.unwrap_or(committed));
         Ok(BTreeMap::from([(PARTITION, Progress { start, committed: committed.max(start), end })]))
     }

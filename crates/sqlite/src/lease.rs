@@ -37,31 +37,56 @@ impl Lease {
         Ok(work(self.0.as_mut().ok_or(Error::Cancelled)?.connection())?)
     }
 
-    /// On this thread, but `None` if it proves long or meets a lock. Not for a write within a transaction, all of
-    /// which stopping it would roll back.
-    pub async fn if_brief<T>(&mut self, work: impl FnOnce(&Connection) -> rusqlite::Result<T>) -> Result<Option<T>> {
+    /// On this thread, but `None` if it proves long or meets a lock. Only for reads: SQLite also looks at the time once
+    /// a statement has had its effect, and would report a committed write as interrupted.
+    pub async fn read_if_brief<T>(
+        &mut self,
+        read: impl FnOnce(&Connection) -> rusqlite::Result<T>,
+    ) -> Result<Option<T>> {
+        let timed = |connection: &mut Connection| {
+            let deadline = Instant::now() + BRIEF;
+            connection.progress_handler(STEPS_BETWEEN_LOOKS, Some(move || Instant::now() > deadline))?;
+            let outcome = read(connection);
+            connection.progress_handler(0, None::<fn() -> bool>).and(outcome)
+        };
+        self.without_waiting(timed).await
+    }
+
+    /// Begins [`read_if_brief`](Self::read_if_brief), and otherwise again [`apart`](Self::apart).
+    pub async fn read<T: Send + 'static>(
+        &mut self,
+        read: impl Fn(&Connection) -> rusqlite::Result<T> + Send + Sync + 'static,
+    ) -> Result<T> {
+        match self.read_if_brief(&read).await? {
+            Some(outcome) => Ok(outcome),
+            None => self.apart(read).await,
+        }
+    }
+
+    /// For one brief statement, which has no effect if it meets a lock. It then waits [`apart`](Self::apart).
+    pub async fn here_unless_locked<T: Send + 'static>(
+        &mut self,
+        work: impl Fn(&Connection) -> rusqlite::Result<T> + Send + Sync + 'static,
+    ) -> Result<T> {
+        match self.without_waiting(|it| work(it)).await? {
+            Some(outcome) => Ok(outcome),
+            None => self.apart(work).await,
+        }
+    }
+
+    async fn without_waiting<T>(
+        &mut self,
+        work: impl FnOnce(&mut Connection) -> rusqlite::Result<T>,
+    ) -> Result<Option<T>> {
         consume_budget().await;
         let lent = self.0.as_mut().ok_or(Error::Cancelled)?;
-        let (lock_wait, connection, deadline) = (lent.lock_wait(), lent.connection(), Instant::now() + BRIEF);
+        let (lock_wait, connection) = (lent.lock_wait(), lent.connection());
         connection.busy_timeout(Duration::ZERO)?;
-        connection.progress_handler(STEPS_BETWEEN_LOOKS, Some(move || Instant::now() > deadline))?;
         let outcome = work(connection);
-        connection.progress_handler(0, None::<fn() -> bool>)?;
         connection.busy_timeout(lock_wait)?;
         match outcome.as_ref().err().and_then(rusqlite::Error::sqlite_error_code) {
             Some(ErrorCode::OperationInterrupted | ErrorCode::DatabaseBusy) => Ok(None),
             _ => Ok(Some(outcome?)),
-        }
-    }
-
-    /// Begins [`if_brief`](Self::if_brief), and otherwise again [`apart`](Self::apart).
-    pub async fn nearest<T: Send + 'static>(
-        &mut self,
-        work: impl Fn(&Connection) -> rusqlite::Result<T> + Send + Sync + 'static,
-    ) -> Result<T> {
-        match self.if_brief(&work).await? {
-            Some(outcome) => Ok(outcome),
-            None => self.apart(work).await,
         }
     }
 }

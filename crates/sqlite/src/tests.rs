@@ -28,10 +28,10 @@ async fn a_long_read_moves_to_another_thread_and_its_transaction_goes_on() {
     let pool = pool(&folder).await;
     let mut lease = pool.lease().await.unwrap();
     let on_thread = |query| move |it: &Connection| Ok((number(it, query)?, thread::current().id()));
-    assert_eq!(lease.nearest(on_thread("SELECT 7")).await.unwrap(), (7, thread::current().id()));
+    assert_eq!(lease.read(on_thread("SELECT 7")).await.unwrap(), (7, thread::current().id()));
 
     lease.here(|it| it.execute_batch("BEGIN IMMEDIATE; INSERT INTO marks VALUES (1)")).await.unwrap();
-    let (count, ran_on) = lease.nearest(on_thread(LONG_COUNT)).await.unwrap();
+    let (count, ran_on) = lease.read(on_thread(LONG_COUNT)).await.unwrap();
     assert_eq!(count, 2_000_000);
     assert_ne!(ran_on, thread::current().id());
     lease.apart(|it| it.execute_batch("COMMIT")).await.unwrap();
@@ -46,13 +46,35 @@ async fn a_lock_is_waited_for_on_another_thread() {
     let (mut waiter, mut holder) = (ours.lease().await.unwrap(), theirs.lease().await.unwrap());
     let begin = |it: &Connection| it.execute_batch("BEGIN IMMEDIATE");
     holder.here(begin).await.unwrap();
-    assert_eq!(waiter.if_brief(begin).await.unwrap(), None);
     // This thread is the one that lets go.
     let release = async {
         tokio::time::sleep(Duration::from_millis(50)).await;
         drop(holder);
     };
-    tokio::join!(waiter.nearest(begin), release).0.unwrap();
+    tokio::join!(waiter.here_unless_locked(begin), release).0.unwrap();
+}
+
+/// A kept statement counts its steps over all its runs, so among these are some after which SQLite would look at the time.
+#[tokio::test]
+async fn a_statement_whose_thread_was_held_up_has_its_effect_once() {
+    const RUNS: i64 = 1000;
+    let folder = tempfile::tempdir().unwrap();
+    let pool = pool(&folder).await;
+    let mut lease = pool.lease().await.unwrap();
+    lease.here(|it| it.execute_batch("PRAGMA synchronous = OFF")).await.unwrap();
+    let late = |statement| {
+        move |it: &Connection| {
+            thread::sleep(Duration::from_micros(1100));
+            it.prepare_cached(statement)?.raw_execute()
+        }
+    };
+    for _ in 0..RUNS {
+        lease.here_unless_locked(late("INSERT INTO marks VALUES (1)")).await.unwrap();
+        lease.here_unless_locked(late("BEGIN IMMEDIATE")).await.unwrap();
+        lease.here(|it| it.execute_batch("COMMIT")).await.unwrap();
+    }
+    drop(lease);
+    assert_eq!(marks(&pool).await, RUNS);
 }
 
 #[tokio::test]
