@@ -64,6 +64,8 @@ pub(super) fn template(lake: Arc<dyn ObjectStore>, memory_bytes: usize) -> Resul
     environment.register_object_store(lake_scan::lake_url()?.as_ref(), lake);
     let config = SessionConfig::new()
         .with_default_catalog_and_schema(SQL_CATALOG, SQL_SCHEMA)
+        // A state that is built from this one, as Ballista's is, would put an empty catalog over the shared tables.
+        .with_create_default_catalog_and_schema(false)
         .with_batch_size(lake_scan::BATCH_ROWS)
         // It would parse the JSON of rows that the filter then drops.
         .set_bool("datafusion.optimizer.enable_leaf_expression_pushdown", false)
