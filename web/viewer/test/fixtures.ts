@@ -1,6 +1,6 @@
 import AxeBuilder from "@axe-core/playwright";
 import { type Api, type Server, startServer } from "@playhead/testing";
-import { test as base, expect, type Page } from "@playwright/test";
+import { test as base, expect, type Locator, type Page } from "@playwright/test";
 
 export { expect };
 
@@ -74,4 +74,10 @@ export async function expectAccessible(page: Page): Promise<void> {
     expect(serious, `axe in the ${theme} theme`).toEqual([]);
   }
   await setTheme(page, before);
+}
+
+/** `fill` alone selects behind a code editor's back, so the editor's next update would undo the selection. */
+export async function typeOver(editor: Locator, text: string): Promise<void> {
+  await editor.press("Control+a");
+  await editor.fill(text);
 }

@@ -1,12 +1,12 @@
 import type { Page } from "@playwright/test";
 import { EXAMPLES } from "../src/sql/examples";
 import { brokenCheckout, injected, MARKUP, rowsOf } from "./evidence";
-import { expect, expectAccessible, test } from "./fixtures";
+import { expect, expectAccessible, test, typeOver } from "./fixtures";
 
 const editorOf = (page: Page) => page.getByRole("textbox", { name: "Query" });
 
 async function run(page: Page, query: string) {
-  await editorOf(page).fill(query);
+  await typeOver(editorOf(page), query);
   await editorOf(page).press("Control+Enter");
 }
 
@@ -104,7 +104,7 @@ test("cancelling ends the request", async ({ page }) => {
 
 test("the schema is listed and completed, and Tab leaves the editor", async ({ page }) => {
   await page.locator("summary", { hasText: /^network$/ }).click();
-  await editorOf(page).fill("SELECT ");
+  await typeOver(editorOf(page), "SELECT ");
   await page.getByRole("button", { name: "duration_ms float" }).click();
   for (const [start, whole] of [
     [", transf", "transfer_bytes"],
@@ -166,7 +166,7 @@ test("an answer is drawn as bars or a line, of the chosen columns", async ({ pag
 
 test("a query typed over another does not take on its first word's colour", async ({ page }) => {
   await expect(page.locator(".tok-keyword").first()).toHaveText("SELECT");
-  await editorOf(page).fill("SELECT recording_id, at_ms FROM network LIMIT 30");
+  await typeOver(editorOf(page), "SELECT recording_id, at_ms FROM network LIMIT 30");
   const plain = await page.locator("body").evaluate((it) => getComputedStyle(it).color);
   await expect(page.locator(".cm-line")).toHaveCSS("color", plain);
 });

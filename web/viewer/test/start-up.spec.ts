@@ -1,6 +1,6 @@
 import type { Page } from "@playwright/test";
 import { brokenCheckout, calmVisit } from "./evidence";
-import { expect, test } from "./fixtures";
+import { expect, test, typeOver } from "./fixtures";
 
 const APP_SCRIPT = "**/assets/main-*.js";
 const LATER_SCRIPT = /^\/assets\/(?!index-|main-).*\.js$/;
@@ -65,7 +65,7 @@ test("the editor and the chart load only with their pages, whose loss is told", 
   await page.getByRole("link", { name: "Settings" }).click();
   await expect(page.getByRole("heading", { name: "This page cannot be shown" })).toBeVisible();
   await page.getByRole("link", { name: "SQL" }).click();
-  await page.getByRole("textbox", { name: "Query" }).fill("SELECT 1");
+  await typeOver(page.getByRole("textbox", { name: "Query" }), "SELECT 1");
   await page.getByRole("button", { name: "Run" }).click();
   await expect(page.getByRole("table", { name: "Results" })).toBeVisible();
   expect(requested(/Chart/)).toEqual([]);
