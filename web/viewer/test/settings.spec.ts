@@ -2,7 +2,7 @@ import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { Api, playhead, recordingOf } from "@playhead/testing";
 import { alterAnswers, brokenCheckout, injected, logged, MARKUP, rowsOf } from "./evidence";
-import { expect, expectAccessible, test } from "./fixtures";
+import { expect, expectAccessible, test, typeOver } from "./fixtures";
 
 const DAY_MS = 86_400_000;
 
@@ -80,8 +80,7 @@ test("a policy is corrected, saved as a version and applied to what is stored", 
   await expect(editor).toContainText("password = true");
   await expectAccessible(page);
   const replace = async (text: string) => {
-    await editor.press("Control+a");
-    await page.keyboard.insertText(text);
+    await typeOver(editor, text);
     await page.getByRole("button", { name: "Save as new version" }).click();
   };
 
