@@ -129,6 +129,8 @@ test("retention shows what would become due before it is saved", async ({ page, 
   await expect(dialog).toContainText("erased for good at the next sweep: 1 recording.");
   await expectAccessible(page);
   await dialog.getByRole("button", { name: "Cancel" }).click();
+  // `fill` does not wait for a field that is inert behind a dialog.
+  await expect(dialog).toBeHidden();
   expect(await admin.call("retention.get", { projectId })).toMatchObject({ events: "forever" });
 
   await review("2w");
