@@ -221,3 +221,26 @@ test("a masked region is black in the screenshots and the video, and its text is
     expect(colours, artifact.id).toEqual(["000", "000", "010"]);
   }
 });
+
+test("what an agent types is in no artifact, however the page or the agent repeats it", async () => {
+  const html = `<form action="/next"><input type="password" name="q2"><label>Full name <input name="q3"></label></form>
+    <script>document.write("<p>Got " + location.search + "</p>"); console.log(btoa(location.search))</script>`;
+  const [site, { once }] = [await newSite(html), await server.runner()];
+  const code = `await call("browser_fill", { selector: "[name=q2]", text: "Summer 2024!" });
+    await call("browser_fill", { selector: "[name=q3]", text: "Ilse Vandermolen" });
+    await call("browser_navigate", { url: "/next?q2=Summer+2024%21&q3=Ilse+Vandermolen&step=2" });
+    await call("browser_snapshot");
+    say({ type: "claim", success: true, text: "Sent Summer+2024%21 for Vandermolen" });`;
+  const scenario = {
+    url: site.url,
+    goal: "Sign up Ilse Vandermolen",
+    assertions: [{ type: "url", contains: "/next" }],
+  };
+  const { manifest, run, recording } = await once(scenario, [...LEAN, ...scripted(code)]);
+
+  expect(run).toMatchObject({ outcome: "passed", claimText: "Sent [redacted] for [redacted]" });
+  expect(JSON.stringify(recording)).toContain("/next?q2=[redacted]&q3=[redacted]&step=2");
+  expect(JSON.stringify(recording)).toContain(btoa("?q2=[redacted]&q3=[redacted]&step=2").replace(/=+$/, ""));
+  for (const { id, url } of manifest.artifacts)
+    expect((await server.admin.download(url)).toString(), id).not.toMatch(/Summer|Vandermolen/);
+});

@@ -1,7 +1,10 @@
 export { type DebuggerConnection, type DebuggerWatch, watchDebugger } from "./cdp";
+export { spansSpelling } from "./echo/escapes";
+export { type KnownSecrets, Secrets } from "./echo/secrets";
 export { DEFAULT_LIMITS, type Limits, MAX_ORIGINS } from "./limits";
-export { isSecretKey } from "./mask/names";
+export { withoutEchoes } from "./mask/events";
 export { receiveFromPage } from "./messages/receive";
+export { isSecretKey } from "./names/fields";
 export type { PageOptions } from "./page/options";
 export { reasonOf } from "./reason";
 export type { Annotation, AnnotationMark } from "./session/annotation";

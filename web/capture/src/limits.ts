@@ -23,7 +23,11 @@ export const MAX_ORIGINS = 5;
 export const MAX_KEY_CHARS = 200;
 export const MAX_STRING_CHARS = 262_144;
 export const MAX_URL_CHARS = 4096;
+export const MAX_BODY_CHARS = 16_384;
+/** Of a longer value that is masked, the echoes are found by this much. */
+export const MAX_SECRET_CHARS = 4096;
 
 /** Of the fields of an activity. */
 export const MAX_CHARS = { tag: 30, attribute: 120, label: 160, value: 2000 };
 export const MAX_FALLBACK_ARGS = 12;
+export const MAX_VALUES_PER_MESSAGE = 100;

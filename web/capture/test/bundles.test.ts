@@ -5,10 +5,11 @@ import { expect, test } from "vitest";
 async function packagesIn(entry: string) {
   const stdin = { contents: `export * from "${entry}"`, resolveDir: fileURLToPath(new URL(".", import.meta.url)) };
   const { metafile } = await build({ stdin, bundle: true, write: false, metafile: true, platform: "browser" });
-  return Object.keys(metafile.inputs).flatMap((path) => /node_modules\/((?:@[^/]+\/)?[^/]+)/.exec(path)?.[1] ?? []);
+  const packageOf = (path) => /node_modules\/((?:@[^/]+\/)?[^/]+)/.exec(path)?.[1] ?? [];
+  return [...new Set(Object.keys(metafile.inputs).flatMap(packageOf))];
 }
 
 test("the session and the page's recorder bundle for a browser, and only the recorder brings rrweb", async () => {
-  expect(await packagesIn("@playhead/capture")).toEqual([]);
+  expect(await packagesIn("@playhead/capture")).toEqual(["entities"]);
   expect(await packagesIn("@playhead/capture/page")).toEqual(["@rrweb/record"]);
 });

@@ -77,11 +77,11 @@ test("maskText hides text, readable attributes and labels, and keeps CSS", async
 test("credentials are masked in every channel", async () => {
   const { page, url, stop, seen } = await recordingPage(
     `<meta name="csrf-token" content="hush-meta"><style>.password:hover { --token: 1 }</style>
-     <a href="/reset?token=hush-link&step=2" data-api-key="hush-data">Your secret: hush-text</a>`,
+     <a href="/reset?token=hush-link&step=2" data-api-key="hush-data-1">Your secret: hush-text-1</a>`,
     { privacy: { networkBodies: true } },
     { "/in": answer("application/json", '{"accessToken":"hush-answer","plan":"gold"}') },
   );
-  await page.evaluate(`history.pushState(null, "", "/next?session_id=hush-query#hush-fragment");
+  await page.evaluate(`history.pushState(null, "", "/next?session_id=hush-query#hush8f3k2m9x7q1");
     console.log("sent Bearer hush-bearer-1", { clientSecret: "hush-preview" });
     fetch("/in", { method: "POST", body: new URLSearchParams({ user: "buyer", password: "hush form" }),
       headers: { authorization: "hush-header" } }).then((response) => response.text())`);
@@ -91,7 +91,7 @@ test("credentials are masked in every channel", async () => {
   expect(JSON.stringify(recording)).not.toContain("hush");
   expect(JSON.stringify(recording)).toContain(".password:hover { --token: 1; }");
   expect(dataOf(recording, "activity", { action: "navigation" })).toMatchObject([
-    { url: `${url}/next?session_id=[redacted]` },
+    { url: `${url}/next?session_id=[redacted]#[redacted]` },
   ]);
   expect(dataOf(recording, "network")).toMatchObject([
     { requestBody: "user=buyer&password=[redacted]", requestHeaders: { authorization: "[redacted]" } },
@@ -118,3 +118,36 @@ test("scripts and frames are not recorded", async () => {
   expect(await frame.locator("p").textContent()).toBe("Outside the frame");
   expect(problems).toEqual([]);
 });
+
+test("a field's name must end as a secret's does, and a password does not show its length", async () => {
+  const { page, stop } = await recordingPage(
+    `<input name="max_tokens"><input name="tokenizer"><input type="password" placeholder="Yours">
+     <input name="cvc" value="hush"><script>document.querySelector("[name=cvc]").value = ""</script>`,
+    { privacy: { maskInputs: false } },
+  );
+  await page.fill("[name=max_tokens]", "40960000");
+  await page.fill("[name=tokenizer]", "sentencepiece");
+  await page.fill("[type=password]", "a long hush of a password");
+
+  const recording = await stop();
+  expect(JSON.stringify(recording)).not.toContain("hush");
+  const { frame } = await replayed(recording);
+  expect(await frame.locator("[name=max_tokens]").inputValue()).toBe("40960000");
+  expect(await frame.locator("[name=tokenizer]").inputValue()).toBe("sentencepiece");
+  expect(await frame.getByPlaceholder("Yours").inputValue()).toBe("********");
+});
+
+test.each([true, false])(
+  "a value does not echo if it was filled in, set by a script or typed in a masked region, with debugger %s",
+  async (hasDebugger) => {
+    const { page, stop } = await recordingPage(
+      `<input type="password" value="hush-filled-1"><input name="pin"><p class="private"><input name="iban"></p>`,
+      { debugger: hasDebugger, masked: ".private", privacy: { maskInputs: false } },
+    );
+    await page.evaluate(`document.querySelector("[name=pin]").value = "48291377";
+    console.log("hush-filled-1 48291377 DE02120300000000202051 stay")`);
+    await page.fill("[name=iban]", "DE02120300000000202051");
+
+    expect(dataOf(await stop(), "console")).toMatchObject([{ args: ["[redacted] [redacted] [redacted] stay"] }]);
+  },
+);

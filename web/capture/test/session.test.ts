@@ -25,7 +25,11 @@ describe("the clock", () => {
     vi.advanceTimersByTime(500);
 
     const recording = session.finish();
-    expect(recording).toMatchObject({ startedAt: "2026-03-02T09:00:00.000Z", durationMs: 1500, url: PAGE_URL });
+    expect(recording).toMatchObject({
+      startedAt: "2026-03-02T09:00:00.000Z",
+      durationMs: 1500,
+      url: `${PAGE_URL}#top`,
+    });
     expect(recording.events.map(({ seq, atMs, data }) => `${seq} ${atMs} ${data.args}`)).toEqual([
       ...["0 0 before", "1 100 early", "2 900.3 late"],
       ...["3 1000 future", "4 1000 old", "5 1000 none"],

@@ -1,5 +1,4 @@
-import { escape } from "node:querystring";
-import { isSecretKey } from "@playhead/capture";
+import { isSecretKey, spansSpelling } from "@playhead/capture";
 import type { Page } from "playwright-core";
 import { type Action, isCharacter } from "../browser/actions";
 import type { Done } from "../browser/driver";
@@ -34,22 +33,14 @@ export class Take {
 
   /** Also in the steps before the one that showed a text to be secret. */
   hideSecrets(): void {
-    const spellings = [...this.names]
-      .filter(([value]) => value.length >= SHORTEST_ECHO)
-      .flatMap(
-        ([value, name]) =>
-          [
-            [value, name],
-            [escape(value), name],
-          ] as const,
-      );
+    const secrets = [...this.names].filter(([value]) => value.length >= SHORTEST_ECHO);
     const replace = (template: string, [value, name]: readonly [string, string]): string => {
-      const hidden = (text: string): string => text.split(value).map(asTemplate).join(`{{${name}}}`);
+      const hidden = (text: string): string => splitAt(value, text).map(asTemplate).join(`{{${name}}}`);
       return partsOf(template)
         .map((part) => ("text" in part ? hidden(part.text) : `{{${part.parameter}}}`))
         .join("");
     };
-    const hide = (template: string): string => spellings.reduce(replace, template);
+    const hide = (template: string): string => secrets.reduce(replace, template);
     this.flow.steps = this.flow.steps.map((step) => withTexts(step, hide));
     this.flow.startUrl &&= hide(this.flow.startUrl);
   }
@@ -84,4 +75,10 @@ export class Take {
   private newName(caption: string): string {
     return nameFor(caption, [...allParametersOf(this.flow), ...this.names.values()]);
   }
+}
+
+/** As `text.split(value)`, in any spelling of the value. */
+function splitAt(value: string, text: string): string[] {
+  const spans = spansSpelling(value, text);
+  return [0, ...spans.map(({ end }) => end)].map((start, index) => text.slice(start, spans[index]?.start));
 }

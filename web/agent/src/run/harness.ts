@@ -1,6 +1,6 @@
 // One run, from its start to its evidence.
 
-import { isSecretKey, reasonOf } from "@playhead/capture";
+import { reasonOf, Secrets } from "@playhead/capture";
 import type { Plan, Recording } from "@playhead/recording";
 import { zipSync, unzipSync } from "fflate";
 import { request } from "playwright-core";
@@ -11,7 +11,7 @@ import type { Executor } from "./executors";
 import type { Journal } from "./journal";
 import type { Parcel } from "./parcel";
 import type { Recorder, Scenario } from "./scenario";
-import { withoutSecrets } from "./secrets";
+import { learnParameters, withoutSecrets } from "./secrets";
 import { Stage } from "./stage";
 
 const RUN_ENTRY = "playhead-run.json";
@@ -46,7 +46,7 @@ export async function runInBrowser(
     const runId = await setting.register();
     await setUp(scenario, sandbox);
     await stage
-      .prepare()
+      .prepare(params)
       .catch((cause) => Promise.reject(new Error(`the scenario's url did not open: ${reasonOf(cause)}`, { cause })));
     const seen = [
       ...((await stage.seesShifts()) ? (["layoutShifts"] as const) : []),
@@ -68,8 +68,8 @@ export async function runInBrowser(
     await verifyAll(setting, { ...sandbox, page: browser.context.pages().at(-1) ?? page });
 
     await stage.noteAccessibility();
-    const { recording, ...media } = await stage.strike();
-    return { runId, recording: assemble(setting, { ...recording, id: runId }, stage.driver.secrets), ...media };
+    const { evidence, secrets } = await stage.strike();
+    return { ...evidence, runId, recording: assemble(setting, { ...evidence.recording, id: runId }, secrets) };
   } finally {
     await browser.close();
   }
@@ -96,7 +96,9 @@ export async function runOfTrace(setting: Setting, trace: Buffer): Promise<Parce
     coverage: [],
     events: [],
   };
-  const run = Buffer.from(JSON.stringify(assemble(setting, recording, [])));
+  const secrets = new Secrets();
+  learnParameters(secrets, setting.params);
+  const run = Buffer.from(JSON.stringify(assemble(setting, recording, secrets)));
   return { runId, trace: Buffer.from(zipSync({ ...entries, [RUN_ENTRY]: run }, { level: 1 })), screenshots: [] };
 }
 
@@ -136,18 +138,8 @@ async function verifyAll({ scenario, journal }: Setting, sandbox: Sandbox): Prom
   journal.add({ kind: "verified" });
 }
 
-function assemble(
-  { journal, params, tags }: Setting,
-  recording: Recording,
-  typed: Iterable<string>,
-): Recording & { tags: object } {
-  const secrets = [
-    ...typed,
-    ...Object.entries(params)
-      .filter(([name]) => isSecretKey(name))
-      .map(([, value]) => value),
-  ];
-  const all = withoutSecrets([...journal.events(), ...recording.events], secrets).sort(
+function assemble({ journal, tags }: Setting, recording: Recording, secrets: Secrets): Recording & { tags: object } {
+  const all = [...withoutSecrets(journal.events(), secrets), ...recording.events].sort(
     (one, other) => one.atMs - other.atMs,
   );
   const durationMs = Math.ceil(Math.max(recording.durationMs, all.at(-1)?.atMs ?? 0));

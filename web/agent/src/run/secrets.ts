@@ -1,36 +1,41 @@
-// Fields are masked in the browser, so the server never learns what was typed, and cannot find its echoes. The harness
-// does know, and takes them out first.
+// The server never learns what capture masks, so it cannot find the echoes. Capture removes those in the browser's
+// events, and this removes those in the run's own.
 
-import { escape } from "node:querystring";
-import type { CapturedEvent } from "@playhead/capture";
+import { type CapturedEvent, isSecretKey, type Secrets, withoutEchoes } from "@playhead/capture";
+import type { Parameters } from "../flow/parameters";
 
-/** A shorter value stands in other texts by chance. */
-const SHORTEST = 6;
-const FIXED_FIELDS = ["kind", "status", "claim", "ending", "cause", "action", "phase", "tagName", "type"];
+/** The keys by which the server knows these rules. It knows the others by their own names. */
+const KEYS_OF_RULES: Record<string, string> = { name: "fullName", financial: "bankAccount", "hidden-field": "token" };
 
-export function withoutSecrets(events: CapturedEvent[], values: string[]): CapturedEvent[] {
-  const secrets = values.filter((value) => value.length >= SHORTEST);
-  if (secrets.length === 0) return events;
-  const spellings = secrets.flatMap((it) => [
-    it,
-    escape(it),
-    JSON.stringify(it).slice(1, -1),
-    Buffer.from(it).toString("base64").replace(/=+$/, ""),
-  ]);
-  const clean = (key: string, value: unknown): unknown =>
-    typeof value === "string" && !FIXED_FIELDS.includes(key)
-      ? spellings.reduce((text, it) => text.replaceAll(it, "[redacted]"), value)
-      : value;
-  return events.flatMap((event) => {
-    const isFixed = event.type === "run" && ["start", "observing"].includes((event.data as { kind: string }).kind);
-    if (!isFixed) return { ...event, data: JSON.parse(JSON.stringify(event.data, clean)) };
-    // The plan cannot change, so the server is told which of its words are secret, and removes them itself.
-    const inPlan = secrets.filter((it) => JSON.stringify(event.data).includes(JSON.stringify(it).slice(1, -1)));
-    const told = inPlan.map((password) => ({
+export function learnParameters(secrets: Secrets, params: Parameters): void {
+  for (const [name, value] of Object.entries(params)) if (isSecretKey(name)) secrets.learn(value, "password", "typed");
+}
+
+export function withoutSecrets(journal: CapturedEvent[], secrets: Secrets): CapturedEvent[] {
+  const isFixed = ({ data }: CapturedEvent): boolean =>
+    ["start", "observing"].includes((data as { kind: string }).kind);
+  const fixed = journal.filter(isFixed);
+  const others = journal.filter((event) => !isFixed(event));
+  return [...fixed.flatMap((event) => [event, ...tellingOf(event, secrets)]), ...withoutEchoes(others, secrets)];
+}
+
+/** The plan cannot change, so the server is told which of its words are secret, and removes them itself. */
+function tellingOf({ atMs, data }: CapturedEvent, secrets: Secrets): CapturedEvent[] {
+  const found = textsIn(data).flatMap((text) =>
+    secrets.echoesIn(text).map(({ start, end, rule = "password" }) => [text.slice(start, end), rule] as const),
+  );
+  return [...new Map(found)].map(([value, rule]) => ({
+    atMs,
+    type: "console",
+    data: {
       level: "debug",
       source: "playhead-agent",
-      args: ["A secret stood in the scenario", { password }],
-    }));
-    return [event, ...told.map((data) => ({ atMs: event.atMs, type: "console" as const, data }))];
-  });
+      args: ["A secret stood in the scenario", { [KEYS_OF_RULES[rule] ?? rule]: value }],
+    },
+  }));
+}
+
+function textsIn(value: unknown): string[] {
+  if (typeof value === "string") return [value];
+  return typeof value === "object" && value !== null ? Object.values(value).flatMap(textsIn) : [];
 }

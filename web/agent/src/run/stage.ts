@@ -1,4 +1,4 @@
-import { originOf, reasonOf } from "@playhead/capture";
+import { originOf, reasonOf, type Secrets } from "@playhead/capture";
 import { bundleForPage, type Capture, startCapture } from "@playhead/capture/playwright";
 import type { Coverage, Recording } from "@playhead/recording";
 import type { Page, Request } from "playwright-core";
@@ -6,10 +6,12 @@ import { Driver } from "../browser/driver";
 import { inTime } from "../browser/inPage";
 import type { Browser } from "../browser/launch";
 import { settling } from "../browser/settle";
+import type { Parameters } from "../flow/parameters";
 import { Film, type Frame } from "./film";
 import type { Journal } from "./journal";
 import { startProfile } from "./profile";
 import { NETWORKS, type Recorder, type Scenario } from "./scenario";
+import { learnParameters } from "./secrets";
 import { stepsSeenIn } from "./seenSteps";
 import { RunWitness } from "./witness";
 
@@ -72,7 +74,7 @@ export class Stage {
   }
 
   /** Masks come before the first frame, and recorders before the first request. */
-  async prepare(): Promise<void> {
+  async prepare(params: Parameters): Promise<void> {
     const {
       browser: { context },
       page,
@@ -99,6 +101,7 @@ export class Stage {
     if (this.recorders.includes("profile")) this.endProfile = await startProfile(cdp);
     const { url, origins } = scenario;
     this.capture = await startCapture(page, { url, origins, masked, limits: LIMITS, startedAt: journal.startedAt });
+    learnParameters(this.capture.session.secrets, params);
     await settling(
       page,
       (_, work) => work(),
@@ -116,11 +119,14 @@ export class Stage {
     if (this.witness.keepsTrees) await this.attempt("accessibility", () => this.witness.lookAt(this.page));
   }
 
-  /** Whatever fails here is named in the coverage, and the rest is kept. */
-  async strike(): Promise<Evidence> {
+  /** Whatever fails here is named in the coverage, and the rest is kept. `secrets` are what the recording masks. */
+  async strike(): Promise<{ evidence: Evidence; secrets: Secrets }> {
     const { capture, film, journal, recorders } = this;
     if (!capture) throw new Error("the stage was not prepared");
     this.browser.context.off("page", this.onPage);
+    const { secrets } = capture.session;
+    // Capture does not see what is typed in a frame or in another tab.
+    for (const typed of this.driver.secrets) secrets.learn(typed, "password", "typed");
     const recording = await capture.stop();
     if (this.browser.cdpUrl)
       for (const [atMs, step] of stepsSeenIn(recording)) journal.add({ kind: "step", step }, atMs);
@@ -134,7 +140,8 @@ export class Stage {
       : [];
     for (const { atMs } of screenshots) journal.add({ kind: "screenshot" }, atMs);
     const video = recorders.includes("video") ? await this.attempt("video", () => this.video(endMs)) : undefined;
-    return { recording: { ...recording, coverage: [...recording.coverage, ...this.gaps] }, screenshots, video };
+    const coverage = [...recording.coverage, ...this.gaps];
+    return { evidence: { recording: { ...recording, coverage }, screenshots, video }, secrets };
   }
 
   private async video(endMs: number): Promise<Evidence["video"]> {

@@ -1,9 +1,8 @@
 import type { Protocol } from "devtools-protocol";
 import { cut } from "../json";
-import { maskJsonOrText } from "../mask/data";
+import { MAX_BODY_CHARS } from "../limits";
 import type { Debugger } from "./connection";
 
-const MAX_BODY_CHARS = 16_384;
 const MAX_ENCODED_BYTES = 32_768;
 /** A longer request body is asked for, and only if it is wanted. */
 export const MAX_INLINE_BODY_BYTES = 65_536;
@@ -26,11 +25,10 @@ export function hasReadableBody({ hasPostData, headers }: Protocol.Network.Reque
   return hasPostData === true && READABLE_TYPE.test(type ?? "");
 }
 
+/** The session cuts it to its final length, once it has masked it while its JSON still parses. */
 export function requestBodyOf(text: string): RequestBody {
-  // Masked first, while its JSON still parses.
-  const masked = maskJsonOrText(cut(text, MAX_INLINE_BODY_BYTES));
-  const isCut = masked.length > MAX_BODY_CHARS || text.length > MAX_INLINE_BODY_BYTES;
-  return { requestBody: cut(masked, MAX_BODY_CHARS), ...(isCut && { requestBodyTruncated: true }) };
+  const isCut = text.length > MAX_INLINE_BODY_BYTES;
+  return { requestBody: cut(text, MAX_INLINE_BODY_BYTES), ...(isCut && { requestBodyTruncated: true }) };
 }
 
 export async function readRequestBody(cdp: Debugger, requestId: string): Promise<RequestBody> {

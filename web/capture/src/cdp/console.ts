@@ -10,7 +10,7 @@ const MAX_LEVELS = 3;
 
 export function watchConsole(cdp: Debugger, session: Session, top: TopFrame): void {
   const report = (time: number, data: Fields): void => {
-    if (top.isApproved()) session.add("console", data, time);
+    if (top.isApproved()) session.addFromDebugger("console", data, time);
   };
   cdp.on("Runtime.consoleAPICalled", ({ type, args, stackTrace = null, timestamp }) =>
     report(timestamp, { level: type, args: args.slice(0, MAX_ARGS).map(argumentOf), source: "debugger", stackTrace }),

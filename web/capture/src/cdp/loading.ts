@@ -19,7 +19,7 @@ export function watchTopFrame(cdp: Debugger, session: Session, first: Protocol.P
   const address = (): string => frame.unreachableUrl ?? frame.url;
   const isLoadedBy: TopFrame["isLoadedBy"] = ({ type, frameId }) => type === "Document" && frameId === frame.id;
   const report = (phase: string, url: string, time?: number): void => {
-    if (session.approves(url)) session.add("activity", { action: "loading", phase, url }, time);
+    if (session.approves(url)) session.addFromDebugger("activity", { action: "loading", phase, url }, time);
   };
 
   cdp.on("Page.frameNavigated", (event) => {

@@ -25,7 +25,7 @@ export function watchNetwork(cdp: Debugger, session: Session, top: TopFrame): vo
     // Phases are timed in several processes, and a later one can seem earlier.
     hop.lastPhaseAt = Math.max(hop.lastPhaseAt, timestamp);
     const time = (hop.wallTime + (hop.lastPhaseAt - hop.sentAt)) * 1000;
-    session.add("network", { phase, requestId: hop.requestId, url: hop.url, ...data }, time);
+    session.addFromDebugger("network", { phase, requestId: hop.requestId, url: hop.url, ...data }, time);
   };
   const reportEnd = (hop: Hop, timestamp: number, phase: "finished" | "failed", data: object): void => {
     const durationMs = Math.max(0, Math.round((timestamp - hop.sentAt) * 1e4) / 10);

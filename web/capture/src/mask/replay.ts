@@ -1,35 +1,46 @@
+import type { Privacy } from "@playhead/recording";
 import { cut, type Fields, isFields } from "../json";
 import { MAX_KEY_CHARS } from "../limits";
+import { doubted } from "../names/class";
+import { classify } from "../names/classify";
+import { isTypedIn, ruleOfField } from "../names/fields";
+import { type Class, isAlwaysMasked } from "../names/vocabulary";
 import { FULL_SNAPSHOT, INCREMENTAL, INPUT, META, MUTATION } from "../rrweb";
-import { isSecretKey } from "./names";
-import { asterisks, maskSecrets, maskString, REDACTED } from "./text";
+import { asterisks } from "./spans";
+import type { TextMask } from "./text";
 
-const CSS_ATTRIBUTES = ["_cssText", "style", "class"];
+/** Styles, geometry, and the names by which a page finds its own elements. */
+const CODE_ATTRIBUTE =
+  /^(_cssText|style|class|id|for|name|type|rel|role|slot|part|lang|autocomplete|media|sizes|d|points|viewBox|transform|x|y|(rr_)?(width|height))$/;
 const READABLE_ATTRIBUTE = /^(alt|title|label|placeholder|aria-(label|description|placeholder|valuetext))$/;
 const CAPTIONED_INPUTS = ["submit", "button", "reset"];
 
 const listOf = (value: unknown): Fields[] => (Array.isArray(value) ? value.filter(isFields) : []);
 
-/** Masks rrweb events in place. CSS stays whole, as `.password:hover` is no assignment. */
+/** Masks rrweb events in place. */
 export class ReplayMask {
   /** Style elements and their texts. */
   private readonly cssIds = new Set<unknown>();
-  /** Meta elements such as `csrf-token`. */
-  private readonly secretIds = new Set<unknown>();
+  /** What the name of a meta element, such as `csrf-token`, makes of its content. */
+  private readonly metaClasses = new Map<unknown, Class | undefined>();
 
-  constructor(private readonly maskText: boolean) {}
+  constructor(
+    private readonly mask: TextMask,
+    private readonly privacy: Partial<Privacy>,
+  ) {}
 
   apply({ type, data }: Fields): void {
     if (!isFields(data)) return;
-    if (type === META && typeof data.href === "string") data.href = maskString(data.href);
+    if (type === META && typeof data.href === "string") data.href = this.mask.valueOrAddress(data.href);
     if (type === FULL_SNAPSHOT) {
       this.cssIds.clear();
-      this.secretIds.clear();
+      this.metaClasses.clear();
       this.node(data.node, null);
     }
-    if (type === INCREMENTAL && data.source === MUTATION) this.mutation(data);
-    if (type === INCREMENTAL && data.source === INPUT && typeof data.text === "string") {
-      data.text = maskSecrets(data.text);
+    if (type === INCREMENTAL) {
+      if (data.source === MUTATION) this.mutation(data);
+      else if (data.source === INPUT && typeof data.text === "string") data.text = this.mask.shown(data.text);
+      else this.styles(data);
     }
     cutKeys(data);
   }
@@ -44,26 +55,59 @@ export class ReplayMask {
     if (!isFields(node)) return;
     if (node.tagName === "style" || this.cssIds.has(parentId)) this.cssIds.add(node.id);
     if ("textContent" in node) node.textContent = this.text(node.id, node.textContent);
+    if (node.tagName === "input" && isFields(node.attributes)) this.defaultValue(node.attributes);
     this.attributes(node);
     for (const child of listOf(node.childNodes)) this.node(child, node.id);
   }
 
   private text(id: unknown, text: unknown): unknown {
-    if (typeof text !== "string" || this.cssIds.has(id)) return text;
-    return this.maskText ? asterisks(text) : maskSecrets(text);
+    if (typeof text !== "string") return text;
+    return this.cssIds.has(id) ? this.mask.code(text) : this.readable(text);
+  }
+
+  private readable(text: string): string {
+    if (!this.privacy.maskText) return this.mask.shown(text);
+    this.mask.learnFrom(text);
+    return asterisks(text);
+  }
+
+  /** Of a field that has been emptied, rrweb records the `value` attribute without asking for a mask. */
+  private defaultValue(attributes: Fields): void {
+    const attribute = (name: string): string => (typeof attributes[name] === "string" ? attributes[name] : "");
+    if (!/[^*\s]/.test(attribute("value")) || !isTypedIn(attribute)) return;
+    const rule = ruleOfField(attribute);
+    if (!this.privacy.maskInputs && !isAlwaysMasked(rule)) return;
+    if (rule) this.mask.secrets.learnFinished(attribute("value"), rule, "seen");
+    attributes.value = asterisks(attribute("value"));
   }
 
   private attributes({ id, tagName, attributes }: Fields): void {
     if (!isFields(attributes)) return;
-    if (tagName === "meta" && typeof attributes.name === "string" && isSecretKey(attributes.name)) {
-      this.secretIds.add(id);
-    }
+    if (tagName === "meta" && typeof attributes.name === "string")
+      this.metaClasses.set(id, classify(attributes.name, "key"));
     const hasCaption = tagName === "input" && CAPTIONED_INPUTS.some((type) => type === attributes.type);
     for (const [name, value] of Object.entries(attributes)) {
-      if (typeof value !== "string" || value === "" || CSS_ATTRIBUTES.includes(name)) continue;
-      const isReadable = READABLE_ATTRIBUTE.test(name) || (hasCaption && name === "value");
-      if (isSecretKey(name) || (name === "content" && this.secretIds.has(id))) attributes[name] = REDACTED;
-      else attributes[name] = this.maskText && isReadable ? asterisks(value) : maskSecrets(value);
+      if (typeof value !== "string") this.styles(value);
+      else if (CODE_ATTRIBUTE.test(name)) attributes[name] = this.mask.code(value);
+      else if (READABLE_ATTRIBUTE.test(name) || (hasCaption && name === "value"))
+        attributes[name] = this.readable(value);
+      else if (name === "value") attributes[name] = this.mask.shown(value);
+      else attributes[name] = this.mask.value(value, this.classOfAttribute(id, name));
+    }
+  }
+
+  private classOfAttribute(id: unknown, name: string): Class | undefined {
+    if (name === "content") return this.metaClasses.get(id);
+    const of = classify(name, "key");
+    return of && doubted(of);
+  }
+
+  /** The strings of a change to a style sheet, or to an element's style. */
+  private styles(value: unknown): void {
+    if (typeof value !== "object" || value === null) return;
+    for (const [key, field] of Object.entries(value)) {
+      if (typeof field === "string") Reflect.set(value, key, this.mask.code(field));
+      else this.styles(field);
     }
   }
 }

@@ -2,9 +2,9 @@ import type { Fields } from "../json";
 import { sizeText } from "../session/budget";
 import type { Session } from "../session/session";
 import { anyFields, number, oneOf, string } from "./shape";
-import { SHAPES } from "./shapes";
+import { fieldValues, SHAPES } from "./shapes";
 
-const kind = oneOf(...Object.keys(SHAPES), "capture-limit", "replay-unavailable");
+const kind = oneOf(...Object.keys(SHAPES), "field-values", "capture-limit", "replay-unavailable");
 
 /** Takes what `recordPage` emitted. `senderUrl` is the top frame's address as the browser knows it. */
 export function receiveFromPage(session: Session, message: unknown, senderUrl: string): void {
@@ -14,6 +14,8 @@ export function receiveFromPage(session: Session, message: unknown, senderUrl: s
     if (string(message).length > Math.max(maxSnapshotBytes, maxEventBytes)) throw new RangeError("too long");
     const { type, time, data } = anyFields(JSON.parse(string(message)));
     switch (kind(type)) {
+      case "field-values":
+        return fieldValues(data).forEach((field) => session.noteField(field));
       case "capture-limit":
         return session.stopReplay(`an event had more than ${sizeText(maxSnapshotBytes)}`);
       case "replay-unavailable":

@@ -1,8 +1,10 @@
 // All that a page may say. It cannot pose as the debugger, or add a reviewer's annotation.
 
 import type { EventType } from "@playhead/recording";
+import type { FieldValue } from "../echo/typing";
 import type { Fields } from "../json";
-import { MAX_CHARS, MAX_FALLBACK_ARGS } from "../limits";
+import { MAX_CHARS, MAX_FALLBACK_ARGS, MAX_SECRET_CHARS, MAX_VALUES_PER_MESSAGE } from "../limits";
+import { RULES } from "../names/vocabulary";
 import { FULL_SNAPSHOT, INCREMENTAL, LAST_EVENT_TYPE, META } from "../rrweb";
 import {
   anyFields,
@@ -103,6 +105,18 @@ const REPLAY_DATA: Record<number, Shape<Fields>> = {
   [INCREMENTAL]: (data) => ({ ...anyFields(data), ...fields({ source: number })(data) }),
   [META]: fields({ href: string, width: number, height: number }),
 };
+
+const fieldValue: Shape<FieldValue> = (data) => {
+  const { value, rule, isFinished } = anyFields(data);
+  return {
+    value: text(MAX_SECRET_CHARS)(value),
+    rule: optional(oneOf(...RULES))(rule),
+    isFinished: boolean(isFinished),
+  };
+};
+
+/** No event: the session only learns from them. */
+export const fieldValues = list(fieldValue, MAX_VALUES_PER_MESSAGE);
 
 /** A page cannot speak for an agent's harness. */
 export const SHAPES: Record<Exclude<EventType, "run">, Shape<Fields>> = {

@@ -1,37 +1,32 @@
-import { SECRET_WORDS } from "../mask/names";
+import { ruleOfField } from "../names/fields";
+import { isAlwaysMasked, type Rule } from "../names/vocabulary";
+import { labelsOf } from "./labels";
 
 export type Field = HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement;
 
 export const EDITABLE = '[contenteditable]:not([contenteditable="false"])';
 
-const SECRET_MARKS = [
-  '[type="password" i]',
-  // rrweb sets it when a page reveals a password.
-  "[data-rr-is-password]",
-  '[autocomplete*="cc-" i]',
-  '[name="card" i]',
-  '[name="otp" i]',
-  ...["name", "id", "autocomplete"].flatMap((name) => SECRET_WORDS.map((word) => `[${name}*="${word}" i]`)),
-];
-// A blocked element loses its type, so replay would draw these as text boxes.
-const NOT_TYPED_IN = ["hidden", "checkbox", "radio", "submit", "button"].map((type) => `[type="${type}" i]`);
-
-export const SECRET_FIELDS = ["input", "textarea", "select"]
-  .map((tag) => `${tag}:not(${NOT_TYPED_IN.join()}):is(${SECRET_MARKS.join()})`)
-  .join();
-
-const SECRET_CAPTION = new RegExp(SECRET_WORDS.join("|"), "i");
-const everSecret = new WeakSet<Element>();
+/** A field that ever was sensitive stays so: a password is shown by changing its type. */
+const rules = new WeakMap<Element, Rule>();
 
 export function isField(element: Element): element is Field {
   return ["INPUT", "TEXTAREA", "SELECT"].includes(element.tagName);
 }
 
-/** Also by its caption, which no selector can read. */
-export function isSecret(element: Element): boolean {
-  const labels = isField(element) ? [...(element.labels ?? [])].map((label) => label.textContent) : [];
-  const captions = ["aria-label", "placeholder", "name", "id"].map((name) => element.getAttribute(name));
-  const isMarked = element.matches(`${SECRET_FIELDS}, input[type="hidden" i]`);
-  if (isMarked || SECRET_CAPTION.test([...labels, ...captions].join())) everSecret.add(element);
-  return everSecret.has(element);
+/** What the server would take the field to hold. */
+export function ruleOf(field: Element): Rule | undefined {
+  const before = rules.get(field);
+  if (isAlwaysMasked(before)) return before;
+  const rule =
+    ruleOfField(
+      (name) => field.getAttribute(name) ?? "",
+      () => labelsOf(field),
+    ) ?? before;
+  if (rule) rules.set(field, rule);
+  return rule;
+}
+
+/** Whether its value is masked whatever the privacy options are. */
+export function isSecret(field: Element): boolean {
+  return field.matches('input[type="hidden" i]') || isAlwaysMasked(ruleOf(field));
 }

@@ -4,6 +4,7 @@ import { recordLifecycle } from "./lifecycle";
 import type { PageContext, PageOptions } from "./options";
 import { recordPerformance } from "./performance";
 import { recordReplay } from "./replay";
+import { reportMaskedValues } from "./values";
 
 export { isSecret } from "./fields";
 export { labelOf, touchesMask } from "./target";
@@ -17,15 +18,21 @@ export interface PageRecorder {
   stop(): void;
 }
 
+type Emit = (message: string, isUrgent: boolean) => void;
+
 const IDLE: PageRecorder = { takeSnapshot() {}, useFallback() {}, stop() {} };
 
-/** Records the top document. Messages are for `receiveFromPage`. */
-export function recordPage(options: PageOptions, emit: (message: string) => void): PageRecorder {
+/**
+ * Records the top document. Messages are for `receiveFromPage`, and for nothing else: some hold what was typed into a
+ * masked field. A host that sends in batches does not hold back one that `isUrgent`.
+ */
+export function recordPage(options: PageOptions, emit: Emit): PageRecorder {
   if (window !== window.top || !options.origins.includes(location.origin)) return IDLE;
   const stopper = new AbortController();
   const context = contextOf(options, emit, stopper.signal);
   const recordResources = recordPerformance(context);
   recordLifecycle(context);
+  const values = reportMaskedValues(context);
   recordActivity(context);
   recordErrors(context);
   let hasFallback = false;
@@ -36,10 +43,10 @@ export function recordPage(options: PageOptions, emit: (message: string) => void
     recordResources();
   };
   if (options.fallback) useFallback();
-  return { takeSnapshot: recordReplay(context), useFallback, stop: () => stopper.abort() };
+  return { takeSnapshot: recordReplay(context, values), useFallback, stop: () => stopper.abort() };
 }
 
-function contextOf(options: PageOptions, emit: (message: string) => void, signal: AbortSignal): PageContext {
+function contextOf(options: PageOptions, emit: Emit, signal: AbortSignal): PageContext {
   // Taken now, as a page or its tests may replace them.
   const [stringify, now] = [JSON.stringify, performance.now.bind(performance)];
   const startedAt = now();
@@ -55,7 +62,7 @@ function contextOf(options: PageOptions, emit: (message: string) => void, signal
       if ("action" in data && data.action === "document-start") documentAt = at;
       const message = stringify({ type, time: origin + Math.max(at, documentAt), data });
       const fits = type !== "replay" || message.length <= options.maxSnapshotBytes;
-      emit(fits ? message : stringify({ type: "capture-limit" }));
+      emit(fits ? message : stringify({ type: "capture-limit" }), type === "field-values");
       return fits;
     },
     listen: (name, listener) => addEventListener(name, listener, { capture: true, passive: true, signal }),

@@ -20,7 +20,7 @@ export function recordLifecycle({ send, listen, signal }: PageContext): void {
     { signal },
   );
 
-  // Routes within one document. Fragments are not recorded, so a change of that alone is none.
+  // Routes within one document. A change of the fragment alone is none.
   const address = (): string => location.pathname + location.search;
   let known = address();
   const reportRoute = (): void => {

@@ -16,7 +16,7 @@ export interface PageOptions {
 /** What each part of the recorder is given. */
 export interface PageContext extends PageOptions {
   /** `at` is on the clock of `performance.now()`. Gives false for a replay event that is too large. */
-  send(type: EventType | "replay-unavailable", data: object, at?: number): boolean;
+  send(type: EventType | "field-values" | "replay-unavailable", data: object, at?: number): boolean;
   /** Listens on the window, before the page's own handlers can stop the event, until the recorder stops. */
   listen<Name extends keyof WindowEventMap>(name: Name, listener: (event: WindowEventMap[Name]) => void): void;
   /** Is aborted when the recorder stops. */

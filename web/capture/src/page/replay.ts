@@ -1,11 +1,16 @@
 import { record } from "@rrweb/record";
-import { asterisks } from "../mask/text";
+import { asterisks } from "../mask/spans";
 import { INCREMENTAL } from "../rrweb";
-import { EDITABLE, isSecret, SECRET_FIELDS } from "./fields";
+import { EDITABLE, isSecret, ruleOf } from "./fields";
 import { HostFilter } from "./host";
 import type { PageContext } from "./options";
+import type { ValueReports } from "./values";
 
 const TYPED_TEXT = `textarea, ${EDITABLE}`;
+/** rrweb can hide the choice of all lists or of none. */
+const CARD_LISTS = 'select[autocomplete*="cc-exp" i]';
+/** The length of a password is a secret too. */
+const ANY_PASSWORD = "********";
 
 type Named = { id?: number; parentId?: number; start?: number };
 type Change = Named & { isAttachIframe?: boolean } & {
@@ -13,9 +18,9 @@ type Change = Named & { isAttachIframe?: boolean } & {
 };
 
 /** Gives a function that takes another snapshot. */
-export function recordReplay(context: PageContext): () => void {
+export function recordReplay(context: PageContext, values: ValueReports): () => void {
   let takeSnapshot: (() => void) | undefined;
-  const start = (): void => void (takeSnapshot = startRrweb(context));
+  const start = (): void => void (takeSnapshot = startRrweb(context, values));
   // Left to wait by itself, rrweb would not tell of a snapshot that fails.
   if (document.readyState !== "loading") start();
   else addEventListener("DOMContentLoaded", start, { once: true, capture: true, signal: context.signal });
@@ -23,7 +28,9 @@ export function recordReplay(context: PageContext): () => void {
 }
 
 // rrweb's `errorHandler` is not used: it also gets the errors of the page's own calls, such as `insertRule`.
-function startRrweb({ send, listen, signal, privacy: { maskInputs }, hostTag, masked }: PageContext): () => void {
+function startRrweb(context: PageContext, values: ValueReports): () => void {
+  const { send, listen, signal, hostTag, masked } = context;
+  const { maskInputs } = context.privacy;
   const hostFilter = hostTag ? new HostFilter(hostTag) : undefined;
   let isOn = true;
   const stop = (): void => {
@@ -38,6 +45,7 @@ function startRrweb({ send, listen, signal, privacy: { maskInputs }, hostTag, ma
   const stopRrweb = record({
     emit(event) {
       try {
+        values.flush();
         if (!isOn || (event.type === INCREMENTAL && isInFrame(event.data as Change))) return;
         if (hostFilter?.strip(event) === false) return;
         if (!send("replay", event)) stop();
@@ -45,11 +53,15 @@ function startRrweb({ send, listen, signal, privacy: { maskInputs }, hostTag, ma
         fail();
       }
     },
-    blockSelector: ["iframe", SECRET_FIELDS, ...(masked ? [masked] : [])].join(),
+    blockSelector: ["iframe", CARD_LISTS, ...(masked ? [masked] : [])].join(),
     slimDOMOptions: { script: true, comment: true },
     // `input` stands for every type. A masked select also loses which option is selected.
     maskInputOptions: { input: true, textarea: true, select: maskInputs } as object,
-    maskInputFn: (value, field) => (maskInputs || isSecret(field) ? asterisks(value) : value),
+    maskInputFn(value, field) {
+      values.add(field, value);
+      if (value && ruleOf(field) === "password") return ANY_PASSWORD;
+      return maskInputs || isSecret(field) ? asterisks(value) : value;
+    },
     maskTextSelector: TYPED_TEXT,
     maskTextFn(text, parent) {
       const field = parent?.closest(TYPED_TEXT);

@@ -23,6 +23,19 @@ export class Budget {
 
   constructor(private readonly limits: Limits) {}
 
+  get spentBytes(): number {
+    return this.bytes;
+  }
+
+  get spareBytes(): number {
+    return this.limits.maxBytes - this.bytes;
+  }
+
+  /** For events that were counted, and have become longer. */
+  grow(bytes: number): void {
+    this.bytes += bytes;
+  }
+
   /** Data that passes may be walked recursively. */
   checkShape({ type, data }: CapturedEvent): Excess | undefined {
     const { maxSnapshotNodes, maxEventNodes, maxDepth } = this.limits;

@@ -13,7 +13,7 @@ export const FIRST_COVERAGE: Coverage[] = [
   { channel: "network", status: "partial", detail: "No debugger: only the timings of the page's resources are seen." },
 ];
 
-export const REPLAY_DETAIL = "Frames, canvas, fonts and secret fields are not recorded.";
+export const REPLAY_DETAIL = "Frames, canvas, fonts and the values of secret fields are not recorded.";
 
 export function withCoverage(all: Coverage[], channel: Channel, status: string, detail: string): Coverage[] {
   const entry = { channel, status, detail: cut(detail, MAX_DETAIL_CHARS) };

@@ -1,7 +1,7 @@
 import type { Privacy } from "@playhead/recording";
-import { cut } from "../json";
-import { DEFAULT_LIMITS, type Limits, MAX_ORIGINS, MAX_URL_CHARS } from "../limits";
-import { maskString } from "../mask/text";
+import { Secrets } from "../echo/secrets";
+import { DEFAULT_LIMITS, type Limits, MAX_ORIGINS } from "../limits";
+import { TextMask } from "../mask/text";
 import { FIRST_COVERAGE } from "./coverage";
 import type { SessionState } from "./state";
 
@@ -24,7 +24,8 @@ export function originOf(url: string): string | undefined {
   return /^https?:/i.test(url) && URL.canParse(url) ? new URL(url).origin : undefined;
 }
 
-export function firstState(options: SessionOptions): SessionState {
+/** `secrets` learns those of the address. */
+export function firstState(options: SessionOptions, secrets: Secrets): SessionState {
   const { url, origins = [], startedAt = Date.now(), privacy, limits, environment } = options;
   const approved = [...new Set([checkedOrigin("url", url), ...origins.map((it) => checkedOrigin("origins", it))])];
   if (approved.length > MAX_ORIGINS) throw new Error(`origins: at most ${MAX_ORIGINS - 1} beside the page's own`);
@@ -32,7 +33,7 @@ export function firstState(options: SessionOptions): SessionState {
   return {
     id: crypto.randomUUID(),
     startedAt,
-    url: cut(maskString(new URL(url).href), MAX_URL_CHARS),
+    url: new TextMask(secrets).address(new URL(url).href),
     origins: approved,
     privacy: merged("privacy", DEFAULT_PRIVACY, privacy, (value) => typeof value === "boolean", "true or false"),
     limits: merged("limits", DEFAULT_LIMITS, limits, isCount, "a whole number above 0"),
@@ -45,7 +46,8 @@ export function firstState(options: SessionOptions): SessionState {
 
 function checkedOrigin(option: string, url: string): string {
   const origin = originOf(url);
-  if (!origin) throw new Error(`${option}: "${maskString(url)}" is not an http or https address`);
+  if (!origin)
+    throw new Error(`${option}: "${new TextMask(new Secrets()).valueOrAddress(url)}" is not an http or https address`);
   return origin;
 }
 

@@ -1,7 +1,9 @@
 import type { EventType, Recording } from "@playhead/recording";
+import { type KnownSecrets, Secrets } from "../echo/secrets";
+import { type FieldValue, Typing } from "../echo/typing";
 import type { Fields } from "../json";
-import { maskData } from "../mask/data";
-import { ReplayMask } from "../mask/replay";
+import { changedBy, EventMask } from "../mask/events";
+import { TextMask } from "../mask/text";
 import { reasonOf } from "../reason";
 import { FULL_SNAPSHOT, META } from "../rrweb";
 import { type Annotation, type AnnotationMark, checkAnnotation } from "./annotation";
@@ -9,8 +11,10 @@ import { assemble } from "./assemble";
 import { Budget, type Excess } from "./budget";
 import { credibleTime, elapsedMs, isInPause } from "./clock";
 import { type Channel, REPLAY_DETAIL, seconds, withCoverage } from "./coverage";
+import { Delay } from "./delay";
 import { firstState, originOf, type SessionOptions } from "./options";
 import type { CapturedEvent, SavedSession, SessionState, SessionStore } from "./state";
+import { Sweeps } from "./sweeps";
 
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 const ACTIONS_KEPT_IN_PAUSE: unknown[] = ["annotation", "document-start", "navigation"];
@@ -19,38 +23,49 @@ const ACTIONS_KEPT_IN_PAUSE: unknown[] = ["annotation", "document-start", "navig
 export class Session {
   /** Settles when the session ends, also at a limit. The host then lets go of the page. */
   readonly ended: Promise<void>;
+  /** What was masked. A host may add values that it knows to be secret. */
+  readonly secrets: Secrets;
   private current: SessionState;
   private readonly events: CapturedEvent[] = [];
   private readonly budget: Budget;
-  private readonly replayMask: ReplayMask;
+  private readonly mask: EventMask;
+  private readonly typing: Typing;
+  private readonly delay = new Delay();
+  private readonly sweeps: Sweeps;
   private timer?: ReturnType<typeof setTimeout>;
   private announceEnd = (): void => {};
   private lastReplayMs = 0;
   private hasOpenDocument = false;
 
   static start(options: SessionOptions, store?: SessionStore): Session {
-    const session = new Session({ state: firstState(options), events: [] }, store);
+    const secrets = new Secrets();
+    const session = new Session({ state: firstState(options, secrets), events: [] }, store, secrets.known);
     session.update({});
     return session;
   }
 
-  /** Goes on from what a store holds. */
+  /** Goes on from what a store holds, and from what the host has kept of `secrets.known` in its memory. */
   constructor(
     { state, events }: SavedSession,
     private readonly store?: SessionStore,
+    known: KnownSecrets = [],
   ) {
     this.current = state;
     this.budget = new Budget(state.limits);
-    this.replayMask = new ReplayMask(state.privacy.maskText);
+    this.secrets = new Secrets(known);
+    this.typing = new Typing(this.secrets);
+    this.sweeps = new Sweeps(this.secrets, () => this.removeEarlierEchoes());
+    this.mask = new EventMask(new TextMask(this.secrets), state.privacy);
     for (const event of events) {
       // The mask learns again which nodes are styles or secrets.
-      if (event.type === "replay") this.replayMask.apply(event.data as Fields);
+      if (event.type === "replay") this.mask.apply(event.type, event.data as Fields);
       this.budget.spend(event);
       this.keep(event);
     }
     this.ended = new Promise((resolve) => (this.announceEnd = resolve));
     if (this.hasEnded) this.announceEnd();
     else if (!this.isPaused) this.startTimer();
+    if (events.length > 0) this.noteLearning();
   }
 
   get state(): Readonly<SessionState> {
@@ -99,8 +114,8 @@ export class Session {
     const stamped = isReplay ? { ...data, timestamp: this.current.startedAt + Math.round(atMs) } : data;
     const tangle = this.budget.checkShape({ atMs, type, data: stamped });
     if (tangle) return this.refuse(type, atMs, tangle);
-    if (isReplay) this.replayMask.apply(stamped);
-    const event = { atMs, type, data: isReplay ? stamped : maskData(data) };
+    const event = { atMs, type, data: this.mask.apply(type, stamped) };
+    this.noteLearning();
     const excess = this.budget.spend(event);
     if (excess) return this.refuse(type, atMs, excess);
 
@@ -109,6 +124,21 @@ export class Session {
       this.cover("replay", "partial", REPLAY_DETAIL);
     }
     void this.persist((store) => store.appendEvent(event));
+  }
+
+  /** As `add`, but a moment later: the debugger tells of a keystroke's echo before the page tells what was typed. */
+  addFromDebugger(type: EventType, data: Fields, time?: number): void {
+    if (this.hasEnded) return;
+    const happenedAt = credibleTime(time);
+    // The events that are waiting may hold this one's secrets too.
+    if (!this.budget.checkShape({ atMs: 0, type, data })) this.mask.learnFrom(data);
+    this.delay.add(() => this.add(type, data, happenedAt));
+  }
+
+  /** Also in a pause, since the value may be echoed after it. */
+  noteField(field: FieldValue): void {
+    this.typing.note(field);
+    this.noteLearning();
   }
 
   /** Adds a reviewer's comment at the present moment, also in a pause. */
@@ -151,7 +181,10 @@ export class Session {
 
   /** A `reason` says that the end was forced. */
   end(reason?: string): void {
+    this.typing.finish();
+    this.delay.flush();
     if (this.hasEnded) return;
+    this.sweeps.runNow();
     const { replayStaleAtMs } = this.current;
     if (replayStaleAtMs !== undefined && !this.isPaused)
       this.stopReplay("no snapshot followed a pause", replayStaleAtMs);
@@ -165,6 +198,8 @@ export class Session {
 
   finish(): Recording {
     this.end();
+    // The host may have added secrets since the end.
+    this.sweeps.runNow();
     return assemble({ state: this.current, events: this.events });
   }
 
@@ -188,6 +223,24 @@ export class Session {
     if (event.type === "replay") this.lastReplayMs = event.atMs;
     const { action } = event.data as Fields;
     if (action === "document-start" || action === "document-unload") this.hasOpenDocument = action === "document-start";
+  }
+
+  private noteLearning(): void {
+    // Without such a store, nobody sees an event before the end.
+    if (this.store?.replaceEvent) this.sweeps.runSoon(this.budget.spentBytes);
+    if (this.secrets.hasOverflowed && !this.statusOf("capture"))
+      this.cover("capture", "partial", "More values were masked than can be remembered, so some echoes may be left.");
+  }
+
+  private removeEarlierEchoes(): void {
+    const mask = new TextMask(this.secrets, { onlyEchoes: true, room: this.budget.spareBytes });
+    for (const [position, event] of changedBy(mask, this.events)) {
+      this.events[position] = event;
+      void this.persist((store) => store.replaceEvent?.(position, event));
+    }
+    const url = mask.address(this.current.url);
+    if (url !== this.current.url) this.update({ url });
+    this.budget.grow(mask.growth);
   }
 
   private startTimer(): void {

@@ -34,5 +34,10 @@ export interface SavedSession {
 /** Where a host keeps a session as it grows. If a call throws or rejects, the session ends. */
 export interface SessionStore {
   appendEvent(event: CapturedEvent): void | Promise<void>;
+  /**
+   * An event turned out to hold a value that was masked only later. `position` counts the appended events from 0.
+   * A store without this keeps such echoes, though the session's own recording does not.
+   */
+  replaceEvent?(position: number, event: CapturedEvent): void | Promise<void>;
   saveState(state: SessionState): void | Promise<void>;
 }

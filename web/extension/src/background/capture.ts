@@ -1,9 +1,16 @@
-import { type DebuggerWatch, receiveFromPage, Session, type SessionOptions } from "@playhead/capture";
+import {
+  type DebuggerWatch,
+  type KnownSecrets,
+  receiveFromPage,
+  Session,
+  type SessionOptions,
+} from "@playhead/capture";
 import { HOST_TAG } from "../content/host";
 import { explain, messageOf } from "../errors";
 import type { Client, Status, ToPage } from "../messages";
 import { activeCaptureId, loadCapture, setActiveCaptureId, type StoredCapture } from "../storage/captures";
 import type { CaptureRecord, TabState } from "../storage/database";
+import { recallSecrets, SecretKeeper } from "../storage/secrets";
 import { Writer } from "../storage/writer";
 import { Comments } from "./comments";
 import { detachDebugger, watchTab } from "./debugger";
@@ -23,6 +30,7 @@ export class ActiveCapture {
   readonly page: Client<ToPage>;
   isOver = false;
   private readonly writer: Writer;
+  private readonly keeper = new SecretKeeper(() => this.session.secrets.known);
   private readonly counts = { actions: 0, messages: 0, requests: 0, failures: 0 };
   private readonly released: Promise<void>;
   private watch: DebuggerWatch | undefined;
@@ -49,7 +57,7 @@ export class ActiveCapture {
     const id = await activeCaptureId();
     const stored = id ? await loadCapture(id) : undefined;
     if (!stored) return undefined;
-    const capture = new ActiveCapture(stored.record, stored);
+    const capture = new ActiveCapture(stored.record, stored, await recallSecrets());
     if (capture.tab.hasDebugger) {
       const detail = "The extension's worker restarted, and may have missed messages and requests.";
       capture.session.cover("debugger", "partial", detail);
@@ -61,11 +69,17 @@ export class ActiveCapture {
   private constructor(
     private readonly about: About,
     from: SessionOptions | StoredCapture,
+    known?: KnownSecrets,
   ) {
     const saved = "record" in from ? { state: from.record.state, events: from.events } : undefined;
     saved?.events.forEach((event) => count(this.counts, event));
-    this.writer = new Writer(about, (event) => count(this.counts, event), saved);
-    this.session = saved ? new Session(saved, this.writer) : Session.start(from as SessionOptions, this.writer);
+    this.writer = new Writer(
+      about,
+      // Once a write has counted a page's message as received, the page forgets it, and what it told of a field.
+      { onEvent: (event) => count(this.counts, event), beforeWrite: () => this.keeper.keep() },
+      saved,
+    );
+    this.session = saved ? new Session(saved, this.writer, known) : Session.start(from as SessionOptions, this.writer);
     this.page = pageIn(this.tabId);
     const keepAlive = setInterval(() => void showBadge(this.phase), KEEP_ALIVE_MS);
     this.released = this.session.ended.then(() => {
@@ -245,6 +259,7 @@ export class ActiveCapture {
     this.tab.openComment = undefined;
     this.page.command("stop").catch(() => {});
     await Promise.allSettled([detachDebugger(this.tabId), closeFilm(), this.writer.save(), showBadge(undefined)]);
+    await this.keeper.forget();
     const hasBegun = (await activeCaptureId()) === id;
     await setActiveCaptureId(undefined);
     this.isOver = true;

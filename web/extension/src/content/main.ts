@@ -34,6 +34,7 @@ export function run({ captureId, channel, dockCorner }: ContentOptions): boolean
 
   const outbox = new Outbox(worker.events, leave);
   addEventListener(channel, (event) => outbox.add((event as CustomEvent<string>).detail), { signal });
+  addEventListener(`${channel}:flush`, () => void outbox.flush(), { signal });
   addEventListener("beforeunload", () => outbox.hurry(), { capture: true, signal });
 
   const overlay = new Overlay(dockCorner, signal, () => void worker.dismissComment());

@@ -5,6 +5,9 @@ import type { RecorderCommand } from "../messages";
 
 export function run(options: PageOptions, channel: string): void {
   const [dispatch, Custom] = [dispatchEvent.bind(window), CustomEvent];
-  const recorder = recordPage(options, (detail) => dispatch(new Custom(channel, { detail })));
+  const recorder = recordPage(options, (detail, isUrgent) => {
+    dispatch(new Custom(channel, { detail }));
+    if (isUrgent) dispatch(new Custom(`${channel}:flush`));
+  });
   addEventListener(`${channel}:command`, (event) => recorder[(event as CustomEvent<RecorderCommand>).detail]());
 }

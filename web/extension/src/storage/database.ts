@@ -1,6 +1,6 @@
 import type { CapturedEvent, SessionState } from "@playhead/capture";
 import type { Size } from "@playhead/recording";
-import { type DBSchema, type IDBPDatabase, openDB } from "idb";
+import { type DBSchema, type IDBPDatabase, type IDBPObjectStore, openDB } from "idb";
 import type { Anchor, Place } from "../messages";
 import type { Edits } from "../video/edits";
 
@@ -80,6 +80,22 @@ export function database(): Promise<IDBPDatabase<Schema>> {
     opened.catch(forget);
   }
   return opened;
+}
+
+/** Writes anew each batch that holds one of these positions. */
+export async function replaceEvents(
+  store: IDBPObjectStore<Schema, ("captures" | "events")[], "events", "readwrite">,
+  captureId: string,
+  replacements: Map<number, CapturedEvent>,
+): Promise<void> {
+  let batchStart = Infinity;
+  for (const position of [...replacements.keys()].sort((one, other) => other - one)) {
+    if (position >= batchStart) continue;
+    const cursor = await store.openCursor(IDBKeyRange.bound([captureId], [captureId, position]), "prev");
+    if (!cursor) return;
+    const first = (batchStart = cursor.key[1]);
+    await cursor.update(cursor.value.map((event, index) => replacements.get(first + index) ?? event));
+  }
 }
 
 /** Every key that begins with this id. An array sorts after any number or string. */

@@ -1,19 +1,20 @@
 import type { CapturedEvent, SessionState, SessionStore } from "@playhead/capture";
 import { messageOf } from "../errors";
 import { rescueState } from "./captures";
-import { type CaptureRecord, database } from "./database";
+import { type CaptureRecord, database, replaceEvents } from "./database";
 
 /** Appends events in batches. Each batch goes in one transaction with the record, so the two always agree. */
 export class Writer implements SessionStore {
   private state: SessionState | undefined;
   private waiting: CapturedEvent[] = [];
+  private readonly replacements = new Map<number, CapturedEvent>();
   private next: Promise<void> | undefined;
   private last: Promise<unknown> = Promise.resolve();
   private hasFailed = false;
 
   constructor(
     private readonly rest: Omit<CaptureRecord, "id" | "state">,
-    private readonly onEvent: (event: CapturedEvent) => void,
+    private readonly hooks: { onEvent(event: CapturedEvent): void; beforeWrite(): Promise<void> },
     stored?: { state: SessionState; events: CapturedEvent[] },
     private written: number = stored?.events.length ?? 0,
   ) {
@@ -22,7 +23,13 @@ export class Writer implements SessionStore {
 
   appendEvent(event: CapturedEvent): Promise<void> {
     this.waiting.push(event);
-    this.onEvent(event);
+    this.hooks.onEvent(event);
+    return this.save();
+  }
+
+  replaceEvent(position: number, event: CapturedEvent): Promise<void> {
+    if (position >= this.written) this.waiting[position - this.written] = event;
+    else this.replacements.set(position, event);
     return this.save();
   }
 
@@ -43,16 +50,23 @@ export class Writer implements SessionStore {
   private async write(): Promise<void> {
     try {
       const db = await database().finally(() => (this.next = undefined));
-      const [state, events] = [this.state, this.waiting.splice(0)];
+      const [state, events, first] = [this.state, this.waiting.splice(0), this.written];
+      const replacements = new Map(this.replacements);
+      this.replacements.clear();
+      this.written += events.length;
       if (!state) return;
+      const record = structuredClone({ ...this.rest, id: state.id, state });
+      await this.hooks.beforeWrite();
       if (this.hasFailed) await rescueState(state);
       const transaction = db.transaction(["captures", "events"], "readwrite");
-      const record = transaction.objectStore("captures").put({ ...this.rest, id: state.id, state }, state.id);
       // Changes to the DOM make no sense after some that were lost.
       const isWanted = events.length > 0 && !this.hasFailed;
-      const batch = isWanted && transaction.objectStore("events").put(events, [state.id, this.written]);
-      this.written += events.length;
-      await Promise.all([transaction.done, record, batch]);
+      await Promise.all([
+        transaction.done,
+        transaction.objectStore("captures").put(record, state.id),
+        isWanted && transaction.objectStore("events").put(events, [state.id, first]),
+        replaceEvents(transaction.objectStore("events"), state.id, replacements),
+      ]);
     } catch (cause) {
       this.hasFailed = true;
       throw new Error(messageOf(cause), { cause });

@@ -1,0 +1,60 @@
+// The server never learns what capture masks. So capture could leave echoes that the server alone would have removed.
+
+import { writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import type { Recording } from "@playhead/recording";
+import { playhead, withFolder } from "@playhead/testing";
+import { describe, expect, test } from "vitest";
+import { startCapture } from "../src/playwright";
+import { dashboard } from "./apps/dashboard";
+import { helpdesk } from "./apps/helpdesk";
+import { praxis } from "./apps/praxis";
+import { shop } from "./apps/shop";
+import { newPage, useBrowser } from "./harness";
+import { recordUnmasked } from "./unmasked";
+
+useBrowser();
+
+function redacted(recording: Recording): Promise<Recording> {
+  return withFolder(async (folder) => {
+    await writeFile(join(folder, "visit.json"), JSON.stringify(recording));
+    return JSON.parse(await playhead(folder, "redact", "--keep-format", "visit.json"));
+  });
+}
+
+function textsIn(value: unknown): string[] {
+  if (typeof value === "object" && value !== null) return Object.entries(value).flat().flatMap(textsIn);
+  return typeof value === "string" ? [value] : [];
+}
+
+/** Which of the values stand in which channel. */
+function placesOf(values: string[], { events }: Recording): string[] {
+  const places = events.flatMap(({ type, data }) => {
+    const texts = textsIn(data);
+    return values.filter((value) => texts.some((text) => text.includes(value))).map((value) => `${type}: ${value}`);
+  });
+  return [...new Set(places)];
+}
+
+const without = (places: string[], others: string[]) => places.filter((place) => !others.includes(place));
+
+describe.each(Object.entries({ shop, helpdesk, dashboard, praxis }))("%s", (_, { start, visit, secrets, evidence }) => {
+  test.each([true, false])(
+    "capture and the server leak no more, and lose no more, than the server alone, with maskInputs %s",
+    async (maskInputs) => {
+      const [url, page, privacy] = [await start(), await newPage(), { maskInputs, networkBodies: true }];
+      const stopUnmasked = await recordUnmasked(page, url, privacy);
+      const capture = await startCapture(page, { url, privacy });
+      await visit(page, url);
+      const unmasked = await stopUnmasked();
+      const [alone, both] = [await redacted(unmasked), await redacted(await capture.stop())];
+
+      // A value that the visit never shows would prove nothing.
+      expect([...secrets, ...evidence].filter((value) => placesOf([value], unmasked).length === 0)).toEqual([]);
+      expect({
+        leaked: without(placesOf(secrets, both), placesOf(secrets, alone)),
+        lost: without(placesOf(evidence, alone), placesOf(evidence, both)),
+      }).toEqual({ leaked: [], lost: [] });
+    },
+  );
+});
