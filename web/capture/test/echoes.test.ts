@@ -82,6 +82,8 @@ describe("a masked value", () => {
     ["name", "Marta Kowalczyk", "Hello Marta, of the Kowalczyk farm", "Hello [redacted], of the [redacted] farm"],
     ["name", "Marta Kowalczyk", "shared with Marta Nowak today", "shared with [redacted] today"],
     ["name", "Ana de Souza", "Olá Ana, de novo na Análise", "Olá [redacted], de novo na Análise"],
+    ["name", "marta kowalczyk", "Hello marta kowalczyk", "Hello [redacted]"],
+    ["bare-name", "Spring Catalogue", "Catalogue: Spring Catalogue", "Catalogue: [redacted]"],
     ["name", "田中", "ようこそ田中さん", "ようこそ[redacted]さん"],
     [
       "hidden-field",
@@ -102,6 +104,7 @@ describe("a masked value", () => {
     ["hidden-field", "checkout-step-two"],
     ["hidden-field", "3b241101-e2bb-4255-8caf-4136c566a962"],
     ["name", "invoices"],
+    ["bare-name", "Run the tests"],
     ["name", "Release 12"],
     ["address", "Lisbon"],
   ])("that is short or common does not echo: %s %s", (rule, value) => {

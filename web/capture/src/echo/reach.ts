@@ -17,7 +17,8 @@ const encoder = new TextEncoder();
 /** Gives nothing for a value that is short or common, so that its other uses are more likely chance. */
 export function reachOf(value: string, rule: Rule): Reach | undefined {
   const { length } = encoder.encode(value);
-  if (length < (rule === "name" ? 3 : 5) || isCommonWord(value) || holdsPlaceholder(value)) return undefined;
+  if (length < (rule === "name" ? 3 : 5) || value.length < 2 || isCommonWord(value) || holdsPlaceholder(value))
+    return undefined;
   const wordIf = (holds: boolean): Reach | undefined => (holds ? "word" : undefined);
   const hasDigit = /\d/.test(value);
   const isOdd = length >= 8 && !/^(\d+|[a-z _-]+)$/i.test(value);
@@ -37,7 +38,7 @@ export function reachOf(value: string, rule: Rule): Reach | undefined {
       return wordIf(value.includes("@") || isOdd);
     case "name":
       // With a digit, it is the name of a thing.
-      return wordIf(!hasDigit && !isMessage(value) && !/^\p{Ll}/u.test(value));
+      return wordIf(!hasDigit && !isMessage(value) && (value.includes(" ") || !/^\p{Ll}/u.test(value)));
     case "medical":
       return wordIf(!isMessage(value) && length >= 8);
     case "address":

@@ -1,11 +1,10 @@
 import { cut } from "../json";
 import { MAX_SECRET_CHARS } from "../limits";
 import type { Span } from "../mask/spans";
-import { isPlaceholder } from "../names/shapes";
+import { isPlaceholder, partsOfName } from "../names/shapes";
 import type { Rule } from "../names/vocabulary";
 import { type Reach, reachOf } from "./reach";
 import { EchoSearch, type Syntax } from "./search";
-import { partsOfName } from "./spellings";
 
 /** Each has room of its own, so that a flood of tokens cannot crowd out a password. */
 export type Origin = "typed" | "seen";
@@ -54,7 +53,7 @@ export class Secrets {
     (this.search ??= new EchoSearch()).add(own, rule, reach);
   }
 
-  /** For a value that is no longer being typed. */
+  /** For a value that is no longer being typed. A page greets a person by a part of the name. */
   learnFinished(value: string, rule: Rule, origin: Origin): void {
     for (const each of [value, ...(rule === "name" ? partsOfName(value) : [])]) this.learn(each, rule, origin);
   }

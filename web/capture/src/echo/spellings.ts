@@ -25,12 +25,3 @@ export function spellingsOf(value: string, rule: Rule, reach: Reach): Spelling[]
     ...encoded.map((text) => ({ text, rule, reach, isBase64: true })),
   ];
 }
-
-/** A page greets a person by a part of the name. */
-export function partsOfName(name: string): string[] {
-  const words = name.trim().split(/,? +/);
-  const parts = words.filter((word) => /^\p{Lu}[\p{L}'’-]{2,}$/u.test(word));
-  // Its other words are initials, titles, or particles such as "van".
-  const isOfAPerson = parts.length <= 4 && words.every((word) => /^\D{1,3}$/.test(word) || parts.includes(word));
-  return isOfAPerson ? parts : [];
-}

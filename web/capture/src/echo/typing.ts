@@ -1,5 +1,6 @@
 import { findCredentials } from "../mask/credentials";
-import type { Rule } from "../names/vocabulary";
+import { partsOfName } from "../names/shapes";
+import type { FieldRule, Rule } from "../names/vocabulary";
 import { HEAD_CHARS } from "./dictionary";
 import { isTellingBeginning } from "./reach";
 import type { Origin, Secrets } from "./secrets";
@@ -8,7 +9,7 @@ import type { Origin, Secrets } from "./secrets";
 export interface FieldValue {
   value: string;
   /** None for free text, which may hold a secret. */
-  rule?: Rule;
+  rule?: FieldRule;
   /** False while the field has the focus. */
   isFinished: boolean;
 }
@@ -30,6 +31,7 @@ export class Typing {
 
   note({ value, rule, isFinished }: FieldValue): void {
     if (!rule) return this.noteFreeText(value);
+    if (rule === "bare-name") return isFinished ? this.noteBareName(value) : undefined;
     if (isFinished) return this.secrets.learnFinished(value, rule, rule === "hidden-field" ? "seen" : "typed");
     if (!value.startsWith(this.open?.value ?? "")) this.finish();
     this.learnBeginning(value, rule);
@@ -42,6 +44,11 @@ export class Typing {
   finish(): void {
     if (this.open) this.secrets.learnFinished(this.open.value, this.open.rule, "typed");
     this.open = undefined;
+  }
+
+  /** Whoever calls a project "Spring Catalogue" must not take "Catalogue" out of the page, so only the whole echoes. */
+  private noteBareName(name: string): void {
+    if (partsOfName(name).length > 0) this.secrets.learn(name, "name", "typed");
   }
 
   /** As in a search box that asks the server at each key. The server knows such a value only when it is whole. */
@@ -67,8 +74,6 @@ export class Typing {
 
 function hasLuhnSum(number: string): boolean {
   const digits = [...number.replace(/\D/g, "")].reverse().map(Number);
-  return (
-    digits.reduce((sum, digit, place) => sum + (place % 2 ? ((digit * 2) % 10) + Number(digit > 4) : digit), 0) % 10 ===
-    0
-  );
+  const weighed = digits.map((digit, place) => (place % 2 ? ((digit * 2) % 10) + Number(digit > 4) : digit));
+  return weighed.reduce((sum, digit) => sum + digit, 0) % 10 === 0;
 }

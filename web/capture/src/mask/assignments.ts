@@ -4,10 +4,12 @@
 
 import { percentDecoded } from "../echo/escapes";
 import { parseJson } from "../json";
+import { doubted, isNameOf } from "../names/class";
 import { classify } from "../names/classify";
 import { isCommonWord, isMessage } from "../names/shapes";
 import { type Class, isAlwaysMasked } from "../names/vocabulary";
 import type { Finder } from "./finder";
+import { isInScript } from "./script";
 import { bareEnd, type Form, parameterEnd, quotedEnd } from "./values";
 
 const LONGEST_NAME = 80;
@@ -28,7 +30,11 @@ export function findAssignments(finder: Finder): void {
       form === "parameter" ? classify(formDecoded(name), form) : classify(name, form === "prose" ? form : "key");
     if (!of || !isAlwaysMasked(of.rule)) continue;
     const spaces = form === "parameter" ? 0 : text.slice(signs.lastIndex, signs.lastIndex + 8).search(/[^ \t\xa0]|$/);
-    signs.lastIndex = removeValue(finder, form, of, signs.lastIndex + spaces);
+    const start = signs.lastIndex + spaces;
+    // A minified script's values are expressions, and its strings nearly all labels and constants.
+    if (!isInScript(text, sign.index)) signs.lastIndex = removeValue(finder, form, of, start);
+    else if (form === "parameter" || /["'`]/.test(text.charAt(start)))
+      signs.lastIndex = removeValue(finder, form, doubted(of), start);
   }
 }
 
@@ -76,7 +82,7 @@ function removeValue(finder: Finder, form: Form, of: Class, start: number): numb
   if (closed !== undefined) {
     const spelled = rest.slice(1, closed);
     const value = String(parseJson(`"${spelled}"`) ?? spelled);
-    const isLabel = form !== "quoted" && (isMessage(value) || isCommonWord(value));
+    const isLabel = form !== "quoted" && (isMessage(value) || isCommonWord(value) || isNameOf(of.rule, value));
     return isLabel ? start + closed : remove(1, closed, value);
   }
   const end = bareEnd(rest, of, form);

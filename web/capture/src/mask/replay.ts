@@ -77,7 +77,7 @@ export class ReplayMask {
     if (!/[^*\s]/.test(attribute("value")) || !isTypedIn(attribute)) return;
     const rule = ruleOfField(attribute);
     if (!this.privacy.maskInputs && !isAlwaysMasked(rule)) return;
-    if (rule) this.mask.secrets.learnFinished(attribute("value"), rule, "seen");
+    if (rule && rule !== "bare-name") this.mask.secrets.learnFinished(attribute("value"), rule, "seen");
     attributes.value = asterisks(attribute("value"));
   }
 

@@ -4,7 +4,7 @@ import type { EventType } from "@playhead/recording";
 import type { FieldValue } from "../echo/typing";
 import type { Fields } from "../json";
 import { MAX_CHARS, MAX_FALLBACK_ARGS, MAX_SECRET_CHARS, MAX_VALUES_PER_MESSAGE } from "../limits";
-import { RULES } from "../names/vocabulary";
+import { type FieldRule, RULES } from "../names/vocabulary";
 import { FULL_SNAPSHOT, INCREMENTAL, LAST_EVENT_TYPE, META } from "../rrweb";
 import {
   anyFields,
@@ -110,7 +110,7 @@ const fieldValue: Shape<FieldValue> = (data) => {
   const { value, rule, isFinished } = anyFields(data);
   return {
     value: text(MAX_SECRET_CHARS)(value),
-    rule: optional(oneOf(...RULES))(rule),
+    rule: optional(oneOf<FieldRule>(...RULES, "bare-name"))(rule),
     isFinished: boolean(isFinished),
   };
 };

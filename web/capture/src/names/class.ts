@@ -1,12 +1,12 @@
 // Whether a value is what its name suggests. The server's `names/class.rs` is the model.
 
 import { digitCount, isCommonWord, isMessage, isMostlyDigits, looksSecret } from "./shapes";
-import { type Class, isAlwaysMasked, isCredential, MEANINGS } from "./vocabulary";
+import { type Class, isAlwaysMasked, isCredential, MEANINGS, type Rule } from "./vocabulary";
 import { wordsOf, wordsOfLabel } from "./words";
 
 /** Whether capture masks the value. What it leaves, the server judges, and then also finds the echoes of. */
 export function isMaskedAs({ rule, when, least = 0 }: Class, value: string): boolean {
-  if (!isAlwaysMasked(rule) || isCaption(value)) return false;
+  if (!isAlwaysMasked(rule) || isCaption(value) || (!isCredential(rule) && isNameOf(rule, value))) return false;
   switch (when) {
     case "always":
     case "cookie-list":
@@ -29,6 +29,12 @@ export function isMaskedAs({ rule, when, least = 0 }: Class, value: string): boo
 function isCaption(text: string): boolean {
   if (text.length > 40 || !/^\p{Lu}[\p{L} ()]*$/u.test(text)) return false;
   return text.includes(" password") || MEANINGS.get(wordsOfLabel(text).join(""))?.kind === "name";
+}
+
+/** Whether the text is itself what such a value is called, as in `API_KEY = "api_key"` or a list of columns. */
+export function isNameOf(rule: Rule, text: string): boolean {
+  const meaning = /^[a-z_]{1,30}$/i.test(text) ? MEANINGS.get(wordsOf(text).join("")) : undefined;
+  return meaning?.kind === "name" && meaning.of.rule === rule;
 }
 
 /** Whether the name says little, and the value's shape decides. */

@@ -1,7 +1,16 @@
 // What a form field holds, by its attributes and labels. The server's `page/fields.rs` is the model.
 
 import { byAnyWord, byEnding, byUnspaced } from "./classify";
-import { BARE_NAMES, type Class, isAlwaysMasked, MEANINGS, PEOPLE, type Rule } from "./vocabulary";
+import {
+  BARE_NAMES,
+  type Class,
+  type FieldRule,
+  IDENTIFIERS,
+  isAlwaysMasked,
+  MEANINGS,
+  PEOPLE,
+  type Rule,
+} from "./vocabulary";
 import { phraseBefore, wordsOf, wordsOfLabel } from "./words";
 
 const NAMING_ATTRIBUTES = ["name", "id", "data-testid", "formcontrolname", "ng-model"];
@@ -32,7 +41,7 @@ export function isTypedIn(attribute: Attributes): boolean {
 }
 
 /** The strongest evidence decides. `readLabels` is called only if the attributes leave a doubt. */
-export function ruleOfField(attribute: Attributes, readLabels: () => string[] = () => []): Rule | undefined {
+export function ruleOfField(attribute: Attributes, readLabels: () => string[] = () => []): FieldRule | undefined {
   const type = attribute("type").toLowerCase();
   // rrweb sets that attribute when a page reveals a password.
   if (type === "password" || attribute("data-rr-is-password")) return "password";
@@ -48,7 +57,12 @@ export function ruleOfField(attribute: Attributes, readLabels: () => string[] = 
   if (attribute("style").includes("text-security")) return "password";
   if (attribute("maxlength") === "1") return "one-time-code";
   if (labels.some((label) => /^[^\s@]+@[^\s@.]+\.\S+$/.test(label))) return "email";
-  return names.some(isBareName) && !labels.some(namesAThing) ? "name" : undefined;
+  return [...names, ...labels].some(isBareName) && !labels.some(namesAThing) ? "bare-name" : undefined;
+}
+
+/** As `commit_id` does. What a hidden field of that name holds does not echo. */
+export function namesAnId(name: string): boolean {
+  return IDENTIFIERS.has(wordsOf(name).at(-1) ?? "");
 }
 
 /** Whether what is filed under this name, or typed beside this label, is always masked. */
@@ -82,7 +96,7 @@ function ruleOfLabel(label: string): Rule | undefined {
     const rule = isOrdinary ? undefined : ruleWithoutValue(meaning.of);
     if (rule) return rule;
   }
-  return isBareName(label) ? "name" : byUnspaced(label)?.rule;
+  return byUnspaced(label)?.rule;
 }
 
 /** A field is judged before it has a value, so a name that needs a random one says nothing. */

@@ -11,7 +11,7 @@ const count = (value: string, pattern: RegExp): number => value.match(pattern)?.
 
 export const digitCount = (value: string): number => count(value, /\d/g);
 export const isUuid = (value: string): boolean => /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i.test(value);
-export const isCommonWord = (value: string): boolean => value.length <= 14 && COMMON_WORDS.has(value.toLowerCase());
+export const isCommonWord = (value: string): boolean => value.length <= 20 && COMMON_WORDS.has(value.toLowerCase());
 
 /** The length of the marker that the text starts with, such as `[redacted]`, or 0. */
 export function markerLength(text: string): number {
@@ -53,4 +53,11 @@ export function isMessage(value: string): boolean {
 /** Numbers and codes, as opposed to text that has a digit in it. */
 export function isMostlyDigits(value: string): boolean {
   return !value.includes("://") && !isUuid(value) && count(value, /[a-z]/g) <= digitCount(value) + 4;
+}
+
+/** Its words that start with a capital, if it has no others but initials, titles and particles such as "van". */
+export function partsOfName(name: string): string[] {
+  const words = name.trim().split(/,? +/);
+  const parts = words.filter((word) => /^[\p{Lu}\p{Lo}][\p{L}\p{M}'’-]+$/u.test(word));
+  return parts.length <= 5 && words.every((word) => /^\D{1,3}$/.test(word) || parts.includes(word)) ? parts : [];
 }

@@ -24,6 +24,9 @@ export const RULES = [
 
 export type Rule = (typeof RULES)[number];
 
+/** A field that is called just "name" may hold that of a project or a product. */
+export type FieldRule = Rule | "bare-name";
+
 /** What a name makes of its value, and `when`: what the value must look like for that to count. */
 export interface Class {
   rule: Rule;
@@ -58,15 +61,16 @@ export const ANYWHERE = new Set(wordsIn(file.anywhere));
 export const MESSAGE_STARTS = new Set(wordsIn(file.messageStarts));
 export const PEOPLE = new Set(wordsIn(file.people));
 export const BARE_NAMES = new Set(wordsIn(file.bareNames));
+export const IDENTIFIERS = new Set(wordsIn(file.identifiers));
 export const COMMON_WORDS = new Set(wordsIn(file.commonWords));
 export const MESSAGE_WORDS = new Set(wordsIn(file.messageWords));
 
 /** Whether the value grants access, as opposed to describing a person. */
-export function isCredential(rule: Rule): boolean {
+export function isCredential(rule: FieldRule): boolean {
   return ["password", "token", "cookie", "private-key", "hidden-field"].includes(rule);
 }
 
 /** Whether capture masks such a value whatever the privacy options are. The rest is left to the server. */
-export function isAlwaysMasked(rule: Rule | undefined): boolean {
+export function isAlwaysMasked(rule: FieldRule | undefined): boolean {
   return rule !== undefined && (isCredential(rule) || ["one-time-code", "card", "card-detail"].includes(rule));
 }

@@ -3,7 +3,8 @@
 import type { FieldValue } from "../echo/typing";
 import { cut } from "../json";
 import { MAX_SECRET_CHARS, MAX_VALUES_PER_MESSAGE } from "../limits";
-import { isTypedIn } from "../names/fields";
+import { isTypedIn, namesAnId } from "../names/fields";
+import type { FieldRule } from "../names/vocabulary";
 import { isField, isSecret, ruleOf } from "./fields";
 import type { PageContext } from "./options";
 import { touchesMask } from "./target";
@@ -18,6 +19,7 @@ export interface ValueReports {
 /** A code or a card may be typed into several boxes of at most this length, and is sent as one. */
 const LONGEST_BOX = 6;
 const MOST_BOXES = 12;
+const OF_A_PERSON = 'input:is([type="email" i], [type="tel" i], [type="password" i], [name*="mail" i])';
 const EMPTY: FieldValue = { value: "", isFinished: true };
 
 export function reportMaskedValues({ send, listen, signal, privacy, masked }: PageContext): ValueReports {
@@ -35,8 +37,9 @@ export function reportMaskedValues({ send, listen, signal, privacy, masked }: Pa
     // A choice is among texts that the page shows anyway. Masking its echo would point it out.
     if (field.tagName === "SELECT" || !isTypedIn((name) => field.getAttribute(name) ?? "")) return;
     if (!privacy.maskInputs && !isSecret(field) && !touchesMask(field, masked)) return;
-    const told: FieldValue = { value, rule: ruleOf(field), isFinished };
+    const told: FieldValue = { value, rule: ruleInForm(field), isFinished };
     if (!told.rule && !isFinished) return;
+    if (told.rule === "hidden-field" && namesAnId(field.getAttribute("name") ?? "")) return;
     lastReports.set(field, told);
     if (batch.push(told) === 1) queueMicrotask(flush);
     const joined = told.rule && value.length <= LONGEST_BOX ? valueOfBoxes(field) : undefined;
@@ -63,6 +66,12 @@ export function reportMaskedValues({ send, listen, signal, privacy, masked }: Pa
   for (const name of ["change", "focusout", "submit", "beforeunload"] as const) listen(name, finish);
   signal.addEventListener("abort", finish);
   return { add: (field, value) => report(field, value, !hasFocus(field)), flush };
+}
+
+/** A "name" is a person's if its form asks for more about a person. */
+function ruleInForm(field: Element): FieldRule | undefined {
+  const rule = ruleOf(field);
+  return rule === "bare-name" && field.closest("form")?.querySelector(OF_A_PERSON) ? "name" : rule;
 }
 
 function hasFocus(field: Element): boolean {

@@ -16,6 +16,7 @@ interface Progress {
   threadsLeft: number;
   filesLeft: number;
   failed: string[];
+  recordingsOutdated: number;
 }
 
 interface Props {
@@ -48,7 +49,7 @@ export function PolicyApply({ project, version }: Props): ReactNode {
 }
 
 function Standing({ progress }: { progress: Progress }): ReactNode {
-  const { version, done, recordings, recordingsLeft, threadsLeft, filesLeft, failed } = progress;
+  const { version, done, recordings, recordingsLeft, threadsLeft, filesLeft, failed, recordingsOutdated } = progress;
   if (!done) {
     const left = listed([
       [recordingsLeft, "recording"],
@@ -72,6 +73,14 @@ function Standing({ progress }: { progress: Progress }): ReactNode {
           </div>
         ))}
       </div>
+    );
+  }
+  if (recordingsOutdated > 0) {
+    return (
+      <p role="status" className="notice warning">
+        This version of Playhead finds more than the one that redacted {counted(recordingsOutdated, "recording")}.
+        Apply the policy to bring them up to date.
+      </p>
     );
   }
   return (
