@@ -76,6 +76,8 @@ async fn run(settings: Settings, when_started: impl AsyncFnOnce(Started) -> Resu
     };
     let admin_key = prepare_first_use(&settings, &folder, &back_ends.catalog).await?;
 
+    warn_of_outdated(&back_ends.catalog).await?;
+
     let (router, stop_work) = (routes::router(&settings, &back_ends, signalled.clone())?, CancellationToken::new());
     let mut work = work::start(&settings, &back_ends, &stop_work);
     let requests = match certificate {
@@ -100,6 +102,14 @@ async fn run(settings: Settings, when_started: impl AsyncFnOnce(Started) -> Resu
     stop_work.cancel();
     let _ = timeout(LAST_STEP, async { while work.join_next().await.is_some() {} }).await;
     let _ = timeout(LAST_STEP, back_ends.catalog.give_up_leases().then(|_| back_ends.catalog.close())).await;
+    Ok(())
+}
+
+async fn warn_of_outdated(catalog: &Catalog) -> Result<()> {
+    let recordings = catalog.count_outdated(None).await?;
+    if recordings > 0 {
+        tracing::warn!(recordings, "only older detectors have read these; run `playhead policy apply` in each project");
+    }
     Ok(())
 }
 

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use playhead_model::{
-    BlobId, EvidenceId, FileId, Invalid, Json, Origin, ProjectId, Projects, ThreadId, Timestamp,
+    BlobId, DETECTOR_VERSION, EvidenceId, FileId, Invalid, Json, Origin, ProjectId, Projects, ThreadId, Timestamp,
     diagnostics::{ArchiveStatus, Manifest},
     limits,
 };
@@ -13,6 +13,7 @@ use crate::{
     blobs::{self, DEAD},
     connection::Connection,
     items::Item,
+    reredaction,
     statement::{Row, sql},
 };
 
@@ -190,10 +191,11 @@ impl Catalog {
 
     /// New ones, and those under a policy before the applied one, each of which comes with that version.
     pub async fn archives_to_sanitize(&self, limit: usize) -> Result<Vec<(ArchiveRow, Option<u32>)>> {
+        let is_behind = reredaction::is_behind("archives");
         let query = sql!(
             "SELECT archives.*, -1 AS version FROM archives WHERE status = 'sanitizing'
              UNION ALL SELECT archives.*, a.version FROM applied_policies a CROSS JOIN archives
-                WHERE archives.project_id = a.project_id AND policy_version < a.version AND status = 'complete'
+                WHERE {is_behind} AND a.detector_version <= {DETECTOR_VERSION} AND status = 'complete'
              LIMIT $1",
             limit
         );
@@ -212,6 +214,7 @@ impl Catalog {
         let mut tx = self.db.write().await?;
         let update = sql!(
             "UPDATE archives SET status = 'complete', blob_id = $3, manifest = $4, policy_version = $5,
+                detector_version = {DETECTOR_VERSION},
                 raw_expires_at = CASE WHEN status = 'complete' THEN raw_expires_at
                     ELSE created_at + coalesce((SELECT raw_ms FROM retention
                         WHERE project_id = archives.project_id), 0) END

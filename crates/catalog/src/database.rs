@@ -31,6 +31,7 @@ const MIGRATIONS: &[(&str, &str)] = &[
     ("viewer", include_str!("../migrations/0006_viewer.sql")),
     ("runs", include_str!("../migrations/0007_runs.sql")),
     ("snapshots", include_str!("../migrations/0008_snapshots.sql")),
+    ("detectors", include_str!("../migrations/0009_detectors.sql")),
 ];
 
 const SQLITE_LOCK_WAIT: Duration = Duration::from_secs(1);

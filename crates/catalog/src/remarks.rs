@@ -1,6 +1,8 @@
 //! A thread's text beyond its content. It is all in one table, so that redaction and erasure miss none.
 
-use playhead_model::{Json, RecordingId, RemarkId, ThreadContent, ThreadId, Timestamp, limits, named_enum};
+use playhead_model::{
+    DETECTOR_VERSION, Json, RecordingId, RemarkId, ThreadContent, ThreadId, Timestamp, limits, named_enum,
+};
 
 use crate::{
     Actor, Catalog, Refusal, Result, ThreadRow, ThreadWrite,
@@ -97,10 +99,12 @@ impl Catalog {
     }
 
     /// False if the thread's text is no longer `old`. With a version, the thread counts as stored under it.
+    /// The new text must have passed the engine whole.
     pub async fn replace_thread_text(&self, old: &ThreadText, new: &ThreadText, version: Option<u32>) -> Result<bool> {
         let mut tx = self.db.write().await?;
         let update = sql!(
-            "UPDATE threads SET content = $3, policy_version = coalesce($4, policy_version), text_version = $2 + 1
+            "UPDATE threads SET content = $3, policy_version = coalesce($4, policy_version), text_version = $2 + 1,
+                detector_version = {DETECTOR_VERSION}
              WHERE id = $1 AND text_version = $2",
             old.thread.id,
             old.thread.text_version,

@@ -1,15 +1,33 @@
-//! Running a later policy over what is stored. All progress is in the rows themselves, so any process can resume it.
+//! Running a later policy, or newer detectors, over what is stored. All progress is in the rows themselves, so any process can resume it.
 //!
 //! A recording stays `indexed` and readable throughout. Its new clean attempt waits in `next_attempt_id` until the
 //! indexer swaps it in.
 
-use playhead_model::{Attempt, Json, ProjectId, RecordingId, Rejection, Report, Topic};
+use playhead_model::{Attempt, DETECTOR_VERSION, Json, ProjectId, RecordingId, Rejection, Report, Topic};
 
 use crate::{
-    Catalog, RecordingRow, Result, ThreadRow, attempts, connection::Connection, files::UNWANTED, statement::sql,
+    Catalog, People, RecordingRow, Result, ThreadRow, attempts,
+    connection::Connection,
+    files::UNWANTED,
+    people,
+    statement::{Row, sql},
 };
 
 const FAILURES_NAMED: usize = 100;
+
+/// For the rows of `table` that have not passed what was applied in `a`. Each half names the project, so that each
+/// can use its index.
+pub(crate) fn is_behind(table: &str) -> String {
+    format!(
+        "({table}.project_id = a.project_id AND {table}.policy_version < a.version
+          OR {table}.project_id = a.project_id AND {table}.detector_version < a.detector_version)"
+    )
+}
+
+/// A row that only lacks the newer detectors may have passed a later policy than the applied one.
+fn version_for(row: &Row) -> Result<u32> {
+    Ok(row.get::<u32>("version")?.max(row.get("policy_version")?))
+}
 
 /// What is still stored under a version before the applied one, each with that applied version.
 #[derive(Debug, Default)]
@@ -35,11 +53,13 @@ impl Catalog {
     pub async fn apply_policy(&self, project: ProjectId) -> Result<()> {
         let mut tx = self.db.write().await?;
         let upsert = sql!(
-            "INSERT INTO applied_policies (project_id, version, applied_at)
-             SELECT $1, coalesce(max(version), 0), $2 FROM policies WHERE project_id = $1
-             ON CONFLICT (project_id) DO UPDATE SET version = excluded.version, applied_at = excluded.applied_at",
+            "INSERT INTO applied_policies (project_id, version, applied_at, detector_version)
+             SELECT $1, coalesce(max(version), 0), $2, $3 FROM policies WHERE project_id = $1
+             ON CONFLICT (project_id) DO UPDATE SET version = excluded.version, applied_at = excluded.applied_at,
+                detector_version = excluded.detector_version",
             project,
-            self.clock.now()
+            self.clock.now(),
+            DETECTOR_VERSION
         );
         upsert.execute(&mut *tx).await?;
         sql!("UPDATE recordings SET apply_failed = 0 WHERE project_id = $1 AND apply_failed = 1", project)
@@ -53,40 +73,43 @@ impl Catalog {
         let mut tx = self.db.snapshot().await?;
         let waiting = sql!("SELECT count(*) AS n FROM recordings WHERE next_attempt_id IS NOT NULL");
         let waiting: usize = waiting.one(&mut *tx, |row| row.get("n")).await?;
+        let (recording_is_behind, thread_is_behind) = (is_behind("r"), is_behind("t"));
         // CROSS JOIN keeps SQLite from scanning the large table first.
         let recordings = sql!(
             "SELECT r.*, a.version FROM applied_policies a CROSS JOIN recordings r
-             WHERE r.project_id = a.project_id AND r.policy_version < a.version
+             WHERE {recording_is_behind} AND a.detector_version <= {DETECTOR_VERSION}
                AND r.state = 'indexed' AND r.next_attempt_id IS NULL AND r.apply_failed = 0 LIMIT $1",
             limit.saturating_sub(waiting)
         );
         let threads = sql!(
             "SELECT t.*, a.version FROM applied_policies a CROSS JOIN threads t
-             WHERE t.project_id = a.project_id AND t.policy_version < a.version LIMIT $1",
+             WHERE {thread_is_behind} AND a.detector_version <= {DETECTOR_VERSION} LIMIT $1",
             limit
         );
         Ok(Backlog {
-            recordings: recordings.all(&mut *tx, |row| Ok((RecordingRow::read(row)?, row.get("version")?))).await?,
-            threads: threads.all(&mut *tx, |row| Ok((ThreadRow::read(row)?, row.get("version")?))).await?,
+            recordings: recordings.all(&mut *tx, |row| Ok((RecordingRow::read(row)?, version_for(row)?))).await?,
+            threads: threads.all(&mut *tx, |row| Ok((ThreadRow::read(row)?, version_for(row)?))).await?,
         })
     }
 
     pub async fn apply_progress(&self, project: ProjectId) -> Result<Progress> {
         let mut tx = self.db.snapshot().await?;
+        let [recording_is_behind, thread_is_behind, archive_is_behind] =
+            ["recordings", "threads", "archives"].map(is_behind);
         let query = sql!(
             "SELECT version,
                (SELECT count(*) FROM recordings WHERE project_id = $1 AND state <> 'rejected') AS recordings,
-               (SELECT count(*) FROM recordings WHERE project_id = $1 AND policy_version < version AND apply_failed = 0
+               (SELECT count(*) FROM recordings WHERE {recording_is_behind} AND apply_failed = 0
                   AND (state = 'indexed' OR state <> 'rejected' AND created_at <= applied_at)) AS recordings_left,
-               (SELECT count(*) FROM threads WHERE project_id = $1 AND (policy_version < version OR id IN
-                    (SELECT thread_id FROM archives WHERE archives.project_id = $1 AND archives.policy_version < version
+               (SELECT count(*) FROM threads WHERE project_id = $1 AND ({thread_is_behind} OR id IN
+                    (SELECT thread_id FROM archives WHERE {archive_is_behind}
                         AND (status = 'complete' OR status = 'sanitizing'
                             AND archives.created_at <= applied_at)))) AS threads_left,
                (SELECT count(*) FROM files WHERE project_id = $1 AND ({UNWANTED} OR
                   state = 'live' AND id IN (SELECT file_id FROM file_rows WHERE stale = 1)))
                     + (SELECT count(*) FROM blobs WHERE project_id = $1 AND expires_at IS NOT NULL
                         AND state = 'dead') AS files_left
-             FROM applied_policies WHERE project_id = $1",
+             FROM applied_policies a WHERE project_id = $1",
             project
         );
         let failed = sql!(
@@ -108,8 +131,20 @@ impl Catalog {
         Ok(progress.await?.unwrap_or_default())
     }
 
+    /// How many recordings were last read by older detectors than this build's, in one project or in all.
+    pub async fn count_outdated(&self, project: Option<ProjectId>) -> Result<u64> {
+        let of_project = if project.is_some() { "p.id = $1" } else { "$1 IS NULL" };
+        let query = sql!(
+            "SELECT count(*) AS n FROM projects p CROSS JOIN recordings r
+             WHERE {of_project} AND r.project_id = p.id AND r.detector_version < $2 AND r.state = 'indexed'",
+            project,
+            DETECTOR_VERSION
+        );
+        query.one(self.db.reader(), |row| row.get("n")).await
+    }
+
     /// Makes `next` wait for the indexer. Call it once the log holds its frames. False if another came first.
-    pub async fn commit_replacement(&self, of: &RecordingRow, next: &Attempt) -> Result<bool> {
+    pub async fn commit_replacement(&self, of: &RecordingRow, next: &Attempt, people: &People) -> Result<bool> {
         let mut tx = self.db.write().await?;
         let update = sql!(
             "UPDATE recordings SET next_attempt_id = $3
@@ -121,6 +156,7 @@ impl Catalog {
         if update.execute(&mut *tx).await? == 0 || !attempts::keep(&mut tx, next).await? {
             return Ok(false);
         }
+        people::store(&mut tx, of.id, people).await?;
         tx.commit().await?;
         self.announce(of.id);
         Ok(true)
@@ -130,11 +166,13 @@ impl Catalog {
     pub async fn commit_unchanged(&self, recording: &RecordingRow, report: &Report) -> Result<()> {
         let mut tx = self.db.write().await?;
         let update = sql!(
-            "UPDATE recordings SET policy_version = $3
-             WHERE id = $1 AND attempt_id = $2 AND next_attempt_id IS NULL AND policy_version < $3",
+            "UPDATE recordings SET policy_version = $3, detector_version = $4
+             WHERE id = $1 AND attempt_id = $2 AND next_attempt_id IS NULL
+               AND policy_version <= $3 AND (policy_version < $3 OR detector_version < $4)",
             recording.id,
             recording.attempt_id,
-            report.policy_version
+            report.policy_version,
+            report.detector_version
         );
         if update.execute(&mut *tx).await? == 1 {
             let update = sql!(

@@ -1,6 +1,8 @@
 use std::ops::Range;
 
-use playhead_model::{Json, KeyId, Origin, ProjectId, Projects, RemarkId, ThreadContent, ThreadId, Timestamp};
+use playhead_model::{
+    DETECTOR_VERSION, Json, KeyId, Origin, ProjectId, Projects, RemarkId, ThreadContent, ThreadId, Timestamp,
+};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -107,8 +109,8 @@ impl Catalog {
         let lock = self.db.lock("SHARE");
         let insert = sql!(
             "INSERT INTO threads (id, project_id, revision, origin, content, author, last_actor, created_at, updated_at,
-                policy_version, draft)
-             SELECT $1, id, 1, $3, $4, $5, $5, $6, $6, $7, $8 FROM projects WHERE id = $2
+                policy_version, draft, detector_version)
+             SELECT $1, id, 1, $3, $4, $5, $5, $6, $6, $7, $8, {DETECTOR_VERSION} FROM projects WHERE id = $2
                  AND erased = 0 {lock} RETURNING *",
             id, project.id, origin, Json::of(content), Json::of(author), now, policy_version, u32::from(extras.draft)
         );

@@ -2,9 +2,11 @@
 
 use std::time::Duration;
 
-use playhead_model::{Attempt, Json, Outline, Rejection, Topic, run::Findings};
+use playhead_model::{Attempt, Json, Outline, RecordingId, Rejection, Topic, run::Findings};
 
-use crate::{Catalog, Details, Result, Written, attempts, files, runs, statement::sql};
+use crate::{
+    Catalog, Details, People, Result, Written, attempts, connection::Connection, files, people, runs, statement::sql,
+};
 
 /// How long a rejected upload can still be opened for another try.
 pub const REJECTED_KEY_LIFE: Duration = Duration::from_secs(72 * 3600);
@@ -23,7 +25,7 @@ pub struct IndexedRecording {
 impl Catalog {
     /// Makes the recording `sanitized` and destroys its raw key, unless the project retains raw content. Call it once
     /// the log holds every frame of `clean`.
-    pub async fn commit_sanitized(&self, raw: &Attempt, clean: &Attempt) -> Result<bool> {
+    pub async fn commit_sanitized(&self, raw: &Attempt, clean: &Attempt, people: &People) -> Result<bool> {
         let mut tx = self.db.write_briefly().await?;
         let update = sql!(
             "UPDATE recordings SET state = 'sanitized', attempt_id = $3 WHERE id = $1 AND attempt_id = $2
@@ -42,6 +44,7 @@ impl Catalog {
             return Ok(false);
         }
         retain.execute(&mut *tx).await?;
+        people::store(&mut tx, raw.recording, people).await?;
         if !attempts::commit(&mut tx, clean).await? {
             return Ok(false);
         }
@@ -63,10 +66,12 @@ impl Catalog {
         // Rows are locked in one order, so that two indexers with overlapping batches cannot deadlock.
         let mut recordings = recordings.to_vec();
         recordings.sort_by_key(|recording| recording.attempt.recording);
+        let mut has_replaced = false;
         for IndexedRecording { attempt, outline, user_agent, event_count, payload_bytes, details, run } in &recordings {
             let update = sql!(
                 "UPDATE recordings SET state = 'indexed', outline = $3, user_agent = $4, event_count = $5, payload_bytes = $6,
-                     policy_version = $7, attempt_id = $2, next_attempt_id = NULL, started_at = $8, indexed_at = $9
+                     policy_version = $7, attempt_id = $2, next_attempt_id = NULL, started_at = $8, indexed_at = $9,
+                     detector_version = $10
                  WHERE id = $1 AND (attempt_id = $2 AND state = 'sanitized' OR next_attempt_id = $2)",
                 attempt.recording,
                 attempt.id,
@@ -77,30 +82,25 @@ impl Catalog {
                 payload_bytes,
                 details.report.policy_version,
                 outline.start().ok(),
-                self.clock.now()
+                self.clock.now(),
+                details.report.detector_version
             );
             if update.execute(&mut *tx).await? == 0 {
                 return Ok(false);
             }
             // Before the details, whose presence tells a replacement.
             self.journal(&mut tx, attempt.recording, Topic::Clean.consumer()).await?;
-            let insert = sql!(
-                "INSERT INTO recording_details (recording_id, environment, report) VALUES ($1, $2, $3)
-                 ON CONFLICT (recording_id) DO UPDATE SET environment = $2, report = $3",
-                attempt.recording,
-                details.environment,
-                Json::of(&details.report)
-            );
-            insert.execute(&mut *tx).await?;
+            let is_first = store_details(&mut tx, attempt.recording, details).await?;
             if let Some(findings) = run {
                 runs::store_findings(&mut tx, attempt.recording, findings).await?;
             }
-            if details.report.policy_version > 0 {
+            if !is_first {
                 self.retire_other_attempts(&mut tx, attempt).await?;
+                has_replaced = true;
             }
         }
         tx.commit().await?;
-        if recordings.iter().any(|recording| recording.details.report.policy_version > 0) {
+        if has_replaced {
             self.db.note_deleted_keys();
         }
         recordings.iter().for_each(|recording| self.announce(recording.attempt.recording));
@@ -132,4 +132,25 @@ impl Catalog {
         self.announce(attempt.recording);
         Ok(true)
     }
+}
+
+/// False if the recording had details before.
+async fn store_details(connection: &mut Connection, recording: RecordingId, details: &Details) -> Result<bool> {
+    let report = Json::of(&details.report);
+    let insert = sql!(
+        "INSERT INTO recording_details (recording_id, environment, report) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING",
+        recording,
+        details.environment,
+        report
+    );
+    if insert.execute(&mut *connection).await? == 1 {
+        return Ok(true);
+    }
+    let update = sql!(
+        "UPDATE recording_details SET environment = $2, report = $3 WHERE recording_id = $1",
+        recording,
+        details.environment,
+        report
+    );
+    update.execute(connection).await.map(|_| false)
 }

@@ -33,7 +33,7 @@ impl Stage for Rig {
         let catalog = &self.consumer.catalog;
         let (clean, _) = catalog.begin_attempt(Topic::Clean, sealed.attempt.project, sealed.attempt.recording).await?;
         self.processed.fetch_add(1, Ordering::SeqCst);
-        Ok(catalog.commit_sanitized(&sealed.attempt, &clean).await.map(drop)?)
+        Ok(catalog.commit_sanitized(&sealed.attempt, &clean, &Default::default()).await.map(drop)?)
     }
 }
 

@@ -35,7 +35,7 @@ pub use period::Period;
 pub use recording::{
     Coverage, Event, EventType, Gap, Mode, Outline, Privacy, Recording, RecordingBuilder, Segment, Tags, Video, Window,
 };
-pub use redaction::{Policy, RedactionCount, Report};
+pub use redaction::{DETECTOR_VERSION, Policy, RedactionCount, Report};
 #[doc(hidden)]
 pub use schemars;
 pub use thread::ThreadContent;

@@ -5,6 +5,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::ProjectId;
 
+/// Raise it when the engine finds more than before, so that `policy apply` runs it over what is stored.
+pub const DETECTOR_VERSION: u32 = 2;
+
 /// One version of a project's policy, in TOML. Version 0 is the built-in one, and has no text.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Policy {
@@ -18,10 +21,18 @@ pub struct Policy {
 pub struct Report {
     /// 0 is the built-in policy.
     pub policy_version: u32,
+    /// That of the detectors which read the recording last.
+    #[serde(default = "first_detectors")]
+    pub detector_version: u32,
     pub counts: Vec<RedactionCount>,
     /// The built-in rules that no pass over the recording has applied.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub rules_off: Vec<String>,
+}
+
+/// Their reports name no version.
+fn first_detectors() -> u32 {
+    1
 }
 
 impl Report {

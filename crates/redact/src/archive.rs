@@ -10,7 +10,7 @@ use crate::{
     Engine, Error,
     engine::{AS_RECORDED, in_place},
     secrets::Secrets,
-    steps::{self, Document},
+    steps::{self, Document, Origin},
 };
 
 pub struct SanitizedArchive {
@@ -33,9 +33,13 @@ impl Engine {
             });
             layout.push((kind, place));
         }
-        let documents: Vec<_> =
-            parts.iter().zip(channels).map(|(part, kind)| Document { text: part.as_str(), kind }).collect();
-        let written = steps::redact(&documents, &self.rules, privacy, Secrets::after_markers_in(&documents), |_| {})?;
+        let documents: Vec<_> = parts
+            .iter()
+            .zip(channels)
+            .map(|(part, kind)| Document { text: part.as_str(), origin: kind.map_or(Origin::Other, Origin::Event) })
+            .collect();
+        let (written, _) =
+            steps::redact(&documents, &self.rules, privacy, Secrets::after_markers_in(&documents), |_| {})?;
         let parts = in_place(parts, written);
         let files = layout.into_iter().map(|(kind, place)| join(kind, &parts[place?]));
         Ok(SanitizedArchive { coverage: parts[0].clone(), files: files.collect() })

@@ -1,20 +1,28 @@
 //! The engine's entry points: a recording, an outline, a thread's text, or any JSON.
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::Arc,
+};
 
-use playhead_formats::{har::without_unreadable_bodies, packed};
+use playhead_formats::{
+    har::{with_decoded_bodies, without_unreadable_bodies},
+    packed,
+};
 use playhead_model::{
-    Json, Outline, Privacy, Recording, RedactionCount, Report, Text, ThreadContent, limits::RecordingLimits,
+    DETECTOR_VERSION, Json, Outline, Privacy, Recording, RedactionCount, Report, Text, ThreadContent,
+    limits::RecordingLimits,
 };
 
 use crate::{
     Error, Sanitized,
     free_text::FreeText,
+    people::{self, Mention},
     policy::Ruleset,
     provisional,
     rule::Rule,
     secrets::Secrets,
-    steps::{self, Document},
+    steps::{self, Document, Origin},
     video,
 };
 
@@ -36,6 +44,8 @@ pub struct Surroundings<'a> {
     pub earlier: Option<&'a Report>,
     /// Its thread, which loses the echoes of the recording's secrets.
     pub thread: Option<&'a mut ThreadContent>,
+    /// Gets each [`Mention::pair`] of the names that were removed. These are secrets.
+    pub people: Option<&'a mut BTreeSet<String>>,
 }
 
 /// One span that the engine removed.
@@ -75,7 +85,7 @@ impl Engine {
     pub fn sanitize_beside(
         &self,
         mut recording: Recording,
-        Surroundings { earlier, thread }: Surroundings<'_>,
+        Surroundings { earlier, thread, people }: Surroundings<'_>,
         remarks: &mut [Json],
         mut show: impl FnMut(Removal<'_>),
     ) -> Result<Sanitized, Error> {
@@ -96,12 +106,16 @@ impl Engine {
         parts.extend(thread.iter().flat_map(|thread| thread.parts()));
         parts.extend_from_slice(remarks);
         let event_at = |index: usize| events.get(index.checked_sub(of_events.start)?);
-        let document =
-            |(index, part)| Document { text: Json::as_str(part), kind: event_at(index).map(|event| event.kind) };
+        let origin_of = |index: usize| match event_at(index) {
+            Some(event) => Origin::Event(event.kind),
+            None if index >= of_events.end => Origin::Reviewer,
+            None => Origin::Other,
+        };
+        let document = |(index, part)| Document { text: Json::as_str(part), origin: origin_of(index) };
         let documents: Vec<_> = parts.iter().enumerate().map(document).collect();
 
         let secrets = Secrets::numbered_after(earlier.iter().flat_map(|it| &it.counts).map(|it| it.count).sum());
-        let written = steps::redact(&documents, &self.rules, privacy, secrets, |change| {
+        let (written, secrets) = steps::redact(&documents, &self.rules, privacy, secrets, |change| {
             if change.document < of_events.end {
                 let event = event_at(change.document);
                 let channel = event.map_or(METADATA, |event| event.kind.as_str());
@@ -114,6 +128,8 @@ impl Engine {
                 });
             }
         })?;
+
+        people.into_iter().for_each(|people| *people = people::pairs_among(&secrets));
 
         let parts = in_place(parts, written);
         outline.put_back(&parts[..of_events.start - 1])?;
@@ -128,7 +144,7 @@ impl Engine {
     /// What the engine makes of the outline by itself.
     pub fn sanitize_outline(&self, outline: &Outline) -> Result<Outline, Error> {
         let mut sanitized = Outline { privacy: self.rules.privacy(outline.privacy), ..outline.clone() };
-        sanitized.put_back(&self.sanitize_parts(outline.parts())?)?;
+        sanitized.put_back(&self.sanitize_parts(outline.parts(), Origin::Other, &[])?)?;
         Ok(sanitized)
     }
 
@@ -140,31 +156,42 @@ impl Engine {
 
     pub fn sanitize_thread(&self, content: &ThreadContent) -> Result<ThreadContent, Error> {
         let mut sanitized = content.clone();
-        self.sanitize_discussion(&mut sanitized, &mut []).map(|()| sanitized)
+        self.sanitize_discussion(&mut sanitized, &mut [], &[]).map(|()| sanitized)
     }
 
-    /// A secret that one text shows is removed from all.
-    pub fn sanitize_discussion(&self, content: &mut ThreadContent, remarks: &mut [Json]) -> Result<(), Error> {
-        let parts = self.sanitize_parts([&content.parts(), &*remarks].concat())?;
+    /// A secret that one text shows is removed from all, and so are the names of the `recorded` people.
+    pub fn sanitize_discussion(
+        &self,
+        content: &mut ThreadContent,
+        remarks: &mut [Json],
+        recorded: &[Mention],
+    ) -> Result<(), Error> {
+        let parts = self.sanitize_parts([&content.parts(), &*remarks].concat(), Origin::Reviewer, recorded)?;
         remarks.clone_from_slice(&parts[parts.len() - remarks.len()..]);
         Ok(content.put_back(&parts)?)
     }
 
     pub fn sanitize_text(&self, text: &Text) -> Result<Text, Error> {
-        Ok(self.sanitize_parts(vec![Json::of(text)])?.remove(0).try_into()?)
+        Ok(self.sanitize_parts(vec![Json::of(text)], Origin::Reviewer, &[])?.remove(0).try_into()?)
     }
 
     /// Gives the file in its own shape, and the number of bodies that were emptied.
     pub fn sanitize_har(&self, har: &Json) -> Result<(Json, usize), Error> {
         let keeps_bodies = self.rules.privacy(AS_RECORDED).network_bodies;
         // Bodies are emptied afterwards, since one that goes may show a secret that echoes elsewhere.
-        Ok(without_unreadable_bodies(&self.sanitize_parts(vec![har.clone()])?[0], keeps_bodies))
+        Ok(without_unreadable_bodies(
+            &self.sanitize_parts(vec![with_decoded_bodies(har)], Origin::Other, &[])?[0],
+            keeps_bodies,
+        ))
     }
 
-    fn sanitize_parts(&self, parts: Vec<Json>) -> Result<Vec<Json>, Error> {
-        let documents: Vec<_> = parts.iter().map(|part| Document { text: part.as_str(), kind: None }).collect();
-        let written =
-            steps::redact(&documents, &self.rules, AS_RECORDED, Secrets::after_markers_in(&documents), |_| {})?;
+    fn sanitize_parts(&self, parts: Vec<Json>, origin: Origin, recorded: &[Mention]) -> Result<Vec<Json>, Error> {
+        let documents: Vec<_> = parts.iter().map(|part| Document { text: part.as_str(), origin }).collect();
+        let mut secrets = Secrets::after_markers_in(&documents);
+        for mention in recorded.iter().filter(|it| self.rules.is_on(Rule::Name) && !self.rules.allows(&it.spelled)) {
+            secrets.add(&mention.spelled, Rule::Name);
+        }
+        let (written, _) = steps::redact(&documents, &self.rules, AS_RECORDED, secrets, |_| {})?;
         Ok(in_place(parts, written))
     }
 
@@ -184,7 +211,12 @@ impl Engine {
             .filter(|rule| !self.rules.is_on(**rule))
             .map(|rule| self.rules.name(*rule).to_owned());
         let rules_off = off.filter(|name| earlier.is_none_or(|report| report.rules_off.contains(name))).collect();
-        Report { policy_version: self.version, counts: counts.into_iter().map(entry).collect(), rules_off }
+        Report {
+            policy_version: self.version,
+            detector_version: DETECTOR_VERSION,
+            counts: counts.into_iter().map(entry).collect(),
+            rules_off,
+        }
     }
 }
 

@@ -22,6 +22,8 @@ pub(crate) enum Replacement {
     /// Asterisks throughout.
     SolidMask,
     Text(String),
+    /// A blank picture, in base64. Nothing of the old one is in it.
+    Picture(String),
 }
 
 /// Sorts the hits from `first` on, and joins those that overlap.

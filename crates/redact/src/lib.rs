@@ -4,14 +4,20 @@
 //! afterwards, because a keystroke or an echo can come before the event that shows it to be secret.
 
 mod archive;
+mod chance;
 mod echo;
 mod engine;
 mod free_text;
+mod groups;
 mod hit;
+mod html;
 mod names;
 mod page;
 mod patterns;
+mod people;
+mod pictures;
 mod policy;
+mod prose;
 mod provisional;
 mod repeats;
 mod rule;
@@ -26,6 +32,7 @@ mod write;
 
 pub use archive::SanitizedArchive;
 pub use engine::{Engine, Removal, Surroundings};
+pub use people::{Mention, mentions_in};
 use playhead_model::{Invalid, Recording, Report};
 pub use policy::{BUILT_IN_POLICY, PolicyError};
 pub use provisional::WITHHELD;

@@ -2,7 +2,10 @@
 
 use foldhash::{HashMap, HashMapExt};
 
-use crate::slot::{SlotId, Slots};
+use crate::{
+    slot::{SlotId, Slots},
+    write::Findings,
+};
 
 pub(crate) struct Repeats<'a> {
     /// The first slot of each spelling.
@@ -19,8 +22,9 @@ impl<'a> Repeats<'a> {
 
     /// Whether the slot is a repeat.
     pub(crate) fn note(&mut self, id: SlotId, slots: &Slots<'a>) -> bool {
+        let reading = |id: SlotId| (slots.all[id].treatment, slots.all[id].spelling);
         let first = self.firsts.entry(slots.source(id)).or_insert(id);
-        let is_repeat = *first != id && slots.all[*first].treatment == slots.all[id].treatment;
+        let is_repeat = *first != id && reading(*first) == reading(id);
         match is_repeat {
             true => self.pairs.push((*first as u32, id as u32)),
             false => *first = id,
@@ -28,8 +32,12 @@ impl<'a> Repeats<'a> {
         is_repeat
     }
 
-    /// Each repeat, after its first.
-    pub(crate) fn pairs(&self) -> impl Iterator<Item = (SlotId, SlotId)> {
-        self.pairs.iter().map(|(first, repeat)| (*first as usize, *repeat as usize))
+    /// Gives each repeat the hits of its first.
+    pub(crate) fn copy_hits(&self, findings: &mut Findings) {
+        for &(first, repeat) in &self.pairs {
+            if let Some(hits) = findings.get(&(first as usize)).cloned() {
+                findings.insert(repeat as usize, hits);
+            }
+        }
     }
 }

@@ -45,6 +45,7 @@ rules! {
         BirthDate = "birth-date",
         Financial = "financial",
         Medical = "medical",
+        QrCode = "qr-code",
         Echo = "echo",
     }
     fixed {
@@ -55,6 +56,8 @@ rules! {
         UnknownField = "unknown-field",
         /// Encoded in more layers than are opened.
         TooDeep = "too-deep",
+        /// A binary frame, or a picture that is too large to search.
+        Unreadable = "unreadable",
         /// Outside the segments of an edited video.
         VideoEdit = "video-edit",
         Selector = "selector",
@@ -65,6 +68,11 @@ impl Rule {
     /// Whether a record that has such a field is about a person.
     pub(crate) fn is_of_a_person(self) -> bool {
         matches!(self, Self::Email | Self::Phone | Self::BirthDate | Self::GovernmentId | Self::Card)
+    }
+
+    /// Whether it finds words, whose beginnings can be other words: "Ben" and "Benutzer".
+    pub(crate) fn is_in_words(self) -> bool {
+        matches!(self, Self::Name | Self::Medical | Self::Address | Self::BirthDate)
     }
 
     /// Whether the value grants access, as opposed to describing a person.

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use foldhash::HashMap;
 
-use crate::{policy::Ruleset, rule::Rule, shapes, steps::Document};
+use crate::{policy::Ruleset, prose, rule::Rule, shapes, steps::Document};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct SecretId(u32);
@@ -16,6 +16,8 @@ pub(crate) enum Reach {
     Nowhere,
     /// Between word boundaries, and not in styles or names in markup.
     AsWord,
+    /// Also within words, but not in the names and styles that lay out a page.
+    InContent,
     Anywhere,
 }
 
@@ -89,14 +91,18 @@ impl Reach {
     pub(crate) fn of(value: &str, rule: Rule) -> Self {
         let length = value.len();
         let within = |least: usize, reach| if length >= least { reach } else { Self::Nowhere };
-        if length < 5 || shapes::is_common_word(value) || shapes::holds_placeholder(value) {
+        if length < if rule == Rule::Name { 3 } else { 5 }
+            || shapes::is_common_word(value)
+            || shapes::holds_placeholder(value)
+        {
             return Self::Nowhere;
         }
         let has_digit = shapes::digit_count(value) > 0;
         let is_wordlike = value.bytes().all(|byte| byte.is_ascii_digit())
             || value.bytes().all(|byte| byte.is_ascii_alphabetic() || b" -_".contains(&byte));
         match rule {
-            Rule::Cookie | Rule::HiddenField if shapes::is_opaque(value) && !shapes::is_uuid(value) => Self::Anywhere,
+            Rule::Cookie if shapes::is_opaque(value) || shapes::is_uuid(value) => Self::Anywhere,
+            Rule::HiddenField if shapes::is_opaque(value) && !shapes::is_uuid(value) => Self::InContent,
             Rule::Password | Rule::Token | Rule::PrivateKey | Rule::Custom(_) => match () {
                 () if shapes::is_opaque(value) || length >= 8 && !is_wordlike => Self::Anywhere,
                 () if shapes::is_message(value) => Self::Nowhere,
@@ -104,7 +110,13 @@ impl Reach {
             },
             Rule::OneTimeCode if has_digit => within(6, Self::AsWord),
             Rule::Email if value.contains('@') || length >= 8 && !is_wordlike => Self::AsWord,
-            Rule::Name if !shapes::is_message(value) && !value.starts_with(char::is_lowercase) => Self::AsWord,
+            Rule::Name if shapes::is_message(value) => Self::Nowhere,
+            Rule::Name
+                if value.contains(' ') && !prose::is_name_of_thing(value)
+                    || !prose::telling_parts(value).is_empty() =>
+            {
+                Self::AsWord
+            }
             Rule::Medical if !shapes::is_message(value) => within(8, Self::AsWord),
             Rule::Address if has_digit => within(7, Self::AsWord),
             Rule::Card | Rule::Iban | Rule::Phone | Rule::GovernmentId | Rule::Financial | Rule::BirthDate

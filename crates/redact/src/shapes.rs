@@ -1,42 +1,10 @@
 //! What a value looks like, for the places where its name alone does not decide.
 
-use std::sync::LazyLock;
+use crate::names::VOCABULARY;
 
 /// Values that say nothing about anyone, whatever they are filed under.
 const KEYWORDS: &[&str] =
     &["true", "false", "null", "nil", "none", "undefined", "nan", "include", "omit", "same-origin", "[object object]"];
-
-/// Words that follow `password:` in messages and in code, and that no recording can do without.
-const COMMON_WORDS: &str = "accepted admin administrator anonymous authentication authorization available boolean \
-    button cancel certificate certificates changed checked confirm continue correct created credential credentials \
-    customer default deleted denied disabled email empty enabled error example expired failed field forbidden forgot \
-    forgotten function guest hidden incorrect input instruments integer invalid localhost login mandatory masked match \
-    matches medium mismatch missing number object optional other password passwords pending present private provided \
-    public redacted refreshed rejected required reset return revoked saved scheme search secret securities string \
-    strong submit success system token tokens unauthorized unavailable unchanged unknown unset updated username valid \
-    value verified visible welcome wrong";
-
-/// Words that mark a message about a field, as opposed to its content.
-const MESSAGE_WORDS: &[&str] = &[
-    "are",
-    "blank",
-    "cannot",
-    "characters",
-    "enter",
-    "forgot",
-    "incorrect",
-    "invalid",
-    "is",
-    "least",
-    "must",
-    "not",
-    "password",
-    "please",
-    "required",
-    "should",
-    "too",
-    "your",
-];
 
 /// Whether nothing is left to remove: the value is empty, a keyword, or was redacted before.
 pub(crate) fn is_placeholder(value: &str) -> bool {
@@ -94,15 +62,22 @@ pub(crate) fn looks_secret(value: &str) -> bool {
     digit_count(value) > 0 || has_symbol && bytes.iter().any(u8::is_ascii_alphabetic) || is_long_run || is_opaque(value)
 }
 
+/// Words in one case with underscores or dots between them, as code names its errors and settings.
+pub(crate) fn is_constant(value: &str) -> bool {
+    let is_all = |is_letter: fn(&u8) -> bool| {
+        value.split(['_', '.', '-']).all(|word| word.len() <= 14 && word.as_bytes().iter().all(is_letter))
+    };
+    value.contains(['_', '.']) && (is_all(u8::is_ascii_lowercase) || is_all(u8::is_ascii_uppercase))
+}
+
 pub(crate) fn is_common_word(value: &str) -> bool {
-    static WORDS: LazyLock<Vec<&str>> = LazyLock::new(|| COMMON_WORDS.split_ascii_whitespace().collect());
-    value.len() <= 14 && WORDS.iter().any(|word| word.eq_ignore_ascii_case(value))
+    value.len() <= 20 && VOCABULARY.common_words.has(value.as_bytes())
 }
 
 /// Whether it reads as a label or a validation message.
 pub(crate) fn is_message(value: &str) -> bool {
     let mut words = value.split(|character: char| !character.is_alphanumeric());
-    value.contains(' ') && words.any(|word| MESSAGE_WORDS.iter().any(|known| known.eq_ignore_ascii_case(word)))
+    value.contains(' ') && words.any(|word| VOCABULARY.message_words.has(word.as_bytes()))
 }
 
 pub(crate) fn digit_count(value: &str) -> usize {

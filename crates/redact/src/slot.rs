@@ -1,10 +1,10 @@
 //! The places in a recording's JSON that are read, and how each is to be treated.
 
-use std::borrow::Cow;
+use std::{borrow::Cow, ops::Range};
 
 use playhead_model::json::{self, Kind, Value};
 
-use crate::{names::Class, rule::Rule};
+use crate::{names::Class, rule::Rule, scan::view};
 
 pub(crate) type SlotId = usize;
 
@@ -17,6 +17,12 @@ pub(crate) enum Syntax {
     Css,
     /// Neighbouring text nodes, read as one. Their layers are opened node by node.
     Joined,
+    /// What a reviewer wrote, who may name a colleague. Only the names of recorded people go, as echoes.
+    Remark,
+    /// One message of a WebSocket, which may hold a piece of a longer text.
+    Frame,
+    /// A URL or a string in a style sheet.
+    InCss,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,6 +43,8 @@ pub(crate) enum Treatment {
     },
     /// A flag that must agree with what was masked.
     Set(bool),
+    /// Numbers that draw something. They stay unless that is a QR code.
+    Geometry,
 }
 
 impl Treatment {
@@ -53,6 +61,36 @@ impl Treatment {
     }
 }
 
+/// How a slot's bytes spell its text.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Spelling {
+    /// As they stand: JSON other than a string, or a script in HTML.
+    Bare,
+    Quoted,
+    /// In quotes, with backslashes.
+    Escaped,
+    /// With character references.
+    Markup,
+}
+
+/// Where a text stands in its document, with its quotes.
+pub(crate) struct Source {
+    pub(crate) range: Range<usize>,
+    pub(crate) spelling: Spelling,
+}
+
+impl From<Value<'_>> for Source {
+    #[inline(always)]
+    fn from(value: Value<'_>) -> Self {
+        let spelling = match value.kind() {
+            Kind::String => Spelling::Quoted,
+            Kind::EscapedString => Spelling::Escaped,
+            _ => Spelling::Bare,
+        };
+        Self { range: value.range(), spelling }
+    }
+}
+
 /// One key or value.
 #[derive(Clone, Copy)]
 pub(crate) struct Slot {
@@ -60,7 +98,7 @@ pub(crate) struct Slot {
     /// With its quotes.
     pub(crate) start: u32,
     pub(crate) end: u32,
-    pub(crate) kind: Kind,
+    pub(crate) spelling: Spelling,
     pub(crate) treatment: Treatment,
     /// Text on the page is masked at its own length, so that the layout holds. Elsewhere a marker stands in.
     pub(crate) on_page: bool,
@@ -68,7 +106,11 @@ pub(crate) struct Slot {
 
 impl Slot {
     pub(crate) fn literal_length(&self) -> usize {
-        (self.end - self.start) as usize - 2 * usize::from(matches!(self.kind, Kind::String | Kind::EscapedString))
+        (self.end - self.start) as usize - 2 * usize::from(self.has_quotes())
+    }
+
+    pub(crate) fn has_quotes(&self) -> bool {
+        matches!(self.spelling, Spelling::Quoted | Spelling::Escaped)
     }
 }
 
@@ -78,15 +120,15 @@ pub(crate) struct Slots<'a> {
 }
 
 impl<'a> Slots<'a> {
-    /// `value` is in the last document.
+    /// `source` is in the last document.
     #[inline(always)]
-    pub(crate) fn add(&mut self, value: Value<'_>, treatment: Treatment, on_page: bool) -> SlotId {
-        let (range, document) = (value.range(), self.documents.len() as u32 - 1);
+    pub(crate) fn add(&mut self, source: impl Into<Source>, treatment: Treatment, on_page: bool) -> SlotId {
+        let (Source { range, spelling }, document) = (source.into(), self.documents.len() as u32 - 1);
         self.all.push(Slot {
             document,
             start: range.start as u32,
             end: range.end as u32,
-            kind: value.kind(),
+            spelling,
             treatment,
             on_page,
         });
@@ -103,15 +145,27 @@ impl<'a> Slots<'a> {
     /// What stands between a string's quotes, or any other value as it is written.
     #[inline(always)]
     pub(crate) fn literal(&self, id: SlotId) -> &'a str {
-        let Slot { document, start, end, kind, .. } = self.all[id];
-        let quote = usize::from(matches!(kind, Kind::String | Kind::EscapedString));
+        let slot @ Slot { document, start, end, .. } = self.all[id];
+        let quote = usize::from(slot.has_quotes());
         &self.documents[document as usize][start as usize + quote..end as usize - quote]
     }
 
     pub(crate) fn text(&self, id: SlotId) -> Cow<'a, str> {
-        match self.all[id].kind {
-            Kind::EscapedString => json::decode(self.literal(id)),
-            _ => Cow::Borrowed(self.literal(id)),
+        match self.all[id].spelling {
+            Spelling::Escaped => json::decode(self.literal(id)),
+            Spelling::Markup => view::html_decoded(self.literal(id)),
+            Spelling::Bare | Spelling::Quoted => Cow::Borrowed(self.literal(id)),
         }
+    }
+
+    /// Whether it holds only the spaces and line breaks that lay out a page's source.
+    pub(crate) fn is_blank(&self, id: SlotId) -> bool {
+        let mut bytes = self.literal(id).bytes();
+        while let Some(byte) = bytes.next() {
+            if !(byte.is_ascii_whitespace() || byte == b'\\' && matches!(bytes.next(), Some(b'n' | b'r' | b't'))) {
+                return false;
+            }
+        }
+        true
     }
 }

@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 
 use foldhash::HashMap;
-use playhead_model::json::{self, Kind};
+use playhead_model::json;
 
 use crate::{
     hit::{Hit, Replacement},
     rule::Rule,
     scan::{Scanner, view::View},
-    slot::{Slot, SlotId, Slots, Treatment},
+    slot::{Slot, SlotId, Slots, Spelling, Treatment},
 };
 
 /// The hits of each slot, as ranges of its decoded text.
@@ -64,7 +64,7 @@ impl Output<'_> {
         mut report: impl FnMut(Rule, &str),
     ) {
         let (start, end) = (slot.start as usize, slot.end as usize);
-        let view = (slot.kind == Kind::EscapedString).then(|| View::new(literal, json::escapes(literal))).flatten();
+        let view = (slot.spelling == Spelling::Escaped).then(|| View::new(literal, json::escapes(literal))).flatten();
         let text = view.as_ref().map_or(literal, |view| &view.text);
         let mut render = |hit: &Hit| match hit.with {
             Replacement::Marker { .. } | Replacement::Text(_) if slot.on_page => {
@@ -80,7 +80,7 @@ impl Output<'_> {
                 report(rule, text);
             }
             // A marker is no number, so this is the one place where a value changes its type.
-            _ if !matches!(slot.kind, Kind::String | Kind::EscapedString) => {
+            _ if !slot.has_quotes() => {
                 self.replace(start, end, &format!("\"{}\"", escaped(&render(&hits[0]))));
                 report(hits[0].rule, text);
             }

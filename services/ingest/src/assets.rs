@@ -15,7 +15,7 @@ use playhead_model::{
     AssetId, Json, Text,
     media::{ContentType, Point, Redaction, Rendition},
 };
-use playhead_redact::Engine;
+use playhead_redact::{Engine, Mention, mentions_in};
 use playhead_runtime::{compute, fail_point};
 use ring::digest::{Context, SHA256};
 
@@ -41,8 +41,11 @@ impl Handler<AssetsUpload> for FileIngest {
         };
         let (redaction, policy_version) = (state_of(claim, &engine, caller), engine.policy_version());
         let (row, filename, point) = (thread.clone(), input.filename.take(), input.point.take());
-        let (filename, point) =
-            compute(move || sanitize_words(&engine, row, filename, point)).await?.map_err(ApiError::internal)?;
+        let mentions = point.iter().flat_map(|point| mentions_in(&point.body.to_str())).collect();
+        let recorded = self.catalog.among_recorded(thread.id, mentions, |it: &Mention| &it.pair).await?;
+        let (filename, point) = compute(move || sanitize_words(&engine, row, filename, point, &recorded))
+            .await?
+            .map_err(ApiError::internal)?;
         let details = AssetDetails {
             rendition: input.rendition.unwrap_or(Rendition::Annotated),
             content_type: image.content_type,
@@ -174,10 +177,11 @@ fn sanitize_words(
     mut thread: ThreadRow,
     filename: Option<String>,
     mut point: Option<Point>,
+    recorded: &[Mention],
 ) -> Result<(Option<Text>, Option<Point>), playhead_redact::Error> {
     if let Some(point) = &mut point {
         let mut body = [Json::of(&point.body)];
-        engine.sanitize_discussion(&mut thread.content, &mut body)?;
+        engine.sanitize_discussion(&mut thread.content, &mut body, recorded)?;
         point.body = body[0].clone().try_into()?;
     }
     Ok((filename.map(|name| engine.sanitize_text(&name.as_str().into())).transpose()?, point))

@@ -10,6 +10,7 @@ use playhead_api::{
 };
 use playhead_catalog::{Audited, Remark, RemarkKind, ThreadRow, ThreadWrite};
 use playhead_model::{Json, Projects, Text};
+use playhead_redact::mentions_in;
 use playhead_runtime::compute;
 
 use crate::Review;
@@ -55,12 +56,14 @@ impl Review {
         body: &Text,
     ) -> Result<Remark> {
         let engine = self.engine(thread.project_id).await?;
+        let recorded = self.catalog.among_recorded(thread.id, mentions_in(&body.to_str()), |it| &it.pair).await?;
         loop {
             let old = self.catalog.text_of(thread).await?;
-            let (sanitizer, mut new) = (engine.clone(), old.clone());
+            let (sanitizer, recorded, mut new) = (engine.clone(), recorded.clone(), old.clone());
             new.remarks.push(Json::of(body));
-            let sanitize =
-                move || sanitizer.sanitize_discussion(&mut new.thread.content, &mut new.remarks).map(|()| new);
+            let sanitize = move || {
+                sanitizer.sanitize_discussion(&mut new.thread.content, &mut new.remarks, &recorded).map(|()| new)
+            };
             let mut new = compute(sanitize).await?.map_err(ApiError::internal)?;
             let body = new.remarks.remove(old.remarks.len());
             if new == old

@@ -54,7 +54,17 @@ impl Review {
             self.catalog.apply_progress(project).await?;
         // The catalog's own files can still hold replaced rows and destroyed keys.
         let done = recordings_left + threads_left + files_left == 0 && self.catalog.purge().await?;
-        Ok(policies::Progress { version, done, recordings, recordings_left, threads_left, files_left, failed })
+        let recordings_outdated = self.catalog.count_outdated(Some(project)).await?;
+        Ok(policies::Progress {
+            version,
+            done,
+            recordings,
+            recordings_left,
+            threads_left,
+            files_left,
+            failed,
+            recordings_outdated,
+        })
     }
 }
 

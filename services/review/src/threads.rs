@@ -32,7 +32,7 @@ impl Handler<ThreadsCreate> for Review {
         let engine = self.engine(project.id).await?;
         let version = engine.policy_version();
         let sanitize =
-            move || engine.sanitize_discussion(&mut content, packet.as_mut_slice()).map(|()| (content, packet));
+            move || engine.sanitize_discussion(&mut content, packet.as_mut_slice(), &[]).map(|()| (content, packet));
         let (content, packet) = compute(sanitize).await?.map_err(ApiError::internal)?;
         let extras =
             ThreadExtras { draft, packet, subject: input.subject_id.map(|id| self.catalog.subject(project.id, &id)) };

@@ -6,11 +6,11 @@
 mod archives;
 mod reredaction;
 
-use std::sync::Arc;
+use std::{collections::BTreeSet, sync::Arc};
 
 pub use archives::ArchiveSanitizer;
 use async_trait::async_trait;
-use playhead_catalog::{Catalog, ThreadText};
+use playhead_catalog::{Catalog, People, ThreadText};
 use playhead_consumer::{Failure, Stage};
 use playhead_log::{Log, Payload, Sealed};
 use playhead_model::{Attempt, DataKey, ProjectId, RecordingId, RedactionCount, Rejection, Report, Topic};
@@ -31,13 +31,14 @@ impl Stage for Sanitizer {
         let raw = sealed.attempt;
         let engine = engine_of(&self.catalog, raw.project, None).await?;
         let thread = self.catalog.text_around(raw.recording).await?;
-        let mut content = thread.clone();
-        let sanitized = compute(move || sanitize(&engine, sealed, &key, &mut content).map(|it| (it, content))).await;
-        let ((payload, report), content) = sanitized.map_err(|_| FAILED)??;
+        let (mut content, catalog) = (thread.clone(), self.catalog.clone());
+        let sanitized =
+            compute(move || sanitize(&engine, &catalog, sealed, &key, &mut content).map(|it| (it, content))).await;
+        let ((payload, report, people), content) = sanitized.map_err(|_| FAILED)??;
         store_thread(&self.catalog, &thread, &content).await?;
         // The commit destroys the raw key.
         let commit = |clean| async move {
-            let committed = self.catalog.commit_sanitized(&raw, &clean).await?;
+            let committed = self.catalog.commit_sanitized(&raw, &clean, &people).await?;
             for RedactionCount { rule, count, .. } in report.counts.into_iter().filter(|_| committed) {
                 metrics::counter!("playhead_redactions_total", "rule" => rule).increment(count.into());
             }
@@ -88,17 +89,19 @@ async fn store_thread(catalog: &Catalog, thread: &ThreadText, content: &ThreadTe
 
 fn sanitize(
     engine: &Engine,
+    catalog: &Catalog,
     sealed: Sealed,
     key: &DataKey,
     text: &mut ThreadText,
-) -> Result<(Payload, Report), Failure> {
+) -> Result<(Payload, Report, People), Failure> {
     let (id, recording) = (sealed.attempt.recording, sealed.open_raw(key)?);
     drop(sealed);
     fail_point("sanitizer.opened");
+    let mut names = BTreeSet::new();
     let sanitized = engine
         .sanitize_beside(
             recording,
-            Surroundings { earlier: None, thread: Some(&mut text.thread.content) },
+            Surroundings { earlier: None, thread: Some(&mut text.thread.content), people: Some(&mut names) },
             &mut text.remarks,
             |_| {},
         )
@@ -106,5 +109,5 @@ fn sanitize(
             tracing::warn!(recording = %id, %cause, "cannot sanitize");
             FAILED
         })?;
-    Ok((Payload::clean(&sanitized), sanitized.report().clone()))
+    Ok((Payload::clean(&sanitized), sanitized.report().clone(), catalog.people(text.thread.id, &names)))
 }

@@ -1,9 +1,9 @@
-//! Runs an applied policy over the threads and recordings that were stored under an earlier one.
+//! Runs an applied policy over the threads and recordings that have passed only an earlier one, or older detectors.
 
-use std::sync::Arc;
+use std::{collections::BTreeSet, sync::Arc};
 
 use futures::{StreamExt, stream};
-use playhead_catalog::{Catalog, RecordingRow, ThreadRow, ThreadText};
+use playhead_catalog::{Catalog, People, RecordingRow, ThreadRow, ThreadText};
 use playhead_consumer::{Failure, WORKING_COPIES};
 use playhead_lake::Lake;
 use playhead_log::{Log, Payload};
@@ -27,7 +27,7 @@ pub struct Reredactor {
 
 enum Outcome {
     Unchanged(Report),
-    Changed(Payload),
+    Changed(Payload, People),
 }
 
 impl Reredactor {
@@ -59,7 +59,7 @@ impl Reredactor {
         let engine = engine_of(&self.catalog, thread.project_id, Some(version)).await?;
         let old = self.catalog.text_of(thread).await?;
         let mut new = old.clone();
-        let sanitize = move || engine.sanitize_discussion(&mut new.thread.content, &mut new.remarks).map(|()| new);
+        let sanitize = move || engine.sanitize_discussion(&mut new.thread.content, &mut new.remarks, &[]).map(|()| new);
         let new = compute(sanitize).await.map_err(|_| FAILED)?.map_err(|_| FAILED)?;
         Ok(self.catalog.replace_thread_text(&old, &new, Some(version)).await.map(drop)?)
     }
@@ -82,34 +82,42 @@ impl Reredactor {
             false => Failure::Recording(Rejection::Unreadable),
         })?;
         let thread = self.catalog.text_around(row.id).await?;
-        let mut content = thread.clone();
+        let (mut content, catalog) = (thread.clone(), self.catalog.clone());
         let redacted =
-            compute(move || redact(&engine, &recording, &earlier, &mut content).map(|it| (it, content))).await;
+            compute(move || redact(&engine, &catalog, &recording, &earlier, &mut content).map(|it| (it, content)))
+                .await;
         let (outcome, content) = redacted.map_err(|_| FAILED)??;
         store_thread(&self.catalog, &thread, &content).await?;
         match outcome {
             Outcome::Unchanged(report) => Ok(self.catalog.commit_unchanged(row, &report).await?),
-            Outcome::Changed(payload) => self.replace(row, &payload).await,
+            Outcome::Changed(payload, people) => self.replace(row, &payload, &people).await,
         }
     }
 
-    async fn replace(&self, row: &RecordingRow, payload: &Payload) -> Result<(), Failure> {
-        let commit = |next| async move { self.catalog.commit_replacement(row, &next).await };
+    async fn replace(&self, row: &RecordingRow, payload: &Payload, people: &People) -> Result<(), Failure> {
+        let commit = |next| async move { self.catalog.commit_replacement(row, &next, people).await };
         write_clean("reredaction", &self.catalog, &*self.log, row.project_id, row.id, payload, commit).await
     }
 }
 
-fn redact(engine: &Engine, recording: &Recording, earlier: &Report, text: &mut ThreadText) -> Result<Outcome, Failure> {
+fn redact(
+    engine: &Engine,
+    catalog: &Catalog,
+    recording: &Recording,
+    earlier: &Report,
+    text: &mut ThreadText,
+) -> Result<Outcome, Failure> {
+    let mut names = BTreeSet::new();
     let sanitized = engine
         .sanitize_beside(
             recording.clone(),
-            Surroundings { earlier: Some(earlier), thread: Some(&mut text.thread.content) },
+            Surroundings { earlier: Some(earlier), thread: Some(&mut text.thread.content), people: Some(&mut names) },
             &mut text.remarks,
             |_| {},
         )
         .map_err(|_| FAILED)?;
     Ok(match sanitized.recording() == recording {
         true => Outcome::Unchanged(sanitized.report().clone()),
-        false => Outcome::Changed(Payload::clean(&sanitized)),
+        false => Outcome::Changed(Payload::clean(&sanitized), catalog.people(text.thread.id, &names)),
     })
 }

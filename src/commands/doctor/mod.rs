@@ -8,7 +8,7 @@ use std::time::Duration;
 use anyhow::{Result, anyhow};
 use clap::Args;
 use playhead_catalog::Catalog;
-use playhead_model::Topic;
+use playhead_model::{DETECTOR_VERSION, Topic};
 use serde::Serialize;
 
 use crate::{
@@ -59,6 +59,7 @@ impl Doctor {
         kafka::check(&settings, &mut report).await;
         objects::check(&settings, catalog.as_ref(), &mut report).await;
         report.add_if(catalog.as_ref(), "pipeline", pipeline).await;
+        report.add_if(catalog.as_ref(), "detectors", detectors).await;
         if let Some(certificate) = Certificate::of(&settings).transpose() {
             report.add("tls", certificate.map(|_| ok("the key fits the certificate")));
         }
@@ -127,6 +128,16 @@ async fn master_keys(settings: &Settings, catalog: &Catalog) -> Result<Finding> 
         (true, false) => failed("the file has no raw key, which the ingest and sanitizer roles need"),
         (false, true) => warning("these roles need no raw key; see `playhead master-keys without-raw`"),
         _ => ok("the file has each key that these roles need"),
+    })
+}
+
+async fn detectors(catalog: &Catalog) -> Result<Finding> {
+    Ok(match catalog.count_outdated(None).await? {
+        0 => ok(format!("version {DETECTOR_VERSION} has read every recording")),
+        count => warning(format!(
+            "version {DETECTOR_VERSION} has not read {}; run `playhead policy apply` in each project",
+            output::counted(count, "recording")
+        )),
     })
 }
 

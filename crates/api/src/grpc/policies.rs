@@ -63,9 +63,18 @@ impl From<Policy> for v1::Policy {
 
 impl From<Progress> for v1::PolicyProgress {
     fn from(
-        Progress { version, done, recordings, recordings_left, threads_left, files_left, failed }: Progress,
+        Progress { version, done, recordings, recordings_left, threads_left, files_left, failed, recordings_outdated }: Progress,
     ) -> Self {
         let failed_recording_ids = failed.iter().map(ToString::to_string).collect();
-        Self { version, done, recordings, recordings_left, threads_left, files_left, failed_recording_ids }
+        Self {
+            version,
+            done,
+            recordings,
+            recordings_left,
+            threads_left,
+            files_left,
+            failed_recording_ids,
+            recordings_outdated,
+        }
     }
 }

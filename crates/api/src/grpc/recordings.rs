@@ -120,6 +120,7 @@ impl v1::recordings_server::Recordings for Adapter {
             outline: Some(convert::outline(recording.id, recording.outline, recording.events.len() as u32)),
             thread: Some(thread.into()),
             policy_version: redactions.policy_version,
+            detector_version: redactions.detector_version,
             redactions: counts.collect(),
         });
         let environment = parts::of_json(recording.environment).map(Part::EnvironmentJson);

@@ -45,6 +45,9 @@ pub struct Progress {
     pub files_left: u64,
     /// Up to 100 recordings that could not be redacted again, and are as they were.
     pub failed: Vec<RecordingId>,
+    /// The recordings that only older detectors have read. Applying the policy runs the current ones.
+    #[serde(default)]
+    pub recordings_outdated: u64,
 }
 
 impl Fields for Get {}

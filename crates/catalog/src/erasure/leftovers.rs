@@ -38,6 +38,7 @@ impl Catalog {
                     + (SELECT count(*) FROM remarks WHERE id IN {packets})
                     + (SELECT count(*) FROM recordings WHERE id IN {recordings})
                     + (SELECT count(*) FROM recording_details WHERE recording_id IN {recordings})
+                    + (SELECT count(*) FROM recorded_people WHERE recording_id IN {recordings})
                     + (SELECT count(*) FROM runs WHERE recording_id IN {recordings})
                     + (SELECT count(*) FROM assets WHERE id IN {assets})
                     + (SELECT count(*) FROM archives WHERE id IN {archives})

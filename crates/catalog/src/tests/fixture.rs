@@ -97,7 +97,7 @@ impl Fixture {
 
     pub(super) async fn sanitize(&self, raw: &Attempt) -> IndexedRecording {
         let attempt = self.begin(Topic::Clean, raw.recording).await;
-        assert!(self.catalog.commit_sanitized(raw, &attempt).await.unwrap());
+        assert!(self.catalog.commit_sanitized(raw, &attempt, &People::default()).await.unwrap());
         let details = Details { environment: Json::parse(r#"{"a":"\u0000"}"#).unwrap(), report: Report::default() };
         let user_agent = Some("nul \0".into());
         IndexedRecording {

@@ -173,11 +173,12 @@ pub(super) async fn sanitizing_destroys_the_raw_key_and_counts_once(fixture: Fix
     let (catalog, raw) = (&fixture.catalog, fixture.pending().await);
     let abandoned = fixture.begin(Topic::Clean, raw.recording).await;
     catalog.abandon_attempt(&abandoned).await.unwrap();
-    assert!(!catalog.commit_sanitized(&raw, &abandoned).await.unwrap());
+    assert!(!catalog.commit_sanitized(&raw, &abandoned, &People::default()).await.unwrap());
     assert!(has_key(&fixture, &raw).await);
 
     let rivals = join_all((0..4).map(|_| fixture.begin(Topic::Clean, raw.recording))).await;
-    let won = join_all(rivals.iter().map(|clean| catalog.commit_sanitized(&raw, clean))).await;
+    let nobody = People::default();
+    let won = join_all(rivals.iter().map(|clean| catalog.commit_sanitized(&raw, clean, &nobody))).await;
     assert_eq!(won.iter().filter(|won| *won.as_ref().unwrap()).count(), 1);
     for (clean, won) in rivals.iter().zip(won) {
         assert_eq!(matches!(catalog.standing(clean).await.unwrap(), Standing::Ready(_)), won.unwrap());

@@ -122,7 +122,7 @@ fn with_body(event: Object, name: &str, body: Body<'_>) -> Object {
     match body {
         Body::Absent => event.copy(name, None),
         Body::Text(text) => event.copy(name, Some(text)),
-        Body::Decoded(text, _) => event.with(name, text),
+        Body::Decoded(text) => event.with(name, text),
         Body::Media(text) => event.copy(name, Some(text)).with(&format!("{name}Encoding"), "base64"),
         Body::Opaque => event.copy(name, None).with("bodyOmitted", "binary data, which redaction cannot read"),
     }

@@ -6,7 +6,7 @@ pub(crate) mod exchange;
 mod read;
 mod write;
 
-pub use bodies::without_unreadable_bodies;
+pub use bodies::{with_decoded_bodies, without_unreadable_bodies};
 pub(crate) use entry::Entry;
 pub(crate) use read::{read, start_of};
 pub use write::to_har;

@@ -90,7 +90,10 @@ fn each_tool_has_its_own_way_to_say_that_a_request_failed() {
 #[test]
 fn bodies_become_text_where_they_can() {
     assert_eq!(phases(base64_content("application/json", "\"é\"".as_bytes()))[2]["responseBody"], "\"é\"");
-    assert_eq!(phases(base64_content("text/html", b"caf\xe9"))[2]["responseBody"], "café");
+    assert_eq!(phases(base64_content("text/html; charset=ISO-8859-1", b"caf\xe9"))[2]["responseBody"], "café");
+    assert_eq!(phases(base64_content("text/plain;charset=\"shift_jis\"", b"\x96\xbc"))[2]["responseBody"], "名");
+    assert_eq!(phases(base64_content("text/csv", b"\xff\xfea\0\xe9\0"))[2]["responseBody"], "aé");
+    assert!(phases(base64_content("text/html", b"caf\xe9"))[2]["bodyOmitted"].is_string());
     assert_eq!(phases(base64_content("image/png", b"\x89PNG\0"))[2]["responseBodyEncoding"], "base64");
     assert!(phases(base64_content("image/svg+xml", b"<\0s\0"))[2]["responseBody"].is_null());
     let archive = &phases(base64_content("application/pdf", b"\x1f\x8b\0"))[2];

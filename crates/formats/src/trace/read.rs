@@ -238,6 +238,8 @@ impl Reading {
         let pages = run.iter().map(|run| &run.outline.url).chain(&self.pages).chain(&self.requests.first_page);
         let coverage = self.coverage();
         let mut recording = self.timeline.finish(pages.map(String::as_str), coverage, Json::of(&environment))?;
+        // The engine then masks what was typed, and learns the secrets among it first.
+        recording.outline.privacy.mask_inputs = true;
         if let Some(run) = run {
             (recording.id, recording.outline.tags) = (run.id, run.outline.tags);
         }

@@ -5,7 +5,10 @@ use std::{ops::Range, sync::LazyLock};
 
 use aho_corasick::AhoCorasick;
 
-use crate::secrets::{Reach, SecretId, Secrets};
+use crate::{
+    rule::Rule,
+    secrets::{Reach, SecretId, Secrets},
+};
 
 /// A shorter remnant tells little, and matches by chance.
 const SHORTEST_REMNANT: usize = 6;
@@ -35,7 +38,9 @@ pub(super) fn may_be_cut(text: &str) -> bool {
 impl Remnants {
     pub(super) fn of(secrets: &Secrets) -> Self {
         let (mut beginnings, mut endings) = (Vec::new(), Vec::new());
-        for (id, secret) in secrets.iter().filter(|(_, secret)| secret.reach != Reach::Nowhere) {
+        for (id, secret) in
+            secrets.iter().filter(|(_, secret)| secret.reach != Reach::Nowhere && secret.rule != Rule::Medical)
+        {
             beginnings.push((secret.value.bytes().take(LONGEST_BEGINNING).collect(), id));
             endings.push((secret.value.bytes().rev().take(LONGEST_ENDING).collect(), id));
         }

@@ -13,14 +13,16 @@ use base64::{Engine, prelude::BASE64_STANDARD_NO_PAD};
 pub(crate) use seen::Seen;
 
 use crate::{
+    prose,
     rule::Rule,
     secrets::{Reach, SecretId, Secrets},
 };
 
 /// Only this much of a spelling is searched for, which bounds the automaton and the work at each byte.
 const HEAD_BYTES: usize = 64;
-/// No shorter text can hold an echo.
+/// No shorter text can hold an echo, unless it is a name.
 pub(crate) const SHORTEST: usize = 5;
+pub(crate) const SHORTEST_NAME: usize = 3;
 
 /// A full table searches faster, but takes as long to build as this much text a spelling takes to search.
 const BYTES_PER_TABLE_ENTRY: usize = 8192;
@@ -86,7 +88,7 @@ impl Echo {
             if spelling.len() > range.len() {
                 range.end = end_of_long(text, range.start, spelling);
             }
-            if *reach >= least && (*reach == Reach::Anywhere || stands_alone(text, &range)) {
+            if *reach >= least && (*reach > Reach::AsWord || stands_alone(text, &range)) {
                 from = range.end;
                 report(range, *secret);
             } else {
@@ -111,7 +113,10 @@ fn other_spellings(value: &str, rule: Rule, reach: Reach) -> Vec<String> {
     if value.contains(' ') {
         spellings.push(value.replace(' ', "+"));
     }
-    if reach == Reach::Anywhere {
+    if rule == Rule::Name {
+        spellings.extend(spellings_of_name(value));
+    }
+    if reach > Reach::AsWord {
         if value.contains(' ') {
             spellings.push(value.replace(' ', "%20"));
         }
@@ -121,6 +126,16 @@ fn other_spellings(value: &str, rule: Rule, reach: Reach) -> Vec<String> {
         }
     }
     spellings
+}
+
+/// Each part by itself, and the whole as addresses and account names have it.
+fn spellings_of_name(name: &str) -> Vec<String> {
+    let parts = prose::telling_parts(name);
+    let shouted = parts.iter().filter(|part| part.len() >= SHORTEST).map(|part| part.to_uppercase());
+    let words: Vec<_> = name.split_whitespace().map(str::to_lowercase).collect();
+    let is_whole = words.len() > 1 && !parts.is_empty();
+    let joined = [" ", ".", "_", "-", "+"].into_iter().filter(|_| is_whole).map(|separator| words.join(separator));
+    shouted.chain(joined).chain(parts.iter().cloned()).collect()
 }
 
 /// The characters that the value alone decides, where it starts `offset` bytes into a group of three.
@@ -146,7 +161,7 @@ fn stands_alone(text: &str, range: &Range<usize>) -> bool {
     let joins = |edge: Option<char>, mut outward: std::array::IntoIter<Option<char>, 2>| {
         let (next, beyond) = (outward.next().flatten(), outward.next().flatten());
         let is_digit = |character: Option<char>| character.is_some_and(|it| it.is_ascii_digit());
-        let is_word = |character: Option<char>| character.is_some_and(|it| it.is_ascii_alphanumeric());
+        let is_word = |character: Option<char>| character.is_some_and(|it| it.is_alphanumeric() && it < '\u{0e00}');
         is_word(edge) && is_word(next) || is_digit(edge) && next == Some('.') && is_digit(beyond)
     };
     let (mut backward, mut forward) = (before.chars().rev(), after.chars());

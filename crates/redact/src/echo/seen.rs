@@ -1,6 +1,6 @@
 use std::ops::Range;
 
-use super::{Echo, SHORTEST, cuts};
+use super::{Echo, SHORTEST, SHORTEST_NAME, cuts};
 use crate::secrets::Reach;
 
 /// Every text that the first pass read, decoded views too, so that one search finds which to read again.
@@ -21,7 +21,7 @@ impl Seen {
         if least == Reach::AsWord && cuts::may_be_cut(text) && text.len() >= SHORTEST {
             self.perhaps_cut.push(self.texts.len()..self.texts.len() + text.len());
         }
-        if text.len() >= SHORTEST {
+        if text.len() >= SHORTEST_NAME {
             self.texts.extend_from_slice(text.as_bytes());
             // No UTF-8 holds this byte, so no match spans two texts.
             self.texts.push(0xff);

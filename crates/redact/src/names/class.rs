@@ -1,7 +1,7 @@
 //! What a name makes of its value, and what the value must look like for that to count.
 
-use super::{is_caption, is_descriptor, words::Words};
-use crate::{rule::Rule, shapes};
+use super::{is_caption, is_descriptor, is_field_name, speaks_of_credential, words::Words};
+use crate::{chance, prose, rule::Rule, shapes};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Class {
@@ -17,12 +17,20 @@ pub(crate) enum When {
     /// No message, and without a space.
     OneWord,
     Secretlike,
+    /// What a person may have chosen as a password: no word of the page's, and no short number.
+    Chosen,
     Opaque,
-    /// Longer and more mixed than ids and hashes are.
+    /// Opaque, and no UUID.
+    Drawn,
+    /// Long, and with no word in it.
     Random,
+    /// A key by its shape alone.
+    Unnamed,
     /// Opaque, or the digits of a one-time code.
     Code,
     PersonName,
+    /// Anything but what is plainly the name of a thing.
+    NotThing,
     Numbered,
     Digits(u8),
     Mailbox,
@@ -33,6 +41,8 @@ pub(crate) enum When {
 }
 
 impl Class {
+    pub(crate) const UNNAMED_KEY: Self = Self { rule: Rule::Token, when: When::Unnamed };
+
     pub(crate) const fn always(rule: Rule) -> Self {
         Self { rule, when: When::Always }
     }
@@ -42,16 +52,34 @@ impl Class {
         if is_caption(value) || self.rule == Rule::Name && value.contains('/') && !value.contains(' ') {
             return false;
         }
+        // So does a table's description with the name of a column.
+        if !self.rule.is_credential() && is_field_name(value, self.rule) || self.is_wording(value) {
+            return false;
+        }
         match self.when {
             When::Always | When::CookieList => true,
             When::OneWord => !value.trim().contains(' ') && !shapes::is_common_word(value),
-            When::Random => shapes::is_random(value),
+            When::Random => {
+                shapes::is_random(value)
+                    || value.len() >= 20
+                        && value.bytes().all(|it| it.is_ascii_alphanumeric())
+                        && shapes::is_opaque(value)
+            }
+            When::Unnamed => chance::is_unnamed_key(value),
             When::Code => shapes::is_opaque(value) || shapes::is_one_time_code(value),
             When::PersonName => shapes::is_person_name(value),
+            When::NotThing => !prose::is_name_of_thing(value),
             When::Numbered => shapes::digit_count(value) > 0 && !value.contains(['.', '/']),
             When::NotMessage => !shapes::is_message(value) && !shapes::is_common_word(value),
             When::Secretlike => shapes::looks_secret(value) && (self.rule != Rule::Token || value.len() >= 8),
+            When::Chosen => {
+                value.len() >= 6
+                    && !value.contains("://")
+                    && !shapes::is_common_word(value)
+                    && !shapes::is_message(value)
+            }
             When::Opaque => shapes::is_opaque(value),
+            When::Drawn => chance::is_key(value),
             When::Digits(least) => shapes::digit_count(value) >= usize::from(least) && is_mostly_digits(value),
             When::Mailbox => value.contains('@') && !value.contains(char::is_whitespace),
             When::Spaced => value.trim().contains(' ') && shapes::digit_count(value) > 0,
@@ -59,9 +87,33 @@ impl Class {
         }
     }
 
+    /// Whether the value is a label or a form's markup, filed under the field's name.
+    fn is_wording(self, value: &str) -> bool {
+        let is_words = || {
+            value.starts_with(char::is_uppercase)
+                && value.contains(' ')
+                && value.chars().all(|it| it.is_alphabetic() || " ,.'’!?()".contains(it))
+        };
+        let has_scheme =
+            || value.split(' ').count() == 2 && ["Bearer ", "Basic ", "Token "].iter().any(|it| value.starts_with(it));
+        match self.rule {
+            Rule::Token | Rule::PrivateKey => {
+                is_words()
+                    && !has_scheme()
+                    && value.split(' ').all(|word| word.len() < 16)
+                    && speaks_of_credential(value)
+            }
+            Rule::Password => is_words() && speaks_of_credential(value),
+            _ => ["<input ", "<div class=", "<select ", "<textarea "].iter().any(|tag| value.starts_with(tag)),
+        }
+    }
+
     /// Whether the name says little, and the value's shape decides.
     pub(crate) fn is_guess(self) -> bool {
-        matches!(self.when, When::Opaque | When::Secretlike | When::Random | When::Code | When::PersonName)
+        matches!(
+            self.when,
+            When::Opaque | When::Secretlike | When::Random | When::Unnamed | When::Code | When::PersonName
+        )
     }
 
     /// `SMTP_PASS=` and `MAILER_KEY=` leave less doubt than the same words elsewhere.
@@ -95,6 +147,15 @@ impl Class {
         Self { when, ..self }
     }
 
+    /// For a name in a script, whose strings are nearly all labels and constants.
+    pub(crate) fn in_script(self) -> Self {
+        match (self.rule, self.when) {
+            (Rule::Password, When::Always) => Self { when: When::OneWord, ..self },
+            (Rule::Name, When::Always) => Self { when: When::NotThing, ..self },
+            _ => self.doubted(),
+        }
+    }
+
     /// The class of a member that has none of its own, in an object of this class.
     pub(crate) fn of_member(self, name: &str) -> Option<Self> {
         let words = Words::of(name);
@@ -124,14 +185,27 @@ fn is_mostly_digits(value: &str) -> bool {
 }
 
 /// Whether the text after a caption is its value, and not a hint, a button or another caption.
-pub(crate) fn is_value_of(rule: Rule, text: &str) -> bool {
+pub(crate) fn is_value_of(class: Class, text: &str) -> bool {
+    if class.is_guess() {
+        return class.fits(text) && is_value_of(Class::always(class.rule), text) && !shapes::is_uuid(text);
+    }
+    let rule = class.rule;
     let (digits, words) = (shapes::digit_count(text), text.split_whitespace().count());
     let is_mostly_digits = text.bytes().filter(u8::is_ascii_lowercase).count() <= digits;
-    let is_wording = text.contains(char::is_alphabetic) && !shapes::is_common_word(text) && !is_caption(text);
+    let is_wording = text.contains(char::is_alphabetic)
+        && !shapes::is_common_word(text)
+        && !is_caption(text)
+        && !is_field_name(text, rule);
     !shapes::is_message(text)
         && !text.ends_with([':', '?'])
         && match rule {
-            Rule::Name => is_wording && digits == 0 && words <= 5 && !text.starts_with(char::is_lowercase),
+            Rule::Name => {
+                is_wording
+                    && digits == 0
+                    && words <= 6
+                    && !text.starts_with(char::is_lowercase)
+                    && !prose::is_name_of_thing(text)
+            }
             Rule::Medical | Rule::Custom(_) => (is_wording || digits > 0) && text.len() > 3,
             Rule::Address => digits > 0 && (words > 1 || text.len() <= 8) && words <= 14,
             Rule::BirthDate => digits >= 4 && words <= 5,

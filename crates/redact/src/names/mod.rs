@@ -3,7 +3,7 @@
 //! The last words decide, as in English: a `csrfToken` is a token, and a `tokenCount` is a count.
 
 mod class;
-mod languages;
+mod fields;
 mod recent;
 mod vocabulary;
 mod words;
@@ -11,10 +11,12 @@ mod words;
 use std::borrow::Cow;
 
 pub(crate) use class::{Class, When, is_value_of};
+pub(crate) use fields::FieldNames;
+pub(crate) use vocabulary::VOCABULARY;
 use vocabulary::{Meaning, meaning};
 use words::Words;
 
-use crate::{policy::Ruleset, rule::Rule, shapes};
+use crate::{chance, policy::Ruleset, rule::Rule, shapes};
 
 const LONGEST_PHRASE: usize = 4;
 
@@ -41,6 +43,27 @@ pub(crate) fn is_descriptor(name: &str) -> bool {
     [words.last(), words.whole()].into_iter().any(|phrase| meaning(phrase) == Some(Meaning::Descriptor))
 }
 
+/// Whether the text is itself what a field of this rule would be called.
+fn is_field_name(text: &str, rule: Rule) -> bool {
+    let is_wording = text.len() <= 30 && text.bytes().all(|byte| byte.is_ascii_alphabetic() || byte == b'_');
+    is_wording && class_of(Words::of(text).whole()).is_some_and(|class| class.rule == rule)
+}
+
+fn speaks_of_credential(text: &str) -> bool {
+    let words = Words::of(&spelled_out(text));
+    (1..=words.count())
+        .any(|end| matches!(phrase_before(&words, end), Some(Meaning::Ends(class)) if class.rule.is_credential()))
+}
+
+pub(crate) fn is_identifier(name: &str) -> bool {
+    VOCABULARY.identifiers.has(Words::of(name).last())
+}
+
+/// Whether it is that of a mail's header whose values look like addresses.
+pub(crate) fn is_message_id(name: &str) -> bool {
+    matches!(Words::of(name).whole(), b"messageid" | b"msgid" | b"inreplyto")
+}
+
 /// Whether the text is how a form would caption a sensitive field, such as "First name".
 pub(crate) fn is_caption(text: &str) -> bool {
     let is_wording = text.len() <= 40
@@ -53,13 +76,13 @@ pub(crate) fn is_caption(text: &str) -> bool {
 pub(crate) fn is_bare_name(text: &str) -> bool {
     let words = Words::of(&spelled_out(text));
     let is_remark = words.count() == 2 && matches!(words.last(), b"required" | b"optional");
-    (words.count() == 1 || is_remark) && is_among(languages::BARE_NAMES, words.word(0))
+    (words.count() == 1 || is_remark) && VOCABULARY.bare_names.has(words.word(0))
 }
 
 /// Whether a label such as "Product name" says whose name a field holds.
 pub(crate) fn names_a_thing(label: &str) -> bool {
     let words = Words::of(label);
-    words.count() > 1 && words.last() == b"name" && !is_among(vocabulary::PEOPLE, words.word(words.count() - 2))
+    words.count() > 1 && words.last() == b"name" && !VOCABULARY.people.has(words.word(words.count() - 2))
 }
 
 /// [`Words`] takes every byte beyond ASCII for a lower-case letter.
@@ -122,35 +145,45 @@ impl Ruleset {
     }
 
     /// For the few words before a value that the page shows.
-    pub(crate) fn classify_caption(&self, caption: &str) -> Option<Rule> {
+    pub(crate) fn classify_caption(&self, caption: &str) -> Option<Class> {
         let class =
             self.classify(&spelled_out(caption), Place::Prose).filter(|_| caption.split_whitespace().count() <= 5)?;
-        (!class.is_guess() && !matches!(class.when, When::OneWord | When::NotMessage | When::CookieList))
-            .then_some(class.rule)
+        (!matches!(class.when, When::OneWord | When::NotMessage | When::CookieList)).then_some(class)
+    }
+
+    /// For a long value whose name the vocabulary does not know.
+    pub(crate) fn classify_by_shape(&self, name: &str, value: &str) -> Option<Class> {
+        let is_harmless = || {
+            let words = Words::of(name);
+            VOCABULARY.identifiers.has(words.last())
+                || matches!(phrase_before(&words, words.count()), Some(Meaning::Descriptor | Meaning::Harmless))
+        };
+        (chance::is_unnamed_key(value) && !is_harmless() && self.listed_name(name).is_none())
+            .then_some(Class::UNNAMED_KEY)
     }
 }
 
 /// Whether an object under this key describes a person, so that its `name` is a person's.
 pub(crate) fn is_person(key: &str) -> bool {
-    ends_in_one_of(vocabulary::PEOPLE, key)
+    ends_in(key, |noun| VOCABULARY.people.has(noun))
 }
 
 /// Whether what stands under this key is a person more often than not.
 pub(crate) fn is_role(key: &str) -> bool {
-    ends_in_one_of(vocabulary::ROLES, key)
+    ends_in(key, |noun| VOCABULARY.roles.has(noun))
 }
 
-fn ends_in_one_of(nouns: &[&str], key: &str) -> bool {
+fn ends_in(key: &str, is_noun: impl Fn(&[u8]) -> bool) -> bool {
     let words = Words::of(key);
     let has_filler = words.count() > 1 && matches!(words.last(), b"details" | b"info" | b"data");
     let noun = if has_filler { words.word(words.count() - 2) } else { words.last() };
-    is_among(nouns, noun) || noun.strip_suffix(b"s").is_some_and(|one| is_among(nouns, one))
+    is_noun(noun) || noun.strip_suffix(b"s").is_some_and(is_noun)
 }
 
 /// Whether an object under this key holds messages about fields, and not their values.
 pub(crate) fn holds_messages(key: &str) -> bool {
-    key == "i18n"
-        || ends_in_one_of(&["error", "message", "label", "placeholder", "translation", "locale", "string"], key)
+    let nouns = ["error", "message", "label", "placeholder", "translation", "locale", "string"];
+    key == "i18n" || ends_in(key, |noun| nouns.iter().any(|known| known.as_bytes() == noun))
 }
 
 fn rule_of_field(class: Class) -> Option<Rule> {
@@ -161,7 +194,7 @@ fn by_vocabulary(name: &str, place: Place) -> Option<Class> {
     let words = Words::of(name);
     let class = by_ending(&words, place).or_else(|| (place != Place::Prose).then(|| by_any_word(&words))?);
     let class = class.or_else(|| vocabulary::unspaced(name))?;
-    let names_message = words.count() > 1 && is_among(vocabulary::MESSAGE_STARTS, words.word(0));
+    let names_message = words.count() > 1 && VOCABULARY.message_starts.has(words.word(0));
     Some(if names_message { class.among_messages() } else { class })
 }
 
@@ -178,7 +211,7 @@ fn by_ending(words: &Words, place: Place) -> Option<Class> {
             Some(Meaning::Filler) => {}
             Some(Meaning::Harmless | Meaning::Descriptor) => return None,
             None => {
-                let suffix = vocabulary::SUFFIXES.iter().find(|it| words.word(end - 1).ends_with(it.as_bytes()))?;
+                let suffix = VOCABULARY.suffixes.iter().find(|it| words.word(end - 1).ends_with(it.as_bytes()))?;
                 return class_of(suffix.as_bytes());
             }
         }
@@ -197,7 +230,7 @@ fn by_any_word(words: &Words) -> Option<Class> {
         return None;
     }
     let mut phrases = (0..count - 1).flat_map(|first| [words.word(first), words.joined(first, first + 2)]);
-    let class = class_of(phrases.find(|phrase| is_among(vocabulary::ANYWHERE, phrase))?)?;
+    let class = class_of(phrases.find(|phrase| VOCABULARY.anywhere.has(phrase))?)?;
     Some(Class { when: if class.rule == Rule::Password { When::NotMessage } else { When::Secretlike }, ..class })
 }
 
@@ -206,8 +239,4 @@ fn class_of(phrase: &[u8]) -> Option<Class> {
         Meaning::Ends(class) => Some(class),
         _ => None,
     }
-}
-
-fn is_among(list: &[&str], word: &[u8]) -> bool {
-    list.iter().any(|known| known.as_bytes() == word)
 }

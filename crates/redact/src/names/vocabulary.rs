@@ -1,10 +1,13 @@
-//! The words that names are made of. A phrase of several words is written joined.
+//! The words that names are made of, from `data/vocabulary.json`. The capture reads that file too.
+//!
+//! Each list there is lines of words. They are in lower case, and a phrase of several words is written joined.
 
 use std::sync::LazyLock;
 
 use foldhash::HashMap;
+use serde::Deserialize;
 
-use super::{Class, When, languages};
+use super::{Class, When};
 use crate::rule::Rule;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -21,196 +24,98 @@ pub(super) enum Meaning {
     Descriptor,
 }
 
-pub(super) const fn ends(rule: Rule, when: When) -> Meaning {
-    Meaning::Ends(Class { rule, when })
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Vocabulary {
+    names: Vec<Entry>,
+    parameters: Vec<Entry>,
+    /// Of scripts that put no spaces between words, so these are looked for anywhere in a name. The first match counts.
+    unspaced: Vec<Entry>,
+    harmless: List,
+    fillers: List,
+    descriptors: List,
+    /// They end the names of ids and hashes.
+    pub(super) identifiers: List,
+    /// They count also where they end a longer word: `csrfmiddlewaretoken`, `jsessionid`.
+    pub(super) suffixes: List,
+    /// They count also where other words follow them: `token_for_upload`.
+    pub(super) anywhere: List,
+    /// They start the names of labels and messages: `forgotPassword`.
+    pub(super) message_starts: List,
+    pub(super) people: List,
+    /// Their `name` counts if it looks like a person's.
+    pub(super) roles: List,
+    /// "Name" alone, which may be a person's or a thing's.
+    pub(super) bare_names: List,
+    /// They follow `password:` in messages and in code, and no recording can do without them.
+    pub(crate) common_words: List,
+    /// They mark a message about a field, as opposed to its content.
+    pub(crate) message_words: List,
 }
 
-const PHRASES: &[(Meaning, &str)] = &[
-    (
-        ends(Rule::Password, When::Always),
-        "password passwords passwd pwd passphrase passcode secretanswer securityanswer credential credentials \
-         mnemonic seedphrase recoveryphrase",
-    ),
-    (ends(Rule::Password, When::Secretlike), "pass pw creds"),
-    (
-        ends(Rule::Token, When::Always),
-        "token secret secrets authorization apikey apikeys accesskey accesskeyid secretkey sessionkey authkey appkey \
-         clientkey consumerkey signingkey encryptionkey masterkey licensekey subscriptionkey accountkey functionskey \
-         sessionid sessid jwt csrf xsrf csrfkey authcode authorizationcode codeverifier clientassertion samlresponse \
-         amzsignature googsignature connectionstring",
-    ),
-    (ends(Rule::Token, When::Opaque), "tokens tokenid auth authentication session sid bearer nonce hmac"),
-    (Meaning::Parameter(Class { rule: Rule::Token, when: When::Opaque }), "sig signature ticket invite assertion"),
-    (Meaning::Parameter(Class { rule: Rule::Token, when: When::Code }), "code"),
-    (ends(Rule::Token, When::Random), "key"),
-    (ends(Rule::Cookie, When::CookieList), "cookie cookies"),
-    (ends(Rule::PrivateKey, When::Always), "privatekey privkey sshkey"),
-    (
-        ends(Rule::OneTimeCode, When::Always),
-        "otp totp hotp otpcode totpcode onetimecode onetimepassword verificationcode verifycode mfacode facode \
-         factorcode smscode logincode resetcode accesscode authenticationcode authenticatorcode digitcode \
-         recoverycode recoverycodes backupcode backupcodes",
-    ),
-    (ends(Rule::OneTimeCode, When::Digits(4)), "pin pincode mfa"),
-    (ends(Rule::Card, When::Digits(4)), "cardnumber cardnum cardno ccnumber ccnum ccno creditcard debitcard"),
-    (ends(Rule::Card, When::Digits(12)), "card cards pan cc"),
-    (
-        ends(Rule::CardDetail, When::Digits(1)),
-        "cvc cvv cvn csc cardcode securitycode cardverification ccexp cardexp cardexpiry cardexpiration \
-         cardexpirydate cardexpirationdate expmonth expyear expirymonth expiryyear expirationmonth expirationyear mmyy",
-    ),
-    (ends(Rule::Iban, When::Digits(4)), "iban ibannumber"),
-    (ends(Rule::Email, When::Mailbox), "email emails mail emailaddress mailaddress"),
-    (
-        ends(Rule::Phone, When::Digits(6)),
-        "phone phones phonenumber phonenumbers phoneno telephone telephonenumber tel mobile mobilenumber mobileno \
-         cellphone cellnumber contactnumber msisdn fax faxnumber whatsapp",
-    ),
-    (
-        ends(Rule::GovernmentId, When::Digits(3)),
-        "ssn socialsecurity socialsecuritynumber socialinsurancenumber nationalinsurance nationalinsurancenumber nino \
-         passport passportnumber passportno passportid nationalid nationalidnumber governmentid identitynumber \
-         idcardnumber taxid taxnumber taxidnumber taxpayerid itin driverlicense driverslicense drivinglicence \
-         driverslicence licensenumber licencenumber licenseno licenceno driverlicence ein employerid \
-         employeridentificationnumber taxfilenumber votersid aadhaar aadhaarnumber",
-    ),
-    (
-        ends(Rule::Name, When::Always),
-        "firstnames givennames firstname lastname fullname givenname familyname middlename maidenname legalname surname forename fname \
-         lname realname cardholder holdername accountholder nameoncard ccname customername contactname patientname \
-         recipientname billingname shippingname employeename guestname passengername yourname emergencycontact nextofkin \
-         membername studentname spousename payeename beneficiaryname applicantname candidatename sendername",
-    ),
-    (ends(Rule::Address, When::Always), "street streetaddress streetname streetline addressline addrline housenumber"),
-    (ends(Rule::Address, When::Spaced), "address addresses addr"),
-    (ends(Rule::Address, When::Postcode), "postcode postalcode zipcode zip"),
-    (
-        ends(Rule::BirthDate, When::Always),
-        "dob bday birthday birthdate dateofbirth birthyear birthmonth yearofbirth bornon dateborn",
-    ),
-    (
-        ends(Rule::Financial, When::Digits(1)),
-        "accountnumber acctno acctnum acctnumber accountno accountnum bankaccount routingnumber sortcode bsb salary income networth \
-         creditscore creditlimit accountbalance bankbalance annualpay hourlywage wage wages",
-    ),
-    (
-        ends(Rule::Medical, When::Always),
-        "diagnosis diagnoses diagnosiscode medication medications prescription prescriptions allergy allergies \
-         symptom symptoms bloodtype bloodgroup medical medicalhistory medicalnotes medicalcondition medicalconditions \
-         healthcondition healthconditions medicalrecord medicalrecordnumber mrn nhsnumber insurancenumber insuranceid \
-         policynumber disability insurancememberid insurancemembernumber medicareid medicarenumber medicaidid \
-         preexistingconditions chiefcomplaint injury injuries injurydetails reasonforvisit",
-    ),
-    (
-        Meaning::Harmless,
-        "ipaddress macaddress webaddress websiteaddress serveraddress remoteaddress hostaddress networkaddress \
-         walletaddress contractaddress memoryaddress allowcredentials withcredentials publickey pubkey \
-         idempotencykey cachekey sitekey websocketkey partitionkey primarykey objectkey",
-    ),
-    (
-        Meaning::Filler,
-        "value val input field box confirm confirmation repeat again hash hashed raw plain plaintext encrypted \
-         encoded string str data header b base hex pem v optional new old",
-    ),
-    (
-        Meaning::Descriptor,
-        "action alg algorithm allowed at aud audience body brand class color consent count country created \
-         description domain enabled endpoint error errors exp expiration expires expiry format help hint href \
-         icon id ids in index iss issuer kind label length limit link links max message messages method methods min \
-         mode model name notice omitted path pattern placeholder policy priority prompt provider ref regex \
-         required rules samesite scheme scope scopes settings size source state status strength subject symbol template \
-         time timeout timestamp title truncated ttl type types updated uri url urls usage verified version \
-         visibility visible btn button submit toggle system use",
-    ),
-];
+#[derive(Deserialize)]
+struct Entry {
+    rule: String,
+    when: String,
+    /// For `digits`.
+    #[serde(default)]
+    least: u8,
+    phrases: List,
+}
 
-/// Also where they end a longer word: `csrfmiddlewaretoken`, `jsessionid`.
-pub(super) const SUFFIXES: &[&str] = &["password", "passwd", "token", "secret", "apikey", "sessionid", "sessid"];
+#[derive(Deserialize)]
+#[serde(from = "Vec<String>")]
+pub(crate) struct List(Vec<String>);
 
-/// Also where other words follow them: `token_for_upload`.
-pub(super) const ANYWHERE: &[&str] = &[
-    "password",
-    "passwd",
-    "passwort",
-    "senha",
-    "contraseña",
-    "contrasena",
-    "wachtwoord",
-    "secret",
-    "token",
-    "authorization",
-    "cookie",
-    "credential",
-    "apikey",
-    "sessionkey",
-    "privatekey",
-];
+pub(crate) static VOCABULARY: LazyLock<Vocabulary> = LazyLock::new(|| {
+    playhead_model::json::parse(include_bytes!("../../data/vocabulary.json")).expect("the file has this shape")
+});
 
-/// They start the names of labels and messages: `forgotPassword`.
-pub(super) const MESSAGE_STARTS: &[&str] = &[
-    "change",
-    "enter",
-    "error",
-    "forgot",
-    "hide",
-    "incorrect",
-    "invalid",
-    "label",
-    "missing",
-    "reset",
-    "show",
-    "wrong",
-];
+impl From<Vec<String>> for List {
+    fn from(lines: Vec<String>) -> Self {
+        Self(lines.iter().flat_map(|line| line.split(' ')).map(String::from).collect())
+    }
+}
 
-pub(super) const PEOPLE: &[&str] = &[
-    "billing",
-    "contact",
-    "customer",
-    "employee",
-    "guest",
-    "member",
-    "passenger",
-    "patient",
-    "person",
-    "profile",
-    "recipient",
-    "shipping",
-    "user",
-];
+impl List {
+    pub(super) fn iter(&self) -> impl Iterator<Item = &str> {
+        self.0.iter().map(String::as_str)
+    }
 
-/// Their `name` counts if it looks like a person's.
-pub(super) const ROLES: &[&str] = &[
-    "agent",
-    "applicant",
-    "assignee",
-    "attendee",
-    "author",
-    "beneficiary",
-    "buyer",
-    "candidate",
-    "client",
-    "doctor",
-    "driver",
-    "holder",
-    "manager",
-    "owner",
-    "payee",
-    "payer",
-    "practitioner",
-    "reporter",
-    "sender",
-    "spouse",
-    "student",
-    "traveler",
-    "traveller",
-];
+    pub(crate) fn has(&self, word: &[u8]) -> bool {
+        self.iter().any(|known| known.as_bytes().eq_ignore_ascii_case(word))
+    }
+}
+
+impl Entry {
+    fn class(&self) -> Class {
+        let rule = Rule::OPTIONAL.iter().find(|rule| rule.built_in_name() == Some(&self.rule));
+        let when = match self.when.as_str() {
+            "always" => When::Always,
+            "code" => When::Code,
+            "cookie-list" => When::CookieList,
+            "digits" => When::Digits(self.least),
+            "mailbox" => When::Mailbox,
+            "numbered" => When::Numbered,
+            "opaque" => When::Opaque,
+            "postcode" => When::Postcode,
+            "random" => When::Random,
+            "secretlike" => When::Secretlike,
+            "spaced" => When::Spaced,
+            other => panic!("the vocabulary has the unknown condition {other}"),
+        };
+        Class { rule: *rule.expect("the vocabulary names built-in rules"), when }
+    }
+}
 
 pub(super) fn meaning(phrase: &[u8]) -> Option<Meaning> {
     static MEANINGS: LazyLock<HashMap<&[u8], Meaning>> = LazyLock::new(|| {
-        let entries = |(meaning, phrases): &'static (Meaning, &str)| {
-            phrases.split_ascii_whitespace().map(|phrase| (phrase.as_bytes(), *meaning))
-        };
-        PHRASES.iter().chain(languages::PHRASES).flat_map(entries).collect()
+        let Vocabulary { names, parameters, harmless, fillers, descriptors, .. } = &*VOCABULARY;
+        let names = names.iter().map(|entry| (&entry.phrases, Meaning::Ends(entry.class())));
+        let parameters = parameters.iter().map(|entry| (&entry.phrases, Meaning::Parameter(entry.class())));
+        let others = [(harmless, Meaning::Harmless), (fillers, Meaning::Filler), (descriptors, Meaning::Descriptor)];
+        let lists = names.chain(parameters).chain(others);
+        lists.flat_map(|(list, meaning)| list.iter().map(move |phrase| (phrase.as_bytes(), meaning))).collect()
     });
     MEANINGS.get(phrase).copied()
 }
@@ -221,8 +126,5 @@ pub(super) fn unspaced(name: &str) -> Option<Class> {
     if !name.bytes().any(|byte| byte >= 0xe3) || name.len() > 100 {
         return None;
     }
-    match languages::UNSPACED.iter().find(|(_, phrases)| phrases.split(' ').any(|phrase| name.contains(phrase)))?.0 {
-        Meaning::Ends(class) => Some(class),
-        _ => None,
-    }
+    VOCABULARY.unspaced.iter().find(|entry| entry.phrases.iter().any(|phrase| name.contains(phrase))).map(Entry::class)
 }

@@ -85,6 +85,9 @@ impl Page {
                 traits.control = Control::Choice;
             }
             let values: Vec<_> = history.iter().map(|typed| typed.value).collect();
+            if traits.is_bare_name() {
+                traits.note_values(&values.iter().map(|slot| slots.text(*slot)).collect::<Vec<_>>());
+            }
             let named = names().find_map(|((kind, _), name)| by_name.get(&(*kind, name.clone())).copied()?);
             let rule = named.or_else(|| traits.rule(scanner.rules));
             let forced = (privacy.mask_inputs || target.claims_masking).then_some(Rule::MaskInputs);

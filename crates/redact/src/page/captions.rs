@@ -5,7 +5,7 @@ use foldhash::HashMap;
 
 use super::{Link, NodeId, NodeKind, Page};
 use crate::{
-    names,
+    names::{self, Class},
     rule::Rule,
     scan::Scanner,
     shapes,
@@ -14,6 +14,8 @@ use crate::{
 
 const LONGEST_CAPTION: usize = 48;
 const LONGEST_VALUE: usize = 200;
+/// Templates put this much space around a text.
+const INDENTATION: usize = 500;
 /// A caption and what it names meet within this many levels.
 const LEVELS: usize = 4;
 
@@ -38,14 +40,15 @@ pub(super) struct Captions {
     /// Each row's last cell, and the column after it.
     rows: HashMap<NodeId, (usize, u32)>,
     /// What a grid's cells are called by their own attributes.
-    named_cells: HashMap<usize, Rule>,
+    named_cells: HashMap<usize, Class>,
 }
 
 impl Page {
-    pub(super) fn note_caption(&mut self, node: NodeId, slot: SlotId, text: &str) {
+    pub(super) fn note_caption(&mut self, node: NodeId, slot: SlotId, slots: &Slots<'_>) {
         self.nodes[node].caption = if self.captions.is_taken { Link::default() } else { self.captions.latest };
         let is_option = || self.ancestors(node).take(1).any(|parent| self.nodes[parent].kind == NodeKind::Option);
-        if text.bytes().any(|byte| byte.is_ascii_alphanumeric() || !byte.is_ascii()) && !is_option() {
+        let has_words = || slots.literal(slot).bytes().any(|byte| byte.is_ascii_alphanumeric() || !byte.is_ascii());
+        if !slots.is_blank(slot) && has_words() && !is_option() {
             let legend = self.ancestors(node).take(2).find(|above| self.nodes[*above].kind == NodeKind::Legend);
             self.captions.legend =
                 legend.and_then(|it| Some((node, self.nodes[it].parent.get()?))).or(self.captions.legend);
@@ -85,10 +88,10 @@ impl Page {
     }
 
     /// For a grid that is made of plain boxes, each with the name of its column in an attribute.
-    pub(crate) fn name_cell(&mut self, node: NodeId, rule: Rule) {
+    pub(crate) fn name_cell(&mut self, node: NodeId, class: Class) {
         let cells = &mut self.captions.cells;
         self.nodes[node].cell = Link::to(Some(cells.len()));
-        self.captions.named_cells.insert(cells.len(), rule);
+        self.captions.named_cells.insert(cells.len(), class);
         let (kind, none) = (self.nodes[node].kind, Link::default());
         cells.push(Cell { kind, table: none, column: 0, previous: none, first_text: none, is_in_body_row: true });
     }
@@ -99,29 +102,32 @@ impl Page {
 
     /// Masks the texts that their captions show to be sensitive.
     pub(super) fn settle_captioned(&self, slots: &mut Slots<'_>, scanner: &mut Scanner<'_>) {
-        let cell_rules = self.rules_of_cells(slots, scanner);
+        let cell_classes = self.classes_of_cells(slots, scanner);
         for &(slot, node) in &self.texts {
             let node = self.declared(node);
-            let of_cell = self.nodes[node].cell.get().and_then(|cell| cell_rules[cell]);
+            let of_cell = self.nodes[node].cell.get().and_then(|cell| cell_classes[cell]);
             let caption = self.nodes[node].caption.get().filter(|_| of_cell.is_none());
-            if of_cell.is_none() && caption.is_none() || slots.literal(slot).trim_ascii().len() > LONGEST_VALUE {
+            if of_cell.is_none() && caption.is_none() || slots.is_blank(slot) {
                 continue;
             }
             let by_caption = || {
                 // A word before another is a menu as often as a label, so there the value must be a code.
                 let caption = caption.filter(|caption| self.nodes[*caption].kind == NodeKind::Text)?;
-                let ends_in_colon = slots.literal(self.nodes[caption].text.get()?).trim_ascii_end().ends_with(':');
+                let caption_slot = self.nodes[caption].text.get()?;
+                let ends_in_colon =
+                    slots.literal(caption_slot).contains(':') && slots.text(caption_slot).trim_end().ends_with(':');
                 if !ends_in_colon && shapes::digit_count(slots.literal(slot)) < 2 {
                     return None;
                 }
-                let rule = scanner.rules.classify_caption(&self.caption_text(caption, slots)?)?;
-                let is_wording = matches!(rule, Rule::Name | Rule::Medical | Rule::Custom(_));
-                ((ends_in_colon || !is_wording) && self.are_near(caption, node)).then_some(rule)
+                let class = scanner.rules.classify_caption(&self.caption_text(caption, slots)?)?;
+                let is_wording = matches!(class.rule, Rule::Name | Rule::Medical | Rule::Custom(_));
+                ((ends_in_colon || !is_wording) && self.are_near(caption, node)).then_some(class)
             };
-            let Some(rule) = of_cell.or_else(by_caption) else { continue };
+            let Some(class @ Class { rule, .. }) = of_cell.or_else(by_caption) else { continue };
             let text = slots.text(slot);
             if slots.all[slot].treatment != Treatment::CSS
-                && names::is_value_of(rule, text.trim())
+                && text.trim().len() <= LONGEST_VALUE
+                && names::is_value_of(class, text.trim())
                 && scanner.learn(text.trim(), rule)
             {
                 slots.all[slot].treatment = Treatment::mask_words(rule);
@@ -129,23 +135,23 @@ impl Page {
         }
     }
 
-    fn rules_of_cells(&self, slots: &Slots<'_>, scanner: &Scanner<'_>) -> Vec<Option<Rule>> {
+    fn classes_of_cells(&self, slots: &Slots<'_>, scanner: &Scanner<'_>) -> Vec<Option<Class>> {
         let cells = &self.captions.cells;
         let is_head = |cell: &&Cell| cell.kind == NodeKind::HeadCell;
-        let rule_of = |head: &Cell| scanner.rules.classify_caption(&short_text(head.first_text, slots)?);
+        let class_of = |head: &Cell| scanner.rules.classify_caption(&short_text(head.first_text, slots)?);
         let heads = || cells.iter().filter(is_head).filter(|head| !head.is_in_body_row && head.table.get().is_some());
         let mut columns: HashMap<_, _> =
-            heads().filter_map(|head| Some(((head.table.get(), head.column), rule_of(head)?))).collect();
+            heads().filter_map(|head| Some(((head.table.get(), head.column), class_of(head)?))).collect();
         // A column that is called just "Name" lists people if another one does.
         let of_people: foldhash::HashSet<_> =
-            columns.iter().filter(|(_, rule)| rule.is_of_a_person()).map(|(place, _)| place.0).collect();
+            columns.iter().filter(|(_, class)| class.rule.is_of_a_person()).map(|(place, _)| place.0).collect();
         for head in heads().filter(|head| of_people.contains(&head.table.get()) && scanner.rules.is_on(Rule::Name)) {
             if short_text(head.first_text, slots).is_some_and(|text| names::is_bare_name(&text)) {
-                columns.insert((head.table.get(), head.column), Rule::Name);
+                columns.insert((head.table.get(), head.column), Class::always(Rule::Name));
             }
         }
         let of_cell = |(index, cell): (usize, &Cell)| {
-            let by_row = || cell.previous.get().map(|previous| &cells[previous]).filter(is_head).and_then(rule_of);
+            let by_row = || cell.previous.get().map(|previous| &cells[previous]).filter(is_head).and_then(class_of);
             let by_place = || by_row().or_else(|| columns.get(&(cell.table.get(), cell.column)).copied());
             self.captions.named_cells.get(&index).copied().or_else(|| (cell.kind == NodeKind::Cell).then(by_place)?)
         };
@@ -153,7 +159,11 @@ impl Page {
     }
 
     fn are_near(&self, first: NodeId, second: NodeId) -> bool {
-        self.ancestors(first).take(LEVELS).any(|above| self.ancestors(second).take(LEVELS).any(|other| other == above))
+        self.meet_within(LEVELS, first, second)
+    }
+
+    pub(super) fn meet_within(&self, levels: usize, first: NodeId, second: NodeId) -> bool {
+        self.ancestors(first).take(levels).any(|above| self.ancestors(second).take(levels).any(|other| other == above))
     }
 
     /// May never end, since a recording can make a node its own ancestor.
@@ -164,7 +174,7 @@ impl Page {
 
 fn short_text<'a>(slot: Link, slots: &Slots<'a>) -> Option<std::borrow::Cow<'a, str>> {
     slot.get()
-        .filter(|slot| slots.literal(*slot).len() <= 4 * LONGEST_CAPTION)
+        .filter(|slot| slots.literal(*slot).len() <= LONGEST_CAPTION + INDENTATION)
         .map(|slot| slots.text(slot))
         .filter(|text| text.trim().len() <= LONGEST_CAPTION)
 }

@@ -1,9 +1,9 @@
 //! Which form fields are sensitive. A field that ever was stays so: a password is shown by changing its type.
 
-use playhead_model::json::Value;
+use std::borrow::Cow;
 
-use super::{Link, NodeId, Page, Scope};
-use crate::{names, policy::Ruleset, rule::Rule};
+use super::{Attributes, Link, NodeId, Page, Scope};
+use crate::{names, policy::Ruleset, prose, rule::Rule};
 
 const LONGEST_LABEL: usize = 100;
 pub(super) const LONGEST_BOX: usize = 6;
@@ -34,6 +34,8 @@ pub(crate) struct FieldTraits {
     best: Option<(Evidence, Rule)>,
     is_allowed: bool,
     names_a_thing: bool,
+    /// Its name ends in a word such as "id" or "version".
+    names_an_id: bool,
     /// By a selector of the policy.
     pub(super) is_hidden: bool,
     pub(super) control: Control,
@@ -74,6 +76,7 @@ impl FieldTraits {
             }
             "name" | "id" | "data-testid" | "formcontrolname" | "ng-model" => {
                 self.is_allowed |= rules.listed_name(value) == Some(None);
+                self.names_an_id |= attribute == "name" && names::is_identifier(value);
                 self.weigh(Evidence::Name, rules.classify_field_name(value), rules);
                 self.weigh(Evidence::BareName, names::is_bare_name(value).then_some(Rule::Name), rules);
             }
@@ -86,6 +89,33 @@ impl FieldTraits {
 
     pub(crate) fn rule(&self, rules: &Ruleset) -> Option<Rule> {
         self.rule_by_evidence(rules).or(self.is_hidden.then_some(Rule::Selector))
+    }
+
+    pub(super) fn is_entered(&self) -> bool {
+        matches!(self.control, Control::Typed | Control::Hidden)
+    }
+
+    pub(super) fn is_bare_name(&self) -> bool {
+        matches!(self.best, Some((Evidence::BareName, _)))
+    }
+
+    /// `values` are in the order of time.
+    pub(super) fn note_values(&mut self, values: &[Cow<'_, str>]) {
+        let is_finished = |index: &usize| {
+            let is_in = |other: usize| {
+                values.get(other).is_some_and(|it| it.len() > values[*index].len() && it.starts_with(&*values[*index]))
+            };
+            let is_repeated = values.get(index + 1) == Some(&values[*index]);
+            !values[*index].is_empty() && !is_repeated && !is_in(index + 1) && !is_in(index.wrapping_sub(1))
+        };
+        let mut finished = (0..values.len()).filter(is_finished).peekable();
+        self.names_a_thing |=
+            finished.peek().is_some() && finished.all(|index| prose::is_name_of_thing(&values[index]));
+    }
+
+    /// A hidden field goes whatever it holds, but an id or a hash in it does not echo.
+    pub(super) fn holds_id(&self) -> bool {
+        self.names_an_id && matches!(self.best, Some((_, Rule::HiddenField)))
     }
 
     fn rule_by_evidence(&self, rules: &Ruleset) -> Option<Rule> {
@@ -106,7 +136,10 @@ impl FieldTraits {
             !label.contains(' ') && label.split_once('@').is_some_and(|(_, host)| host.contains('.'));
         self.weigh(Evidence::Type, shows_an_address.then_some(Rule::Email), rules);
         self.names_a_thing |= names::names_a_thing(label);
-        self.weigh(Evidence::Label, rules.classify_label(label), rules);
+        match names::is_bare_name(label) && rules.listed_name(label).is_none() {
+            true => self.weigh(Evidence::BareName, Some(Rule::Name), rules),
+            false => self.weigh(Evidence::Label, rules.classify_label(label), rules),
+        }
     }
 
     fn note_type(&mut self, name: &str, rules: &Ruleset) {
@@ -151,6 +184,8 @@ fn rule_of_autocomplete(token: &str) -> Option<Rule> {
 impl Field {
     pub(super) fn note(&mut self, attribute: &str, value: &str, scope: Scope, rules: &Ruleset) {
         self.traits.note(attribute, value, rules);
+        // The text before a search box is a heading or a menu.
+        self.is_labelled |= matches!(attribute, "id" | "name") && (value.contains("search") || value == "q");
         match attribute {
             "id" => self.names.push(("id", value.into())),
             "name" => self.names.push(("name", value.into())),
@@ -173,7 +208,8 @@ impl Label {
     }
 
     pub(super) fn read(&mut self, text: &str) {
-        if self.text.len() < LONGEST_LABEL {
+        if self.text.len() < LONGEST_LABEL && !text.trim().is_empty() {
+            let text = text.trim();
             self.text.push_str(&text[..text.floor_char_boundary(LONGEST_LABEL)]);
             self.text.push(' ');
         }
@@ -187,10 +223,10 @@ impl Page {
         self.labels.push(Label { text: String::new(), target, parent: self.nodes[node].parent, has_field: false });
     }
 
-    pub(super) fn begin_field(&mut self, node: NodeId, rrweb_id: Option<i64>, attributes: Value<'_>) {
-        let (name, html_id) = (attributes.get_str("name"), attributes.get_str("id"));
+    pub(super) fn begin_field<'a>(&mut self, node: NodeId, rrweb_id: Option<i64>, attributes: impl Attributes<'a>) {
+        let (name, html_id) = (attributes.text("name"), attributes.text("id"));
         let names = match (&name, &html_id) {
-            (None, None) => self.url.clone(),
+            (None, None) => self.tab.url.clone(),
             _ => format!("{} {}", name.unwrap_or_default(), html_id.unwrap_or_default()),
         };
         let identity = (rrweb_id.unwrap_or(-1), names);
@@ -201,7 +237,7 @@ impl Page {
         }
         let field = self.field_of(node);
         self.fields_by_identity.insert(identity, field);
-        if attributes.get("type").is_none_or(|kind| !kind.is_text("hidden")) {
+        if attributes.text("type").is_none_or(|kind| kind != "hidden") {
             self.fields[field].caption = self.fields[field].caption.or(self.take_caption(node));
             self.fields[field].legend = self.legend_of(node);
         }

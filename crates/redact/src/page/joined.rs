@@ -4,8 +4,9 @@ use std::ops::Range;
 
 use super::{NodeId, NodeKind};
 use crate::{
-    hit::Hit,
-    slot::{SlotId, Slots},
+    hit::{self, Hit},
+    slot::{SlotId, Slots, Syntax, Treatment},
+    write::Findings,
 };
 
 /// How far, in nodes and in bytes each, a changed text is joined with its neighbours.
@@ -65,9 +66,16 @@ impl Runs {
         }
     }
 
-    /// Those of more than one piece.
-    pub(crate) fn all(&self) -> Vec<&[Piece]> {
-        self.pieces.chunk_by(|left, right| left.run == right.run).filter(|run| run.len() > 1).collect()
+    /// Those with more than one text in them, of which some is not masked whole.
+    pub(crate) fn all(&self, slots: &Slots<'_>) -> Vec<&[Piece]> {
+        let has_texts = |run: &&[Piece]| run.iter().filter(|piece| !slots.is_blank(piece.slot)).nth(1).is_some();
+        let is_read = |run: &&[Piece]| run.iter().any(|piece| slots.all[piece.slot].treatment == Treatment::ANY);
+        self.pieces
+            .chunk_by(|left, right| left.run == right.run)
+            .filter(|run| run.len() > 1)
+            .filter(has_texts)
+            .filter(is_read)
+            .collect()
     }
 }
 
@@ -82,13 +90,8 @@ pub(crate) fn join(run: &[Piece], slots: &Slots<'_>, text: &mut String, places: 
     }
 }
 
-/// The parts, piece by piece, of a hit that spans several. `own_hits` gives what a piece holds by itself.
-pub(crate) fn split<'h>(
-    hit: &Hit,
-    run: &[Piece],
-    places: &[Range<usize>],
-    own_hits: impl Fn(SlotId) -> &'h [Hit],
-) -> Vec<(SlotId, Hit)> {
+/// The parts, piece by piece, of a hit that spans several. `findings` has what each piece holds by itself.
+pub(crate) fn split(hit: &Hit, run: &[Piece], places: &[Range<usize>], findings: &Findings) -> Vec<(SlotId, Hit)> {
     let first = places.partition_point(|place| place.end <= hit.range.start);
     let end = places.partition_point(|place| place.start < hit.range.end);
     let part = |index: usize| {
@@ -98,12 +101,25 @@ pub(crate) fn split<'h>(
     };
     let parts: Vec<_> = (first..end).map(part).collect();
     let is_whole_alone = |(slot, part): &(SlotId, Hit)| {
-        let own = own_hits(*slot);
+        let own = findings.get(slot).map_or(&[][..], Vec::as_slice);
         own.get(own.partition_point(|it| it.range.end <= part.range.start))
             .is_some_and(|it| it.range.start < part.range.end)
     };
     // In `<span>E-mail</span><span>ada@shop.test</span>` the address does not start with "E-mail".
     let runs_into_neighbour =
         run[first..end].iter().skip(1).any(|piece| piece.is_apart) && parts.iter().any(is_whole_alone);
-    if runs_into_neighbour { Vec::new() } else { parts }
+    // Words are told apart by spaces, so they cannot run into each other.
+    if runs_into_neighbour && !hit.rule.is_in_words() { Vec::new() } else { parts }
+}
+
+/// Adds the parts of hits to the slots that are not masked whole.
+pub(crate) fn add_parts(mut parts: Vec<(SlotId, Hit)>, slots: &Slots<'_>, findings: &mut Findings) {
+    let is_read = |slot: SlotId| matches!(slots.all[slot].treatment, Treatment::Scan(Syntax::Any | Syntax::Frame));
+    parts.retain(|(slot, part)| !part.range.is_empty() && is_read(*slot) && !slots.is_blank(*slot));
+    parts.sort_by_key(|(slot, _)| *slot);
+    for of_slot in parts.chunk_by(|left, right| left.0 == right.0) {
+        let hits = findings.entry(of_slot[0].0).or_default();
+        hits.extend(of_slot.iter().map(|(_, part)| part.clone()));
+        hit::merge(hits, 0);
+    }
 }

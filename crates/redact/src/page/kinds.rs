@@ -25,6 +25,9 @@ pub(crate) enum NodeKind {
     Textarea,
     Select,
     Option,
+    Svg,
+    /// What is drawn in SVG, or a group of such.
+    Shape,
 }
 
 impl NodeKind {
@@ -44,6 +47,8 @@ impl NodeKind {
             "textarea" => Self::Textarea,
             "select" => Self::Select,
             "option" => Self::Option,
+            "svg" => Self::Svg,
+            "path" | "rect" | "g" | "use" | "circle" | "polygon" | "svg:rect" | "svg:path" => Self::Shape,
             _ if name.bytes().any(|byte| byte.is_ascii_uppercase()) => Self::of_tag(&name.to_ascii_lowercase()),
             // Design systems wrap their fields in elements of their own, which carry the same attributes.
             _ if name.contains('-') && ["input", "field", "textarea"].iter().any(|end| name.ends_with(end)) => {

@@ -4,7 +4,9 @@
 //! only once every event has been read.
 
 mod activity;
+mod announced;
 mod captions;
+mod drawings;
 mod fields;
 mod hidden;
 mod history;
@@ -12,7 +14,10 @@ pub(crate) mod joined;
 mod kinds;
 mod node_ids;
 mod settle;
+mod tabs;
 pub(crate) mod typing;
+
+use std::borrow::Cow;
 
 pub(crate) use activity::Target;
 pub(crate) use fields::FieldTraits;
@@ -20,8 +25,9 @@ use fields::{Field, Label};
 use foldhash::HashMap;
 use joined::Runs;
 pub(crate) use kinds::{NodeKind, is_readable_attribute};
-use node_ids::NodeIds;
 use playhead_model::json::Value;
+
+use tabs::Tab;
 
 use crate::{
     policy::Ruleset,
@@ -32,10 +38,22 @@ pub(crate) type NodeId = usize;
 /// Where an `id` counts: the number of the document, and the root within it.
 type Scope = (u32, Option<NodeId>);
 
+/// An element's attributes, in a snapshot or in HTML.
+pub(crate) trait Attributes<'a>: Copy {
+    fn text(self, name: &str) -> Option<Cow<'a, str>>;
+}
+
+impl<'a> Attributes<'a> for Value<'a> {
+    fn text(self, name: &str) -> Option<Cow<'a, str>> {
+        self.get_str(name)
+    }
+}
+
 #[derive(Clone, Copy, Default)]
 struct Node {
     kind: NodeKind,
-    is_editable: bool,
+    /// What its own `contenteditable` says. One that ever was editable stays so.
+    editable: Option<bool>,
     parent: Link,
     /// For a node that was never declared: the one that had its id in the document before.
     namesake: Link,
@@ -70,12 +88,9 @@ impl Link {
 #[derive(Default)]
 pub(crate) struct Page {
     nodes: Vec<Node>,
-    /// By rrweb's ids, which start again with each document.
-    current: NodeIds,
-    earlier: NodeIds,
-    has_snapshot: bool,
-    document: u32,
-    url: String,
+    tab: Tab,
+    other_tabs: HashMap<String, Tab>,
+    documents: u32,
 
     fields: Vec<Field>,
     /// A field is the same one in a later snapshot if its rrweb id and its names are.
@@ -90,6 +105,7 @@ pub(crate) struct Page {
     selections: Vec<(SlotId, NodeId)>,
     activity: Vec<activity::Typed>,
     pub(crate) hidden: hidden::Hidden,
+    pub(crate) drawings: drawings::Drawings,
     pub(crate) runs: Runs,
     /// Each text that followed another in the same place, in the order of time.
     pub(crate) successions: Vec<(SlotId, SlotId)>,
@@ -100,47 +116,38 @@ impl Page {
         Self { nodes: Vec::with_capacity(nodes), ..Self::default() }
     }
 
-    pub(crate) fn leave_document(&mut self, next_url: Option<&str>) {
-        if std::mem::take(&mut self.has_snapshot) {
-            self.earlier = std::mem::take(&mut self.current);
-            self.document += 1;
-        }
-        if let Some(url) = next_url {
-            self.url = url[..url.floor_char_boundary(256)].to_owned();
-        }
-    }
-
-    pub(crate) fn begin_snapshot(&mut self) {
-        self.leave_document(None);
-        self.has_snapshot = true;
-    }
-
     /// The node with this id, which a later event may yet declare.
     pub(crate) fn node(&mut self, id: Option<i64>) -> NodeId {
         let id = id.unwrap_or(-1);
-        self.current
+        self.tab
+            .current
             .get(id)
-            .unwrap_or_else(|| self.add(id, Node { namesake: Link::to(self.earlier.get(id)), ..Node::default() }))
+            .unwrap_or_else(|| self.add(id, Node { namesake: Link::to(self.tab.earlier.get(id)), ..Node::default() }))
     }
 
     fn add(&mut self, id: i64, node: Node) -> NodeId {
-        self.current.set(id, self.nodes.len());
+        self.tab.current.set(id, self.nodes.len());
         self.nodes.push(node);
         self.nodes.len() - 1
     }
 
     pub(crate) fn declare(&mut self, id: Option<i64>, kind: NodeKind, parent: Option<NodeId>) -> NodeId {
-        let Node { is_editable, label, cell, scope, kind: parent_kind, .. } =
-            parent.map(|it| self.nodes[it]).unwrap_or_default();
+        let Node { label, cell, scope, kind: parent_kind, .. } = parent.map(|it| self.nodes[it]).unwrap_or_default();
         let label = if parent_kind.is_field() { Link::default() } else { label };
-        let declared = Node { kind, is_editable, parent: Link::to(parent), label, cell, scope, ..Node::default() };
+        let declared = Node { kind, parent: Link::to(parent), label, cell, scope, ..Node::default() };
         let id = id.unwrap_or(-1);
         // A node that is moved is declared again, and is a new one here. So no node is its own ancestor, unless
         // it was used before it was declared.
-        let Some(known) = self.current.get(id).filter(|known| self.nodes[*known].kind == NodeKind::Undeclared) else {
+        let Some(known) = self.tab.current.get(id).filter(|known| self.nodes[*known].kind == NodeKind::Undeclared)
+        else {
             return self.add(id, declared);
         };
-        self.nodes[known] = Node { field: self.nodes[known].field, text: self.nodes[known].text, ..declared };
+        self.nodes[known] = Node {
+            field: self.nodes[known].field,
+            text: self.nodes[known].text,
+            editable: self.nodes[known].editable,
+            ..declared
+        };
         known
     }
 
@@ -150,7 +157,7 @@ impl Page {
     }
 
     fn scope(&self, node: NodeId) -> Scope {
-        (self.document, self.nodes[node].scope.get())
+        (self.tab.document, self.nodes[node].scope.get())
     }
 
     pub(crate) fn kind(&self, node: NodeId) -> NodeKind {
@@ -162,18 +169,20 @@ impl Page {
         self.runs.edge(self.nodes[node].kind);
     }
 
-    pub(crate) fn describe(&mut self, node: NodeId, rrweb_id: Option<i64>, attributes: Value<'_>) {
+    pub(crate) fn describe<'a>(&mut self, node: NodeId, rrweb_id: Option<i64>, attributes: impl Attributes<'a>) {
         match self.nodes[node].kind {
-            NodeKind::Label => self.begin_label(node, attributes.get_str("for").as_deref()),
+            NodeKind::Label => self.begin_label(node, attributes.text("for").as_deref()),
             NodeKind::HeadCell | NodeKind::Cell => {
-                self.begin_cell(node, attributes.get_str("colspan").and_then(|it| it.parse().ok()).unwrap_or(1));
+                self.begin_cell(node, attributes.text("colspan").and_then(|it| it.parse().ok()).unwrap_or(1));
             }
             kind if kind.is_field() => self.begin_field(node, rrweb_id, attributes),
             _ => {}
         }
-        if let Some(editable) = attributes.get_str("contenteditable") {
-            self.nodes[node].is_editable = editable != "false";
-        }
+    }
+
+    pub(crate) fn note_editable(&mut self, node: NodeId, is_editable: bool) {
+        let node = self.declared(node);
+        self.nodes[node].editable = self.nodes[node].editable.max(Some(is_editable));
     }
 
     pub(crate) fn note_attribute(&mut self, node: NodeId, name: &str, value: &str, rules: &Ruleset) {
@@ -190,7 +199,7 @@ impl Page {
         self.nodes[node].text = Link::to(Some(slot));
         if self.nodes[node].kind == NodeKind::Text {
             self.nodes[node].piece = Link::to(Some(self.runs.push(slot, node)));
-            self.note_caption(node, slot, slots.literal(slot));
+            self.note_caption(node, slot, slots);
             if let Some(label) = self.nodes[node].label.get() {
                 self.labels[label].read(&slots.text(slot));
             }

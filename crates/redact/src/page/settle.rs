@@ -13,16 +13,22 @@ use crate::{
     rule::Rule,
     scan::Scanner,
     shapes,
-    slot::{Slots, Treatment},
+    slot::{SlotId, Slots, Treatment},
 };
 
 impl Page {
     pub(crate) fn settle(&mut self, slots: &mut Slots<'_>, privacy: Privacy, scanner: &mut Scanner<'_>) {
         let hidings = self.match_selectors(&scanner.rules.selectors);
         self.read_labels(slots, scanner);
+        self.note_names_of_things(slots);
         let rules: Vec<_> = self.fields.iter().map(|field| field.traits.rule(scanner.rules)).collect();
+        for (field, rule) in self.fields.iter().zip(&rules).filter(|(field, _)| field.traits.is_entered()) {
+            let names = field.names.iter().filter(|(kind, _)| *kind == "name");
+            names.for_each(|(_, name)| scanner.fields.note(name, rule.filter(|_| !field.traits.holds_id())));
+        }
         let hides = |field: usize| rules[field].or(privacy.mask_inputs.then_some(Rule::MaskInputs));
         let mut entered = Vec::new();
+        let editable = if privacy.mask_inputs { self.editable_nodes() } else { Vec::new() };
 
         for &(slot, node) in &self.texts {
             let node = self.declared(node);
@@ -34,12 +40,11 @@ impl Page {
             }
             let field = parent.field.get().filter(|_| parent.kind == NodeKind::Textarea);
             entered.extend(field.map(|field| (field, slot)));
-            let rule = field.and_then(hides).or(match () {
-                () if privacy.mask_inputs && (self.nodes[node].is_editable || parent.is_editable) => {
-                    Some(Rule::MaskInputs)
-                }
-                () => privacy.mask_text.then_some(Rule::MaskText),
-            });
+            let is_edited = privacy.mask_inputs && editable[node];
+            let rule = field
+                .and_then(hides)
+                .or(is_edited.then_some(Rule::MaskInputs))
+                .or(privacy.mask_text.then_some(Rule::MaskText));
             if let Some(rule) = rule {
                 slots.all[slot].treatment = Treatment::mask_words(rule);
             }
@@ -61,8 +66,7 @@ impl Page {
                 slots.all[slot].treatment = Treatment::mask_all(rule);
             }
             // A choice is among texts that the page shows anyway. Masking its echo would point it out.
-            let is_entered =
-                |field: &usize| matches!(self.fields[*field].traits.control, Control::Typed | Control::Hidden);
+            let is_entered = |field: &usize| self.fields[*field].traits.is_entered();
             entered.extend(
                 field
                     .filter(is_entered)
@@ -78,13 +82,17 @@ impl Page {
         }
 
         self.settle_captioned(slots, scanner);
+        self.settle_announced(slots, scanner);
+        self.settle_drawings(slots, scanner);
         self.hide(&hidings, slots);
         entered.sort_unstable();
         let (mut sensitive_values, mut last_values) = (HashMap::default(), Vec::new());
         for history in entered.chunk_by(|left, right| left.0 == right.0) {
             let (rule, values) = (rules[history[0].0], history.iter().map(|(_, slot)| *slot).collect::<Vec<_>>());
             sensitive_values.extend(rule.into_iter().flat_map(|rule| values.iter().map(move |slot| (*slot, rule))));
-            self.follow(&values, rule, slots, scanner);
+            if !self.fields[history[0].0].traits.holds_id() {
+                self.follow(&values, rule, slots, scanner);
+            }
             last_values.push((rule, slots.text(values[values.len() - 1])));
         }
         // A code or a card that is typed into several boxes is sent as one.
@@ -99,6 +107,31 @@ impl Page {
         let sensitive_values =
             sensitive_values.filter(|(value, _)| !value.contains('*') || !shapes::is_placeholder(value)).collect();
         self.settle_activity(slots, privacy, scanner, &sensitive_values);
+    }
+
+    /// Each node takes after its parent, unless it says otherwise itself.
+    fn editable_nodes(&self) -> Vec<bool> {
+        let mut editable = vec![false; self.nodes.len()];
+        for (index, node) in self.nodes.iter().enumerate() {
+            let parent = node.parent.get().map(|parent| self.declared(parent));
+            let inherited = parent.is_some_and(|parent| editable[parent] || self.nodes[parent].editable == Some(true));
+            editable[index] = node.editable.unwrap_or(inherited);
+        }
+        editable
+    }
+
+    /// A field that is called just "name" is no person's if each value that was finished in it names a thing.
+    fn note_names_of_things(&mut self, slots: &Slots<'_>) {
+        let of_bare_name = |&(slot, node): &(SlotId, NodeId)| {
+            let field = self.nodes[self.declared(node)].field.get()?;
+            self.fields[field].traits.is_bare_name().then_some((field, slot))
+        };
+        let mut values: Vec<_> = self.values.iter().filter_map(of_bare_name).collect();
+        values.sort_unstable();
+        for history in values.chunk_by(|left, right| left.0 == right.0) {
+            let texts: Vec<_> = history.iter().map(|(_, slot)| slots.text(*slot)).collect();
+            self.fields[history[0].0].traits.note_values(&texts);
+        }
     }
 
     fn read_labels(&mut self, slots: &Slots<'_>, scanner: &Scanner<'_>) {

@@ -42,6 +42,17 @@ fn carry(hits: &[Hit], from: &str, to: &str) -> Vec<Hit> {
         let end = if range.end <= head { range.end } else { after_change(range.end.max(removed.end)) };
         start..end
     };
-    let carried = hits.iter().map(|hit| Hit { range: moved(&hit.range), rule: hit.rule, with: Replacement::Mask });
+    // A word that grows is judged again, since it may have become another.
+    let has_grown = |hit: &&Hit| {
+        hit.rule.is_in_words()
+            && hit.range.end == head
+            && removed.is_empty()
+            && to[head..].starts_with(char::is_alphabetic)
+    };
+    let carried = hits.iter().filter(|hit| !has_grown(hit)).map(|hit| Hit {
+        range: moved(&hit.range),
+        rule: hit.rule,
+        with: Replacement::Mask,
+    });
     carried.filter(|hit| !hit.range.is_empty()).collect()
 }

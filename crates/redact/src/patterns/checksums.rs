@@ -10,17 +10,27 @@ const IBAN_LENGTHS: &str = "AD24 AE23 AL28 AT20 AZ28 BA20 BE16 BG22 BH22 BI27 BR
 /// An issuer's prefix with one of its lengths, and the Luhn sum.
 pub(super) fn is_card(digits: &[u8]) -> bool {
     let prefix = digits.iter().take(4).fold(0, |number, digit| number * 10 + u32::from(*digit));
-    let has_issuer = match digits.len() {
-        13 => matches!(prefix, 4000..=4999),
-        14 => matches!(prefix, 3000..=3059 | 3600..=3699 | 3800..=3999),
-        15 => matches!(prefix, 3400..=3499 | 3700..=3799),
-        16 | 19 => matches!(prefix, 2200..=2204 | 2221..=2720 | 3056 | 3528..=3589 | 4000..=5899 | 6000..=6799),
-        _ => false,
-    };
+    let has_issuer = matches!(
+        (prefix, digits.len()),
+        // Visa
+        (4000..=4999, 13 | 16 | 18 | 19)
+            // Mastercard and Mir
+            | (2221..=2720 | 5100..=5599, 16)
+            | (2200..=2204, 16..=19)
+            // American Express and Diners Club
+            | (3400..=3499 | 3700..=3799, 15)
+            | (3000..=3059 | 3095 | 3600..=3699 | 3800..=3999, 14..=19)
+            // JCB, with its old ranges
+            | (3500..=3599, 16..=19)
+            | (1800 | 2131, 15)
+            // Maestro, whose range holds Discover's, UnionPay's and others
+            | (604 | 5000..=5099 | 5600..=5899 | 6000..=6799, 12..=19)
+            | (8100..=8299, 16)
+    );
     has_issuer && passes_luhn(digits)
 }
 
-pub(super) fn passes_luhn(digits: &[u8]) -> bool {
+pub(crate) fn passes_luhn(digits: &[u8]) -> bool {
     let weighted =
         |(place, digit): (usize, &u8)| u32::from(if place % 2 == 1 { digit * 2 / 10 + digit * 2 % 10 } else { *digit });
     digits.iter().rev().enumerate().map(weighted).sum::<u32>() % 10 == 0
@@ -45,10 +55,4 @@ pub(super) fn is_cpf(digits: &[u8]) -> bool {
         sum * 10 % 11 % 10 == usize::from(digits[place])
     };
     checks(9) && checks(10) && digits.iter().any(|digit| *digit != digits[0])
-}
-
-/// Spain's identity number: 8 digits and a letter.
-pub(super) fn is_dni(digits: &[u8], letter: u8) -> bool {
-    let number = digits.iter().fold(0, |number, digit| number * 10 + usize::from(*digit));
-    b"TRWAGMYFPDXBNJZSQVHLCKE"[number % 23] == letter
 }

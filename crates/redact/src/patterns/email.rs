@@ -1,6 +1,6 @@
 //! E-mail addresses, and the user and password of a URL: what stands around an `@`.
 
-use crate::{rule::Rule, scan::Finder};
+use crate::{rule::Rule, scan::Finder, shapes};
 
 const LONGEST_LOCAL_PART: usize = 64;
 const LONGEST_DOMAIN: usize = 253;
@@ -20,10 +20,27 @@ pub(crate) fn find(finder: &mut Finder<'_>) {
             let userinfo = &text[start..at];
             finder.remove_encoded(start..at, Rule::Password, userinfo.split_once(':').map_or(userinfo, |it| it.1));
         } else if let (Some(start), Some(end)) = (local_part_start(text, at), domain_end(text, at + 1)) {
-            finder.remove(start..end, Rule::Email);
+            if !is_message_id(text, start, at) {
+                finder.remove(start..end, Rule::Email);
+            }
         }
         previous = at;
     }
+}
+
+/// A mail's `Message-ID` has the form of an address, and is nobody's.
+fn is_message_id(text: &str, start: usize, at: usize) -> bool {
+    let (earlier, local) = (&text[text.ceil_char_boundary(start.saturating_sub(32))..start], &text[start..at]);
+    let header = earlier.trim_end_matches(['<', ' ', ':', '=', '"', '\'']);
+    let follows = |name: &&str| {
+        header.len() >= name.len()
+            && header.as_bytes()[header.len() - name.len()..].eq_ignore_ascii_case(name.as_bytes())
+    };
+    let is_made_up = local.len() >= 16 && shapes::digit_count(local) >= 4 && shapes::is_opaque(local)
+        || shapes::digit_count(local) >= 14;
+    ["message-id", "messageid", "message_id", "in-reply-to"].iter().any(follows)
+        || is_made_up && earlier.ends_with(['<', '=']) && earlier.contains('<')
+        || shapes::digit_count(local) >= 20
 }
 
 fn userinfo_start(text: &str, previous_at: usize, at: usize) -> Option<usize> {

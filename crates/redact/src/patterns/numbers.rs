@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::checksums;
-use crate::{rule::Rule, scan::Finder, shapes};
+use super::{checksums, identities};
+use crate::{prose, rule::Rule, scan::Finder, shapes};
 
 const MOST_DIGITS: usize = 19;
 const MOST_GROUPS: usize = 7;
@@ -29,10 +29,16 @@ pub(crate) fn find(finder: &mut Finder<'_>) {
             continue;
         }
         let found = match letters {
-            0 => starting_with_digit(bytes, start),
+            0 => starting_with_digit(finder.text, start),
             2 => iban(bytes, start - 2).or_else(|| national_insurance_number(bytes, start - 2)),
             _ => None,
         };
+        let found = found.or_else(|| {
+            // The X of `X-1234567-L` is a word of its own.
+            let has_letter = start >= 2 && matches!(bytes[start - 2..start], [b'X'..=b'Z', b'-' | b' ']);
+            let first = if has_letter { start - 2 } else { start - letters };
+            (letters <= 6).then(|| identities::with_letters(bytes, first))?.map(|range| (range, Rule::GovernmentId))
+        });
         at = match found {
             Some((range, rule)) => {
                 finder.remove(range.clone(), rule);
@@ -43,7 +49,8 @@ pub(crate) fn find(finder: &mut Finder<'_>) {
     }
 }
 
-fn starting_with_digit(bytes: &[u8], start: usize) -> Option<(Range<usize>, Rule)> {
+fn starting_with_digit(text: &str, start: usize) -> Option<(Range<usize>, Rule)> {
+    let bytes = text.as_bytes();
     let before = |distance: usize| start.checked_sub(distance).map_or(b' ', |at| bytes[at]);
     if before(1) == b'.' && before(2).is_ascii_digit() {
         return None;
@@ -63,29 +70,31 @@ fn starting_with_digit(bytes: &[u8], start: usize) -> Option<(Range<usize>, Rule
     let is_in_id = before(1) == b'-' && before(2).is_ascii_alphanumeric();
     let is_in_list = before(1) == b' ' && before(2).is_ascii_digit();
     let mut counts = (1..=groups.count).rev().filter(|count| ends_number(bytes, groups.ends[count - 1]));
-    let found = counts.find_map(|count| {
+    counts.find_map(|count| {
         let end = groups.ends[count - 1];
         let after = |distance: usize| bytes.get(end + distance).copied().unwrap_or(b'\n');
         let is_in_id = is_in_id || after(0) == b'-' && after(1).is_ascii_digit();
         let is_in_list = is_in_list || after(0) == b' ' && after(1).is_ascii_digit();
         let is_international = before(1) == b'+' && !before(2).is_ascii_alphanumeric();
+        let is_told = || !is_in_id && prose::is_in_sentence(text, start);
         match () {
             () if is_international && groups.is_international_phone(count) => Some((start - 1..end, Rule::Phone)),
-            () if groups.is_card(count) && !(before(1) == b'-' && before(2).is_ascii_digit()) => {
+            () if groups.is_card(count, is_told) && !(before(1) == b'-' && before(2).is_ascii_digit()) => {
                 Some((start..end, Rule::Card))
             }
             () if is_in_id => None,
-            () if groups.is_government_id(count) => Some((start..end, Rule::GovernmentId)),
+            () if groups.is_government_id(count) && (count > 1 || is_told()) => Some((start..end, Rule::GovernmentId)),
+            () if count == 1
+                && matches!(groups.digits(1), [0, 1..=9, ..])
+                && matches!(groups.lengths[0], 10 | 11)
+                && is_told() =>
+            {
+                Some((start..end, Rule::Phone))
+            }
             () if is_in_list && groups.separators[1] == b' ' || !groups.is_national_phone(count) => None,
             () if groups.separators[1] == b')' => (before(1) == b'(').then(|| (start - 1..end, Rule::Phone)),
             () => Some((start..end, Rule::Phone)),
         }
-    });
-    found.or_else(|| {
-        let (letter, after) = (*bytes.get(start + 8)?, bytes.get(start + 9).unwrap_or(&b' '));
-        let is_dni = groups.lengths[0] == 8 && checksums::is_dni(groups.digits(1), letter);
-        (is_dni && !is_in_id && !after.is_ascii_alphanumeric() && *after != b'-')
-            .then_some((start..start + 9, Rule::GovernmentId))
     })
 }
 
@@ -129,27 +138,32 @@ impl Groups {
         separators.first().copied().filter(|first| separators.iter().all(|separator| separator == first))
     }
 
-    fn is_card(&self, count: usize) -> bool {
-        let is_laid_out = match self.lengths[..count] {
-            // Runs of 13 or 19 digits are times and ids far more often.
+    /// `is_told` says whether the number stands in a sentence.
+    fn is_card(&self, count: usize, is_told: impl Fn() -> bool) -> bool {
+        let is_laid_out = || match self.lengths[..count] {
+            [15] if self.digits[0] < 3 => is_told(),
+            [14 | 15] if self.digits[0] != 3 => is_told(),
             [14..=16] => true,
-            [8, 8] | [4, 6, 4 | 5] | [4, 4, 4, 1..=4] | [4, 4, 4, 4, 3] => match self.separator(count) {
+            // By themselves, runs of these lengths are times and ids far more often.
+            [_] => is_told(),
+            [8, 8]
+            | [4, 6, 4 | 5]
+            | [4, 4, 5]
+            | [4, 3, 3, 3]
+            | [6, 13]
+            | [4, 4, 4]
+            | [4, 4, 4, 1..=7]
+            | [4, 4, 4, 4, 1..=3] => match self.separator(count) {
                 Some(b'.') => count >= 4,
                 separator => matches!(separator, Some(b' ' | b'-')),
             },
             _ => false,
         };
-        is_laid_out && checksums::is_card(self.digits(count))
+        checksums::is_card(self.digits(count)) && is_laid_out()
     }
 
     fn is_government_id(&self, count: usize) -> bool {
-        let digits = self.digits(count);
-        match (&self.lengths[..count], &self.separators[1..count]) {
-            ([3, 2, 4], b"--" | b"  ") => !matches!(digits, [0, 0, 0, ..] | [_, _, _, 0, 0, ..] | [.., 0, 0, 0, 0]),
-            ([3, 3, 3], b"--") => checksums::passes_luhn(digits) && !matches!(digits[0], 0 | 8),
-            ([3, 3, 3, 2], b"..-") => checksums::is_cpf(digits),
-            _ => false,
-        }
+        identities::in_groups(self.digits(count), &self.lengths[..count], &self.separators[1..count])
     }
 
     fn is_international_phone(&self, count: usize) -> bool {
@@ -171,10 +185,26 @@ impl Groups {
         match (lengths, digits) {
             ([3, 3, 4], [2..=9, _, _, 2..=9, ..]) => is_separated && self.separators[1] != b'/',
             ([1, 3, 3, 4], [1, 2..=9, _, _, 2..=9, ..]) => is_separated && self.separators[1] != b'/',
+            // Mobile numbers of the Netherlands and Italy, and the numbers of Spain and Portugal.
+            ([2, 8], [0, 6, ..]) | ([3, 7], [3, 2..=9, ..]) => matches!(self.separators[1], b' ' | b'-'),
+            ([3, 2, 2, 2], [6..=9, ..]) | ([3, 3, 3], [6 | 9, ..]) => {
+                self.separator(count) == Some(b' ') && !digits.ends_with(&[0; 3])
+            }
+            ([3, 3, 4] | [3, 3, 2, 2], [3, 2..=9, ..]) | ([2, 3, 2, 2] | [2, 3, 4], [2 | 8 | 9, ..]) => {
+                self.separator(count) == Some(b' ')
+            }
+            ([2, 4, 4], [0, 6, ..]) => matches!(self.separators[1..3], [b' ' | b'-', b' ']),
+            // Brazil's, with the area in brackets.
+            ([2, 4 | 5, 4], [1..=9, ..]) => self.separators[1] == b')',
             // A trunk prefix of 0, as most countries outside North America write it.
-            ([2, 2, 2, 2, 2] | [2, 4, 4] | [3, 3, 2, 2] | [3..=5, 3 | 4, 3 | 4] | [3..=5, 6..=8], [0, 1..=9, ..]) => {
-                let is_spaced = matches!(self.separators[1], b' ' | b')') || count > 2 && self.separators[1] != b'/';
-                is_separated && is_spaced && (10..=12).contains(&digits.len())
+            (
+                [2, 2, 2, 2, 2] | [2, 4, 4] | [3 | 4, 2 | 3, 2, 2] | [3..=5, 3 | 4, 3 | 4] | [3..=5, 6..=8],
+                [0, 1..=9, ..],
+            ) => {
+                let is_spaced = if count == 2 { self.separators[1] != b'.' } else { self.separators[1] != b'/' };
+                is_separated
+                    && is_spaced
+                    && (if count == 2 && self.separators[1] == b' ' { 9 } else { 10 }..=12).contains(&digits.len())
             }
             _ => false,
         }

@@ -1,83 +1,27 @@
-//! Credentials that announce themselves: JWTs, HTTP schemes, private keys and the keys of known issuers.
+//! Credentials that announce themselves: JWTs, HTTP schemes, private keys and the addresses of authenticators.
 
 use base64::{Engine, prelude::BASE64_STANDARD};
 
 use crate::{rule::Rule, scan::Finder, shapes};
 
-/// Each is followed by at least [`SHORTEST_KEY`] more characters.
-pub(crate) const ISSUER_PREFIXES: &[&str] = &[
-    "sk_",
-    "pk_",
-    "rk_",
-    "sk-",
-    "whsec_",
-    "ghp_",
-    "gho_",
-    "ghu_",
-    "ghs_",
-    "ghr_",
-    "github_pat_",
-    "glpat-",
-    "xoxa-",
-    "xoxb-",
-    "xoxp-",
-    "xoxs-",
-    "xapp-",
-    "AKIA",
-    "ASIA",
-    "AIza",
-    "ya29.",
-    "GOCSPX-",
-    "npm_",
-    "pypi-",
-    "SG.",
-    "shpat_",
-    "dop_v1_",
-    "hf_",
-    "phk_",
-];
-pub(crate) const WEBHOOK_PREFIXES: &[&str] = &["hooks.slack.com/services/", "discord.com/api/webhooks/"];
-const SHORTEST_KEY: usize = 12;
-
 /// Each function is called where its trigger starts and ends, and gives the position up to which it has read.
-pub(crate) fn issued_key(finder: &mut Finder<'_>, start: usize, after_prefix: usize) -> usize {
+///
+/// An `otpauth:` address holds the account's name and its seed.
+pub(crate) fn authenticator_address(finder: &mut Finder<'_>, _: usize, start: usize) -> usize {
     let text = finder.text;
-    if !starts_word(text, start) {
-        return after_prefix;
-    }
-    let prefix = &text[start..after_prefix];
-    let end = run_end(text, after_prefix, if prefix.ends_with('.') { b"_-." } else { b"_-" });
-    let body = text[after_prefix..end].trim_end_matches('.');
-    let is_key = match prefix {
-        "AKIA" | "ASIA" => {
-            body.len() == 16 && body.bytes().all(|byte| byte.is_ascii_uppercase() || byte.is_ascii_digit())
-        }
-        "AIza" => body.len() >= 30,
-        // These also start class names and identifiers: `sk-fading-circle`, `npm_package_version`.
-        "sk-" | "npm_" | "pypi-" | "SG." | "hf_" => body.len() >= 20 && shapes::is_opaque(body),
-        "sk_" | "pk_" | "rk_" => {
-            body.starts_with("live_")
-                || body.starts_with("test_")
-                || !body.contains(['_', '-'])
-                || shapes::is_opaque(body)
-        }
-        _ => true,
-    };
-    if is_key && body.len() >= SHORTEST_KEY {
-        finder.remove(start..after_prefix + body.len(), Rule::Token);
+    let end = text[start..]
+        .find(|it: char| it.is_whitespace() || "\"'`<>".contains(it))
+        .map_or(text.len(), |length| start + length);
+    if ["secret=", "data="].iter().any(|name| text[start..end].contains(name))
+        && !shapes::holds_placeholder(&text[start..end])
+        && !text[start..end].ends_with('=')
+    {
+        finder.remove(start..end, Rule::Token);
     }
     end
 }
 
-pub(crate) fn webhook(finder: &mut Finder<'_>, _: usize, path: usize) -> usize {
-    let end = run_end(finder.text, path, b"_-/");
-    if end - path >= 20 {
-        finder.remove(path..end, Rule::Token);
-    }
-    end
-}
-
-/// At `eyJ`, which is how `{"` starts in base64.
+/// At `eyJ` or `WyJ`, which is how `{"` and `["` start in base64. Frameworks sign other data in two or three parts too.
 pub(crate) fn jwt(finder: &mut Finder<'_>, start: usize, _: usize) -> usize {
     let text = finder.text;
     let header_end = run_end(text, start, b"_-");
@@ -91,7 +35,8 @@ pub(crate) fn jwt(finder: &mut Finder<'_>, start: usize, _: usize) -> usize {
         }
         (end, parts) = (part_end, parts + dots);
     }
-    if header_end - start >= 12 && (parts >= 3 || text[header_end..end].starts_with(".eyJ")) {
+    let is_signed = || end - header_end > 20 && shapes::is_opaque(&text[header_end + 1..end]);
+    if header_end - start >= 12 && (parts >= 3 || text[header_end..end].starts_with(".eyJ") || is_signed()) {
         finder.remove(start..end, Rule::Token);
     }
     end
@@ -165,10 +110,6 @@ fn remove_later_bodies(finder: &mut Finder<'_>, from: usize) -> usize {
         return text.len();
     }
     from
-}
-
-fn starts_word(text: &str, start: usize) -> bool {
-    !text.as_bytes()[..start].last().is_some_and(|byte| byte.is_ascii_alphanumeric() || *byte == b'_')
 }
 
 /// The end of a run of letters, digits and `others`.

@@ -6,9 +6,10 @@ use std::ops::Range;
 
 use playhead_model::json;
 
-use super::{Finder, view};
+use super::{Finder, script::Script, view};
 use crate::{
     names::{Class, Place, When},
+    patterns::tokens::run_end,
     rule::Rule,
     shapes,
 };
@@ -39,7 +40,7 @@ pub(super) fn find(finder: &mut Finder<'_>) {
     let bytes = text.as_bytes();
     // What `"name": "password"` says of the `"value"` that follows it.
     let mut announced = None;
-    let mut from = 0;
+    let (mut from, script) = (0, Script::within(text));
     while let Some(found) = memchr::memchr2(b'=', b':', &bytes[from..]) {
         let sign = from + found;
         from = sign + 1;
@@ -53,14 +54,24 @@ pub(super) fn find(finder: &mut Finder<'_>) {
                 continue;
             }
             ("value", Form::Quoted) => announced.take(),
-            (word, Form::Parameter) => finder.rules.classify(&view::percent_decoded(word, true), Place::Parameter),
+            (word, Form::Parameter) => {
+                let name = view::percent_decoded(word, true);
+                let value =
+                    || &text[start..run_end(&text[..text.floor_char_boundary(start + LONGEST_GUESS)], start, b"-_")];
+                finder.classify_parameter(&name).or_else(|| finder.rules.classify_by_shape(&name, value()))
+            }
             (word, Form::Quoted | Form::Tight) => finder.rules.classify(word, Place::Key),
             (words, Form::Prose) => finder.rules.classify(words, Place::Prose),
         };
         if let Some(class) = class {
             let is_variable = bytes[sign] == b'=' && is_environment_variable(&text[name.range.clone()]);
             let class = if is_variable { class.of_variable() } else { class };
-            from = from.max(remove_value(finder, &name, class, start));
+            // In a script only a string can be a value, or a parameter within one.
+            let is_in_script = script.surrounds(sign);
+            if is_in_script && !text[start..].starts_with(['"', '\'', '`']) && !is_literal(text, start, name.form) {
+                continue;
+            }
+            from = from.max(remove_value(finder, &name, if is_in_script { class.in_script() } else { class }, start));
         }
     }
 }
@@ -76,6 +87,15 @@ pub(super) fn spoken(finder: &mut Finder<'_>, phrase: usize, start: usize) -> us
         }
     }
     start
+}
+
+/// Whether what starts here, without quotes, is data and no expression.
+fn is_literal(text: &str, start: usize, form: Form) -> bool {
+    let end = run_end(&text[..text.floor_char_boundary(start + LONGEST_GUESS)], start, b"_-%");
+    let value = &text[start..end];
+    form == Form::Quoted && !value.starts_with(char::is_alphabetic)
+        || shapes::digit_count(value) >= 3 && value.len() >= 6
+        || shapes::is_opaque(value)
 }
 
 fn is_environment_variable(name: &str) -> bool {
@@ -139,8 +159,10 @@ fn remove_value(finder: &mut Finder<'_>, name: &Name, class: Class, start: usize
     let (range, value) = match (quoted, name.form) {
         (Some(range), _) => {
             let value = json::decode(&text[range.clone()]);
-            let is_label = name.form != Form::Quoted && (shapes::is_message(&value) || shapes::is_common_word(&value));
-            if is_label {
+            let is_constant = class.rule == Rule::Token && shapes::is_constant(&value);
+            let is_label = name.form != Form::Quoted
+                && (is_constant || shapes::is_message(&value) || shapes::is_common_word(&value));
+            if is_label || value.eq_ignore_ascii_case(&text[name.range.clone()]) && name.form != Form::Quoted {
                 return range.end;
             }
             (range, value)
@@ -238,11 +260,13 @@ fn bare_value(text: &str, start: usize, class: Class, form: Form) -> Option<Rang
     let is_plain = word.len() >= 4
         && !shapes::is_common_word(word)
         && word.chars().all(|it| it.is_alphanumeric() || "-_".contains(it));
+    // An error's code, as in `invalid token: signature_expired`.
+    let is_constant = class.rule != Rule::Password && shapes::is_constant(word);
     let is_last = text[range.end..].chars().next().is_none_or(|next| "\r\n".contains(next));
     let counts = is_secret_word(word, class.rule)
         || match form {
             Form::Tight | Form::Quoted => is_plain,
-            _ => is_plain && is_last && word.len() >= if class.rule == Rule::Password { 6 } else { 12 },
+            _ => is_plain && is_last && !is_constant && word.len() >= if class.rule == Rule::Password { 6 } else { 12 },
         };
     counts.then_some(range)
 }
@@ -286,7 +310,7 @@ fn word_at(text: &str, start: usize) -> Range<usize> {
     let guess = &rest[..rest.floor_char_boundary(LONGEST_GUESS)];
     // Only a long run of token characters is followed further, and that is always taken.
     let length = guess.find(ends_word).unwrap_or_else(|| match shapes::is_opaque(guess) {
-        true => crate::patterns::tokens::run_end(rest, guess.len(), b"-_.~+/="),
+        true => run_end(rest, guess.len(), b"-_.~+/="),
         false => guess.len(),
     });
     start..start + rest[..length].trim_end_matches(['.', ',', ';', ')', '}', '\'', ':']).len()

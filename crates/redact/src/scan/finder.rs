@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::{cookies, view};
 use crate::{
     hit::{Hit, Replacement},
-    names::{Class, When},
+    names::{Class, FieldNames, Place, When},
     patterns::tokens,
     policy::Ruleset,
     rule::Rule,
@@ -18,6 +18,7 @@ const SCHEMES: &[&str] = &["bearer", "basic", "token", "digest", "negotiate", "n
 pub(crate) struct Finder<'a> {
     pub(crate) text: &'a str,
     pub(crate) rules: &'a Ruleset,
+    pub(super) fields: &'a FieldNames,
     pub(super) secrets: &'a mut Secrets,
     pub(super) hits: &'a mut Vec<Hit>,
 }
@@ -68,6 +69,11 @@ impl Finder<'_> {
             None => self.remove_value(range, class.rule, value),
         }
         true
+    }
+
+    /// By the vocabulary, or else by the field that has this name.
+    pub(super) fn classify_parameter(&self, name: &str) -> Option<Class> {
+        self.rules.classify(name, Place::Parameter).or_else(|| self.fields.classify(name))
     }
 
     fn counts(&self, value: &str, rule: Rule) -> bool {

@@ -1,7 +1,7 @@
 //! Credentials on a command line, as consoles and set-up pages show them.
 
 use super::Finder;
-use crate::{rule::Rule, shapes};
+use crate::{chance, rule::Rule, shapes};
 
 const LONGEST_ARGUMENT: usize = 512;
 
@@ -23,6 +23,15 @@ pub(super) fn user(finder: &mut Finder<'_>, _: usize, start: usize) -> usize {
     // `-u 1000:1000` names a user and a group.
     if password.len() >= 6 && shapes::looks_secret(password) && !password.starts_with(['$', '<', '/']) {
         finder.remove(range.end - password.len()..range.end, Rule::Password);
+    }
+    range.end
+}
+
+/// After `-p`, to which MySQL's clients attach the password.
+pub(super) fn attached_password(finder: &mut Finder<'_>, _: usize, start: usize) -> usize {
+    let range = argument(finder.text, start);
+    if chance::is_strong_password(&finder.text[range.clone()]) {
+        finder.remove(range.clone(), Rule::Password);
     }
     range.end
 }

@@ -1,74 +1,13 @@
-//! Named values in HTML, XML and multipart bodies, and the readable text of HTML.
-
-use std::ops::Range;
+//! Named values in XML and multipart bodies, and the readable text of HTML.
 
 use super::Finder;
 use crate::{
     hit::{Hit, Replacement},
-    names::{Class, Place},
-    page::{FieldTraits, is_readable_attribute},
+    html::{Token, Tokens},
+    names::Place,
+    page::is_readable_attribute,
     rule::Rule,
 };
-
-/// A tag's attributes, as names and the ranges of their values.
-struct Attributes<'a> {
-    text: &'a str,
-    at: usize,
-}
-
-impl<'a> Iterator for Attributes<'a> {
-    type Item = (&'a str, Range<usize>);
-
-    fn next(&mut self) -> Option<Self::Item> {
-        self.skip(|byte| byte.is_ascii_whitespace() || byte == b'/');
-        let name = self.skip(|byte| !byte.is_ascii_whitespace() && !b"=>/".contains(&byte));
-        self.skip(|byte| byte.is_ascii_whitespace());
-        if !self.text[self.at..].starts_with('=') {
-            return (!name.is_empty()).then(|| (&self.text[name], self.at..self.at));
-        }
-        self.at += 1;
-        self.skip(|byte| byte.is_ascii_whitespace());
-        let value = match self.text.as_bytes().get(self.at).copied() {
-            Some(quote @ (b'"' | b'\'')) => {
-                self.at += 1;
-                let value = self.skip(|byte| byte != quote);
-                self.at = (self.at + 1).min(self.text.len());
-                value
-            }
-            _ => self.skip(|byte| !byte.is_ascii_whitespace() && byte != b'>'),
-        };
-        Some((&self.text[name], value))
-    }
-}
-
-impl Attributes<'_> {
-    fn skip(&mut self, is_part: impl Fn(u8) -> bool) -> Range<usize> {
-        let start = self.at;
-        self.at += self.text[start..].bytes().take_while(|byte| is_part(*byte)).count();
-        start..self.at
-    }
-}
-
-/// After `<input`, `<meta` or `<textarea`.
-pub(super) fn form_field(finder: &mut Finder<'_>, tag: usize, after_name: usize) -> usize {
-    let text = finder.text;
-    let mut attributes = Attributes { text, at: after_name };
-    let (mut traits, mut value) = (FieldTraits::default(), None);
-    for (name, range) in attributes.by_ref() {
-        match name.to_ascii_lowercase().as_str() {
-            "value" | "content" => value = Some(range),
-            name => traits.note(name, &text[range], finder.rules),
-        }
-    }
-    if text[tag..after_name].eq_ignore_ascii_case("<textarea") {
-        let start = text.ceil_char_boundary(attributes.at + 1);
-        value = Some(start..text[start..].find('<').map_or(text.len(), |length| start + length));
-    }
-    if let Some((range, rule)) = value.zip(traits.rule(finder.rules)) {
-        finder.remove(range, rule);
-    }
-    attributes.at
-}
 
 /// `<password>value</password>`.
 pub(super) fn xml_elements(finder: &mut Finder<'_>) {
@@ -103,7 +42,7 @@ pub(super) fn multipart(finder: &mut Finder<'_>, _: usize, after: usize) -> usiz
     let Some(name) = headers.trim_start().strip_prefix("name=") else { return after };
     let name = name.trim_start_matches('"').split(['"', ';', '\r', '\n']).next().unwrap_or_default();
     let blank_lines = ["\r\n\r\n", "\n\n"].into_iter().filter_map(|blank| Some(headers.find(blank)? + blank.len()));
-    let class: Option<Class> = finder.rules.classify(name, Place::Parameter);
+    let class = finder.classify_parameter(name);
     let (Some(class), Some(length)) = (class, blank_lines.min()) else { return after };
     let start = after + length;
     let ends_part = |(at, _): &(usize, &str)| !text[start + at..].starts_with("\n-----END");
@@ -117,30 +56,25 @@ pub(super) fn multipart(finder: &mut Finder<'_>, _: usize, after: usize) -> usiz
 /// is only what its fields hold.
 pub(super) fn mask_readable(text: &str, rule: Rule, hits: &mut Vec<Hit>) {
     let mut mask = |range| hits.push(Hit { range, rule, with: Replacement::Mask });
-    let (mut at, mut is_in_textarea, masks_all) = (0, false, rule != Rule::MaskInputs);
-    while at < text.len() {
-        let opens_tag = |(index, _): &(usize, &str)| {
-            let name = text[at + index + 1..].trim_start_matches('/');
-            name.starts_with(|it: char| it.is_ascii_alphabetic())
-                || name.get(..8).is_some_and(|it| it.eq_ignore_ascii_case("!doctype"))
-        };
-        let tag = text[at..].match_indices('<').find(opens_tag).map_or(text.len(), |(index, _)| at + index);
-        if masks_all || is_in_textarea {
-            mask(at..tag);
-        }
-        let mut attributes = Attributes { text, at: (tag + 1).min(text.len()) };
-        let opened = attributes.next().filter(|_| !text[tag..].starts_with("</")).map_or("", |(name, _)| name);
-        let is_style = opened.eq_ignore_ascii_case("style");
-        is_in_textarea = opened.eq_ignore_ascii_case("textarea");
-        for (name, value) in attributes.by_ref() {
-            let name = name.to_ascii_lowercase();
-            if masks_all && is_readable_attribute(&name) || matches!(name.as_str(), "value" | "srcdoc") {
-                mask(value);
+    let (mut within, masks_all) = ("", rule != Rule::MaskInputs);
+    for token in Tokens::of(text) {
+        match token {
+            Token::Text(range) if within.eq_ignore_ascii_case("textarea") => mask(range),
+            Token::Text(range) if masks_all && !within.eq_ignore_ascii_case("style") => mask(range),
+            Token::Remark(range) if masks_all && !text[range.clone()].trim().eq_ignore_ascii_case("html") => {
+                mask(range)
             }
-        }
-        at = text.ceil_char_boundary(attributes.at + 1);
-        if is_style {
-            at = text[at..].find("</").map_or(text.len(), |length| at + length);
+            Token::Text(_) | Token::Remark(_) => {}
+            Token::End(_) => within = "",
+            Token::Start(tag) => {
+                within = tag.name;
+                for attribute in tag.attributes {
+                    let name = text[attribute.name].to_ascii_lowercase();
+                    if masks_all && is_readable_attribute(&name) || matches!(name.as_str(), "value" | "srcdoc") {
+                        mask(attribute.value);
+                    }
+                }
+            }
         }
     }
 }

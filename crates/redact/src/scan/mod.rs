@@ -4,22 +4,30 @@
 //! texts that held a secret or an echo of one, and its hits are the ones that are written.
 
 mod assignments;
+mod codes;
 mod cookies;
 mod finder;
 mod flags;
 mod markup;
 mod nesting;
+mod pages;
+mod script;
+mod streams;
 mod tables;
 mod triggers;
 pub(crate) mod view;
 
 pub(crate) use finder::Finder;
+pub(crate) use nesting::{STANDARD as LENIENT_BASE64, is_text_in_base64};
 
 use crate::{
     echo::{self, Echo, Seen},
     hit::{self, Hit, Replacement},
-    patterns::{email, numbers, own, paths},
+    names::FieldNames,
+    patterns::{email, numbers, own, paths, tokens},
+    pictures::{self, Pictures},
     policy::Ruleset,
+    prose::{self, People},
     rule::Rule,
     secrets::{Reach, Secrets},
     slot::{Syntax, Treatment},
@@ -27,6 +35,9 @@ use crate::{
 
 /// How many layers of encoding are undone. What lies deeper is dropped.
 pub const NESTING_DEPTH: u8 = 10;
+
+/// The icons of a style sheet are nearly all shorter.
+const SHORTEST_DRAWN_CODE: usize = 900;
 
 pub(crate) enum Pass {
     Learning(Seen),
@@ -37,6 +48,10 @@ pub(crate) struct Scanner<'a> {
     pub(crate) rules: &'a Ruleset,
     pub(crate) secrets: Secrets,
     pub(crate) pass: Pass,
+    pub(crate) fields: FieldNames,
+    pub(crate) pictures: Pictures,
+    prose: prose::Reader,
+    is_in_remark: bool,
     depth: u8,
 }
 
@@ -85,7 +100,16 @@ impl Signs {
 
 impl<'a> Scanner<'a> {
     pub(crate) fn new(rules: &'a Ruleset, secrets: Secrets) -> Self {
-        Self { rules, secrets, pass: Pass::Learning(Seen::default()), depth: 0 }
+        Self {
+            rules,
+            secrets,
+            pass: Pass::Learning(Seen::default()),
+            fields: FieldNames::default(),
+            pictures: Pictures::default(),
+            prose: prose::Reader::default(),
+            is_in_remark: false,
+            depth: 0,
+        }
     }
 
     /// Appends the hits of `text`, in order and without overlaps.
@@ -94,6 +118,12 @@ impl<'a> Scanner<'a> {
         let whole = |rule, with| Hit { range: 0..text.len(), rule, with };
         match treatment {
             Treatment::Scan(Syntax::Css) => self.css(text, hits),
+            Treatment::Scan(Syntax::Frame) => self.any(text, Syntax::Any, hits),
+            Treatment::Scan(Syntax::Remark) => {
+                self.is_in_remark = true;
+                self.any(text, Syntax::Any, hits);
+                self.is_in_remark = false;
+            }
             Treatment::Scan(syntax) => self.any(text, syntax, hits),
             Treatment::Named(class) => {
                 if !self.finder(text, hits).remove_named(0..text.len(), class, text) || hits.len() == first {
@@ -113,13 +143,23 @@ impl<'a> Scanner<'a> {
                 hits.push(whole(rule, Replacement::SolidMask));
             }
             Treatment::Set(_) => hits.push(whole(Rule::MaskInputs, Replacement::SolidMask)),
+            Treatment::Geometry => {}
         }
         hit::merge(hits, first);
     }
 
-    /// A scan finds nothing in a shorter text.
-    pub(crate) fn shortest_read(&self) -> usize {
-        if self.rules.own_patterns().is_empty() { echo::SHORTEST } else { 0 }
+    /// False for a text that is too short to hold anything.
+    #[inline]
+    pub(crate) fn may_find_in<'t>(&self, length: usize, text: impl FnOnce() -> &'t str) -> bool {
+        let may_be_name = || length >= echo::SHORTEST_NAME && text().starts_with(char::is_uppercase);
+        length >= echo::SHORTEST || may_be_name() || !self.rules.own_patterns().is_empty()
+    }
+
+    /// Says whose the texts are that the first pass has read since the last call.
+    pub(crate) fn note_owner(&mut self, owner: usize) {
+        if let Pass::Learning(seen) = &mut self.pass {
+            seen.belong_to(owner);
+        }
     }
 
     /// Notes a secret, so that its echoes are found. False if the policy lets it stay.
@@ -133,7 +173,7 @@ impl<'a> Scanner<'a> {
             Replacement::Marker { secret, url_layers } => self.secrets.marker(*secret, *url_layers, self.rules),
             Replacement::Mask => hit::mask(&text[hit.range.clone()], true),
             Replacement::SolidMask => hit::mask(&text[hit.range.clone()], false),
-            Replacement::Text(replacement) => replacement.clone(),
+            Replacement::Text(replacement) | Replacement::Picture(replacement) => replacement.clone(),
         }
     }
 
@@ -166,21 +206,35 @@ impl<'a> Scanner<'a> {
     }
 
     fn any(&mut self, text: &str, syntax: Syntax, hits: &mut Vec<Hit>) {
-        if text.len() < self.shortest_read() {
-            return;
-        }
-        if syntax == Syntax::Any && (self.nested_json(text, hits) || is_binary_data_url(text)) {
+        if !self.may_find_in(text.len(), || text) || syntax == Syntax::Any && self.by_structure(text, hits) {
             return;
         }
         let (signs, first) = (Signs::of(text), hits.len());
         let opens_layers = syntax != Syntax::Joined;
-        self.echoes(text, if syntax == Syntax::Name { Reach::Anywhere } else { Reach::AsWord }, hits);
-        if signs.has(Signs::ASSIGNMENT) && (syntax != Syntax::Name || text.contains('=')) {
+        let least = match syntax {
+            Syntax::Name => Reach::Anywhere,
+            Syntax::InCss => Reach::InContent,
+            _ => Reach::AsWord,
+        };
+        self.echoes(text, least, hits);
+        if syntax == Syntax::Any && signs.has(Signs::LINES) {
+            self.lines_of_stream(text, hits);
+        }
+        if signs.has(Signs::ASSIGNMENT) && (least == Reach::AsWord || text.contains('=')) {
             assignments::find(&mut self.finder(text, hits));
         }
         // The other detectors are misled by escapes, so they read only the innermost text.
         if !(opens_layers && signs.has(Signs::ESCAPE) && self.unescaped(text, syntax, hits)) {
             self.patterns(text, signs, hits);
+            if least == Reach::AsWord {
+                let finder =
+                    &mut Finder { text, rules: self.rules, fields: &self.fields, secrets: &mut self.secrets, hits };
+                let people = if syntax == Syntax::Joined { People::WellKnown } else { People::All };
+                self.prose.find(finder, if self.is_in_remark { People::None } else { people });
+            }
+            if syntax == Syntax::Any && signs.has(Signs::TAG) {
+                self.page_within(text, hits);
+            }
             if opens_layers && signs.has(Signs::PERCENT) {
                 self.percent_encoded(text, hits);
             }
@@ -191,9 +245,26 @@ impl<'a> Scanner<'a> {
         mark_those_in_urls(text, &mut hits[first..]);
     }
 
+    /// False unless the whole text is JSON, markup or a file.
+    fn by_structure(&mut self, text: &str, hits: &mut Vec<Hit>) -> bool {
+        match binary_file_start(text) {
+            Some(start) => {
+                if pictures::SIGNATURES.iter().any(|it| text[start..].starts_with(it))
+                    || text.starts_with("data:image/")
+                {
+                    self.picture(text, start..text.len(), hits);
+                }
+                true
+            }
+            None => self.nested_json(text, hits) || self.whole_page(text, hits) || self.encoded_drawing(text, hits),
+        }
+    }
+
     fn patterns(&mut self, text: &str, signs: Signs, hits: &mut Vec<Hit>) {
+        for start in triggers::find(&mut self.finder(text, hits)) {
+            self.picture(text, start..tokens::run_end(text, start, b"+/=\r\n"), hits);
+        }
         let finder = &mut self.finder(text, hits);
-        triggers::find(finder);
         if signs.has(Signs::AT) {
             email::find(finder);
         }
@@ -202,7 +273,6 @@ impl<'a> Scanner<'a> {
         }
         if signs.has(Signs::TAG) {
             markup::xml_elements(finder);
-            tables::html(finder);
         }
         if signs.has(Signs::SLASH) && text.len() > paths::SHORTEST_TOKEN {
             paths::find(finder);
@@ -230,8 +300,12 @@ impl<'a> Scanner<'a> {
             let closer = if opener == b'(' { b')' } else { opener };
             let end = memchr::memchr2(closer, b'\n', &bytes[start..]).map_or(bytes.len(), |length| start + length);
             let (inner, first) = (&text[start..end], hits.len());
-            if !inner.starts_with("data:") || inner.contains('@') || inner.contains('?') {
-                self.any(inner, Syntax::Name, hits);
+            if inner.starts_with("data:image/") && binary_file_start(inner).is_some() {
+                self.by_structure(inner, hits);
+            } else if !inner.starts_with("data:") || inner.contains('@') || inner.contains('?') {
+                self.any(inner, if opener == b'(' || inner.contains('/') { Syntax::InCss } else { Syntax::Name }, hits);
+            } else if inner.starts_with("data:image/svg") && inner.len() >= SHORTEST_DRAWN_CODE {
+                self.any(inner, Syntax::Any, hits);
             }
             hits[first..].iter_mut().for_each(|hit| hit.range = start + hit.range.start..start + hit.range.end);
             from = (end + 1).min(bytes.len());
@@ -249,17 +323,21 @@ impl<'a> Scanner<'a> {
     }
 
     fn finder<'b>(&'b mut self, text: &'b str, hits: &'b mut Vec<Hit>) -> Finder<'b> {
-        Finder { text, rules: self.rules, secrets: &mut self.secrets, hits }
+        Finder { text, rules: self.rules, fields: &self.fields, secrets: &mut self.secrets, hits }
     }
 }
 
-/// Pictures and fonts, in which any match would be chance.
-fn is_binary_data_url(text: &str) -> bool {
-    let Some(rest) = text.strip_prefix("data:") else { return false };
-    let Some((media_type, content)) = rest.split_once(";base64,") else { return false };
-    let is_binary = ["image/", "font/", "audio/", "video/"].iter().any(|kind| media_type.starts_with(kind));
-    let is_base64 = || content.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"+/=".contains(&byte));
-    is_binary && media_type.len() < 24 && !media_type.contains("svg") && is_base64()
+/// Where the base64 of a picture or a font starts, if the text is one. Any match in that would be chance.
+fn binary_file_start(text: &str) -> Option<usize> {
+    let start = match text.strip_prefix("data:") {
+        Some(rest) => {
+            let media_type = rest[..rest.floor_char_boundary(32)].split_once(";base64,")?.0;
+            let is_binary = ["image/", "font/", "audio/", "video/"].iter().any(|kind| media_type.starts_with(kind));
+            (is_binary && !media_type.contains("svg")).then_some("data:;base64,".len() + media_type.len())?
+        }
+        None => (text.len() > 200 && pictures::SIGNATURES.iter().any(|it| text.starts_with(it))).then_some(0)?,
+    };
+    (tokens::run_end(text, start, b"+/=") == text.len()).then_some(start)
 }
 
 /// Notes which markers stand in a word that is a URL.

@@ -20,12 +20,13 @@ const LENIENT: GeneralPurposeConfig = GeneralPurposeConfig::new()
     .with_decode_allow_trailing_bits(true)
     .with_decode_padding_mode(DecodePaddingMode::Indifferent)
     .with_encode_padding(false);
-const STANDARD: GeneralPurpose = GeneralPurpose::new(&alphabet::STANDARD, LENIENT);
+pub(crate) const STANDARD: GeneralPurpose = GeneralPurpose::new(&alphabet::STANDARD, LENIENT);
 const URL_SAFE: GeneralPurpose = GeneralPurpose::new(&alphabet::URL_SAFE, LENIENT);
 const SHORTEST_BASE64: usize = 12;
 
 #[derive(Clone, Copy)]
-enum Escaping {
+pub(super) enum Escaping {
+    None,
     Backslash,
     Html,
     Percent,
@@ -41,7 +42,7 @@ impl Scanner<'_> {
         }
         let Ok(root) = tape.read(text) else { return false };
         let mut values = Vec::new();
-        walk::json::visit(root, self.rules, &mut |value, treatment| values.push((value, treatment)));
+        walk::json::visit(root, self.rules, &self.fields, &mut |value, treatment| values.push((value, treatment)));
         for (value, treatment) in values {
             let (range, first) = (value.range(), hits.len());
             let Some(literal) = value.literal() else {
@@ -52,6 +53,14 @@ impl Scanner<'_> {
                 }
                 continue;
             };
+            if let Treatment::Replace { rule, json } = treatment {
+                hits.extend((value.source() != json).then(|| Hit {
+                    range,
+                    rule,
+                    with: Replacement::Text(json.into()),
+                }));
+                continue;
+            }
             let view =
                 (value.kind() == Kind::EscapedString).then(|| View::new(literal, json::escapes(literal))).flatten();
             self.deeper(view.as_ref().map_or(literal, |view| &view.text), treatment, hits);
@@ -68,6 +77,20 @@ impl Scanner<'_> {
         let first = hits.len();
         self.deeper(&view.text, Treatment::Scan(syntax), hits);
         carry_back(&mut hits[first..], Some(&view), 0, escaping);
+        true
+    }
+
+    /// False unless the text is a `data:` URL of percent-encoded SVG. Its spaces and `=` may stand as they are.
+    pub(super) fn encoded_drawing(&mut self, text: &str, hits: &mut Vec<Hit>) -> bool {
+        let start = text.starts_with("data:image/svg").then(|| text.find(',')).flatten().map(|comma| comma + 1);
+        let Some((start, view)) =
+            start.and_then(|it| Some((it, View::new(&text[it..], view::percent_escapes(&text[it..], false))?)))
+        else {
+            return false;
+        };
+        let first = hits.len();
+        self.deeper(&view.text, Treatment::ANY, hits);
+        carry_back(&mut hits[first..], Some(&view), start, Escaping::Percent);
         true
     }
 
@@ -130,6 +153,11 @@ impl Scanner<'_> {
     }
 }
 
+pub(crate) fn is_text_in_base64(text: &str) -> bool {
+    let run = text.trim_end_matches('=');
+    run.len() >= SHORTEST_BASE64 && run.is_ascii() && decode_text(run).is_some()
+}
+
 fn decode_text(run: &str) -> Option<(String, &'static GeneralPurpose)> {
     let is_text = |bytes: &[u8]| {
         let is_cut = |error: std::str::Utf8Error| error.error_len().is_none();
@@ -150,7 +178,7 @@ fn decode_text(run: &str) -> Option<(String, &'static GeneralPurpose)> {
 }
 
 /// Moves hits from a decoded text to its source, which starts at `offset`.
-fn carry_back(hits: &mut [Hit], view: Option<&View>, offset: usize, escaping: Escaping) {
+pub(super) fn carry_back(hits: &mut [Hit], view: Option<&View>, offset: usize, escaping: Escaping) {
     for hit in hits {
         let range = view.map_or(hit.range.clone(), |view| view.source_range(&hit.range));
         hit.range = offset + range.start..offset + range.end;
@@ -158,7 +186,7 @@ fn carry_back(hits: &mut [Hit], view: Option<&View>, offset: usize, escaping: Es
             (Replacement::Marker { url_layers, .. }, Escaping::Percent) => *url_layers += 1,
             (Replacement::Text(text), Escaping::Backslash) => *text = text.replace('\\', "\\\\").replace('"', "\\\""),
             (Replacement::Text(text), Escaping::Html) => *text = text.replace('&', "&amp;").replace('"', "&quot;"),
-            (Replacement::Text(text), Escaping::Percent) => {
+            (Replacement::Text(text) | Replacement::Picture(text), Escaping::Percent) => {
                 let escape =
                     |it: char| if it.is_ascii_alphanumeric() { it.into() } else { format!("%{:02X}", it as u8) };
                 *text = text.chars().map(escape).collect::<String>();

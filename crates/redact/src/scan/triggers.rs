@@ -2,25 +2,28 @@
 
 use std::sync::LazyLock;
 
-use aho_corasick::{AhoCorasick, MatchKind};
+use aho_corasick::{AhoCorasick, AhoCorasickKind, MatchKind};
 
 use super::{Finder, assignments, flags, markup};
-use crate::patterns::tokens;
+use crate::{
+    patterns::{hashes, issuers, tokens},
+    pictures,
+};
 
 /// Takes where the string starts and ends, and gives the position up to which it has read.
 type Look = fn(&mut Finder<'_>, usize, usize) -> usize;
 
 const LOOKS: &[(&[&str], Look)] = &[
-    (tokens::ISSUER_PREFIXES, tokens::issued_key),
-    (tokens::WEBHOOK_PREFIXES, tokens::webhook),
-    (&["eyJ"], tokens::jwt),
+    (hashes::PREFIXES, hashes::password_hash),
+    (&["otpauth://", "otpauth-migration://"], tokens::authenticator_address),
+    (&["eyJ", "WyJ"], tokens::jwt),
     (&["Bearer ", "bearer ", "BEARER "], tokens::bearer),
     (&["token, ", "earer, "], tokens::subprotocol),
     (&["Basic ", "basic "], tokens::basic),
     (&["PRIVATE KEY-----", "PRIVATE KEY BLOCK-----"], tokens::private_key),
-    (&["<input", "<INPUT", "<meta", "<textarea"], markup::form_field),
     (&["--pass ", "--password ", "--token ", "--secret ", "--api-key ", "--client-secret "], flags::named),
     (&[" -u ", "--user "], flags::user),
+    (&[" -p"], flags::attached_password),
     (&["form-data;"], markup::multipart),
     (
         &["word is ", "word was ", "code is ", "token is ", "secret is ", "key is ", "PIN is ", "OTP is "],
@@ -31,31 +34,43 @@ const LOOKS: &[(&[&str], Look)] = &[
 /// No shorter text holds a trigger and a value.
 const SHORTEST: usize = 11;
 
-static TRIGGERS: LazyLock<(AhoCorasick, Vec<Look>)> = LazyLock::new(|| {
-    let all = LOOKS.iter().flat_map(|(strings, look)| strings.iter().map(move |string| (*string, *look)));
-    let (strings, looks): (Vec<_>, Vec<_>) = all.unzip();
-    let search = AhoCorasick::builder().match_kind(MatchKind::LeftmostFirst).build(strings);
-    (search.expect("a few short strings fit any automaton"), looks)
+/// The kinds after those of [`LOOKS`].
+const ISSUER: usize = LOOKS.len();
+const PICTURE: usize = ISSUER + 1;
+
+/// With the kind of each string.
+static TRIGGERS: LazyLock<(AhoCorasick, Vec<usize>)> = LazyLock::new(|| {
+    let prefixes = issuers::prefixes();
+    let lists = LOOKS.iter().map(|(strings, _)| *strings).chain([&prefixes, pictures::SIGNATURES]);
+    let all = lists.enumerate().flat_map(|(kind, strings)| strings.iter().map(move |string| (*string, kind)));
+    let (strings, kinds): (Vec<_>, Vec<_>) = all.unzip();
+    let search =
+        AhoCorasick::builder().match_kind(MatchKind::LeftmostLongest).kind(Some(AhoCorasickKind::DFA)).build(strings);
+    (search.expect("a few short strings fit any automaton"), kinds)
 });
 
-pub(super) fn find(finder: &mut Finder<'_>) {
-    let (search, looks) = &*TRIGGERS;
+/// Gives where the base64 of each picture starts.
+pub(super) fn find(finder: &mut Finder<'_>) -> Vec<usize> {
+    let (search, kinds) = &*TRIGGERS;
     // Each look skips what it has read, so that none reads a byte twice. The others still see that stretch.
-    let mut read_to = [0; LOOKS.len()];
+    let (mut read_to, mut pictures) = ([0; PICTURE + 1], Vec::new());
     if finder.text.len() < SHORTEST {
-        return;
+        return pictures;
     }
     for found in search.find_iter(finder.text) {
-        let index = found.pattern().as_usize();
-        let kind = kind_of(index);
-        if found.start() >= read_to[kind] {
-            read_to[kind] = looks[index](finder, found.start(), found.end());
+        let (kind, start) = (kinds[found.pattern()], found.start());
+        if start < read_to[kind] {
+            continue;
         }
+        read_to[kind] = match kind {
+            ISSUER => issuers::key(finder, start, found.end()),
+            PICTURE => {
+                let start = start + finder.text[found.range()].find(',').map_or(0, |comma| comma + 1);
+                pictures.push(start);
+                tokens::run_end(finder.text, start, b"+/=\r\n")
+            }
+            _ => LOOKS[kind].1(finder, start, found.end()),
+        };
     }
-}
-
-/// The place in [`LOOKS`] of the string with this index.
-fn kind_of(mut index: usize) -> usize {
-    let is_past = |(strings, _): &&(&[&str], Look)| index.checked_sub(strings.len()).map(|rest| index = rest).is_some();
-    LOOKS.iter().take_while(is_past).count()
+    pictures
 }

@@ -62,21 +62,20 @@ pub(super) fn percent_escapes(text: &str, plus_is_space: bool) -> impl Iterator<
     })
 }
 
-/// Numeric references, and the named ones that stand for syntax.
+pub(crate) fn html_decoded(text: &str) -> Cow<'_, str> {
+    View::new(text, html_escapes(text)).map_or(Cow::Borrowed(text), |view| Cow::Owned(view.text))
+}
+
+/// The character references that end in `;` and stand for one character.
 pub(super) fn html_escapes(text: &str) -> impl Iterator<Item = Escape> {
     escapes_at(text.as_bytes(), [b'&'; 2], |rest| {
         let end = rest.iter().take(10).position(|byte| *byte == b';')?;
-        let character = match std::str::from_utf8(&rest[1..end]).ok()? {
-            "amp" => '&',
-            "quot" => '"',
-            "apos" => '\'',
-            "commat" => '@',
-            "nbsp" => '\u{a0}',
-            name => {
-                let number = name.strip_prefix('#')?;
+        let character = match std::str::from_utf8(&rest[1..end]).ok()?.strip_prefix('#') {
+            Some(number) => {
                 let code = number.strip_prefix(['x', 'X']).map_or(number.parse(), |hex| u32::from_str_radix(hex, 16));
                 char::from_u32(code.ok()?)?
             }
+            None => std::str::from_utf8(htmlize::ENTITIES.get(&rest[..=end])?).ok()?.parse().ok()?,
         };
         Some((character, end + 1))
     })

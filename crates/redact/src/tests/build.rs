@@ -94,3 +94,26 @@ pub(super) fn input_activity(name: &str, value: &str) -> Event {
 pub(super) fn click(label: &str) -> Event {
     ("activity", json!({"action": "click", "tag": "BUTTON", "label": label}))
 }
+
+/// Each text, as a line of the console, becomes the one beside it.
+#[track_caller]
+pub(super) fn assert_logged(cases: &[(&str, &str)]) {
+    let wrong: Vec<_> =
+        cases.iter().map(|(sent, wanted)| (logged(sent), wanted)).filter(|(got, wanted)| got != *wanted).collect();
+    assert!(wrong.is_empty(), "{wrong:#?}");
+}
+
+#[track_caller]
+pub(super) fn assert_kept(texts: &[&str]) {
+    assert_logged(&texts.iter().map(|text| (*text, *text)).collect::<Vec<_>>());
+}
+
+pub(super) fn response(body: &str) -> Event {
+    ("network", json!({"phase": "finished", "requestId": "1", "responseBody": body}))
+}
+
+/// One paragraph for each text.
+pub(super) fn paragraphs(texts: &[&str]) -> Event {
+    let paragraph = |(content, id): (&&str, u32)| element(2 * id, "p", json!({}), &[text(2 * id + 1, content)]);
+    snapshot(&texts.iter().zip(2..).map(paragraph).collect::<Vec<_>>())
+}

@@ -1,8 +1,15 @@
 mod build;
+mod credentials;
+mod evidence;
 mod flags;
+mod markup;
 mod nesting;
 mod page;
+mod pictures;
 mod policy;
 mod properties;
+mod prose;
 mod runs;
+mod streams;
 mod text;
+mod vectors;

@@ -237,3 +237,32 @@ fn a_text_that_recurs_is_redacted_by_each_of_its_places() {
     // An everyday word is no echo in a class list, and so two are left.
     assert_eq!([word, address].map(|it| text_of(&sanitized).matches(it).count()), [2, 0]);
 }
+
+#[test]
+fn node_ids_belong_to_a_tab() {
+    let in_tab = |tab: &str, (kind, mut event): Event| {
+        event["windowId"] = tab.into();
+        (kind, event)
+    };
+    let events = [
+        in_tab("a", snapshot(&[field(json!({"type": "password", "name": "p"}))])),
+        in_tab("b", snapshot(&[field(json!({"name": "q"}))])),
+        in_tab("a", typed(9, "abc")),
+        in_tab("b", typed(9, "cans")),
+    ];
+    let data = redacted(&events);
+    assert_eq!([&data[2]["data"]["text"], &data[3]["data"]["text"]], ["***", "cans"]);
+}
+
+#[test]
+fn a_region_that_is_made_editable_later_is_masked_with_the_inputs() {
+    let region = |id, words| element(id, "div", json!({}), &[element(id + 1, "p", json!({}), &[text(id + 2, words)])]);
+    let mut sent = recording(&[
+        snapshot(&[region(10, "draft"), region(20, "heading")]),
+        mutation("attributes", json!([{"id": 10, "attributes": {"contenteditable": ""}}])),
+        mutation("texts", json!([{"id": 12, "value": "walnut"}])),
+        mutation("attributes", json!([{"id": 10, "attributes": {"contenteditable": "false"}}])),
+    ]);
+    sent.outline.privacy.mask_inputs = true;
+    assert_parts(&sanitize(sent), &["walnut", "draft"], &["heading"]);
+}

@@ -178,7 +178,7 @@ fn a_later_policy_numbers_on_and_adds_to_the_report() {
     let second = Engine::default()
         .sanitize_within(
             first.recording().clone(),
-            Surroundings { earlier: Some(first.report()), thread: None },
+            Surroundings { earlier: Some(first.report()), ..Surroundings::default() },
             |_| {},
         )
         .unwrap();

@@ -78,9 +78,7 @@ fn only_the_span_of_a_secret_goes() {
             "<input type=hidden name=state value=\"[hidden-field#1]\">",
         ),
     ];
-    let wrong: Vec<_> =
-        cases.iter().map(|(sent, wanted)| (logged(sent), wanted)).filter(|(got, wanted)| got != *wanted).collect();
-    assert!(wrong.is_empty(), "{wrong:#?}");
+    assert_logged(&cases);
 }
 
 #[test]
@@ -111,8 +109,7 @@ fn look_alikes_stay() {
         "class sk-fading-circle, npm_package_version",
         "https://a.test/help/password-reset?keyword=cans&author=desk&code=200",
     ];
-    let changed: Vec<_> = kept.iter().map(|text| (text, logged(text))).filter(|(text, got)| *text != got).collect();
-    assert!(changed.is_empty(), "{changed:#?}");
+    assert_kept(&kept);
 }
 
 #[test]

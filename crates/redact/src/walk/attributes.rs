@@ -1,13 +1,13 @@
-//! An element's attributes, in a snapshot or in a mutation.
+//! An element's attributes, in a snapshot, in a mutation or in HTML.
 
 use playhead_model::json::{Kind, Value};
 
 use super::Walk;
 use crate::{
-    names::{Class, Place, When},
-    page::{NodeId, NodeKind, is_readable_attribute},
+    names::{Class, Place},
+    page::{Attributes, NodeId, NodeKind, is_readable_attribute},
     rule::Rule,
-    slot::Treatment,
+    slot::{Source, Treatment},
 };
 
 /// Those of a `<meta>` whose content is for the browser, not for a reader.
@@ -20,10 +20,10 @@ const MIRRORS_OF_A_VALUE: &[&str] =
 impl Walk<'_, '_> {
     pub(super) fn declared_attributes(&mut self, attributes: Value<'_>, node: NodeId, rrweb_id: Option<i64>) {
         self.page.describe(node, rrweb_id, attributes);
-        self.attributes(attributes, node);
+        self.attributes(attributes, node, false);
     }
 
-    pub(super) fn attributes(&mut self, attributes: Value<'_>, node: NodeId) {
+    pub(super) fn attributes(&mut self, attributes: Value<'_>, node: NodeId, is_change: bool) {
         let kind = self.page.kind(node);
         for (key, value) in attributes.entries() {
             let name = key.as_str().unwrap_or_default();
@@ -31,32 +31,12 @@ impl Walk<'_, '_> {
                 self.page.note_attribute(node, &name, &value.as_str().unwrap_or_default(), self.rules);
             }
             match (&*name, value.kind()) {
-                ("value", Kind::String | Kind::EscapedString | Kind::Number) => {
-                    self.page.value(self.slots.add(value, Treatment::ANY, true), node);
-                }
+                ("value", Kind::Number) => self.page.value(self.slots.add(value, Treatment::ANY, true), node),
                 ("selected", Kind::Boolean | Kind::String) if value.source() != "false" => {
                     self.page.selected(self.slots.add(value, Treatment::NAME, false), node);
                 }
                 (_, Kind::String | Kind::EscapedString) => {
-                    let (treatment, on_page) = self.treatment(&name, kind, attributes);
-                    let slot = self.slots.add(value, treatment, on_page);
-                    if self.has_selectors() {
-                        self.page.hidden.attribute(slot, node, &name, value.literal().unwrap_or_default());
-                    }
-                    match &*name {
-                        "id" => self.page.html_id(slot, node),
-                        "col-id" | "data-field" | "data-column" | "data-label" | "tabulator-field" | "itemprop" => {
-                            let is_head = attributes.get("role").is_some_and(|role| role.is_text("columnheader"));
-                            if let Some(rule) = self
-                                .rules
-                                .classify_caption(&self.slots.text(slot))
-                                .filter(|_| !is_head && !kind.may_be_field())
-                            {
-                                self.page.name_cell(node, rule);
-                            }
-                        }
-                        _ => {}
-                    }
+                    self.text_attribute(node, &name, value.into(), attributes, is_change)
                 }
                 ("style", _) => {
                     let first = self.slots.all.len();
@@ -73,8 +53,43 @@ impl Walk<'_, '_> {
         }
     }
 
+    #[inline]
+    pub(super) fn text_attribute<'a>(
+        &mut self,
+        node: NodeId,
+        name: &str,
+        source: Source,
+        all: impl Attributes<'a>,
+        is_change: bool,
+    ) {
+        if name == "value" {
+            return self.page.value(self.slots.add(source, Treatment::ANY, true), node);
+        }
+        let kind = self.page.kind(node);
+        let (treatment, on_page) = self.treatment(name, kind, all);
+        let slot = self.slots.add(source, treatment, on_page);
+        if self.has_selectors() {
+            self.page.hidden.attribute(slot, node, name, self.slots.literal(slot));
+        }
+        match name {
+            "id" => self.page.html_id(slot, node),
+            "contenteditable" => self.page.note_editable(node, self.slots.literal(slot) != "false"),
+            "col-id" | "data-field" | "data-column" | "data-label" | "tabulator-field" | "itemprop" => {
+                let is_head = kind == NodeKind::HeadCell || all.text("role").is_some_and(|role| role == "columnheader");
+                let class = self.rules.classify_caption(&self.slots.text(slot));
+                if let Some(class) = class.filter(|_| !is_head && !kind.may_be_field()) {
+                    self.page.name_cell(node, class);
+                }
+            }
+            _ if matches!(kind, NodeKind::Svg | NodeKind::Shape) => {
+                self.page.drawings.attribute(node, name, slot, is_change)
+            }
+            _ => {}
+        }
+    }
+
     /// Also says whether the value shows on the page.
-    fn treatment(&self, name: &str, kind: NodeKind, attributes: Value<'_>) -> (Treatment, bool) {
+    fn treatment<'a>(&self, name: &str, kind: NodeKind, attributes: impl Attributes<'a>) -> (Treatment, bool) {
         let readable =
             (if self.privacy.mask_text { Treatment::mask_words(Rule::MaskText) } else { Treatment::ANY }, true);
         let treatment = match name {
@@ -93,7 +108,7 @@ impl Walk<'_, '_> {
                 Treatment::mask_all(Rule::MaskInputs)
             }
             "content" if kind == NodeKind::Meta => {
-                let meta = attributes.get_str("name").or_else(|| attributes.get_str("property"));
+                let meta = attributes.text("name").or_else(|| attributes.text("property"));
                 match meta
                     .as_ref()
                     .map(|meta| (self.rules.classify(meta, Place::Key), TECHNICAL_METAS.contains(&&**meta)))
@@ -103,7 +118,7 @@ impl Walk<'_, '_> {
                     _ => Treatment::ANY,
                 }
             }
-            "data-clipboard-text" => Treatment::Named(Class { rule: Rule::Token, when: When::Random }),
+            "data-clipboard-text" => Treatment::Named(Class::UNNAMED_KEY),
             _ if is_readable_attribute(name) => return readable,
             _ => self.rules.classify(name, Place::Key).map(Class::doubted).map_or(Treatment::ANY, Treatment::Named),
         };

@@ -7,12 +7,12 @@ use playhead_model::{
 
 use super::neighbours::{Member, class_of_key_part, is_list_of_rows, person_by};
 use crate::{
-    names::{self, Class, Place, When},
+    names::{self, Class, FieldNames, Place, When},
     page::is_readable_attribute,
     policy::Ruleset,
     rule::Rule,
-    shapes,
-    slot::Treatment,
+    scan, shapes,
+    slot::{Syntax, Treatment},
 };
 
 /// Fields whose few possible words the readers of an event rely on.
@@ -21,13 +21,24 @@ const RUN_WORDS: &[&str] = &["kind", "status", "claim", "ending", "cause", "exec
 const PAGE_TEXT_IN_RUNS: &[&str] = &["label", "selector", "observed", "error"];
 const MEMBERS_OF_A_TABLE: usize = 16;
 const OMITTED: Treatment = Treatment::Replace { rule: Rule::NetworkBodies, json: "\"[omitted]\"" };
+const UNREADABLE: Treatment = Treatment::Replace { rule: Rule::Unreadable, json: "\"[omitted]\"" };
+/// That of a binary WebSocket message.
+const BINARY_OPCODE: i64 = 2;
 
-pub(crate) fn visit<'v>(root: Value<'v>, rules: &Ruleset, add: &mut impl FnMut(Value<'v>, Treatment)) {
-    JsonWalk { rules, omits_bodies: false, masks_text: false, of_run: false, add }.value(root, Context::default());
+pub(crate) fn visit<'v>(
+    root: Value<'v>,
+    rules: &Ruleset,
+    fields: &FieldNames,
+    add: &mut impl FnMut(Value<'v>, Treatment),
+) {
+    JsonWalk { rules, fields: Some(fields), omits_bodies: false, masks_text: false, of_run: false, add }
+        .value(root, Context::default());
 }
 
 pub(super) struct JsonWalk<'a, Add> {
     pub(super) rules: &'a Ruleset,
+    /// Known only once the pages have been read, and so only for JSON within a text.
+    pub(super) fields: Option<&'a FieldNames>,
     pub(super) omits_bodies: bool,
     /// For events that describe the page's elements in shapes of their own.
     pub(super) masks_text: bool,
@@ -127,6 +138,13 @@ impl<'v, Add: FnMut(Value<'v>, Treatment)> JsonWalk<'_, Add> {
         if self.omits_bodies && value.kind() != Kind::Number && is_body(&name) {
             return (self.add)(value, OMITTED);
         }
+        if matches!(&*name, "webSocketPayloads" | "_webSocketMessages") && value.kind() == Kind::Array {
+            return value.items().for_each(|message| self.socket_message(message));
+        }
+        if value.literal().is_some_and(|text| text.contains('@') && !text.contains(' ')) && names::is_message_id(&name)
+        {
+            return (self.add)(value, Treatment::CSS);
+        }
         if self.of_run && RUN_WORDS.contains(&&*name) && value.literal().is_some_and(run::is_fixed_word) {
             return;
         }
@@ -137,13 +155,34 @@ impl<'v, Add: FnMut(Value<'v>, Treatment)> JsonWalk<'_, Add> {
         if self.masks_text && value.literal().is_some() && is_page_text() {
             return (self.add)(value, Treatment::mask_words(Rule::MaskText));
         }
+        // The name of a pair's value stands beside it.
+        let is_pair_value = || Member::of(key) == Some(Member::Value);
         let own = by_neighbours.or_else(|| self.rules.classify(&name, Place::Key));
         let inherited = || parent.class?.of_member(&name).filter(|_| self.rules.listed_name(&name).is_none());
         let class = if own.is_some_and(Class::is_guess) { inherited().or(own) } else { own.or_else(inherited) };
+        let class = class.or_else(|| self.fields?.classify(&name).filter(|_| !is_container));
+        let class = class.or_else(|| {
+            self.rules.classify_by_shape(&name, value.literal().filter(|text| text.len() >= 32 && !is_pair_value())?)
+        });
         let class = if parent.holds_messages { class.map(Class::among_messages) } else { class };
         let person = is_container.then(|| person_by(&name)).flatten();
         let holds_messages = is_container && (parent.holds_messages || names::holds_messages(&name));
         self.value(value, Context { class, person, holds_messages, is_in_array: false });
+    }
+
+    /// A binary message is in base64. It is read if it is text, and left out otherwise.
+    fn socket_message(&mut self, message: Value<'v>) {
+        if message.kind() != Kind::Object {
+            return self.value(message, Context::default());
+        }
+        let is_binary = message.get("opcode").and_then(Value::as_i64) == Some(BINARY_OPCODE);
+        for (key, value) in message.entries() {
+            match value.as_str().filter(|_| key.is_text("data")) {
+                Some(data) if is_binary && !scan::is_text_in_base64(&data) => (self.add)(value, UNREADABLE),
+                Some(_) => (self.add)(value, Treatment::Scan(if is_binary { Syntax::Any } else { Syntax::Frame })),
+                None => self.member(key, value),
+            }
+        }
     }
 
     /// In `["Authorization", "..."]` and in a console's `"password:", "..."`, an item names the next.

@@ -1,7 +1,9 @@
 //! Goes through each document once, and turns its structure into slots.
 
 mod attributes;
+mod canvas;
 pub(crate) mod json;
+mod markup;
 mod mutation;
 mod neighbours;
 mod replay;
@@ -15,7 +17,8 @@ use crate::{
     page::{Page, Target},
     policy::Ruleset,
     rule::Rule,
-    slot::{Slots, Treatment},
+    slot::{Slots, Syntax, Treatment},
+    steps::Origin,
 };
 
 pub(crate) struct Walk<'a, 'd> {
@@ -26,18 +29,20 @@ pub(crate) struct Walk<'a, 'd> {
 }
 
 impl Walk<'_, '_> {
-    /// `kind` is `None` for what is no event.
-    pub(crate) fn document(&mut self, root: Value<'_>, kind: Option<EventType>) {
-        match kind {
-            Some(EventType::Replay) if root.kind() == Kind::Object => self.replay(root),
-            Some(EventType::Activity) if root.kind() == Kind::Object => self.activity(root),
+    pub(crate) fn document(&mut self, root: Value<'_>, origin: Origin) {
+        match origin {
+            Origin::Event(EventType::Replay) if root.kind() == Kind::Object => self.replay(root),
+            Origin::Event(EventType::Activity) if root.kind() == Kind::Object => self.activity(root),
             // These name elements without their place in the page, so no selector can be tried on them.
-            Some(EventType::Performance | EventType::Run) => {
-                let (masks_text, of_run) =
-                    (self.privacy.mask_text || self.has_selectors(), kind == Some(EventType::Run));
+            Origin::Event(kind @ (EventType::Performance | EventType::Run)) => {
+                let (masks_text, of_run) = (self.privacy.mask_text || self.has_selectors(), kind == EventType::Run);
                 json::JsonWalk { masks_text, of_run, ..self.json(false) }.root(root)
             }
-            _ => self.json(kind == Some(EventType::Network)).root(root),
+            // The rest of a thread is JSON that a client has taken from the page.
+            Origin::Reviewer if root.literal().is_some() => {
+                self.slots.add(root, Treatment::Scan(Syntax::Remark), false);
+            }
+            _ => self.json(origin == Origin::Event(EventType::Network)).root(root),
         }
     }
 
@@ -80,6 +85,6 @@ impl Walk<'_, '_> {
         let add = move |value: Value<'_>, treatment| {
             slots.add(value, treatment, false);
         };
-        json::JsonWalk { rules: self.rules, omits_bodies, masks_text: false, of_run: false, add }
+        json::JsonWalk { rules: self.rules, fields: None, omits_bodies, masks_text: false, of_run: false, add }
     }
 }

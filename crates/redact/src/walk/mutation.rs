@@ -64,7 +64,7 @@ impl Walk<'_, '_> {
         }
         for (key, value) in change.entries() {
             match key.is_text("attributes") && value.kind() == Kind::Object {
-                true => self.attributes(value, node),
+                true => self.attributes(value, node, true),
                 false => self.other(key, value),
             }
         }

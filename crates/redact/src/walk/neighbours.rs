@@ -43,7 +43,10 @@ impl Ruleset {
             _ if is_cookie => Class::always(Rule::Cookie),
             Some("password") => Class::always(Rule::Password),
             Some("hidden") => Class::always(Rule::HiddenField),
-            _ => names.find_map(|name| self.classify(&name, Place::Parameter))?,
+            _ => names.find_map(|name| {
+                self.classify(&name, Place::Parameter)
+                    .or_else(|| self.classify_by_shape(&name, object.get("value")?.literal()?))
+            })?,
         };
         self.is_on(class.rule).then_some(class)
     }
@@ -56,6 +59,7 @@ impl Ruleset {
         };
         let when =
             by_key.filter(|it| *it == When::Always).or_else(|| object.entries().find_map(by_field)).or(by_key)?;
+        let when = if when == When::Always { When::NotThing } else { when };
         self.is_on(Rule::Name).then_some(Class { rule: Rule::Name, when })
     }
 

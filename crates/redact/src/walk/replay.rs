@@ -8,7 +8,6 @@ use playhead_model::{
 use super::{Walk, json::JsonWalk};
 use crate::{
     page::{NodeId, NodeKind},
-    rule::Rule,
     slot::Treatment,
 };
 
@@ -24,6 +23,7 @@ const MOVEMENTS: &[i64] = &[1, 2, 3, 4, 6, 7, 12, 14];
 
 impl Walk<'_, '_> {
     pub(super) fn replay(&mut self, event: Value<'_>) {
+        self.page.enter_tab(event.get("windowId").map_or("", Value::source));
         let kind = event.get("type").and_then(Value::as_i64);
         for (key, data) in event.entries() {
             if !key.is_text("data") || data.kind() != Kind::Object {
@@ -42,8 +42,7 @@ impl Walk<'_, '_> {
                     self.strings(data, Treatment::CSS);
                 }
                 (Some(INCREMENTAL), Some(CANVAS)) => {
-                    let node = self.page.node(data.get("id").and_then(Value::as_i64));
-                    self.canvas(data, node);
+                    self.canvas(data);
                 }
                 (Some(INCREMENTAL), Some(source)) if MOVEMENTS.contains(&source) => self.strings(data, Treatment::ANY),
                 // Plug-ins record the console and the network in shapes of their own.
@@ -74,26 +73,6 @@ impl Walk<'_, '_> {
             match key.is_text("text") && value.literal().is_some() {
                 true => self.page.typed(self.slots.add(value, Treatment::ANY, true), node),
                 false => self.other(key, value),
-            }
-        }
-    }
-
-    fn canvas(&mut self, call: Value<'_>, node: NodeId) {
-        let draws_text = call.get_str("property").is_some_and(|name| name == "fillText" || name == "strokeText");
-        for (key, value) in call.entries() {
-            if key.is_text("commands")
-                && value.items().all(|command| command.kind() == Kind::Object)
-                && value.kind() == Kind::Array
-            {
-                value.items().for_each(|command| self.canvas(command, node));
-            } else if key.is_text("args") {
-                let (first, is_masked) = (self.slots.all.len(), draws_text && self.privacy.mask_text);
-                self.strings(value, if is_masked { Treatment::mask_words(Rule::MaskText) } else { Treatment::ANY });
-                if self.has_selectors() {
-                    (first..self.slots.all.len()).for_each(|slot| self.page.hidden.drawn(slot, node, draws_text));
-                }
-            } else {
-                self.strings(value, Treatment::ANY);
             }
         }
     }
