@@ -49,6 +49,33 @@ const TEXTS: &[&str] = &[
     "[email#",
     "...",
     "word is ",
+    "Anna ",
+    "Anna Maria-",
+    "Dr. J. ",
+    "12 Baker Street, ",
+    "rue de la 1 ",
+    "born 1 ",
+    "severe asthma ",
+    "key is ",
+    "password a1 ",
+    "code 1 ",
+    "AB2C ",
+    "call 1 ",
+    "<td>",
+    "<a b=c ",
+    "</a>",
+    "<meta content=a content=a ",
+    "<script>",
+    "<!--",
+    "<b>Anna</b> ",
+    "<svg><rect x=1 y={n} width=1 height=1/>",
+    "data: {\"a\":\"b{n}\"}\n",
+    "iVBORw0KGg",
+    "$2b$",
+    "otpauth://",
+    "/a.",
+    "?reset=",
+    "Name{n} Zwicknagl{n} ",
     "q",
     "é",
     "password=kq81Zr0v{n}&",
@@ -75,6 +102,23 @@ const PAGES: &[(&str, Shape)] = &[
         let field = json!({"type": 2, "id": 1, "tagName": "input", "attributes": {"type": "password"}});
         let typed = (0..count).map(|n| change(json!({"source": 5, "id": 1, "text": format!("kq81Zr0v{n}")})));
         [snapshot(vec![field])].into_iter().chain(typed).collect()
+    }),
+    ("a drawing of many long strokes", |count| {
+        let line = |n: usize| format!("M{} 0L{} 99", n % 99, n * 7 % 99);
+        let path = json!({"type": 2, "id": 2, "tagName": "path", "attributes": {"d": (0..count).map(line).collect::<String>()}});
+        vec![snapshot(vec![json!({"type": 2, "id": 1, "tagName": "svg", "attributes": {}, "childNodes": [path]})])]
+    }),
+    ("distinct drawings that could be codes", |count| {
+        let svg = |id: usize| {
+            let squares: String =
+                (0..60).map(|n| format!("M{} {}h1v1h-1z", n % 20, (n * 7 + id / (n + 1)) % 20)).collect();
+            let path = json!({"type": 2, "id": 2 * id + 1, "tagName": "path", "attributes": {"d": squares}});
+            json!({"type": 2, "id": 2 * id, "tagName": "svg", "attributes": {}, "childNodes": [path]})
+        };
+        vec![snapshot((1..count / 12).map(svg).collect())]
+    }),
+    ("a tab for each event", |count| {
+        (0..count).map(|n| json!({"type": 3, "windowId": n, "data": {"source": 5, "id": 1, "text": "a"}})).collect()
     }),
     ("snapshot after snapshot", |count| (0..count).map(|_| snapshot(Vec::new())).collect()),
 ];

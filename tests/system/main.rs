@@ -22,6 +22,7 @@ mod load;
 mod master_keys;
 mod media;
 mod old_formats;
+mod people;
 mod policies;
 mod reads;
 mod reindex;

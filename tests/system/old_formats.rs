@@ -5,9 +5,10 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use playhead_model::DETECTOR_VERSION;
 use serde_json::{Value, json};
 
-use crate::{archives, bundles, harness::*};
+use crate::{archives, bundles, harness::*, people};
 
 const INDEXED: &str = "5d3f0c1e-8a47-4b6a-9c52-7e1d2f6a90b4";
 const PENDING: &str = "6e4a1d2f-8a47-4b6a-9c52-7e1d2f6a90b4";
@@ -152,4 +153,41 @@ async fn version_8_keeps_snapshots_in_a_file_of_their_own() {
 
     server.succeed(&["delete", INDEXED, "--wait"]);
     assert_eq!(server.read(&json!({"id": PENDING})).await, before);
+}
+
+/// A backup with a recording that showed a person, made with the clock a century ahead.
+#[tokio::test]
+async fn version_9_knows_the_people_of_a_recording() {
+    let server = restored("formats-v9").await;
+    let thread = server.rows(&["thread", "list"]).remove(0);
+    assert_eq!(people::reply(&server, &thread["id"], "Thandiwe Mokoena called").await, "[name#2] called");
+    let got = server.call("recordings.get", &json!({"recordingId": INDEXED})).await;
+    assert_eq!(got["redactions"]["detectorVersion"], 2);
+}
+
+/// A backup in which the first detectors left a name, an address and, in a reply, an illness.
+#[tokio::test]
+async fn applying_the_same_policy_runs_the_newer_detectors() {
+    let server = restored("detectors-v1").await;
+    let of_project = json!({"projectId": server.project().await["id"]});
+    let state = async || {
+        let got = server.call("recordings.get", &json!({"recordingId": INDEXED})).await;
+        let outdated = server.call("policies.progress", &of_project).await["recordingsOutdated"].take();
+        json!([got["recording"]["events"][0]["data"]["args"][0], got["redactions"]["detectorVersion"], outdated])
+    };
+    let doctor = || text(&succeeds(&mut server.operator(&["doctor"])));
+    assert_eq!(state().await, json!(["Thandiwe Mokoena of 92 Wexford Avenue could not pay", 1, 1]));
+    assert!(server.log().contains("only older detectors") && doctor().contains("has not read 1 recording"));
+    let old_keys = server.data_keys().await;
+
+    let progress = server.rows(&["policy", "apply"]).remove(0);
+    assert_eq!([&progress["version"], &progress["done"]], [&json!(0), &json!(true)]);
+    assert_eq!(state().await, json!(["[name#1] of [address#1] could not pay", DETECTOR_VERSION, 0]));
+    let thread = server.rows(&["thread", "list"]).remove(0);
+    assert_eq!(thread["replies"][0]["body"], "[name#1] has [medical#1]; ask Priya Natarajan");
+    for gone in ["Mokoena", "Wexford", "asthma"] {
+        assert_eq!(server.places_holding(gone).await, Vec::<String>::new(), "{gone}");
+    }
+    assert!(server.data_keys().await.iter().all(|key| !old_keys.contains(key)));
+    assert!(doctor().contains("has read every recording"));
 }

@@ -10,7 +10,7 @@ CREATE INDEX archives_by_detectors ON archives (project_id, detector_version);
 -- Short keyed hashes of the names that redaction removed from a recording, so that a later reply loses them too.
 -- Each pass that finds names adds a row.
 CREATE TABLE recorded_people (
-    recording_id TEXT NOT NULL REFERENCES recordings (id),
+    recording_id TEXT NOT NULL REFERENCES recordings (id) ON DELETE CASCADE,
     hashes       TEXT NOT NULL
 );
 CREATE INDEX recorded_people_by_recording ON recorded_people (recording_id);

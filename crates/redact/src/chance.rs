@@ -90,7 +90,10 @@ pub(crate) fn is_unnamed_password(value: &str) -> bool {
 /// Right after "password is": digits, any mix of characters, a word in quotes, or several words run together.
 pub(crate) fn may_be_password(value: &str, is_quoted: bool) -> bool {
     let is_words = value.chars().all(|it| it.is_alphabetic() || it == '-' || it == '.');
-    let parts = value.split(['-', '.']).count().max(value.chars().filter(|it| it.is_uppercase()).count());
+    // "Zwei-Faktor-Anmeldung" is one word.
+    let capitals = value.chars().filter(|it| it.is_uppercase()).count();
+    let parts =
+        if capitals == 0 { value.split(['-', '.']).count() } else { usize::from(!value.contains('-')) * capitals };
     let is_wording = shapes::is_common_word(value) || !value.contains(char::is_lowercase) || is_file(value);
     shapes::digit_count(value) == value.len()
         || value.len() >= 8 && is_mixed(value)

@@ -2,13 +2,15 @@
 
 use std::ops::Range;
 
+use crate::shapes;
+
 /// Their content is no markup, up to their end tag.
 const RAW_ELEMENTS: &[&str] = &["script", "style", "textarea", "title"];
 const LONGEST_TAG_NAME: usize = 40;
 
 pub(crate) enum Token<'a> {
     Text(Range<usize>),
-    /// What stands within a comment, a declaration or an end tag.
+    /// What stands within a comment, a declaration, an end tag, or brackets that make no tag.
     Remark(Range<usize>),
     Start(Tag<'a>),
     End(&'a str),
@@ -58,7 +60,9 @@ impl<'a> Iterator for Tokens<'a> {
         }
         if let Some(name) = rest.strip_prefix('<').and_then(tag_name) {
             self.at += 1 + name.len();
-            return Some(Token::Start(self.tag(name)));
+            let tag = self.tag(name);
+            let inside = start + 1..self.at - 1;
+            return Some(if self.is_prose(&tag) { Token::Remark(inside) } else { Token::Start(tag) });
         }
         let starts_token = |at: &usize| *at > 0 && starts_with_markup(&rest[*at..]);
         self.at += memchr::memchr_iter(b'<', rest.as_bytes()).find(starts_token).unwrap_or(rest.len());
@@ -83,6 +87,18 @@ impl<'a> Tokens<'a> {
         self.at += 1;
         self.raw = (!closes_itself && RAW_ELEMENTS.iter().any(|raw| raw.eq_ignore_ascii_case(name))).then_some(name);
         Tag { name, attributes, closes_itself }
+    }
+
+    /// `<Customer Ada Quill, card 4242>` is how programs print an object.
+    fn is_prose(&self, tag: &Tag<'_>) -> bool {
+        let is_flag = |name: &str| {
+            let is_one_case = !(name.contains(char::is_lowercase) && name.starts_with(char::is_uppercase));
+            is_one_case && !name.starts_with(|it: char| it.is_ascii_digit()) && !name.ends_with([':', ','])
+        };
+        let mut bare = tag.attributes.iter().filter(|it| it.value.start == it.name.end);
+        let is_element =
+            tag.name.starts_with(char::is_lowercase) && tag.attributes.iter().any(|it| !it.value.is_empty());
+        !is_element && self.raw.is_none() && bare.any(|it| !is_flag(&self.text[it.name.clone()]))
     }
 
     fn attribute(&mut self) -> Attribute {
@@ -130,11 +146,13 @@ fn remark_at(text: &str) -> Option<(&'static str, &'static str)> {
     [("<!--", "-->"), ("<![CDATA[", "]]>"), ("<!doctype", ">"), ("<?xml", ">")].into_iter().find(starts)
 }
 
-/// Stricter than a browser, so that `<ada@shop.test>` and `i<n.length` stay text.
+/// Stricter than a browser, so that `<ada@shop.test>`, a key in brackets and `i<n.length` stay text.
 fn tag_name(text: &str) -> Option<&str> {
     let is_part = |byte: &u8| byte.is_ascii_alphanumeric() || b"-:_".contains(byte);
     let length = text.bytes().take(LONGEST_TAG_NAME).take_while(is_part).count();
     let ends_well = text.as_bytes().get(length).is_some_and(|byte| byte.is_ascii_whitespace() || b"/>".contains(byte));
-    let is_url = text[..length].ends_with(':');
-    (text.starts_with(|it: char| it.is_ascii_alphabetic()) && ends_well && !is_url).then(|| &text[..length])
+    let is_other = text[..length].ends_with(':')
+        || shapes::digit_count(&text[..length]) > 2
+        || length > 24 && !text[..length].contains(['-', ':']);
+    (text.starts_with(|it: char| it.is_ascii_alphabetic()) && ends_well && !is_other).then(|| &text[..length])
 }

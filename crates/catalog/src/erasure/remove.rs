@@ -84,7 +84,6 @@ fn removals(erasure: &Tombstone) -> Vec<Statement> {
     let mut statements = vec![
         sql!("UPDATE exports SET cancelled = 1 WHERE thread_id IN {THREADS_TOUCHED}", id),
         sql!("DELETE FROM recording_details WHERE recording_id IN {recordings}", id),
-        sql!("DELETE FROM recorded_people WHERE recording_id IN {recordings}", id),
         sql!("DELETE FROM runs WHERE recording_id IN {recordings}", id),
         sql!("DELETE FROM recordings WHERE id IN {recordings}", id),
         sql!("DELETE FROM attempts WHERE recording_id IN {recordings}", id),

@@ -110,7 +110,7 @@ fn other_spellings(value: &str, rule: Rule, reach: Reach) -> Vec<String> {
         let groups: Vec<_> = (0..value.len()).step_by(4).map(|at| &value[at..value.len().min(at + 4)]).collect();
         spellings.extend([groups.join(" "), groups.join("-"), groups.join(" ").to_ascii_lowercase()]);
     }
-    if value.contains(' ') {
+    if value.contains(' ') && rule != Rule::Name {
         spellings.push(value.replace(' ', "+"));
     }
     if rule == Rule::Name {
@@ -128,14 +128,14 @@ fn other_spellings(value: &str, rule: Rule, reach: Reach) -> Vec<String> {
     spellings
 }
 
-/// Each part by itself, and the whole as addresses and account names have it.
+/// Each part by itself, the surname in capitals, and the whole as addresses and account names have it.
 fn spellings_of_name(name: &str) -> Vec<String> {
     let parts = prose::telling_parts(name);
-    let shouted = parts.iter().filter(|part| part.len() >= SHORTEST).map(|part| part.to_uppercase());
+    let shouted = parts.last().filter(|surname| surname.len() >= SHORTEST).map(|surname| surname.to_uppercase());
     let words: Vec<_> = name.split_whitespace().map(str::to_lowercase).collect();
     let is_whole = words.len() > 1 && !parts.is_empty();
-    let joined = [" ", ".", "_", "-", "+"].into_iter().filter(|_| is_whole).map(|separator| words.join(separator));
-    shouted.chain(joined).chain(parts.iter().cloned()).collect()
+    let joined = [" ", ".", "_", "-"].into_iter().filter(|_| is_whole).map(|separator| words.join(separator));
+    shouted.into_iter().chain(joined).chain(parts.iter().cloned()).collect()
 }
 
 /// The characters that the value alone decides, where it starts `offset` bytes into a group of three.

@@ -1,5 +1,7 @@
 //! Keys and codes that stand by themselves, after a text that presents them: "Copy your new token now."
 
+use std::collections::VecDeque;
+
 use super::{NodeId, Page};
 use crate::{
     chance,
@@ -25,19 +27,23 @@ struct Earlier {
 
 impl Page {
     pub(super) fn settle_announced(&self, slots: &mut Slots<'_>, scanner: &mut Scanner<'_>) {
-        let mut earlier = Vec::<Earlier>::new();
+        let mut earlier = VecDeque::with_capacity(TEXTS_BACK);
         let mut values = self.values.iter().filter(|(slot, _)| self.keystrokes.binary_search(slot).is_err()).peekable();
         for text in self.texts.iter().map(Some).chain([None]) {
             while let Some(&(slot, node)) = values.next_if(|value| text.is_none_or(|text| value.0 < text.0)) {
                 self.take_if_announced(slot, node, &mut earlier, slots, scanner);
             }
             let Some(&(slot, node)) = text else { break };
-            if slots.is_blank(slot) || self.take_if_announced(slot, node, &mut earlier, slots, scanner) {
+            let literal = slots.literal(slot);
+            if literal.len() < 3
+                || slots.is_blank(slot)
+                || self.take_if_announced(slot, node, &mut earlier, slots, scanner)
+            {
                 continue;
             }
-            if slots.literal(slot).bytes().filter(u8::is_ascii_alphabetic).nth(2).is_some() {
-                earlier.drain(..earlier.len().saturating_sub(TEXTS_BACK - 1));
-                earlier.push(Earlier { slot, node, says: None });
+            if literal.bytes().filter(u8::is_ascii_alphabetic).nth(2).is_some() {
+                earlier.truncate(TEXTS_BACK - 1);
+                earlier.push_front(Earlier { slot, node, says: None });
             }
         }
     }
@@ -46,18 +52,23 @@ impl Page {
         &self,
         slot: SlotId,
         node: NodeId,
-        earlier: &mut [Earlier],
+        earlier: &mut VecDeque<Earlier>,
         slots: &mut Slots<'_>,
         scanner: &mut Scanner<'_>,
     ) -> bool {
         let literal = slots.literal(slot);
-        let may_be_value = (SHORTEST_CODE..LONGEST_TEXT).contains(&literal.len())
-            && (literal.len() >= 20 && !literal.contains(' ') || literal.bytes().any(|byte| byte.is_ascii_digit()));
+        let may_be_value = (SHORTEST_CODE..LONGEST_TEXT).contains(&literal.len()) && may_be_codes(literal);
         if !may_be_value || slots.all[slot].treatment != Treatment::ANY {
             return false;
         }
         let text = slots.text(slot);
         let value = text.trim();
+        // Amounts, dates and addresses fill whole tables.
+        if !value.contains(char::is_alphabetic) && value.contains(['.', ',', '/', '(', '+'])
+            || value.contains('@') && value.contains('.')
+        {
+            return false;
+        }
         let is_hexadecimal = chance::is_hexadecimal(value);
         let is_key = value.len() >= if is_hexadecimal { 20 } else { 16 } && (is_hexadecimal || chance::is_key(value));
         let is_code = |code: &str| code.len() >= SHORTEST_CODE && chance::is_code(code);
@@ -68,7 +79,7 @@ impl Page {
             return false;
         }
         let mut found = chance::is_unnamed_key(value).then_some(Rule::Token);
-        for (distance, text) in earlier.iter_mut().rev().enumerate() {
+        for (distance, text) in earlier.iter_mut().enumerate() {
             let is_short = slots.literal(text.slot).len() <= LONGEST_TEXT;
             let says =
                 *text.says.get_or_insert_with(|| is_short.then(|| prose::announcement(&slots.text(text.slot)))?);
@@ -101,4 +112,13 @@ impl Page {
         slots.all[slot].treatment = Treatment::mask_words(rule);
         true
     }
+}
+
+/// A quick look that rules out nearly every text: each of its words has a digit, or is a key's group or long run.
+fn may_be_codes(literal: &str) -> bool {
+    let has_digit = |word: &[u8]| word.iter().any(u8::is_ascii_digit);
+    let is_indent = |word: &[u8]| word.first().is_none_or(|first| *first == b'\\' || first.is_ascii_whitespace());
+    let mut words = literal.as_bytes().split(|byte| *byte == b' ');
+    (literal.len() >= 19 || has_digit(literal.as_bytes()))
+        && words.all(|word| has_digit(word) || word.len() == 4 || word.len() >= 20 || is_indent(word))
 }

@@ -13,6 +13,9 @@ use crate::{
 /// A shape lies within this many levels of its `<svg>`.
 const LEVELS: usize = 8;
 
+/// A longer attribute is not read again for each change of a path.
+const LONGEST_PEN: usize = 200;
+
 #[derive(Clone, Copy)]
 struct Mark {
     node: NodeId,
@@ -25,8 +28,10 @@ pub(crate) struct Drawings {
     marks: Vec<Mark>,
     /// Paths that a mutation gave to a shape, which may have been empty before.
     later_paths: Vec<Mark>,
-    /// The rectangles of each frame of a canvas, each after the colour that it has.
+    /// The rectangles that a canvas drew between one clearing and the next, each after the colour that it has.
     frames: Vec<Vec<(Trait, SlotId)>>,
+    /// The frame that each canvas is drawing.
+    open_frames: HashMap<NodeId, usize>,
     /// The numbers of an `ImageData`, and its width.
     pixels: Vec<(SlotId, u32)>,
 }
@@ -40,8 +45,14 @@ impl Drawings {
         }
     }
 
-    pub(crate) fn frame(&mut self, calls: Vec<(Trait, SlotId)>) {
-        self.frames.push(calls);
+    pub(crate) fn painted(&mut self, canvas: NodeId, name: Trait, slot: SlotId) {
+        let frame = *self.open_frames.entry(canvas).or_insert(self.frames.len());
+        self.frames.resize_with(self.frames.len().max(frame + 1), Vec::new);
+        self.frames[frame].push((name, slot));
+    }
+
+    pub(crate) fn cleared(&mut self, canvas: NodeId) {
+        self.open_frames.remove(&canvas);
     }
 
     pub(crate) fn pixels(&mut self, numbers: SlotId, width: u32) {
@@ -64,7 +75,8 @@ impl Page {
         for change in self.drawings.later_paths.iter().filter(|mark| is_worth_a_look(&[**mark], slots)) {
             let around = by_root.get(&self.root_of(change.node)).into_iter().flatten().take(4 * LEVELS);
             let pen = around.filter(|mark| {
-                mark.name != Trait::Path && self.nodes[mark.node].kind == NodeKind::Svg || mark.node == change.node
+                let is_short = slots.all[mark.slot].literal_length() <= LONGEST_PEN;
+                is_short && (self.nodes[mark.node].kind == NodeKind::Svg || mark.node == change.node)
             });
             drawings.push(pen.chain([change]).copied().collect());
         }

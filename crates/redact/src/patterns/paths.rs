@@ -36,7 +36,8 @@ pub(crate) fn find(finder: &mut Finder<'_>) {
         }
         // A signed token has its time and its signature after dots or colons.
         let end = sign + 1 + text[sign + 1..run_end(text, sign + 1, b"-_.:")].trim_end_matches(['.', ':']).len();
-        if end - sign <= SHORTEST_TOKEN {
+        let is_unusual = |byte: &&u8| byte.is_ascii_digit() || byte.is_ascii_uppercase();
+        if end - sign <= SHORTEST_TOKEN || text.as_bytes()[sign..end].iter().filter(is_unusual).count() < 4 {
             continue;
         }
         let (is_sure, is_likely) =

@@ -1,13 +1,14 @@
 //! Paints shapes that could be a QR code, so that they can be read as pixels.
 
 use image::GrayImage;
-use tiny_skia::{Color, FillRule, Paint, Path, PathSegment, Pixmap, Rect, Stroke, Transform};
+use tiny_skia::{Color, FillRule, Paint, Path, PathBuilder, PathSegment, Pixmap, Rect, Stroke, Transform};
 
 use super::{Element, Sight, Trait, qr, spend, svg::Pen};
 
-/// The smallest code has about this many runs of dark modules, and icons have far fewer parts.
+/// The smallest code has more corners and more separate parts than this. Icons and logos have fewer.
 const FEWEST_POINTS: usize = 160;
-const FEWEST_PARTS: usize = 12;
+const FEWEST_PARTS: usize = 24;
+const FEWEST_MODULES: f32 = 400.0;
 /// The largest code, with a square for each module, has fewer.
 const MOST_POINTS: usize = 200_000;
 /// How far from square a code may be drawn.
@@ -45,6 +46,16 @@ impl Drawing {
         // A backdrop may get its colour from a style sheet.
         let whole = Self::bounds(&shapes).map_or(0.0, area);
         shapes.retain(|shape| shape.path.len() > 12 || area(shape.bounds) < whole / 4.0);
+        // Beside a caption or a frame, a code is most often one path.
+        if !Self::bounds(&shapes).is_some_and(is_square) {
+            shapes = shapes.into_iter().max_by_key(|shape| shape.path.len()).into_iter().collect();
+        }
+        // Dots would leave the squares in the corners open.
+        for shape in
+            shapes.iter_mut().filter(|shape| area(shape.bounds) * FEWEST_MODULES < whole && is_square(shape.bounds))
+        {
+            shape.path = PathBuilder::from_rect(shape.path.bounds());
+        }
         Self(shapes)
     }
 
@@ -52,8 +63,7 @@ impl Drawing {
         let paths = || self.0.iter().map(|shape| &shape.path);
         let points: usize = paths().map(|path| path.points().len()).sum();
         let parts = paths().flat_map(Path::segments).filter(|it| matches!(it, PathSegment::MoveTo(_))).count();
-        let is_square = |it: &Rect| it.width().max(it.height()) <= MOST_STRETCH * it.width().min(it.height());
-        let bounds = Self::bounds(&self.0).filter(is_square).filter(|bounds| bounds.width() > 0.0);
+        let bounds = Self::bounds(&self.0).filter(|bounds| is_square(*bounds) && bounds.width() > 0.0);
         let Some(bounds) = bounds.filter(|_| (FEWEST_POINTS..MOST_POINTS).contains(&points) && parts >= FEWEST_PARTS)
         else {
             return Sight::default();
@@ -117,6 +127,10 @@ impl Shape {
         let height = (self.bounds.height() * scale + width).max(1.0);
         (self.bounds.width() * scale + width) * height + rows + rows * rows / height / height
     }
+}
+
+fn is_square(bounds: Rect) -> bool {
+    bounds.width().max(bounds.height()) <= MOST_STRETCH * bounds.width().min(bounds.height())
 }
 
 fn area(bounds: Rect) -> f32 {

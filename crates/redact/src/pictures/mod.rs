@@ -1,6 +1,7 @@
 //! Looks for QR codes in pictures and drawings. Nothing else in them is read.
 
 mod drawing;
+mod path;
 mod qr;
 mod raster;
 mod svg;

@@ -26,10 +26,11 @@ fn framed(picture: &GrayImage) -> GrayImage {
     let sources =
         picture.chunks_exact(picture.width() as usize).flat_map(|row| std::iter::repeat_n(row, zoom as usize));
     for (row, source) in rows.zip(sources) {
-        row[MARGIN as usize..]
-            .chunks_exact_mut(zoom as usize)
-            .zip(source)
-            .for_each(|(pixels, grey)| pixels.fill(*grey));
+        let row = &mut row[MARGIN as usize..][..width as usize];
+        match zoom {
+            1 => row.copy_from_slice(source),
+            _ => row.chunks_exact_mut(zoom as usize).zip(source).for_each(|(pixels, grey)| pixels.fill(*grey)),
+        }
     }
     framed
 }

@@ -2,7 +2,7 @@
 
 use std::{borrow::Cow, str::FromStr};
 
-use svgtypes::{Color, Length, PointsParser, SimplePathSegment, SimplifyingPathParser};
+use svgtypes::{Color, Length, PointsParser};
 use tiny_skia::{Path, PathBuilder, Rect, Transform};
 
 /// An attribute that decides what is drawn.
@@ -115,7 +115,7 @@ impl Element<'_> {
         let [x, y, radius] = [Trait::X, Trait::Y, Trait::Radius].map(|name| self.get(name).and_then(number));
         let rectangle = |x, y, (width, height)| Rect::from_xywh(x, y, width, height).map(PathBuilder::from_rect);
         if let Some(data) = self.get(Trait::Path) {
-            path(data)
+            super::path::parse(data)
         } else if let Some(points) = self.get(Trait::Points) {
             polygon(points)
         } else if let Some(numbers) = self.get(Trait::Rectangle) {
@@ -129,22 +129,6 @@ impl Element<'_> {
             rectangle(x?, y?, template)
         }
     }
-}
-
-fn path(data: &str) -> Option<Path> {
-    let mut builder = PathBuilder::new();
-    for segment in SimplifyingPathParser::from(data).map_while(Result::ok) {
-        match segment {
-            SimplePathSegment::MoveTo { x, y } => builder.move_to(x as f32, y as f32),
-            SimplePathSegment::LineTo { x, y } => builder.line_to(x as f32, y as f32),
-            SimplePathSegment::Quadratic { x1, y1, x, y } => builder.quad_to(x1 as f32, y1 as f32, x as f32, y as f32),
-            SimplePathSegment::CurveTo { x1, y1, x2, y2, x, y } => {
-                builder.cubic_to(x1 as f32, y1 as f32, x2 as f32, y2 as f32, x as f32, y as f32);
-            }
-            SimplePathSegment::ClosePath => builder.close(),
-        }
-    }
-    builder.finish()
 }
 
 fn polygon(points: &str) -> Option<Path> {

@@ -1,4 +1,4 @@
-//! Street addresses: a street with the number of a house, and the flat, postcode and town that follow it.
+//! Street addresses: a street with the number of a house.
 
 use super::{
     passage::{Gap, Passage, before},
@@ -6,12 +6,12 @@ use super::{
         ARRIVAL, DWELLING, HAS_DIGIT, IDENTIFIER, JOINT, LOOSE_STREET_ENDING, LOOSE_STREET_START, LOOSE_STREET_TYPE,
         MONTH, PARTICLE, POST_BOX, STREET_ENDING, STREET_PREPOSITION, STREET_START, STREET_TYPE, UNIT,
     },
+    towns::{end_of_address, has_postcode, has_town, with_postcode},
     words::Shape,
 };
 use crate::{rule::Rule, scan::Finder};
 
 const LONGEST_STREET: usize = 6;
-const LONGEST_TOWN: usize = 4;
 /// How near a word such as "lives" must be, in words.
 const CUE_DISTANCE: usize = 6;
 
@@ -37,6 +37,26 @@ pub(super) fn find(passage: &Passage<'_>, finder: &mut Finder<'_>) {
         finder.remove(passage.range(if is_after_flat { first - 2 } else { first }, end), Rule::Address);
         next = end + 1;
     }
+    for (first, last) in
+        passage.all(STREET_TYPE | STREET_ENDING | STREET_START).filter_map(|index| unnumbered(passage, index))
+    {
+        finder.remove(passage.range(first, last), Rule::Address);
+    }
+}
+
+/// A street without a number counts once its postcode follows: "Mill Lane, Oxford OX2 6HS".
+fn unnumbered(passage: &Passage<'_>, index: usize) -> Option<Span> {
+    let (first, last) = match passage.is(index, STREET_START) && !passage.is_capitalized(before(index)) {
+        true => (index, name_after(passage, index, false)?),
+        false => {
+            let is_named =
+                passage.is(index, STREET_TYPE) && passage.is_capitalized(before(index)) && passage.follows(index);
+            (any_street(passage, index)?.min(index - usize::from(is_named)), index)
+        }
+    };
+    // Spanish says "s/n" of a house that has none.
+    let last = last + if passage.word(last + 1) == "s" && passage.word(last + 2) == "n" { 2 } else { 0 };
+    (passage.gap(last + 1) == Gap::Comma).then(|| with_postcode(passage, last))?.map(|end| (first, end))
 }
 
 /// `12` or `12a`, and no piece of a time, a version or an amount.
@@ -92,8 +112,14 @@ fn english_street(passage: &Passage<'_>, number: usize, start: usize) -> Option<
     let is_proper = |index: usize| passage.shape(index) != Shape::Lower || passage.gap(index) == Gap::Tie;
     let ends_street = |last: &usize| {
         let is_capitalized = (start..=*last).all(is_proper);
-        // "2 Hard Drive" and "10 Page View" are made of everyday words alone.
-        let is_unusual = || (start..*last).any(|index| passage.entry(index).ordinary() < 3);
+        // "2 Hard Drive" and "10 Page View" are made of everyday words alone, and "3 Google Drive files" counts.
+        let is_counted = || {
+            passage.entry(start).is_thing()
+                && passage.shape(last + 1) == Shape::Lower
+                && passage.follows(last + 1)
+                && !passage.is(last + 1, JOINT)
+        };
+        let is_unusual = || (start..*last).any(|index| passage.entry(index).ordinary() < 3) && !is_counted();
         let is_placed = || is_cued || has_town(passage, *last) || passage.is(before(number), ARRIVAL);
         match () {
             () if passage.is(*last, STREET_TYPE) => is_capitalized || passage.word(*last).len() > 3 && is_placed(),
@@ -182,13 +208,16 @@ fn romance_street(passage: &Passage<'_>, last: usize, is_placed: bool) -> Option
         let is_likely = || match is_abbreviated {
             true => passage.is_capitalized(*start) && !passage.follows(start + 1) && passage.word(last).len() > 3,
             false => {
+                let is_english = ["Route", "Place", "Square", "Passage"].contains(&passage.word(*start));
                 let is_named = passage.entry(last).as_last >= 0 || passage.is(start + 1, PARTICLE);
-                is_placed || passage.is(before(*start), ARRIVAL) || passage.is_capitalized(*start) && is_named
+                is_placed
+                    || passage.is(before(*start), ARRIVAL)
+                    || passage.is_capitalized(*start) && is_named && !is_english
             }
         };
         passage.is(*start, STREET_START | LOOSE_STREET_START)
             && (is_sure || is_likely())
-            && name_after(passage, *start, is_sure) == Some(last)
+            && name_after(passage, *start, is_sure || passage.is_near(*start, 2, DWELLING)) == Some(last)
     };
     passage.holds(STREET_START | LOOSE_STREET_START).then_some(())?;
     (last.saturating_sub(LONGEST_STREET)..last).find(starts_street)
@@ -241,99 +270,4 @@ fn any_street(passage: &Passage<'_>, last: usize) -> Option<usize> {
     };
     let first = (last.saturating_sub(3)..last).rev().take_while(belongs).last().unwrap_or(last);
     (passage.shape(last) == Shape::Capital && !passage.is(last, MONTH | IDENTIFIER)).then_some(first)
-}
-
-fn end_of_address(passage: &Passage<'_>, street_end: usize) -> usize {
-    let last = end_of_flat(passage, street_end);
-    with_postcode(passage, last).or_else(|| town_alone(passage, last)).unwrap_or(last)
-}
-
-/// Past "Apt 4B", "3º izq" and the rest of "12-14".
-fn end_of_flat(passage: &Passage<'_>, mut last: usize) -> usize {
-    for _ in 0..6 {
-        let next = last + 1;
-        let is_short = |index: usize| {
-            passage.is(index, HAS_DIGIT) && passage.word(index).len() <= 4 && postcode_at(passage, index).is_none()
-        };
-        let is_letter = passage.word(next).len() == 1 && passage.is_capitalized(next) && !passage.follows(next + 1);
-        let belongs = passage.is(next, UNIT)
-            && (is_short(next + 1) || passage.is(last, HAS_DIGIT) && !passage.is(next, JOINT))
-            || is_short(next)
-                && (passage.is(last, UNIT) || passage.shape(next) == Shape::Mixed || passage.gap(next) != Gap::Space)
-            || is_letter;
-        if !belongs
-            || !passage.between(next).is_some_and(|it| it.len() <= 4 && !it.contains(['\n', ';', '"', '&', ')']))
-        {
-            break;
-        }
-        last = next;
-    }
-    last
-}
-
-fn has_postcode(passage: &Passage<'_>, street_end: usize) -> bool {
-    with_postcode(passage, end_of_flat(passage, street_end)).is_some()
-}
-
-fn has_town(passage: &Passage<'_>, street_end: usize) -> bool {
-    has_postcode(passage, street_end)
-        || passage.gap(street_end + 1) == Gap::Comma && passage.entry(street_end + 1).is_thing()
-}
-
-/// The end of ", 10965 Berlin" or of ", Portland, OR 97205".
-fn with_postcode(passage: &Passage<'_>, last: usize) -> Option<usize> {
-    let goes_on = |index: usize| {
-        matches!(passage.gap(index), Gap::Space | Gap::Comma | Gap::Line | Gap::Tie)
-            || passage.between(index) == Some(" - ")
-    };
-    let start = last + 1 + usize::from(passage.is(last + 1, ARRIVAL) && passage.shape(last + 1) == Shape::Lower);
-    // A hyphen there makes a range, as of years.
-    if !(last + 1..=start).all(goes_on) || passage.gap(start) == Gap::Tie {
-        return None;
-    }
-    if let Some(code_end) = postcode_at(passage, start) {
-        return goes_on(code_end + 1).then(|| town_at(passage, code_end + 1)).flatten();
-    }
-    let towns =
-        (start..start + LONGEST_TOWN + 1).take_while(|index| passage.is_capitalized(*index) && goes_on(index + 1));
-    towns.into_iter().find_map(|town| {
-        let has_state = passage.shape(town) == Shape::Upper && passage.word(town).len() <= 3 && town > start;
-        postcode_at(passage, town + 1).filter(|_| has_state || passage.shape(town + 1) == Shape::Mixed)
-    })
-}
-
-/// The last word of a postcode.
-fn postcode_at(passage: &Passage<'_>, index: usize) -> Option<usize> {
-    let is_capitals = |at: usize| !passage.word(at).contains(char::is_lowercase);
-    let (next, between) = (index + 1, passage.between(index + 1));
-    match (passage.shape(index), passage.word(index).len()) {
-        (Shape::Number, 4 | 5) if between == Some("-") && matches!(passage.digits(next), 3 | 4) => Some(next),
-        (Shape::Number, 4) if between == Some(" ") && passage.word(next).len() == 2 && is_capitals(next) => Some(next),
-        (Shape::Number, 4 | 5) => Some(index),
-        (Shape::Mixed, 6)
-            if is_capitals(index) && passage.word(index).bytes().take(4).all(|it| it.is_ascii_digit()) =>
-        {
-            Some(index)
-        }
-        (Shape::Mixed, 2..=4) => {
-            let is_inward = passage.shape(next) == Shape::Mixed && passage.word(next).len() == 3 && is_capitals(next);
-            (between == Some(" ") && is_capitals(index) && is_inward).then_some(next)
-        }
-        _ => None,
-    }
-}
-
-fn town_at(passage: &Passage<'_>, first: usize) -> Option<usize> {
-    let entry = passage.entry(first);
-    let is_town =
-        passage.is_capitalized(first) && (entry.ordinary() < 3 || entry.is_thing() || passage.is(first, PARTICLE));
-    let belongs =
-        |index: &usize| passage.follows(*index) && (passage.is_capitalized(*index) || passage.gap(*index) == Gap::Tie);
-    (is_town && passage.word(first).len() > 1 && !passage.is(first, MONTH))
-        .then(|| (first + 1..first + LONGEST_TOWN).take_while(belongs).last().unwrap_or(first))
-}
-
-fn town_alone(passage: &Passage<'_>, last: usize) -> Option<usize> {
-    let is_place = passage.entry(last + 1).is_thing() && passage.between(last + 1) == Some(", ");
-    is_place.then(|| town_at(passage, last + 1)).flatten()
 }

@@ -2,7 +2,7 @@
 
 use super::{
     passage::{Gap, Passage},
-    roles::{BIRTH, IDENTIFIER, JOINT, MONTH},
+    roles::{ASIDE, BIRTH, IDENTIFIER, JOINT, LINK, MONTH},
     words::Shape,
 };
 use crate::{rule::Rule, scan::Finder};
@@ -18,12 +18,19 @@ struct Date {
 }
 
 pub(super) fn find(passage: &Passage<'_>, finder: &mut Finder<'_>) {
+    let is_other_word =
+        |index: &usize| passage.shape(*index) == Shape::Lower && !passage.is(*index, JOINT | LINK | ASIDE);
     for cue in passage.all(BIRTH).filter(|cue| !passage.is(cue + 1, BIRTH)) {
+        before_cue(passage, cue, finder);
         for first in cue + 1..=cue + 1 + MOST_WORDS_BETWEEN {
             let ends_sentence = passage.gap(first) == Gap::Stop && passage.word(first - 1).len() > 3;
             let is_far =
                 |between: &str| between.len() > 8 || first > cue + 1 && between.contains(['\n', '"', '&', '<']);
-            if ends_sentence || passage.between(first).is_none_or(is_far) || passage.is(first, IDENTIFIER) {
+            if ends_sentence
+                || passage.between(first).is_none_or(is_far)
+                || passage.is(first, IDENTIFIER)
+                || (cue + 1..first).filter(is_other_word).count() > 1
+            {
                 break;
             }
             let year_alone = year(passage, first).filter(|_| first <= cue + 2).map(|_| first);
@@ -32,6 +39,15 @@ pub(super) fn find(passage: &Passage<'_>, finder: &mut Finder<'_>) {
                 break;
             }
         }
+    }
+}
+
+/// German and Dutch put the verb last: "am 12. März 1984 in Kiel geboren".
+fn before_cue(passage: &Passage<'_>, cue: usize, finder: &mut Finder<'_>) {
+    let mut starts = (cue.saturating_sub(MOST_WORDS_BETWEEN)..cue).filter(|_| passage.word(cue) == "geboren");
+    let is_in_clause = |date: &(usize, Date)| (date.1.last + 1..=cue).all(|index| passage.follows(index));
+    if let Some((first, date)) = starts.find_map(|first| Some((first, date_at(passage, first)?)).filter(is_in_clause)) {
+        finder.remove(passage.range(first, date.last), Rule::BirthDate);
     }
 }
 
@@ -44,7 +60,7 @@ pub(super) fn beside_name(passage: &Passage<'_>, last_of_name: usize, finder: &m
 }
 
 fn date_at(passage: &Passage<'_>, first: usize) -> Option<Date> {
-    in_digits(passage, first).or_else(|| with_month(passage, first))
+    in_digits(passage, first).or_else(|| with_month(passage, first)).or_else(|| in_one_word(passage, first))
 }
 
 fn in_digits(passage: &Passage<'_>, first: usize) -> Option<Date> {
@@ -55,6 +71,17 @@ fn in_digits(passage: &Passage<'_>, first: usize) -> Option<Date> {
     );
     let year = year(passage, first).or_else(|| year(passage, first + 2));
     (fits && passage.between(first + 2) == Some(separator)).then_some(Date { last: first + 2, year })
+}
+
+/// "04MAR1985", as tickets and passports have it.
+fn in_one_word(passage: &Passage<'_>, index: usize) -> Option<Date> {
+    let word = passage.word(index);
+    let month = word.trim_matches(|it: char| it.is_ascii_digit());
+    let fits = matches!(word.len(), 7 | 9)
+        && month.len() == 3
+        && word.get(2..5) == Some(month)
+        && month.chars().all(char::is_alphabetic);
+    fits.then_some(Date { last: index, year: None })
 }
 
 /// "3rd of March 1984", "March 3, 1984", "3. März" and "3 de marzo de 1984".
@@ -77,7 +104,8 @@ fn with_month(passage: &Passage<'_>, first: usize) -> Option<Date> {
         return None;
     }
     let with_year = next(second).and_then(|last| Some(Date { last, year: Some(year(passage, last)?) }));
-    with_year.or(Some(Date { last: second, year: None }))
+    let has_short_year = passage.digits(second + 1) == 2 && passage.gap(second + 1) == Gap::Tie;
+    with_year.or(Some(Date { last: second + usize::from(has_short_year), year: None }))
 }
 
 fn year(passage: &Passage<'_>, index: usize) -> Option<u32> {

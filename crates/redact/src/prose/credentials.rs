@@ -3,16 +3,16 @@
 use std::ops::Range;
 
 use super::{
-    passage::{self, Gap, Passage, before},
-    roles::{ASIDE, CODE, ENTRY, HAS_DIGIT, IDENTIFIER, JOINT, KEY, LINK, LOGIN, PASSWORD, PRESENTATION, Roles, TOKEN},
+    chunks::{LONGEST_CHUNK, QUOTES, chunk_after, trimmed},
+    passage::{Gap, Passage, before},
+    roles::{ASIDE, CODE, ENTRY, IDENTIFIER, JOINT, KEY, LINK, LOGIN, PASSWORD, PRESENTATION, Roles, TOKEN, WORD_LIST},
     words::Shape,
 };
 use crate::{chance, rule::Rule, scan::Finder, shapes};
 
 const MOST_CHUNKS: usize = 16;
-const LONGEST_CHUNK: usize = 512;
+const SHORTEST_WORD_LIST: usize = 12;
 const LONGEST_PASSPHRASE: usize = 80;
-const QUOTES: &[char] = &['"', '\'', '`', '“', '”', '‘', '’', '„', '«', '»'];
 
 /// How a value is tied to the word that names it.
 #[derive(Clone, Copy, Default)]
@@ -39,7 +39,21 @@ pub(super) fn find(passage: &Passage<'_>, finder: &mut Finder<'_>) {
             before_cue(passage, cue, finder);
         }
     }
-    // "Or enter 48207733 on the sign-in page".
+    for cue in passage.all(WORD_LIST).filter(|cue| !passage.is(cue + 1, WORD_LIST)) {
+        let first = cue + 1 + usize::from(passage.is(cue + 1, LINK));
+        let is_listed = |index: &usize| {
+            passage.shape(*index) == Shape::Lower
+                && passage.word(*index).len() > 2
+                && !passage.is(*index, JOINT)
+                && (*index == first || passage.follows(*index))
+        };
+        if let Some(last) =
+            (first..first + 2 * SHORTEST_WORD_LIST).take_while(is_listed).skip(SHORTEST_WORD_LIST - 1).last()
+        {
+            finder.remove(passage.range(first, last), Rule::Password);
+        }
+    }
+    // "Or enter 73051944 on the sign-in page".
     for code in passage.all(ENTRY).map(|verb| verb + 1).filter(|code| passage.gap(*code) == Gap::Space) {
         if shapes::is_one_time_code(passage.word(code))
             && passage.is_near(code, MOST_CHUNKS, cues)
@@ -114,30 +128,14 @@ fn before_cue(passage: &Passage<'_>, cue: usize, finder: &mut Finder<'_>) {
             Rule::Password
         }
         () if passage.is(cue, TOKEN | KEY) && is_long_key => Rule::Token,
-        () if shapes::is_one_time_code(value) && (passage.is(cue, CODE) || passage.is(cue, KEY) && is_presented) => {
+        () if shapes::is_one_time_code(value.rsplit('-').next().unwrap_or_default())
+            && (passage.is(cue, CODE) || passage.is(cue, KEY) && is_presented) =>
+        {
             Rule::OneTimeCode
         }
         () => return,
     };
     finder.remove(range, rule);
-}
-
-/// What stands between the space at `at` and the next.
-fn chunk_after(text: &str, at: usize) -> Option<Range<usize>> {
-    let rest = &text[at..text.floor_char_boundary(at + LONGEST_CHUNK)];
-    let start = rest.find(|it: char| !it.is_whitespace()).filter(|start| *start > 0)?;
-    let ends_chunk = |it: char| it.is_whitespace() || it == '<';
-    let end = rest[start..].find(ends_chunk).map(|length| start + length);
-    let end = end.or_else(|| (at + rest.len() == text.len()).then_some(rest.len()))?;
-    (end > start).then_some(at + start..at + end)
-}
-
-/// Without the quotes, brackets and punctuation around it.
-fn trimmed(text: &str, chunk: Range<usize>) -> Range<usize> {
-    let rest = text[chunk.clone()].trim_start_matches(|it| QUOTES.contains(&it) || matches!(it, '(' | '*'));
-    let start = chunk.end - rest.len();
-    let value = rest.split(['"', '`', '”', '»']).next().unwrap_or_default();
-    start..start + value.trim_end_matches(|it| QUOTES.contains(&it) || ").,;:*".contains(it)).len()
 }
 
 /// Several words in quotes, which open at this chunk.
@@ -185,18 +183,23 @@ fn rule_of(passage: &Passage<'_>, cue: usize, value: &str, tie: Tie) -> Option<R
     let (is_tight, is_near) = (tie.others == 0, tie.others <= 5 && !tie.is_in_next_sentence);
     let is_told = tie.is_linked && is_near || is_tight && !tie.is_in_next_sentence;
     let is_password = || {
-        chance::is_strong_password(value) && (is_near || tie.is_linked)
-            || chance::is_password(value)
-                && (tie.is_linked
-                    || is_near
-                        && tie.others <= 2
-                        && (!tie.has_words_between
-                            || shapes::digit_count(value) > 2
-                            || value.contains(['-', '_', '.'])))
-            || tie.is_linked
-                && is_near
-                && (is_tight || value.len() >= 12)
-                && chance::may_be_password(value, tie.is_quoted)
+        let is_close = is_near && tie.others <= 2;
+        let is_no_product = shapes::digit_count(value) > 2 || value.contains(['-', '_', '.']);
+        match () {
+            () if chance::is_strong_password(value) => is_near || tie.is_linked,
+            () if chance::is_password(value) => tie.is_linked || is_close && (!tie.has_words_between || is_no_product),
+            () if chance::is_key(value) && value.len() >= 16 => is_told,
+            () if !tie.is_linked || !is_near => false,
+            () => {
+                (is_tight || value.len() >= 12) && chance::may_be_password(value, tie.is_quoted)
+                    || is_tight && is_given_away(passage, cue, value)
+            }
+        }
+    };
+    // "Sign in with Office365-SSO" has no password in it.
+    let is_after_login = || {
+        passage.is(cue, LOGIN)
+            && (value.ends_with(|it: char| it.is_ascii_digit()) || chance::is_unnamed_password(value))
     };
     let is_code = || chance::is_code(value) && (is_told || is_near && value.len() >= 6 && tie.others <= 3);
     let is_key = || match () {
@@ -220,16 +223,14 @@ fn rule_of(passage: &Passage<'_>, cue: usize, value: &str, tie: Tie) -> Option<R
     };
     match () {
         () if passage.is(cue, CODE) && is_code() => Some(Rule::OneTimeCode),
-        () if passage.is(cue, PASSWORD) && (is_password() || chance::is_key(value) && value.len() >= 16 && is_told) => {
-            Some(Rule::Password)
-        }
+        () if passage.is(cue, PASSWORD) && is_password() => Some(Rule::Password),
         () if passage.is(cue, TOKEN | CODE | KEY) && is_key() => Some(Rule::Token),
         () if passage.is(cue, TOKEN) && is_tight && tie.is_quoted && value.len() >= 16 && chance::is_mixed(value) => {
             Some(Rule::Token)
         }
         () if passage.is(cue, LOGIN | TOKEN | KEY)
             && is_near
-            && (tie.is_linked || passage.is(cue, LOGIN))
+            && (tie.is_linked || is_after_login())
             && chance::is_strong_password(value) =>
         {
             Some(Rule::Password)
@@ -239,77 +240,12 @@ fn rule_of(passage: &Passage<'_>, cue: usize, value: &str, tie: Tie) -> Option<R
     }
 }
 
-/// What a text on a page says of the value that stands by itself after it.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Announcement {
-    /// It is an id or a hash.
-    Identifier,
-    /// The text speaks of a key, which may or may not follow.
-    Mention,
-    Key,
-    /// "Your code", which may be a key or a few digits.
-    KeyOrCode,
-    Password,
-    Codes,
-}
-
-pub(crate) fn announcement(text: &str) -> Option<Announcement> {
-    let mut found = None;
-    passage::each(text, &mut Vec::new(), |passage| {
-        let last = passage.len().saturating_sub(1);
-        let is_presented = passage.holds(PRESENTATION) || passage.len() <= 3 || text.trim_end().ends_with(':');
-        let names_key = passage.holds(TOKEN)
-            || passage.all(KEY).any(|index| !passage.is(index, IDENTIFIER) && !passage.is(before(index), IDENTIFIER));
-        found = match () {
-            () if passage.is(last, IDENTIFIER) && !passage.is(last, TOKEN) => Some(Announcement::Identifier),
-            () if passage.holds(CODE) && is_presented => Some(Announcement::Codes),
-            () if passage.holds(PASSWORD) && passage.holds(PRESENTATION) => Some(Announcement::Password),
-            () if names_key && is_presented && passage.holds(TOKEN) => Some(Announcement::Key),
-            () if names_key && passage.holds(PRESENTATION) => Some(Announcement::KeyOrCode),
-            () if passage.holds(TOKEN) => Some(Announcement::Mention),
-            () => None,
-        };
-    });
-    found
-}
-
-/// Base32 seeds, and in a sentence the longest keys. They need no word to name them.
-pub(super) fn find_unnamed(passage: &Passage<'_>, finder: &mut Finder<'_>) {
-    for index in passage.all(HAS_DIGIT) {
-        let word = passage.word(index);
-        let is_in_sentence =
-            || passage.gap(index) == Gap::Space && !passage.is_near(before(index).min(index), 1, IDENTIFIER);
-        if (chance::is_seed(word) || chance::is_unnamed_key(word) && is_in_sentence())
-            && passage.stand_free(index, index)
-        {
-            finder.remove(passage.range(index, index), Rule::Token);
-        } else if word.len() == 40
-            && chance::is_hexadecimal(word)
-            && passage.text[..passage.range(index, index).start].ends_with('*')
-        {
-            // MySQL's hash of a password.
-            finder.remove(passage.range(index, index), Rule::Password);
-        } else if let Some(range) = password_around(passage, index) {
-            finder.remove(range, Rule::Password);
-        } else if word.len() == 4 && passage.digits(index) == 0 {
-            let is_group = |at: usize, other: usize| passage.between(at) == Some(" ") && passage.word(other).len() == 4;
-            let is_like = |other: &usize| !passage.word(*other).contains(char::is_lowercase);
-            let first =
-                (index.saturating_sub(16)..index).rev().take_while(|it| is_group(it + 1, *it) && is_like(it)).last();
-            let last = (index + 1..index + 16).take_while(|it| is_group(*it, *it) && is_like(it)).last();
-            let range = passage.range(first.unwrap_or(index), last.unwrap_or(index));
-            if chance::is_grouped_seed(&passage.text[range.clone()]) {
-                finder.remove_value(range.clone(), Rule::Token, &passage.text[range].replace(' ', ""));
-            }
-        }
-    }
-}
-
-/// The word of a sentence that holds this one, if it can only be a password.
-fn password_around(passage: &Passage<'_>, index: usize) -> Option<Range<usize>> {
-    let first = (index.saturating_sub(3)..=index).rev().find(|first| passage.between(*first) == Some(" "))?;
-    let start = passage.range(first, first).start;
-    let follows_word = passage.shape(first - 1) == Shape::Lower && passage.gap(first - 1) == Gap::Space;
-    let range = trimmed(passage.text, chunk_after(passage.text, start - 1).filter(|_| follows_word)?);
-    chance::is_unnamed_password(&passage.text[range.clone()]).then_some(range)
+/// A plain word counts only where the sentence can mean little else: "my password is sunshine", but not "is expired".
+fn is_given_away(passage: &Passage<'_>, cue: usize, value: &str) -> bool {
+    let is_own = ["my", "his", "her", "our"].iter().any(|word| word.eq_ignore_ascii_case(passage.word(before(cue))));
+    let is_state =
+        ["ed", "ing", "ble", "ive", "ct", "ly", "ure", "ent", "en", "id"].iter().any(|end| value.ends_with(end));
+    let ends_clause = passage.word(cue + 2) == value && !passage.follows(cue + 3);
+    let is_told = is_own && !is_state || matches!(passage.word(cue + 1), "lautet" | "luidt");
+    is_told && ends_clause && value.len() >= 7 && !shapes::is_common_word(value)
 }

@@ -6,7 +6,7 @@ use aho_corasick::AhoCorasick;
 use foldhash::{HashMap, quality::FixedState};
 use unicode_normalization::UnicodeNormalization;
 
-use super::roles::{self, EXCEPTION, Roles, STARTS_PHRASE, TERM};
+use super::roles::{self, CONTINUES_PHRASE, EXCEPTION, Roles, STARTS_PHRASE, TERM};
 
 const SOURCES: [&str; 2] = [include_str!("../../data/cues.txt"), include_str!("../../data/health.txt")];
 pub(super) const LONGEST_PHRASE: usize = 5;
@@ -45,6 +45,7 @@ static DICTIONARY: LazyLock<Dictionary> = LazyLock::new(|| {
         *whole.entry(keys.fold(first, Key::then)).or_default() |= role;
         if entry.contains(' ') {
             *whole.entry(first).or_default() |= STARTS_PHRASE;
+            entry.split(' ').skip(1).for_each(|word| *whole.entry(Key::of(word)).or_default() |= CONTINUES_PHRASE);
         }
     }
     Dictionary { whole, stems: AhoCorasick::new(stems).expect("a few short strings fit any automaton"), stem_roles }

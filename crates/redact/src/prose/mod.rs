@@ -1,7 +1,9 @@
 //! Values that only their words give away: people, addresses, birth dates, health, and what a sentence calls secret.
 
 mod addresses;
+mod announcements;
 mod births;
+mod chunks;
 mod credentials;
 mod dictionary;
 mod grams;
@@ -11,9 +13,11 @@ mod numbers;
 mod passage;
 mod people;
 mod roles;
+mod towns;
+mod unnamed;
 mod words;
 
-pub(crate) use credentials::{Announcement, announcement};
+pub(crate) use announcements::{Announcement, announcement};
 pub(crate) use people::{is_name_of_thing, pairs_of_words, telling_parts};
 
 use crate::{rule::Rule, scan::Finder};
@@ -33,9 +37,17 @@ pub(crate) struct Reader(Vec<words::Word>);
 
 impl Reader {
     pub(crate) fn find(&mut self, finder: &mut Finder<'_>, people: People) {
+        // Most texts are links. Their parameters are read by themselves, and a slug can only name a condition.
+        let bytes = finder.text.as_bytes();
+        let is_link = memchr::memchr2(b'/', b'#', bytes).is_some()
+            && memchr::memchr3(b' ', b'\n', b'=', bytes).is_none()
+            && bytes.is_ascii();
         passage::each(finder.text, &mut self.0, |passage| {
+            if is_link {
+                return health::find(passage, finder);
+            }
             credentials::find(passage, finder);
-            credentials::find_unnamed(passage, finder);
+            unnamed::find(passage, finder);
             numbers::find(passage, finder);
             addresses::find(passage, finder);
             births::find(passage, finder);

@@ -31,7 +31,11 @@ pub(super) fn find(passage: &Passage<'_>, finder: &mut Finder<'_>) {
             let goes_on = passage.text[range.end..].starts_with([':', '-', '_'])
                 && last == end
                 && passage.is(last + 1, HAS_DIGIT);
-            (is_whole && !goes_on).then_some((range, rule))
+            let is_amount = passage.is(last + 1, IDENTIFIER)
+                && passage.follows(last + 1)
+                && passage.shape(last + 1) == Shape::Lower
+                && rule != Rule::Card;
+            (is_whole && !goes_on && !is_amount).then_some((range, rule))
         });
         if let Some((range, rule)) = found {
             finder.remove(range, rule);

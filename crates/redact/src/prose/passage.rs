@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::{
     dictionary::{self, LONGEST_PHRASE},
     lexicon::Entry,
-    roles::{Roles, STARTS_PHRASE},
+    roles::{CONTINUES_PHRASE, Roles, STARTS_PHRASE},
     words::{self, Shape, Word},
 };
 
@@ -56,6 +56,9 @@ fn mark_phrases(text: &str, words: &mut [Word]) -> Roles {
         let mut key = words[first].meaning.key;
         let longest = if words[first].meaning.roles.has(STARTS_PHRASE) { LONGEST_PHRASE } else { 0 };
         for last in first + 1..words.len().min(first + longest) {
+            if !words[last].meaning.roles.has(CONTINUES_PHRASE) {
+                break;
+            }
             let between = &text[words[last - 1].end..words[last].start];
             if !matches!(between, "." | "_") && !matches!(gap(between), Gap::Space | Gap::Tie | Gap::Stop) {
                 break;
@@ -98,8 +101,8 @@ impl Passage<'_> {
 
     /// The words that have any of these roles.
     pub(super) fn all(&self, roles: Roles) -> impl Iterator<Item = usize> {
-        let searched = if self.holds(roles) { self.words.len() } else { 0 };
-        (0..searched).filter(move |index| self.words[*index].meaning.roles.has(roles))
+        let searched = if self.holds(roles) { self.words } else { &[] };
+        searched.iter().enumerate().filter(move |(_, word)| word.meaning.roles.has(roles)).map(|(index, _)| index)
     }
 
     pub(super) fn roles(&self, index: usize) -> Roles {
@@ -160,7 +163,8 @@ impl Passage<'_> {
         let goes_on = |rest: &str| rest.starts_with(char::is_alphanumeric);
         !earlier.ends_with(['/', '_', '\\', '$', '&', '%', '+', '<'])
             && !earlier.strip_suffix('.').is_some_and(|rest| !rest.ends_with([' ', '.']))
-            && !later.starts_with(['/', '_', '(', '=', '@', '+', '{'])
+            && !later.starts_with(['/', '_', '(', '=', '@', '{'])
+            && !later.strip_prefix('+').is_some_and(|rest| goes_on(rest) || rest.starts_with(['"', '\'', '(']))
             && !later.strip_prefix(['.', ':']).is_some_and(goes_on)
     }
 }

@@ -5,7 +5,7 @@ use super::{
     dictionary::fold,
     lexicon::{Entry, NEVER},
     passage::{self, Gap, Passage, before},
-    roles::{INTRODUCTION, JOINT, NAMELIKE, PARTICLE, PLACE, TITLE},
+    roles::{DEED, INTRODUCTION, JOINT, NAMELIKE, PARTICLE, PLACE, TITLE},
     words::Shape,
 };
 use crate::{rule::Rule, scan::Finder};
@@ -14,6 +14,8 @@ const FOR_TWO_WORDS: i8 = 5;
 const FOR_ONE_WORD: i8 = 7;
 /// Without capitals, only the lexicon speaks for a name.
 const FOR_LOWER_CASE: i8 = 11;
+const FOR_EACH_DOUBT: i8 = 3;
+const BEFORE_DEED: i8 = 5;
 const AFTER_INTRODUCTION: i8 = 4;
 /// Capitals in the middle of a sentence are no heading's.
 const WITHIN_SENTENCE: i8 = 2;
@@ -115,11 +117,14 @@ fn pair(passage: &Passage<'_>, first: usize) -> Option<usize> {
     // Unknown words in capitals are abbreviations more often than names.
     let is_shouted = passage.shape(first) == Shape::Upper && passage.shape(last) == Shape::Upper;
     let is_place = given.is_thing() && surname.is_thing();
-    let needed =
-        FOR_TWO_WORDS + if is_shouted || is_place { 3 } else { 0 } + if passage.gap(last) == Gap::Tie { 3 } else { 0 };
-    let is_in_code = passage.gap(last) == Gap::Tie && !passage.stand_free(first, last);
-    (in_order.max(turned) + context(passage, first) + before_capital(passage, last) >= needed && !is_in_code)
-        .then_some(last)
+    // Identifiers tie their words together, but so does a file that is named after someone.
+    let is_tied = passage.gap(last) == Gap::Tie || passage.between(last) == Some("_");
+    let doubts = [is_shouted || is_place, is_tied, is_tied && !passage.stand_free(first, last)];
+    let needed = FOR_TWO_WORDS + FOR_EACH_DOUBT * doubts.iter().filter(|doubt| **doubt).count() as i8;
+    let is_doer =
+        given.given() >= 2 && (passage.is(last + 1, DEED) || passage.is(last + 2, DEED) && passage.is(last + 1, JOINT));
+    let context = context(passage, first).max(if is_doer { BEFORE_DEED } else { 0 });
+    (in_order.max(turned) + context + before_capital(passage, last) >= needed).then_some(last)
 }
 
 /// "Lindqvist, Tobias".
@@ -159,6 +164,7 @@ fn next_part(passage: &Passage<'_>, index: usize) -> Option<usize> {
     for next in index + 1..index + 4 {
         let is_after_initial = is_initial(passage, next - 1) && matches!(passage.between(next), Some(". " | "."));
         if !passage.follows(next)
+            && !matches!(passage.between(next), Some("_" | " '" | " ’"))
             && !(is_after_initial && (passage.gap(next) == Gap::Stop || is_initial(passage, next)))
         {
             return None;

@@ -32,6 +32,7 @@ roles! {
     BODY_PART = "body-parts",
     TITLE = "titles",
     INTRODUCTION = "introductions",
+    DEED = "deeds",
     PARTICLE = "particles",
     PLACE = "places",
     JOINT = "joints",
@@ -50,6 +51,7 @@ roles! {
     MONTH = "months",
     TOKEN = "tokens",
     PASSWORD = "passwords",
+    WORD_LIST = "word-lists",
     LOGIN = "logins",
     CODE = "codes",
     ENTRY = "entries",
@@ -65,6 +67,7 @@ roles! {
     ACCOUNT = "accounts",
     // These come from the word itself.
     STARTS_PHRASE,
+    CONTINUES_PHRASE,
     NAMELIKE,
     HAS_DIGIT,
 }

@@ -44,10 +44,16 @@ impl Scanner<'_> {
 fn is_plain(text: &str) -> bool {
     let address = text.strip_prefix("https://").or_else(|| text.strip_prefix("http://"));
     let is_telling = |part: &str| {
-        let is_mixed = part.len() >= 6 && part.contains(char::is_alphabetic) && shapes::digit_count(part) > 0;
+        let is_mixed = part.len() >= 6 && shapes::digit_count(part) > 0 && !is_numbered_word(part);
         is_mixed || chance::is_key(part) || shapes::digit_count(part) >= 6 || part.len() >= 24
     };
     let path = address.map_or(text, |address| address.find(['/', '?', '#']).map_or("", |start| &address[start..]));
     // Other schemes hold a network's password, a contact or a payment.
     (address.is_some() || !text.contains([':', '\n'])) && !path.split(|it: char| !it.is_alphanumeric()).any(is_telling)
+}
+
+/// `oauth2` and `spring2026`.
+fn is_numbered_word(part: &str) -> bool {
+    let word = part.trim_end_matches(|it: char| it.is_ascii_digit());
+    word.len() >= 4 && part.len() - word.len() <= 4 && word.bytes().all(|byte| byte.is_ascii_lowercase())
 }

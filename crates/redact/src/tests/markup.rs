@@ -73,3 +73,12 @@ fn no_part_of_broken_markup_goes_unread() {
         assert_eq!(logged(&place.replace("{}", "ines@post.example")), place.replace("{}", "[email#1]"));
     }
 }
+
+#[test]
+fn what_only_stands_in_angle_brackets_is_read_as_text() {
+    assert_logged(&[
+        ("<Customer Thandiwe Mokoena, card 4242 4242 4242 4242>", "<Customer [name#1], card [card#1]>"),
+        ("<Response password: Tulip88pass>", "<Response password: [password#1]>"),
+        ("<b>bad key</b> <ghp_9fK2mQx7Lp4ZtR8vWb3N9fK2mQx7Lp4ZtR8v>", "<b>bad key</b> <[token#1]>"),
+    ]);
+}

@@ -80,7 +80,7 @@ fn any_format_size_and_colour_is_read() {
 #[test]
 fn only_a_plain_address_or_plain_words_are_harmless() {
     let goes = |content: &str| is_blanked(image(&file(picture(content, 4, BLACK, WHITE), ImageFormat::Png)));
-    assert_eq!(["Table seven", "https://shop.test/menu?table=7"].map(goes), [false; 2]);
+    assert_eq!(["Table seven", "https://shop.test/menu?table=7&from=spring2031"].map(goes), [false; 2]);
     assert_eq!(
         ["WIFI:S:home;P:walnuts;;", "https://shop.test/t/k7m2Qd", "Thandiwe Mokoena", "730519443"].map(goes),
         [true; 4]
@@ -141,6 +141,11 @@ fn drawings(content: &str) -> Vec<Vec<(&'static str, Value)>> {
         )],
         each(|x, y| ("rect", json!({"x": format!("{x}mm"), "y": format!("{y}mm"), "width": "1mm", "height": "1mm"})))
             .collect(),
+        each(|x, y| ("circle", json!({"cx": x.to_string(), "cy": y.to_string(), "r": "0.5"}))).collect(),
+        vec![
+            ("path", json!({"d": path(|x, y| format!("M{x},{y}h1v1h-1z"))})),
+            ("rect", json!({"y": (side + 20).to_string(), "width": "9", "height": "1"})),
+        ],
         each(|x, y| ("use", json!({"x": x.to_string(), "y": y.to_string(), "href": "#module"}))).collect(),
     ]
 }
@@ -172,6 +177,21 @@ fn a_drawn_code_goes_from_a_snapshot_from_html_and_from_a_data_url() {
         assert_only_the_seed_goes(|content| {
             as_source(format!("data:image/svg+xml,{}", markup(content).replace('<', "%3C").replace('#', "%23")))
         });
+    }
+}
+
+#[test]
+fn a_code_that_is_drawn_over_several_events_goes() {
+    let square = |(x, y): &(u32, u32)| json!({"property": "fillRect", "args": [x + 1, y + 1, 1, 1]});
+    let events: Vec<_> = modules(SEED).1.chunks(300).map(|part| canvas(part.iter().map(square).collect())).collect();
+    assert_parts(&sanitize(recording(&events)), &[",1,1]"], &["[0,0,0,0]"]);
+}
+
+#[test]
+fn a_path_of_any_size_or_length_is_only_a_path() {
+    for end in ["A1e60 1e60 0 1 1 1e60 0".into(), "a1e-300 1e300 0 1 1 9 9".into(), "z".repeat(100_000)] {
+        let path = element(4, "path", json!({"d": "M0 0h1".repeat(100) + &end}), &[]);
+        assert!(!is_blanked(snapshot(&[element(3, "svg", json!({}), &[path])])));
     }
 }
 

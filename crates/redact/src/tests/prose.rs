@@ -19,6 +19,8 @@ fn a_name_goes_whole_and_its_sentence_stays() {
         ("a letter from J. R. Hartley", "a letter from [name#1]"),
         ("my name is sarah connolly", "my name is [name#1]"),
         ("BEATRIZ QUINTANILLA", "[name#1]"),
+        ("Will Young has joined", "[name#1] has joined"),
+        ("saved Thandiwe_Mokoena_passport.pdf", "saved [name#1]_passport.pdf"),
         ("Xiadani Tlapalamatl", "[name#1]"),
         ("Herr Dr. Jörg Pfefferkorn kommt später", "Herr Dr. [name#1] kommt später"),
         ("Merci à Aurélien Lefèvre-Dubreuil", "Merci à [name#1]"),
@@ -38,6 +40,8 @@ fn an_address_goes_with_its_flat_postcode_and_town() {
         "3100 Cottonwood Pkwy, Boulder City, NV 89005",
         "PO Box 4411, Springfield, IL 62704",
         "Karl-Marx-Allee 3, 10178 Berlin",
+        "Mill Lane, Oxford OX2 6HS",
+        "Avda. de la Constitución s/n, 41004 Sevilla",
         "Hauptstr. 5a",
         "An der Alster 4",
         "12 bis, rue des Lilas, 69003 Lyon",
@@ -66,6 +70,9 @@ fn a_date_goes_only_as_that_of_a_birth() {
         ("née le 3 mars 1984.", "née le [birth-date#1]."),
         ("nacido el 3 de marzo de 1984", "nacido el [birth-date#1]"),
         ("nato a Napoli il 14/02/1970", "nato a Napoli il [birth-date#1]"),
+        ("Ich bin am 12. März 1984 in Kiel geboren", "Ich bin am [birth-date#1] in Kiel geboren"),
+        ("DOB 04MAR1985, born 04-Mar-85", "DOB [birth-date#1], born [birth-date#2]"),
+        ("Birthday reminders start on March 3", "Birthday reminders start on March 3"),
         ("geboren op 14-02-1970", "geboren op [birth-date#1]"),
         ("Thandiwe Mokoena (1984-03-17)", "[name#1] ([birth-date#1])"),
         ("Thandiwe Mokoena, 2026-03-17", "[name#1], 2026-03-17"),
@@ -85,6 +92,7 @@ fn a_health_detail_goes_with_what_qualifies_it() {
         ("Está operado de la cadera", "Está [medical#1]"),
         ("She broke her wrist on the stairs", "She [medical#1] on the stairs"),
         ("He is on Zolvexa 20 mg now", "He is on [medical#1] now"),
+        ("He is HIV+ now", "He is [medical#1]+ now"),
         ("Hij heeft reuma", "Hij heeft [medical#1]"),
     ]);
 }
@@ -102,6 +110,7 @@ fn the_words_of_an_interface_and_the_names_of_things_stay() {
         "2 Hard Drive slots, 10 Page View events, 404 Not Found, 500 Internal Server Error",
         "sent via Slack 3 times; 5 files in place",
         "Copyright 2011-2019 Example, Inc.",
+        "3 Google Drive files; Route Handler 2 failed",
         "Cache Miss Rate, 200 ms Timeout",
     ]);
 }

@@ -15,6 +15,9 @@ const VOID_ELEMENTS: &[&str] =
 /// An end tag closes no element that lies deeper than this in the stack, which keeps the time linear.
 const DEEPEST_SEARCH: usize = 32;
 
+/// Likewise for the attributes among which one is looked up.
+const MOST_SEARCHED: usize = 64;
+
 struct Open<'t> {
     name: Cow<'t, str>,
     node: NodeId,
@@ -26,7 +29,8 @@ struct Spelled<'a, 't>(&'t str, &'a Tag<'t>);
 impl<'t> Attributes<'t> for Spelled<'_, 't> {
     fn text(self, name: &str) -> Option<Cow<'t, str>> {
         let Self(text, tag) = self;
-        let attribute = tag.attributes.iter().find(|it| text[it.name.clone()].eq_ignore_ascii_case(name))?;
+        let attribute =
+            tag.attributes.iter().take(MOST_SEARCHED).find(|it| text[it.name.clone()].eq_ignore_ascii_case(name))?;
         Some(view::html_decoded(&text[attribute.value.clone()]))
     }
 }
