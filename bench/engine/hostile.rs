@@ -64,6 +64,7 @@ const TEXTS: &[&str] = &[
     "<td>",
     "<a b=c ",
     "</a>",
+    "dob,\"\na\nb\nc\n",
     "<meta content=a content=a ",
     "<script>",
     "<!--",

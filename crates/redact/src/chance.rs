@@ -125,6 +125,16 @@ pub(crate) fn is_code(value: &str) -> bool {
         && !is_standard(value)
 }
 
+/// Three or more equal groups that mix letters and digits: `k7m2-9xq4-d81p`. Ids in groups are hexadecimal.
+pub(crate) fn is_unnamed_code(value: &str) -> bool {
+    let (groups, length) = (value.split('-'), value.find('-').unwrap_or_default());
+    let is_mixed = |group: &&str| (1..length).contains(&shapes::digit_count(group));
+    matches!(length, 4 | 5)
+        && groups.clone().all(|group| group.len() == length && group.bytes().all(|byte| byte.is_ascii_alphanumeric()))
+        && groups.filter(is_mixed).count() >= 3
+        && !is_hexadecimal(&value.replace('-', ""))
+}
+
 /// The secret of an authenticator app, in base32.
 pub(crate) fn is_seed(value: &str) -> bool {
     let is_sized = value.len() >= 16 && (value.len().is_multiple_of(8) || matches!(value.len(), 26 | 52));

@@ -22,6 +22,8 @@ pub(crate) enum When {
     Opaque,
     /// Opaque, and no UUID.
     Drawn,
+    /// The same, and as long as keys are.
+    Long,
     /// Long, and with no word in it.
     Random,
     /// A key by its shape alone.
@@ -79,6 +81,7 @@ impl Class {
                     && !shapes::is_message(value)
             }
             When::Opaque => shapes::is_opaque(value),
+            When::Long => value.len() >= 20 && chance::is_key(value),
             When::Drawn => chance::is_key(value),
             When::Digits(least) => shapes::digit_count(value) >= usize::from(least) && is_mostly_digits(value),
             When::Mailbox => value.contains('@') && !value.contains(char::is_whitespace),

@@ -153,13 +153,21 @@ impl Ruleset {
 
     /// For a long value whose name the vocabulary does not know.
     pub(crate) fn classify_by_shape(&self, name: &str, value: &str) -> Option<Class> {
-        let is_harmless = || {
-            let words = Words::of(name);
-            VOCABULARY.identifiers.has(words.last())
-                || matches!(phrase_before(&words, words.count()), Some(Meaning::Descriptor | Meaning::Harmless))
-        };
-        (chance::is_unnamed_key(value) && !is_harmless() && self.listed_name(name).is_none())
-            .then_some(Class::UNNAMED_KEY)
+        (chance::is_unnamed_key(value) && self.may_name_key(name)).then_some(Class::UNNAMED_KEY)
+    }
+
+    /// For an environment variable that the vocabulary does not know. What is random there is nearly always a key.
+    pub(crate) fn classify_variable(&self, name: &str) -> Option<Class> {
+        self.may_name_key(name).then_some(Class { rule: Rule::Token, when: When::Long })
+    }
+
+    fn may_name_key(&self, name: &str) -> bool {
+        let words = Words::of(name);
+        let is_harmless = matches!(phrase_before(&words, words.count()), Some(Meaning::Descriptor | Meaning::Harmless));
+        !is_harmless
+            && !VOCABULARY.identifiers.has(words.last())
+            && words.last() != b"hash"
+            && self.listed_name(name).is_none()
     }
 }
 

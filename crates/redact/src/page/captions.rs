@@ -123,6 +123,9 @@ impl Page {
                 let is_wording = matches!(class.rule, Rule::Name | Rule::Medical | Rule::Custom(_));
                 ((ends_in_colon || !is_wording) && self.are_near(caption, node)).then_some(class)
             };
+            // A list shows its choices whatever was chosen.
+            let is_choice = self.ancestors(node).take(1).any(|parent| self.nodes[parent].kind == NodeKind::Option);
+            let of_cell = of_cell.filter(|_| !is_choice);
             let Some(class @ Class { rule, .. }) = of_cell.or_else(by_caption) else { continue };
             let text = slots.text(slot);
             if slots.all[slot].treatment != Treatment::CSS

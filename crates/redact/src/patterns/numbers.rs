@@ -84,13 +84,7 @@ fn starting_with_digit(text: &str, start: usize) -> Option<(Range<usize>, Rule)>
             }
             () if is_in_id => None,
             () if groups.is_government_id(count) && (count > 1 || is_told()) => Some((start..end, Rule::GovernmentId)),
-            () if count == 1
-                && matches!(groups.digits(1), [0, 1..=9, ..])
-                && matches!(groups.lengths[0], 10 | 11)
-                && is_told() =>
-            {
-                Some((start..end, Rule::Phone))
-            }
+            () if !is_in_list && groups.may_be_phone(count) && is_told() => Some((start..end, Rule::Phone)),
             () if is_in_list && groups.separators[1] == b' ' || !groups.is_national_phone(count) => None,
             () if groups.separators[1] == b')' => (before(1) == b'(').then(|| (start - 1..end, Rule::Phone)),
             () => Some((start..end, Rule::Phone)),
@@ -177,6 +171,21 @@ impl Groups {
         // Amounts are grouped in threes, and often round.
         let is_amount = self.lengths[1..count].iter().all(|length| *length == 3) && digits.ends_with(&[0; 3]);
         has_length && !is_fraction && !is_amount
+    }
+
+    /// People group a phone number as they like. Amounts are grouped in threes.
+    fn may_be_phone(&self, count: usize) -> bool {
+        let (digits, lengths) = (self.digits(count), &self.lengths[..count]);
+        match lengths {
+            [10 | 11] => matches!(digits, [0, 1..=9, ..]),
+            [_, rest @ ..] if count >= 3 && self.separator(count) == Some(b' ') => {
+                (9..=11).contains(&digits.len())
+                    && lengths.iter().all(|it| (2..=4).contains(it))
+                    && rest.iter().any(|it| *it != 3)
+                    && lengths.iter().any(|it| *it != 2)
+            }
+            _ => false,
+        }
     }
 
     fn is_national_phone(&self, count: usize) -> bool {

@@ -65,7 +65,9 @@ fn detail_at(passage: &Passage<'_>, index: usize) -> Option<(usize, usize)> {
         true if passage.word(index).len() >= SHORTEST_WITHIN_CODE => true,
         true if passage.is(index + 1, TERM) => true,
         true => {
-            let is_written_as_word = is_in_sentence || passage.len() <= 3 || passage.word(index).len() > 4;
+            let is_listed = matches!(passage.gap(index + 1), Gap::Comma | Gap::Line | Gap::Stop)
+                && passage.between(index + 1) != Some(",");
+            let is_written_as_word = is_in_sentence || is_listed || passage.len() <= 3 || passage.word(index).len() > 4;
             passage.stand_free(index, index) && is_written_as_word
         }
         false => {

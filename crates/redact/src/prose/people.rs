@@ -22,13 +22,14 @@ const WITHIN_SENTENCE: i8 = 2;
 /// "Willow Creek Project" is a heading, or the name of a thing.
 const BEFORE_OTHER_CAPITAL: i8 = -4;
 const BEFORE_SURE_SURNAME: i8 = 5;
+const OF_RARE_WORDS: i8 = 4;
 const OF_INITIAL: i8 = 2;
 const MOST_PARTS: usize = 6;
 
 pub(super) fn may_start_name(entry: Entry, shape: Shape, letters: usize) -> bool {
     match shape {
         Shape::Lower => entry.as_first >= FOR_ONE_WORD && letters > 2,
-        _ => letters == 1 || entry.as_first >= -3 || entry.as_last >= 2,
+        _ => letters == 1 || entry.as_first >= -3 || entry.as_last >= 2 || !entry.is_listed(),
     }
 }
 
@@ -124,6 +125,12 @@ fn pair(passage: &Passage<'_>, first: usize) -> Option<usize> {
     let is_doer =
         given.given() >= 2 && (passage.is(last + 1, DEED) || passage.is(last + 2, DEED) && passage.is(last + 1, JOINT));
     let context = context(passage, first).max(if is_doer { BEFORE_DEED } else { 0 });
+    // Two proper nouns in a row that name no known thing.
+    let is_rare = |index: usize| {
+        passage.entry(index).ordinary() == 0 && !passage.entry(index).is_thing() && passage.word(index).len() > 3
+    };
+    let is_foreign = is_rare(first) && is_rare(last) && !is_tied && is_within_sentence(passage, first);
+    let context = context + if is_foreign { OF_RARE_WORDS } else { 0 };
     (in_order.max(turned) + context + before_capital(passage, last) >= needed).then_some(last)
 }
 
@@ -213,11 +220,15 @@ fn is_introduced(passage: &Passage<'_>, index: usize) -> bool {
     passage.is(before(index), INTRODUCTION) && passage.between(index).is_some_and(is_pause)
 }
 
+fn is_within_sentence(passage: &Passage<'_>, index: usize) -> bool {
+    passage.shape(before(index)) == Shape::Lower && passage.gap(index) == Gap::Space
+}
+
 fn context(passage: &Passage<'_>, first: usize) -> i8 {
     match () {
         () if is_introduced(passage, first) => AFTER_INTRODUCTION,
         () if passage.entry(first).given() < 2 => 0,
-        () if passage.shape(before(first)) == Shape::Lower && passage.gap(first) == Gap::Space => WITHIN_SENTENCE,
+        () if is_within_sentence(passage, first) => WITHIN_SENTENCE,
         () => 0,
     }
 }

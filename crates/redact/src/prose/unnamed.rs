@@ -29,8 +29,8 @@ pub(super) fn find(passage: &Passage<'_>, finder: &mut Finder<'_>) {
         {
             // MySQL's hash of a password.
             finder.remove(passage.range(index, index), Rule::Password);
-        } else if let Some(range) = password_around(passage, index) {
-            finder.remove(range, Rule::Password);
+        } else if let Some((range, rule)) = secret_around(passage, index) {
+            finder.remove(range, rule);
         } else if word.len() == 4 && passage.digits(index) == 0 {
             let is_group = |at: usize, other: usize| passage.between(at) == Some(" ") && passage.word(other).len() == 4;
             let is_like = |other: &usize| !passage.word(*other).contains(char::is_lowercase);
@@ -45,11 +45,18 @@ pub(super) fn find(passage: &Passage<'_>, finder: &mut Finder<'_>) {
     }
 }
 
-/// The word of a sentence that holds this one, if it can only be a password.
-fn password_around(passage: &Passage<'_>, index: usize) -> Option<Range<usize>> {
-    let first = (index.saturating_sub(3)..=index).rev().find(|first| passage.between(*first) == Some(" "))?;
+/// The word of a sentence that holds this one, if it can only be a password or a recovery code.
+fn secret_around(passage: &Passage<'_>, index: usize) -> Option<(Range<usize>, Rule)> {
+    let first =
+        (index.saturating_sub(3)..=index).rev().find(|first| matches!(passage.between(*first), Some(" " | ", ")))?;
     let start = passage.range(first, first).start;
     let follows_word = passage.shape(first - 1) == Shape::Lower && passage.gap(first - 1) == Gap::Space;
     let range = trimmed(passage.text, chunk_after(passage.text, start - 1).filter(|_| follows_word)?);
-    chance::is_unnamed_password(&passage.text[range.clone()]).then_some(range)
+    match &passage.text[range.clone()] {
+        value if chance::is_unnamed_password(value) => Some((range, Rule::Password)),
+        value if chance::is_unnamed_code(value) && !passage.is_near(first - 1, 1, IDENTIFIER) => {
+            Some((range, Rule::OneTimeCode))
+        }
+        _ => None,
+    }
 }

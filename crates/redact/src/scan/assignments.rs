@@ -8,7 +8,7 @@ use playhead_model::json;
 
 use super::{Finder, script::Script, view};
 use crate::{
-    names::{Class, Place, When},
+    names::{self, Class, Place, When},
     patterns::tokens::run_end,
     rule::Rule,
     shapes,
@@ -63,8 +63,10 @@ pub(super) fn find(finder: &mut Finder<'_>) {
             (word, Form::Quoted | Form::Tight) => finder.rules.classify(word, Place::Key),
             (words, Form::Prose) => finder.rules.classify(words, Place::Prose),
         };
-        if let Some(class) = class {
-            let is_variable = bytes[sign] == b'=' && is_environment_variable(&text[name.range.clone()]);
+        let is_variable = bytes[sign] == b'=' && is_environment_variable(&text[name.range.clone()]);
+        if let Some(class) =
+            class.or_else(|| is_variable.then(|| finder.rules.classify_variable(&text[name.range.clone()]))?)
+        {
             let class = if is_variable { class.of_variable() } else { class };
             // In a script only a string can be a value, or a parameter within one.
             let is_in_script = script.surrounds(sign);
@@ -240,6 +242,9 @@ fn bare_value(text: &str, start: usize, class: Class, form: Form) -> Option<Rang
             return Some(start..line());
         }
     }
+    if form == Form::Prose && matches!(class.rule, Rule::Name | Rule::Address) {
+        return rest_of_line(text, start).filter(|range| names::is_value_of(class, &text[range.clone()]));
+    }
     if !class.rule.is_credential() && !matches!(class.rule, Rule::Custom(_)) {
         return number_at(text, start)
             .filter(|_| !matches!(class.rule, Rule::Name | Rule::Medical | Rule::Email | Rule::Address));
@@ -271,6 +276,14 @@ fn bare_value(text: &str, start: usize, class: Class, form: Form) -> Option<Rang
     counts.then_some(range)
 }
 
+/// As in a mail that lists a form's fields, one a line.
+fn rest_of_line(text: &str, start: usize) -> Option<Range<usize>> {
+    let rest = &text[start..text.floor_char_boundary(start + LONGEST_NAME)];
+    let length = rest.find(['\r', '\n']).or((start + rest.len() == text.len()).then_some(rest.len()))?;
+    let is_plain = text[..start].ends_with(": ") && !rest[..length].contains([':', '=', '<', '(', '[', '"', ';', '*']);
+    is_plain.then(|| start..start + rest[..length].trim_end().len())
+}
+
 /// A connection string or a path's parameter goes on with `;name=` or `?name=`.
 fn before_next_setting(word: &str) -> usize {
     let starts_setting = |at: &usize| {
@@ -291,6 +304,8 @@ fn is_code(word: &str) -> bool {
     let (name, rest) = word.split_at(name_end);
     match rest.chars().next() {
         Some('{') => true,
+        // The end of a rule in a style sheet.
+        Some('0'..='9') if rest[1..].starts_with('}') => true,
         Some('(' | '[') => shapes::digit_count(rest) < 2 || name.is_empty(),
         Some(',' | ';' | ')' | '}' | '|' | '?' | ':') => {
             !shapes::looks_secret(name) && (name.contains('.') || name.len() <= 4)

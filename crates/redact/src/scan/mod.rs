@@ -278,7 +278,7 @@ impl<'a> Scanner<'a> {
             paths::find(finder);
         }
         if signs.has(Signs::LINES) {
-            tables::csv(finder);
+            tables::find(finder);
         }
         for (pattern, rule) in finder.rules.own_patterns() {
             own::find(finder, pattern, *rule);

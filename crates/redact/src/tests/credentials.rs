@@ -55,6 +55,11 @@ fn hashes_seeds_and_links_go_by_their_shape() {
         ("$argon2id$v=19$m=65536,t=3,p=4$c29tZXNhbHQ$Rd7scudvJCsgt3ub+b+dWRWJTmaaJObG", "[password#1]"),
         ("otpauth://totp/Acme:ada?secret=KRUG4ZTJ2MFZ7XQP&issuer=Acme", "otpauth://[token%231]"),
         ("/a/WyJwbHVtLW90dGVyIl0.Zk2lLq7Rb3mZt8Wc5YnHd61pVs4.xml", "/a/[token%231].xml"),
+        ("if it asks, w4n8-2rb1-t6zc still works", "if it asks, [one-time-code#1] still works"),
+        (
+            "MAPS_APP=3f9a1c77be204d5e8a61c0de44b7f9e2\nGIT_SHA=4bf92f3577b34da6a3ce929d0e0e4736",
+            "MAPS_APP=[token#1]\nGIT_SHA=4bf92f3577b34da6a3ce929d0e0e4736",
+        ),
         ("KRUG4ZTJ2MFZ7XQP", "[token#1]"),
         ("KRUG 4ZTJ 2MFZ 7XQP", "[token#1]"),
         ("glsa_9fK2mQx7Lp4ZtR8vWb3N9fK2mQx7Lp4Z_0a1b2c3d", "[token#1]"),
@@ -177,7 +182,9 @@ fn european_identity_numbers_go_and_their_near_misses_stay() {
 
 #[test]
 fn a_phone_number_goes_by_its_layout_or_by_the_word_before_it() {
-    for number in ["06-12345678", "612 34 56 78", "347 123 4567", "0171/3920046", "(11) 91234-5678", "0612345678"] {
+    for number in
+        ["06-12345678", "612 34 56 78", "347 123 4567", "0171/3920046", "(11) 91234-5678", "0612345678", "339 4471 208"]
+    {
         assert_logged(&[(&format!("try {number} later"), "try [phone#1] later")]);
     }
     assert_logged(&[("llamar al 912345678", "llamar al [phone#1]")]);

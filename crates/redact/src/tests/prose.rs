@@ -21,6 +21,8 @@ fn a_name_goes_whole_and_its_sentence_stays() {
         ("BEATRIZ QUINTANILLA", "[name#1]"),
         ("Will Young has joined", "[name#1] has joined"),
         ("saved Thandiwe_Mokoena_passport.pdf", "saved [name#1]_passport.pdf"),
+        ("came down with Yindi Marrawuy on foot", "came down with [name#1] on foot"),
+        ("Plan: Gold\nSurname: Qwerzt\nPaid: no", "Plan: Gold\nSurname: [name#1]\nPaid: no"),
         ("Xiadani Tlapalamatl", "[name#1]"),
         ("Herr Dr. Jörg Pfefferkorn kommt später", "Herr Dr. [name#1] kommt später"),
         ("Merci à Aurélien Lefèvre-Dubreuil", "Merci à [name#1]"),
@@ -93,6 +95,7 @@ fn a_health_detail_goes_with_what_qualifies_it() {
         ("She broke her wrist on the stairs", "She [medical#1] on the stairs"),
         ("He is on Zolvexa 20 mg now", "He is on [medical#1] now"),
         ("He is HIV+ now", "He is [medical#1]+ now"),
+        ("notes\nADHD, mild\nseen today by us", "notes\n[medical#1], mild\nseen today by us"),
         ("Hij heeft reuma", "Hij heeft [medical#1]"),
     ]);
 }

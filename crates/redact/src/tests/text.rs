@@ -242,3 +242,12 @@ fn a_pending_outline_withholds_what_could_be_an_echo() {
     outline.url = "https://shop.test/correct-horse".into();
     assert_eq!(Engine::provisional(outline).url, "https://shop.test/[pending]");
 }
+
+#[test]
+fn a_table_in_plain_text_may_start_on_any_line() {
+    let note =
+        |table: &str| format!("Members, so far:\n\n{table}\n\nOpen on\nSaturdays\nand on\n02/01/2027, 03/01/2027");
+    for table in ["| Boat | DOB |\n|---|---|\n| Tern | {} |", "^ Boat ^ DOB ^\n| Tern | {} |", "Boat,DOB\nTern,{}"] {
+        assert_eq!(logged(&note(&table.replace("{}", "14/05/1974"))), note(&table.replace("{}", "[birth-date#1]")));
+    }
+}

@@ -78,8 +78,8 @@ function Standing({ progress }: { progress: Progress }): ReactNode {
   if (recordingsOutdated > 0) {
     return (
       <p role="status" className="notice warning">
-        This version of Playhead finds more than the one that redacted {counted(recordingsOutdated, "recording")}.
-        Apply the policy to bring them up to date.
+        This version of Playhead finds more than the one that redacted {counted(recordingsOutdated, "recording")}. Apply
+        the policy to bring them up to date.
       </p>
     );
   }
