@@ -169,7 +169,7 @@ async fn version_9_knows_the_people_of_a_recording() {
 #[tokio::test]
 async fn applying_the_same_policy_runs_the_newer_detectors() {
     let server = restored("detectors-v1").await;
-    let of_project = json!({"projectId": server.project().await["id"]});
+    let of_project = json!({"projectId": server.project().await});
     let state = async || {
         let got = server.call("recordings.get", &json!({"recordingId": INDEXED})).await;
         let outdated = server.call("policies.progress", &of_project).await["recordingsOutdated"].take();

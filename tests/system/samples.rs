@@ -42,14 +42,20 @@ pub(crate) fn saying(text: &str) -> Value {
 
 /// Words that do not compress, so that they fill several frames.
 pub(crate) fn noise(bytes: usize) -> String {
-    use rand::{Rng, SeedableRng, rngs::StdRng};
+    use rand::{SeedableRng, rngs::StdRng};
     let mut random = StdRng::seed_from_u64(1);
-    (0..bytes).map(|index| if index % 6 == 5 { ' ' } else { random.random_range('g'..='z') }).collect()
+    (0..bytes).map(|index| if index % 6 == 5 { ' ' } else { consonant(&mut random) }).collect()
 }
 
 /// Letters only, so that no rule takes it for a secret.
 pub(crate) fn marker() -> String {
-    (0..14).map(|_| rand::random_range('g'..='z')).collect()
+    (0..14).map(|_| consonant(&mut rand::rng())).collect()
+}
+
+/// With vowels, chance would spell a name or an illness now and then.
+fn consonant(random: &mut impl rand::Rng) -> char {
+    let letters = b"ghjklmnpqrstvwxz";
+    letters[random.random_range(0..letters.len())].into()
 }
 
 pub(crate) fn with(mut base: Value, fields: Value) -> Value {

@@ -7,7 +7,7 @@ use std::{
 
 use playhead_formats::{
     har::{with_decoded_bodies, without_unreadable_bodies},
-    packed,
+    packed, trace,
 };
 use playhead_model::{
     DETECTOR_VERSION, Json, Outline, Privacy, Recording, RedactionCount, Report, Text, ThreadContent,
@@ -89,6 +89,9 @@ impl Engine {
         remarks: &mut [Json],
         mut show: impl FnMut(Removal<'_>),
     ) -> Result<Sanitized, Error> {
+        // The import of a trace sets this, but did not in the days of the first detectors.
+        recording.outline.privacy.mask_inputs |=
+            earlier.is_some_and(|it| it.detector_version < 2) && trace::is_source_of(&recording);
         let privacy = self.rules.privacy(recording.outline.privacy);
         let mut counts = BTreeMap::<(Rule, &str), u32>::new();
         for kind in video::clip(&mut recording) {

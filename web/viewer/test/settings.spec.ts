@@ -111,6 +111,12 @@ test("a policy is corrected, saved as a version and applied to what is stored", 
   expect(await stored()).not.toContain("EMP-123456");
 });
 
+test("the policy's page says how many recordings wait for newer detectors", async ({ page }) => {
+  await alterAnswers(page, "policies.progress", (progress) => Object.assign(progress, { recordingsOutdated: 3 }));
+  await page.goto("/settings/policy");
+  await expect(page.getByText(/finds more than the one that redacted 3 recordings/)).toBeVisible();
+});
+
 test("retention shows what would become due before it is saved", async ({ page, server: { admin }, projectId }) => {
   await admin.upload(brokenCheckout(), { projectId });
   const review = async (period: string) => {

@@ -11,6 +11,7 @@ mod requests;
 mod snapshots;
 mod write;
 
+use playhead_model::{Recording, json::Tape};
 pub(crate) use read::read;
 pub use write::{Frame, write};
 
@@ -19,6 +20,13 @@ const VERSIONS: std::ops::RangeInclusive<i64> = 7..=10;
 
 /// A Recording with a run's own events, which a harness adds to a trace.
 const RUN_ENTRY: &str = "playhead-run.json";
+
+/// The `source` in the environment of a recording that was read from one.
+const SOURCE: &str = "playwright-trace";
+
+pub fn is_source_of(recording: &Recording) -> bool {
+    recording.environment.read(&mut Tape::default()).get("source").is_some_and(|source| source.is_text(SOURCE))
+}
 
 pub(crate) fn is_zip(file: &[u8]) -> bool {
     file.starts_with(b"PK\x03\x04")

@@ -234,7 +234,7 @@ impl Reading {
         let span = self.timeline.span().ok_or_else(|| Invalid::value("the trace holds nothing that a page did"))?;
         run.iter().try_for_each(|run| self.add_run(run, span))?;
         let environment =
-            json!({"source": "playwright-trace", "userAgent": self.requests.user_agent, "viewport": self.viewport});
+            json!({"source": super::SOURCE, "userAgent": self.requests.user_agent, "viewport": self.viewport});
         let pages = run.iter().map(|run| &run.outline.url).chain(&self.pages).chain(&self.requests.first_page);
         let coverage = self.coverage();
         let mut recording = self.timeline.finish(pages.map(String::as_str), coverage, Json::of(&environment))?;

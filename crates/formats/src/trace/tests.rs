@@ -88,6 +88,7 @@ fn a_trace_becomes_the_usual_events_without_what_was_typed() {
             (recording.outline.url.as_str(), screenshots),
             ("https://shop.test/in", vec![Bytes::from("pixels")])
         );
+        assert!(recording.outline.privacy.mask_inputs && is_source_of(&recording));
         assert!(!recording.to_json().as_str().contains("typed-") && !recording.to_json().as_str().contains("Shift+q"));
 
         let steps: Vec<_> =

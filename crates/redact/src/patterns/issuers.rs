@@ -7,6 +7,9 @@ use foldhash::HashMap;
 use super::tokens::run_end;
 use crate::{rule::Rule, scan::Finder, shapes};
 
+/// A longer run is a file in base64.
+const LONGEST_KEY: usize = 4096;
+
 struct Issuer {
     alphabet: &'static str,
     least: usize,
@@ -56,7 +59,7 @@ pub(crate) fn key(finder: &mut Finder<'_>, start: usize, after_prefix: usize) ->
     // Without a separator, a short prefix turns up by chance in long base64.
     let is_in_base64 = prefix.bytes().all(|byte| byte.is_ascii_alphanumeric())
         && (follows(|byte| *byte == b'+') || follows(|byte| *byte == b'/') && text[end..].starts_with(['+', '/']));
-    if is_key && body.len() >= least && !is_in_base64 {
+    if is_key && (least..=LONGEST_KEY).contains(&body.len()) && !is_in_base64 {
         finder.remove(if alphabet == "path" { after_prefix } else { start }..after_prefix + body.len(), Rule::Token);
     }
     end

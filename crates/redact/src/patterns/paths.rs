@@ -70,7 +70,7 @@ fn telegram_key(finder: &mut Finder<'_>, slash: usize) {
 /// Whether the segments before the slash have a sure word, and whether they have any.
 fn by_segments(text: &str, slash: usize) -> (bool, bool) {
     let path = before(text, slash, LOOK_BACK).rsplit('?').next().unwrap_or_default();
-    let segments = path.rsplit('/').take(2).filter(|segment| !segment.contains('.'));
+    let segments = path.rsplit('/').take(2).filter(|segment| !segment.contains(['.', '+']));
     let has = |list: &[&str]| segments.clone().any(|segment| has_word(segment, list));
     (has(SURE_WORDS), has(SURE_WORDS) || has(LIKELY_WORDS) || has(NAMING_WORDS))
 }

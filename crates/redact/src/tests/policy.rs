@@ -204,3 +204,15 @@ fn a_policys_keys_do_not_match_the_fields_of_an_outline_or_a_thread() {
     let coverage = serde_json::to_value(engine.sanitize_outline(&outline).unwrap().coverage).unwrap();
     assert_eq!(coverage, json!([{"channel": "console", "status": "partial", "detail": "[email#1]"}]));
 }
+
+#[test]
+fn a_trace_that_the_first_detectors_read_loses_its_typed_values() {
+    let again = |source: &str| {
+        let mut stored = recording(&[snapshot(&[element(3, "input", json!({"name": "q", "value": "walnut"}), &[])])]);
+        stored.environment = playhead_model::Json::of(&json!({"source": source}));
+        let earlier = playhead_model::Report { detector_version: 1, ..Default::default() };
+        let surroundings = Surroundings { earlier: Some(&earlier), ..Surroundings::default() };
+        text_of(&Engine::default().sanitize_within(stored, surroundings, |_| {}).unwrap()).contains("walnut")
+    };
+    assert_eq!(["playwright-trace", "rrweb"].map(again), [false, true]);
+}
