@@ -6,6 +6,7 @@ use foldhash::HashMap;
 use super::{Link, NodeId, NodeKind, Page};
 use crate::{
     names::{self, Class},
+    prose,
     rule::Rule,
     scan::Scanner,
     shapes,
@@ -156,9 +157,23 @@ impl Page {
         let of_cell = |(index, cell): (usize, &Cell)| {
             let by_row = || cell.previous.get().map(|previous| &cells[previous]).filter(is_head).and_then(class_of);
             let by_place = || by_row().or_else(|| columns.get(&(cell.table.get(), cell.column)).copied());
+            let by_place =
+                || by_place().or_else(|| self.is_birth_date(cell, slots).then_some(Class::always(Rule::BirthDate)));
             self.captions.named_cells.get(&index).copied().or_else(|| (cell.kind == NodeKind::Cell).then(by_place)?)
         };
         cells.iter().enumerate().map(of_cell).collect()
+    }
+
+    /// An early date in the row of a person, whatever its column is called.
+    fn is_birth_date(&self, cell: &Cell, slots: &Slots<'_>) -> bool {
+        let has_year = |text: &str| text.len() >= 8 && (text.contains("19") || text.contains("200"));
+        let cells = &self.captions.cells;
+        let earlier = std::iter::successors(cell.previous.get(), |index| cells[*index].previous.get());
+        short_text(cell.first_text, slots).is_some_and(|text| has_year(&text) && prose::is_early_date(&text))
+            && earlier
+                .take(LEVELS)
+                .filter_map(|index| short_text(cells[index].first_text, slots))
+                .any(|text| prose::starts_with_name(&text))
     }
 
     fn are_near(&self, first: NodeId, second: NodeId) -> bool {

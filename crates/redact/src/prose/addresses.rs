@@ -37,11 +37,28 @@ pub(super) fn find(passage: &Passage<'_>, finder: &mut Finder<'_>) {
         finder.remove(passage.range(if is_after_flat { first - 2 } else { first }, end), Rule::Address);
         next = end + 1;
     }
-    for (first, last) in
-        passage.all(STREET_TYPE | STREET_ENDING | STREET_START).filter_map(|index| unnumbered(passage, index))
-    {
+    let streets =
+        passage.all(STREET_TYPE | STREET_ENDING | STREET_START).filter_map(|index| unnumbered(passage, index));
+    for (first, last) in streets.chain(passage.all(HAS_DIGIT).filter_map(|code| before_postcode(passage, code))) {
         finder.remove(passage.range(first, last), Rule::Address);
     }
+}
+
+/// Whatever is written with capitals before a postcode and its town: "Les Granges Basses, 38250 Lans".
+fn before_postcode(passage: &Passage<'_>, code: usize) -> Option<Span> {
+    let last = code.checked_sub(1).filter(|_| passage.gap(code) == Gap::Comma && passage.digits(code) == 5)?;
+    let end = with_postcode(passage, last)
+        .filter(|_| passage.entry(code + 1).ordinary() <= 1 || passage.entry(code + 1).is_thing())?;
+    let belongs = |index: &usize| {
+        (passage.shape(*index) == Shape::Capital || passage.is(*index, PARTICLE | LOOSE_STREET_START))
+            && (*index == last || passage.follows(index + 1))
+    };
+    let first = (last.saturating_sub(LONGEST_STREET)..=last)
+        .rev()
+        .take_while(belongs)
+        .filter(|it| passage.is_capitalized(*it))
+        .last()?;
+    Some((first, end))
 }
 
 /// A street without a number counts once its postcode follows: "Mill Lane, Oxford OX2 6HS".
@@ -78,7 +95,10 @@ fn number_first(passage: &Passage<'_>, number: usize) -> Option<Span> {
     if !matches!(passage.gap(start), Gap::Space | Gap::Comma) || passage.is(before(number), IDENTIFIER) {
         return None;
     }
-    if passage.is(start, STREET_START | LOOSE_STREET_START) && passage.word(start).len() > 1 {
+    // "au 27 côte de Chalemont" is an address, whatever its kind of street.
+    let is_french =
+        passage.word(before(number)) == "au" && matches!(passage.word(start + 1), "de" | "du" | "des" | "d");
+    if (is_french || passage.is(start, STREET_START | LOOSE_STREET_START)) && passage.word(start).len() > 1 {
         let is_sure = passage.is(start, STREET_START) || passage.is_near(number, CUE_DISTANCE, DWELLING);
         if let Some(last) = name_after(passage, start, is_sure)
             && (is_sure
@@ -133,10 +153,11 @@ fn english_street(passage: &Passage<'_>, number: usize, start: usize) -> Option<
                         && !passage.is(index, MONTH)
                         && !passage.entry(index).is_thing()
                 };
-                let is_rare = (start..=*last).any(|index| passage.entry(index).ordinary() <= 1);
-                (passage.word(before(number)) == "at" || is_cued && passage.is(before(number), ARRIVAL))
+                let is_after_flat = passage.gap(number) == Gap::Comma && passage.is(before(before(number)), UNIT);
+                let is_led_to = passage.word(before(number)) == "at" || is_cued && passage.is(before(number), ARRIVAL);
+                (is_led_to || is_after_flat)
                     && (start..=*last).all(is_word)
-                    && is_rare
+                    && (is_unusual() || passage.entry(*last).ordinary() <= 1)
             }
         }
     };

@@ -1,7 +1,7 @@
 //! Dates of birth. A date says nothing by itself, so it must follow a word such as "born", or a person's name.
 
 use super::{
-    passage::{Gap, Passage},
+    passage::{self, Gap, Passage},
     roles::{ASIDE, BIRTH, IDENTIFIER, JOINT, LINK, MONTH},
     words::Shape,
 };
@@ -110,4 +110,13 @@ fn with_month(passage: &Passage<'_>, first: usize) -> Option<Date> {
 
 fn year(passage: &Passage<'_>, index: usize) -> Option<u32> {
     passage.word(index).parse().ok().filter(|year| (1900..2100).contains(year))
+}
+
+/// Whether the text is a date and nothing else, and early enough to be a birth's.
+pub(crate) fn is_early_date(text: &str) -> bool {
+    let mut is_date = false;
+    passage::each(text, &mut Vec::new(), |passage| {
+        is_date = matches!(date_at(passage, 0), Some(Date { last, year: Some(..=LATEST_UNMARKED_YEAR) }) if last + 1 == passage.len());
+    });
+    is_date
 }

@@ -56,7 +56,7 @@ pub(super) fn find(passage: &Passage<'_>, finder: &mut Finder<'_>) {
     // "Or enter 73051944 on the sign-in page".
     for code in passage.all(ENTRY).map(|verb| verb + 1).filter(|code| passage.gap(*code) == Gap::Space) {
         if shapes::is_one_time_code(passage.word(code))
-            && passage.is_near(code, MOST_CHUNKS, cues)
+            && passage.is_near(code, 2 * MOST_CHUNKS, cues)
             && passage.stand_free(code, code)
         {
             finder.remove(passage.range(code, code), Rule::OneTimeCode);

@@ -18,7 +18,8 @@ mod unnamed;
 mod words;
 
 pub(crate) use announcements::{Announcement, announcement};
-pub(crate) use people::{is_name_of_thing, pairs_of_words, telling_parts};
+pub(crate) use births::is_early_date;
+pub(crate) use people::{is_name_of_thing, pairs_of_words, starts_with_name, telling_parts};
 
 use crate::{rule::Rule, scan::Finder};
 

@@ -251,6 +251,14 @@ pub(crate) fn telling_parts(name: &str) -> Vec<String> {
     parts
 }
 
+pub(crate) fn starts_with_name(text: &str) -> bool {
+    let mut is_name = false;
+    passage::each(text, &mut Vec::new(), |passage| {
+        is_name |= passage.is(0, NAMELIKE | TITLE) && name_at(passage, 0).is_some()
+    });
+    is_name
+}
+
 /// Each two neighbouring words of a text, and how they are spelled once folded.
 pub(crate) fn pairs_of_words(text: &str) -> Vec<(String, String)> {
     let mut pairs = Vec::new();

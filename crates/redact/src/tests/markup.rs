@@ -82,3 +82,11 @@ fn what_only_stands_in_angle_brackets_is_read_as_text() {
         ("<b>bad key</b> <ghp_9fK2mQx7Lp4ZtR8vWb3N9fK2mQx7Lp4ZtR8v>", "<b>bad key</b> <[token#1]>"),
     ]);
 }
+
+#[test]
+fn an_early_date_in_a_persons_row_is_their_birth() {
+    assert_logged(&[
+        ("<tr><td>Thandiwe Mokoena<td>3 May 1949<td>3 May 2026", "<tr><td>[name#1]<td>[birth-date#1]<td>3 May 2026"),
+        ("<tr><td>First release<td>3 May 1999", "<tr><td>First release<td>3 May 1999"),
+    ]);
+}

@@ -44,6 +44,8 @@ fn an_address_goes_with_its_flat_postcode_and_town() {
         "Karl-Marx-Allee 3, 10178 Berlin",
         "Mill Lane, Oxford OX2 6HS",
         "Avda. de la Constitución s/n, 41004 Sevilla",
+        "Les Hautes Bruyères, 38250 Lans",
+        "Flat 3, 61 Maltings Spinney",
         "Hauptstr. 5a",
         "An der Alster 4",
         "12 bis, rue des Lilas, 69003 Lyon",
@@ -58,6 +60,7 @@ fn an_address_goes_with_its_flat_postcode_and_town() {
     assert_logged(&sentences.iter().map(|it| (it.as_str(), "send it: [address#1] (by post)")).collect::<Vec<_>>());
     assert_logged(&[
         ("she lives at 48 elm road with her mum", "she lives at [address#1] with her mum"),
+        ("la clé est au 27 rampe de Chalemont depuis mai", "la clé est au [address#1] depuis mai"),
         ("leave it at 3 Maltings Spinney for her", "leave it at [address#1] for her"),
         ("zij woont op Kievitsdrift 41 sinds mei", "zij woont op [address#1] sinds mei"),
     ]);
@@ -96,6 +99,7 @@ fn a_health_detail_goes_with_what_qualifies_it() {
         ("He is on Zolvexa 20 mg now", "He is on [medical#1] now"),
         ("He is HIV+ now", "He is [medical#1]+ now"),
         ("notes\nADHD, mild\nseen today by us", "notes\n[medical#1], mild\nseen today by us"),
+        ("She had a seizure in May", "She [medical#1] in May"),
         ("Hij heeft reuma", "Hij heeft [medical#1]"),
     ]);
 }
