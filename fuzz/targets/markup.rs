@@ -10,7 +10,8 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         format!("see <svg><path d='{squares}{text}"),
         format!("data: {}", text.replace('\n', "\ndata: ")),
     ];
-    let frames: Vec<_> = text.lines().zip(1..).map(|(data, n)| json!({"opcode": 1 + n % 3 / 2, "data": data})).collect();
+    let frames: Vec<_> =
+        text.lines().zip(1..).map(|(data, n)| json!({"opcode": 1 + n % 3 / 2, "data": data})).collect();
     let events = vec![("network", json!({"bodies": bodies, "webSocketPayloads": frames}))];
     playhead_fuzz::sanitize(&playhead_fuzz::recording(events, false));
 });

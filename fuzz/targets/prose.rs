@@ -10,7 +10,8 @@ const GAPS: &[&str] = &[" ", " ", " ", ", ", ". ", ".", "-", "'", "’", "\n", "
 
 libfuzzer_sys::fuzz_target!(|picks: Vec<(u8, u8)>| {
     let words: Vec<_> = WORDS.split('|').collect();
-    let piece = |(word, gap): &(u8, u8)| [words[usize::from(*word) % words.len()], GAPS[usize::from(*gap) % GAPS.len()]];
+    let piece =
+        |(word, gap): &(u8, u8)| [words[usize::from(*word) % words.len()], GAPS[usize::from(*gap) % GAPS.len()]];
     let text: String = picks.iter().flat_map(piece).collect();
     let texts: Vec<_> = text.lines().map(|line| json!({"type": 3, "textContent": line})).collect();
     let events = vec![
