@@ -19,10 +19,10 @@ pub(crate) fn find(finder: &mut Finder<'_>) {
         if let Some(start) = userinfo_start(text, previous, at) {
             let userinfo = &text[start..at];
             finder.remove_encoded(start..at, Rule::Password, userinfo.split_once(':').map_or(userinfo, |it| it.1));
-        } else if let (Some(start), Some(end)) = (local_part_start(text, at), domain_end(text, at + 1)) {
-            if !is_message_id(text, start, at) {
-                finder.remove(start..end, Rule::Email);
-            }
+        } else if let (Some(start), Some(end)) = (local_part_start(text, at), domain_end(text, at + 1))
+            && !is_message_id(text, start, at)
+        {
+            finder.remove(start..end, Rule::Email);
         }
         previous = at;
     }

@@ -55,7 +55,7 @@ pub(super) fn in_groups(digits: &[u8], lengths: &[u8], separators: &[u8]) -> boo
             [0, 2_000_000_000].iter().any(|it| 97 - (it + number(&digits[..9])) % 97 == number(&digits[9..]))
         }
         // Switzerland.
-        ([3, 4, 4, 2], b"...") => digits.starts_with(&[7, 5, 6]) && weighted(digits, &[1, 3]) % 10 == 0,
+        ([3, 4, 4, 2], b"...") => digits.starts_with(&[7, 5, 6]) && weighted(digits, &[1, 3]).is_multiple_of(10),
         // Sweden.
         ([6, 4] | [8, 4], b"-") => {
             let own = &digits[digits.len() - 10..];

@@ -102,7 +102,7 @@ fn after_cue(passage: &Passage<'_>, cue: usize, finder: &mut Finder<'_>) {
             }
         } else {
             let is_sign = value.is_empty() || matches!(&text[value.clone()], "=" | "->" | "=>" | "-" | "–" | "/");
-            tie.others += usize::from(!is_sign && !(is_one_word && roles.has(LINK | ASIDE)));
+            tie.others += usize::from(!(is_sign || is_one_word && roles.has(LINK | ASIDE)));
             tie.has_words_between |= !is_sign;
             tie.is_linked = is_sign || is_one_word && roles.has(LINK) || text[chunk.clone()].ends_with(':');
             tie.is_in_next_sentence |= text[chunk.clone()].ends_with(['.', '!', '?']);

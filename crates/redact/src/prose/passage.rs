@@ -35,7 +35,7 @@ pub(super) struct Passage<'a> {
 }
 
 /// `words` is room to work in.
-pub(super) fn each<'a>(text: &'a str, words: &mut Vec<Word>, mut read: impl FnMut(&Passage<'_>)) {
+pub(super) fn each(text: &str, words: &mut Vec<Word>, mut read: impl FnMut(&Passage<'_>)) {
     words.clear();
     let mut at = 0;
     loop {
@@ -162,7 +162,7 @@ impl Passage<'_> {
         let (earlier, later) = (&self.text[..range.start], &self.text[range.end..]);
         let goes_on = |rest: &str| rest.starts_with(char::is_alphanumeric);
         !earlier.ends_with(['/', '_', '\\', '$', '&', '%', '+', '<'])
-            && !earlier.strip_suffix('.').is_some_and(|rest| !rest.ends_with([' ', '.']))
+            && earlier.strip_suffix('.').is_none_or(|rest| rest.ends_with([' ', '.']))
             && !later.starts_with(['/', '_', '(', '=', '@', '{'])
             && !later.strip_prefix('+').is_some_and(|rest| goes_on(rest) || rest.starts_with(['"', '\'', '(']))
             && !later.strip_prefix(['.', ':']).is_some_and(goes_on)
