@@ -66,6 +66,7 @@ impl Page {
         // Amounts, dates and addresses fill whole tables.
         if !value.contains(char::is_alphabetic) && value.contains(['.', ',', '/', '(', '+'])
             || value.contains('@') && value.contains('.')
+            || is_yearly_reference(value)
         {
             return false;
         }
@@ -112,6 +113,15 @@ impl Page {
         slots.all[slot].treatment = Treatment::mask_words(rule);
         true
     }
+}
+
+/// A prefix, a year and a count, as orders and invoices are numbered: `INV-2025-0042`.
+fn is_yearly_reference(value: &str) -> bool {
+    let mut parts = value.splitn(3, ['-', '/']);
+    let (Some(prefix), Some(year), Some(count)) = (parts.next(), parts.next(), parts.next()) else { return false };
+    prefix.bytes().all(|byte| byte.is_ascii_uppercase())
+        && year.parse().is_ok_and(|year: u16| (1990..2100).contains(&year))
+        && count.bytes().all(|byte| byte.is_ascii_digit())
 }
 
 /// A quick look that rules out nearly every text: each of its words has a digit, or is a key's group or long run.

@@ -114,6 +114,9 @@ impl Page {
             let by_caption = || {
                 // A word before another is a menu as often as a label, so there the value must be a code.
                 let caption = caption.filter(|caption| self.nodes[*caption].kind == NodeKind::Text)?;
+                if self.is_in_later_column(caption, node) {
+                    return None;
+                }
                 let caption_slot = self.nodes[caption].text.get()?;
                 let ends_in_colon =
                     slots.literal(caption_slot).contains(':') && slots.text(caption_slot).trim_end().ends_with(':');
@@ -174,6 +177,14 @@ impl Page {
                 .take(LEVELS)
                 .filter_map(|index| short_text(cells[index].first_text, slots))
                 .any(|text| prose::starts_with_name(&text))
+    }
+
+    /// The end of one row comes just before the start of the next, but does not name it.
+    fn is_in_later_column(&self, caption: NodeId, value: NodeId) -> bool {
+        let cell_of = |node: NodeId| self.nodes[node].cell.get().map(|cell| &self.captions.cells[cell]);
+        cell_of(caption).zip(cell_of(value)).is_some_and(|(of_caption, of_value)| {
+            of_caption.table.get() == of_value.table.get() && of_caption.column > of_value.column
+        })
     }
 
     fn are_near(&self, first: NodeId, second: NodeId) -> bool {

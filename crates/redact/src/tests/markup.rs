@@ -32,6 +32,18 @@ fn a_column_head_names_its_cells_in_html_and_in_a_snapshot() {
 }
 
 #[test]
+fn the_end_of_a_row_does_not_name_the_start_of_the_next() {
+    let html = "<table><tr><th>Parcel<th>Phone<tr><td>4410 2290 17<td>0161 4960 118</table>";
+    assert_parts(&sanitize(recording(&[response(html)])), &["0161 4960 118"], &["4410 2290 17"]);
+}
+
+#[test]
+fn a_yearly_reference_stays_among_codes() {
+    let html = "<div><h2>Your backup codes</h2><p>K7QM-2XR9-4TPD</p><p>INV-2025-004213</p></div>";
+    assert_parts(&sanitize(recording(&[response(html)])), &["K7QM-2XR9-4TPD"], &["INV-2025-004213"]);
+}
+
+#[test]
 fn labels_fields_and_split_texts_count_in_html() {
     assert_logged(&[
         (
