@@ -1,3 +1,4 @@
+export { checkedBoxes, vouchedBy } from "./boxes/vouch";
 export { type DebuggerConnection, type DebuggerWatch, watchDebugger } from "./cdp";
 export { spansSpelling } from "./echo/escapes";
 export { type KnownSecrets, Secrets } from "./echo/secrets";

@@ -31,3 +31,6 @@ export const MAX_SECRET_CHARS = 4096;
 export const MAX_CHARS = { tag: 30, attribute: 120, label: 160, value: 2000 };
 export const MAX_FALLBACK_ARGS = 12;
 export const MAX_VALUES_PER_MESSAGE = 100;
+
+/** The server refuses a screenshot whose boxes have more rectangles. */
+export const MAX_RECTS = 20_000;

@@ -63,6 +63,7 @@ export async function capturing(page: Page, options: CaptureOptions = {}) {
     pause: () => capture.pause(),
     resume: () => capture.resume(),
     stop: () => capture.stop(),
+    withBoxes: <Picture>(shoot: () => Promise<Picture>) => capture.withBoxes(shoot),
     /** Waits until so many such events were captured. */
     seen: (type: string, fields: object, count = 1) =>
       expect.poll(() => dataOf({ events }, type, fields).length, WAIT).toBeGreaterThanOrEqual(count),

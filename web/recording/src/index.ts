@@ -52,6 +52,16 @@ export interface Recording {
   video?: Video;
 }
 
+/** `[x, y, width, height]`, as fractions of a screenshot. */
+export type BoxRect = [number, number, number, number];
+
+/** A part of a screenshot. The server fills it, unless the sanitized replay has a text with this digest in this node. */
+export interface Box {
+  nodeId?: number;
+  digest?: number;
+  rects: BoxRect[];
+}
+
 export interface RedactionReport {
   /** 0 is the built-in policy. */
   policyVersion: number;

@@ -5,10 +5,11 @@ import type { PageContext, PageOptions } from "./options";
 import { recordPerformance } from "./performance";
 import { recordReplay } from "./replay";
 import { reportMaskedValues } from "./values";
+import { type BoxWatch, boxWatch } from "./watch";
 
 export { isSecret } from "./fields";
 export { labelOf, touchesMask } from "./target";
-export type { PageOptions };
+export type { BoxWatch, PageOptions };
 
 export interface PageRecorder {
   /** For the end of a pause. */
@@ -16,11 +17,18 @@ export interface PageRecorder {
   /** For when the debugger is lost. */
   useFallback(): void;
   stop(): void;
+  /** For a screenshot. */
+  readonly boxes: BoxWatch;
 }
 
 type Emit = (message: string, isUrgent: boolean) => void;
 
-const IDLE: PageRecorder = { takeSnapshot() {}, useFallback() {}, stop() {} };
+const IDLE: PageRecorder = {
+  takeSnapshot() {},
+  useFallback() {},
+  stop() {},
+  boxes: { begin: async () => {}, end: () => undefined },
+};
 
 /**
  * Records the top document. Messages are for `receiveFromPage`, and for nothing else: some hold what was typed into a
@@ -43,7 +51,8 @@ export function recordPage(options: PageOptions, emit: Emit): PageRecorder {
     recordResources();
   };
   if (options.fallback) useFallback();
-  return { takeSnapshot: recordReplay(context, values), useFallback, stop: () => stopper.abort() };
+  const boxes = boxWatch(context);
+  return { takeSnapshot: recordReplay(context, values), useFallback, stop: () => stopper.abort(), boxes };
 }
 
 function contextOf(options: PageOptions, emit: Emit, signal: AbortSignal): PageContext {

@@ -3,10 +3,10 @@ import { asterisks } from "../mask/spans";
 import { INCREMENTAL } from "../rrweb";
 import { EDITABLE, isSecret, ruleOf } from "./fields";
 import { HostFilter } from "./host";
-import type { PageContext } from "./options";
+import type { PageContext, PageOptions } from "./options";
 import type { ValueReports } from "./values";
 
-const TYPED_TEXT = `textarea, ${EDITABLE}`;
+export const TYPED_TEXT = `textarea, ${EDITABLE}`;
 /** rrweb can hide the choice of all lists or of none. */
 const CARD_LISTS = 'select[autocomplete*="cc-exp" i]';
 /** The length of a password is a secret too. */
@@ -16,6 +16,11 @@ type Named = { id?: number; parentId?: number; start?: number };
 type Change = Named & { isAttachIframe?: boolean } & {
   [list in "adds" | "removes" | "texts" | "attributes" | "positions" | "ranges"]?: Named[];
 };
+
+/** A selector of the elements of which replay has only the size. */
+export function blockedBy({ masked }: PageOptions): string {
+  return ["iframe", ".rr-block", CARD_LISTS, ...(masked ? [masked] : [])].join();
+}
 
 /** Gives a function that takes another snapshot. */
 export function recordReplay(context: PageContext, values: ValueReports): () => void {
@@ -29,7 +34,7 @@ export function recordReplay(context: PageContext, values: ValueReports): () => 
 
 // rrweb's `errorHandler` is not used: it also gets the errors of the page's own calls, such as `insertRule`.
 function startRrweb(context: PageContext, values: ValueReports): () => void {
-  const { send, listen, signal, hostTag, masked } = context;
+  const { send, listen, signal, hostTag } = context;
   const { maskInputs } = context.privacy;
   const hostFilter = hostTag ? new HostFilter(hostTag) : undefined;
   let isOn = true;
@@ -53,7 +58,7 @@ function startRrweb(context: PageContext, values: ValueReports): () => void {
         fail();
       }
     },
-    blockSelector: ["iframe", CARD_LISTS, ...(masked ? [masked] : [])].join(),
+    blockSelector: blockedBy(context),
     slimDOMOptions: { script: true, comment: true },
     // `input` stands for every type. A masked select also loses which option is selected.
     maskInputOptions: { input: true, textarea: true, select: maskInputs } as object,

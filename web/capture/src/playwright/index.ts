@@ -1,7 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Recording } from "@playhead/recording";
+import type { Box, Recording } from "@playhead/recording";
 import type { CDPSession, Disposable, Frame, Page } from "playwright-core";
 import {
+  checkedBoxes,
   type DebuggerWatch,
   receiveFromPage,
   Session,
@@ -30,6 +31,8 @@ export interface Capture {
   /** Until `resume`, nothing is recorded and the recording's clock stands still. */
   pause(): Promise<void>;
   resume(): Promise<void>;
+  /** Has `shoot` take a picture of the viewport. It has no boxes if the page did not keep still meanwhile. */
+  withBoxes<Picture>(shoot: () => Promise<Picture>): Promise<{ picture: Picture; boxes?: Box[] }>;
   /** Also after a limit, or once the page is closed. */
   stop(): Promise<Recording>;
 }
@@ -102,6 +105,14 @@ class PageCapture implements Capture {
     await this.finishesInTime(() => this.command("flush"));
     this.session.resume();
     await this.finishesInTime(() => this.command("takeSnapshot"));
+  }
+
+  async withBoxes<Picture>(shoot: () => Promise<Picture>): Promise<{ picture: Picture; boxes?: Box[] }> {
+    const ask = (call: string): Promise<unknown> =>
+      this.page.evaluate(`window.${this.names.command}?.boxes.${call}()`).catch(() => {});
+    await ask("begin");
+    const picture = await shoot();
+    return { picture, boxes: checkedBoxes(await ask("end")) };
   }
 
   async stop(): Promise<Recording> {

@@ -8,7 +8,7 @@ export interface Names {
   command: string;
 }
 
-export type Command = keyof PageRecorder | "flush";
+export type Command = Exclude<keyof PageRecorder, "boxes"> | "flush";
 
 export function inject(options: PageOptions, names: Names): void {
   // A page that loads during the start gets the script twice.
@@ -31,5 +31,5 @@ export function inject(options: PageOptions, names: Names): void {
     if (command !== "flush") recorder[command]();
     return delivered;
   };
-  Object.defineProperty(window, names.command, { value: obey });
+  Object.defineProperty(window, names.command, { value: Object.assign(obey, { boxes: recorder.boxes }) });
 }
