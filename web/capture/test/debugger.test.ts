@@ -22,6 +22,30 @@ test("a debugger that is refused leaves the page's hooks, and its reason", async
   expect(coverageOf(recording).debugger).toBe("partial: The debugger did not attach: another debugger is attached");
 });
 
+test.each([
+  ["in order", "request 302 redirect 502 failure", 502],
+  ["before their request", "302 502 request redirect failure", 502],
+  ["after the failure", "request redirect failure 302 502", 502],
+  ["only for the redirect", "request redirect failure 302", null],
+])("statuses that come %s go to the right hop", async (_, order, status) => {
+  const [url, listeners] = ["http://127.0.0.1/", new Map()];
+  const session = Session.start({ url, environment });
+  const send = async () => ({ frameTree: { frame: { id: "top", url } } });
+  await watchDebugger({ send, on: (name, listener) => listeners.set(name, listener) }, session);
+  const request = { wallTime: Date.now() / 1000, request: { url, method: "GET", headers: {} }, initiator: {} };
+  const events = {
+    request: ["requestWillBeSent", request],
+    redirect: ["requestWillBeSent", { ...request, redirectResponse: { status: 302, url }, redirectHasExtraInfo: true }],
+    failure: ["loadingFailed", { errorText: "net::ERR_FAILED" }],
+  };
+  for (const word of order.split(" ")) {
+    const [name, event] = events[word] ?? ["responseReceivedExtraInfo", { statusCode: Number(word) }];
+    listeners.get(`Network.${name}`)({ requestId: "1", timestamp: 1, ...event });
+  }
+
+  expect(dataOf(session.finish(), "network", { phase: "failed" })).toMatchObject([{ status }]);
+});
+
 test("any `send` and `on` will do, and a lost event or debugger is reported", async () => {
   const { url, page } = await openPage();
   const cdp = await page.context().newCDPSession(page);

@@ -1,6 +1,6 @@
 import { gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
-import { answer, dataOf, recordingPage, redirect, useBrowser } from "./harness";
+import { answer, dataOf, recordingPage, redirect, serve, useBrowser } from "./harness";
 
 useBrowser();
 
@@ -89,6 +89,59 @@ test("a request without an answer fails, with nulls", async () => {
       responseBody: null,
       bodyOmitted: null,
     },
+  ]);
+});
+
+const OPEN = { "access-control-allow-origin": "*" };
+const openRedirect = (location) => (_, response) =>
+  response.writeHead(301, { location, "cache-control": "max-age=600", ...OPEN }).end();
+
+test("an answer that another origin keeps from the page has its status, also after redirects", async () => {
+  const other = await serve({
+    "/down": answer("text/html", "Bad gateway", 502),
+    "/closed": json("1"),
+    "/moved": openRedirect("/down"),
+    "/lost": openRedirect("/cut"),
+    "/cut": (request) => request.destroy(),
+  });
+  // The second time, the redirect comes from the cache.
+  const paths = ["/down", "/closed", "/moved", "/moved", "/lost"];
+  const { recording } = await fetched(
+    {},
+    {},
+    paths.map((path) => [other + path]),
+  );
+
+  expect(dataOf(recording, "network", { phase: "failed" }).map(({ status, error }) => [status, error])).toEqual([
+    [502, "net::ERR_FAILED"],
+    [200, "net::ERR_FAILED"],
+    [502, "net::ERR_FAILED"],
+    [502, "net::ERR_FAILED"],
+    [null, "net::ERR_EMPTY_RESPONSE"],
+  ]);
+});
+
+test("a revalidated answer has the status that the page saw", async () => {
+  const wire: number[] = [];
+  const tagged = ({ headers }, response) => {
+    wire.push(headers["if-none-match"] ? 304 : 200);
+    response.writeHead(wire.at(-1), { etag: '"1"', "cache-control": "no-cache" }).end("1");
+  };
+  const { recording } = await fetched({}, { "/tagged": tagged }, [["/tagged"], ["/tagged"]]);
+
+  expect(wire).toEqual([200, 304]);
+  expect(dataOf(recording, "network", { phase: "finished" }).map(({ status }) => status)).toEqual([200, 200]);
+});
+
+test("a request that is aborted after its answer began keeps its status", async () => {
+  const routes = { "/stream": (_, response) => response.writeHead(200, { "content-type": "text/csv" }).write("a,b") };
+  const { page, stop, seen } = await recordingPage("<p>Hello", {}, routes);
+  await page.evaluate("const it = new AbortController(); fetch('/stream', it).then(() => it.abort())");
+  await seen("network", { phase: "failed" });
+
+  expect(dataOf(await stop(), "network").slice(1)).toMatchObject([
+    { phase: "response", status: 200 },
+    { phase: "failed", status: 200, error: "net::ERR_ABORTED" },
   ]);
 });
 

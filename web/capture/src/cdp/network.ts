@@ -5,6 +5,7 @@ import type { Session } from "../session/session";
 import { hasReadableBody, omitted, readRequestBody, readResponseBody, requestBodyOf } from "./bodies";
 import type { Debugger } from "./connection";
 import type { TopFrame } from "./loading";
+import { WireStatuses } from "./wire";
 
 /** One hop of a request. Times are the protocol's seconds. */
 interface Hop {
@@ -20,17 +21,20 @@ interface Hop {
 export function watchNetwork(cdp: Debugger, session: Session, top: TopFrame): void {
   const { networkBodies } = session.state.privacy;
   const hops = new Map<string, Hop>();
+  const wire = new WireStatuses();
 
-  const report = (hop: Hop, timestamp: number, phase: string, data: Fields): void => {
+  const report = (hop: Hop, timestamp: number, phase: string, data: Fields): Fields => {
     // Phases are timed in several processes, and a later one can seem earlier.
     hop.lastPhaseAt = Math.max(hop.lastPhaseAt, timestamp);
     const time = (hop.wallTime + (hop.lastPhaseAt - hop.sentAt)) * 1000;
-    session.addFromDebugger("network", { phase, requestId: hop.requestId, url: hop.url, ...data }, time);
+    const event = { phase, requestId: hop.requestId, url: hop.url, ...data };
+    session.addFromDebugger("network", event, time);
+    return event;
   };
-  const reportEnd = (hop: Hop, timestamp: number, phase: "finished" | "failed", data: object): void => {
+  const reportEnd = (hop: Hop, timestamp: number, phase: "finished" | "failed", data: object): Fields => {
     const durationMs = Math.max(0, Math.round((timestamp - hop.sentAt) * 1e4) / 10);
     const blank = { encodedDataLength: null, error: null, responseBody: null, bodyOmitted: null };
-    report(hop, timestamp, phase, { status: hop.status, durationMs, ...blank, ...data });
+    return report(hop, timestamp, phase, { status: hop.status, durationMs, ...blank, ...data });
   };
   const take = (requestId: string): Hop | undefined => {
     const hop = hops.get(requestId);
@@ -40,11 +44,13 @@ export function watchNetwork(cdp: Debugger, session: Session, top: TopFrame): vo
 
   cdp.on("Network.requestWillBeSent", async (event) => {
     const { requestId, request, timestamp, wallTime, redirectResponse } = event;
+    if (redirectResponse && event.redirectHasExtraInfo) wire.noteRedirect(requestId);
     const before = take(requestId);
     if (!before && isInPause(session.state, wallTime * 1000)) return;
     if (!(top.isLoadedBy(event) ? session.approves(request.url) : top.isApproved())) {
       const end = { status: redirectResponse?.status ?? null, ...omitted("Redirected out of the approved origins") };
-      return before && reportEnd(before, timestamp, "finished", end);
+      if (before) reportEnd(before, timestamp, "finished", end);
+      return;
     }
     const sent = {
       requestId,
@@ -58,7 +64,7 @@ export function watchNetwork(cdp: Debugger, session: Session, top: TopFrame): vo
     // A copy, as the response may come while the body is read.
     hops.set(requestId, { ...sent });
     const data = requestOf(event, before !== undefined, top.isApproved());
-    if (!networkBodies || !hasReadableBody(request)) return report(sent, timestamp, "request", data);
+    if (!networkBodies || !hasReadableBody(request)) return void report(sent, timestamp, "request", data);
     const body = request.postData ? requestBodyOf(request.postData) : await readRequestBody(cdp, requestId);
     report(sent, timestamp, "request", { ...data, ...body });
   });
@@ -72,6 +78,8 @@ export function watchNetwork(cdp: Debugger, session: Session, top: TopFrame): vo
     report(hop, timestamp, "response", data);
   });
 
+  cdp.on("Network.responseReceivedExtraInfo", ({ requestId, statusCode }) => wire.add(requestId, statusCode));
+
   cdp.on("Network.loadingFinished", async (event) => {
     const hop = take(event.requestId);
     if (!hop) return;
@@ -81,7 +89,10 @@ export function watchNetwork(cdp: Debugger, session: Session, top: TopFrame): vo
 
   cdp.on("Network.loadingFailed", ({ requestId, timestamp, errorText, blockedReason }) => {
     const hop = take(requestId);
-    if (hop) reportEnd(hop, timestamp, "failed", { error: errorText || `blocked: ${blockedReason}` });
+    if (!hop) return;
+    const end = reportEnd(hop, timestamp, "failed", { error: errorText || `blocked: ${blockedReason}` });
+    // The event waits a moment in the session, so a status that comes just after the failure still gets into it.
+    if (hop.status === null) wire.follow(requestId, (status) => (end.status = status));
   });
 }
 

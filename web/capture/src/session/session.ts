@@ -126,7 +126,10 @@ export class Session {
     void this.persist((store) => store.appendEvent(event));
   }
 
-  /** As `add`, but a moment later: the debugger tells of a keystroke's echo before the page tells what was typed. */
+  /**
+   * As `add`, but a moment later: the debugger tells of a keystroke's echo before the page tells what was typed.
+   * Until then the caller may still complete `data`.
+   */
   addFromDebugger(type: EventType, data: Fields, time?: number): void {
     if (this.hasEnded) return;
     const happenedAt = credibleTime(time);
