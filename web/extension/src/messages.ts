@@ -1,5 +1,6 @@
 // What the extension's parts say to each other. None of it goes through a page's `postMessage`.
 
+import type { BoxWatch } from "@playhead/capture/page";
 import type { Size } from "@playhead/recording";
 import { messageOf } from "./errors";
 
@@ -63,6 +64,8 @@ export interface ToPage {
   placeDock(corner: number): void;
   /** Settles once all that was recorded until then is stored. */
   command(command: RecorderCommand | "flush"): Promise<void>;
+  /** A screenshot is taken between the two steps. The last gives its boxes, unchecked. */
+  watchBoxes(step: keyof BoxWatch): Promise<unknown>;
 }
 
 export interface ToFilm {

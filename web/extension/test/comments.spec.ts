@@ -1,20 +1,4 @@
-import type { Page } from "@playwright/test";
 import { coloursOf, coverageOf, dataOf, expect, framesOf, sequenceOf, snapshotsOf, test } from "./harness";
-import type { Tester } from "./harness/tester";
-
-async function openEditor(tester: Tester, page: Page) {
-  const [width, height] = await page.evaluate(() => [innerWidth, innerHeight] as const);
-  await page.mouse.click(width * 0.75, height * 0.25, { button: "right" });
-  const editor = await tester.frame(page, "comment");
-  await expect(editor.getByRole("img", { name: "The page, with your point" })).toBeVisible();
-  return editor;
-}
-
-async function comment(tester: Tester, page: Page, body: string, choice: "Save" | "Cancel" = "Save") {
-  const editor = await openEditor(tester, page);
-  await editor.getByLabel("Comment", { exact: true }).fill(body);
-  await tester.clickAway(editor, choice);
-}
 
 test("a screenshot comment reaches the thread as a point, without the time of writing it", async ({
   chrome,
@@ -26,13 +10,13 @@ test("a screenshot comment reaches the thread as a point, without the time of wr
   const before = Date.now();
   await tester.start(page, "video");
   await tester.film(page, 0);
-  const editor = await openEditor(tester, page);
+  const editor = await tester.openEditor(page);
   const writingFrom = Date.now();
   await editor.getByLabel("Comment", { exact: true }).pressSequentially("<b>Too red</b>", { delay: 200 });
   const writingMs = Date.now() - writingFrom;
   await tester.clickAway(editor, "Save");
   await tester.film(page, 0);
-  await comment(tester, page, "Second thoughts", "Cancel");
+  await tester.comment(page, "Second thoughts", "Cancel");
   await tester.film(page, 0);
   await page.goto(`${home}/blue`);
   await tester.film(page, 1);
@@ -69,9 +53,9 @@ test("a comment leaves a paused capture paused, and a navigation closes an unfin
   const page = await chrome.open(`${home}/red`);
   await tester.start(page, "session");
   await tester.press(page, "Pause");
-  await comment(tester, page, "In a pause");
+  await tester.comment(page, "In a pause");
   await tester.press(page, "Resume");
-  await (await openEditor(tester, page)).getByLabel("Comment", { exact: true }).fill("Unfinished");
+  await (await tester.openEditor(page)).getByLabel("Comment", { exact: true }).fill("Unfinished");
   await page.goto(`${home}/blue`);
   await tester.film(page, 0);
   const { thread, recording } = await tester.send(await tester.stop(page));
@@ -85,7 +69,7 @@ test("a capture takes twenty comments", async ({ chrome, tester, site }) => {
   await tester.start(page, "session");
   const dock = await tester.frame(page, "dock");
   const bodies = Array.from({ length: 20 }, (_, index) => `Point ${index + 1}`);
-  for (const body of bodies) await comment(tester, page, body);
+  for (const body of bodies) await tester.comment(page, body);
   await page.getByRole("heading").click({ button: "right" });
   await expect(dock.getByRole("status")).toContainText("A capture takes 20 comments.");
   const { thread } = await tester.send(await tester.stop(page));

@@ -42,3 +42,32 @@ test("a password's echoes are masked before it is typed, after a navigation and 
   expect(JSON.stringify(recording)).not.toContain("Summer20");
   expect(await chrome.inExtension(OTHER_STORAGE)).not.toContain("Summer20");
 });
+
+test("a typed password is masked in the tester's comments and description", async ({ chrome, tester, relay, site }) => {
+  const page = await chrome.open(`${await site()}/red`);
+  await page.getByLabel("Note").evaluate((field: HTMLInputElement) => (field.type = "password"));
+  await tester.start(page, "session");
+  await tester.comment(page, `I will try ${PASSWORD} next`);
+  await page.getByLabel("Note").fill(PASSWORD);
+  await tester.comment(page, `It refuses ${PASSWORD} here`);
+  const review = await tester.stop(page);
+  await review.getByLabel("What went wrong?").fill(`No way in with ${PASSWORD} today`);
+  relay.faultOf = (path) => (path.includes("threads.create") ? "no answer" : undefined);
+  await review.getByRole("button", { name: "Send", exact: true }).click();
+  await expect(review.getByRole("alert")).toContainText("cannot be reached");
+
+  expect(await chrome.inExtension("chrome.storage.local.get().then(JSON.stringify)")).not.toContain(PASSWORD);
+  // As when Chrome closes.
+  await chrome.inExtension("chrome.storage.session.clear()");
+  relay.faultOf = () => undefined;
+  await review.reload();
+  await review.getByRole("button", { name: "Retry" }).click();
+  const { thread } = await tester.sent(review);
+
+  expect([thread.body, ...(thread.context.annotations ?? []).map(({ body }) => body)]).toEqual([
+    "No way in with [redacted] today",
+    "I will try [redacted] next",
+    "It refuses [redacted] here",
+  ]);
+  expect(Buffer.concat(relay.seen.map(({ body }) => body)).toString()).not.toContain(PASSWORD);
+});

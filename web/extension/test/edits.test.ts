@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { ticksLost } from "../src/review/ticksLost";
 import { parseTags } from "../src/send/tags";
 import { cutAt, moveEnd, NO_EDITS, pixelsOf } from "../src/video/edits";
 import { piecesOf } from "../src/video/timing";
@@ -40,6 +41,25 @@ test("a box covers the same part of the page in a picture of another shape", () 
   expect(pixelsOf(box, video, { width: 1600, height: 800 })).toEqual({ x: 400, y: 400, width: 400, height: 200 });
   // The video shows this tab with bars of 200 pixels at its sides.
   expect(pixelsOf(box, video, { width: 400, height: 400 })).toEqual({ x: 0, y: 200, width: 200, height: 100 });
+});
+
+test("edits that show more take both ticks, and the first edit takes that of the images", () => {
+  const box = { x: 0.25, y: 0.25, width: 0.25, height: 0.25 };
+  const before = { kept: [span(1000, 3000), span(4000, 8000)], boxes: [box] };
+  const lostBy = (change: object) => ticksLost(before, { ...before, ...change }, 9000);
+  const showingMore = [
+    { kept: undefined },
+    { kept: [span(999, 3000)] },
+    { kept: [span(2000, 5000)] },
+    { boxes: [] },
+    { boxes: [{ ...box, x: 0.26 }] },
+    { boxes: [{ ...box, height: 0.2 }] },
+  ];
+  for (const change of showingMore) expect(lostBy(change)).toEqual({ videoTick: false, imagesTick: false });
+  const showingNoMore = [{}, { kept: [span(4000, 5000), span(6000, 8000)] }, { boxes: [{ ...box, width: 0.5 }] }];
+  for (const change of showingNoMore) expect(lostBy(change)).toEqual({});
+  expect(ticksLost(NO_EDITS, before, 9000)).toEqual({ imagesTick: false });
+  expect(ticksLost(NO_EDITS, NO_EDITS, 9000)).toEqual({});
 });
 
 test("tags are pairs, whose value may hold an equals sign", () => {

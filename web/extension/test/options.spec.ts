@@ -35,6 +35,28 @@ test("the options take a key that can only upload, from a server that answers", 
   });
 });
 
+test("an uploader's key is taken whatever scopes its role has, and a key with no role by its scopes", async ({
+  chrome,
+  server,
+  relay,
+  project,
+}) => {
+  relay.answerOf = (path, answer) =>
+    path === "/api/auth.me" ? answer.toString().replace('"scopes":[', '"scopes":["assets.uploadSound",') : answer;
+  await connect(await chrome.open("options.html"), relay.url, project.uploader.key);
+
+  const keyWith = async (...more: string[]) => {
+    const scopes = ["threads.create", "threads.get", "assets.upload", "recordings.upload", ...more];
+    return (await server.admin.call<{ key: string }>("keys.create", { scopes, projectIds: [project.id] })).key;
+  };
+  const options = await chrome.open("options.html");
+  await options.getByLabel("Address").fill(server.url);
+  await options.getByLabel("Key").fill(await keyWith("recordings.get"));
+  await options.getByRole("button", { name: "Connect" }).click();
+  await expect(options.getByRole("alert")).toContainText("it has the scope recordings.get");
+  await connect(options, server.url, await keyWith());
+});
+
 test("a company's policy sets the options, which the tester cannot change", async ({
   chrome,
   server,

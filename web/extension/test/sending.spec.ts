@@ -1,5 +1,5 @@
 import type { Page } from "@playwright/test";
-import { connect, expect, test, type Thread } from "./harness";
+import { connect, expect, imagesTickOf, test, type Thread, videoTickOf } from "./harness";
 import { clickToLeave } from "./harness/browser";
 
 async function failToSend(review: Page, cause: string | RegExp) {
@@ -23,6 +23,8 @@ test("a send that loses each request, and then each answer, makes everything onc
   await review.getByRole("button", { name: "Save frame" }).click();
   await expect(review.getByRole("img", { name: /^Frame at/ })).toBeVisible();
   await review.getByLabel("What went wrong?").fill("It is red");
+  await videoTickOf(review).check();
+  await imagesTickOf(review).check();
 
   for (const step of ["threads.create", "/video", "recordings.upload", "assets.upload", "threads.publish"]) {
     for (const fault of ["no request", "no answer"] as const) {
@@ -34,6 +36,7 @@ test("a send that loses each request, and then each answer, makes everything onc
         step === "threads.create" ? 0 : 1,
       );
       await review.reload();
+      await expect(videoTickOf(review)).toBeDisabled();
     }
   }
   const popup = await chrome.openPopup(page);
@@ -46,6 +49,7 @@ test("a send that loses each request, and then each answer, makes everything onc
   const all = await server.admin.call<{ items: Thread[] }>("threads.list", { projectId: project.id });
   expect(all.items.map(({ id }) => id)).toEqual([thread.id]);
   expect(thread).toMatchObject({ draft: false, assets: [{ rendition: "tabVideo" }, { rendition: "screenshot" }] });
+  expect((await tester.assetsOf(thread)).map(({ redaction }) => redaction)).toEqual(["reviewed", "reviewed"]);
   expect(await server.admin.call("recordings.list", { threadId: thread.id })).toMatchObject({
     items: [{ id: recording.id }],
   });

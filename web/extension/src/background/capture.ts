@@ -259,7 +259,8 @@ export class ActiveCapture {
     this.tab.openComment = undefined;
     this.page.command("stop").catch(() => {});
     await Promise.allSettled([detachDebugger(this.tabId), closeFilm(), this.writer.save(), showBadge(undefined)]);
-    await this.keeper.forget();
+    // The review page must open even if Chrome has no room for the values.
+    await this.keeper.end(id).catch(() => {});
     const hasBegun = (await activeCaptureId()) === id;
     await setActiveCaptureId(undefined);
     this.isOver = true;

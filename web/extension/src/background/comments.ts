@@ -3,6 +3,7 @@ import type { Anchor, FromExtension } from "../messages";
 import { saveStill } from "../storage/captures";
 import { dataUrlOf } from "../blobs";
 import type { ActiveCapture } from "./capture";
+import { screenshotOf } from "./screenshot";
 
 const MAX_COMMENTS = 20;
 
@@ -23,7 +24,8 @@ export class Comments {
       await capture.halt();
       try {
         await capture.page.show("nothing");
-        capture.tab.openComment = { image: await screenshotOf(capture.tabId), anchor, hasPaused };
+        const screenshot = await screenshotOf(capture.tabId, capture.page, anchor.viewport);
+        capture.tab.openComment = { ...screenshot, anchor, hasPaused };
         await capture.save();
         await capture.page.show("editor");
       } catch (error) {
@@ -41,9 +43,9 @@ export class Comments {
   save(body: string): Promise<void> {
     const { capture } = this;
     return capture.inTurn(async () => {
-      const { image, anchor, hasPaused } = this.current();
+      const { image, boxes, anchor, hasPaused } = this.current();
       const { annotationId, atMs } = capture.session.annotate({ body, anchor: { ...anchor } });
-      const still = { id: annotationId, atMs, image, comment: { body, point: anchor.screenshotPoint } };
+      const still = { id: annotationId, atMs, image, boxes, comment: { body, point: anchor.screenshotPoint } };
       await saveStill(capture.session.state.id, still).catch(explain("The comment was not saved"));
       capture.tab.comments += 1;
       await this.close(hasPaused);
@@ -74,16 +76,4 @@ export class Comments {
     if (hasPaused) await capture.goOn();
     await capture.save();
   }
-}
-
-/** Chrome takes it of whichever tab is in front. */
-async function screenshotOf(tabId: number): Promise<Blob> {
-  const windowOfTab = async (): Promise<number> => {
-    const { active, windowId } = await chrome.tabs.get(tabId);
-    if (!active) throw new Error("another tab is in front");
-    return windowId;
-  };
-  const url = await chrome.tabs.captureVisibleTab(await windowOfTab(), { format: "png" });
-  await windowOfTab();
-  return (await fetch(url)).blob();
 }

@@ -1,12 +1,10 @@
 import { type KeyboardEvent, type ReactNode, type SubmitEvent, useState } from "react";
 import { drawStill } from "../review/drawStill";
+import { MAX_COMMENT_CHARS } from "../limits";
 import { mount } from "../ui/mount";
 import { useAction, useLoaded, useObjectUrl, worker } from "../ui/hooks";
 import { Failure, Labelled } from "../ui/parts";
 import "./comment.css";
-
-/** The server's limit for a point. */
-const MAX_COMMENT_CHARS = 4000;
 
 async function loadPicture(): Promise<Blob> {
   const { imageUrl, point } = await worker.readComment();

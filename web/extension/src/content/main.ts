@@ -1,6 +1,7 @@
 // The content script: passes the recorder's messages on, and holds the dock and the comment editor.
 
 import { answer, type FromPage, type RecorderCommand, type ToPage, workerClient } from "../messages";
+import { askForBoxes } from "./boxes";
 import { Outbox } from "./outbox";
 import { Overlay } from "./overlay";
 import { afterFirstPaint } from "./paint";
@@ -48,6 +49,7 @@ export function run({ captureId, channel, dockCorner }: ContentOptions): boolean
       else if (name !== "flush") command(name);
       return outbox.flush();
     },
+    watchBoxes: (step) => askForBoxes(channel, step, signal),
   };
   signal.addEventListener(
     "abort",

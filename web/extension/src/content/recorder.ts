@@ -2,6 +2,7 @@
 
 import { type PageOptions, recordPage } from "@playhead/capture/page";
 import type { RecorderCommand } from "../messages";
+import { answerWithBoxes } from "./boxes";
 
 export function run(options: PageOptions, channel: string): void {
   const [dispatch, Custom] = [dispatchEvent.bind(window), CustomEvent];
@@ -10,4 +11,5 @@ export function run(options: PageOptions, channel: string): void {
     if (isUrgent) dispatch(new Custom(`${channel}:flush`));
   });
   addEventListener(`${channel}:command`, (event) => recorder[(event as CustomEvent<RecorderCommand>).detail]());
+  answerWithBoxes(channel, recorder.boxes, (name, detail) => dispatch(new Custom(name, { detail })));
 }

@@ -14,7 +14,8 @@ import { EditTools } from "./EditTools";
 import { edited, type Evidence, withComments } from "./evidence";
 import { SendForm } from "./SendForm";
 import { StillList } from "./StillList";
-import { isInVideo } from "./stills";
+import { boxesToSend, isInVideo } from "./stills";
+import { ticksLost } from "./ticksLost";
 import { TrimHandles } from "./TrimHandles";
 import { useDraft } from "./useDraft";
 
@@ -65,6 +66,8 @@ export function Review({ capture: { title, source, ...stored }, onEnd }: Props):
 
   const saveFrame = async ({ image, atMs }: Frame): Promise<void> => {
     const still = { id: crypto.randomUUID(), atMs, image };
+    // First, so that no reload finds the new frame under the old tick.
+    await drafting.change({ imagesTick: false });
     await saveStill(id, still).catch(explain("The frame was not saved"));
     setStills((before) => [...before, still]);
   };
@@ -72,6 +75,8 @@ export function Review({ capture: { title, source, ...stored }, onEnd }: Props):
     await deleteStill(id, still.id);
     setStills((before) => before.filter((other) => other !== still));
   };
+  const apply = (chosen: Edits): Promise<void> =>
+    drafting.change({ edits: chosen, ...ticksLost(edits, chosen, durationMs) });
   const seek = (atMs: number): void => player.current?.show({ atMs });
 
   return (
@@ -91,8 +96,8 @@ export function Review({ capture: { title, source, ...stored }, onEnd }: Props):
         <p className="notice warning row review-warning">
           <TriangleAlert />
           {source.film
-            ? "The pixels of the video and the images are not masked. Watch the video, and trim or black out what is private."
-            : "The pixels of the images are not masked. Remove those that show something private."}
+            ? "The pixels of the video and its frames are not masked. Watch the video, and trim or black out what is private."
+            : "The images leave this computer as you see them. Remove those that show something private."}
         </p>
       )}
       <Interruptions recording={source.recording} />
@@ -121,13 +126,14 @@ export function Review({ capture: { title, source, ...stored }, onEnd }: Props):
           disabled={isLocked}
           playheadMs={() => player.current?.moment().atMs ?? 0}
           onTry={setTrial}
-          onApply={(chosen) => drafting.change({ edits: chosen })}
+          onApply={apply}
         />
       )}
       <div className="review-columns" id="send">
         <SendForm
           {...drafting}
           parcel={isReady ? { evidence: { ...result.value, recording }, stills: kept } : undefined}
+          pictures={[...(source.film ? ["videoTick" as const] : []), ...(stills[0] ? ["imagesTick" as const] : [])]}
           onBusy={setBusy}
           onSent={(threadUrl) => onEnd({ threadUrl })}
         />
@@ -135,6 +141,7 @@ export function Review({ capture: { title, source, ...stored }, onEnd }: Props):
           <StillList
             stills={ordered}
             kept={shown ? kept : ordered}
+            isRedacted={(still) => Boolean(result.value && boxesToSend(result.value.recording, still))}
             boxes={edits.boxes}
             video={source.film}
             onSeek={seek}

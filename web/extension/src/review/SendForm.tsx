@@ -5,9 +5,12 @@ import { Api } from "../send/api";
 import { type Parcel, send } from "../send/send";
 import { isSetUp, loadSettings } from "../settings";
 import { deleteCapture } from "../storage/captures";
+import type { Ticked } from "../storage/database";
 import { useAction, useSettings } from "../ui/hooks";
 import { Failure, Labelled } from "../ui/parts";
+import { Ticks } from "./Ticks";
 import type { DraftState } from "./useDraft";
+import { withoutTypedSecrets } from "./words";
 
 /** The server's limit. */
 const MAX_BODY_CHARS = 12_000;
@@ -15,11 +18,13 @@ const MAX_BODY_CHARS = 12_000;
 interface Props extends DraftState {
   /** Absent while the video is being edited. */
   parcel: Omit<Parcel, "draft"> | undefined;
+  /** The kinds of pictures that there are to send. */
+  pictures: (keyof Ticked)[];
   onBusy(isBusy: boolean): void;
   onSent(threadUrl: string): void;
 }
 
-export function SendForm({ draft, change, unsaved, parcel, onBusy, onSent }: Props): ReactNode {
+export function SendForm({ draft, change, unsaved, parcel, pictures, onBusy, onSent }: Props): ReactNode {
   const { destination, sending } = draft;
   const settings = useSettings()?.settings;
   const action = useAction();
@@ -37,9 +42,12 @@ export function SendForm({ draft, change, unsaved, parcel, onBusy, onSent }: Pro
     if (originOf(server) !== originOf(destination.server)) {
       throw new Error(`This capture is for ${destination.server}, and the options now name ${server || "no server"}.`);
     }
+    // Stored, since a retry must send the same text, and Chrome forgets the masked values when it closes.
+    const body = sending ? draft.body : await withoutTypedSecrets(ready.evidence.recording.id, draft.body);
+    await change({ body });
     const threadId = await send(
       new Api(server, key),
-      { ...ready, draft },
+      { ...ready, draft: { ...draft, body } },
       { onStep: (step, done) => setProgress({ step, done }), onSending: (now) => change({ sending: now }) },
     );
     await deleteCapture(ready.evidence.recording.id);
@@ -73,6 +81,7 @@ export function SendForm({ draft, change, unsaved, parcel, onBusy, onSent }: Pro
           {(props) => <input {...props} {...bound("tags")} disabled={action.isBusy} />}
         </Labelled>
       </div>
+      <Ticks kinds={pictures} ticked={draft} disabled={isLocked || !parcel} onChange={change} />
       {unsaved && (
         <p className="notice warning">Your changes are only in this tab, since {unsaved}. You can still send.</p>
       )}

@@ -11,13 +11,15 @@ interface Props {
   stills: Still[];
   /** Those that will be sent. */
   kept: Still[];
+  /** By the server, after it is sent. */
+  isRedacted(still: Still): boolean;
   boxes: Box[];
   video: Size | undefined;
   onSeek(atMs: number): void;
   onRemove: ((still: Still) => Promise<void>) | undefined;
 }
 
-function Item({ still, kept, boxes, video, onSeek, onRemove }: Props & { still: Still }): ReactNode {
+function Item({ still, kept, isRedacted, boxes, video, onSeek, onRemove }: Props & { still: Still }): ReactNode {
   const { image, atMs, comment } = still;
   const drawn = useLoaded(
     useCallback(() => drawStill(image, boxes, video, comment?.point), [image, boxes, video, comment]),
@@ -48,6 +50,13 @@ function Item({ still, kept, boxes, video, onSeek, onRemove }: Props & { still: 
           {!kept.includes(still) && <span className="badge warning">Outside the video, so not sent</span>}
         </div>
         {comment && <p className="review-comment">{comment.body}</p>}
+        {kept.includes(still) && (
+          <p className="hint">
+            {isRedacted(still)
+              ? "The server redacts it: it covers private text, masked fields, and what the DOM replay lacks."
+              : "The server does not redact this image."}
+          </p>
+        )}
         <Failure>{drawn.error ?? removing.error}</Failure>
       </div>
     </li>

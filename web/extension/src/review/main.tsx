@@ -6,6 +6,7 @@ import { Failure } from "../ui/parts";
 import { NO_EDITS } from "../video/edits";
 import { evidenceOf } from "./evidence";
 import { type Capture, Review } from "./Review";
+import { withMaskedComments } from "./words";
 import "./review.css";
 
 async function load(): Promise<Capture> {
@@ -22,7 +23,7 @@ async function load(): Promise<Capture> {
   return {
     title,
     source: await evidenceOf(stored, packets),
-    stills,
+    stills: withMaskedComments(stills, stored.events),
     draft: draft ?? { body: "", subjectId: "", tags: "", edits: NO_EDITS, destination },
   };
 }

@@ -18,7 +18,7 @@ export interface Project {
 
 /** Longer than the server waits for anything. */
 const SILENCE_MS = 60_000;
-/** What an `uploader` key has. Every key may call the first three. */
+/** What a key that was made with scopes, and no role, may have. Every key may call the first three. */
 const UPLOAD_SCOPES =
   /^(auth\.me|projects\.(list|get)|threads\.(create|get|publish)|assets\.upload(Video)?|recordings\.(upload|import|status)|runs\.(start|upload|finish)|diagnostics\.(begin|putChunk|finalize))$/;
 const NEEDED_SCOPES = ["threads.create", "threads.get", "assets.upload", "recordings.upload"];
@@ -63,7 +63,9 @@ export class Api {
 
   /** A key in a browser's profile is easily lost, so it must not be able to read recordings. */
   async checkKey(): Promise<void> {
-    const { scopes } = await this.call<{ scopes: string[] }>("auth.me", {});
+    const { role, scopes } = await this.call<{ role: string | null; scopes: string[] }>("auth.me", {});
+    // The server knows what uploading takes, and a newer one may give this role more scopes.
+    if (role === "uploader") return;
     const [extra, lacking] = [
       scopes.find((it) => !UPLOAD_SCOPES.test(it)),
       NEEDED_SCOPES.find((it) => !scopes.includes(it)),

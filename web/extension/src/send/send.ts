@@ -1,11 +1,12 @@
 // Each step first asks what the thread has, and carries an idempotency key. So a retry sends only what is missing.
 
+import { vouchedBy } from "@playhead/capture";
 import type { Size } from "@playhead/recording";
 import { dataUrlOf } from "../blobs";
 import type { Evidence } from "../review/evidence";
 import { drawStill } from "../review/drawStill";
-import { videoTimeAt } from "../review/stills";
-import type { Draft, Still } from "../storage/database";
+import { boxesToSend, videoTimeAt } from "../review/stills";
+import type { Draft, Still, Ticked } from "../storage/database";
 import { clamp } from "../video/edits";
 import { type Api, ApiError, type OnProgress } from "./api";
 import { parseTags } from "./tags";
@@ -86,6 +87,7 @@ async function makeDraft(api: Api, { evidence: { recording }, draft }: Parcel, w
 
 class Upload {
   private readonly recordingId: string;
+  private readonly vouch: ReturnType<typeof vouchedBy>;
 
   constructor(
     private readonly api: Api,
@@ -94,13 +96,18 @@ class Upload {
     private readonly assets: Asset[],
   ) {
     this.recordingId = parcel.evidence.recording.id;
+    this.vouch = vouchedBy(parcel.evidence.recording.events);
   }
 
   async video(onProgress: OnProgress): Promise<string | undefined> {
     const { film } = this.parcel.evidence;
     const earlier = this.assets.find(({ rendition }) => rendition === "tabVideo");
     if (earlier || !film) return earlier?.id;
-    const query = new URLSearchParams({ ...this.fields("video"), durationMs: String(film.durationMs) });
+    const query = new URLSearchParams({
+      ...this.fields("video"),
+      durationMs: String(film.durationMs),
+      redaction: this.redactionOf("videoTick"),
+    });
     const path = `/api/threads/${this.threadId}/video?${query}`;
     return (await this.api.request<{ asset: Asset }>("PUT", path, film.webm, onProgress)).asset.id;
   }
@@ -117,12 +124,15 @@ class Upload {
   }
 
   /** A point can only come with a second version of an image. */
-  async still({ id, atMs, image, comment }: Still, number: number, onProgress: OnProgress): Promise<void> {
+  async still(still: Still, number: number, onProgress: OnProgress): Promise<void> {
+    const { id, atMs, image, comment } = still;
     const { evidence, draft } = this.parcel;
+    const boxes = boxesToSend(evidence.recording, still);
     const filename = `${comment ? "comment" : "frame"}-${number}`;
+    const about = { filename, redaction: this.redactionOf("imagesTick"), boxes: boxes && this.vouch(boxes) };
     const put = async (step: string, fields: object, pin?: { x: number; y: number }): Promise<Asset> => {
       const imageBase64 = await dataUrlOf(await drawStill(image, draft.edits.boxes, evidence.film, pin));
-      const input = { threadId: this.threadId, ...this.fields(`${id}-${step}`), imageBase64, filename, ...fields };
+      const input = { threadId: this.threadId, ...this.fields(`${id}-${step}`), imageBase64, ...about, ...fields };
       return (await this.api.call<{ asset: Asset }>("assets.upload", input, onProgress)).asset;
     };
     const recordingFrame = { recordingId: this.recordingId, atMs, videoTimeMs: videoTimeAt(evidence, atMs) };
@@ -149,6 +159,11 @@ class Upload {
       if (error instanceof ApiError && error.code === "NOT_FOUND") return undefined;
       throw error;
     }
+  }
+
+  /** The ticks are locked from the first request on, so a retry says the same. */
+  private redactionOf(kind: keyof Ticked): "reviewed" | "pending" {
+    return this.parcel.draft[kind] ? "reviewed" : "pending";
   }
 
   private fields(step: string): Record<string, string> {

@@ -1,5 +1,6 @@
 import type { CapturedEvent, SessionState } from "@playhead/capture";
 import { type CaptureRecord, database, type Draft, type Packet, partsOf, type Still, STORES } from "./database";
+import { forgetTypedSecrets } from "./secrets";
 
 export interface StoredCapture {
   record: CaptureRecord;
@@ -46,7 +47,7 @@ export async function deleteCapture(id: string): Promise<void> {
   const keyIn = (name: string): IDBKeyRange =>
     name === "captures" || name === "drafts" ? IDBKeyRange.only(id) : partsOf(id);
   await Promise.all([...STORES.map((name) => transaction.objectStore(name).delete(keyIn(name))), transaction.done]);
-  await chrome.storage.session.remove(rescuedName(id));
+  await Promise.all([chrome.storage.session.remove(rescuedName(id)), forgetTypedSecrets(id)]);
 }
 
 export async function loadPackets(id: string): Promise<Packet[]> {

@@ -1,5 +1,5 @@
 import type { CapturedEvent, SessionState } from "@playhead/capture";
-import type { Size } from "@playhead/recording";
+import type { Box, Size } from "@playhead/recording";
 import { type DBSchema, type IDBPDatabase, type IDBPObjectStore, openDB } from "idb";
 import type { Anchor, Place } from "../messages";
 import type { Edits } from "../video/edits";
@@ -19,7 +19,7 @@ export interface TabState {
   awaitsPaint: boolean;
   dockCorner: number;
   comments: number;
-  openComment?: { image: Blob; anchor: Anchor; hasPaused: boolean };
+  openComment?: { image: Blob; boxes?: Box[]; anchor: Anchor; hasPaused: boolean };
 }
 
 export interface CaptureRecord {
@@ -43,11 +43,19 @@ export interface Still {
   id: string;
   atMs: number;
   image: Blob;
+  /** As the page measured them, so they may hold digests of what was masked. */
+  boxes?: Box[];
   comment?: { body: string; point: Place };
 }
 
+/** What the tester says they have looked at, and found fit to show. */
+export interface Ticked {
+  videoTick?: boolean;
+  imagesTick?: boolean;
+}
+
 /** What the review page adds. */
-export interface Draft {
+export interface Draft extends Ticked {
   body: string;
   subjectId: string;
   tags: string;
@@ -65,7 +73,8 @@ interface Schema extends DBSchema {
   stills: { key: [captureId: string, id: string]; value: Still };
 }
 
-const FORMAT_VERSION = 1;
+/** Version 1 had no `boxes` and no ticks. Its records are read as they are. */
+const FORMAT_VERSION = 2;
 export const STORES = ["captures", "drafts", "events", "packets", "stills"] as const;
 
 let opened: Promise<IDBPDatabase<Schema>> | undefined;
@@ -74,7 +83,9 @@ export function database(): Promise<IDBPDatabase<Schema>> {
   const forget = (): void => (opened = undefined);
   if (!opened) {
     opened = openDB<Schema>("playhead", FORMAT_VERSION, {
-      upgrade: (created) => STORES.forEach((name) => created.createObjectStore(name)),
+      upgrade(db, formerVersion) {
+        if (formerVersion === 0) STORES.forEach((name) => db.createObjectStore(name));
+      },
       terminated: forget,
     });
     opened.catch(forget);

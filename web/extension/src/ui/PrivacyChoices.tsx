@@ -23,7 +23,7 @@ export function PrivacyChoices({ settings, managed }: Loaded): ReactNode {
           {managed.includes(name) && <span className="badge">Set by your company</span>}
         </label>
       ))}
-      <p className="hint">Passwords and credentials are always masked. Video and screenshots never are.</p>
+      <p className="hint">Passwords and credentials are always masked. Video never is.</p>
     </fieldset>
   );
 }

@@ -33,6 +33,17 @@ export function keptOf({ kept }: Edits, durationMs: number): Span[] {
   return kept ?? [{ fromMs: 0, toMs: durationMs }];
 }
 
+/** Whether `after` may show something that `before` hid. A box that only several others cover counts as lifted. */
+export function showsMore(before: Edits, after: Edits, durationMs: number): boolean {
+  const wasKept = ({ fromMs, toMs }: Span): boolean =>
+    keptOf(before, durationMs).some((span) => span.fromMs <= fromMs && toMs <= span.toMs);
+  const isCovered = ({ x, y, width, height }: Box): boolean =>
+    after.boxes.some(
+      (box) => box.x <= x && box.y <= y && x + width <= box.x + box.width && y + height <= box.y + box.height,
+    );
+  return !keptOf(after, durationMs).every(wasKept) || !before.boxes.every(isCovered);
+}
+
 function withKept(edits: Edits, kept: Span[], durationMs: number): Edits {
   const isWhole = kept.length === 1 && kept[0]?.fromMs === 0 && kept[0].toMs === durationMs;
   return { ...edits, kept: isWhole ? undefined : kept };

@@ -9,8 +9,8 @@ import { Tester } from "./tester";
 
 export { expect };
 export { expectAccessible } from "./accessible";
-export { coloursOf, framesOf, sequenceOf } from "./video";
-export { coverageOf, dataOf, logsOf, snapshotsOf, type Thread } from "./tester";
+export { coloursOf, framesOf, shadesOf, sequenceOf } from "./video";
+export { coverageOf, dataOf, imagesTickOf, logsOf, snapshotsOf, type Thread, videoTickOf } from "./tester";
 
 interface Fixtures {
   project: { id: string; uploader: Api };

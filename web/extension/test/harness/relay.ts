@@ -17,11 +17,12 @@ export async function serve(listener: RequestListener) {
 
 type Fault = "no request" | "no answer" | undefined;
 
-/** Stands between the extension and the real server. It keeps every upload, and can lose a request or its answer. */
+/** Stands between the extension and the real server. It keeps every upload, and can lose a request, or lose or change its answer. */
 export async function startRelay(target: string) {
   const relay = {
     seen: [] as { path: string; body: Buffer }[],
     faultOf: (_path: string, _body: string): Fault => void [_path, _body],
+    answerOf: (_path: string, answer: Buffer): Buffer | string => answer,
     ...(await serve(async (request, response) => {
       const [path, body] = [request.url ?? "", await buffer(request)];
       const fault = relay.faultOf(path, body.toString());
@@ -39,7 +40,7 @@ export async function startRelay(target: string) {
       });
       const content = Buffer.from(await answer.arrayBuffer());
       if (fault === "no answer") request.socket.destroy();
-      else response.writeHead(answer.status).end(content);
+      else response.writeHead(answer.status).end(relay.answerOf(path, content));
     })),
   };
   return relay;

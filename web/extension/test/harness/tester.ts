@@ -7,6 +7,7 @@ export interface Asset {
   id: string;
   url: string;
   rendition: string;
+  redaction: string;
   durationMs?: number;
   recordingFrame?: { atMs: number; videoTimeMs?: number; annotationId?: string };
 }
@@ -57,6 +58,21 @@ export class Tester {
     await expect.poll(read, { intervals: [100] }).toBeGreaterThan(from + seconds);
   }
 
+  /** Right-clicks near the upper right corner. */
+  async openEditor(page: Page): Promise<Frame> {
+    const [width, height] = await page.evaluate(() => [innerWidth, innerHeight] as const);
+    await page.mouse.click(width * 0.75, height * 0.25, { button: "right" });
+    const editor = await this.frame(page, "comment");
+    await expect(editor.getByRole("img", { name: "The page, with your point" })).toBeVisible();
+    return editor;
+  }
+
+  async comment(page: Page, body: string, choice: "Save" | "Cancel" = "Save"): Promise<void> {
+    const editor = await this.openEditor(page);
+    await editor.getByLabel("Comment", { exact: true }).fill(body);
+    await this.clickAway(editor, choice);
+  }
+
   async stop(page: Page): Promise<Page> {
     const before = this.chrome.context.pages();
     await this.clickAway(await this.frame(page, "dock"), "Stop & review");
@@ -95,12 +111,29 @@ export class Tester {
     return { thread: await this.admin.call<Thread>("threads.get", { threadId }), recording };
   }
 
+  /** Every version, once the server has finished with them. */
+  async assetsOf({ id: threadId }: Thread): Promise<Asset[]> {
+    const list = async () => (await this.admin.call<{ items: Asset[] }>("assets.list", { threadId })).items;
+    await expect.poll(async () => (await list()).map(({ redaction }) => redaction)).not.toContain("sanitizing");
+    return list();
+  }
+
+  /** The HTTP status that a new share link gets for each asset. */
+  async sharedStatuses({ id: threadId }: Thread, assets: Asset[]): Promise<number[]> {
+    const { token } = await this.admin.call<{ token: string }>("shares.create", { threadId });
+    const headers = { authorization: `Bearer ${token}` };
+    return Promise.all(assets.map(async ({ url }) => (await fetch(this.admin.url + url, { headers })).status));
+  }
+
   async download(asset: Asset | undefined): Promise<Buffer> {
     const answer = await fetch(this.admin.url + asset?.url, { headers: { authorization: `Bearer ${this.admin.key}` } });
     expect(answer.status).toBe(200);
     return Buffer.from(await answer.arrayBuffer());
   }
 }
+
+export const videoTickOf = (review: Page) => review.getByRole("checkbox", { name: "I have watched the whole video" });
+export const imagesTickOf = (review: Page) => review.getByRole("checkbox", { name: "I have looked at every image" });
 
 export function dataOf(recording: Recording, type: string, fields: object = {}): Record<string, unknown>[] {
   const all = recording.events

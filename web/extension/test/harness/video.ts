@@ -1,3 +1,4 @@
+import type { BoxRect } from "@playhead/recording";
 import type { Page } from "@playwright/test";
 import { BufferSource, EncodedPacketSink, Input, WEBM } from "mediabunny";
 
@@ -56,4 +57,21 @@ export function coloursOf(page: Page, image: Buffer, places: Place[]): Promise<s
     const bitmap = await createImageBitmap(new Blob([Uint8Array.fromBase64("${image.toString("base64")}")]));
     return (${coloursIn})(bitmap, bitmap.width, bitmap.height, ${JSON.stringify(places)});
   })()`);
+}
+
+/** How many colours each area has. Its place and size are fractions of the image. */
+export function shadesOf(page: Page, image: Buffer, areas: BoxRect[]): Promise<number[]> {
+  return page.evaluate(
+    async ([base64, areas]) => {
+      const bitmap = await createImageBitmap(new Blob([Uint8Array.from(atob(base64), (it) => it.charCodeAt(0))]));
+      const { width, height } = bitmap;
+      const context = new OffscreenCanvas(width, height).getContext("2d") as OffscreenCanvasRenderingContext2D;
+      context.drawImage(bitmap, 0, 0);
+      return areas.map(([x, y, across, down]) => {
+        const { data } = context.getImageData(x * width, y * height, across * width, down * height);
+        return new Set(new Uint32Array(data.buffer)).size;
+      });
+    },
+    [image.toString("base64"), areas] as const,
+  );
 }

@@ -1,0 +1,2 @@
+/** The server's limit for a point. */
+export const MAX_COMMENT_CHARS = 4000;
