@@ -49,8 +49,8 @@ export function readInput(path: string): Promise<Buffer> {
   });
 }
 
-export function versionOf(format: string, known: number): z.ZodLiteral<number> {
-  return z.literal(known, `must be ${known}, the version of ${format} that this program reads`);
+export function versionOf(format: string, ...known: number[]): z.ZodLiteral<number> {
+  return z.literal(known, `must be ${known.join(" or ")}, the version of ${format} that this program reads`);
 }
 
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));

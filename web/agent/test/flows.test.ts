@@ -210,6 +210,13 @@ test("the same actions are commands, and a wrong flow names its field", async ()
   expect((await done("replay", "greet", "--param", "who=Bo")).status).toBe("passed");
   expect((await flow("replay", "greet", "--param", "who=Cy")).code).toBe(1);
   expect((await done("export", "greet")).code).toContain("fill(params.who)");
+  await writeFile(join(folder, "greet.spec.ts"), "// Written by hand");
+  const { replaced, code } = await done("export", "greet", "--path", "greet.spec.ts");
+  expect([await readFile(replaced, "utf8"), await readFile(join(folder, "greet.spec.ts"), "utf8")]).toEqual([
+    "// Written by hand",
+    code,
+  ]);
+  expect((await done("export", "greet", "--path", "greet.spec.ts")).replaced).toBeUndefined();
 
   await writeFile(
     join(folder, "playhead-flows/bad.json"),

@@ -66,9 +66,14 @@ test("an agent that claims success and fails the assertions is failed, with all 
   expect(run.runMs).toBeGreaterThan(recording.durationMs);
 
   expect(manifest.missing).toEqual([]);
-  for (const { id, url, sha256, redaction } of manifest.artifacts) {
+  const screenshots = manifest.artifacts.filter(({ kind }) => kind === "screenshot");
+  expect(screenshots.filter(({ redaction }) => redaction === "sanitized").length).toBeGreaterThan(
+    screenshots.length / 2,
+  );
+  for (const { id, kind, url, sha256, redaction } of manifest.artifacts) {
     const content = await server.admin.download(url);
-    expect([createHash("sha256").update(content).digest("hex"), redaction], id).toEqual([sha256, "sanitized"]);
+    expect(createHash("sha256").update(content).digest("hex"), id).toBe(sha256);
+    if (kind !== "screenshot") expect(redaction, id).toBe(kind === "video" ? "pending" : "sanitized");
     for (const secret of [ACCOUNT.password, ACCOUNT.email, "unspoken"])
       expect(content.includes(secret), `${secret} in ${id}`).toBe(false);
   }
@@ -125,6 +130,14 @@ test("CLS agrees with web-vitals, and what CDP hides is unsupported", async () =
   expect(run.cls).toBeCloseTo(Number(String(of("message")[0]?.text).slice("CLS ".length)), 6);
   expect([code, run]).toMatchObject([1, { outcome: "unverified", claim: null, level: "replay", stepCount: 6 }]);
   expect([run.misclicks, run.targetDisplacementPx, run.time.settling]).toEqual(Array(3).fill("unsupported"));
+});
+
+test("an agent on CDP answers dialogs itself, and one that it leaves open does not stop the checks", async () => {
+  const html = "<button onclick='this.textContent = confirm(`Sure?`) ? `Deleted` : `Kept`'>Delete</button>";
+  const [site, { once }] = [await newSite(html), await server.runner()];
+  const scenario = { url: site.url, assertions: [{ type: "text", text: "Deleted" }] };
+  const { run } = await once(scenario, [...LEAN, "--cdp", "--", process.execPath, pathOf("agents/confirming.js")]);
+  expect(run).toMatchObject({ ending: "finished", outcome: "passed" });
 });
 
 test.each([

@@ -5,6 +5,7 @@ import type { AddressInfo } from "node:net";
 import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { pathToFileURL } from "node:url";
+import type { RunDetail } from "@playhead/recording";
 import { launchChromium, startServer } from "@playhead/testing";
 import { expect, onTestFinished, test } from "vitest";
 import { AGENT, agent, BROWSER_FLAGS, newSite, node, pathOf, useServer } from "./harness";
@@ -96,34 +97,50 @@ test("a wrong scenario names its field, and nothing starts", async () => {
   expect([site.requests, await server.admin.call("threads.list", { projectId })]).toMatchObject([0, { total: 0 }]);
 });
 
-test("a run that the server does not take is kept, and can be sent later", async () => {
-  const [site, { run, folder, env, projectId }] = [await newSite("Done"), await server.runner()];
-  const scenario = { url: site.url, assertions: [{ type: "text", text: "Done" }] };
-  const full = createServer(async (request, response) => {
-    const [path, body] = [request.url ?? "", await buffer(request)];
-    if (path.startsWith("/api/runs.upload"))
-      return void response.writeHead(409).end('{"error": {"message": "no room"}}');
-    const answer = await fetch(server.admin.url + path, {
-      method: "POST",
-      body,
-      headers: { authorization: `Bearer ${env.PLAYHEAD_KEY}` },
+test.each([
+  [2, "sanitized"],
+  [1, "pending"],
+])(
+  "a run that the server does not take is kept, and a file of version %i can be sent later",
+  async (version, state) => {
+    const [site, { run, folder, env, projectId }] = [await newSite("Done"), await server.runner()];
+    const scenario = { url: site.url, assertions: [{ type: "text", text: "Done" }] };
+    const full = createServer(async (request, response) => {
+      const [path, body] = [request.url ?? "", await buffer(request)];
+      if (path.startsWith("/api/runs.upload"))
+        return void response.writeHead(409).end('{"error": {"message": "no room"}}');
+      // The program that wrote version 1 sent its video with this claim.
+      const isOld = version === 1 && path === "/api/assets.uploadVideo";
+      const answer = await fetch(server.admin.url + path, {
+        method: "POST",
+        body: isOld ? JSON.stringify({ ...JSON.parse(String(body)), redaction: "sanitized" }) : body,
+        headers: { authorization: `Bearer ${env.PLAYHEAD_KEY}` },
+      });
+      response.writeHead(answer.status).end(await answer.text());
     });
-    response.writeHead(answer.status).end(await answer.text());
-  });
-  await once(full.listen(0, "127.0.0.1"), "listening");
-  onTestFinished(() => full.close().closeAllConnections());
-  env.PLAYHEAD_URL = `http://127.0.0.1:${(full.address() as AddressInfo).port}`;
-  const refused = await run(scenario, ["--repeat", "1", "--", "true"]);
-  const [kept = ""] = (await readdir(folder)).filter((name) => name.startsWith("playhead-run-"));
-  expect(refused).toMatchObject({ code: 1, err: expect.stringContaining(`playhead-agent upload ${kept}`) });
-  expect(JSON.parse(await readFile(join(folder, kept), "utf8")).version).toBe(1);
+    await once(full.listen(0, "127.0.0.1"), "listening");
+    onTestFinished(() => full.close().closeAllConnections());
+    env.PLAYHEAD_URL = `http://127.0.0.1:${(full.address() as AddressInfo).port}`;
+    const refused = await run(scenario, ["--repeat", "1", "--", "true"]);
+    const [kept = ""] = (await readdir(folder)).filter((name) => name.startsWith("playhead-run-"));
+    expect(refused).toMatchObject({ code: 1, err: expect.stringContaining(`playhead-agent upload ${kept}`) });
+    const file = JSON.parse(await readFile(join(folder, kept), "utf8"));
+    expect(file.version).toBe(2);
+    if (version === 1) {
+      const screenshots = file.screenshots.map(({ atMs, jpeg }) => ({ atMs, jpeg }));
+      await writeFile(join(folder, kept), JSON.stringify({ ...file, version, screenshots }));
+    }
 
-  env.PLAYHEAD_URL = server.admin.url;
-  for (const round of [1, 2]) {
-    expect(await agent(folder, ["upload", kept], env), `round ${round}`).toMatchObject({
-      code: 0,
-      out: expect.stringMatching(/^passed/),
-    });
-  }
-  expect(await server.admin.call("runs.list", { projectId })).toMatchObject({ items: [{ outcome: "passed" }] });
-});
+    env.PLAYHEAD_URL = server.admin.url;
+    for (const round of [1, 2]) {
+      expect(await agent(folder, ["upload", kept], env), `round ${round}`).toMatchObject({
+        code: 0,
+        out: expect.stringMatching(/^passed/),
+      });
+    }
+    expect(await server.admin.call("runs.list", { projectId })).toMatchObject({ items: [{ outcome: "passed" }] });
+    const { manifest } = await server.admin.call<RunDetail>("runs.get", { runId: file.runId });
+    const screenshots = manifest.artifacts.filter(({ kind }) => kind === "screenshot");
+    expect(new Set(screenshots.map(({ redaction }) => redaction))).toEqual(new Set([state]));
+  },
+);

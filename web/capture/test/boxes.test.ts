@@ -71,6 +71,8 @@ test.each(
       </template>${SECRET}</div>`,
     "a closed shadow root": `<x-y class="red"></x-y><script>customElements.define("x-y", class extends HTMLElement {
       constructor() { super(); this.attachShadow({ mode: "closed" }).append("hidden away") } })</script>`,
+    "nodes that were made in a frame": `<iframe id="f" hidden></iframe><script>const d = f.contentDocument.createElement("div");
+      d.attachShadow({ mode: "open" }).append("${SECRET}"); d.className = "red"; document.body.append(d)</script>`,
     "a frame": `<iframe srcdoc="<p style='color: red'>in a frame"></iframe>`,
     "SVG text": `<svg class="red"><defs><text id="t" y="70">used</text></defs><text y="20">${SECRET}</text><use href="#t"/></svg>`,
     "a canvas": `<canvas id="c"></canvas><script>const x = c.getContext("2d"); x.fillStyle = "red"; x.fillRect(0, 0, 99, 99)</script>`,
@@ -97,6 +99,13 @@ test("unmasked fields are told by their texts, and a password never is", async (
   const capture = await recordingPage(html, { privacy: { maskInputs: false } });
   const { boxes } = await capture.withBoxes(async () => {});
   expect(boxes.map(({ digest }) => digest)).not.toContain(digestOf("hunter2hunter2"));
+});
+
+test("the browser's complaint about a field is filled, since it quotes the value", async () => {
+  const { page, withBoxes } = await recordingPage(`<input id="f" type="email" value="ada" style="margin-top: 200px">`);
+  await page.evaluate("f.reportValidity()");
+  const rects = (await withBoxes(async () => {})).boxes.flatMap(({ digest, rects }) => (digest ? [] : rects));
+  expect(rects.some(([x, y, width, height]) => x === 0 && width > 0.45 && y + height > 0.55)).toBe(true);
 });
 
 test("a masked region is filled, with what overflows it", () =>
@@ -133,6 +142,7 @@ test.each(
   Object.entries({
     scrolls: "scrollTo(0, 500), new Promise((done) => addEventListener('scroll', () => done()))",
     "moves its text": "p.animate({ translate: '300px' }, 60000), 0",
+    "breaks what measures it": "Range.prototype.getClientRects = null",
     "is left": "location.reload()",
   }),
 )("a picture has no boxes if the page %s", async (_, change) => {

@@ -93,8 +93,9 @@ async function callRecorder(command: Command): Promise<void> {
   if (input.assertion) input.assertion = parseJson(input.assertion, "assertion");
   const browser = (await runningBrowser(options)) ?? (action === "start" ? await startBrowser(options) : undefined);
   const result = await callTool(browser, options, "devtools_recorder", { ...input, action, params: options.param });
-  const { code, path } = result.structuredContent ?? {};
-  if (typeof code === "string" && !options.json) print(path ? `Wrote ${path}` : code.trimEnd());
+  const { code, path, replaced } = result.structuredContent ?? {};
+  const kept = replaced ? `. The file that was there is now ${replaced}` : "";
+  if (typeof code === "string" && !options.json) print(path ? `Wrote ${path}${kept}` : code.trimEnd());
   else show(result, options.json);
 }
 

@@ -8,7 +8,7 @@ import { toPlaywright } from "./export";
 import { type Flow, Step } from "./format";
 import { allParametersOf, PARAMETER_NAME, TEXT_FIELDS } from "./parameters";
 import { prepareReplay } from "./replay";
-import { type FlowStore, idOf, writeWhole } from "./store";
+import { type FlowStore, idOf } from "./store";
 import { Take } from "./take";
 
 export const RECORDER_ACTIONS = [
@@ -89,7 +89,7 @@ export class Recorder {
       throw new Error(`the flow that is being recorded is ${idOf(this.take?.path ?? "")}`);
     const flow = take?.flow ?? (await this.store.load(path));
     if (action === "get") return { ...summaryOf(path, flow), flow };
-    if (action === "export") return exported(flow, input);
+    if (action === "export") return exported(flow, input, this.store);
     if (action === "replay") return this.replay(flow, input);
     if (action === "stop") this.take = undefined;
     else edit(flow.steps, input);
@@ -128,13 +128,12 @@ export function summaryOf(path: string, flow: Flow): object {
   return { flowId: idOf(path), name: flow.name, path, stepCount: flow.steps.length, parameters: allParametersOf(flow) };
 }
 
-async function exported(flow: Flow, input: Input): Promise<object> {
+async function exported(flow: Flow, input: Input, store: FlowStore): Promise<object> {
   const [code, path] = [toPlaywright(flow), input.path && resolve(input.path)];
   // An agent that a page has talked round must not be able to overwrite just any file.
   if (path && !/\.(spec|test)\.[cm]?ts$/.test(path))
     throw new Error("path: must end in .spec.ts or .test.ts, as Playwright expects");
-  if (path) await writeWhole(path, code);
-  return { format: "playwright", path, code };
+  return { format: "playwright", path, replaced: path && (await store.saveTest(path, code)), code };
 }
 
 function edit(steps: Step[], input: Input): void {

@@ -1,7 +1,7 @@
 // Flows as files of one folder. An id is a file's name, without `.json`.
 
 import { existsSync } from "node:fs";
-import { mkdir, readdir, rename, writeFile } from "node:fs/promises";
+import { mkdir, readdir, readFile, rename, writeFile } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
 import { readChecked } from "../input";
 import { Flow } from "./format";
@@ -51,6 +51,17 @@ export class FlowStore {
     return aside;
   }
 
+  /** Writes an exported test. Another one at that path may be someone's work, so it is kept, and its new path given. */
+  async saveTest(path: string, code: string): Promise<string | undefined> {
+    const old = existsSync(path) ? await readFile(path) : undefined;
+    // Under its own ending, Playwright would run it.
+    const aside = join(this.folder, "replaced", `${basename(path)}-${Date.now()}.txt`);
+    const differs = old !== undefined && old.toString() !== code;
+    if (differs) await writeWhole(aside, old);
+    await writeWhole(path, code);
+    return differs ? aside : undefined;
+  }
+
   save(path: string, flow: Flow): Promise<void> {
     return writeWhole(path, `${JSON.stringify(flow, null, 2)}\n`);
   }
@@ -59,7 +70,7 @@ export class FlowStore {
 export const idOf = (path: string): string => basename(path, ".json");
 
 /** A reader finds the old content or the new, never a part. */
-export async function writeWhole(path: string, content: string, mode?: number): Promise<void> {
+export async function writeWhole(path: string, content: string | Buffer, mode?: number): Promise<void> {
   const staged = `${path}.${process.pid}.part`;
   await mkdir(dirname(path), { recursive: true });
   await writeFile(staged, content, { mode });

@@ -4,6 +4,7 @@ import { type ChildProcess, spawn } from "node:child_process";
 import { createInterface } from "node:readline";
 import { originOf, reasonOf } from "@playhead/capture";
 import type { Ending, TimeUse } from "@playhead/recording";
+import type { BrowserContext, Dialog } from "playwright-core";
 import type { Action } from "../browser/actions";
 import type { Flow } from "../flow/format";
 import type { Parameters } from "../flow/parameters";
@@ -72,6 +73,7 @@ export function commandExecutor([program = "", ...args]: string[], wantsCdp: boo
     async run(task) {
       const reports = new Reports(task.journal);
       const endpoint = await serveTools(toolsFor(task, reports, wantsCdp));
+      const takeBackDialogs = wantsCdp ? leaveDialogs(task.stage.browser.context) : undefined;
       // Without the server's key, the agent cannot write its own verdict.
       const inherited = Object.entries(process.env).filter(
         ([name]) => name !== "PLAYHEAD_KEY" && name !== "PLAYHEAD_ADMIN_KEY",
@@ -95,11 +97,24 @@ export function commandExecutor([program = "", ...args]: string[], wantsCdp: boo
       } finally {
         endGroup(child);
         endpoint.close();
+        takeBackDialogs?.();
         await Promise.race([drained, aborted(AbortSignal.timeout(DRAIN_MS))]);
         lines.close();
         reports.end();
       }
     },
+  };
+}
+
+/** Unless someone listens, Playwright dismisses a dialog before an agent on CDP can answer it. */
+function leaveDialogs(context: BrowserContext): () => void {
+  const opened: Dialog[] = [];
+  const note = (dialog: Dialog): void => void opened.push(dialog);
+  context.on("dialog", note);
+  return () => {
+    context.off("dialog", note);
+    // It fails for those that the agent has answered.
+    for (const dialog of opened) dialog.dismiss().catch(() => {});
   };
 }
 

@@ -1,4 +1,4 @@
-// The tab's frames, as Chrome draws them. They give the video and the screenshots.
+// The tab's frames, as Chrome draws them. They give the video, and tell when the page looks different.
 
 import { bundleForPage } from "@playhead/capture/playwright";
 import type { Size } from "@playhead/recording";
@@ -6,12 +6,9 @@ import { BufferTarget, EncodedPacket, EncodedVideoPacketSource, Output, WebMOutp
 import type { BrowserContext, JSHandle, Page } from "playwright-core";
 import type * as Encode from "../page/encode";
 import type { Journal } from "./journal";
+import { Reel } from "./reel";
 
-const FRAME_MS = 100;
-const KEPT_BYTES = 200 * 1024 * 1024;
-/** A frame comes a little after the shift that it shows. */
-const DRAWING_MS = 300;
-const MOST_SCREENSHOTS = 100;
+export const JPEG_QUALITY = 70;
 const FRAMES_PER_KEY = 50;
 /** An encoder needs a secure page. This one is never fetched. */
 const BLANK_PAGE = "https://encoder.invalid/";
@@ -23,25 +20,22 @@ export interface Frame {
 }
 
 export class Film {
-  frames: Frame[] = [];
-  private spacingMs = FRAME_MS;
-  private bytes = 0;
+  private readonly reel = new Reel<Frame>(({ jpeg }) => jpeg.length);
 
   constructor(private readonly size: Size) {}
 
-  async start(page: Page, journal: Journal): Promise<void> {
-    const onFrame = ({ data, timestamp }: { data: Buffer; timestamp: number }): void =>
-      this.add({ atMs: Math.floor(Math.min(timestamp - journal.startedAt, journal.at())), jpeg: data });
-    await page.screencast.start({ size: this.size, quality: 70, onFrame });
+  get frames(): Frame[] {
+    return this.reel.all;
   }
 
-  /** Those around each shift come first, and then the page before each step, as evenly as there is room. */
-  screenshots(shiftsAtMs: number[], stepsAtMs: number[]): Frame[] {
-    const at = (atMs: number): Frame[] => this.frames.filter((frame) => frame.atMs < atMs).slice(-1);
-    const ofShifts = shiftsAtMs.slice(0, MOST_SCREENSHOTS / 4).flatMap((atMs) => [atMs, atMs + DRAWING_MS]);
-    const stride = Math.ceil(stepsAtMs.length / (MOST_SCREENSHOTS - ofShifts.length - 1));
-    const moments = [...ofShifts, ...stepsAtMs.filter((_, index) => index % stride === 0), Infinity];
-    return [...new Set(moments.flatMap(at))].sort((one, other) => one.atMs - other.atMs);
+  async start(page: Page, journal: Journal, onChange?: () => void): Promise<void> {
+    const onFrame = ({ data, timestamp }: { data: Buffer; timestamp: number }): void => {
+      // Taking a still draws the same frame again.
+      if (this.frames.at(-1)?.jpeg.equals(data)) return;
+      this.reel.add({ atMs: Math.floor(Math.min(timestamp - journal.startedAt, journal.at())), jpeg: data });
+      onChange?.();
+    };
+    await page.screencast.start({ size: this.size, quality: JPEG_QUALITY, onFrame });
   }
 
   /** It begins with the first frame, and shows the last until `endMs`. */
@@ -86,19 +80,5 @@ export class Film {
     }
     await output.finalize();
     return Buffer.from(target.buffer ?? new ArrayBuffer(0));
-  }
-
-  /** Each stretch of time keeps its last frame. In a long run the stretches grow, so that memory does not. */
-  private add(frame: Frame): void {
-    const last = this.frames.at(-1);
-    if (frame.atMs < (last?.atMs ?? 0)) return;
-    if (last && Math.floor(last.atMs / this.spacingMs) === Math.floor(frame.atMs / this.spacingMs))
-      this.bytes -= this.frames.pop()?.jpeg.length ?? 0;
-    this.frames.push(frame);
-    this.bytes += frame.jpeg.length;
-    if (this.bytes <= KEPT_BYTES) return;
-    const all = this.frames;
-    [this.frames, this.bytes, this.spacingMs] = [[], 0, 2 * this.spacingMs];
-    all.forEach((it) => this.add(it));
   }
 }

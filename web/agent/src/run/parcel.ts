@@ -29,8 +29,17 @@ export interface Finished {
 
 const bytes = z.base64().transform((text) => Buffer.from(text, "base64"));
 
+/** Version 1 has no boxes. */
+const KEPT_VERSION = 2;
+
+const Box = z.object({
+  nodeId: z.int().optional(),
+  digest: z.int().optional(),
+  rects: z.array(z.tuple([z.number(), z.number(), z.number(), z.number()])),
+});
+
 const Kept = z.object({
-  version: versionOf("kept runs", 1),
+  version: versionOf("kept runs", 1, KEPT_VERSION),
   runId: z.uuid(),
   threadId: z.uuid(),
   subjectId: z.string().optional(),
@@ -40,15 +49,20 @@ const Kept = z.object({
     .transform((it) => it as unknown as Recording)
     .optional(),
   trace: bytes.optional(),
-  screenshots: z.array(z.object({ atMs: z.number(), jpeg: bytes })),
+  screenshots: z.array(z.object({ atMs: z.number(), jpeg: bytes, boxes: z.array(Box).optional() })),
   video: z.object({ webm: bytes, startMs: z.number(), durationMs: z.number() }).optional(),
 });
 
 /** Sending it again adds nothing. */
-export async function send(api: Api, parcel: Parcel & Label, runMs: () => number): Promise<Finished> {
+export async function send(
+  api: Api,
+  parcel: Parcel & Label,
+  runMs: () => number,
+  redaction = "pending",
+): Promise<Finished> {
   const { runId, threadId, subjectId, video, trace, screenshots } = parcel;
   const add = <T>(operation: string, name: string, input: object): Promise<T> =>
-    api.call(operation, { threadId, idempotencyKey: `${runId} ${name}`, redaction: "sanitized", ...input });
+    api.call(operation, { threadId, idempotencyKey: `${runId} ${name}`, redaction, ...input });
   let { recording } = parcel;
   if (recording && video) {
     const input = { videoBase64: video.webm.toString("base64"), durationMs: video.durationMs };
@@ -57,12 +71,13 @@ export async function send(api: Api, parcel: Parcel & Label, runMs: () => number
   }
   const file = trace ?? (await promisify(gzip)(JSON.stringify(recording ?? {})));
   await api.post(`runs.upload?${new URLSearchParams(subjectId ? { subjectId } : {})}`, new Uint8Array(file));
-  for (const { atMs, jpeg } of screenshots) {
+  for (const { atMs, jpeg, boxes } of screenshots) {
     const recordingFrame = { recordingId: runId, atMs, videoTimeMs: video && atMs - video.startMs };
     await add("assets.upload", `${atMs}`, {
       imageBase64: jpeg.toString("base64"),
       rendition: "screenshot",
       recordingFrame,
+      boxes,
     });
   }
   return api.call("runs.finish", { runId, runMs: Math.round(runMs()) });
@@ -75,11 +90,13 @@ export async function keep(parcel: Parcel & Label, runMs: number): Promise<strin
     const original = Reflect.get(this, key);
     return Buffer.isBuffer(original) ? original.toString("base64") : value;
   };
-  await writeWhole(path, JSON.stringify({ version: 1, ...parcel, runMs }, asBase64), 0o600);
+  await writeWhole(path, JSON.stringify({ version: KEPT_VERSION, ...parcel, runMs }, asBase64), 0o600);
   return path;
 }
 
 export async function sendKept(api: Api, path: string): Promise<Finished> {
   const parcel = await readChecked(Kept, path);
-  return send(api, parcel, () => parcel.runMs);
+  // The server may have part of the run, and knows a retry only if it is the same request. It ignores this claim.
+  const claimOfOld = parcel.version === 1 ? "sanitized" : undefined;
+  return send(api, parcel, () => parcel.runMs, claimOfOld);
 }

@@ -1,4 +1,4 @@
-import { originOf, reasonOf, type Secrets } from "@playhead/capture";
+import { originOf, reasonOf, type Secrets, vouchedBy } from "@playhead/capture";
 import { bundleForPage, type Capture, startCapture } from "@playhead/capture/playwright";
 import type { Coverage, Recording } from "@playhead/recording";
 import type { Page, Request } from "playwright-core";
@@ -7,12 +7,14 @@ import { inTime } from "../browser/inPage";
 import type { Browser } from "../browser/launch";
 import { settling } from "../browser/settle";
 import type { Parameters } from "../flow/parameters";
-import { Film, type Frame } from "./film";
+import { Film } from "./film";
 import type { Journal } from "./journal";
 import { startProfile } from "./profile";
 import { NETWORKS, type Recorder, type Scenario } from "./scenario";
+import { chooseScreenshots, type Screenshot } from "./screenshots";
 import { learnParameters } from "./secrets";
 import { stepsSeenIn } from "./seenSteps";
+import { type Still, Stills } from "./stills";
 import { RunWitness } from "./witness";
 
 const MIB = 1024 * 1024;
@@ -31,7 +33,7 @@ const VIDEO_BYTES = 40 * MIB;
 
 export interface Evidence {
   recording: Recording;
-  screenshots: Frame[];
+  screenshots: Screenshot[];
   video?: { webm: Buffer; startMs: number; durationMs: number };
 }
 
@@ -42,6 +44,7 @@ export class Stage {
   private readonly film: Film;
   private readonly gaps: Coverage[] = [];
   private capture: Capture | undefined;
+  private stills: Stills | undefined;
   private endProfile: (() => Promise<object[]>) | undefined;
 
   constructor(
@@ -107,8 +110,9 @@ export class Stage {
       (_, work) => work(),
       () => page.goto(url),
     );
-    if (this.recorders.includes("screenshots") || this.recorders.includes("video"))
-      await this.film.start(page, journal);
+    if (this.recorders.includes("screenshots")) this.stills = new Stills(cdp, this.capture, journal);
+    if (this.stills || this.recorders.includes("video")) await this.film.start(page, journal, this.stills?.onChange);
+    await this.stills?.start();
   }
 
   seesShifts(): Promise<boolean> {
@@ -121,12 +125,13 @@ export class Stage {
 
   /** Whatever fails here is named in the coverage, and the rest is kept. `secrets` are what the recording masks. */
   async strike(): Promise<{ evidence: Evidence; secrets: Secrets }> {
-    const { capture, film, journal, recorders } = this;
+    const { capture, journal, recorders } = this;
     if (!capture) throw new Error("the stage was not prepared");
     this.browser.context.off("page", this.onPage);
     const { secrets } = capture.session;
     // Capture does not see what is typed in a frame or in another tab.
     for (const typed of this.driver.secrets) secrets.learn(typed, "password", "typed");
+    const stills = await this.stills?.finish();
     const recording = await capture.stop();
     if (this.browser.cdpUrl)
       for (const [atMs, step] of stepsSeenIn(recording)) journal.add({ kind: "step", step }, atMs);
@@ -135,13 +140,19 @@ export class Stage {
     const traceEvents = await this.attempt("profile", async () => this.endProfile?.());
     if (traceEvents) journal.add({ kind: "profile", traceEvents }, 0);
 
-    const screenshots = recorders.includes("screenshots")
-      ? film.screenshots(shiftsIn(recording), journal.timesOf("step"))
-      : [];
+    const screenshots = stills ? this.screenshots(stills, recording, endMs) : [];
     for (const { atMs } of screenshots) journal.add({ kind: "screenshot" }, atMs);
     const video = recorders.includes("video") ? await this.attempt("video", () => this.video(endMs)) : undefined;
     const coverage = [...recording.coverage, ...this.gaps];
     return { evidence: { recording: { ...recording, coverage }, screenshots, video }, secrets };
+  }
+
+  private screenshots(stills: Still[], recording: Recording, endMs: number): Screenshot[] {
+    const [shiftsAtMs, stepsAtMs, pagesAtMs] = [shiftsIn(recording), this.journal.timesOf("step"), pagesIn(recording)];
+    const vouch = vouchedBy(recording.events);
+    return chooseScreenshots(this.film.frames, stills, { shiftsAtMs, stepsAtMs, pagesAtMs, endMs }).map(
+      ({ atMs, jpeg, boxes }) => ({ atMs, jpeg, boxes: boxes && vouch(boxes) }),
+    );
   }
 
   private async video(endMs: number): Promise<Evidence["video"]> {
@@ -179,6 +190,11 @@ function isPageLoad(request: Request): boolean {
   } catch {
     return true;
   }
+}
+
+function pagesIn({ events }: Recording): number[] {
+  const isStart = (data: unknown): boolean => (data as { action?: string }).action === "document-start";
+  return events.filter(({ type, data }) => type === "activity" && isStart(data)).map(({ atMs }) => atMs);
 }
 
 /** The largest first. */

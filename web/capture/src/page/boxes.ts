@@ -28,6 +28,7 @@ const IN_PLACE =
   /^(offset|computedOffset|easing|composite|opacity|visibility|filter|boxShadow|background.*|.*[cC]olor)$/;
 /** An element this far from the picture may still have a tooltip in it. */
 const NEARBY = 200;
+const BUBBLE = { width: 300, height: 120 };
 
 /** Its time is linear in the page's size, and only what is near the viewport has its style read. */
 export function measureBoxes(options: PageOptions): Measurement {
@@ -37,15 +38,27 @@ export function measureBoxes(options: PageOptions): Measurement {
     while (walker.nextNode()) {
       const node = walker.currentNode as Element | Text;
       nodes.push(node);
-      if (node instanceof Element && node.shadowRoot) roots.push(node.shadowRoot);
+      if (!isText(node) && node.shadowRoot) roots.push(node.shadowRoot);
     }
   }
   const survey = new Survey(options, animatedIn(roots));
   for (const node of nodes) {
-    if (node instanceof Text) survey.addText(node);
+    if (isText(node)) survey.addText(node);
     else if (node.localName !== options.hostTag) survey.addElement(node);
   }
-  return { boxes: survey.boxes, roots, isMoving: survey.isMoving };
+  return { boxes: survey.boxes, roots, isMoving: survey.isMoving || isInTransition() };
+}
+
+/** `instanceof` would miss a node that was made in a frame, and then moved here. */
+function isText(node: Node): node is Text {
+  return node.nodeType === Node.TEXT_NODE;
+}
+
+/** A view transition shows pictures of the page as it was. */
+function isInTransition(): boolean {
+  return (
+    CSS.supports("selector(:active-view-transition)") && document.querySelector(":active-view-transition") !== null
+  );
 }
 
 function animatedIn(roots: Root[]): Map<Element, boolean> {
@@ -95,19 +108,15 @@ class Survey {
     const clip = this.clips.of(element);
     for (const { area, isInFlow } of generatedAreas(element, box))
       this.add([area], isInFlow ? clip.content : this.picture, undefined);
-    for (const source of this.sourcesOf(element)) {
-      // A spinner is often an image. It turns within a larger box.
-      const area = clip.isMoving && source && element instanceof HTMLImageElement ? undefined : box;
-      if (!area) this.add([widened(box, box.width / 2, box.height / 2)], clip.own, source);
-      else if (this.add([area], clip.own, source)) this.isMoving ||= clip.isMoving;
-    }
+    if (hasBubble(element)) this.add([widened(box, BUBBLE.width, BUBBLE.height)], this.picture, undefined);
+    for (const source of this.sourcesOf(element))
+      if (this.add([box], clip.own, source)) this.isMoving ||= clip.isMoving;
   }
 
   /** The element's box is kept only if all of them are. */
   private sourcesOf(element: Element): Source[] {
     if (element.matches(this.blocked) || isOpaque(element, getComputedStyle(element))) return [undefined];
-    if (element instanceof HTMLImageElement || element.matches('input[type="image" i]'))
-      return this.ofImage(element as HTMLImageElement);
+    if (element.matches('img, input[type="image" i]')) return this.ofImage(element as HTMLImageElement);
     return isField(element) ? this.ofField(element) : [];
   }
 
@@ -121,7 +130,7 @@ class Survey {
   private ofField(field: Field): Source[] {
     if (WITHOUT_TEXT.includes(field.type)) return [];
     if (CAPTIONED.includes(field.type)) return field.value ? [[field, field.value]] : [];
-    if (field instanceof HTMLSelectElement) return this.masks(field) ? [undefined] : ofList(field);
+    if ("options" in field) return this.masks(field) ? [undefined] : ofList(field);
     // A suggestion, or half a date, is shown while the value is empty.
     if (field.matches(":autofill") || field.validity.badInput) return [undefined];
     if (field.value) return [this.masks(field) || field.type === "file" ? undefined : [field, field.value]];
@@ -143,13 +152,19 @@ class Survey {
   }
 }
 
+/** The browser's complaint about a field may quote its value, and a page cannot ask whether it is shown. */
+function hasBubble(element: Element): boolean {
+  if (!isField(element) || !element.value || !element.matches(":focus")) return false;
+  return (element.validity.typeMismatch && !element.form?.noValidate) || element.validity.customError;
+}
+
 /** A list shows the texts of its options, and not its value. */
 function ofList(list: HTMLSelectElement): Source[] {
   const shown = list.multiple || list.size > 1 ? list.options : list.selectedOptions;
   return [...shown].flatMap((option): Source[] =>
     option.hasAttribute("label")
       ? [undefined]
-      : [...option.childNodes].map((node) => (node instanceof Text ? [node, node.data] : undefined)),
+      : [...option.childNodes].map((node) => (isText(node) ? [node, node.data] : undefined)),
   );
 }
 

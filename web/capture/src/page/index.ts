@@ -27,7 +27,7 @@ const IDLE: PageRecorder = {
   takeSnapshot() {},
   useFallback() {},
   stop() {},
-  boxes: { begin: async () => {}, end: () => undefined },
+  boxes: { begin: async () => {}, end: () => undefined, costMs: 0 },
 };
 
 /**

@@ -2,7 +2,7 @@
 
 import type { Box } from "@playhead/recording";
 import { MAX_RECTS } from "../limits";
-import { measureBoxes } from "./boxes";
+import { measureBoxes, type Measurement } from "./boxes";
 import { noteClosedRoots } from "./opaque";
 import type { PageContext } from "./options";
 
@@ -11,11 +11,13 @@ export interface BoxWatch {
   begin(): Promise<void>;
   /** Gives nothing if the page did not keep still enough since `begin`, or is another page. */
   end(): Box[] | undefined;
+  /** The page's time that the last watch took. */
+  readonly costMs: number;
 }
 
 /** Each change costs a measurement. */
 const MOST_CHANGES = 30;
-const MOST_MEASURING_MS = 250;
+const MOST_MEASURING_MS = 100;
 const LONGEST_DRAWING_MS = 1000;
 const LONGEST_WATCH_MS = 10_000;
 const ANY_MUTATION = { subtree: true, childList: true, characterData: true, attributes: true };
@@ -33,10 +35,9 @@ export function boxWatch(context: PageContext): BoxWatch {
       const begun = (watch = new Watch(context));
       if (!(await isDrawn())) begun.giveUp();
     },
-    end() {
-      const boxes = watch?.finish();
-      watch = undefined;
-      return boxes;
+    end: () => watch?.finish(),
+    get costMs() {
+      return watch?.spentMs ?? 0;
     },
   };
 }
@@ -50,13 +51,13 @@ function isDrawn(): Promise<boolean> {
 }
 
 class Watch {
+  spentMs = 0;
   private readonly boxes = new Map<string, Box>();
   private readonly roots = new Set<Node>();
   private readonly stopper = new AbortController();
   private readonly observer = new MutationObserver(() => this.onChange());
   private readonly timer = setTimeout(() => this.giveUp(), LONGEST_WATCH_MS);
   private changes = 0;
-  private spentMs = 0;
 
   constructor(private readonly context: PageContext) {
     for (const target of [window, visualViewport]) this.listen(target, MOVES, () => this.giveUp());
@@ -81,15 +82,23 @@ class Watch {
 
   private onChange(): void {
     if (++this.changes > MOST_CHANGES || this.spentMs > MOST_MEASURING_MS) return this.giveUp();
-    const began = performance.now();
     this.look();
-    this.spentMs += performance.now() - began;
   }
 
   private look(): void {
     if (this.context.signal.aborted || document.readyState === "loading") this.giveUp();
     if (this.stopper.signal.aborted) return;
-    const { boxes, roots, isMoving } = measureBoxes(this.context);
+    const began = performance.now();
+    try {
+      this.take(measureBoxes(this.context));
+    } catch {
+      // A page can replace whatever is called here. The error would be recorded as its own.
+      this.giveUp();
+    }
+    this.spentMs += performance.now() - began;
+  }
+
+  private take({ boxes, roots, isMoving }: Measurement): void {
     if (isMoving) return this.giveUp();
     for (const box of boxes) this.boxes.set(`${box.nodeId} ${box.digest} ${box.rects.join()}`, box);
     for (const root of roots.filter((it) => !this.roots.has(it))) {

@@ -26,13 +26,21 @@ export interface CaptureOptions extends Partial<Omit<SessionOptions, "environmen
   stopTimeoutMs?: number;
 }
 
+export interface Boxed<Picture> {
+  picture: Picture;
+  /** Pass them through `vouchedBy` before they leave the machine. */
+  boxes?: Box[];
+  /** The page's time that measuring took. */
+  costMs: number;
+}
+
 export interface Capture {
   readonly session: Session;
   /** Until `resume`, nothing is recorded and the recording's clock stands still. */
   pause(): Promise<void>;
   resume(): Promise<void>;
   /** Has `shoot` take a picture of the viewport. It has no boxes if the page did not keep still meanwhile. */
-  withBoxes<Picture>(shoot: () => Promise<Picture>): Promise<{ picture: Picture; boxes?: Box[] }>;
+  withBoxes<Picture>(shoot: () => Promise<Picture>): Promise<Boxed<Picture>>;
   /** Also after a limit, or once the page is closed. */
   stop(): Promise<Recording>;
 }
@@ -107,12 +115,13 @@ class PageCapture implements Capture {
     await this.finishesInTime(() => this.command("takeSnapshot"));
   }
 
-  async withBoxes<Picture>(shoot: () => Promise<Picture>): Promise<{ picture: Picture; boxes?: Box[] }> {
-    const ask = (call: string): Promise<unknown> =>
-      this.page.evaluate(`window.${this.names.command}?.boxes.${call}()`).catch(() => {});
-    await ask("begin");
+  async withBoxes<Picture>(shoot: () => Promise<Picture>): Promise<Boxed<Picture>> {
+    const watch = `window.${this.names.command}.boxes`;
+    await this.page.evaluate(`${watch}.begin()`).catch(() => {});
     const picture = await shoot();
-    return { picture, boxes: checkedBoxes(await ask("end")) };
+    const answer = await this.page.evaluate(`[${watch}.end(), ${watch}.costMs]`).catch(() => {});
+    const [boxes, costMs] = Array.isArray(answer) ? answer : [];
+    return { picture, boxes: checkedBoxes(boxes), costMs: Number(costMs) || 0 };
   }
 
   async stop(): Promise<Recording> {
