@@ -7,9 +7,13 @@ export interface Moment {
   seq?: number;
 }
 
+export type Medium = "video" | "replay";
+
 /** What the player showed at one moment, as a PNG. */
 export interface Frame {
   image: Blob;
+  /** What the picture is of. A video's pixels are not redacted. */
+  medium: Medium;
   atMs: number;
   /** In a recording with a video, also if the picture is of its DOM replay. */
   videoTimeMs?: number;

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { coverageFor } from "../src/model/coverage";
+import { coverageFor, withoutFailures } from "../src/model/coverage";
 import { pageAround } from "../src/model/paging";
 import { listsOfHits, patternOf, search } from "../src/model/search";
 import { FIRST_VIEW, type View, revealing } from "../src/model/view";
@@ -64,4 +64,13 @@ test("a tab's coverage has its own channel, even if unstated, and what cut the w
   const coverage = ["console", "capture"].map((channel) => ({ channel, status: "partial" }));
   const lines = coverageFor("network", coverage).map(({ channel, status }) => `${channel}: ${status}`);
   expect(lines).toEqual(["network: not stated", "capture: partial"]);
+});
+
+test.each([
+  [{ console: "complete", network: "complete" }, "No failure captured"],
+  [{ console: "partial", network: "complete" }, "No failure captured; console partial"],
+  [{ console: "unavailable", network: "partial" }, "Failures unknown: no console coverage"],
+  [{ replay: "complete" }, "Failures unknown: no console and network coverage"],
+])("without a failure, the coverage %j reads %j", (statuses, text) => {
+  expect(withoutFailures(Object.entries(statuses).map(([channel, status]) => ({ channel, status })))).toBe(text);
 });

@@ -1,6 +1,7 @@
 import { ChevronLeft, ChevronRight, FastForward, Pause, Play } from "lucide-react";
 import type { ReactNode } from "react";
 import { useClock, useStore, useViewing } from "../hooks";
+import { withoutFailures } from "../model/coverage";
 import { formatCount, formatTime } from "../model/format";
 import { failuresAround } from "../model/markers";
 import type { EventMark } from "../model/timeline";
@@ -43,7 +44,7 @@ export function Controls({
   failures: EventMark[] | undefined;
   children: ReactNode;
 }): ReactNode {
-  const { clock } = useViewing();
+  const { clock, recording } = useViewing();
   const playing = useClock((state) => state.playing);
   const speed = useClock((state) => state.speed);
   const skipsIdle = useClock((state) => state.skipsIdle);
@@ -84,7 +85,7 @@ export function Controls({
         <div className="controls-failures" role="group" aria-label="Failures">
           <FailureStep failures={failures} side={0} />
           <span className={failures.length ? "badge danger" : "badge"}>
-            {failures.length ? formatCount(failures.length, "failure") : "No failure captured"}
+            {failures.length ? formatCount(failures.length, "failure") : withoutFailures(recording.coverage)}
           </span>
           <FailureStep failures={failures} side={1} />
         </div>

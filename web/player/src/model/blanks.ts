@@ -2,7 +2,7 @@
 
 import type { Recording, Video } from "@playhead/recording";
 import { formatTime } from "./format";
-import type { Outline } from "./outline";
+import { type Outline, tabAt } from "./outline";
 import type { Span } from "./sorted";
 import { videoGaps, videoTimeOf } from "./video";
 
@@ -22,6 +22,8 @@ export interface Blanks {
 
 /** For less, as in a usual navigation, a browser too goes on showing the old page. */
 const SHORTEST_ABSENCE_MS = 1500;
+
+const UNSEEN_TAB: Reason = { title: "No picture of this tab", detail: "The tab in use has no snapshot yet." };
 
 export function blankThroughout(title: string, detail: string): Blanks {
   const reason = { title, detail };
@@ -55,11 +57,18 @@ export function replayBlanks({ durationMs, coverage }: Recording, outline: Outli
       title: "The page was left",
       detail: `No page was recorded from ${formatTime(span.fromMs)} to ${formatTime(span.toMs)}.`,
     }));
+  const unseen = outline.turns.map(({ atMs, tab }, index) => ({
+    fromMs: Math.max(atMs, firstMs),
+    toMs: Math.min(tab.snapshots[0]?.atMs ?? Infinity, outline.turns[index + 1]?.atMs ?? durationMs),
+    ...UNSEEN_TAB,
+  }));
+  const unseenAt = (atMs: number): Reason | undefined =>
+    (tabAt(outline, atMs)?.snapshots[0]?.atMs ?? Infinity) > atMs ? UNSEEN_TAB : undefined;
   const absenceAt = (atMs: number): Blank | undefined =>
     between.find(({ fromMs, toMs }) => fromMs < atMs && (atMs < toMs || toMs === durationMs));
   return {
-    all: [before, ...between, after].filter((blank) => blank.fromMs < blank.toMs),
-    at: (atMs) => (atMs > cutoffMs ? after : atMs < firstMs ? before : absenceAt(atMs)),
+    all: [before, ...between, ...unseen, after].filter((blank) => blank.fromMs < blank.toMs),
+    at: (atMs) => (atMs > cutoffMs ? after : atMs < firstMs ? before : (unseenAt(atMs) ?? absenceAt(atMs))),
   };
 }
 

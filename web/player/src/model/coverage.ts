@@ -17,3 +17,15 @@ export function coverageTone({ status }: Coverage): string {
   if (status === UNSTATED.status) return "";
   return status === "complete" ? "success" : status === "unavailable" ? "danger" : "warning";
 }
+
+/** What stands in place of a count of failures. That there is none says little if a channel could not show one. */
+export function withoutFailures(coverage: Coverage[]): string {
+  const channelsWith = (isMeant: (status: string) => boolean): string =>
+    (["console", "network"] as const)
+      .filter((channel) => coverageFor(channel, coverage).some((it) => it.channel === channel && isMeant(it.status)))
+      .join(" and ");
+  const lacking = channelsWith((status) => status === "unavailable" || status === UNSTATED.status);
+  const partial = channelsWith((status) => status !== "complete");
+  if (lacking) return `Failures unknown: no ${lacking} coverage`;
+  return partial ? `No failure captured; ${partial} partial` : "No failure captured";
+}

@@ -1,7 +1,8 @@
 import type { Recording, RecordingEvent, Size } from "@playhead/recording";
 import { EventType } from "@rrweb/types";
 import { fieldsOf, isObject, numberOf, textOf } from "./json";
-import { type Span, clamp } from "./sorted";
+import { type Span, clamp, lastUntil } from "./sorted";
+import { type WindowId, usedAtMs, windowIdOf } from "./tabs";
 
 export type { Size };
 
@@ -11,10 +12,30 @@ export interface Snapshot {
   size: Size;
 }
 
+interface Page {
+  atMs: number;
+  url: string;
+}
+
+export interface BrowserTab {
+  windowId: WindowId;
+  snapshots: Snapshot[];
+  pages: Page[];
+  /** The latest that it has stated. */
+  size: Size;
+  /** It has named a new page, whose snapshot is yet to come. */
+  isLoading: boolean;
+}
+
 /** The little that the stage needs to know of the whole recording before its first frame. */
 export interface Outline {
+  /** These two are of all tabs. */
   snapshots: Snapshot[];
-  pages: { atMs: number; url: string }[];
+  pages: Page[];
+  /** In the order in which they first come to the front. */
+  tabs: BrowserTab[];
+  /** Each time that another tab comes to the front, by loading a page or by being used. */
+  turns: { atMs: number; tab: BrowserTab }[];
   /** From leaving a page until the next replay event. */
   absences: Span[];
   hasReplayEvents: boolean;
@@ -42,15 +63,22 @@ export function outlineOf({ events, environment, durationMs }: Recording): Outli
   const outline: Outline = {
     snapshots: [],
     pages: [],
+    tabs: [],
+    turns: [],
     absences: [],
     hasReplayEvents: false,
     cutoffMs: numberOf(replayStoppedAtMs),
   };
-  let size = sizeOf(viewport) ?? USUAL_SIZE;
+  const [size, tabs] = [sizeOf(viewport) ?? USUAL_SIZE, new Map<WindowId, BrowserTab>()];
+  const tabOf = (windowId: WindowId): BrowserTab => {
+    const tab = tabs.get(windowId) ?? { windowId, snapshots: [], pages: [], size, isLoading: true };
+    tabs.set(windowId, tab);
+    return tab;
+  };
   let absence: Span | undefined;
   for (const event of events) {
     const url = pageUrl(event);
-    if (url) outline.pages.push({ atMs: event.atMs, url });
+    if (url) addPage(outline, tabOf(windowIdOf(event)), { atMs: event.atMs, url });
     if (!absence && event.type === "activity" && fieldsOf(event.data).action === "document-unload") {
       absence = { fromMs: event.atMs, toMs: durationMs };
       outline.absences.push(absence);
@@ -59,11 +87,41 @@ export function outlineOf({ events, environment, durationMs }: Recording): Outli
     if (absence) absence.toMs = event.atMs;
     absence = undefined;
     outline.hasReplayEvents = true;
-    const { type, data } = fieldsOf(event.data);
-    if (type === EventType.Meta) size = sizeOf(data) ?? size;
-    if (type === EventType.FullSnapshot) outline.snapshots.push({ seq: event.seq, atMs: event.atMs, size });
+    addReplayEvent(outline, tabOf(windowIdOf(event)), event);
   }
+  outline.tabs = [...new Set(outline.turns.map(({ tab }) => tab))];
   return outline;
+}
+
+function addPage(outline: Outline, tab: BrowserTab, page: Page): void {
+  // A recorder takes a new snapshot of the same page now and then, also in the background.
+  tab.isLoading ||= page.url !== tab.pages.at(-1)?.url;
+  tab.pages.push(page);
+  outline.pages.push(page);
+}
+
+function addReplayEvent({ snapshots, turns }: Outline, tab: BrowserTab, event: RecordingEvent): void {
+  const [{ seq, atMs }, { type, data }, front] = [event, fieldsOf(event.data), turns.at(-1)];
+  if (type === EventType.Meta) tab.size = sizeOf(data) ?? tab.size;
+  const hasLoaded = type === EventType.FullSnapshot && tab.isLoading;
+  if (type === EventType.FullSnapshot) {
+    const snapshot = { seq, atMs, size: tab.size };
+    snapshots.push(snapshot);
+    tab.snapshots.push(snapshot);
+    tab.isLoading = false;
+  }
+  if (front?.tab === tab) return;
+  if (hasLoaded || (usedAtMs(event) ?? -1) >= (front?.atMs ?? 0)) turns.push({ atMs, tab });
+}
+
+export function tabAt({ turns }: Outline, atMs: number): BrowserTab | undefined {
+  return lastUntil(turns, atMs)?.tab;
+}
+
+export function urlAt(outline: Outline, atMs: number): string | undefined {
+  // With one tab, the events of other channels are its own, whether or not they name it.
+  const tab = outline.tabs.length > 1 ? tabAt(outline, atMs) : undefined;
+  return lastUntil((tab ?? outline).pages, atMs)?.url;
 }
 
 /** Whether the first events of a recording are enough to show its replay's first moment. */

@@ -2,9 +2,10 @@ import type { RecordingEvent } from "@playhead/recording";
 import { EventType } from "@rrweb/types";
 import { cut, messageOf } from "../model/format";
 import { fieldsOf, itemsOf, numberOf } from "../model/json";
-import type { Size, Snapshot } from "../model/outline";
+import { type Size, type Snapshot, tabAt } from "../model/outline";
 import { countUntil, lastUntil } from "../model/sorted";
 import { Store } from "../model/store";
+import { windowIdOf } from "../model/tabs";
 import type { Viewing } from "../model/viewing";
 import { type Work, runInSlices } from "../model/work";
 import type { BlockedAsset } from "./blocked";
@@ -86,21 +87,24 @@ export class ReplayDriver extends Store<ReplayState> {
 
   private *catchUp(root: HTMLElement, atMs: number, isLive: boolean): Work<void> {
     const { recording, outline } = this.viewing;
-    const snapshot = lastUntil(outline.snapshots, atMs);
+    const tab = tabAt(outline, atMs);
+    const snapshot = tab && lastUntil(tab.snapshots, atMs);
     if (!snapshot) return;
+    const isOwn = (event: RecordingEvent): boolean => event.type === "replay" && windowIdOf(event) === tab.windowId;
     const endSeq = countUntil(recording.events, atMs);
-    const hasGoneBack = (): boolean => recording.events.slice(endSeq, this.nextSeq).some((it) => it.type === "replay");
+    const hasGoneBack = (): boolean => recording.events.slice(endSeq, this.nextSeq).some(isOwn);
     const page =
       this.page && snapshot.seq === this.snapshot?.seq && !hasGoneBack() ? this.page : this.rebuild(root, snapshot);
     if (this.state.isUnbuilt) return;
     while (this.nextSeq < endSeq) {
       const event = recording.events[this.nextSeq++];
-      if (event?.type !== "replay") continue;
+      if (!event || !isOwn(event)) continue;
       this.attempt(event, () => page.apply(event.data, isLive));
       if (this.nextSeq < endSeq) yield;
     }
     this.attempt(recording.events[endSeq - 1] ?? snapshot, () => {
-      if (isLive) this.movePointer(page, recording.events.slice(endSeq, endSeq + POINTER_LOOKAHEAD), atMs);
+      if (isLive)
+        this.movePointer(page, recording.events.slice(endSeq, endSeq + POINTER_LOOKAHEAD).filter(isOwn), atMs);
       page.flush();
       if (!isLive) page.animate(this.shown.playing);
     });
@@ -119,7 +123,7 @@ export class ReplayDriver extends Store<ReplayState> {
     for (const event of coming) {
       const { source, positions } = fieldsOf(fieldsOf(event.data).data);
       if (event.atMs > atMs + POINTER_DELAY_MS) return;
-      if (event.type !== "replay" || !POINTER_MOVES.includes(source)) continue;
+      if (!POINTER_MOVES.includes(source)) continue;
       const isVisited = (it: unknown): boolean => event.atMs + (numberOf(fieldsOf(it).timeOffset) ?? 0) <= atMs;
       const last = itemsOf(positions).findLast(isVisited);
       if (last) page.apply({ type: EventType.IncrementalSnapshot, data: { source, positions: [last] } }, false);

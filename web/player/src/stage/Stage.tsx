@@ -5,7 +5,7 @@ import { Evidence } from "../Evidence";
 import { useClock, useViewing } from "../hooks";
 import type { Layout } from "../layout";
 import { cut } from "../model/format";
-import { lastUntil } from "../model/sorted";
+import { tabAt, urlAt } from "../model/outline";
 import { BlockedList } from "./BlockedList";
 import { BrokenNotice } from "./BrokenNotice";
 import { ReplayView } from "./ReplayView";
@@ -38,14 +38,20 @@ export function Stage({ screen, layout, onLayout, overVideo }: Props): ReactNode
   const isWaiting = useClock(({ waiting }) => waiting);
   const isPlaying = useClock(({ playing }) => playing);
   const url = cut(
-    useClock(({ atMs }) => lastUntil(outline.pages, atMs)?.url ?? recording.url),
+    useClock(({ atMs }) => urlAt(outline, atMs) ?? recording.url),
     LONGEST_URL,
   );
+  const tab = useClock(({ atMs }) => tabAt(outline, atMs));
   const showsReplay = medium === "replay" && outline.snapshots.length > 0;
   const isBare = medium === "replay" && !showsReplay;
   return (
     <>
       <div className="stage-bar">
+        {showsReplay && tab && outline.tabs.length > 1 && (
+          <span className="badge" title="The tab that was last used, or that last loaded a page">
+            Tab {outline.tabs.indexOf(tab) + 1} of {outline.tabs.length}
+          </span>
+        )}
         <p className="stage-url" title={url}>
           <Globe />
           <span className="visually-hidden">Page at the playhead: </span>

@@ -53,5 +53,5 @@ export async function captureFrame(screen: Screen, clock: Clock, hasVideo: boole
   const { atMs } = clock.state;
   const obstacle = frameObstacle(screen, hasVideo, atMs);
   if (obstacle) throw new Error(obstacle);
-  return { atMs, videoTimeMs: screen.videoTimeAt(atMs), image: await imageOf(screen) };
+  return { atMs, medium: screen.medium, videoTimeMs: screen.videoTimeAt(atMs), image: await imageOf(screen) };
 }

@@ -4,10 +4,8 @@ import { type Blanks, type Reason, blankThroughout, replayBlanks, videoBlanks } 
 import { videoTimeOf } from "../model/video";
 import type { Viewing } from "../model/viewing";
 import { ReplayDriver } from "../replay/driver";
-import type { VideoSource } from "../types";
+import type { Medium, VideoSource } from "../types";
 import { VideoDriver } from "./VideoDriver";
-
-export type Medium = "video" | "replay";
 
 /** What is on the stage, and where it has nothing to show. */
 export interface Screen {

@@ -36,6 +36,18 @@ test("each panel says its coverage, and empty does not read as fine", async ({ p
   await expect(line.getByText("capture: partial")).toBeInViewport({ ratio: 1 });
 });
 
+test("a recording that could not show a failure does not say that it has none", async ({ player, open }) => {
+  const coverage = [
+    { channel: "console", status: "unavailable" },
+    { channel: "network", status: "complete" },
+  ];
+  await open(recordingOf(pageEvents("Cart"), { coverage }));
+  await expect(player.screen.getByRole("group", { name: "Failures" })).toHaveText(
+    "Failures unknown: no console coverage",
+  );
+  await expect(player.screen, "one tab needs no label").not.toContainText("Tab 1");
+});
+
 test("where the page was not recorded, a label takes the place of a stale frame", async ({ page, player, open }) => {
   const showing = (heading: string) => documentOf(element("body", {}, element("h1", {}, heading)));
   const events = [
