@@ -151,6 +151,19 @@ test.each(
   expect((await withBoxes(() => Promise.all([loaded(), page.evaluate(change)]))).boxes).toBeUndefined();
 });
 
+test("a page that waits for a script has its boxes once replay has it, and none before", async () => {
+  let release: () => void;
+  const held = (_, response) =>
+    void (release = () => response.writeHead(200, { "content-type": "text/javascript" }).end());
+  const routes = { "/next": "<p>Ordinary</p><script defer src='/held.js'></script>", "/held.js": held };
+  const { page, url, withBoxes } = await recordingPage("", {}, routes);
+  await page.goto(`${url}/next`, { waitUntil: "commit" });
+  expect((await withBoxes(async () => {})).boxes).toBeUndefined();
+  const later = withBoxes(async () => {});
+  release();
+  expect((await later).boxes).toMatchObject([{ digest: digestOf("Ordinary") }]);
+});
+
 test("the time to measure grows no faster than the page", async () => {
   const timeFor = async (count: number) => {
     const { withBoxes } = await recordingPage("<span>word </span>".repeat(count) + "<p>row</p>".repeat(count));

@@ -58,7 +58,7 @@ export async function send(
   api: Api,
   parcel: Parcel & Label,
   runMs: () => number,
-  redaction = "pending",
+  redaction?: "sanitized",
 ): Promise<Finished> {
   const { runId, threadId, subjectId, video, trace, screenshots } = parcel;
   const add = <T>(operation: string, name: string, input: object): Promise<T> =>

@@ -9,7 +9,7 @@ const MOST_SCREENSHOTS = 100;
 const DRAWING_MS = 300;
 /** So far from its moment a still may be, although the page has changed in between. */
 const NEAR_MS = 400;
-const SETTLING_MS = 1500;
+const SETTLING_MS = 1000;
 
 /** Without `boxes`, it waits for a reviewer. */
 export interface Screenshot extends Frame {
@@ -49,7 +49,7 @@ export function chooseScreenshots(frames: Frame[], allStills: Still[], moments: 
 
   /** A page that is loading may take a while to keep still. */
   const settledAfter = (atMs: number): Still | undefined => {
-    const untilMs = Math.min(atMs + SETTLING_MS, ...[...stepsAtMs, ...pagesAtMs].filter((nextMs) => nextMs > atMs));
+    const untilMs = Math.min(atMs + SETTLING_MS, ...pagesAtMs.filter((nextMs) => nextMs > atMs));
     return stills.find((it) => it.atMs >= atMs && it.fromMs <= untilMs);
   };
 

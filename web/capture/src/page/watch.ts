@@ -1,6 +1,7 @@
 // A screenshot's moment is not known exactly. So its boxes are those of every state between two calls around it.
 
 import type { Box } from "@playhead/recording";
+import { record } from "@rrweb/record";
 import { MAX_RECTS } from "../limits";
 import { measureBoxes, type Measurement } from "./boxes";
 import { noteClosedRoots } from "./opaque";
@@ -86,7 +87,8 @@ class Watch {
   }
 
   private look(): void {
-    if (this.context.signal.aborted || document.readyState === "loading") this.giveUp();
+    // Before the first snapshot no node has an id, and all text would be filled.
+    if (this.context.signal.aborted || !record.mirror.hasNode(document)) this.giveUp();
     if (this.stopper.signal.aborted) return;
     const began = performance.now();
     try {

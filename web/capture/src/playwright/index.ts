@@ -16,6 +16,8 @@ import { loadPageScript, type PageScript } from "./script";
 
 export { bundleForPage } from "./script";
 
+const LOADING_MS = 2000;
+
 export interface CaptureOptions extends Partial<Omit<SessionOptions, "environment">> {
   /** With false, or where none attaches, the page's own hooks stand in. */
   debugger?: boolean;
@@ -117,6 +119,8 @@ class PageCapture implements Capture {
 
   async withBoxes<Picture>(shoot: () => Promise<Picture>): Promise<Boxed<Picture>> {
     const watch = `window.${this.names.command}.boxes`;
+    // Replay starts only then.
+    await this.page.waitForLoadState("domcontentloaded", { timeout: LOADING_MS }).catch(() => {});
     await this.page.evaluate(`${watch}.begin()`).catch(() => {});
     const picture = await shoot();
     const answer = await this.page.evaluate(`[${watch}.end(), ${watch}.costMs]`).catch(() => {});
