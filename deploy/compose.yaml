@@ -21,7 +21,7 @@ x-store-settings: &store-settings
 x-settings: &settings
   <<: *store-settings
   PLAYHEAD_KAFKA_BROKERS: kafka:9092
-  PLAYHEAD_CATALOG_URL: postgres://playhead:${POSTGRES_PASSWORD:?run deploy/compose/make-env}@postgres/playhead
+  PLAYHEAD_CATALOG_URL: postgres://playhead:${POSTGRES_PASSWORD:?run deploy/compose/make-env}@postgres/playhead?sslmode=disable
   PLAYHEAD_ADMIN_KEY: ${PLAYHEAD_ADMIN_KEY:?run deploy/compose/make-env}
   # Passed on only if .env sets it.
   PLAYHEAD_BALLISTA_SCHEDULER:

@@ -19,7 +19,7 @@ pub(crate) enum Command {
     Serve(server::Options),
     /// Run the server with a sample recording, and print a link that opens it
     Demo(server::Options),
-    /// Upload Recording, rrweb, HAR or Playwright trace files, and wait until they are indexed
+    /// Upload Recording, rrweb, PostHog, Sentry, HAR or Playwright trace files, and wait until they are indexed
     Import(import::Import),
     /// List recordings, newest first
     List(list::List),
@@ -43,6 +43,8 @@ pub(crate) enum Command {
     Thread(thread::Thread),
     /// Add, list, save, approve or reject images and videos
     Media(media::Media),
+    /// List or save all that a project has of a person, for an access request
+    Subject(subject::Subject),
     /// Erase a recording, a thread, a subject or a project; this cannot be undone
     Delete(delete::Delete),
     /// List erasures, or show one and its receipt
@@ -105,6 +107,7 @@ impl Command {
             Self::Media(command) => command.run().await.map(|()| true),
             Self::PublicKey(command) => command.run().await.map(|()| true),
             Self::Retention(command) => command.run().await.map(|()| true),
+            Self::Subject(command) => command.run().await.map(|()| true),
             Self::Thread(command) => command.run().await.map(|()| true),
             Self::Trace(command) => command.run().await.map(|()| true),
             Self::Verify(command) => command.run(),

@@ -96,3 +96,9 @@ pub(super) fn names_in(folder: &Path) -> io::Result<Vec<String>> {
         entries => entries?.map(|entry| Ok(entry?.file_name().to_string_lossy().into())).collect(),
     }
 }
+
+/// The paths, within a lake, of its tombstones or its decisions.
+pub(super) fn records_in(lake: &Path, folder: &str) -> io::Result<Vec<String>> {
+    let names = names_in(&lake.join(folder))?.into_iter().filter(|name| name.ends_with(".json"));
+    Ok(names.map(|name| format!("{folder}/{name}")).collect())
+}

@@ -1,4 +1,4 @@
-//! Puts a backup into a data folder, with the tombstones of all that was erased after it.
+//! Puts a backup into a data folder, with the records of all that was erased and decided after it.
 
 use std::{
     fs,
@@ -6,21 +6,33 @@ use std::{
 };
 
 use anyhow::{Context, Result, ensure};
+use playhead_catalog::DECISIONS;
 use playhead_exporter::TOMBSTONES;
 use playhead_lake::Mark;
 use playhead_model::Clock;
 
-use super::manifest::{Entry, Manifest, names_in, sync};
-use crate::server::data_folder::{CATALOG, DataFolder, LAKE, LOG, REPLACED, RESTORING};
+use super::manifest::{Entry, Manifest, names_in, records_in, sync};
+use crate::server::data_folder::{CATALOG, DataFolder, LAKE, LOG, REPLACED, RESTORING, UNCONFIRMED, set_aside};
+use crate::staged::Staged;
 
 /// Nothing else is touched until all in here is checked.
 const UNCHECKED: &str = "restoring.unchecked";
 
 pub(crate) struct Restored {
     pub(crate) manifest: Manifest,
-    pub(crate) later_erasures: usize,
+    pub(crate) later: Later,
     /// Where the folder's earlier content is now.
     pub(crate) replaced: Option<PathBuf>,
+}
+
+/// What the backup lacked.
+#[derive(Default)]
+pub(crate) struct Later {
+    pub(crate) erasures: usize,
+    /// Holds, revocations, periods, policies and rejections.
+    pub(crate) decisions: usize,
+    /// Whether that is all: they came from a data folder that recorded every decision to its end.
+    pub(crate) is_whole: bool,
 }
 
 /// `later` are backups or data folders from after this backup.
@@ -35,18 +47,17 @@ pub(crate) async fn restore(backup: &Path, data: &Path, may_replace: bool, later
     );
     let (unchecked, checked) = (folder.path(UNCHECKED), folder.path(RESTORING));
     remove_if_present(&unchecked)?;
-    let later_erasures = gather(&manifest, backup, data, later, &unchecked).inspect_err(|_| {
+    let later = gather(&manifest, backup, data, later, &unchecked).inspect_err(|_| {
         let _ = remove_if_present(&unchecked);
     })?;
     // A server does not start while this folder is there, so it stays from here to the end.
     fs::create_dir_all(&checked).and_then(|()| sync(data))?;
     let replaced = swap_in(&unchecked, data)?;
     fs::remove_dir(&unchecked).and_then(|()| fs::remove_dir(&checked)).and_then(|()| sync(data))?;
-    Ok(Restored { manifest, later_erasures, replaced })
+    Ok(Restored { manifest, later, replaced })
 }
 
-/// Gives the number of tombstones that the backup lacked.
-fn gather(manifest: &Manifest, backup: &Path, data: &Path, later: &[PathBuf], into: &Path) -> Result<usize> {
+fn gather(manifest: &Manifest, backup: &Path, data: &Path, later: &[PathBuf], into: &Path) -> Result<Later> {
     for entry in &manifest.files {
         let copy = Entry::copy(&entry.path, &backup.join(&entry.path), into);
         let copy = copy.with_context(|| format!("cannot copy {}; nothing was restored", entry.path))?;
@@ -57,18 +68,26 @@ fn gather(manifest: &Manifest, backup: &Path, data: &Path, later: &[PathBuf], in
     for folder in later {
         ensure!(is_of_this_catalog(folder), "{} is no backup or data folder of this catalog", folder.display());
     }
-    let set_aside = names_in(data)?.into_iter().filter(|name| name.starts_with(REPLACED)).map(|name| data.join(name));
-    let mut count = 0;
-    for folder in set_aside.chain([data.into()]).filter(is_of_this_catalog).chain(later.to_vec()) {
-        for name in names_in(&folder.join(LAKE).join(TOMBSTONES))? {
-            let path = format!("{LAKE}/{TOMBSTONES}/{name}");
-            if name.ends_with(".json") && !into.join(&path).exists() {
+    let mut found = Later::default();
+    // One that was set aside may be older than the backup, unless a restore was cut short just now.
+    let was_cut_short = data.join(RESTORING).exists();
+    let own = set_aside(data).into_iter().map(|it| (it, was_cut_short)).chain([(data.into(), true)]);
+    let named = later.iter().map(|it| (it.clone(), Manifest::read(it).is_err()));
+    for (folder, is_latest) in own.filter(|(it, _)| is_of_this_catalog(it)).chain(named) {
+        let lake = folder.join(LAKE);
+        let (tombstones, decisions) = (records_in(&lake, TOMBSTONES)?, records_in(&lake, DECISIONS)?);
+        found.is_whole |= is_latest && !decisions.is_empty() && !folder.join(UNCONFIRMED).exists();
+        for (paths, count) in [(tombstones, &mut found.erasures), (decisions, &mut found.decisions)] {
+            for path in paths.iter().map(|path| format!("{LAKE}/{path}")).filter(|path| !into.join(path).exists()) {
                 Entry::copy(&path, &folder.join(&path), into).with_context(|| format!("cannot copy {path}"))?;
-                count += 1;
+                *count += 1;
             }
         }
     }
-    Ok(count)
+    if !found.is_whole {
+        Staged::write_durably(&into.join(UNCONFIRMED), b"")?;
+    }
+    Ok(found)
 }
 
 /// Keys that the backup does not have stay in place.

@@ -6,13 +6,13 @@
 use std::{collections::BTreeMap, fs, io::ErrorKind, path::Path};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use playhead_catalog::{Catalog, Location};
+use playhead_catalog::{Catalog, DECISIONS, Location};
 use playhead_exporter::TOMBSTONES;
 use playhead_lake::Mark;
 use playhead_log::{EmbeddedLog, Log};
 use playhead_model::Topic;
 
-use super::manifest::{Entry, Manifest, names_in, sync};
+use super::manifest::{Entry, Manifest, names_in, records_in, sync};
 use crate::server::{
     Settings,
     data_folder::{ADMIN_KEY, CATALOG, LAKE, LOG, MASTER_KEYS, NODE_ID},
@@ -41,8 +41,7 @@ pub(crate) async fn save(settings: &Settings, out: &Path, with_keys: bool) -> Re
     let mut files = copy_catalog_and_objects(settings, &catalog, staging.path()).await?;
     let (lake, mut small) = (settings.data.join(LAKE), vec![(NODE_ID.to_owned(), settings.data.join(NODE_ID))]);
     let marks = names_in(&lake)?.into_iter().filter(|name| name.starts_with(Mark::PREFIX));
-    let tombstones = names_in(&lake.join(TOMBSTONES))?.into_iter().filter(|name| name.ends_with(".json"));
-    let objects = marks.chain(tombstones.map(|name| format!("{TOMBSTONES}/{name}")));
+    let objects = marks.chain(records_in(&lake, TOMBSTONES)?).chain(records_in(&lake, DECISIONS)?);
     small.extend(objects.map(|path| (format!("{LAKE}/{path}"), lake.join(path))));
     if with_keys {
         small.push((MASTER_KEYS.into(), settings.key_file()));

@@ -3,14 +3,17 @@
 use std::{io::Write, path::Path, time::Duration};
 
 use anyhow::{Context, Result, anyhow, ensure};
-use playhead_api::{PUBLIC_KEY_PATH, operations::recordings::Export};
+use playhead_api::{
+    PUBLIC_KEY_PATH,
+    operations::{recordings::Export, subjects},
+};
 use playhead_exporter::{Folder, Written};
 use playhead_model::{
-    AssetId, Clock, RecordingId, ThreadId,
+    AssetId, Clock, Json, RecordingId, ThreadId,
     limits::{BUNDLE_BYTES, KIB, MIB},
 };
+use reqwest::RequestBuilder;
 use ring::digest::{self, SHA256};
-use url::Url;
 
 use super::Client;
 use crate::{output, staged::Staged};
@@ -22,22 +25,27 @@ const LARGEST_FILE: usize = BUNDLE_BYTES + MIB;
 impl Client {
     pub(crate) async fn public_key(&self) -> Result<String> {
         let mut pem = Vec::new();
-        self.fetch(self.url(PUBLIC_KEY_PATH.split('/').skip(1)), KIB, &mut pem).await?;
+        self.fetch(self.get(PUBLIC_KEY_PATH.split('/').skip(1)), KIB, &mut pem).await?;
         let key = playhead_formats::public_key::from_pem(&String::from_utf8_lossy(&pem));
         Ok(playhead_formats::public_key::to_pem(&key.context("the server's answer is no Ed25519 public key")?))
     }
 
-    /// Gives the file's SHA-256, as do the next two.
+    /// Gives the file's SHA-256, as do the next three.
     pub(crate) async fn save_bundle(&self, thread: ThreadId, path: &Path) -> Result<String> {
-        self.save(self.url(["api", "threads", &thread.to_string(), "archive"]), path).await
+        self.save(self.get(["api", "threads", &thread.to_string(), "archive"]), path).await
+    }
+
+    pub(crate) async fn save_subject(&self, subject: &subjects::Get, path: &Path) -> Result<String> {
+        self.save(self.http.post(self.url(["api", "subjects", "archive"])).body(Json::of(subject).into_bytes()), path)
+            .await
     }
 
     pub(crate) async fn save_trace(&self, id: RecordingId, path: &Path) -> Result<String> {
-        self.save(self.url(["api", "recordings", &id.to_string(), "trace"]), path).await
+        self.save(self.get(["api", "recordings", &id.to_string(), "trace"]), path).await
     }
 
     pub(crate) async fn save_asset(&self, id: AssetId, path: &Path) -> Result<String> {
-        self.save(self.url(["api", "assets", &id.to_string()]), path).await
+        self.save(self.get(["api", "assets", &id.to_string()]), path).await
     }
 
     pub(crate) async fn write_folder(
@@ -57,23 +65,27 @@ impl Client {
         Ok(folder.finish(Clock::default().now())?)
     }
 
+    fn get<'a>(&self, path: impl IntoIterator<Item = &'a str>) -> RequestBuilder {
+        self.http.get(self.url(path))
+    }
+
     async fn asset(&self, id: AssetId, bytes: usize) -> Result<Vec<u8>> {
         let mut content = Vec::with_capacity(bytes);
-        self.fetch(self.url(["api", "assets", &id.to_string()]), bytes, &mut content).await?;
+        self.fetch(self.get(["api", "assets", &id.to_string()]), bytes, &mut content).await?;
         ensure!(content.len() == bytes, "the server sent {} of its {bytes} bytes", content.len());
         Ok(content)
     }
 
-    async fn save(&self, url: Url, path: &Path) -> Result<String> {
+    async fn save(&self, request: RequestBuilder, path: &Path) -> Result<String> {
         ensure!(path != "-", "--out must name a file, since a download is checked before it appears");
         let mut staged = Staged::begin(path)?;
-        let sum = self.fetch(url, LARGEST_FILE, &mut staged.file).await?;
+        let sum = self.fetch(request, LARGEST_FILE, &mut staged.file).await?;
         staged.finish()?;
         Ok(sum)
     }
 
-    async fn fetch(&self, url: Url, most: usize, out: &mut (impl Write + Send)) -> Result<String> {
-        let mut response = self.send(self.http.get(url)).await?;
+    async fn fetch(&self, request: RequestBuilder, most: usize, out: &mut (impl Write + Send)) -> Result<String> {
+        let mut response = self.send(request).await?;
         let (mut sum, bar) =
             (digest::Context::new(&SHA256), output::progress(response.content_length().unwrap_or_default(), "bytes"));
         let cut_off = || anyhow!("the download was cut off, by the network or by an erasure; try again");

@@ -9,10 +9,13 @@ use crate::{client::ClientOptions, input, output};
 #[derive(Args)]
 #[command(after_help = "Without --project it covers all of the key's projects.")]
 pub(crate) struct Audit {
-    /// The id of a recording, a thread, an asset, an archive or a project
+    /// The id of a recording, a thread, an asset, an archive, a key or a project
     #[arg(long, value_name = "ID")]
     target: Option<String>,
-    /// read, exported, approved, rejected, held, released, erased, expired, blocked or configured
+    /// A person, as at upload: what was done to them and to their evidence
+    #[arg(long, value_name = "ID")]
+    subject: Option<String>,
+    /// Such as read, exported, approved, held, blocked, erased, configured, applied, granted or revoked
     #[arg(long)]
     action: Option<Action>,
     /// A key's id
@@ -32,11 +35,21 @@ pub(crate) struct Audit {
 
 impl Audit {
     pub(crate) async fn run(self) -> Result<()> {
-        let Self { target, action, actor, from, to, limit, options } = self;
+        let Self { target, subject, action, actor, from, to, limit, options } = self;
         let client = options.connect()?;
-        let project_id = client.named_project().await?;
-        let mut filter =
-            AuditFilter { project_id, action, actor_id: actor, target_id: target, from, to, after: None, limit: None };
+        let project_id =
+            if subject.is_some() { Some(client.project().await?.id) } else { client.named_project().await? };
+        let mut filter = AuditFilter {
+            project_id,
+            action,
+            actor_id: actor,
+            target_id: target,
+            subject_id: subject,
+            from,
+            to,
+            after: None,
+            limit: None,
+        };
         let (mut left, mut entries) = (limit.unwrap_or(usize::MAX), Vec::new());
         while left > 0 {
             filter.limit = Some(left.min(LARGEST_LIST_PAGE));

@@ -1,4 +1,4 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use clap::Args;
@@ -21,13 +21,17 @@ pub(crate) struct Bundle {
 impl Bundle {
     pub(crate) async fn run(self) -> Result<()> {
         let sha256 = self.options.connect()?.save_bundle(self.thread, &self.out).await?;
-        let (file, warnings) = (self.out.to_string_lossy(), playhead_exporter::bundle_warnings(&self.out)?);
-        if self.options.json {
-            return Ok(output::json_lines([
-                json!({"file": file, "sha256": sha256, "complete": warnings.is_empty(), "warnings": warnings}),
-            ])?);
-        }
-        warnings.iter().for_each(|warning| output::note(warning));
-        Ok(output::line(&format!("Wrote {}, with the SHA-256 {sha256}", output::printable(&file)))?)
+        report(&self.out, &sha256, self.options.json)
     }
+}
+
+pub(super) fn report(out: &Path, sha256: &str, json: bool) -> Result<()> {
+    let (file, warnings) = (out.to_string_lossy(), playhead_exporter::bundle_warnings(out)?);
+    if json {
+        return Ok(output::json_lines([
+            json!({"file": file, "sha256": sha256, "complete": warnings.is_empty(), "warnings": warnings}),
+        ])?);
+    }
+    warnings.iter().for_each(|warning| output::note(warning));
+    Ok(output::line(&format!("Wrote {}, with the SHA-256 {sha256}", output::printable(&file)))?)
 }

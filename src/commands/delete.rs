@@ -6,8 +6,11 @@ use playhead_api::operations::{
 };
 use playhead_model::{RecordingId, ThreadId};
 
-use super::erasure;
-use crate::client::{Client, ClientOptions};
+use super::{erasure, subject};
+use crate::{
+    client::{Client, ClientOptions},
+    output,
+};
 
 #[derive(Args)]
 #[command(group = ArgGroup::new("target").required(true))]
@@ -49,6 +52,9 @@ impl Delete {
         if self.wait && !self.dry_run {
             begun = erasure::finished(&client, begun).await?;
         }
+        if self.subject.is_some() && begun.tombstone.erased.is_empty() {
+            output::note("The project has nothing of this subject. The id must be spelled as it was at upload.");
+        }
         let holds: Vec<_> = begun.holds.iter().map(|hold| hold.id.to_string()).collect();
         erasure::show(begun, self.options.json)?;
         if !holds.is_empty() {
@@ -62,9 +68,8 @@ impl Delete {
             (Some(recording_id), ..) => client.call::<RecordingsDelete>(&OfRecording { recording_id, dry_run }).await,
             (_, Some(thread_id), _) => client.call::<ThreadsDelete>(&OfThread { thread_id, dry_run }).await,
             (.., Some(subject_id)) => {
-                client
-                    .call::<SubjectsDelete>(&OfSubject { project_id: client.project().await?.id, subject_id, dry_run })
-                    .await
+                let project_id = subject::project_to_erase(client, &subject_id).await?;
+                client.call::<SubjectsDelete>(&OfSubject { project_id, subject_id, dry_run }).await
             }
             _ => {
                 let project_id = client.named_project().await?.context("--whole-project needs --project")?;

@@ -75,7 +75,14 @@ async fn store_sample(client: &Client) -> Result<Summary> {
 /// Only a project that holds nothing but the sample is changed, since a retention period erases.
 async fn prepare_for_runs(client: &Client) -> Result<bool> {
     let project_id = client.project().await?.id;
-    let all = threads::List { project_id: Some(project_id), draft: None, text: None, offset: None, limit: Some(2) };
+    let all = threads::List {
+        project_id: Some(project_id),
+        draft: None,
+        text: None,
+        subject_id: None,
+        offset: None,
+        limit: Some(2),
+    };
     let is_unused = client.call::<ThreadsList>(&all).await?.items.iter().all(|thread| thread.body.to_str() == REPORT);
     let periods = client.call::<RetentionGet>(&projects::Get { project_id }).await?.retention;
     if !is_unused || periods != Default::default() {

@@ -26,6 +26,12 @@ enum Action {
         thread: Option<ThreadId>,
         #[arg(long, value_name = "ID", group = "target")]
         subject: Option<String>,
+        /// Only show how much it would cover
+        #[arg(long)]
+        dry_run: bool,
+        /// Place it even if it covers nothing yet
+        #[arg(long)]
+        confirm_empty: bool,
     },
     /// List the holds in force
     List,
@@ -37,7 +43,7 @@ impl Hold {
     pub(crate) async fn run(self) -> Result<()> {
         let client = self.options.connect()?;
         let holds = match self.action {
-            Action::Place { reason, recording, thread, subject } => {
+            Action::Place { reason, recording, thread, subject, dry_run, confirm_empty } => {
                 let project_id =
                     if recording.is_some() || thread.is_some() { None } else { Some(client.project().await?.id) };
                 let input = holds::Create {
@@ -46,6 +52,8 @@ impl Hold {
                     recording_id: recording,
                     subject_id: subject,
                     reason: reason.as_str().into(),
+                    dry_run,
+                    confirm_empty,
                 };
                 vec![client.call::<HoldsCreate>(&input).await?]
             }
@@ -61,15 +69,22 @@ impl Hold {
                 }?);
             }
         };
-        let row = |it: playhead_catalog::Hold| {
+        let row = |holds::Placed { hold: it, covers }| {
+            let counts = [
+                (covers.threads, "thread"),
+                (covers.recordings, "recording"),
+                (covers.assets, "media file"),
+                (covers.archives, "archive"),
+            ];
             vec![
                 it.id.to_string(),
                 it.scope.to_string(),
                 it.target,
                 it.created_at.to_string(),
                 it.reason.to_str().into(),
+                counts.map(|(count, noun)| output::counted(count as u64, noun)).join(", "),
             ]
         };
-        Ok(output::rows(self.options.json, &["id", "scope", "target", "placed", "reason"], holds, row)?)
+        Ok(output::rows(self.options.json, &["id", "scope", "target", "placed", "reason", "covers"], holds, row)?)
     }
 }

@@ -5,8 +5,8 @@ use bytes::Bytes;
 use clap::Args;
 use futures::{StreamExt, stream};
 use playhead_api::{
-    Operation,
-    operations::{RecordingsImport, RecordingsStatus, recordings, recordings::Summary, uploads::Uploaded},
+    ApiError, Operation,
+    operations::{RecordingsImport, RecordingsStatus, recordings, recordings::Summary, uploads::Imported},
 };
 use playhead_formats::compression::Compression;
 use playhead_model::{State, ThreadId};
@@ -25,7 +25,7 @@ const AWAITED_AT_ONCE: usize = 64;
 
 #[derive(Args)]
 pub(crate) struct Import {
-    /// Recording v1, rrweb, HAR or Playwright trace files, gzipped or not; `-` is standard input
+    /// Recording v1, rrweb, PostHog, Sentry, HAR or Playwright trace files, gzipped or not; `-` is standard input
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
     /// Add to this thread, in place of a new one for each file
@@ -37,6 +37,9 @@ pub(crate) struct Import {
     /// A label, such as release=4.2
     #[arg(long = "tag", value_name = "K=V", value_parser = tag)]
     tags: Vec<String>,
+    /// Store a file whose import was deleted as a new recording
+    #[arg(long)]
+    again: bool,
     #[command(flatten)]
     options: ClientOptions,
 }
@@ -50,6 +53,7 @@ impl Import {
         }];
         query.extend(self.subject.iter().map(|subject| ("subjectId", subject.clone())));
         query.extend(self.tags.iter().map(|tag| ("tag", tag.clone())));
+        query.extend(self.again.then(|| ("again", "true".into())));
 
         let (client, query, turns) = (&client, &query, &Semaphore::new(SENT_AT_ONCE));
         let import = |path| async move {
@@ -80,6 +84,7 @@ impl Import {
     fn report(&self, file: &str, outcome: Result<Summary>) -> Result<bool> {
         let problem = match &outcome {
             Ok(summary) => summary.rejection.map(|reason| format!("rejected: {}", reason.explanation())),
+            Err(error) if was_erased(error) => Some(format!("{error:#}; --again stores the file as a new one")),
             Err(error) => Some(format!("{error:#}")),
         };
         let mut line = match &outcome {
@@ -124,11 +129,16 @@ async fn read(client: &Client, path: &Path) -> Result<Bytes> {
     .await?
 }
 
-async fn upload(client: &Client, query: &[(&str, String)], file: Bytes) -> Result<Summary> {
-    Ok(client.post::<Uploaded>(RecordingsImport::SPEC.name, query, file).await?.recording)
+async fn upload(client: &Client, query: &[(&str, String)], file: Bytes) -> Result<Imported> {
+    client.post(RecordingsImport::SPEC.name, query, file).await
 }
 
-async fn settled(client: &Client, mut summary: Summary) -> Result<Summary> {
+fn was_erased(error: &anyhow::Error) -> bool {
+    error.downcast_ref::<ApiError>().and_then(|it| it.details.as_ref()).is_some_and(|it| it["reason"] == "erased")
+}
+
+/// It counts the file's events that were kept, and not those that the server derived from them.
+async fn settled(client: &Client, Imported { recording: mut summary, events_read, .. }: Imported) -> Result<Summary> {
     let status = recordings::Status { recording_id: summary.id, wait_ms: Some(recordings::LONGEST_WAIT_MS) };
     let mut waits = 0;
     while matches!(summary.state, State::Pending | State::Sanitized) {
@@ -141,7 +151,7 @@ async fn settled(client: &Client, mut summary: Summary) -> Result<Summary> {
         summary = client.call::<RecordingsStatus>(&status).await?;
         waits += 1;
     }
-    Ok(summary)
+    Ok(Summary { event_count: summary.event_count.min(events_read), ..summary })
 }
 
 pub(super) fn tag(text: &str) -> Result<String, &'static str> {

@@ -28,6 +28,9 @@ enum Action {
     Revoke {
         /// The key's id, as `key list` shows it
         id: KeyId,
+        /// Even if it is the last administrator's; only a restart with a new PLAYHEAD_ADMIN_KEY then makes one
+        #[arg(long)]
+        confirm_last: bool,
     },
 }
 
@@ -56,8 +59,8 @@ impl Key {
         match self.action {
             Action::Create(create) => create.run(&client, json).await,
             Action::List => list(&client, json).await,
-            Action::Revoke { id } => {
-                let key = client.call::<KeysRevoke>(&keys::Revoke { key_id: id }).await?;
+            Action::Revoke { id, confirm_last } => {
+                let key = client.call::<KeysRevoke>(&keys::Revoke { key_id: id, confirm_last }).await?;
                 Ok(if json { output::json_lines([key]) } else { output::line(&format!("Revoked {id}")) }?)
             }
         }

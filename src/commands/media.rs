@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use clap::{Args, Subcommand};
 use playhead_api::operations::{
-    AssetsList, AssetsReview, AssetsUpload, Base64, LARGEST_PAGE,
+    AssetsApproveAll, AssetsList, AssetsReview, AssetsUpload, Base64, LARGEST_PAGE,
     assets::{self, Asset},
 };
 use playhead_model::{
@@ -34,7 +34,7 @@ enum Action {
         /// Only those of this thread
         #[arg(long, value_name = "ID")]
         thread: Option<ThreadId>,
-        /// Only those that are sanitized, reviewed, pending or rejected
+        /// Only those that are sanitized, reviewed, sanitizing, pending or rejected
         #[arg(long, value_name = "STATE")]
         redaction: Option<Redaction>,
     },
@@ -45,7 +45,13 @@ enum Action {
         out: PathBuf,
     },
     /// Say that you have looked at a file, and that others may see it
-    Approve { id: AssetId },
+    Approve {
+        #[arg(required_unless_present = "thread")]
+        id: Option<AssetId>,
+        /// All the pending files of this thread
+        #[arg(long, value_name = "ID", conflicts_with = "id")]
+        thread: Option<ThreadId>,
+    },
     /// Withhold a file from all but reviewers
     Reject { id: AssetId },
 }
@@ -70,7 +76,10 @@ impl Media {
         let assets = match self.action {
             Action::Add(add) => vec![add.run(&client).await?],
             Action::List { thread, redaction } => list(&client, thread, redaction).await?,
-            Action::Approve { id } => vec![review(id, Redaction::Reviewed).await?],
+            Action::Approve { thread: Some(thread_id), .. } => {
+                client.call::<AssetsApproveAll>(&assets::ApproveAll { thread_id, revision: None }).await?.assets
+            }
+            Action::Approve { id, .. } => vec![review(id.context("name a file")?, Redaction::Reviewed).await?],
             Action::Reject { id } => vec![review(id, Redaction::Rejected).await?],
             Action::Get { id, out } => {
                 let (sha256, file) = (client.save_asset(id, &out).await?, out.to_string_lossy());
@@ -123,7 +132,8 @@ impl Add {
             markup: None,
             replaces_asset_id: None,
             point: None,
-            redaction: Some(Redaction::Pending),
+            redaction: None,
+            boxes: None,
         };
         Ok(client.call::<AssetsUpload>(&image).await?.asset)
     }

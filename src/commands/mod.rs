@@ -30,6 +30,7 @@ pub(crate) mod retention;
 pub(crate) mod retry;
 pub(crate) mod search;
 pub(crate) mod sql;
+pub(crate) mod subject;
 pub(crate) mod thread;
 pub(crate) mod trace;
 pub(crate) mod verify;

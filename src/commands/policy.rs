@@ -29,11 +29,17 @@ enum Action {
     Set {
         /// The policy in TOML; `-` is standard input
         file: PathBuf,
+        /// The version that you edited, as `policy show` names it; needed if another key saved the current one
+        #[arg(long, value_name = "N")]
+        base_version: Option<u32>,
     },
     /// Show what would go from files, and by which rule; they stay on this machine
     Test(Test),
     /// Run the current policy over what is stored; this cannot be undone
     Apply {
+        /// The version that you mean; needed if another key saved the current one
+        #[arg(long, value_name = "N")]
+        version: Option<u32>,
         /// Leave the server to it, and do not wait
         #[arg(long)]
         no_wait: bool,
@@ -44,9 +50,9 @@ impl Policy {
     pub(crate) async fn run(self) -> Result<bool> {
         match self.action {
             Action::Show { version } => show(&self.options, version).await.map(|()| true),
-            Action::Set { file } => set(&self.options, file).await.map(|()| true),
+            Action::Set { file, base_version } => set(&self.options, file, base_version).await.map(|()| true),
             Action::Test(test) => test.run(&self.options).await,
-            Action::Apply { no_wait } => apply(&self.options, !no_wait).await,
+            Action::Apply { version, no_wait } => apply(&self.options, version, !no_wait).await,
         }
     }
 }
@@ -64,23 +70,24 @@ async fn show(options: &ClientOptions, version: Option<u32>) -> Result<()> {
     Ok(output::line(policy.source.strip_suffix('\n').unwrap_or(&policy.source))?)
 }
 
-async fn set(options: &ClientOptions, file: PathBuf) -> Result<()> {
+async fn set(options: &ClientOptions, file: PathBuf, base_version: Option<u32>) -> Result<()> {
     let (source, client) = (input::text(&file)?, options.connect()?);
-    let input = policies::Set { project_id: client.project().await?.id, source };
+    let input = policies::Set { project_id: client.project().await?.id, source, base_version };
     let policy = client.call::<PoliciesSet>(&input).await.with_context(|| file.display().to_string())?;
     if options.json {
         return Ok(output::json_lines([policy])?);
     }
     let version = policy.version;
     Ok(output::line(&format!(
-        "Version {version} applies to new uploads. `playhead policy apply` runs it over what is stored."
+        "Version {version} applies to new uploads. `playhead policy apply --version {version}` runs it over what is stored."
     ))?)
 }
 
-async fn apply(options: &ClientOptions, waits: bool) -> Result<bool> {
+async fn apply(options: &ClientOptions, version: Option<u32>, waits: bool) -> Result<bool> {
     let client = options.connect()?;
     let project = projects::Get { project_id: client.project().await?.id };
-    let mut progress = client.call::<PoliciesApply>(&project).await?;
+    let mut progress =
+        client.call::<PoliciesApply>(&policies::Apply { project_id: project.project_id, version }).await?;
     let bar = output::progress(progress.recordings, "recordings");
     while waits && !progress.done {
         bar.set_length(progress.recordings);

@@ -12,10 +12,10 @@ pub(crate) struct Restore {
     /// The data folder; no server may run on it
     #[arg(long, env = "PLAYHEAD_DATA", value_name = "DIR", default_value = DEFAULT_DATA)]
     data: PathBuf,
-    /// Move what the data folder holds aside; its erasures stay in force
+    /// Move what the data folder holds aside; its erasures, holds and revocations stay in force
     #[arg(long)]
     replace: bool,
-    /// A later backup or data folder, whose erasures are to stay in force too
+    /// A later backup or data folder, whose erasures, holds and revocations are to stay in force too
     #[arg(long, value_name = "DIR")]
     erasures_from: Vec<PathBuf>,
 }
@@ -24,19 +24,20 @@ impl Restore {
     pub(crate) async fn run(self) -> Result<()> {
         let restored = backup::restore(&self.backup, &self.data, self.replace, &self.erasures_from).await?;
         output::line(&format!(
-            "Restored {} as it was at {}. The server repeats {} before it serves.",
+            "Restored {} as it was at {}. The server repeats {} and {} before it serves.",
             self.data.display(),
             restored.manifest.created_at,
-            output::counted(restored.later_erasures as u64, "later erasure")
+            output::counted(restored.later.erasures as u64, "later erasure"),
+            output::counted(restored.later.decisions as u64, "other decision")
         ))?;
-        match restored.replaced {
-            Some(old) => {
-                output::note(&format!("The earlier content is in {}. No erasure reaches it: delete it.", old.display()))
-            }
-            None if self.erasures_from.is_empty() => {
-                output::note("What was erased after the backup is back. Erase it again, or see --erasures-from.");
-            }
-            None => {}
+        if let Some(old) = restored.replaced {
+            output::note(&format!("The earlier content is in {}. No erasure reaches it: delete it.", old.display()));
+        }
+        if !restored.later.is_whole {
+            output::note(
+                "Later erasures, holds and revocations may be missing: repeat them, or see --erasures-from. Nothing is \
+                 swept until you run `playhead retention confirm`.",
+            );
         }
         Ok(())
     }

@@ -1,7 +1,9 @@
 use anyhow::Result;
 use clap::{Args, Subcommand};
-use playhead_api::operations::{RetentionGet, RetentionSet, RetentionSweep, erasures::OfProject, projects, retention};
-use playhead_catalog::Due;
+use playhead_api::operations::{
+    Nothing, RetentionConfirm, RetentionGet, RetentionSet, RetentionSweep, erasures::OfProject, projects, retention,
+};
+use playhead_catalog::{Due, Refusal};
 use playhead_model::Period;
 
 use crate::{client::ClientOptions, output};
@@ -40,14 +42,24 @@ enum Action {
         #[arg(long)]
         dry_run: bool,
     },
+    /// After a restore, say that all holds and revocations are in place, so that sweeps go on in every project
+    Confirm,
 }
 
 impl Retention {
     pub(crate) async fn run(self) -> Result<()> {
         let (client, json) = (self.options.connect()?, self.options.json);
-        let project_id = client.project().await?.id;
+        let project_id = match self.action {
+            Action::Confirm => {
+                client.call::<RetentionConfirm>(&Nothing {}).await?;
+                return Ok(output::line(if json { "{}" } else { "Sweeps go on." })?);
+            }
+            _ => client.project().await?.id,
+        };
         let (periods, lead) = match self.action {
-            Action::Show => (client.call::<RetentionGet>(&projects::Get { project_id }).await?, "Past its period"),
+            Action::Show | Action::Confirm => {
+                (client.call::<RetentionGet>(&projects::Get { project_id }).await?, "Past its period")
+            }
             Action::Set { raw, events, media, dry_run } => {
                 let periods =
                     client.call::<RetentionSet>(&retention::Set { project_id, raw, events, media, dry_run }).await?;
@@ -64,6 +76,9 @@ impl Retention {
         };
         if json {
             return Ok(output::json_lines([periods])?);
+        }
+        if periods.awaits_confirmation {
+            output::note(&format!("Nothing is swept: {}.", Refusal::RestoreUnconfirmed));
         }
         let kept = periods.retention;
         output::table(&["raw", "events", "media"], [[kept.raw, kept.events, kept.media].map(String::from).into()])?;

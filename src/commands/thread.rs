@@ -60,8 +60,17 @@ impl Thread {
 
 async fn list(client: &Client, json: bool) -> Result<()> {
     let project_id = Some(client.project().await?.id);
-    let (mut page, mut rows) =
-        (threads::List { project_id, draft: None, text: None, offset: Some(0), limit: Some(LARGEST_PAGE) }, Vec::new());
+    let (mut page, mut rows) = (
+        threads::List {
+            project_id,
+            draft: None,
+            text: None,
+            subject_id: None,
+            offset: Some(0),
+            limit: Some(LARGEST_PAGE),
+        },
+        Vec::new(),
+    );
     while page.offset.is_some() {
         let listed = client.call::<ThreadsList>(&page).await?;
         page.offset = listed.next_offset;

@@ -6,6 +6,7 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use playhead_catalog::{Catalog, Error, Location, MasterKeys};
 use playhead_exporter::Eraser;
 use playhead_lake::Lake;
+use playhead_ledger::Ledger;
 use playhead_log::{EmbeddedLog, KafkaLog, Log};
 use playhead_media::Vault;
 use playhead_model::{Clock, KeyId, Topic};
@@ -13,7 +14,8 @@ use playhead_store::Store;
 use tokio::time::timeout;
 
 use super::{
-    data_folder::{DataFolder, LOG, MASTER_KEYS, NODE_ID, RESTORING},
+    data_folder::{DataFolder, LOG, MASTER_KEYS, NODE_ID, RESTORING, set_aside},
+    restores,
     settings::{Role, Settings},
 };
 use crate::input;
@@ -29,6 +31,7 @@ pub(super) struct BackEnds {
     pub(super) kafka: Option<Arc<KafkaLog>>,
     pub(super) lake: Lake,
     pub(super) vault: Vault,
+    pub(super) ledger: Ledger,
     pub(super) eraser: Eraser,
 }
 
@@ -61,12 +64,10 @@ impl BackEnds {
             catalog.note_distributed_sql().await?;
         }
         let vault = Vault { catalog: catalog.clone(), store: lake.store().clone() };
-        let eraser = Eraser::new(lake.clone(), vault.clone());
-        match eraser.apply_tombstones().await.context("cannot make sure that what was erased stays so")? {
-            0 => {}
-            count => tracing::warn!(count, "the catalog is older than some erasures; they were applied again"),
-        }
-        Ok(Self { catalog, log, kafka, lake, vault, eraser })
+        let ledger = Ledger { catalog: catalog.clone(), store: lake.store().clone() };
+        let eraser = Eraser::new(lake.clone(), vault.clone(), ledger.clone(), set_aside(&settings.data));
+        restores::catch_up(folder, &ledger, &eraser).await?;
+        Ok(Self { catalog, log, kafka, lake, vault, ledger, eraser })
     }
 }
 
@@ -113,7 +114,8 @@ pub(crate) fn read_master_keys(file: &std::path::Path) -> Result<MasterKeys> {
 
 /// A migration may take long, so only the connection is given a deadline.
 async fn reach(location: &Location) -> Result<()> {
-    let advice = "check that PostgreSQL runs and has the database, and PLAYHEAD_CATALOG_URL";
+    let advice = "check that PostgreSQL runs and has the database, and PLAYHEAD_CATALOG_URL. Another machine must show \
+                  a trusted TLS certificate, unless the URL sets sslrootcert or sslmode";
     let reached = timeout(CONNECT_TIMEOUT, location.reach()).await;
     reached.map_err(|_| anyhow!("the catalog does not answer; {advice}"))?.map_err(|error| anyhow!("{error}; {advice}"))
 }

@@ -3,7 +3,7 @@
 use std::{
     fs::{self, DirBuilder, File, TryLockError},
     io::{self, Write},
-    os::unix::fs::{DirBuilderExt, OpenOptionsExt},
+    os::unix::fs::{DirBuilderExt, OpenOptionsExt, PermissionsExt},
     path::{Path, PathBuf},
     time::Duration,
 };
@@ -18,6 +18,8 @@ pub(crate) const MASTER_KEYS: &str = "master-keys.json";
 pub(crate) const NODE_ID: &str = "node.id";
 /// An empty folder that is there while a backup is being moved into place.
 pub(crate) const RESTORING: &str = "restoring";
+/// An empty file that a restore leaves for the next start, if it could not know the later holds and revocations.
+pub(crate) const UNCONFIRMED: &str = "unconfirmed";
 /// Starts the name of a folder with what a restore has replaced.
 pub(crate) const REPLACED: &str = "replaced-";
 /// Locked while a server runs, and holds its address.
@@ -34,6 +36,8 @@ impl DataFolder {
     pub(crate) async fn hold(root: &Path) -> Result<Self> {
         let open = || {
             DirBuilder::new().recursive(true).mode(0o700).create(root)?;
+            // One that was there before may be open to all. A mounted volume may not be ours to change.
+            let _ = fs::set_permissions(root, fs::Permissions::from_mode(0o700));
             File::open(root.join(".."))?.sync_all()?;
             owner_only().truncate(false).open(root.join(LOCK))
         };
@@ -84,6 +88,15 @@ pub(crate) fn running_server(root: &Path) -> Option<String> {
     let lock = File::open(root.join(LOCK)).ok()?;
     let is_held = matches!(lock.try_lock_shared(), Err(TryLockError::WouldBlock));
     is_held.then(|| io::read_to_string(lock).ok()?.strip_suffix('\n').map(String::from)).flatten()
+}
+
+/// The folders with what restores have replaced.
+pub(crate) fn set_aside(root: &Path) -> Vec<PathBuf> {
+    let entries = fs::read_dir(root).into_iter().flatten().flatten();
+    entries
+        .filter(|entry| entry.file_name().to_string_lossy().starts_with(REPLACED))
+        .map(|entry| entry.path())
+        .collect()
 }
 
 pub(crate) fn stored_admin_key(root: &Path) -> Option<String> {

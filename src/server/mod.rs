@@ -4,6 +4,7 @@ mod back_ends;
 pub(crate) mod data_folder;
 mod prometheus;
 mod readiness;
+mod restores;
 mod routes;
 mod settings;
 mod telemetry;
@@ -74,9 +75,10 @@ async fn run(settings: Settings, when_started: impl AsyncFnOnce(Started) -> Resu
     let Some(back_ends) = signalled.run_until_cancelled(BackEnds::open(&settings, &folder)).await.transpose()? else {
         return Ok(());
     };
-    let admin_key = prepare_first_use(&settings, &folder, &back_ends.catalog).await?;
+    let admin_key = prepare_first_use(&settings, &folder, &back_ends).await?;
 
     warn_of_outdated(&back_ends.catalog).await?;
+    warn_if_locked_out(&back_ends.catalog).await?;
 
     let (router, stop_work) = (routes::router(&settings, &back_ends, signalled.clone())?, CancellationToken::new());
     let mut work = work::start(&settings, &back_ends, &stop_work);
@@ -109,6 +111,14 @@ async fn warn_of_outdated(catalog: &Catalog) -> Result<()> {
     let recordings = catalog.count_outdated(None).await?;
     if recordings > 0 {
         tracing::warn!(recordings, "only older detectors have read these; run `playhead policy apply` in each project");
+    }
+    Ok(())
+}
+
+async fn warn_if_locked_out(catalog: &Catalog) -> Result<()> {
+    let now = catalog.clock().now();
+    if !catalog.keys(&Projects::All).await?.iter().any(|key| key.administers_all() && key.works_at(now)) {
+        tracing::warn!("no administrator's key works; to get one, start with a new secret in PLAYHEAD_ADMIN_KEY");
     }
     Ok(())
 }
@@ -152,8 +162,9 @@ fn local_url(scheme: &str, address: SocketAddr) -> String {
 }
 
 /// Makes the default project and the administrator's key, and gives that key.
-async fn prepare_first_use(settings: &Settings, folder: &DataFolder, catalog: &Catalog) -> Result<Option<String>> {
-    let review = Review { catalog: catalog.clone() };
+async fn prepare_first_use(settings: &Settings, folder: &DataFolder, back_ends: &BackEnds) -> Result<Option<String>> {
+    let BackEnds { catalog, ledger, .. } = back_ends;
+    let review = Review { catalog: catalog.clone(), ledger: ledger.clone() };
     review.ensure_default_project().await?;
     let key = match &settings.admin_key {
         Some(key) => key.clone(),
@@ -163,9 +174,11 @@ async fn prepare_first_use(settings: &Settings, folder: &DataFolder, catalog: &C
         None => return Ok(None),
     };
     settings::check_admin_key(&key)?;
-    if review.add_administrator(&key).await? && settings.admin_key.is_none() {
+    let is_set = settings.admin_key.is_some();
+    if review.add_administrator(&key, is_set).await? && !is_set {
         tracing::info!(file = %folder.path(ADMIN_KEY).display(), "made the administrator's key");
     }
+    ledger.copy_new().await?;
     Ok(Some(key))
 }
 

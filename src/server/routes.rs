@@ -26,7 +26,7 @@ const SQL_SHARE: usize = 4;
 const SQL_CACHE_SHARE: usize = 1;
 
 pub(super) fn router(settings: &Settings, back_ends: &BackEnds, draining: CancellationToken) -> Result<Router> {
-    let BackEnds { catalog, log, lake, vault, eraser, .. } = back_ends.clone();
+    let BackEnds { catalog, log, lake, vault, ledger, eraser, .. } = back_ends.clone();
     let (mut registry, readiness) = (Registry::default(), readiness::of(back_ends));
     registry.add::<MetricsGet>(&Arc::new(Prometheus::install(back_ends.clone(), readiness.clone())?));
     if settings.has(Role::Ingest) {
@@ -44,9 +44,9 @@ pub(super) fn router(settings: &Settings, back_ends: &BackEnds, draining: Cancel
     };
     Sql::new(catalog.clone(), &lake, limits, settings.cluster()?)?.register(&mut registry);
     Reindexer { catalog: catalog.clone(), log, lake: lake.clone() }.register(&mut registry);
-    Review { catalog: catalog.clone() }.register(&mut registry);
+    Review { catalog: catalog.clone(), ledger: ledger.clone() }.register(&mut registry);
     Reads { catalog: catalog.clone(), lake: lake.clone() }.register(&mut registry);
-    FileReview { catalog: catalog.clone(), vault: vault.clone() }.register(&mut registry);
+    FileReview { catalog: catalog.clone(), vault: vault.clone(), ledger }.register(&mut registry);
     Runs { catalog: catalog.clone(), lake: lake.clone(), vault: vault.clone() }.register(&mut registry);
     Bundler::new(lake.clone(), vault, settings.data.clone()).register(&mut registry);
     eraser.register(&mut registry);

@@ -7,7 +7,7 @@ use playhead_consumer::{Consumer, Stage};
 use playhead_indexer::Indexer;
 use playhead_model::Topic;
 use playhead_runtime::{Backoff, Budget, fail_point};
-use playhead_sanitizer::{ArchiveSanitizer, Reredactor, Sanitizer};
+use playhead_sanitizer::{ArchiveSanitizer, PixelSanitizer, Reredactor, Sanitizer};
 use tokio::task::JoinSet;
 use tokio_util::sync::CancellationToken;
 
@@ -17,7 +17,7 @@ use super::{
 };
 
 const UPKEEP_INTERVAL: Duration = Duration::from_secs(1);
-const ARCHIVE_INTERVAL: Duration = Duration::from_millis(200);
+const FILE_INTERVAL: Duration = Duration::from_millis(200);
 const POLICY_INTERVAL: Duration = Duration::from_millis(500);
 /// A process of the earlier version may still be writing.
 const UPGRADE_INTERVAL: Duration = Duration::from_secs(10);
@@ -66,14 +66,26 @@ impl Work<'_> {
             self.repeat("write the lifecycle topic", RELAY_INTERVAL, publish);
         }
         self.repeat_alone("delete sealed files", UPKEEP_INTERVAL, |it| async move { it.vault.sweep().await });
+        self.repeat_alone("copy decisions", UPKEEP_INTERVAL, |it| async move { it.ledger.copy_new().await });
         self.repeat_alone("destroy expired keys", UPKEEP_INTERVAL, |it| async move { it.catalog.sweep_keys().await });
     }
 
     fn of_a_sanitizer(&mut self) {
         let BackEnds { catalog, log, lake, vault, .. } = self.back_ends.clone();
         let memory = self.consume(Topic::Raw, Sanitizer { catalog: catalog.clone(), log: log.clone() });
+        let pixels = PixelSanitizer {
+            catalog: catalog.clone(),
+            lake: lake.clone(),
+            vault: vault.clone(),
+            memory: memory.clone(),
+        };
+        let pixels = Arc::new(pixels);
+        self.repeat_alone("sanitize screenshots", FILE_INTERVAL, move |_| {
+            let pixels = pixels.clone();
+            async move { pixels.catch_up().await }
+        });
         let archives = Arc::new(ArchiveSanitizer { catalog: catalog.clone(), vault, memory: memory.clone() });
-        self.repeat_alone("sanitize archives", ARCHIVE_INTERVAL, move |_| {
+        self.repeat_alone("sanitize archives", FILE_INTERVAL, move |_| {
             let archives = archives.clone();
             async move { archives.round().await }
         });

@@ -160,4 +160,19 @@ def check_out_before_the_cart(visit: Visit) -> None:
         load(visit, template, "From a bookmark")
 
 
-JOURNEYS = [buy, browse, crash_at_payment, get_declined, fight_the_coupon, poke_the_picture, check_out_before_the_cart]
+def begin_at_the_cart_and_go_back(visit: Visit) -> None:
+    visit.begin_on("/cart")
+    for template in ("/checkout", "/orders/{id}", "/checkout"):
+        load(visit, template, "There and back")
+
+
+JOURNEYS = [
+    buy,
+    browse,
+    crash_at_payment,
+    get_declined,
+    fight_the_coupon,
+    poke_the_picture,
+    check_out_before_the_cart,
+    begin_at_the_cart_and_go_back,
+]

@@ -2,6 +2,7 @@
 
 import base64
 import json
+import re
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager
 from functools import partial
@@ -47,6 +48,9 @@ NOT_FOR_AGENTS: dict[str, Callable[[Evidence], Json]] = {
     "notes.create": lambda it: {"threadId": it.thread_id, "idempotencyKey": new_id(), "body": "A note"},
     "notes.list": lambda it: {"threadId": it.thread_id},
     "assets.review": lambda it: {"assetId": it.video_id, "redaction": "rejected"},
+    "assets.approveAll": lambda it: {"threadId": it.thread_id},
+    "subjects.get": lambda it: {"projectId": it.project_id, "subjectId": "gardener"},
+    "retention.confirm": lambda _: {},
 }
 
 
@@ -76,6 +80,10 @@ def general_tools(transport: str) -> set[str]:
     return GENERAL_TOOLS | {MATERIALIZE} if transport == "stdio" else GENERAL_TOOLS
 
 
+def tool_of(operation: str) -> str:
+    return operation.replace(".", "_")
+
+
 def nested(depth: int) -> Json:
     return {"child": nested(depth - 1)} if depth else {"leaf": "The root"}
 
@@ -90,7 +98,8 @@ def upload_console_argument(server: Server, argument: object) -> Json:
 @pytest.mark.parametrize(("profile", "operations"), [(None, OPERATIONS), ("full", OPERATIONS), ("compact", set())])
 def test_a_profile_lists_its_tools(connect: Connect, transport: str, profile: str | None, operations: set[str]) -> None:
     with connect(ADMIN_KEY, profile) as agent:
-        assert set(agent.tools()) == general_tools(transport) | operations
+        assert set(agent.tools()) == general_tools(transport) | set(map(tool_of, operations))
+        assert all(re.fullmatch(r"[a-zA-Z0-9_-]{1,64}", name) for name in agent.tools())
 
 
 def test_a_client_of_the_initialize_handshake_is_served(connect: Connect, transport: str, stored: Evidence) -> None:
@@ -104,8 +113,8 @@ def test_each_tool_has_a_valid_schema_and_says_whether_it_writes(agent: Agent) -
 
     for tool in tools.values():
         Draft202012Validator.check_schema(tool.input_schema)
-    assert {name for name in OPERATIONS if tools[name].annotations.read_only_hint} == READS
-    assert tools["recordings.events"].input_schema["required"] == ["recordingId"]
+    assert {name for name in OPERATIONS if tools[tool_of(name)].annotations.read_only_hint} == READS
+    assert tools["recordings_events"].input_schema["required"] == ["recordingId"]
 
 
 def test_describe_gives_schemas_that_a_real_call_fits(agent: Agent, stored: Evidence) -> None:
@@ -132,10 +141,11 @@ def test_describe_pages_list_each_operation_once(agent: Agent) -> None:
     assert {item["operation"] for page in pages for item in page["items"]} == OPERATIONS
 
 
-def test_a_dotted_tool_gives_the_events_marked_as_untrusted(agent: Agent, stored: Evidence) -> None:
+@pytest.mark.parametrize("tool", ["recordings_events", "recordings.events"])
+def test_a_tool_gives_the_events_marked_as_untrusted(agent: Agent, stored: Evidence, tool: str) -> None:
     events = stored.recording["events"]
     expected = {"trust": UNTRUSTED, "items": events[2:5], "nextOffset": 5, "total": len(events)}
-    assert agent.read("recordings.events", recordingId=stored.recording["id"], offset=2, limit=3) == expected
+    assert agent.read(tool, recordingId=stored.recording["id"], offset=2, limit=3) == expected
 
 
 @pytest.mark.parametrize("operation", ["recordings.digest", "recordings.export"])

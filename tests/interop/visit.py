@@ -53,6 +53,7 @@ class Visit:
     subject_id: str
     tags: dict[str, str]
     coverage: dict[str, str]
+    first_page: str = "/"
     now_ms: float = 0
     events: list[Json] = field(default_factory=list)
     pages: list[str] = field(default_factory=list)
@@ -74,6 +75,12 @@ class Visit:
     def emit(self, channel: str, after_ms: float, /, **data: Any) -> Json:
         self.events.append({"atMs": self.now_ms + after_ms, "type": channel, "data": data})
         return self.events[-1]
+
+    def begin_on(self, path: str) -> None:
+        """The page is open already, so no navigation leads to it."""
+        self.first_page = path
+        self.pages.append(path)
+        self.pause()
 
     def open(self, template: str, heading: str) -> None:
         url = self._url(HOST, template)
@@ -170,7 +177,7 @@ class Visit:
             "startedAt": self.started_at.isoformat(),
             "durationMs": int(self.events[-1]["atMs"]) + PAUSE_MS,
             "mode": "session",
-            "url": f"https://{HOST}/",
+            "url": f"https://{HOST}{self.first_page}",
             "environment": {"userAgent": self.user_agent, "viewport": VIEWPORT},
             "privacy": {"maskText": False, "maskInputs": True, "networkBodies": True},
             "coverage": [{"channel": channel, "status": status} for channel, status in self.coverage.items()],

@@ -27,7 +27,7 @@ pub(crate) async fn universal_input(server: &Server) -> Value {
         "contentBase64": "", "assetId": server.put_video(&thread, b"frame").await["id"],
         "erasureId": server.rows(&["delete", "--subject", "nobody"])[0]["id"],
         "shareId": server.call("shares.create", &json!({"threadId": thread["id"]})).await["id"],
-        "holdId": server.rows(&["hold", "place", "--subject", "nobody", "--reason", "Case 16"])[0]["id"],
+        "holdId": server.rows(&["hold", "place", "--subject", "nobody", "--reason", "Case 16", "--confirm-empty"])[0]["id"],
     });
     let archive = archives::begin(server, &thread, &[]).await;
     [more, of_run, archive, samples::screenshot(), samples::video(b"frame"), samples::thread(&project, "body")]
@@ -39,7 +39,8 @@ pub(crate) async fn status(server: &Server, key: &str, operation: &str, input: &
     if operation == "runs.upload" {
         return server.post(key, operation, &input["run"]).await.0;
     }
-    let query = [("projectId", input["projectId"].as_str().unwrap())];
+    let project = input["projectId"].as_str().filter(|_| operation == "recordings.import");
+    let query = Vec::from_iter(project.map(|id| ("projectId", id)));
     let mut input = input.clone();
     // Some inputs take no field but their own.
     let schema = (operations::named(operation).unwrap().input_schema)(&mut Default::default());
@@ -63,7 +64,7 @@ async fn every_operation_checks_key_scope_and_project() {
             "auth.me" | "projects.list" => [401, 200, 200],
             "projects.get" => [401, 200, 404],
             "keys.list" | "recordings.problems" => [401, 403, 200],
-            "projects.create" | "metrics.get" => [401, 403, 403],
+            "projects.create" | "metrics.get" | "retention.confirm" => [401, 403, 403],
             _ => [401, 403, 404],
         };
         let got = futures::future::join_all(
@@ -90,10 +91,11 @@ async fn every_operation_checks_key_scope_and_project() {
             assert_eq!((of_ours.0, &of_ours), (wanted, &of_none), "{path}");
         }
     }
-    for operation in ["threads.list", "runs.list", "assets.list", "holds.list", "erasures.list", "audit.list"] {
+    for operation in ["threads.list", "runs.list", "assets.list", "holds.list", "erasures.list"] {
         assert_eq!(server.post(&foreign, operation, &json!({})).await.1["data"]["items"], json!([]), "{operation}");
     }
-    for operation in ["projects.list", "keys.list"] {
+    // The trail has the making of that one key.
+    for operation in ["projects.list", "keys.list", "audit.list"] {
         assert_eq!(server.post(&foreign, operation, &json!({})).await.1["data"]["items"].as_array().unwrap().len(), 1);
     }
     assert_eq!(server.post(&foreign, "recordings.list", &json!({})).await.1["data"]["items"], json!([]));

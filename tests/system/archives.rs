@@ -49,7 +49,8 @@ pub(crate) async fn upload(server: &Server, thread: &Value, files: &[(&str, &[u8
 
 pub(crate) async fn complete(server: &Server, input: &Value) -> Value {
     eventually("the archive", async || {
-        Some(server.call("diagnostics.describe", input).await).filter(|it| it["status"] == "complete")
+        Some(server.call("diagnostics.describe", &json!({"evidenceId": input["evidenceId"]})).await)
+            .filter(|it| it["status"] == "complete")
     })
     .await
 }

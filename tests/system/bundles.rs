@@ -125,8 +125,8 @@ async fn verify_finds_each_change_and_takes_no_key_from_the_bundle() {
     );
     assert_eq!(changed(&|_| {}), "");
     assert_eq!(problems(&good, "other.pem"), "not signed by this key: manifest.json\n");
-    assert_eq!(changed(&|files| files[0].1.push(b' ')), "changed: thread.json\n");
-    assert_eq!(changed(&|files| drop(files.remove(0))), "missing: thread.json\n");
+    assert_eq!(changed(&|files| files[0].1.push(b' ')), "changed: readme.md\n");
+    assert_eq!(changed(&|files| drop(files.remove(0))), "missing: readme.md\n");
     assert_eq!(changed(&|files| files.retain(|(path, _)| path != "manifest.sig")), "missing: manifest.sig\n");
     assert_eq!(changed(&|files| files.insert(0, ("thread.json".into(), Vec::new()))), "extra: thread.json\n");
     assert_eq!(changed(&|files| files.push(("key.pem".into(), Vec::new()))), "extra: key.pem\n");

@@ -201,7 +201,7 @@ async fn a_revision_keeps_the_earlier_version_and_exports_with_its_point(back_en
     let point = json!({"id": unique(), "body": "Ask ada@post.example", "x": 0.5, "y": 0.5});
     let revise = json!({
         "imageBase64": samples::base64(&samples::png(50, 30)), "replacesAssetId": first["id"], "markup": markup,
-        "point": point,
+        "point": point, "redaction": "reviewed",
     });
     let second = server.add("assets.upload", &thread, revise.clone()).await;
     assert_starts(server.refusal("assets.upload", &samples::to(&thread, revise)).await, "409 CONFLICT");
@@ -268,23 +268,25 @@ async fn what_is_not_cleared_reaches_only_a_reviewer(back_ends: BackEnds) {
     server.succeed(&["media", "approve", id(&asset)]);
     server.succeed(&["media", "reject", id(&server.rows(&["media", "list", "--redaction", "pending"])[0])]);
     assert_eq!(reach().await, (403, 403, 200, false), "an earlier version");
-    assert_eq!(state(&uploader, json!({})).await, "reviewed");
+    for (claim, wanted) in [(None, "pending"), (Some("sanitized"), "pending"), (Some("reviewed"), "reviewed")] {
+        assert_eq!(state(&uploader, json!({"redaction": claim})).await, wanted);
+    }
 
     server.write("policy.toml", "[media]\napproval = true\n");
     server.succeed(&["policy", "set", "policy.toml"]);
     let arguments = samples::to(&thread, samples::with(samples::screenshot(), json!({"redaction": "reviewed"})));
-    let call = json!({"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": {"name": "assets.upload", "arguments": arguments}});
+    let call = json!({"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": {"name": "assets_upload", "arguments": arguments}});
     let by_agent = server.to(Method::POST, "/mcp").bearer_auth(ADMIN_KEY).header("content-type", "application/json");
     assert_eq!(answer(by_agent.body(call.to_string())).await.1["result"]["_meta"]["error"]["code"], "FORBIDDEN");
-    for (key, claim, wanted) in [
-        (&uploader, None, "pending"),
-        (&uploader, Some("reviewed"), "pending"),
-        (&uploader, Some("sanitized"), "sanitized"),
-        (&reviewer, Some("reviewed"), "reviewed"),
-    ] {
-        assert_eq!(state(key, json!({"redaction": claim})).await, wanted);
+    for key in [&uploader, &reviewer] {
+        for claim in [None, Some("reviewed"), Some("sanitized")] {
+            assert_eq!(state(key, json!({"redaction": claim})).await, "pending");
+        }
     }
-    assert_eq!(server.rows(&["media", "list", "--redaction", "pending"]).len(), 2);
+    assert_eq!(server.rows(&["media", "list", "--redaction", "pending"]).len(), 8);
+    server.succeed(&["media", "approve", "--thread", id(&thread), "--key", &reviewer]);
+    assert_eq!(server.rows(&["media", "list", "--redaction", "pending"]), [(); 0].map(Value::from));
+    assert_eq!(server.rows(&["media", "list", "--redaction", "rejected"]).len(), 2);
 }
 
 on_both_back_ends!(

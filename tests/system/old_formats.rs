@@ -8,7 +8,7 @@ use std::{
 use playhead_model::DETECTOR_VERSION;
 use serde_json::{Value, json};
 
-use crate::{archives, bundles, harness::*, people};
+use crate::{archives, bundles, harness::*, people, pixels};
 
 const INDEXED: &str = "5d3f0c1e-8a47-4b6a-9c52-7e1d2f6a90b4";
 const PENDING: &str = "6e4a1d2f-8a47-4b6a-9c52-7e1d2f6a90b4";
@@ -122,9 +122,10 @@ async fn version_6_keeps_sign_ins_and_share_links() {
     let server = restored("formats-v6/backup").await;
     let session = server.to(reqwest::Method::GET, "/api/session").header("cookie", held["cookie"].as_str().unwrap());
     assert_eq!(answer(session).await.1["data"]["key"]["name"], "support desk");
-    let (_, thread) = server.post(held["token"].as_str().unwrap(), "threads.get", &held).await;
+    let of_thread = json!({"threadId": held["threadId"]});
+    let (_, thread) = server.post(held["token"].as_str().unwrap(), "threads.get", &of_thread).await;
     assert_eq!(thread["data"]["body"], "The cart is wrong");
-    assert_eq!(server.call("shares.list", &held).await["items"][0]["author"]["name"], "support desk");
+    assert_eq!(server.call("shares.list", &of_thread).await["items"][0]["author"]["name"], "support desk");
     assert_eq!(server.call("audit.list", &json!({"action": "shared"})).await["items"][0]["targetId"], held["threadId"]);
 }
 
@@ -163,6 +164,32 @@ async fn version_9_knows_the_people_of_a_recording() {
     assert_eq!(people::reply(&server, &thread["id"], "Thandiwe Mokoena called").await, "[name#2] called");
     let got = server.call("recordings.get", &json!({"recordingId": INDEXED})).await;
     assert_eq!(got["redactions"]["detectorVersion"], 2);
+}
+
+/// A backup with a screenshot whose second line is filled, and the decisions that came after it: a hold and a policy.
+#[tokio::test]
+async fn version_10_keeps_its_decisions_and_a_screenshots_boxes() {
+    let mut server = Server::stopped(BackEnds::Embedded).await;
+    server.succeed(&["restore", stored_at("formats-v10/backup").to_str().unwrap()]);
+    copy_folder(&stored_at("formats-v10/decisions"), &server.data().join("lake/_decisions"));
+    server.restart(&[]).await;
+    assert_eq!(server.rows(&["hold", "list"])[0]["reason"], "Case 17");
+    let url = format!("/api/assets/{}", id(&server.rows(&["media", "list"])[0]));
+    assert_eq!(pixels::filled(&server.download(ADMIN_KEY, &url).await.1, 3), [false, true, false]);
+
+    server.succeed(&["policy", "apply", "--version", "1"]);
+    assert_eq!(pixels::filled(&server.download(ADMIN_KEY, &url).await.1, 3), [false, true, true]);
+}
+
+#[tokio::test]
+async fn media_that_was_cleared_unseen_waits_once_a_policy_is_applied() {
+    let mut server = Server::stopped(BackEnds::Embedded).await;
+    copy_folder(&stored_at("formats-v2/data"), &server.data());
+    server.restart(&[]).await;
+    let states = || Value::from_iter(server.rows(&["media", "list"]).iter().map(|it| it["redaction"].clone()));
+    assert_eq!(states(), json!(["reviewed", "reviewed", "reviewed"]));
+    server.succeed(&["policy", "apply"]);
+    assert_eq!(states(), json!(["pending", "pending", "pending"]));
 }
 
 /// A backup in which the first detectors left a name, an address and, in a reply, an illness.

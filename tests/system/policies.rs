@@ -159,10 +159,10 @@ async fn a_recording_that_cannot_be_replaced_is_named_and_tried_again() {
 #[tokio::test]
 async fn the_applied_version_is_run_although_a_looser_one_follows() {
     let (mut server, _, thread) = stored_under_the_built_in_policy(BackEnds::Embedded).await;
-    let project = json!({"projectId": thread["projectId"], "source": ""});
+    let project = json!({"projectId": thread["projectId"]});
     server.restart(&[("PLAYHEAD_ROLE", "review")]).await;
     server.call("policies.apply", &project).await;
-    server.call("policies.set", &project).await;
+    server.call("policies.set", &json!({"projectId": thread["projectId"], "source": ""})).await;
     server.restart(&[]).await;
     eventually("the policy", async || (server.call("policies.progress", &project).await["done"] == true).then_some(()))
         .await;

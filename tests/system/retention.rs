@@ -143,7 +143,7 @@ async fn a_hold_blocks_erasure_and_expiry_until_it_is_released(back_ends: BackEn
         (&json!([recordings[2]["id"]]), &json!([threads[2]["id"]]))
     );
     let actions = ["held", "released", "blocked"].map(|action| server.rows(&["audit", "--action", action]).len());
-    assert_eq!(actions, [3, 1, 10]);
+    assert_eq!(actions, [3, 1, 19]);
 }
 
 async fn a_shorter_period_can_be_tried_first(back_ends: BackEnds) {

@@ -94,7 +94,7 @@ async fn a_started_run_takes_only_its_own_plan_from_its_own_key() {
         "409",
     );
     assert_eq!(server.post(&other, "runs.finish", &json!({"runId": started["runId"], "runMs": 1})).await.0, 403);
-    let run = server.call("runs.get", &started).await["run"].take();
+    let run = server.call("runs.get", &json!({"runId": started["runId"]})).await["run"].take();
     assert_eq!(
         [&run["outcome"], &run["goalHash"], &run["runMs"]],
         [&json!("passed"), &started["goalHash"], &json!("unsupported")]

@@ -83,8 +83,9 @@ pub(crate) fn png(width: u32, height: u32) -> Vec<u8> {
     file.into_inner()
 }
 
+/// One that a person has looked at, as is the next video.
 pub(crate) fn screenshot() -> Value {
-    json!({"imageBase64": base64(&png(40, 30))})
+    json!({"imageBase64": base64(&png(40, 30)), "redaction": "reviewed"})
 }
 
 /// Of 320 by 200 pixels, with one frame of these bytes.
@@ -98,7 +99,7 @@ pub(crate) fn webm(frame: &[u8]) -> Vec<u8> {
 }
 
 pub(crate) fn video(frame: &[u8]) -> Value {
-    json!({"videoBase64": base64(&webm(frame)), "durationMs": 10_000})
+    json!({"videoBase64": base64(&webm(frame)), "durationMs": 10_000, "redaction": "reviewed"})
 }
 
 pub(crate) fn filmed(recording: Value, asset: &Value) -> Value {

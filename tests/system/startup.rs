@@ -24,6 +24,9 @@ fn closed_port() -> (tokio::net::TcpSocket, String) {
 async fn the_first_start_makes_keys_that_only_their_owner_can_read() {
     let mut server = Server::stopped(BackEnds::Embedded).await;
     server.env.retain(|(name, _)| *name != "PLAYHEAD_ADMIN_KEY");
+    // As a mounted volume is there before the server.
+    std::fs::create_dir_all(server.data()).unwrap();
+    std::fs::set_permissions(server.data(), std::fs::Permissions::from_mode(0o755)).unwrap();
     server.restart(&[]).await;
     let mode = |name| server.data().join(name).metadata().unwrap().permissions().mode() & 0o777;
     assert_eq!([mode(""), mode("admin.key"), mode("master-keys.json")], [0o700, 0o600, 0o600]);

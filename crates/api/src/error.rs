@@ -29,6 +29,9 @@ named_enum! {
         IdempotencyConflict = "IDEMPOTENCY_CONFLICT",
         LimitReached = "LIMIT_REACHED",
         LegalHold = "LEGAL_HOLD",
+        CoversNothing = "COVERS_NOTHING",
+        LastAdministrator = "LAST_ADMINISTRATOR",
+        RestoreUnconfirmed = "RESTORE_UNCONFIRMED",
         ProjectNotReady = "PROJECT_NOT_READY",
         NotComparable = "NOT_COMPARABLE",
         UploadPending = "UPLOAD_PENDING",
@@ -61,9 +64,13 @@ impl Code {
             Self::Timeout => (408, Grpc::DeadlineExceeded),
             Self::Conflict => (409, Grpc::Aborted),
             Self::IdempotencyConflict => (409, Grpc::AlreadyExists),
-            Self::LimitReached | Self::LegalHold | Self::ProjectNotReady | Self::NotComparable => {
-                (409, Grpc::FailedPrecondition)
-            }
+            Self::LimitReached
+            | Self::LegalHold
+            | Self::CoversNothing
+            | Self::LastAdministrator
+            | Self::RestoreUnconfirmed
+            | Self::ProjectNotReady
+            | Self::NotComparable => (409, Grpc::FailedPrecondition),
             Self::UploadPending => (409, Grpc::Unavailable),
             Self::PayloadTooLarge | Self::ImageTooLarge => (413, Grpc::ResourceExhausted),
             Self::CursorExpired => (410, Grpc::OutOfRange),
@@ -125,6 +132,9 @@ impl ApiError {
     }
 
     pub fn withheld(state: Redaction) -> Self {
+        if state == Redaction::Sanitizing {
+            return Self::new(Code::UploadPending, "the image is stored, and not yet sanitized; try again");
+        }
         Self::new(Code::Forbidden, format!("the file's redaction state is {state}, so only a reviewer may see it"))
             .with_details(json!({"reason": "media_withheld", "redaction": state}))
     }
@@ -178,10 +188,14 @@ impl From<Refusal> for ApiError {
             | Refusal::OtherSubject
             | Refusal::Conflict(_)
             | Refusal::StaleRevision { .. }
+            | Refusal::StalePolicy { .. }
             | Refusal::RecordingExists { .. } => Code::Conflict,
             Refusal::IdempotencyConflict => Code::IdempotencyConflict,
             Refusal::ThreadFull | Refusal::Full(..) => Code::LimitReached,
             Refusal::Held(_) => Code::LegalHold,
+            Refusal::CoversNothing => Code::CoversNothing,
+            Refusal::LastAdministrator => Code::LastAdministrator,
+            Refusal::RestoreUnconfirmed => Code::RestoreUnconfirmed,
             Refusal::CursorExpired => Code::CursorExpired,
             Refusal::OriginNotAllowed => Code::OriginNotAllowed,
             Refusal::OriginDiffers | Refusal::VideoMissing => Code::Validation,
@@ -190,6 +204,8 @@ impl From<Refusal> for ApiError {
         let error = Self::new(code, refusal.to_string());
         match refusal {
             Refusal::StaleRevision { current } => error.with_details(json!({"revision": current})),
+            Refusal::StalePolicy { current } => error.with_details(json!({"currentVersion": current})),
+            Refusal::Erased(_) => error.with_details(json!({"reason": "erased"})),
             Refusal::Held(holds) => error.with_details(json!({"holdIds": holds})),
             _ => error,
         }
@@ -216,6 +232,15 @@ impl From<playhead_media::Error> for ApiError {
         match error {
             playhead_media::Error::Catalog(error) => error.into(),
             cause => Self::outage(Code::EvidenceUnavailable, "a file on the object store", cause),
+        }
+    }
+}
+
+impl From<playhead_ledger::Error> for ApiError {
+    fn from(error: playhead_ledger::Error) -> Self {
+        match error {
+            playhead_ledger::Error::Catalog(error) => error.into(),
+            cause => Self::outage(Code::Unavailable, "the change holds, but the object store", cause),
         }
     }
 }

@@ -5,6 +5,7 @@
 mod audit;
 mod caller;
 mod error;
+mod field_names;
 pub mod grpc;
 mod http;
 pub mod mcp;
@@ -26,7 +27,7 @@ pub use registry::{Handler, Input, Operation, Registry, Scopes, Spec};
 pub use sharing::About;
 pub use single_sign_on::{Proxy, RoleRule};
 pub use transfers::{AssetFiles, Bundles, ByteRange, Chunks, Download, RunFiles, Videos};
-pub use waiting::{readable, settled};
+pub use waiting::{PATIENCE, media_checked, readable, settled};
 
 /// Marks what came from a recorded page, which can say anything.
 pub const UNTRUSTED: &str = "untrusted_recorded_evidence";

@@ -5,7 +5,7 @@ use serde_json::{Map, Value, json};
 
 use crate::{
     ApiError, Operation, PUBLIC_KEY_PATH, Scopes, Spec,
-    operations::{self, AssetsUploadVideo, RecordingsImport, RunsUpload},
+    operations::{self, AssetsUploadVideo, RecordingsImport, RunsUpload, SubjectsGet},
 };
 
 pub(crate) fn document() -> Value {
@@ -56,7 +56,7 @@ fn operation(spec: &Spec, outputs: &mut SchemaGenerator) -> Value {
         operation["parameters"] = ["projectId", "threadId", "subjectId"]
             .map(|name| in_query(name, "string", false))
             .into_iter()
-            .chain([tags])
+            .chain([tags, in_query("again", "boolean", false)])
             .collect();
     } else if spec.name == RunsUpload::SPEC.name {
         operation["parameters"] = json!([in_query("subjectId", "string", false)]);
@@ -93,6 +93,14 @@ fn files(outputs: &mut SchemaGenerator) -> Map<String, Value> {
                 in_query("sha256", "string", false),
             ],
             "responses": responses(json!({"*/*": {}})),
+        }},
+        "/api/subjects/archive": {"post": {
+            "operationId": "subjects.bundle",
+            "summary": "All that subjects.get lists, as a signed bundle. It also needs the scopes that read what is in it.",
+            "requestBody": {
+                "required": true, "content": {"application/json": {"schema": whole(SubjectsGet::SPEC.input_schema)}},
+            },
+            "responses": responses(json!({"application/gzip": {}})),
         }},
         "/api/threads/{id}/archive": {"get": {
             "operationId": "threads.bundle",

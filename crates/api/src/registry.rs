@@ -57,7 +57,7 @@ pub trait Operation: 'static {
 
 pub trait Input: Sized + Send + 'static {
     /// `query` is the request's query string, which only an operation whose body is a file reads.
-    fn parse(body: &Bytes, query: &str) -> Result<Self, Invalid>;
+    fn parse(spec: &Spec, body: &Bytes, query: &str) -> Result<Self, Invalid>;
 
     /// The rules that its types cannot state.
     fn validate(&self) -> Result<(), Invalid> {
@@ -131,7 +131,7 @@ impl Registry {
 
     async fn parse_and_call<O: Operation>(&self, caller: &Caller, body: Bytes, query: String) -> Result<Vec<u8>> {
         let is_large = body.len() > INLINE_BYTES;
-        let parse = move || O::Input::parse(&body, &query);
+        let parse = move || O::Input::parse(&O::SPEC, &body, &query);
         let input = if is_large { compute(parse).await? } else { parse() }.map_err(ApiError::from);
         let input = input.inspect_err(|error| _ = count(O::SPEC.name, Some(error)))?;
         let output = self.call::<O>(caller, input).await?;

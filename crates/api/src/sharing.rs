@@ -1,6 +1,6 @@
 //! Keeps the holder of a share link to its one thread.
 
-use playhead_catalog::{AccessKey, Share};
+use playhead_catalog::{AccessKey, Refusal, Share};
 use playhead_model::{AssetId, Grant, KeyId, Projects, RecordingId, ThreadId};
 
 use crate::{ApiError, Caller, Code, Gate, Result, caller::Credential, operations::shares::READS};
@@ -30,15 +30,19 @@ impl Gate {
 
 impl Caller {
     /// An input that does not say what it is about is closed to a link, so a new operation is too.
-    pub(crate) async fn check_reaches(&self, about: Option<About>) -> Result<()> {
+    pub async fn check_reaches(&self, about: Option<About>) -> Result<()> {
         let Credential::Share(shared) = self.credential else { return Ok(()) };
         let (catalog, projects) = (self.catalog(), self.projects());
         let (kind, thread) = match about {
             None => return Err(ApiError::new(Code::Forbidden, "a share link only reads its own thread")),
             Some(About::Thread(id)) => ("thread", id),
             Some(About::Recording(id)) => ("recording", catalog.recording(id, projects).await?.thread_id),
-            Some(About::Asset(id)) => ("asset", catalog.asset(id, projects).await?.thread_id),
+            // A mark may hide what an earlier version shows.
+            Some(About::Asset(id)) => match catalog.asset(id, projects).await? {
+                asset if asset.superseded_by.is_some() => return Err(Refusal::NotFound("asset").into()),
+                asset => ("asset", asset.thread_id),
+            },
         };
-        if thread == shared { Ok(()) } else { Err(playhead_catalog::Refusal::NotFound(kind).into()) }
+        if thread == shared { Ok(()) } else { Err(Refusal::NotFound(kind).into()) }
     }
 }

@@ -15,7 +15,8 @@ use crate::{
     About, ApiError, Caller, Code, Input, Operation, Registry, Result,
     observed::observed,
     operations::{
-        AssetsGet, AssetsUploadVideo, RecordingsExport, RecordingsGet, RecordingsList, RunsGet, ThreadsGet, assets,
+        AssetsGet, AssetsUploadVideo, RecordingsExport, RecordingsGet, RecordingsList, RunsGet, SubjectsGet,
+        ThreadsGet, assets, subjects,
     },
     registry::elsewhere,
 };
@@ -49,6 +50,8 @@ pub trait AssetFiles: Send + Sync {
 pub trait Bundles: Send + Sync {
     /// Checks the scopes that the thread's content calls for.
     async fn prepare(&self, caller: &Caller, thread: ThreadId) -> Result<Download>;
+    /// All that the person's erasure would cover.
+    async fn prepare_for(&self, caller: &Caller, subject: subjects::Get) -> Result<Download>;
 }
 
 #[async_trait]
@@ -125,6 +128,13 @@ impl Registry {
         caller.check_reaches(None).await?;
         let bundles = self.transfers.bundles.as_ref().ok_or_else(|| elsewhere(&ThreadsGet::SPEC))?;
         observed("threads.bundle", bundles.prepare(caller, thread)).await
+    }
+
+    pub(crate) async fn subject_bundle(&self, caller: &Caller, subject: subjects::Get) -> Result<Download> {
+        subject.validate()?;
+        caller.authorize(&SubjectsGet::SPEC)?;
+        let bundles = self.transfers.bundles.as_ref().ok_or_else(|| elsewhere(&SubjectsGet::SPEC))?;
+        observed("subjects.bundle", bundles.prepare_for(caller, subject)).await
     }
 
     pub(crate) async fn artifact(

@@ -1,15 +1,16 @@
-//! Reads of a recording that is still on its way through the pipeline.
+//! Reads of a recording or a screenshot that is still on its way through the pipeline.
 
 use std::time::Duration;
 
 use playhead_catalog::{Catalog, RecordingRow};
-use playhead_model::{RecordingId, State};
+use playhead_model::{RecordingId, State, ThreadId};
 use serde_json::json;
 use tokio::time::Instant;
 
 use crate::{ApiError, Caller, Code, Result};
 
-const PATIENCE: Duration = Duration::from_secs(10);
+pub const PATIENCE: Duration = Duration::from_secs(10);
+const POLL_INTERVAL: Duration = Duration::from_millis(50);
 
 /// The recording once it is indexed or rejected, or as it is at the deadline.
 pub async fn settled(catalog: &Catalog, caller: &Caller, id: RecordingId, deadline: Instant) -> Result<RecordingRow> {
@@ -35,4 +36,12 @@ pub async fn readable(catalog: &Catalog, caller: &Caller, id: RecordingId) -> Re
         }
         (_, None) => Err(ApiError::new(Code::UploadPending, "the recording is stored, and not yet indexed; try again")),
     }
+}
+
+/// Returns once the sanitizer has looked at the thread's screenshots and videos, or at the deadline.
+pub async fn media_checked(catalog: &Catalog, thread: ThreadId, deadline: Instant) -> Result<()> {
+    while Instant::now() < deadline && catalog.has_media_to_check(thread).await? {
+        tokio::time::sleep(POLL_INTERVAL).await;
+    }
+    Ok(())
 }

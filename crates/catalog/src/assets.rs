@@ -7,7 +7,7 @@ use playhead_model::{
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Act, Action, Actor, Audited, Blob, Catalog, Refusal, RemarkKind, Result, ThreadRow, ThreadWrite, blobs,
+    Actor, Blob, BlobOwner, Catalog, Refusal, RemarkKind, Result, ThreadRow, ThreadWrite, blobs,
     connection::Connection,
     items::Item,
     remarks::note_new_text,
@@ -54,7 +54,11 @@ pub struct AssetRow {
 pub struct NewAsset {
     pub id: AssetId,
     pub details: AssetDetails,
+    /// Unless the sanitizer clears it.
     pub redaction: Redaction,
+    pub may_clear: bool,
+    /// Its blob is raw content then, and ends with them.
+    pub has_boxes: bool,
     pub replaces: Option<AssetId>,
     /// These two must have passed the redaction engine, under `policy_version`.
     pub filename: Option<Text>,
@@ -90,8 +94,12 @@ struct Anchor {
 }
 
 impl AssetRow {
-    pub fn awaits_review(&self) -> bool {
-        self.redaction == Redaction::Pending
+    pub fn is_awaited(&self) -> bool {
+        matches!(self.redaction, Redaction::Pending | Redaction::Sanitizing)
+    }
+
+    pub fn owner(&self) -> BlobOwner {
+        BlobOwner { project: self.project_id, thread: self.thread_id, id: self.id.to_string() }
     }
 
     pub(crate) fn read(row: &Row) -> Result<Self> {
@@ -135,12 +143,16 @@ impl Catalog {
             let id = (RemarkId::from_bytes(*new.id.as_bytes()), RemarkKind::Filename);
             self.insert_remark(&mut tx, thread.id, id, (&Json::of(name), new.policy_version), &write.actor).await?;
         }
+        let recording = new.details.recording_frame.as_ref().map(|frame| frame.recording_id);
+        Invalid::unless(recording.is_some() || !new.has_boxes, "boxes", || "need an image of a recording".into())?;
+        let state = if new.has_boxes { Redaction::Sanitizing } else { new.redaction };
         let insert = sql!(
             "INSERT INTO assets (id, project_id, thread_id, recording_id, blob_id, redaction, details, base_id, subject_hash,
-                place, created_at)
-             VALUES ($1, $2, $3, $4, $5, $6, $7, $8, coalesce($9, $10), $11, $12)",
-            new.id, thread.project_id, thread.id, new.details.recording_frame.as_ref().map(|frame| frame.recording_id),
-            blob.id, new.redaction, Json::of(&new.details), base, write.subject, inherited_subject, thread.revision, now
+                place, created_at, next_redaction, may_clear, has_boxes, checks_due)
+             VALUES ($1, $2, $3, $4, $5, $6, $7, $8, coalesce($9, $10), $11, $12, $13, $14, $15, $15)",
+            new.id, thread.project_id, thread.id, recording, blob.id, state, Json::of(&new.details), base,
+            write.subject, inherited_subject, thread.revision, now, new.redaction, u32::from(new.may_clear),
+            u32::from(new.has_boxes)
         );
         insert.execute(&mut *tx).await?;
         let marks =
@@ -177,34 +189,6 @@ impl Catalog {
             Ok(asset)
         };
         query.all(self.db.reader(), without_marks).await
-    }
-
-    /// A rejection holds for every version of an image, since they show the same, and stops bundles on their way.
-    pub async fn review_asset(&self, asset: &AssetRow, verdict: Redaction, act: &Act) -> Result<()> {
-        let mut tx = self.db.write().await?;
-        let lock = self.db.lock("UPDATE");
-        sql!("SELECT id FROM threads WHERE id = $1 {lock}", asset.thread_id).execute(&mut *tx).await?;
-        let (action, which, id) = match verdict.is_cleared() {
-            true => (Action::Approved, "id", asset.id),
-            false => (Action::Rejected, "coalesce(base_id, id)", asset.base_id.unwrap_or(asset.id)),
-        };
-        let update = sql!(
-            "UPDATE assets SET redaction = $3 WHERE thread_id = $1 AND {which} = $2 RETURNING id",
-            asset.thread_id,
-            id,
-            verdict
-        );
-        let changed: Vec<String> = update.all(&mut *tx, |row| row.get("id")).await?;
-        if changed.is_empty() {
-            return Err(Refusal::NotFound("asset").into());
-        }
-        if !verdict.is_cleared() {
-            sql!("UPDATE exports SET cancelled = 1 WHERE thread_id = $1", asset.thread_id).execute(&mut *tx).await?;
-        }
-        for id in changed {
-            self.audit_in(&mut tx, act, action, asset.project_id, (Audited::Asset, id)).await?;
-        }
-        tx.commit().await
     }
 
     /// Only on that thread: an imported recording may name any id.

@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 use crate::{
     Actor, Catalog, Result,
     connection::Connection,
+    items::Item,
     statement::{Row, in_projects, sql},
 };
 
@@ -34,6 +35,13 @@ named_enum! {
         /// A share link was made.
         Shared = "shared",
         Unshared = "unshared",
+        /// A policy was run over what is stored.
+        Applied = "applied",
+        /// A key was made.
+        Granted = "granted",
+        Revoked = "revoked",
+        /// A restored catalog was said to have all its holds.
+        Confirmed = "confirmed",
     }
 }
 
@@ -45,6 +53,8 @@ named_enum! {
         Asset = "asset",
         Archive = "archive",
         Subject = "subject",
+        Policy = "policy",
+        Key = "key",
     }
 }
 
@@ -60,14 +70,15 @@ pub struct Act {
 pub struct AuditEntry {
     pub id: i64,
     pub at: Timestamp,
-    pub project_id: ProjectId,
+    /// Null for what concerns every project.
+    pub project_id: Option<ProjectId>,
     pub action: Action,
     pub operation: String,
     /// Null for the sweeper.
     pub actor_id: Option<KeyId>,
     pub actor_name: String,
     pub target_kind: Audited,
-    /// For a subject, its keyed hash.
+    /// For a subject, its keyed hash; for a policy, its version.
     pub target_id: String,
 }
 
@@ -78,6 +89,8 @@ pub struct AuditFilter {
     pub action: Option<Action>,
     pub actor_id: Option<KeyId>,
     pub target_id: Option<String>,
+    /// What was done to this person and to their evidence. It needs `projectId`.
+    pub subject_id: Option<String>,
     pub from: Option<Timestamp>,
     pub to: Option<Timestamp>,
     /// The `nextAfter` of the page before.
@@ -102,6 +115,19 @@ impl RecentReads {
 }
 
 impl Act {
+    /// For what is done at a server's start, by whoever runs it.
+    pub fn of_operator(operation: &'static str) -> Self {
+        Self { actor: Some(Self::operator()), operation }
+    }
+
+    fn operator() -> Actor {
+        Actor { id: KeyId::from_bytes([0; 16]), name: "operator".into() }
+    }
+
+    pub(crate) fn author(&self) -> Actor {
+        self.actor.clone().unwrap_or_else(Self::operator)
+    }
+
     pub(crate) fn actor_columns(&self) -> (Option<KeyId>, &str) {
         (self.actor.as_ref().map(|actor| actor.id), self.actor.as_ref().map_or("sweeper", |actor| &actor.name))
     }
@@ -142,29 +168,34 @@ impl Catalog {
         connection: &mut Connection,
         act: &Act,
         action: Action,
-        project: ProjectId,
+        project: impl Into<Option<ProjectId>>,
         (kind, id): (Audited, String),
     ) -> Result<()> {
         let (actor_id, actor_name) = act.actor_columns();
         let insert = sql!(
             "INSERT INTO audit (project_id, action, operation, actor_id, actor_name, target_kind, target_id, created_at)
-             VALUES ($1, $2, $3, $4, $5, $6, $7, $8)",
-            project, action, act.operation, actor_id, actor_name, kind, id, self.clock.now()
+             VALUES (coalesce($1, ''), $2, $3, $4, $5, $6, $7, $8)",
+            project.into(), action, act.operation, actor_id, actor_name, kind, id, self.clock.now()
         );
         insert.execute(connection).await.map(drop)
     }
 
-    /// Newest first.
+    /// Newest first. What concerns every project is shown to a `reader` of all projects.
     pub async fn audit_entries(
         &self,
-        projects: &Projects,
+        (reader, projects): (&Projects, &Projects),
         filter: &AuditFilter,
         limit: usize,
     ) -> Result<Vec<AuditEntry>> {
-        let permitted = in_projects("project_id", projects);
+        let mut permitted = in_projects("project_id", projects);
+        if *reader == Projects::All {
+            permitted = format!("({permitted} OR project_id = '')");
+        }
+        let subject = filter.project_id.zip(filter.subject_id.as_ref()).map(|(project, id)| self.subject(project, id));
+        let of_subject = if subject.is_some() { of_subject() } else { "$8 IS NULL".into() };
         let of_target = if filter.target_id.is_some() { "target_id = $1" } else { "$1 IS NULL" };
         let query = sql!(
-            "SELECT * FROM audit WHERE {permitted} AND {of_target} AND action = coalesce($2, action)
+            "SELECT * FROM audit WHERE {permitted} AND {of_target} AND {of_subject} AND action = coalesce($2, action)
                 AND ($3 IS NULL OR actor_id = $3) AND created_at BETWEEN $4 AND $5
                     AND id < $6 ORDER BY id DESC LIMIT $7",
             filter.target_id,
@@ -174,12 +205,13 @@ impl Catalog {
             filter.to.unwrap_or(Timestamp(i64::MAX)),
             filter.after.unwrap_or(i64::MAX),
             limit,
+            subject,
         );
         let read = |row: &Row| {
             Ok(AuditEntry {
                 id: row.get("id")?,
                 at: row.get("created_at")?,
-                project_id: row.get("project_id")?,
+                project_id: row.get::<String>("project_id")?.parse().ok(),
                 action: row.get("action")?,
                 operation: row.get("operation")?,
                 actor_id: row.optional("actor_id")?,
@@ -190,4 +222,19 @@ impl Catalog {
         };
         query.all(self.db.reader(), read).await
     }
+}
+
+/// For the subject `$8`: the person, their threads, their evidence there, and what has been erased of those.
+fn of_subject() -> String {
+    let evidence = [Item::Recording, Item::Asset, Item::Archive].map(|item| {
+        format!("SELECT id FROM {} WHERE thread_id IN (SELECT id FROM theirs) AND {}", item.table(), item.is_of("($8)"))
+    });
+    format!(
+        "target_id IN (WITH theirs AS (SELECT thread_id AS id FROM thread_subjects WHERE subject_hash = $8),
+            gone AS (SELECT t.id, t.kind FROM erasures e JOIN tombstones t ON t.erasure_id = e.id WHERE e.target = $8)
+         SELECT $8 UNION SELECT id FROM theirs UNION SELECT id FROM gone UNION {}
+         UNION SELECT id FROM tombstones
+            WHERE thread_id IN (SELECT id FROM theirs UNION SELECT id FROM gone WHERE kind = 'thread'))",
+        evidence.join(" UNION ")
+    )
 }

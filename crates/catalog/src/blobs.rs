@@ -57,6 +57,15 @@ pub struct Blob {
     pub key: DataKey,
 }
 
+/// Starts the owner of an image as it was uploaded. The bare id of a raw blob is an archive's, which a client chooses.
+pub(crate) const ORIGINAL_OF: &str = "original of ";
+
+impl BlobOwner {
+    pub fn original(self) -> Self {
+        Self { id: format!("{ORIGINAL_OF}{}", self.id), ..self }
+    }
+}
+
 impl Catalog {
     pub async fn begin_blob(&self, owner: &BlobOwner, purpose: Purpose, format_version: u32) -> Result<Blob> {
         let (id, key) = (BlobId::generate(), DataKey(random_bytes()));

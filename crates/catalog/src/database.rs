@@ -17,6 +17,7 @@ use sqlx::{
 use crate::{
     Error, Result,
     connection::{Pool, Transaction, Writes},
+    postgres_url::with_safe_tls,
     remnants::Remnants,
     statement::{Statement, sql},
 };
@@ -32,6 +33,7 @@ const MIGRATIONS: &[(&str, &str)] = &[
     ("runs", include_str!("../migrations/0007_runs.sql")),
     ("snapshots", include_str!("../migrations/0008_snapshots.sql")),
     ("detectors", include_str!("../migrations/0009_detectors.sql")),
+    ("defaults", include_str!("../migrations/0010_defaults.sql")),
 ];
 
 const SQLITE_LOCK_WAIT: Duration = Duration::from_secs(1);
@@ -51,7 +53,7 @@ impl Location {
     /// Connects once. Opening a catalog would hide why it cannot connect behind its pool's time-out.
     pub async fn reach(&self) -> Result<()> {
         if let Self::Postgres(url) = self {
-            sqlx::PgConnection::connect(url).await?;
+            sqlx::PgConnection::connect(&with_safe_tls(url)?).await?;
         }
         Ok(())
     }
@@ -196,5 +198,5 @@ async fn postgres_pool(url: &str) -> Result<Pool> {
         .max_connections(16)
         .acquire_timeout(CONNECTION_WAIT)
         .after_connect(|connection, _| Box::pin(async move { connection.execute(SETTINGS).await.map(drop) }));
-    Ok(Pool::Postgres(options.connect(url).await?))
+    Ok(Pool::Postgres(options.connect(&with_safe_tls(url)?).await?))
 }

@@ -27,6 +27,8 @@ pub enum Error {
     UnknownMasterKeys,
     #[error("the master keys are not valid: {0}")]
     InvalidMasterKeys(String),
+    #[error("{0} on the object store is damaged, or from a newer version of Playhead")]
+    UnreadableDecision(String),
     #[error("a data key in the catalog is damaged")]
     DamagedKey,
 }
@@ -59,6 +61,16 @@ pub enum Refusal {
     Erased(&'static str),
     #[error("a legal hold blocks this erasure, and nothing was erased: {}", .0.iter().map(HoldId::to_string).collect::<Vec<_>>().join(", "))]
     Held(Vec<HoldId>),
+    #[error("the hold would cover nothing; check the id's spelling, or confirm that it is for evidence still to come")]
+    CoversNothing,
+    #[error("the policy is at version {current}; read that version, and name it")]
+    StalePolicy { current: u32 },
+    #[error("this is the last administrator's key of all projects; make another first, or confirm that you mean it")]
+    LastAdministrator,
+    #[error(
+        "the catalog was restored, and may lack later holds; place them again, then run `playhead retention confirm`"
+    )]
+    RestoreUnconfirmed,
     #[error("the journal does not reach back to this cursor, or the catalog was restored; list the recordings again")]
     CursorExpired,
     #[error("the page's origin is not among the project's origins")]

@@ -4,24 +4,42 @@ use std::time::Duration;
 
 use playhead_model::{ExportId, ThreadId};
 
-use crate::{Catalog, Refusal, Result, statement::sql};
+use crate::{
+    Catalog, Digest, Refusal, Result,
+    statement::{Statement, sql},
+};
 
 /// An export that cannot renew its lease within this time must stop.
 pub const EXPORT_LEASE: Duration = Duration::from_secs(30);
 
+/// What a bundle is of.
+#[derive(Clone, Debug)]
+pub enum Exported {
+    Thread(ThreadId),
+    Subject(Digest),
+}
+
+/// Stops the bundles that may hold anything of `threads`, which is a list or a subquery in brackets.
+pub(crate) fn cancel(threads: &str) -> Statement {
+    sql!(
+        "UPDATE exports SET cancelled = 1 WHERE thread_id IN {threads}
+            OR subject_hash IN (SELECT s.subject_hash FROM thread_subjects s WHERE s.thread_id IN {threads})"
+    )
+}
+
 impl Catalog {
-    /// Call it before reading anything of the thread.
-    pub async fn begin_export(&self, thread: ThreadId) -> Result<ExportId> {
+    /// Call it before reading anything that goes into the bundle.
+    pub async fn begin_export(&self, of: &Exported) -> Result<ExportId> {
+        const INTO: &str = "INSERT INTO exports (id, writer, cancelled, expires_at, thread_id, subject_hash)";
         let (id, now, lock) = (ExportId::generate(), self.clock.now(), self.db.lock("KEY SHARE"));
         sql!("DELETE FROM exports WHERE expires_at <= $1", now).execute(self.db.writer()).await?;
-        let insert = sql!(
-            "INSERT INTO exports (id, thread_id, writer, cancelled, expires_at) SELECT $1, id, $3, 0, $4
-             FROM threads WHERE id = $2 {lock}",
-            id,
-            thread,
-            &*self.node,
-            now.after(EXPORT_LEASE)
-        );
+        let (insert, key) = match of {
+            Exported::Thread(thread) => {
+                (sql!("{INTO} SELECT $1, $2, 0, $3, id, NULL FROM threads WHERE id = $4 {lock}"), thread.to_string())
+            }
+            Exported::Subject(subject) => (sql!("{INTO} VALUES ($1, $2, 0, $3, '', $4)"), subject.to_string()),
+        };
+        let insert = insert.bind(&id).bind(&*self.node).bind(&now.after(EXPORT_LEASE)).bind(&key);
         if insert.execute(self.db.writer()).await? == 1 { Ok(id) } else { Err(Refusal::NotFound("thread").into()) }
     }
 

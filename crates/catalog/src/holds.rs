@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::{
     Act, Action, Actor, Audited, Catalog, Digest, Refusal, Result,
     connection::Connection,
+    decisions::Decision,
     items::Item,
     statement::{Row, in_projects, sql},
 };
@@ -42,6 +43,22 @@ pub struct Hold {
     pub reason: Text,
     pub author: Option<Actor>,
     pub created_at: Timestamp,
+}
+
+/// How much a hold covers now.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Covered {
+    pub threads: usize,
+    pub recordings: usize,
+    pub assets: usize,
+    pub archives: usize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Placing {
+    DryRun,
+    UnlessEmpty,
+    EvenIfEmpty,
 }
 
 impl Scope {
@@ -82,8 +99,14 @@ impl Hold {
 
 impl Catalog {
     /// `reason` must have passed the redaction engine. The same target and reason again give the first hold.
-    pub async fn place_hold(&self, project: ProjectId, target: &Target, reason: &Text, act: &Act) -> Result<Hold> {
-        let ((scope, id), reason) = (target.stored(project), Json::of(reason));
+    pub async fn place_hold(
+        &self,
+        (project, target): (ProjectId, &Target),
+        reason: &Text,
+        placing: Placing,
+        act: &Act,
+    ) -> Result<(Hold, Covered)> {
+        let (scope, id) = target.stored(project);
         let mut tx = self.db.write().await?;
         self.lock_project(&mut tx, project).await?;
         // A recording that is past its period, and not yet swept, can still be saved.
@@ -100,27 +123,30 @@ impl Catalog {
             project,
             scope,
             id,
-            reason
+            Json::of(reason)
         );
         if let Some(hold) = earlier.optional(&mut *tx, Hold::read).await? {
-            return Ok(hold);
+            return covered_by(&mut tx, &hold).await.map(|covered| (hold, covered));
         }
-        let insert = sql!(
-            "INSERT INTO holds (id, project_id, scope, target, reason, author, created_at)
-             VALUES ($1, $2, $3, $4, $5, $6, $7)
-             RETURNING *",
-            HoldId::generate(),
-            project,
+        let hold = Hold {
+            id: HoldId::generate(),
+            project_id: project,
             scope,
-            id,
-            reason,
-            Json::of(&act.actor),
-            self.clock.now()
-        );
-        let hold = insert.one(&mut *tx, Hold::read).await?;
+            target: id.clone(),
+            reason: reason.clone(),
+            author: act.actor.clone(),
+            created_at: self.clock.now(),
+        };
+        self.decide_and_enact(&mut tx, Some(project), Decision::Held { hold: hold.clone() }).await?;
+        let covered = covered_by(&mut tx, &hold).await?;
+        match placing {
+            Placing::DryRun => return Ok((hold, covered)),
+            Placing::UnlessEmpty if covered == Covered::default() => return Err(Refusal::CoversNothing.into()),
+            Placing::UnlessEmpty | Placing::EvenIfEmpty => {}
+        }
         self.audit_in(&mut tx, act, Action::Held, project, (scope.audited(), id)).await?;
         tx.commit().await?;
-        Ok(hold)
+        Ok((hold, covered))
     }
 
     pub async fn release_hold(&self, id: HoldId, among: &Projects, act: &Act) -> Result<Hold> {
@@ -130,6 +156,7 @@ impl Catalog {
             .optional(&mut *tx, Hold::read)
             .await?;
         let hold = hold.ok_or(Refusal::NotFound("hold"))?;
+        self.decide(&mut tx, Some(hold.project_id), Decision::Released { id }).await?;
         self.audit_in(&mut tx, act, Action::Released, hold.project_id, (hold.scope.audited(), hold.target.clone()))
             .await?;
         tx.commit().await?;
@@ -137,9 +164,14 @@ impl Catalog {
     }
 
     /// Oldest first.
-    pub async fn holds(&self, projects: &Projects) -> Result<Vec<Hold>> {
-        let permitted = in_projects("project_id", projects);
-        sql!("SELECT * FROM holds WHERE {permitted} ORDER BY created_at, id").all(self.db.reader(), Hold::read).await
+    pub async fn holds(&self, projects: &Projects) -> Result<Vec<(Hold, Covered)>> {
+        let (mut tx, permitted, mut all) = (self.db.snapshot().await?, in_projects("project_id", projects), Vec::new());
+        for hold in
+            sql!("SELECT * FROM holds WHERE {permitted} ORDER BY created_at, id").all(&mut *tx, Hold::read).await?
+        {
+            all.push(covered_by(&mut tx, &hold).await.map(|covered| (hold, covered))?);
+        }
+        Ok(all)
     }
 
     pub async fn is_thread_held(&self, id: ThreadId) -> Result<bool> {
@@ -155,4 +187,33 @@ impl Catalog {
             .await?;
         Ok(found.ok_or(Refusal::NotFound("project"))?)
     }
+}
+
+async fn covered_by(connection: &mut Connection, hold: &Hold) -> Result<Covered> {
+    let count = |item: Item| {
+        let (table, thread) = (item.table(), item.thread_column());
+        // Only so that an index finds the rows. The hold's own condition decides.
+        let near = match hold.scope {
+            Scope::Project | Scope::Expiry => format!("{table}.project_id = $2"),
+            Scope::Thread => format!("{thread} = $2"),
+            Scope::Recording => format!("{thread} IN (SELECT n.thread_id FROM recordings n WHERE n.id = $2)"),
+            Scope::Subject => {
+                format!("{thread} IN (SELECT n.thread_id FROM thread_subjects n WHERE n.subject_hash = $2)")
+            }
+        };
+        format!(
+            "(SELECT count(*) FROM holds h, {table} WHERE h.id = $1 AND {near} AND {}) AS {table}",
+            item.is_covered()
+        )
+    };
+    let counts = [Item::Thread, Item::Recording, Item::Asset, Item::Archive].map(count).join(", ");
+    let read = |row: &Row| {
+        Ok(Covered {
+            threads: row.get("threads")?,
+            recordings: row.get("recordings")?,
+            assets: row.get("assets")?,
+            archives: row.get("archives")?,
+        })
+    };
+    sql!("SELECT {counts}", hold.id, hold.target).long().one(connection, read).await
 }

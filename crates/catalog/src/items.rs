@@ -55,6 +55,15 @@ impl Item {
         )
     }
 
+    /// Whether a recording, an asset or an archive on a subject's thread is theirs. `hashes` is a list in brackets.
+    pub(crate) fn is_of(self, hashes: &str) -> String {
+        let table = self.table();
+        let owner = format!(
+            "coalesce({table}.subject_hash, (SELECT o.subject_hash FROM threads o WHERE o.id = {table}.thread_id))"
+        );
+        format!("({owner} IS NULL OR {owner} IN {hashes})")
+    }
+
     pub(crate) fn is_held(self) -> String {
         format!("EXISTS (SELECT 1 FROM holds h WHERE {})", self.is_covered())
     }

@@ -1,9 +1,11 @@
 //! Every version of each project's redaction policy. A version never changes.
 
-use playhead_model::{Json, Policy, ProjectId, Timestamp};
+use playhead_model::{Policy, ProjectId, Timestamp};
 
 use crate::{
-    Actor, Catalog, Refusal, Result,
+    Act, Action, Actor, Audited, Catalog, Refusal, Result,
+    connection::Connection,
+    decisions::Decision,
     statement::{Row, sql},
 };
 
@@ -15,7 +17,18 @@ pub struct StoredPolicy {
 }
 
 impl StoredPolicy {
-    fn read(row: &Row) -> Result<Self> {
+    fn built_in(project: ProjectId) -> Self {
+        Self { policy: Policy { project, version: 0, source: String::new() }, origin: None }
+    }
+
+    /// A caller that names no version is taken to know only its own.
+    pub(crate) fn check_seen(&self, seen: Option<u32>, act: &Act) -> Result<(), Refusal> {
+        let current = self.policy.version;
+        let is_own = || self.origin.as_ref().is_none_or(|(author, _)| Some(author.id) == act.actor_columns().0);
+        if seen.map_or_else(is_own, |seen| seen == current) { Ok(()) } else { Err(Refusal::StalePolicy { current }) }
+    }
+
+    pub(crate) fn read(row: &Row) -> Result<Self> {
         let policy =
             Policy { project: row.get("project_id")?, version: row.get("version")?, source: row.get("source")? };
         Ok(Self { policy, origin: Some((row.json("author")?, row.get("created_at")?)) })
@@ -34,33 +47,44 @@ impl Catalog {
             project,
             version.unwrap_or(u32::MAX)
         );
-        let built_in = StoredPolicy { policy: Policy { project, version: 0, source: String::new() }, origin: None };
-        let found = query.optional(self.db.reader(), StoredPolicy::read).await?.unwrap_or(built_in);
+        let found =
+            query.optional(self.db.reader(), StoredPolicy::read).await?.unwrap_or(StoredPolicy::built_in(project));
         if version.is_some_and(|version| version != found.policy.version) {
             return Err(Refusal::NotFound("version of the policy").into());
         }
         Ok(found)
     }
 
-    /// `source` must compile. The current text again makes no new version, so a retry is harmless.
-    pub async fn set_policy(&self, project: ProjectId, source: &str, author: &Actor) -> Result<StoredPolicy> {
-        loop {
-            let current = self.policy(project, None).await?;
-            if current.origin.is_some() && current.policy.source == source {
-                return Ok(current);
-            }
-            let insert = sql!(
-                "INSERT INTO policies (project_id, version, source, author, created_at) VALUES ($1, $2, $3, $4, $5)
-                 ON CONFLICT DO NOTHING RETURNING *",
-                project,
-                current.policy.version + 1,
-                source,
-                Json::of(author),
-                self.clock.now()
-            );
-            if let Some(stored) = insert.optional(self.db.writer(), StoredPolicy::read).await? {
-                return Ok(stored);
-            }
+    /// `source` must compile, and was edited from the version `seen`. The current text again makes no new version, so a
+    /// retry is harmless.
+    pub async fn set_policy(
+        &self,
+        project: ProjectId,
+        source: &str,
+        seen: Option<u32>,
+        act: &Act,
+    ) -> Result<StoredPolicy> {
+        let mut tx = self.db.write().await?;
+        let current = self.lock_policy(&mut tx, project).await?;
+        if current.origin.is_some() && current.policy.source == source {
+            return Ok(current);
         }
+        current.check_seen(seen, act)?;
+        let (version, author, created_at) = (current.policy.version + 1, act.author(), self.clock.now());
+        let saved = Decision::Policy { version, source: source.into(), author: author.clone(), created_at };
+        self.decide_and_enact(&mut tx, Some(project), saved).await?;
+        self.audit_in(&mut tx, act, Action::Configured, project, (Audited::Policy, version.to_string())).await?;
+        tx.commit().await?;
+        Ok(StoredPolicy {
+            policy: Policy { project, version, source: source.into() },
+            origin: Some((author, created_at)),
+        })
+    }
+
+    /// The current one, which stays so until the transaction ends.
+    pub(crate) async fn lock_policy(&self, connection: &mut Connection, project: ProjectId) -> Result<StoredPolicy> {
+        self.lock_project(connection, project).await?;
+        let query = sql!("SELECT * FROM policies WHERE project_id = $1 ORDER BY version DESC LIMIT 1", project);
+        Ok(query.optional(connection, StoredPolicy::read).await?.unwrap_or(StoredPolicy::built_in(project)))
     }
 }

@@ -1,7 +1,7 @@
 use playhead_model::{Json, Origin, ProjectId, Projects, Timestamp, named_enum};
 
 use crate::{
-    Catalog, Refusal, Result,
+    Catalog, Digest, Refusal, Result,
     statement::{Row, in_projects, sql},
 };
 
@@ -77,6 +77,12 @@ impl Catalog {
         } else {
             Err(Refusal::NotFound("project").into())
         }
+    }
+
+    /// A person's hash in each of the projects, if one is named.
+    pub async fn subject_in(&self, projects: &Projects, subject: Option<&str>) -> Result<Option<Vec<Digest>>> {
+        let Some(subject) = subject else { return Ok(None) };
+        Ok(Some(self.projects(projects).await?.iter().map(|project| self.subject(project.id, subject)).collect()))
     }
 
     /// Oldest first.

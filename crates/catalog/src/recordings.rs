@@ -97,7 +97,13 @@ impl Catalog {
         let current = Item::Recording.is_current("$5");
         let hashes = criteria.subject.as_deref().unwrap_or_default();
         let places: String = (9..).zip(hashes).map(|(place, _)| format!("${place}, ")).collect();
-        let of_subject = if criteria.subject.is_some() { &format!("subject_hash IN ({places}'')") } else { "1 = 1" };
+        let is_theirs = Item::Recording.is_of(&format!("({places}'')"));
+        let of_subject = match criteria.subject {
+            Some(_) => &format!(
+                "thread_id IN (SELECT thread_id FROM thread_subjects WHERE subject_hash IN ({places}'')) AND {is_theirs}"
+            ),
+            None => "1 = 1",
+        };
         // Spelt out, so that the index of the few rejected ones is used.
         let if_rejected = if criteria.state == Some(State::Rejected) { "AND state = 'rejected'" } else { "" };
         let query = sql!(

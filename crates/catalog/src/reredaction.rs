@@ -6,10 +6,11 @@
 use playhead_model::{Attempt, DETECTOR_VERSION, Json, ProjectId, RecordingId, Rejection, Report, Topic};
 
 use crate::{
-    Catalog, People, RecordingRow, Result, ThreadRow, attempts,
+    Act, Action, Audited, Catalog, People, RecordingRow, Result, ThreadRow, attempts,
     connection::Connection,
+    decisions::Decision,
     files::UNWANTED,
-    people,
+    people, pixels,
     statement::{Row, sql},
 };
 
@@ -49,23 +50,47 @@ pub struct Progress {
 }
 
 impl Catalog {
-    /// Has the current policy run over the project, and over the recordings on which it failed before.
-    pub async fn apply_policy(&self, project: ProjectId) -> Result<()> {
+    /// Has the current policy run over the project, and over the recordings on which it failed before. `seen` is the
+    /// version that the caller means.
+    pub async fn apply_policy(&self, project: ProjectId, seen: Option<u32>, act: &Act) -> Result<()> {
         let mut tx = self.db.write().await?;
-        let upsert = sql!(
-            "INSERT INTO applied_policies (project_id, version, applied_at, detector_version)
-             SELECT $1, coalesce(max(version), 0), $2, $3 FROM policies WHERE project_id = $1
-             ON CONFLICT (project_id) DO UPDATE SET version = excluded.version, applied_at = excluded.applied_at,
-                detector_version = excluded.detector_version",
+        let current = self.lock_policy(&mut tx, project).await?;
+        let applied = sql!(
+            "SELECT count(*) AS n FROM applied_policies WHERE project_id = $1 AND version = $2",
             project,
-            self.clock.now(),
-            DETECTOR_VERSION
+            current.policy.version
         );
-        upsert.execute(&mut *tx).await?;
-        sql!("UPDATE recordings SET apply_failed = 0 WHERE project_id = $1 AND apply_failed = 1", project)
-            .execute(&mut *tx)
-            .await?;
+        // Applying a version again only resumes it, or runs newer detectors.
+        if seen.is_some() || applied.count(&mut *tx).await? == 0 {
+            current.check_seen(seen, act)?;
+        }
+        let version = current.policy.version;
+        self.decide(&mut tx, Some(project), Decision::Applied { version, detectors: DETECTOR_VERSION }).await?;
+        self.note_applied(&mut tx, project, version, DETECTOR_VERSION).await?;
+        self.audit_in(&mut tx, act, Action::Applied, project, (Audited::Policy, version.to_string())).await?;
         tx.commit().await
+    }
+
+    pub(crate) async fn note_applied(
+        &self,
+        connection: &mut Connection,
+        project: ProjectId,
+        version: u32,
+        detectors: u32,
+    ) -> Result<()> {
+        let upsert = sql!(
+            "INSERT INTO applied_policies (project_id, version, applied_at, detector_version) VALUES ($1, $2, $3, $4)
+             ON CONFLICT (project_id) DO UPDATE SET version = $2, applied_at = $3, detector_version = $4",
+            project,
+            version,
+            self.clock.now(),
+            detectors
+        );
+        upsert.execute(&mut *connection).await?;
+        sql!("UPDATE recordings SET apply_failed = 0 WHERE project_id = $1 AND apply_failed = 1", project)
+            .execute(&mut *connection)
+            .await?;
+        if detectors > 1 { pixels::withhold_unseen(connection, project).await } else { Ok(()) }
     }
 
     /// At most `limit` of each kind. Recordings that wait for the indexer count towards it.
@@ -96,6 +121,7 @@ impl Catalog {
         let mut tx = self.db.snapshot().await?;
         let [recording_is_behind, thread_is_behind, archive_is_behind] =
             ["recordings", "threads", "archives"].map(is_behind);
+        let is_due = pixels::IS_DUE;
         let query = sql!(
             "SELECT version,
                (SELECT count(*) FROM recordings WHERE project_id = $1 AND state <> 'rejected') AS recordings,
@@ -108,7 +134,8 @@ impl Catalog {
                (SELECT count(*) FROM files WHERE project_id = $1 AND ({UNWANTED} OR
                   state = 'live' AND id IN (SELECT file_id FROM file_rows WHERE stale = 1)))
                     + (SELECT count(*) FROM blobs WHERE project_id = $1 AND expires_at IS NOT NULL
-                        AND state = 'dead') AS files_left
+                        AND state = 'dead')
+                    + (SELECT count(*) FROM assets WHERE project_id = $1 AND {is_due}) AS files_left
              FROM applied_policies a WHERE project_id = $1",
             project
         );
@@ -144,7 +171,13 @@ impl Catalog {
     }
 
     /// Makes `next` wait for the indexer. Call it once the log holds its frames. False if another came first.
-    pub async fn commit_replacement(&self, of: &RecordingRow, next: &Attempt, people: &People) -> Result<bool> {
+    pub async fn commit_replacement(
+        &self,
+        of: &RecordingRow,
+        next: &Attempt,
+        people: &People,
+        shows_less: bool,
+    ) -> Result<bool> {
         let mut tx = self.db.write().await?;
         let update = sql!(
             "UPDATE recordings SET next_attempt_id = $3
@@ -157,6 +190,9 @@ impl Catalog {
             return Ok(false);
         }
         people::store(&mut tx, of.id, people).await?;
+        if shows_less {
+            pixels::withhold_unboxed(&mut tx, of.thread_id, of.id).await?;
+        }
         tx.commit().await?;
         self.announce(of.id);
         Ok(true)
@@ -181,6 +217,7 @@ impl Catalog {
                 Json::of(report)
             );
             update.execute(&mut *tx).await?;
+            pixels::check_images(&mut tx, recording.id).await?;
         }
         tx.commit().await
     }

@@ -2,14 +2,16 @@
 
 use std::time::Duration;
 
-use playhead_model::{EvidenceId, Period, ProjectId, ThreadId};
+use playhead_model::{AssetId, EvidenceId, Period, ProjectId, ThreadId};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{
     Act, Action, Audited, Catalog, Result, archives,
     connection::Connection,
+    decisions::Decision,
     items::Item,
+    pixels,
     statement::{Row, sql},
 };
 
@@ -31,7 +33,7 @@ impl Default for Retention {
 /// How many things are past their period.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Due {
-    /// Recordings and archives whose unsanitized copy goes.
+    /// Recordings, archives and screenshots whose unsanitized copy goes.
     pub raw: usize,
     pub recordings: usize,
     pub assets: usize,
@@ -45,6 +47,7 @@ pub struct Due {
 const RAW_KEYS_PAST: &str = "attempts JOIN recordings ON recordings.id = attempts.recording_id
     WHERE attempts.expires_at <= $1 AND attempts.committed = 1";
 const CHUNKS_PAST: &str = "archives WHERE raw_expires_at <= $1";
+const ORIGINALS_PAST: &str = "assets WHERE raw_expires_at <= $1";
 
 impl Catalog {
     pub async fn retention(&self, project: ProjectId) -> Result<Retention> {
@@ -62,34 +65,7 @@ impl Catalog {
         let mut tx = self.db.write().await?;
         self.lock_project(&mut tx, project).await?;
         let retention = change(load(&mut tx, project).await?);
-        let ms = |period: Period| period.0.map(|length| length.as_millis() as u64);
-        let raw_ms = ms(retention.raw).unwrap_or_default();
-        let upsert = sql!(
-            "INSERT INTO retention (project_id, raw_ms, events_ms, media_ms) VALUES ($1, $2, $3, $4)
-             ON CONFLICT (project_id) DO UPDATE SET raw_ms = $2, events_ms = $3, media_ms = $4",
-            project,
-            raw_ms,
-            ms(retention.events),
-            ms(retention.media)
-        );
-        let keys = sql!(
-            "UPDATE attempts SET expires_at = $2 + (SELECT created_at FROM recordings
-             WHERE recordings.id = recording_id)
-             WHERE project_id = $1 AND committed = 1 AND expires_at IS NOT NULL
-                AND NOT EXISTS (SELECT 1 FROM recordings WHERE recordings.id = recording_id
-                    AND attempt_id = attempts.id)",
-            project,
-            raw_ms
-        );
-        let chunks = sql!(
-            "UPDATE archives SET raw_expires_at = created_at + $2 WHERE project_id = $1 AND status = 'complete'
-             AND raw_expires_at IS NOT NULL",
-            project,
-            raw_ms
-        );
-        for statement in [upsert, keys, chunks] {
-            statement.execute(&mut *tx).await?;
-        }
+        self.decide_and_enact(&mut tx, Some(project), Decision::Periods { retention }).await?;
         let due = self.count_due(&mut tx, project).await?;
         if !dry_run {
             self.audit_in(&mut tx, act, Action::Configured, project, (Audited::Project, project.to_string())).await?;
@@ -125,6 +101,9 @@ impl Catalog {
 
     /// Destroys the keys of raw content that is past its time, and not held.
     pub(crate) async fn expire_raw(&self) -> Result<()> {
+        if self.awaits_confirmation().await? {
+            return Ok(());
+        }
         let (now, held) = (self.clock.now(), Item::Recording.is_held());
         if sql!("SELECT count(*) AS n FROM {RAW_KEYS_PAST} AND NOT {held}", now).count(self.db.reader()).await? > 0 {
             sql!("DELETE FROM attempts WHERE id IN (SELECT attempts.id FROM {RAW_KEYS_PAST} AND NOT {held})", now)
@@ -140,13 +119,22 @@ impl Catalog {
             tx.commit().await?;
             self.db.note_deleted_keys();
         }
+        let held = Item::Asset.is_held();
+        let due = sql!("SELECT id FROM {ORIGINALS_PAST} AND NOT {held} LIMIT 100", now);
+        for asset in due.all(self.db.reader(), |row| row.get::<AssetId>("id")).await? {
+            let mut tx = self.db.write().await?;
+            pixels::destroy_original(&mut tx, asset).await?;
+            tx.commit().await?;
+            self.db.note_deleted_keys();
+        }
         Ok(())
     }
 
     async fn count_due(&self, connection: &mut Connection, project: ProjectId) -> Result<Due> {
-        let raw = [(Item::Recording, RAW_KEYS_PAST.to_owned()), (Item::Archive, CHUNKS_PAST.to_owned())];
+        let raw = [(Item::Recording, RAW_KEYS_PAST), (Item::Archive, CHUNKS_PAST), (Item::Asset, ORIGINALS_PAST)]
+            .map(|(item, rows)| (item, rows.to_owned()));
         let kinds: Vec<_> = raw.into_iter().chain(Item::EXPIRING.map(|item| (item, item.all_past("$1")))).collect();
-        let (mut counts, mut held) = ([0; 6], 0);
+        let (mut counts, mut held) = ([0; 7], 0);
         for (place, (item, rows)) in kinds.into_iter().enumerate() {
             let (table, is_held) = (item.table(), item.is_held());
             let query = sql!(
@@ -159,12 +147,38 @@ impl Catalog {
                 query.one(&mut *connection, |row| Ok((row.get::<usize>("n")?, row.get::<usize>("held")?))).await?;
             (counts[place], held) = (all - kept, held + kept);
         }
-        let [raw_keys, chunks, recordings, assets, archives, packets] = counts;
-        Ok(Due { raw: raw_keys + chunks, recordings, assets, archives, packets, held })
+        let [raw_keys, chunks, originals, recordings, assets, archives, packets] = counts;
+        Ok(Due { raw: raw_keys + chunks + originals, recordings, assets, archives, packets, held })
     }
 }
 
-async fn load(connection: &mut Connection, project: ProjectId) -> Result<Retention> {
+pub(crate) async fn store(connection: &mut Connection, project: ProjectId, retention: Retention) -> Result<()> {
+    let ms = |period: Period| period.0.map(|length| length.as_millis() as u64);
+    let raw_ms = ms(retention.raw).unwrap_or_default();
+    let upsert = sql!(
+        "INSERT INTO retention (project_id, raw_ms, events_ms, media_ms) VALUES ($1, $2, $3, $4)
+         ON CONFLICT (project_id) DO UPDATE SET raw_ms = $2, events_ms = $3, media_ms = $4",
+        project,
+        raw_ms,
+        ms(retention.events),
+        ms(retention.media)
+    );
+    let keys = sql!(
+        "UPDATE attempts SET expires_at = $2 + (SELECT created_at FROM recordings WHERE recordings.id = recording_id)
+         WHERE project_id = $1 AND committed = 1 AND expires_at IS NOT NULL
+            AND NOT EXISTS (SELECT 1 FROM recordings WHERE recordings.id = recording_id AND attempt_id = attempts.id)",
+        project,
+        raw_ms
+    );
+    const ANEW: &str = "raw_expires_at = created_at + $2 WHERE project_id = $1 AND raw_expires_at IS NOT NULL";
+    let chunks = sql!("UPDATE archives SET {ANEW} AND status = 'complete'", project, raw_ms);
+    for statement in [upsert, keys, chunks, sql!("UPDATE assets SET {ANEW}", project, raw_ms)] {
+        statement.execute(&mut *connection).await?;
+    }
+    Ok(())
+}
+
+pub(crate) async fn load(connection: &mut Connection, project: ProjectId) -> Result<Retention> {
     let read = |row: &Row| {
         let period = |column| Ok::<_, crate::Error>(Period(row.optional(column)?.map(Duration::from_millis)));
         Ok(Retention { raw: period("raw_ms")?, events: period("events_ms")?, media: period("media_ms")? })

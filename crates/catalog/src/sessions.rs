@@ -2,7 +2,7 @@
 
 use playhead_model::{KeyId, Timestamp};
 
-use crate::{AccessKey, Catalog, Digest, Result, statement::sql};
+use crate::{AccessKey, Catalog, Digest, Result, decisions::Decision, statement::sql};
 
 /// A further one ends the oldest.
 const SESSIONS_PER_KEY: usize = 1000;
@@ -40,10 +40,11 @@ impl Catalog {
     }
 
     pub async fn close_session(&self, secret: &str) -> Result<()> {
-        sql!("DELETE FROM sessions WHERE hash = $1", self.hash_of_session(secret))
-            .execute(self.db.writer())
-            .await
-            .map(drop)
+        let (mut tx, hash) = (self.db.write().await?, self.hash_of_session(secret));
+        if sql!("DELETE FROM sessions WHERE hash = $1", hash).execute(&mut *tx).await? == 1 {
+            self.decide(&mut tx, None, Decision::SignedOut { hash: hash.0 }).await?;
+        }
+        tx.commit().await
     }
 
     fn hash_of_session(&self, secret: &str) -> Digest {

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     Act, Action, Actor, Audited, Catalog, Digest, Refusal, Result,
+    decisions::Decision,
     statement::{Row, in_projects, sql},
 };
 
@@ -42,9 +43,8 @@ impl Share {
 impl Catalog {
     pub async fn add_share(&self, token: &str, share: &Share, act: &Act) -> Result<()> {
         let Share { id, project_id, thread_id, author, created_at, expires_at } = share;
-        let (mut tx, lock) = (self.db.write().await?, self.db.lock("UPDATE"));
-        let thread = sql!("SELECT id FROM threads WHERE id = $1 {lock}", thread_id).optional(&mut *tx, |_| Ok(()));
-        thread.await?.ok_or(Refusal::NotFound("thread"))?;
+        let mut tx = self.db.write().await?;
+        self.lock_thread(&mut tx, *thread_id).await?;
         sql!("DELETE FROM shares WHERE thread_id = $1 AND NOT ({IS_LIVE})", thread_id, created_at)
             .execute(&mut *tx)
             .await?;
@@ -87,6 +87,7 @@ impl Catalog {
         let (mut tx, permitted) = (self.db.write().await?, in_projects("project_id", among));
         let delete = sql!("DELETE FROM shares WHERE id = $1 AND {permitted} RETURNING *", id);
         let share = delete.optional(&mut *tx, Share::read).await?.ok_or(Refusal::NotFound("share link"))?;
+        self.decide(&mut tx, Some(share.project_id), Decision::ShareRevoked { id }).await?;
         let thread = (Audited::Thread, share.thread_id.to_string());
         self.audit_in(&mut tx, act, Action::Unshared, share.project_id, thread).await?;
         tx.commit().await?;

@@ -133,7 +133,8 @@ pub(crate) fn in_projects(column: &str, projects: &Projects) -> String {
     }
 }
 
-/// A condition on `column`. The ids are written into it, which is safe because they are parsed UUIDs.
+/// A condition on `column`. The ids are written into it, which is safe because they are parsed UUIDs or
+/// our own hashes.
 pub(crate) fn in_ids(column: &str, ids: impl IntoIterator<Item = impl Id>) -> String {
     let quoted: Vec<_> = ids.into_iter().map(|id| format!("'{id}'")).collect();
     if quoted.is_empty() { "1 = 0".into() } else { format!("{column} IN ({})", quoted.join(", ")) }
@@ -141,6 +142,7 @@ pub(crate) fn in_ids(column: &str, ids: impl IntoIterator<Item = impl Id>) -> St
 
 pub(crate) trait Id: std::fmt::Display {}
 
+impl Id for crate::Digest {}
 impl Id for FileId {}
 impl Id for ProjectId {}
 impl Id for RecordingId {}

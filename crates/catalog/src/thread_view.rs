@@ -21,6 +21,8 @@ pub struct ThreadView {
     pub assets: Vec<AssetRow>,
     pub recordings: usize,
     pub awaited: Awaited,
+    /// Whether anything on it has named a subject, whose erasure then reaches it.
+    pub has_subject: bool,
 }
 
 /// How much of a thread's evidence cannot be read yet.
@@ -28,7 +30,7 @@ pub struct ThreadView {
 pub struct Awaited {
     pub recordings: usize,
     pub diagnostics: usize,
-    /// Those that wait for a reviewer.
+    /// Those that wait for a reviewer or for the sanitizer.
     pub media: usize,
 }
 
@@ -42,7 +44,8 @@ impl Catalog {
                     AND state <> 'rejected') AS unindexed,
                 (SELECT count(*) FROM archives WHERE thread_id = $1 AND status IN ('pending', 'sanitizing')
                     AND {archive}) AS unsanitized,
-                (SELECT count(*) FROM assets WHERE thread_id = $1) AS assets
+                (SELECT count(*) FROM assets WHERE thread_id = $1) AS assets,
+                (SELECT count(*) FROM thread_subjects WHERE thread_id = $1) AS subjects
              FROM threads WHERE id = $1",
             id,
             now
@@ -58,6 +61,7 @@ impl Catalog {
                     assets: Vec::new(),
                     recordings,
                     awaited,
+                    has_subject: row.get::<usize>("subjects")? > 0,
                 },
                 has_assets,
             ))
@@ -79,7 +83,7 @@ impl Catalog {
             let select = assets::SELECT;
             let query = sql!("{select} WHERE assets.thread_id = $1 AND {asset} ORDER BY assets.place", id, now);
             view.assets = query.all(&mut *tx, AssetRow::read).await?;
-            view.awaited.media = view.assets.iter().filter(|asset| asset.awaits_review()).count();
+            view.awaited.media = view.assets.iter().filter(|asset| asset.is_awaited()).count();
         }
         Ok(view)
     }

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use crate::{
     Catalog, Digest, Idempotency, Project, Refusal, RemarkKind, Result,
     connection::Connection,
-    statement::{Row, in_projects, sql},
+    statement::{Row, in_ids, in_projects, sql},
 };
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -75,6 +75,15 @@ impl ThreadRow {
     }
 }
 
+pub struct ThreadFilter {
+    pub projects: Projects,
+    pub draft: Option<bool>,
+    /// In the thread's text or its page's URL, in any case.
+    pub text: Option<String>,
+    /// One person's hash in each of the projects.
+    pub subject: Option<Vec<Digest>>,
+}
+
 impl Catalog {
     pub async fn create_thread(
         &self,
@@ -109,10 +118,11 @@ impl Catalog {
         let lock = self.db.lock("SHARE");
         let insert = sql!(
             "INSERT INTO threads (id, project_id, revision, origin, content, author, last_actor, created_at, updated_at,
-                policy_version, draft, detector_version)
-             SELECT $1, id, 1, $3, $4, $5, $5, $6, $6, $7, $8, {DETECTOR_VERSION} FROM projects WHERE id = $2
+                policy_version, draft, detector_version, subject_hash)
+             SELECT $1, id, 1, $3, $4, $5, $5, $6, $6, $7, $8, {DETECTOR_VERSION}, $9 FROM projects WHERE id = $2
                  AND erased = 0 {lock} RETURNING *",
-            id, project.id, origin, Json::of(content), Json::of(author), now, policy_version, u32::from(extras.draft)
+            id, project.id, origin, Json::of(content), Json::of(author), now, policy_version, u32::from(extras.draft),
+            extras.subject
         );
         let thread = insert.optional(&mut *tx, ThreadRow::read).await?.ok_or(Refusal::NotFound("project"))?;
         link_subject(&mut tx, id, extras.subject.as_ref()).await?;
@@ -136,40 +146,22 @@ impl Catalog {
     }
 
     /// The ids at these places, newest first, and how many there are in all.
-    pub async fn threads(
-        &self,
-        projects: &Projects,
-        draft: Option<bool>,
-        places: Range<usize>,
-    ) -> Result<(Vec<ThreadId>, usize)> {
-        let (permitted, draft) = (in_projects("project_id", projects), draft.map(u32::from));
-        let mut tx = self.db.snapshot().await?;
-        let page = sql!(
-            "SELECT id FROM threads WHERE {permitted} AND draft = coalesce($1, draft)
-             ORDER BY created_at DESC, id DESC LIMIT $2 OFFSET $3",
-            draft,
-            places.len(),
-            places.start
-        );
-        let total = sql!("SELECT count(*) AS n FROM threads WHERE {permitted} AND draft = coalesce($1, draft)", draft);
-        Ok((page.all(&mut *tx, |row| row.get("id")).await?, total.count(&mut *tx).await?))
-    }
-
-    /// The same for the threads whose text or page's URL has `text`, in any case. It reads every thread, since stored
-    /// text keeps its JSON spelling, which SQL cannot match.
-    pub async fn threads_with(
-        &self,
-        text: &str,
-        projects: &Projects,
-        draft: Option<bool>,
-        places: Range<usize>,
-    ) -> Result<(Vec<ThreadId>, usize)> {
-        let (permitted, text) = (in_projects("project_id", projects), text.trim().to_lowercase());
-        let query = sql!(
-            "SELECT id, content FROM threads WHERE {permitted} AND draft = coalesce($1, draft)
-             ORDER BY created_at DESC, id DESC",
-            draft.map(u32::from)
-        );
+    pub async fn threads(&self, filter: &ThreadFilter, places: Range<usize>) -> Result<(Vec<ThreadId>, usize)> {
+        let mut rows =
+            format!("threads WHERE {} AND draft = coalesce($1, draft)", in_projects("project_id", &filter.projects));
+        if let Some(hashes) = &filter.subject {
+            let named = in_ids("subject_hash", hashes.iter().cloned());
+            rows += &format!(" AND id IN (SELECT thread_id FROM thread_subjects WHERE {named})");
+        }
+        const ORDER: &str = "ORDER BY created_at DESC, id DESC";
+        let draft = filter.draft.map(u32::from);
+        let Some(text) = filter.text.as_ref().map(|text| text.trim().to_lowercase()) else {
+            let mut tx = self.db.snapshot().await?;
+            let page = sql!("SELECT id FROM {rows} {ORDER} LIMIT $2 OFFSET $3", draft, places.len(), places.start);
+            let page = page.all(&mut *tx, |row| row.get("id")).await?;
+            return Ok((page, sql!("SELECT count(*) AS n FROM {rows}", draft).count(&mut *tx).await?));
+        };
+        // Every thread is read, since stored text keeps its JSON spelling, which SQL cannot match.
         let (mut page, mut total) = (Vec::new(), 0);
         let take = |row: &Row| {
             if row.json::<ThreadContent>("content")?.mentions(&text) {
@@ -178,7 +170,7 @@ impl Catalog {
             }
             Ok(true)
         };
-        query.each(self.db.reader(), take).await?;
+        sql!("SELECT id, content FROM {rows} {ORDER}", draft).each(self.db.reader(), take).await?;
         Ok((page, total))
     }
 

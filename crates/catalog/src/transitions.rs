@@ -5,7 +5,8 @@ use std::time::Duration;
 use playhead_model::{Attempt, Json, Outline, RecordingId, Rejection, Topic, run::Findings};
 
 use crate::{
-    Catalog, Details, People, Result, Written, attempts, connection::Connection, files, people, runs, statement::sql,
+    Catalog, Details, People, Result, Written, attempts, connection::Connection, files, people, pixels, runs,
+    statement::sql,
 };
 
 /// How long a rejected upload can still be opened for another try.
@@ -94,7 +95,11 @@ impl Catalog {
             if let Some(findings) = run {
                 runs::store_findings(&mut tx, attempt.recording, findings).await?;
             }
+            if outline.video.is_some() {
+                pixels::check_video(&mut tx, attempt.recording).await?;
+            }
             if !is_first {
+                pixels::check_images(&mut tx, attempt.recording).await?;
                 self.retire_other_attempts(&mut tx, attempt).await?;
                 has_replaced = true;
             }

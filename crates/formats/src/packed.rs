@@ -75,13 +75,18 @@ impl Unpacker {
     }
 
     fn inflate(&mut self, decoder: impl Read) -> Result<Json, Invalid> {
-        let mut text = Vec::new();
-        let outcome = decoder.take(self.bytes_left as u64 + 1).read_to_end(&mut text);
-        outcome.map_err(|_| Invalid::value("is a packed event that is damaged or cut off"))?;
-        let too_large = || Invalid::too_large("what the events unpack to", self.limit);
-        self.bytes_left = self.bytes_left.checked_sub(text.len()).ok_or_else(too_large)?;
+        let text = read_at_most(decoder, self.bytes_left, self.limit)?;
+        self.bytes_left -= text.len();
         Json::parse(text)
     }
+}
+
+/// `limit` is what a refusal names.
+pub(crate) fn read_at_most(decoder: impl Read, most: usize, limit: usize) -> Result<Vec<u8>, Invalid> {
+    let mut text = Vec::new();
+    let outcome = decoder.take(most as u64 + 1).read_to_end(&mut text);
+    outcome.map_err(|_| Invalid::value("is a packed event that is damaged or cut off"))?;
+    if text.len() > most { Err(Invalid::too_large("what the events unpack to", limit)) } else { Ok(text) }
 }
 
 fn bytes_of(quoted: &str) -> Option<Vec<u8>> {

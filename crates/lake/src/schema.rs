@@ -8,7 +8,10 @@ use playhead_catalog::{LakeTable, StoredFile};
 use crate::{Error, Result, derived};
 
 /// Stands in each file's metadata and in its catalog row.
-pub const VERSION: u32 = 2;
+/// Version 3 has the columns of version 2, and derives error groups, messages and failures by other rules.
+pub const VERSION: u32 = 3;
+/// The first with the typed columns.
+pub const TYPED_VERSION: u32 = 2;
 pub(crate) const VERSION_KEY: &str = "playhead.schema_version";
 
 pub const SEQ: &str = "seq";
@@ -43,7 +46,7 @@ pub static DIAGNOSTICS: LazyLock<SchemaRef> = LazyLock::new(|| {
 });
 
 pub(crate) fn of(table: LakeTable, version: u32) -> SchemaRef {
-    if table == LakeTable::Diagnostics && version >= 2 { DIAGNOSTICS.clone() } else { EVENTS.clone() }
+    if table == LakeTable::Diagnostics && version >= TYPED_VERSION { DIAGNOSTICS.clone() } else { EVENTS.clone() }
 }
 
 pub fn check_version(file: &StoredFile) -> Result<()> {

@@ -3,11 +3,13 @@
 use std::io::Cursor;
 
 use bytes::Bytes;
-use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, codecs::jpeg::JpegEncoder, metadata::Orientation};
+use image::{
+    DynamicImage, GrayImage, ImageDecoder, ImageFormat, ImageReader, codecs::jpeg::JpegEncoder, metadata::Orientation,
+};
 use img_parts::{png::Png, riff::RiffContent, webp::WebP};
 use playhead_model::{
     limits::{IMAGE_BYTES, STORED_IMAGE_BYTES},
-    media::ContentType,
+    media::{ContentType, Rect},
 };
 
 use crate::fault::{Fault, check_pixels};
@@ -20,6 +22,9 @@ const WEBP_CHUNKS: [&[u8; 4]; 4] = [b"VP8X", b"ALPH", b"VP8 ", b"VP8L"];
 const WEBP_ALPHA_FLAG: u8 = 0x10;
 const JPEG_QUALITY: u8 = 92;
 const PREVIEW_SIDE: u32 = 1280;
+const FILL: [u8; 4] = [0, 0, 0, 255];
+/// Letters reach a little beyond their boxes.
+const FILL_MARGIN: f64 = 2.0;
 
 pub struct Image {
     pub bytes: Bytes,
@@ -63,6 +68,57 @@ pub fn preview(bytes: &[u8]) -> Result<Image, Fault> {
         width: small.width(),
         height: small.height(),
     })
+}
+
+/// A decoded image, of which parts can be filled.
+pub struct Canvas(ImageFormat, DynamicImage);
+
+impl Canvas {
+    pub fn of(bytes: &[u8]) -> Result<Self, Fault> {
+        decode(bytes).map(|(format, pixels, _)| Self(format, pixels))
+    }
+
+    pub fn grey(&self) -> GrayImage {
+        self.1.to_luma8()
+    }
+
+    /// A JPEG stays one, and any other image becomes a PNG.
+    pub fn filled(self, rects: &[Rect]) -> Result<Image, Fault> {
+        let mut pixels = self.1.into_rgba8();
+        let (width, height) = pixels.dimensions();
+        let span = |start: f64, length: f64, side: u32| {
+            let at = |pixel: f64| pixel.clamp(0.0, side.into()) as usize;
+            let side = f64::from(side);
+            (at((start * side).floor() - FILL_MARGIN), at(((start + length) * side).ceil() + FILL_MARGIN))
+        };
+        // How many rectangles begin or end in each column, row by row, so that overlaps cost nothing.
+        let mut edges = vec![Vec::new(); height as usize + 1];
+        for [left, top, across, down] in rects {
+            let (columns, (first, end)) = (span(*left, *across, width), span(*top, *down, height));
+            edges[first].push((columns, 1));
+            edges[end].push((columns, -1));
+        }
+        let mut steps = vec![0; width as usize + 1];
+        for (row, edges) in pixels.rows_mut().zip(edges) {
+            for ((first, end), change) in edges {
+                steps[first] += change;
+                steps[end] -= change;
+            }
+            let mut depth = 0;
+            for (pixel, step) in row.zip(&steps) {
+                depth += step;
+                if depth > 0 {
+                    pixel.0 = FILL;
+                }
+            }
+        }
+        let pixels = DynamicImage::from(pixels);
+        let (bytes, content_type) = match self.0 {
+            ImageFormat::Jpeg => (encode_jpeg(&pixels.into_rgb8().into())?, ContentType::Jpeg),
+            _ => (encode(&pixels, ImageFormat::Png)?, ContentType::Png),
+        };
+        Ok(Image { bytes, content_type, width, height })
+    }
 }
 
 fn decoder(bytes: &[u8]) -> Result<(ImageFormat, impl ImageDecoder), Fault> {
@@ -173,6 +229,16 @@ mod tests {
         }
         assert_eq!(without_metadata(Bytes::from_static(b"GIF89a\x01\0\x01\0")).err(), Some(UNKNOWN));
         assert_eq!(memory_needed(&picture(12_001, 1, ImageFormat::Png)), Err(Fault::TooManyPixels(12_001, 1)));
+    }
+
+    #[test]
+    fn rectangles_are_filled_with_a_margin_also_where_they_overlap_or_leave_the_image() {
+        let plain = picture(100, 50, ImageFormat::Png);
+        let rects = [[0.1, 0.2, 0.2, 0.2], [0.2, 0.3, 0.2, 0.2], [0.9, -0.5, 5.0, 0.6]];
+        let filled = decode(&Canvas::of(&plain).unwrap().filled(&rects).unwrap().bytes).unwrap().1.into_rgba8();
+        let is_filled = |(x, y)| filled.get_pixel(x, y).0 == FILL;
+        assert_eq!([(8, 8), (25, 18), (41, 26), (99, 0)].map(is_filled), [true; 4]);
+        assert_eq!([(7, 8), (8, 7), (44, 26), (41, 8), (99, 8)].map(is_filled), [false; 5]);
     }
 
     #[test]

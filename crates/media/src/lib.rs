@@ -2,6 +2,7 @@
 //!
 //! No file reaches the store in the clear, and no error quotes one.
 
+pub mod boxes;
 mod fault;
 pub mod images;
 pub mod sealing;

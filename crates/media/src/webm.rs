@@ -18,6 +18,9 @@ const CLUSTER: u32 = 0x1f43_b675;
 const BLOCK_GROUP: u32 = 0xa0;
 const BLOCKS: [u32; 2] = [0xa3, 0xa1];
 const ATTACHMENTS: u32 = 0x1941_a469;
+const INFO: u32 = 0x1549_a966;
+/// A track's sound, a title, a track's name, tags and chapters.
+const SAYS_MORE: [u32; 5] = [0xe1, 0x7ba9, 0x536e, 0x1254_c367, 0x1043_a770];
 const VOID: u32 = 0xec;
 /// Only the ids of a segment's own children are this long.
 const LEAST_FOUR_BYTE_ID: u32 = 0x1000_0000;
@@ -38,6 +41,8 @@ pub struct Check {
     is_webm: bool,
     has_segment: bool,
     has_frames: bool,
+    tracks: usize,
+    says_more: bool,
     size: (u64, u64),
 }
 
@@ -61,6 +66,11 @@ impl Check {
             }
         }
         Ok(())
+    }
+
+    /// Whether it has had no sound and no text so far, which a page's replay could not speak for.
+    pub fn is_only_pixels(&self) -> bool {
+        !self.says_more && self.tracks == 1
     }
 
     /// Gives the width and the height.
@@ -91,6 +101,8 @@ impl Check {
         if self.open.iter().filter_map(|(_, end)| *end).any(|outer| end.unwrap_or(self.position) > outer) {
             return Err(DAMAGED);
         }
+        self.says_more |= SAYS_MORE.contains(&id);
+        self.tracks += usize::from(id == TRACK);
         match (parent, id, end) {
             (None, HEADER, Some(_)) if start == 0 => self.open.push((id, end)),
             (None, SEGMENT, _) if self.is_webm && !self.has_segment => {
@@ -98,7 +110,7 @@ impl Check {
                 self.open.push((id, end));
             }
             (Some(SEGMENT), CLUSTER, _)
-            | (Some(SEGMENT), TRACKS, Some(_))
+            | (Some(SEGMENT), TRACKS | INFO, Some(_))
             | (Some(TRACKS), TRACK, Some(_))
             | (Some(TRACK), VIDEO, Some(_))
             | (Some(CLUSTER), BLOCK_GROUP, Some(_)) => self.open.push((id, end)),

@@ -63,6 +63,7 @@ id_types!(
     AssetId,
     AttemptId,
     BlobId,
+    DecisionId,
     ErasureId,
     EvidenceId,
     ExportId,

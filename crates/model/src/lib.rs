@@ -24,8 +24,8 @@ mod time;
 pub use access::{Grant, Projects, Role};
 pub use change::{Change, ChangeKind, Cursor};
 pub use ids::{
-    AssetId, AttemptId, BlobId, ErasureId, EvidenceId, ExportId, FileId, HoldId, KeyId, ProjectId, RecordingId,
-    RemarkId, SeriesId, ShareId, ThreadId,
+    AssetId, AttemptId, BlobId, DecisionId, ErasureId, EvidenceId, ExportId, FileId, HoldId, KeyId, ProjectId,
+    RecordingId, RemarkId, SeriesId, ShareId, ThreadId,
 };
 pub use invalid::{Fault, Invalid};
 pub use json::{Json, Text};

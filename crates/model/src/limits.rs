@@ -31,6 +31,7 @@ pub const IMAGE_BYTES: usize = 10 * MIB;
 pub const STORED_IMAGE_BYTES: usize = 16 * MIB;
 pub const IMAGE_SIDE: u64 = 12_000;
 pub const IMAGE_PIXELS: u64 = 40_000_000;
+pub const RECTS_PER_IMAGE: usize = 20_000;
 pub const MARKS: usize = 200;
 /// Of all images together, as JSON, since each read of the thread holds them.
 pub const MARK_BYTES_PER_THREAD: usize = 32 * MIB;

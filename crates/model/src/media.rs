@@ -38,12 +38,14 @@ impl ContentType {
 }
 
 named_enum! {
-    /// What is known of a file's pixels, which the redaction engine does not read.
+    /// What is known of a file's pixels.
     pub enum Redaction {
-        /// Masked at capture.
+        /// The server has cleared them.
         Sanitized = "sanitized",
         /// A person looked.
         Reviewed = "reviewed",
+        /// The file is raw content, which nobody can fetch, until the sanitizer has filled its boxes.
+        Sanitizing = "sanitizing",
         Pending = "pending",
         Rejected = "rejected",
     }
@@ -97,6 +99,42 @@ pub struct Point {
     pub body: Text,
     pub x: f64,
     pub y: f64,
+}
+
+/// Where a screenshot shows one text, field or picture of its recording's page.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct NodeBox {
+    /// As in the replay. A box without it, or without `digest`, is always filled.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub node_id: Option<i64>,
+    /// 32-bit FNV-1a over the UTF-16 units of the node's text, value, placeholder or `src`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub digest: Option<u32>,
+    pub rects: Vec<Rect>,
+}
+
+/// Left, top, width and height, as fractions of the image's width and height.
+pub type Rect = [f64; 4];
+
+impl NodeBox {
+    pub fn digest_of(text: &str) -> u32 {
+        text.encode_utf16().fold(0x811c_9dc5, |hash, unit| (hash ^ u32::from(unit)).wrapping_mul(0x0100_0193))
+    }
+
+    pub fn validate_all(boxes: &[Self]) -> Result<(), Invalid> {
+        let rects = boxes.iter().map(|it| it.rects.len().max(1)).sum();
+        Invalid::check_count("boxes", rects, limits::RECTS_PER_IMAGE)?;
+        // In pixels, a box would lie outside the image and leave its text there.
+        let is_fraction = |[left, top, width, height]: &Rect| {
+            *left <= 1.0 && *top <= 1.0 && *width >= 0.0 && *height >= 0.0 && left + width >= 0.0 && top + height >= 0.0
+        };
+        match boxes.iter().position(|it| !it.rects.iter().all(is_fraction)) {
+            Some(index) => Err(Invalid::value("must touch the image, in fractions of its size")
+                .within(&format!("boxes[{index}].rects"))),
+            None => Ok(()),
+        }
+    }
 }
 
 impl RecordingFrame {

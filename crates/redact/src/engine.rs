@@ -7,7 +7,7 @@ use std::{
 
 use playhead_formats::{
     har::{with_decoded_bodies, without_unreadable_bodies},
-    packed, trace,
+    packed, rrweb, trace,
 };
 use playhead_model::{
     DETECTOR_VERSION, Json, Outline, Privacy, Recording, RedactionCount, Report, Text, ThreadContent,
@@ -141,6 +141,7 @@ impl Engine {
         events.iter_mut().zip(&parts[of_events.clone()]).for_each(|(event, part)| event.data = part.clone());
         thread.map(|thread| thread.put_back(&parts[of_events.end..])).transpose()?;
         remarks.clone_from_slice(&parts[parts.len() - remarks.len()..]);
+        rrweb::channels::derive(&mut recording);
         Ok(Sanitized { recording, report: self.report(earlier, &counts) })
     }
 

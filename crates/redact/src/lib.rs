@@ -22,6 +22,7 @@ mod provisional;
 mod repeats;
 mod rule;
 mod scan;
+mod screen;
 mod secrets;
 mod shapes;
 mod slot;
@@ -37,6 +38,7 @@ use playhead_model::{Invalid, Recording, Report};
 pub use policy::{BUILT_IN_POLICY, PolicyError};
 pub use provisional::WITHHELD;
 pub use scan::NESTING_DEPTH;
+pub use screen::{Screen, ToFill};
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {

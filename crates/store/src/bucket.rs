@@ -1,17 +1,27 @@
 //! A bucket on S3, or on a server that speaks its protocol.
 
-use std::{io, sync::Arc, time::Duration};
+use std::{
+    io,
+    sync::{Arc, Mutex, MutexGuard, PoisonError, atomic::AtomicBool},
+    time::Duration,
+};
 
+use bytes::Bytes;
+use http::{Method, Response};
 use object_store::{
     BackoffConfig, ClientOptions, ObjectStore, RetryConfig,
     aws::{AmazonS3, AmazonS3Builder, AmazonS3ConfigKey, AwsAuthorizer},
-    client::{HttpConnector, HttpRequest, HttpRequestBody, ReqwestConnector},
+    client::{HttpClient, HttpConnector, HttpRequest, HttpRequestBody, ReqwestConnector},
+    path::Path,
     prefix::PrefixStore,
     signer::Signer,
 };
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
 use crate::Result;
 
+/// As S3's signatures have it.
+const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~');
 const DEFAULT_REGION: &str = "us-east-1";
 
 /// What is left out comes from the `AWS_*` variables, or from the machine's role.
@@ -30,6 +40,10 @@ pub(crate) struct Bucket {
     s3: AmazonS3,
     prefix: String,
     region: String,
+    client: HttpClient,
+    /// Set once a deletion has left a marker in place of the object.
+    pub(crate) is_versioned: AtomicBool,
+    refusal: Mutex<Option<String>>,
 }
 
 impl Bucket {
@@ -47,27 +61,41 @@ impl Bucket {
         let region = (settings.region.clone())
             .or_else(|| builder.get_config_value(&AmazonS3ConfigKey::Region))
             .unwrap_or_else(|| DEFAULT_REGION.into());
-        Ok(Self { s3: builder.with_region(&region).build()?, prefix: settings.prefix.clone(), region })
+        Ok(Self {
+            s3: builder.with_region(&region).build()?,
+            prefix: settings.prefix.clone(),
+            region,
+            client: ReqwestConnector::default().connect(&ClientOptions::new().with_allow_http(true))?,
+            is_versioned: AtomicBool::new(false),
+            refusal: Mutex::default(),
+        })
     }
 
     pub(crate) fn objects(&self) -> Arc<dyn ObjectStore> {
         Arc::new(PrefixStore::new(self.s3.clone(), &*self.prefix))
     }
 
-    /// object_store has no call for it. S3 names a status only if versioning was once turned on.
-    pub(crate) async fn was_ever_versioned(&self) -> Result<bool> {
+    /// Why the last deletion of a version was refused, if it was.
+    pub(crate) fn refusal(&self) -> MutexGuard<'_, Option<String>> {
+        self.refusal.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Within the whole bucket.
+    pub(crate) fn key_of(&self, path: &str) -> Path {
+        Path::from(&*self.prefix).parts().chain(Path::from(path).parts()).collect()
+    }
+
+    /// For the calls that object_store lacks. An empty key stands for the bucket.
+    pub(crate) async fn call(&self, method: Method, key: &Path, query: &[(&str, &str)]) -> Result<Response<Bytes>> {
+        let mut url = self.s3.signed_url(method.clone(), key, Duration::ZERO).await?;
+        let pairs: Vec<_> =
+            query.iter().map(|(name, it)| format!("{name}={}", utf8_percent_encode(it, RESERVED))).collect();
+        url.set_query((!pairs.is_empty()).then(|| pairs.join("&")).as_deref());
         let mut request = HttpRequest::new(HttpRequestBody::empty());
-        let mut url = self.s3.signed_url(request.method().clone(), &"".into(), Duration::ZERO).await?;
-        url.set_query(Some("versioning="));
-        *request.uri_mut() = url.as_str().parse().map_err(io::Error::other)?;
+        (*request.method_mut(), *request.uri_mut()) = (method, url.as_str().parse().map_err(io::Error::other)?);
         let credential = self.s3.credentials().get_credential().await?;
         AwsAuthorizer::new(&credential, "s3", &self.region).authorize(&mut request, None);
-        let client = ReqwestConnector::default().connect(&ClientOptions::new().with_allow_http(true))?;
-        let response = client.execute(request).await.map_err(io::Error::other)?;
-        if !response.status().is_success() {
-            return Err(io::Error::other(format!("GetBucketVersioning gave status {}", response.status())).into());
-        }
-        let body = response.into_body().bytes().await.map_err(io::Error::other)?;
-        Ok(String::from_utf8_lossy(&body).contains("<Status>"))
+        let (head, body) = self.client.execute(request).await.map_err(io::Error::other)?.into_parts();
+        Ok(Response::from_parts(head, body.bytes().await.map_err(io::Error::other)?))
     }
 }

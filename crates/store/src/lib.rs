@@ -4,6 +4,7 @@
 
 mod bucket;
 mod folder;
+mod versions;
 
 use std::{io, ops::Range, path::PathBuf, sync::Arc};
 
@@ -24,6 +25,8 @@ pub enum Error {
     Objects(#[from] object_store::Error),
     #[error("the object store is unavailable: {0}")]
     Io(#[from] io::Error),
+    #[error("the bucket keeps old versions, which cannot be deleted: {0}")]
+    Versions(String),
 }
 
 impl Error {
@@ -132,19 +135,34 @@ impl Store {
         }
     }
 
-    /// An object that is missing counts as deleted.
+    /// An object that is missing counts as deleted. A versioned bucket loses every version of it.
     pub async fn delete(&self, path: &str) -> Result<()> {
         match &self.back_end {
             BackEnd::Folder(folder) => Ok(folder.delete(path).await?),
-            BackEnd::Bucket(_) => Ok(self.objects.delete(&path.into()).await?),
+            BackEnd::Bucket(bucket) => bucket.delete(path).await,
         }
     }
 
-    /// Whether a deleted object may stay as an old version. A bucket whose versioning is suspended has those it had.
+    /// Deletes the old versions under a folder, but for those of `wanted` paths. Gives the number that there were.
+    pub async fn delete_old_versions(&self, under: &str, wanted: impl Fn(&str) -> bool) -> Result<usize> {
+        match &self.back_end {
+            BackEnd::Folder(_) => Ok(0),
+            BackEnd::Bucket(bucket) => bucket.delete_hidden(under, wanted).await,
+        }
+    }
+
+    /// Fails if the last deletion left a version that could not be deleted.
+    pub fn check_deletes(&self) -> Result<()> {
+        match &self.back_end {
+            BackEnd::Folder(_) => Ok(()),
+            BackEnd::Bucket(bucket) => bucket.refusal().clone().map_or(Ok(()), |why| Err(Error::Versions(why))),
+        }
+    }
+
     pub async fn keeps_versions(&self) -> Result<bool> {
         match &self.back_end {
             BackEnd::Folder(_) => Ok(false),
-            BackEnd::Bucket(bucket) => bucket.was_ever_versioned().await,
+            BackEnd::Bucket(bucket) => bucket.is_versioned().await,
         }
     }
 

@@ -8,7 +8,7 @@ image:
   pullPolicy: IfNotPresent
   pullSecrets: []
 
-# Required: a postgres:// URL. Each pod of a role opens up to 16 connections.
+# Required: a postgres:// URL, with verified TLS unless it sets sslmode. Each pod of a role opens up to 16 connections.
 catalogUrl: { secret: "", key: catalog-url }
 # Required: 24 characters or more.
 adminKey: { secret: "", key: admin-key }

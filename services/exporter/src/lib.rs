@@ -19,7 +19,7 @@ pub use bundle::Bundler;
 pub use erasure::{Eraser, tombstones::FOLDER as TOMBSTONES};
 pub use folder::{Folder, FolderError, Wanted, Written, write_folder};
 use playhead_api::{
-    Caller, Handler, Registry, Result,
+    Caller, Handler, PATIENCE, Registry, Result, media_checked,
     operations::{
         RecordingsExport, recordings,
         threads::{Snapshot, Thread},
@@ -50,6 +50,7 @@ impl Handler<RecordingsExport> for Exporter {
         // Once as read, and once as a reply.
         caller.reserve(2 * row.payload_bytes).await?;
         let (recording, redactions) = self.lake.recording(&row).await?;
+        media_checked(&self.catalog, row.thread_id, tokio::time::Instant::now() + PATIENCE).await?;
         let thread = Thread::from(self.catalog.thread_view(row.thread_id, caller.projects()).await?);
         let video_id = recording.outline.video.as_ref().map(|video| video.asset_id);
         let video =

@@ -4,7 +4,7 @@ use async_trait::async_trait;
 use playhead_api::{
     Caller, Handler, Operation, Result,
     operations::{
-        RetentionGet, RetentionSet, RetentionSweep, erasures, projects,
+        Nothing, RetentionConfirm, RetentionGet, RetentionSet, RetentionSweep, erasures, projects,
         retention::{self, Periods, Swept},
     },
 };
@@ -16,6 +16,12 @@ use crate::Eraser;
 impl Eraser {
     /// One project that fails does not hold up the others. The first error is given at the end.
     pub async fn sweep(&self) -> Result<()> {
+        // A catalog can go back in time under a running server, and lose a hold.
+        self.ledger.reconcile().await?;
+        self.catalog.note_home().await?;
+        if self.catalog.awaits_confirmation().await? {
+            return Ok(());
+        }
         let (act, mut outcome) = (Act { actor: None, operation: RetentionSweep::SPEC.name }, Ok(()));
         for project in self.catalog.projects_that_expire().await? {
             outcome = outcome.and(self.expire(project, &act).await.map(drop));
@@ -41,6 +47,7 @@ impl Handler<RetentionGet> for Eraser {
             project_id,
             retention: self.catalog.retention(project_id).await?,
             due: self.catalog.due(project_id).await?,
+            awaits_confirmation: self.catalog.awaits_confirmation().await?,
         })
     }
 }
@@ -56,7 +63,8 @@ impl Handler<RetentionSet> for Eraser {
         };
         let (retention, due) =
             self.catalog.set_retention(project_id, change, &caller.act::<RetentionSet>(), input.dry_run).await?;
-        Ok(Periods { project_id, retention, due })
+        self.ledger.copy_new().await?;
+        Ok(Periods { project_id, retention, due, awaits_confirmation: self.catalog.awaits_confirmation().await? })
     }
 }
 
@@ -71,5 +79,14 @@ impl Handler<RetentionSweep> for Eraser {
             swept.erasure_ids = self.expire(project, &caller.act::<RetentionSweep>()).await?;
         }
         Ok(swept)
+    }
+}
+
+#[async_trait]
+impl Handler<RetentionConfirm> for Eraser {
+    async fn handle(&self, caller: &Caller, nothing: Nothing) -> Result<Nothing> {
+        caller.check_has_all_projects("confirm a restore")?;
+        self.catalog.confirm_restore(&caller.act::<RetentionConfirm>()).await?;
+        Ok(nothing)
     }
 }

@@ -6,12 +6,12 @@ use std::{collections::BTreeSet, time::Duration};
 use arrow::{
     array::{AsArray, RecordBatch},
     compute::cast,
-    datatypes::DataType,
+    datatypes::{DataType, Int8Type},
 };
 use async_trait::async_trait;
 use futures::TryStreamExt;
 use playhead_api::{
-    ApiError, Caller, Handler, Result, Statement,
+    ApiError, Caller, Code, Handler, Result, Statement,
     operations::{
         RecordingsSearch,
         recordings::DEFAULT_PAGE,
@@ -19,8 +19,9 @@ use playhead_api::{
     },
 };
 use playhead_catalog::{Criteria, Listing, Narrowing, RecordingRow};
+use playhead_formats::facts::{self, Sighted};
 use playhead_model::{Projects, RecordingId};
-use playhead_runtime::Party;
+use playhead_runtime::{Party, compute};
 use serde_json::{Value, json};
 use tokio::time::Instant;
 
@@ -40,9 +41,12 @@ const BY_URL: &[(&str, &str)] = &[
     ("network", "contains(url, $1) OR url_template = $1"),
 ];
 const BY_TEXT: &[(&str, &str)] = &[
-    ("console", "contains(lower(message), lower($1))"),
+    // A message of this length was cut.
+    (
+        "console",
+        "contains(lower(message), lower($1)) OR octet_length(message) > 8188 AND contains(lower(data), lower($1))",
+    ),
     ("activity", "contains(lower(target), lower($1)) OR contains(lower(message), lower($1))"),
-    ("events", "type = 'replay' AND contains(lower(page_text(data)), lower($1))"),
 ];
 
 #[async_trait]
@@ -50,9 +54,7 @@ impl Handler<RecordingsSearch> for Sql {
     async fn handle(&self, caller: &Caller, input: Search) -> Result<Found> {
         let projects = self.catalog.narrow(caller.projects(), input.project_id).await?;
         let permitted: Vec<_> = self.catalog.projects(&projects).await?.iter().map(|project| project.id).collect();
-        let hashes =
-            |subject: &String| permitted.iter().map(|project| self.catalog.subject(*project, subject)).collect();
-        let subject = input.subject_id.as_ref().map(hashes);
+        let subject = self.catalog.subject_in(&projects, input.subject_id.as_deref()).await?;
         let criteria = Criteria { subject, state: input.state, started_from: input.from, started_before: input.to };
         caller.note_projects_read::<RecordingsSearch>(permitted).await?;
 
@@ -69,6 +71,9 @@ impl Handler<RecordingsSearch> for Sql {
                     .await?;
                 group.retain(|row| passed.contains(&row.id));
             }
+            if let Some(text) = &input.text {
+                group = self.with_text(caller, &listing.projects, group, text).await?;
+            }
             found.extend(group);
             if found.len() >= limit || listing.after.is_none() || Instant::now() >= deadline {
                 let next_after = if found.len() > limit { Some(found[limit - 1].id) } else { listing.after };
@@ -80,6 +85,39 @@ impl Handler<RecordingsSearch> for Sql {
 }
 
 impl Sql {
+    /// Those whose console, actions or page have the text.
+    async fn with_text(
+        &self,
+        caller: &Caller,
+        projects: &Projects,
+        mut group: Vec<RecordingRow>,
+        text: &str,
+    ) -> Result<Vec<RecordingRow>> {
+        let (all, test): (BTreeSet<_>, _) = (group.iter().map(|row| row.id).collect(), (BY_TEXT, vec![json!(text)]));
+        let mut passed = self.passing(caller.party(), projects, all.clone(), &test).await?;
+        let query =
+            "SELECT recording_id, max(page_sight(data, $1)) FROM events WHERE type = 'replay' GROUP BY recording_id";
+        let mut unsure = BTreeSet::new();
+        for batch in self.ask_about(caller.party(), projects, &(&all - &passed), query.into(), &test.1).await? {
+            for (id, sighted) in recording_ids(&batch)?.into_iter().zip(batch.column(1).as_primitive::<Int8Type>()) {
+                passed.extend((sighted == Some(Sighted::Yes as i8)).then_some(id));
+                unsure.extend((sighted == Some(Sighted::Perhaps as i8)).then_some(id));
+            }
+        }
+        for row in group.iter().filter(|row| unsure.contains(&row.id)) {
+            // The events, and the page that is made of them.
+            caller.reserve(3 * row.payload_bytes).await?;
+            let (recording, text) = match self.lake.recording(row).await.map_err(ApiError::from) {
+                // It was erased a moment ago.
+                Err(error) if error.code == Code::NotFound => continue,
+                read => (read?.0, text.to_owned()),
+            };
+            passed.extend(compute(move || facts::has_shown(&recording, &text)).await?.then_some(row.id));
+        }
+        group.retain(|row| passed.contains(&row.id));
+        Ok(group)
+    }
+
     async fn passing(
         &self,
         party: Party,
@@ -140,7 +178,6 @@ fn tests(search: &Search) -> Result<Vec<Test>> {
         tests.push((&[("network", "status BETWEEN $1 AND $2")], vec![json!(status.start()), json!(status.end())]));
     }
     tests.extend(search.url.as_ref().map(|url| (BY_URL, vec![json!(url)])));
-    tests.extend(search.text.as_ref().map(|text| (BY_TEXT, vec![json!(text)])));
     Ok(tests)
 }
 

@@ -119,7 +119,11 @@ impl FileIngest {
             let archive = self.catalog.archive(id, caller.projects()).await?;
             if archive.status != ArchiveStatus::Sanitizing || Instant::now() >= deadline {
                 let thread = self.catalog.thread_view(archive.thread_id, caller.projects()).await?;
-                return Ok(Uploaded { evidence: (&archive).into(), thread: thread.into() });
+                return Ok(Uploaded {
+                    evidence: (&archive).into(),
+                    has_subject: thread.has_subject,
+                    thread: thread.into(),
+                });
             }
             tokio::time::sleep(POLL_INTERVAL).await;
         }

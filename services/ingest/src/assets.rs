@@ -3,14 +3,14 @@
 use async_trait::async_trait;
 use futures::{StreamExt, TryStreamExt, stream};
 use playhead_api::{
-    ApiError, Caller, Chunks, Code, Handler, Operation, Result, Videos,
+    ApiError, Caller, Chunks, Code, Handler, Result, Videos,
     operations::{
-        AssetsReview, AssetsUpload, AssetsUploadVideo,
+        AssetsUpload, AssetsUploadVideo,
         assets::{Upload, UploadVideo, Uploaded},
     },
 };
 use playhead_catalog::{AssetDetails, BlobOwner, Error, NewAsset, Purpose, ThreadRow, ThreadWrite};
-use playhead_media::{Fault, WRITER_BYTES, Writer, images, webm};
+use playhead_media::{Fault, WRITER_BYTES, Writer, boxes, images, webm};
 use playhead_model::{
     AssetId, Json, Text,
     media::{ContentType, Point, Redaction, Rendition},
@@ -35,11 +35,8 @@ impl Handler<AssetsUpload> for FileIngest {
         let write = input.addition().to::<AssetsUpload>(&thread, caller, digest);
         let image = compute(|| images::without_metadata(bytes)).await?.map_err(of_image)?;
 
-        let claim = match input.redaction {
-            None if self.shows_withheld(caller, &input).await? => Some(Redaction::Pending),
-            claim => claim,
-        };
-        let (redaction, policy_version) = (state_of(claim, &engine, caller), engine.policy_version());
+        let claim = if self.shows_rejected(caller, &input).await? { Some(Redaction::Pending) } else { input.redaction };
+        let ((redaction, may_clear), policy_version) = (state_of(claim, &engine), engine.policy_version());
         let (row, filename, point) = (thread.clone(), input.filename.take(), input.point.take());
         let mentions = point.iter().flat_map(|point| mentions_in(&point.body.to_str())).collect();
         let recorded = self.catalog.among_recorded(thread.id, mentions, |it: &Mention| &it.pair).await?;
@@ -60,14 +57,16 @@ impl Handler<AssetsUpload> for FileIngest {
         };
         let (id, replaces) = (AssetId::generate(), input.replaces_asset_id);
         self.throttle.admit(thread.project_id, image.bytes.len()).await?;
-        let writer = self.vault.put(&owner(&thread, id), Purpose::Media, &image.bytes).await.map_err(not_stored)?;
-        self.commit(
-            caller,
-            &write,
-            NewAsset { id, details, redaction, replaces, filename, point, policy_version },
-            writer,
-        )
-        .await
+        let has_boxes = input.boxes.is_some();
+        let writer = match input.boxes {
+            Some(all) => {
+                self.vault.put(&owner(&thread, id).original(), Purpose::Raw, &boxes::after(&image.bytes, all)).await
+            }
+            None => self.vault.put(&owner(&thread, id), Purpose::Media, &image.bytes).await,
+        };
+        let may_clear = may_clear && has_boxes;
+        let new = NewAsset { id, details, redaction, may_clear, has_boxes, replaces, filename, point, policy_version };
+        self.commit(caller, &write, new, writer.map_err(not_stored)?).await
     }
 }
 
@@ -105,6 +104,7 @@ impl FileIngest {
             sum.update(&chunk);
             writer.write(&chunk).await.map_err(not_stored)?;
         }
+        let is_only_pixels = check.is_only_pixels();
         let (width, height) = check.finish().map_err(of_video)?;
         self.throttle.admit(thread.project_id, writer.blob().bytes).await?;
         writer.finish().await.map_err(not_stored)?;
@@ -125,22 +125,30 @@ impl FileIngest {
             author: Some(caller.actor()),
         };
         let engine = current_engine(&self.catalog, thread.project_id).await?;
-        let (redaction, policy_version) = (state_of(about.redaction, &engine, caller), engine.policy_version());
-        let new = NewAsset { id, details, redaction, replaces: None, filename: None, point: None, policy_version };
+        let (redaction, may_clear) = state_of(about.redaction, &engine);
+        let new = NewAsset {
+            id,
+            details,
+            redaction,
+            may_clear: may_clear && is_only_pixels,
+            has_boxes: false,
+            replaces: None,
+            filename: None,
+            point: None,
+            policy_version: engine.policy_version(),
+        };
         self.commit(caller, &write, new, writer).await
     }
 
     async fn commit(&self, caller: &Caller, write: &ThreadWrite, new: NewAsset, writer: Writer) -> Result<Uploaded> {
         fail_point("ingest.asset-written");
         let asset = self.catalog.commit_asset(write, new, writer.blob()).await?;
-        Ok(Uploaded {
-            asset: asset.into(),
-            thread: self.catalog.thread_view(write.thread, caller.projects()).await?.into(),
-        })
+        let thread = self.catalog.thread_view(write.thread, caller.projects()).await?;
+        Ok(Uploaded { asset: asset.into(), has_subject: thread.has_subject, thread: thread.into() })
     }
 
     /// A marked image has the pixels of the one it replaces, and a frame those of its video.
-    async fn shows_withheld(&self, caller: &Caller, input: &Upload) -> Result<bool> {
+    async fn shows_rejected(&self, caller: &Caller, input: &Upload) -> Result<bool> {
         let source = match &input.recording_frame {
             Some(frame) => unless_refused(self.catalog.recording(frame.recording_id, caller.projects()).await)?
                 .and_then(|recording| Some(recording.outline.video?.asset_id)),
@@ -148,7 +156,7 @@ impl FileIngest {
         };
         let Some(source) = source else { return Ok(false) };
         let source = unless_refused(self.catalog.asset(source, caller.projects()).await)?;
-        Ok(source.is_some_and(|source| !source.redaction.is_cleared()))
+        Ok(source.is_some_and(|source| source.redaction == Redaction::Rejected))
     }
 }
 
@@ -160,14 +168,14 @@ fn unless_refused<T>(found: playhead_catalog::Result<T>) -> Result<Option<T>> {
     }
 }
 
-/// Where the policy asks for approval, only a reviewer's word counts as a review.
-fn state_of(claim: Option<Redaction>, engine: &Engine, caller: &Caller) -> Redaction {
+/// The state that an upload has by its own word, and whether the sanitizer may clear it. Only the server grants
+/// `sanitized`, so that word counts for nothing.
+fn state_of(claim: Option<Redaction>, engine: &Engine) -> (Redaction, bool) {
     match claim {
-        None if engine.needs_media_approval() => Redaction::Pending,
-        Some(Redaction::Reviewed) if engine.needs_media_approval() && !caller.holds(AssetsReview::SPEC.name) => {
-            Redaction::Pending
-        }
-        claim => claim.unwrap_or(Redaction::Reviewed),
+        _ if engine.needs_media_approval() => (Redaction::Pending, false),
+        Some(Redaction::Pending) => (Redaction::Pending, false),
+        Some(Redaction::Reviewed) => (Redaction::Reviewed, true),
+        _ => (Redaction::Pending, true),
     }
 }
 

@@ -5,12 +5,12 @@ use playhead_api::{
     Caller, Handler, Operation, Result,
     operations::{
         RecordingsImport, ThreadsCreate,
-        uploads::{Import, Target, Upload, Uploaded},
+        uploads::{self, Import, Target, Upload, Uploaded},
     },
 };
 use playhead_catalog::{Error, Project, Refusal, ThreadRow};
 use playhead_formats::import::{self, Format, Imported};
-use playhead_model::{Json, KeyId, Projects, Recording, RecordingId, ThreadContent, json::Tape};
+use playhead_model::{Json, KeyId, ProjectId, Projects, Recording, RecordingId, ThreadContent, json::Tape};
 use playhead_runtime::compute;
 use serde_json::json;
 
@@ -25,7 +25,7 @@ const USUAL_VIEWPORT: (f64, f64) = (1280.0, 720.0);
 
 #[async_trait]
 impl Handler<RecordingsImport> for Ingest {
-    async fn handle(&self, caller: &Caller, input: Import) -> Result<Uploaded> {
+    async fn handle(&self, caller: &Caller, input: Import) -> Result<uploads::Imported> {
         let (project, thread) = match input.target {
             Target::Thread(id) => {
                 self.catalog.thread(id, caller.projects()).await.map(|thread| (thread.project_id, Some(thread)))?
@@ -49,6 +49,8 @@ impl Handler<RecordingsImport> for Ingest {
         recording.outline.tags.0.extend(input.tags.0);
         recording.outline.tags.validate()?;
         recording.outline.check_video()?;
+        recording.id = self.unerased_id(recording.id, project.id, input.again).await?;
+        let events_read = recording.events.len() as u32;
         let thread = match thread {
             Some(thread) => thread,
             None => self.thread_for(caller, &project, &recording, format).await?,
@@ -58,11 +60,26 @@ impl Handler<RecordingsImport> for Ingest {
         let upload =
             Upload { thread_id: thread.id, revision: None, idempotency_key, subject_id: input.subject_id, recording };
         let uploaded = self.upload(caller, &thread, upload, Way::Import).await?;
-        self.files.add_screenshots(caller, uploaded, screenshots).await
+        let Uploaded { recording, thread, has_subject } =
+            self.files.add_screenshots(caller, uploaded, screenshots).await?;
+        Ok(uploads::Imported { recording, events_read, thread, has_subject })
     }
 }
 
 impl Ingest {
+    /// Each import of an erased file `again` takes the next id of one chain, so a retry of it finds that one.
+    async fn unerased_id(&self, mut id: RecordingId, project: ProjectId, again: bool) -> Result<RecordingId> {
+        loop {
+            match self.catalog.check_not_erased(id, project).await {
+                Err(Error::Refused(Refusal::Erased(_))) if again => {
+                    let next = self.catalog.hasher("import again").add(id.as_bytes()).digest();
+                    id = RecordingId::derived_from(next.first_bytes());
+                }
+                checked => return Ok(checked.map(|()| id)?),
+            }
+        }
+    }
+
     /// Refuses what it can first, so that a failed import leaves no empty thread.
     async fn thread_for(
         &self,
@@ -76,9 +93,7 @@ impl Ingest {
                 return Ok(self.catalog.thread(earlier.thread_id, caller.projects()).await?);
             }
             Ok(_) => return Err(Refusal::RecordingExists { twin_thread: None }.into()),
-            Err(Error::Refused(Refusal::NotFound(_))) => {
-                self.catalog.check_not_erased(recording.id, project.id).await?
-            }
+            Err(Error::Refused(Refusal::NotFound(_))) => {}
             Err(error) => return Err(error.into()),
         }
         // Only the origin: the rest of the URL, or the file's name, may hold a secret that only the events reveal.

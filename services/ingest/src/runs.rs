@@ -77,11 +77,7 @@ impl Ingest {
     /// Who may see the evidence, and when it goes, is settled before there is any.
     async fn check_ready(&self, project: &Project) -> Result<()> {
         let (retention, now) = (self.catalog.retention(project.id).await?, self.catalog.clock().now());
-        let is_viewer = |key: &AccessKey| {
-            key.grant == Grant::Role(Role::Viewer)
-                && key.revoked_at.is_none()
-                && key.expires_at.is_none_or(|end| end > now)
-        };
+        let is_viewer = |key: &AccessKey| key.grant == Grant::Role(Role::Viewer) && key.works_at(now);
         let needs = [
             (
                 retention.events == Period::FOREVER || retention.media == Period::FOREVER,

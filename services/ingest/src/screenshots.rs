@@ -9,7 +9,7 @@ use playhead_formats::{
     import::{Format, Imported},
     run::streams::screenshot_times,
 };
-use playhead_model::media::{RecordingFrame, Redaction, Rendition};
+use playhead_model::media::{RecordingFrame, Rendition};
 
 use crate::FileIngest;
 
@@ -57,7 +57,8 @@ impl FileIngest {
                 markup: None,
                 replaces_asset_id: None,
                 point: None,
-                redaction: Some(Redaction::Pending),
+                redaction: None,
+                boxes: None,
             };
             match Handler::<AssetsUpload>::handle(self, caller, input).await {
                 Ok(added) => uploaded.thread = added.thread,

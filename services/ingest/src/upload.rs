@@ -76,10 +76,8 @@ impl Ingest {
         if recording.state != State::Indexed {
             recording.outline = prepared.outline;
         }
-        Ok(Uploaded {
-            recording: recording.into(),
-            thread: self.catalog.thread_view(thread.id, caller.projects()).await?.into(),
-        })
+        let thread = self.catalog.thread_view(thread.id, caller.projects()).await?;
+        Ok(Uploaded { recording: recording.into(), has_subject: thread.has_subject, thread: thread.into() })
     }
 
     /// The inner result is the catalog's verdict.

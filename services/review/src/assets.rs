@@ -4,16 +4,21 @@ use async_trait::async_trait;
 use base64::{Engine, prelude::BASE64_STANDARD};
 use futures::{StreamExt, TryStreamExt, stream};
 use playhead_api::{
-    ApiError, AssetFiles, ByteRange, Caller, Download, Handler, Operation, Result,
+    ApiError, AssetFiles, ByteRange, Caller, Download, Handler, Operation, PATIENCE, Result, media_checked,
     operations::{
-        AssetsGet, AssetsList, AssetsReview, DEFAULT_PAGE,
+        AssetsApproveAll, AssetsGet, AssetsList, AssetsReview, DEFAULT_PAGE,
         assets::{self, Asset, Preview},
+        threads::Thread,
     },
 };
 use playhead_catalog::{AssetListing, AssetRow, Audited};
 use playhead_media::{READ_BYTES, images};
-use playhead_model::{AssetId, media::ContentType};
+use playhead_model::{
+    AssetId,
+    media::{ContentType, Redaction},
+};
 use playhead_runtime::compute;
+use tokio::time::Instant;
 
 use crate::FileReview;
 
@@ -23,7 +28,7 @@ const MOST_BYTES_PER_PIXEL: usize = 16;
 #[async_trait]
 impl Handler<AssetsGet> for FileReview {
     async fn handle(&self, caller: &Caller, input: assets::Get) -> Result<Asset> {
-        let row = self.catalog.asset(input.asset_id, caller.projects()).await?;
+        let row = self.settled(caller, input.asset_id).await?;
         let (mut image, mut image_omitted) = (None, None);
         match (input.include_image, row.details.content_type) {
             (Some(true), ContentType::Webm) => image_omitted = Some("It is a video. Its url gives the file.".into()),
@@ -38,7 +43,7 @@ impl Handler<AssetsGet> for FileReview {
 #[async_trait]
 impl AssetFiles for FileReview {
     async fn open(&self, caller: &Caller, id: AssetId, wanted: Option<ByteRange>) -> Result<Download> {
-        let row = self.catalog.asset(id, caller.projects()).await?;
+        let row = self.settled(caller, id).await?;
         check_may_see(caller, &row)?;
         let (length, content_type) = (row.details.bytes, row.details.content_type);
         let range = wanted.map(|wanted| wanted.within(length)).transpose()?;
@@ -77,13 +82,37 @@ impl Handler<AssetsList> for FileReview {
 #[async_trait]
 impl Handler<AssetsReview> for FileReview {
     async fn handle(&self, caller: &Caller, input: assets::Verdict) -> Result<Asset> {
-        let row = self.catalog.asset(input.asset_id, caller.projects()).await?;
+        let row = self.settled(caller, input.asset_id).await?;
+        // Nobody can have seen it yet.
+        if row.redaction == Redaction::Sanitizing && input.redaction.is_cleared() {
+            return Err(ApiError::withheld(row.redaction));
+        }
         self.catalog.review_asset(&row, input.redaction, &caller.act::<AssetsReview>()).await?;
+        self.ledger.copy_new().await?;
         Ok(Asset { redaction: input.redaction, ..row.into() })
     }
 }
 
+#[async_trait]
+impl Handler<AssetsApproveAll> for FileReview {
+    async fn handle(&self, caller: &Caller, input: assets::ApproveAll) -> Result<Thread> {
+        let thread = self.catalog.thread(input.thread_id, caller.projects()).await?;
+        self.catalog.approve_all(thread.id, input.revision, &caller.act::<AssetsApproveAll>()).await?;
+        Ok(self.catalog.thread_view(thread.id, caller.projects()).await?.into())
+    }
+}
+
 impl FileReview {
+    /// Waits for the sanitizer, unless the file is cleared.
+    async fn settled(&self, caller: &Caller, id: AssetId) -> Result<AssetRow> {
+        let row = self.catalog.asset(id, caller.projects()).await?;
+        if !row.is_awaited() {
+            return Ok(row);
+        }
+        media_checked(&self.catalog, row.thread_id, Instant::now() + PATIENCE).await?;
+        Ok(self.catalog.asset(id, caller.projects()).await?)
+    }
+
     async fn preview(&self, caller: &Caller, row: &AssetRow) -> Result<Preview> {
         check_may_see(caller, row)?;
         let pixels = row.details.width as usize * row.details.height as usize;
@@ -100,6 +129,7 @@ impl FileReview {
 }
 
 fn check_may_see(caller: &Caller, asset: &AssetRow) -> Result<()> {
-    let may_see = asset.redaction.is_cleared() || caller.holds(AssetsReview::SPEC.name);
+    let may_see = asset.redaction.is_cleared()
+        || asset.redaction != Redaction::Sanitizing && caller.holds(AssetsReview::SPEC.name);
     if may_see { Ok(()) } else { Err(ApiError::withheld(asset.redaction)) }
 }

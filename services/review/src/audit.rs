@@ -13,7 +13,7 @@ impl Handler<AuditList> for Review {
         let projects = self.catalog.narrow_with_erased(caller.projects(), filter.project_id).await?;
         filter.target_id.iter_mut().for_each(|id| id.make_ascii_lowercase());
         let limit = filter.limit.unwrap_or(DEFAULT_PAGE);
-        let mut items = self.catalog.audit_entries(&projects, &filter, limit + 1).await?;
+        let mut items = self.catalog.audit_entries((caller.projects(), &projects), &filter, limit + 1).await?;
         let next_after = (items.len() > limit).then(|| items[limit - 1].id);
         items.truncate(limit);
         Ok(Listed { items, next_after })

@@ -1,16 +1,19 @@
 use async_trait::async_trait;
 use playhead_api::{
     ApiError, Caller, Handler, Result,
-    operations::{HoldsCreate, HoldsList, HoldsRelease, Items, holds},
+    operations::{
+        HoldsCreate, HoldsList, HoldsRelease, Items,
+        holds::{self, Placed},
+    },
 };
-use playhead_catalog::{Hold, Target};
+use playhead_catalog::{Hold, Placing, Target};
 use playhead_model::Invalid;
 
 use crate::Review;
 
 #[async_trait]
 impl Handler<HoldsCreate> for Review {
-    async fn handle(&self, caller: &Caller, input: holds::Create) -> Result<Hold> {
+    async fn handle(&self, caller: &Caller, input: holds::Create) -> Result<Placed> {
         let projects = self.catalog.narrow(caller.projects(), input.project_id).await?;
         let (project, target) = match input.thread_id.map(Target::Thread).or(input.recording_id.map(Target::Recording))
         {
@@ -24,21 +27,31 @@ impl Handler<HoldsCreate> for Review {
             }
         };
         let reason = self.engine(project).await?.sanitize_text(&input.reason).map_err(ApiError::internal)?;
-        Ok(self.catalog.place_hold(project, &target, &reason, &caller.act::<HoldsCreate>()).await?)
+        let placing = match (input.dry_run, input.confirm_empty) {
+            (true, _) => Placing::DryRun,
+            (false, false) => Placing::UnlessEmpty,
+            (false, true) => Placing::EvenIfEmpty,
+        };
+        let placed =
+            self.catalog.place_hold((project, &target), &reason, placing, &caller.act::<HoldsCreate>()).await?;
+        self.ledger.copy_new().await?;
+        Ok(placed.into())
     }
 }
 
 #[async_trait]
 impl Handler<HoldsList> for Review {
-    async fn handle(&self, caller: &Caller, input: holds::List) -> Result<Items<Hold>> {
+    async fn handle(&self, caller: &Caller, input: holds::List) -> Result<Items<Placed>> {
         let projects = self.catalog.narrow(caller.projects(), input.project_id).await?;
-        Ok(Items { items: self.catalog.holds(&projects).await? })
+        Ok(Items { items: self.catalog.holds(&projects).await?.into_iter().map(Into::into).collect() })
     }
 }
 
 #[async_trait]
 impl Handler<HoldsRelease> for Review {
     async fn handle(&self, caller: &Caller, input: holds::Release) -> Result<Hold> {
-        Ok(self.catalog.release_hold(input.hold_id, caller.projects(), &caller.act::<HoldsRelease>()).await?)
+        let hold = self.catalog.release_hold(input.hold_id, caller.projects(), &caller.act::<HoldsRelease>()).await?;
+        self.ledger.copy_new().await?;
+        Ok(hold)
     }
 }

@@ -5,21 +5,28 @@ use playhead_api::{
     ApiError, Caller, Code, Handler, Result,
     operations::{AuthMe, Items, KeysCreate, KeysList, KeysRevoke, Nothing, keys},
 };
-use playhead_catalog::{AccessKey, NewKey};
+use playhead_catalog::{AccessKey, Act, NewKey};
 use playhead_model::{Grant, Invalid, Projects, Role};
 
 use crate::Review;
 
 impl Review {
-    /// False if the catalog knows this secret already. One that was revoked stays revoked.
-    pub async fn add_administrator(&self, secret: &str) -> playhead_catalog::Result<bool> {
+    /// False if the catalog knows this secret already. One that was revoked stays revoked. A secret that `is_set` by
+    /// the operator replaces the one that was set before.
+    pub async fn add_administrator(&self, secret: &str, is_set: bool) -> playhead_catalog::Result<bool> {
         let key = NewKey {
             name: "administrator".into(),
             grant: Grant::Role(Role::Admin),
             projects: Projects::All,
             expires_at: None,
         };
-        Ok(self.catalog.add_key(secret, key).await?.is_some())
+        let act = Act::of_operator("serve");
+        let added = if is_set {
+            self.catalog.set_key(secret, key, &act).await?
+        } else {
+            self.catalog.add_key(secret, key, &act).await?
+        };
+        Ok(added.is_some())
     }
 }
 
@@ -54,7 +61,10 @@ impl Handler<KeysCreate> for Review {
         let name = input.name.unwrap_or_else(|| input.role.map_or("scoped", Role::as_str).into());
 
         let secret = AccessKey::generate_secret();
-        let key = self.catalog.add_key(&secret, NewKey { name, grant, projects, expires_at }).await?;
+        let key = self
+            .catalog
+            .add_key(&secret, NewKey { name, grant, projects, expires_at }, &caller.act::<KeysCreate>())
+            .await?;
         Ok(keys::Created {
             about: key.ok_or_else(|| ApiError::internal("a random key exists already"))?.into(),
             key: secret,
@@ -74,7 +84,9 @@ impl Handler<KeysRevoke> for Review {
     async fn handle(&self, caller: &Caller, input: keys::Revoke) -> Result<keys::Key> {
         let key = self.catalog.key(input.key_id, caller.projects()).await?;
         check_holds(caller, &key.grant)?;
-        Ok(self.catalog.revoke_key(key.id).await?.into())
+        let key = self.catalog.revoke_key(key.id, input.confirm_last, &caller.act::<KeysRevoke>()).await?;
+        self.ledger.copy_new().await?;
+        Ok(key.into())
     }
 }
 

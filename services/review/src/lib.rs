@@ -18,6 +18,7 @@ use std::sync::Arc;
 
 use playhead_api::{ApiError, Registry, Result, operations::*};
 use playhead_catalog::Catalog;
+use playhead_ledger::Ledger;
 use playhead_media::Vault;
 use playhead_model::ProjectId;
 use playhead_redact::Engine;
@@ -25,6 +26,7 @@ pub use projects::DEFAULT_PROJECT;
 
 pub struct Review {
     pub catalog: Catalog,
+    pub ledger: Ledger,
 }
 
 impl Review {
@@ -68,11 +70,13 @@ impl Review {
 pub struct FileReview {
     pub catalog: Catalog,
     pub vault: Vault,
+    pub ledger: Ledger,
 }
 
 impl FileReview {
     pub fn register(self, registry: &mut Registry) {
         let review = Arc::new(self);
+        registry.add::<AssetsApproveAll>(&review);
         registry.add::<AssetsGet>(&review);
         registry.add::<AssetsList>(&review);
         registry.add::<AssetsReview>(&review);

@@ -28,15 +28,21 @@ impl Handler<PoliciesSet> for Review {
             let details = json!({"field": "source", "line": error.line});
             return Err(ApiError::new(Code::Validation, error.to_string()).with_details(details));
         }
-        Ok(shown(self.catalog.set_policy(project.id, &input.source, &caller.actor()).await?))
+        let saved = self
+            .catalog
+            .set_policy(project.id, &input.source, input.base_version, &caller.act::<PoliciesSet>())
+            .await?;
+        self.ledger.copy_new().await?;
+        Ok(shown(saved))
     }
 }
 
 #[async_trait]
 impl Handler<PoliciesApply> for Review {
-    async fn handle(&self, caller: &Caller, input: projects::Get) -> Result<policies::Progress> {
+    async fn handle(&self, caller: &Caller, input: policies::Apply) -> Result<policies::Progress> {
         let project = self.catalog.project(input.project_id, caller.projects()).await?;
-        self.catalog.apply_policy(project.id).await?;
+        self.catalog.apply_policy(project.id, input.version, &caller.act::<PoliciesApply>()).await?;
+        self.ledger.copy_new().await?;
         self.progress(project.id).await
     }
 }

@@ -44,6 +44,8 @@ impl Handler<SharesList> for Review {
 #[async_trait]
 impl Handler<SharesRevoke> for Review {
     async fn handle(&self, caller: &Caller, input: shares::Revoke) -> Result<Share> {
-        Ok(self.catalog.revoke_share(input.share_id, caller.projects(), &caller.act::<SharesRevoke>()).await?)
+        let share = self.catalog.revoke_share(input.share_id, caller.projects(), &caller.act::<SharesRevoke>()).await?;
+        self.ledger.copy_new().await?;
+        Ok(share)
     }
 }

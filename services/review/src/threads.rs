@@ -5,7 +5,7 @@ use playhead_api::{
         DEFAULT_PAGE, Paged, ThreadsCreate, ThreadsGet, ThreadsList, ThreadsPublish, threads, threads::Thread,
     },
 };
-use playhead_catalog::{Audited, Error, Refusal, ThreadExtras};
+use playhead_catalog::{Audited, Error, Refusal, ThreadExtras, ThreadFilter};
 use playhead_model::{Json, limits::MIB};
 use playhead_runtime::compute;
 
@@ -60,10 +60,9 @@ impl Handler<ThreadsList> for Review {
         let projects = self.catalog.narrow(caller.projects(), input.project_id).await?;
         let mut offset = input.offset.unwrap_or_default();
         let places = offset..offset + input.limit.unwrap_or(DEFAULT_PAGE);
-        let (ids, total) = match &input.text {
-            Some(text) => self.catalog.threads_with(text, &projects, input.draft, places).await?,
-            None => self.catalog.threads(&projects, input.draft, places).await?,
-        };
+        let subject = self.catalog.subject_in(&projects, input.subject_id.as_deref()).await?;
+        let filter = ThreadFilter { projects: projects.clone(), draft: input.draft, text: input.text, subject };
+        let (ids, total) = self.catalog.threads(&filter, places).await?;
         let (mut items, mut bytes) = (Vec::<Thread>::new(), 0);
         for id in ids {
             let thread = match self.catalog.thread_view(id, &projects).await {

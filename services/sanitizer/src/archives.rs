@@ -5,7 +5,7 @@ use playhead_catalog::{ArchiveRow, Catalog, Purpose};
 use playhead_consumer::{Failure, WORKING_COPIES};
 use playhead_media::Vault;
 use playhead_model::{
-    FileId, Rejection,
+    FileId,
     diagnostics::{Chunk, File, FileKind, Manifest, OmittedFile},
     json,
     limits::CHUNK_BYTES,
@@ -14,10 +14,9 @@ use playhead_redact::Engine;
 use playhead_runtime::{Budget, compute, fail_point};
 use ring::digest::{SHA256, digest};
 
-use crate::{FAILED, engine_of};
+use crate::{FAILED, UNREADABLE, engine_of, of_vault};
 
 const ROUND: usize = 16;
-const UNREADABLE: Failure = Failure::Recording(Rejection::Unreadable);
 
 pub struct ArchiveSanitizer {
     pub catalog: Catalog,
@@ -47,24 +46,24 @@ impl ArchiveSanitizer {
         let manifest = match &archive.manifest {
             Some(manifest) => manifest.clone(),
             None => {
-                json::parse(&self.vault.get(blob, 0..usize::MAX).await.map_err(failure)?).map_err(|_| UNREADABLE)?
+                json::parse(&self.vault.get(blob, 0..usize::MAX).await.map_err(of_vault)?).map_err(|_| UNREADABLE)?
             }
         };
         let _memory = self.memory.reserve(manifest.total_bytes * WORKING_COPIES).await;
         let files = match archive.manifest {
             Some(_) => {
-                let all = self.vault.get(blob, 0..manifest.total_bytes).await.map_err(failure)?;
+                let all = self.vault.get(blob, 0..manifest.total_bytes).await.map_err(of_vault)?;
                 manifest.places().map(|(file, place)| (file.kind, all.slice(place))).collect()
             }
             None => self.uploaded_files(archive, &manifest).await?,
         };
         let (manifest, contents) = compute(move || sanitize(&engine, manifest, files)).await.map_err(|_| FAILED)??;
 
-        let mut writer = self.vault.create(&archive.owner(), Purpose::Clean).await.map_err(failure)?;
+        let mut writer = self.vault.create(&archive.owner(), Purpose::Clean).await.map_err(of_vault)?;
         for content in contents {
-            writer.write(&content).await.map_err(failure)?;
+            writer.write(&content).await.map_err(of_vault)?;
         }
-        writer.finish().await.map_err(failure)?;
+        writer.finish().await.map_err(of_vault)?;
         fail_point("sanitizer.archive-written");
         Ok(self.catalog.commit_archive(archive, (&manifest, version), writer.blob()).await?)
     }
@@ -79,7 +78,7 @@ impl ArchiveSanitizer {
             let mut content = Vec::with_capacity(file.byte_length);
             for chunk in &file.chunks {
                 let blob = chunks.get(&(file.file_id, chunk.sequence)).ok_or(UNREADABLE)?;
-                content.extend(self.vault.get(*blob, 0..CHUNK_BYTES).await.map_err(failure)?);
+                content.extend(self.vault.get(*blob, 0..CHUNK_BYTES).await.map_err(of_vault)?);
             }
             files.push((file.kind, content.into()));
         }
@@ -124,13 +123,5 @@ fn describe(file_id: FileId, kind: FileKind, content: &str) -> File {
         byte_length: content.len(),
         sha256: sum(content),
         chunks,
-    }
-}
-
-fn failure(error: playhead_media::Error) -> Failure {
-    match error {
-        playhead_media::Error::Damaged(_) => UNREADABLE,
-        playhead_media::Error::Catalog(error) => error.into(),
-        error => Failure::outage(error),
     }
 }

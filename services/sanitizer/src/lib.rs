@@ -1,15 +1,17 @@
 //! Takes each recording from the raw topic, through the redaction engine, to the clean topic. It does the same
-//! for diagnostic archives, on the object store.
+//! for diagnostic archives and screenshots, on the object store.
 //!
 //! It never passes a recording through: if the engine fails, the recording is rejected.
 
 mod archives;
+mod pixels;
 mod reredaction;
 
 use std::{collections::BTreeSet, sync::Arc};
 
 pub use archives::ArchiveSanitizer;
 use async_trait::async_trait;
+pub use pixels::PixelSanitizer;
 use playhead_catalog::{Catalog, People, ThreadText};
 use playhead_consumer::{Failure, Stage};
 use playhead_log::{Log, Payload, Sealed};
@@ -19,6 +21,7 @@ use playhead_runtime::{compute, fail_point};
 pub use reredaction::Reredactor;
 
 const FAILED: Failure = Failure::Recording(Rejection::SanitizerFailed);
+const UNREADABLE: Failure = Failure::Recording(Rejection::Unreadable);
 
 pub struct Sanitizer {
     pub catalog: Catalog,
@@ -78,6 +81,18 @@ async fn write_clean<F: Future<Output = playhead_catalog::Result<bool>>>(
 /// A policy that this version cannot read is an outage: no recording may pass under a weaker one.
 async fn engine_of(catalog: &Catalog, project: ProjectId, version: Option<u32>) -> Result<Engine, Failure> {
     Engine::of(&catalog.policy(project, version).await?.policy).map_err(Failure::outage)
+}
+
+fn of_vault(error: playhead_media::Error) -> Failure {
+    match error {
+        playhead_media::Error::Damaged(_) => UNREADABLE,
+        playhead_media::Error::Catalog(error) => error.into(),
+        error => Failure::outage(error),
+    }
+}
+
+fn of_lake(error: playhead_lake::Error) -> Failure {
+    if error.is_outage() { Failure::outage(error) } else { UNREADABLE }
 }
 
 /// A thread often has its recording's URL, with a secret in it that only the events reveal. This comes before the

@@ -7,11 +7,11 @@ use playhead_catalog::{Catalog, People, RecordingRow, ThreadRow, ThreadText};
 use playhead_consumer::{Failure, WORKING_COPIES};
 use playhead_lake::Lake;
 use playhead_log::{Log, Payload};
-use playhead_model::{Recording, Rejection, Report};
-use playhead_redact::{Engine, Surroundings};
+use playhead_model::{Recording, Report};
+use playhead_redact::{Engine, Screen, Surroundings};
 use playhead_runtime::{Budget, compute};
 
-use crate::{FAILED, engine_of, store_thread, write_clean};
+use crate::{FAILED, engine_of, of_lake, store_thread, write_clean};
 
 /// Also bounds how far this runs ahead of the indexer.
 const ROUND: usize = 64;
@@ -27,7 +27,7 @@ pub struct Reredactor {
 
 enum Outcome {
     Unchanged(Report),
-    Changed(Payload, People),
+    Changed { payload: Payload, people: People, shows_less: bool },
 }
 
 impl Reredactor {
@@ -77,10 +77,7 @@ impl Reredactor {
     async fn recording(&self, row: &RecordingRow, version: u32) -> Result<(), Failure> {
         let _memory = self.memory.reserve(row.payload_bytes * WORKING_COPIES).await;
         let engine = engine_of(&self.catalog, row.project_id, Some(version)).await?;
-        let (recording, earlier) = self.lake.recording(row).await.map_err(|error| match error.is_outage() {
-            true => Failure::outage(error),
-            false => Failure::Recording(Rejection::Unreadable),
-        })?;
+        let (recording, earlier) = self.lake.recording(row).await.map_err(of_lake)?;
         let thread = self.catalog.text_around(row.id).await?;
         let (mut content, catalog) = (thread.clone(), self.catalog.clone());
         let redacted =
@@ -90,13 +87,13 @@ impl Reredactor {
         store_thread(&self.catalog, &thread, &content).await?;
         match outcome {
             Outcome::Unchanged(report) => Ok(self.catalog.commit_unchanged(row, &report).await?),
-            Outcome::Changed(payload, people) => self.replace(row, &payload, &people).await,
+            Outcome::Changed { payload, people, shows_less } => {
+                let people = &people;
+                let commit =
+                    |next| async move { self.catalog.commit_replacement(row, &next, people, shows_less).await };
+                write_clean("reredaction", &self.catalog, &*self.log, row.project_id, row.id, &payload, commit).await
+            }
         }
-    }
-
-    async fn replace(&self, row: &RecordingRow, payload: &Payload, people: &People) -> Result<(), Failure> {
-        let commit = |next| async move { self.catalog.commit_replacement(row, &next, people).await };
-        write_clean("reredaction", &self.catalog, &*self.log, row.project_id, row.id, payload, commit).await
     }
 }
 
@@ -118,6 +115,11 @@ fn redact(
         .map_err(|_| FAILED)?;
     Ok(match sanitized.recording() == recording {
         true => Outcome::Unchanged(sanitized.report().clone()),
-        false => Outcome::Changed(Payload::clean(&sanitized), catalog.people(text.thread.id, &names)),
+        false => Outcome::Changed {
+            payload: Payload::clean(&sanitized),
+            people: catalog.people(text.thread.id, &names),
+            shows_less: Screen::of(sanitized.recording(), sanitized.report())
+                .shows_less_than(&Screen::of(recording, earlier)),
+        },
     })
 }

@@ -7,13 +7,13 @@ use std::time::Duration;
 
 use anyhow::{Result, anyhow};
 use clap::Args;
-use playhead_catalog::Catalog;
+use playhead_catalog::{Catalog, Refusal};
 use playhead_model::{DETECTOR_VERSION, Topic};
 use serde::Serialize;
 
 use crate::{
     output,
-    server::{Certificate, Options, Role, Settings, data_folder::REPLACED, existing_catalog, read_master_keys},
+    server::{Certificate, Options, Role, Settings, data_folder::set_aside, existing_catalog, read_master_keys},
 };
 
 const SLOW_RECORDING: Duration = Duration::from_secs(5 * 60);
@@ -66,9 +66,13 @@ impl Doctor {
         if let Some(cluster) = settings.cluster()? {
             report.opened("ballista", cluster.check().await.map_err(|failure| anyhow!(failure)));
         }
-        let entries = std::fs::read_dir(&settings.data).into_iter().flatten().flatten();
-        for left in entries.filter(|entry| entry.file_name().to_string_lossy().starts_with(REPLACED)) {
-            report.add("restore", Ok(warning(format!("no erasure reaches {}; delete it", left.path().display()))));
+        for left in set_aside(&settings.data) {
+            report.add("restore", Ok(warning(format!("no erasure reaches {}; delete it", left.display()))));
+        }
+        if let Some(catalog) = &catalog
+            && catalog.awaits_confirmation().await?
+        {
+            report.add("restore", Ok(warning(Refusal::RestoreUnconfirmed.to_string())));
         }
         report.print(self.json)?;
         Ok(report.0.iter().all(|line| line.verdict != Verdict::Failed))

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 
 use anyhow::{Result, anyhow, ensure};
-use playhead_catalog::Catalog;
+use playhead_catalog::{Catalog, DECISIONS};
 use playhead_exporter::TOMBSTONES;
 use playhead_lake::Mark;
 use playhead_model::KeyId;
@@ -33,10 +33,11 @@ async fn probe(settings: &Settings) -> Result<Store> {
 }
 
 async fn versioning(store: &Store) -> Finding {
+    const UNSEEN: &str = "soft delete, replicas and snapshots cannot be seen from here";
     match store.keeps_versions().await {
-        Ok(false) => ok("a deleted object is gone"),
-        Ok(true) => failed("the bucket is or was versioned, so erased objects stay as old versions"),
-        Err(error) => warning(format!("it is not known, and s3:GetBucketVersioning is needed to tell: {error}")),
+        Ok(false) => ok(format!("a deletion left no old version; {UNSEEN}")),
+        Ok(true) => ok(format!("the bucket is versioned, and a deletion removed every version; {UNSEEN}")),
+        Err(error) => warning(format!("it is not known: {error}")),
     }
 }
 
@@ -53,7 +54,9 @@ async fn compare((catalog, store): (&Catalog, &Store)) -> Result<Finding> {
     let lost: Vec<_> = lost.map(|it| it.path.as_str()).collect();
 
     let (known, mut unknown): (HashSet<_>, _) = (before.iter().chain(&after).map(|it| &it.path).collect(), Vec::new());
-    for path in listed.keys().filter(|path| !path.starts_with(TOMBSTONES) && !path.starts_with(Mark::PREFIX)) {
+    for path in
+        listed.keys().filter(|path| ![TOMBSTONES, DECISIONS, Mark::PREFIX].iter().any(|own| path.starts_with(own)))
+    {
         if !known.contains(path) && store.size(path).await?.is_some() {
             unknown.push(path.as_str());
         }

@@ -39,9 +39,13 @@ impl Server {
         self.call(operation, &samples::to(thread, fields)).await
     }
 
-    /// Streams a video with this one frame, and gives the asset.
+    /// Streams a reviewed video with this one frame, and gives the asset.
     pub(crate) async fn put_video(&self, thread: &Value, frame: &[u8]) -> Value {
-        let path = format!("/api/threads/{}/video?durationMs=10000&idempotencyKey={}", id(thread), unique());
+        let path = format!(
+            "/api/threads/{}/video?durationMs=10000&redaction=reviewed&idempotencyKey={}",
+            id(thread),
+            unique()
+        );
         let (status, mut reply) =
             answer(self.to(reqwest::Method::PUT, &path).bearer_auth(ADMIN_KEY).body(samples::webm(frame))).await;
         assert_eq!(status, 200, "{reply}");

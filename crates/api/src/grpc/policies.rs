@@ -5,7 +5,7 @@ use tonic::{Request, Response, Status};
 use super::{Adapter, parse, v1, with_caller};
 use crate::operations::{
     PoliciesApply, PoliciesGet, PoliciesProgress, PoliciesSet,
-    policies::{Get, Policy, Progress, Set},
+    policies::{Apply, Get, Policy, Progress, Set},
     projects,
 };
 
@@ -27,7 +27,11 @@ impl v1::policies_server::Policies for Adapter {
         request: Request<v1::SetPolicyRequest>,
     ) -> Result<Response<v1::SetPolicyResponse>, Status> {
         let (caller, request) = with_caller(request)?;
-        let input = Set { project_id: parse("project_id", &request.project_id)?, source: request.source };
+        let input = Set {
+            project_id: parse("project_id", &request.project_id)?,
+            source: request.source,
+            base_version: request.base_version,
+        };
         Ok(Response::new(v1::SetPolicyResponse {
             policy: Some(self.0.call::<PoliciesSet>(&caller, input).await?.into()),
         }))
@@ -38,7 +42,7 @@ impl v1::policies_server::Policies for Adapter {
         request: Request<v1::ApplyPolicyRequest>,
     ) -> Result<Response<v1::ApplyPolicyResponse>, Status> {
         let (caller, request) = with_caller(request)?;
-        let input = projects::Get { project_id: parse("project_id", &request.project_id)? };
+        let input = Apply { project_id: parse("project_id", &request.project_id)?, version: request.version };
         let progress = self.0.call::<PoliciesApply>(&caller, input).await?;
         Ok(Response::new(v1::ApplyPolicyResponse { progress: Some(progress.into()) }))
     }

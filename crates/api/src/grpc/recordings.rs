@@ -46,7 +46,7 @@ impl v1::recordings_server::Recordings for Adapter {
         let (caller, messages) = with_caller(request)?;
         let uploaded = self.0.call::<RecordingsUpload>(&caller, upload::receive(&caller, messages).await?).await?;
         let (recording, thread) = (Some(uploaded.recording.into()), Some(uploaded.thread.into()));
-        Ok(Response::new(v1::UploadRecordingResponse { recording, thread }))
+        Ok(Response::new(v1::UploadRecordingResponse { recording, thread, has_subject: uploaded.has_subject }))
     }
 
     async fn list_recordings(

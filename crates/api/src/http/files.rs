@@ -17,7 +17,10 @@ use super::{
     body::{Incoming, Pace},
 };
 use crate::{
-    ByteRange, Caller, Code, Download, Result, grpc::parse, operations::assets::UploadVideo, registry::SUCCESS,
+    ByteRange, Caller, Code, Download, Input, Operation, Result,
+    grpc::parse,
+    operations::{SubjectsGet, assets::UploadVideo},
+    registry::SUCCESS,
 };
 
 pub(super) async fn asset(State(api): State<Api>, Path(id): Path<String>, request: Parts) -> Result<Response> {
@@ -36,6 +39,15 @@ pub(super) async fn asset(State(api): State<Api>, Path(id): Path<String>, reques
 pub(super) async fn bundle(State(api): State<Api>, Path(id): Path<String>, request: Parts) -> Result<Response> {
     let caller = api.caller(&request).await?;
     Ok(send(api.registry.bundle(&caller, parse("threadId", &id)?).await?, "attachment", caller))
+}
+
+/// The person's id is in the body, since proxies log addresses.
+pub(super) async fn subject_bundle(State(api): State<Api>, request: Request) -> Result<Response> {
+    let (parts, body) = request.into_parts();
+    let (caller, spec, content) =
+        Api::admit(api.caller(&parts), &parts.headers, body, Some(&SubjectsGet::SPEC)).await?;
+    let subject = Input::parse(spec, &content, parts.uri.query().unwrap_or_default())?;
+    Ok(send(api.registry.subject_bundle(&caller, subject).await?, "attachment", caller))
 }
 
 pub(super) async fn artifact(

@@ -97,6 +97,7 @@ pub fn router(registry: Registry, gate: Gate, readiness: Readiness) -> Router {
         .route("/api/assets/{id}", get(files::asset))
         .route("/api/recordings/{id}/trace", get(files::trace))
         .route("/api/runs/{id}/artifacts/{artifact}", get(files::artifact))
+        .route("/api/subjects/archive", post(files::subject_bundle))
         .route("/api/threads/{id}/archive", get(files::bundle))
         .route("/api/threads/{id}/video", put(files::video))
         .route("/mcp", post(mcp::serve))

@@ -1,5 +1,7 @@
 //! What agents are told of the tools and the operations.
 
+use std::borrow::Cow;
+
 use playhead_model::Invalid;
 use rmcp::model::{Tool, ToolAnnotations};
 use schemars::{JsonSchema, Schema, SchemaGenerator};
@@ -29,7 +31,9 @@ pub(super) struct Describe {
 pub(super) fn tools(profile: Profile, is_local: bool) -> Vec<Tool> {
     let general = General::ALL.iter().filter(|tool| is_local || **tool != General::Materialize).map(|it| general(*it));
     let named = for_agents().filter(|_| profile == Profile::Full);
-    general.chain(named.map(|spec| tool(spec.name, spec.about, spec.input_schema, spec.writes))).collect()
+    // Some clients show no tool at all if one has a dot in its name.
+    let of_operation = |spec: &Spec| tool(spec.name.replace('.', "_"), spec.about, spec.input_schema, spec.writes);
+    general.chain(named.map(of_operation)).collect()
 }
 
 pub(super) fn describe(Describe { operation, search, offset, limit }: Describe) -> Result<Value> {
@@ -86,7 +90,12 @@ fn general(which: General) -> Tool {
     }
 }
 
-fn tool(name: &'static str, about: &'static str, input: fn(&mut SchemaGenerator) -> Schema, writes: bool) -> Tool {
+fn tool(
+    name: impl Into<Cow<'static, str>>,
+    about: &'static str,
+    input: fn(&mut SchemaGenerator) -> Schema,
+    writes: bool,
+) -> Tool {
     let mut schema = whole(input).as_object().cloned().unwrap_or_default();
     // Some models refuse an object's schema without it.
     schema.entry("properties").or_insert(json!({}));

@@ -123,7 +123,10 @@ impl Tools {
 
     async fn execute(&self, spec: &Spec, input: Bytes) -> Result<CallToolResult> {
         if spec.writes && vouches_for_pixels(&input) {
-            return Err(ApiError::new(Code::Forbidden, "redaction: an agent may only leave it out, or say pending"));
+            return Err(ApiError::new(
+                Code::Forbidden,
+                "an agent cannot vouch for pixels: leave out redaction and boxes",
+            ));
         }
         let output = self.backend.call(spec, input).await?;
         if spec.name == AssetsGet::SPEC.name { results::asset(&output).await } else { results::evidence(output).await }
@@ -149,8 +152,9 @@ fn vouches_for_pixels(input: &[u8]) -> bool {
     #[derive(Deserialize)]
     struct Claim {
         redaction: Option<Redaction>,
+        boxes: Option<serde::de::IgnoredAny>,
     }
-    json::parse::<Claim>(input).is_ok_and(|claim| claim.redaction.is_some_and(Redaction::is_cleared))
+    json::parse::<Claim>(input).is_ok_and(|it| it.boxes.is_some() || it.redaction.is_some_and(Redaction::is_cleared))
 }
 
 /// A part that the key has no scope for is the error that says so.
@@ -161,8 +165,9 @@ fn or_denial(part: Result<Json>) -> Result<Json> {
     }
 }
 
+/// Takes an operation's name, or that of its tool.
 fn offered(name: &str) -> Result<&'static Spec> {
-    match operations::named(name) {
+    match operations::named(&name.replace('_', ".")) {
         Some(spec) if spec.for_agents => Ok(spec),
         Some(spec) => Err(ApiError::new(Code::Forbidden, format!("{} is not offered over MCP", spec.name))),
         None => Err(ApiError::new(Code::NotFound, "no such tool or operation; feedbacks_describe lists them")),

@@ -2,7 +2,7 @@ use playhead_catalog::{Actor, AssetDetails, AssetRow};
 use playhead_model::{
     AssetId, Invalid, ProjectId, Text, ThreadId, Timestamp,
     limits::RecordingLimits,
-    media::{ContentType, Mark, Point, RecordingFrame, Redaction, Rendition},
+    media::{ContentType, Mark, NodeBox, Point, RecordingFrame, Redaction, Rendition},
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -26,8 +26,11 @@ pub struct Upload {
     /// The latest version of an image, whose `recordingFrame` is inherited.
     pub replaces_asset_id: Option<AssetId>,
     pub point: Option<Point>,
-    /// Without it, `reviewed`, unless the project's policy asks for approval.
+    /// `reviewed` if a person has looked at it, or `pending` to leave it to a reviewer.
     pub redaction: Option<Redaction>,
+    /// Where it shows its recording's text. The server fills the boxes whose text the recording has lost.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub boxes: Option<Vec<NodeBox>>,
 }
 
 #[derive(Serialize, Deserialize, JsonSchema)]
@@ -39,7 +42,7 @@ pub struct UploadVideo {
     pub subject_id: Option<String>,
     pub video_base64: Base64,
     pub duration_ms: u32,
-    /// Without it, `reviewed`, unless the project's policy asks for approval.
+    /// `reviewed` if a person has watched it, or `pending` to leave it to a reviewer.
     pub redaction: Option<Redaction>,
 }
 
@@ -68,6 +71,14 @@ pub struct Verdict {
     pub asset_id: AssetId,
     /// `reviewed` or `rejected`.
     pub redaction: Redaction,
+}
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct ApproveAll {
+    pub thread_id: ThreadId,
+    /// The thread's, as the reviewer saw it. If anything came since, nothing is approved.
+    pub revision: Option<u32>,
 }
 
 #[derive(Clone, Serialize, Deserialize, JsonSchema)]
@@ -124,6 +135,8 @@ pub struct Preview {
 pub struct Uploaded {
     pub asset: Asset,
     pub thread: Thread,
+    /// Whether the upload or its thread names a subject. If not, no erasure of a person finds it.
+    pub has_subject: bool,
 }
 
 #[derive(Serialize, Deserialize, JsonSchema)]
@@ -168,6 +181,7 @@ impl Fields for Upload {
         Invalid::unless(self.filename.iter().all(is_plain), "filename", || {
             "must have 1 to 120 of a-z, 0-9, dots, hyphens and underscores".into()
         })?;
+        NodeBox::validate_all(self.boxes.as_deref().unwrap_or_default())?;
         Mark::validate_all(self.markup.as_deref().unwrap_or_default())?;
         self.point.iter().try_for_each(Point::validate).map_err(|invalid| invalid.within("point"))?;
         match self.replaces_asset_id {
@@ -199,6 +213,8 @@ impl Fields for List {
     }
 }
 
+impl Fields for ApproveAll {}
+
 impl Fields for Verdict {
     fn check(&self) -> Result<(), Invalid> {
         let is_verdict = matches!(self.redaction, Redaction::Reviewed | Redaction::Rejected);
@@ -207,7 +223,8 @@ impl Fields for Verdict {
 }
 
 fn check_claim(claim: Option<Redaction>) -> Result<(), Invalid> {
-    Invalid::unless(claim != Some(Redaction::Rejected), "redaction", || "must be sanitized, reviewed or pending".into())
+    let is_claim = !matches!(claim, Some(Redaction::Rejected | Redaction::Sanitizing));
+    Invalid::unless(is_claim, "redaction", || "must be reviewed or pending".into())
 }
 
 impl From<AssetRow> for Asset {

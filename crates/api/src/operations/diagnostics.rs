@@ -91,6 +91,8 @@ pub struct Contents {
 pub struct Uploaded {
     pub evidence: Archive,
     pub thread: Thread,
+    /// Whether the upload or its thread names a subject. If not, no erasure of a person finds it.
+    pub has_subject: bool,
 }
 
 #[derive(Serialize, Deserialize, JsonSchema)]

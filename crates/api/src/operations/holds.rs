@@ -1,4 +1,5 @@
-use playhead_model::{HoldId, Invalid, ProjectId, RecordingId, Text, ThreadId};
+use playhead_catalog::{Covered, Hold};
+use playhead_model::{HoldId, Invalid, Json, ProjectId, RecordingId, Text, ThreadId, json};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -14,6 +15,33 @@ pub struct Create {
     pub subject_id: Option<String>,
     /// Such as a case number.
     pub reason: Text,
+    /// Only say how much it would cover.
+    #[serde(default)]
+    pub dry_run: bool,
+    /// Place it even if it covers nothing yet.
+    #[serde(default)]
+    pub confirm_empty: bool,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Placed {
+    #[serde(flatten)]
+    pub hold: Hold,
+    pub covers: Covered,
+}
+
+/// A flattened struct is read from a copy, which cannot keep the spelling of a [`Text`].
+impl<'de> Deserialize<'de> for Placed {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        #[derive(Deserialize)]
+        struct Rest {
+            covers: Covered,
+        }
+        let whole = Json::deserialize(deserializer)?;
+        let read =
+            || Ok(Self { hold: json::parse(whole.as_bytes())?, covers: json::parse::<Rest>(whole.as_bytes())?.covers });
+        read().map_err(|invalid: Invalid| serde::de::Error::custom(invalid))
+    }
 }
 
 #[derive(Serialize, Deserialize, JsonSchema)]
@@ -26,6 +54,12 @@ pub struct List {
 #[serde(rename_all = "camelCase")]
 pub struct Release {
     pub hold_id: HoldId,
+}
+
+impl From<(Hold, Covered)> for Placed {
+    fn from((hold, covers): (Hold, Covered)) -> Self {
+        Self { hold, covers }
+    }
 }
 
 impl Fields for Create {

@@ -22,6 +22,9 @@ pub struct Create {
 #[serde(rename_all = "camelCase")]
 pub struct Revoke {
     pub key_id: KeyId,
+    /// Revoke it even if no other administrator of all projects is left.
+    #[serde(default)]
+    pub confirm_last: bool,
 }
 
 #[derive(Serialize, Deserialize, JsonSchema)]

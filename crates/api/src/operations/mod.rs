@@ -18,6 +18,7 @@ pub mod runs;
 pub mod search;
 pub mod shares;
 pub mod sql;
+pub mod subjects;
 pub mod threads;
 pub mod uploads;
 
@@ -34,7 +35,7 @@ use playhead_model::{
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
-use crate::{About, Input, Operation, Scopes, Spec};
+use crate::{About, Input, Operation, Scopes, Spec, field_names};
 
 const ADMIN_ONLY: &[Role] = &[];
 const READERS: &[Role] = &[Viewer, Reviewer, Analyst];
@@ -72,7 +73,7 @@ operations! {
     KeysCreate: keys::Create => keys::Created = write("keys.create", ADMIN_ONLY);
     /// The keys of the caller's projects.
     KeysList: Nothing => Items<keys::Key> = read("keys.list", ADMIN_ONLY);
-    /// Ends a key at once.
+    /// Ends a key at once. That of the last administrator needs confirming.
     KeysRevoke: keys::Revoke => keys::Key = write("keys.revoke", ADMIN_ONLY);
 
     /// Makes a project. Without origins it records any site.
@@ -89,7 +90,7 @@ operations! {
     /// Stores a new version of the policy, for what is uploaded from now on.
     PoliciesSet: policies::Set => policies::Policy = write("policies.set", ADMIN_ONLY);
     /// Runs the current policy over what is stored.
-    PoliciesApply: projects::Get => policies::Progress = write("policies.apply", ADMIN_ONLY);
+    PoliciesApply: policies::Apply => policies::Progress = write("policies.apply", ADMIN_ONLY);
     /// How far the applied policy has come.
     PoliciesProgress: projects::Get => policies::Progress = read("policies.progress", ADMIN_ONLY)
         .needing(Scopes::OwnOr(&["policies.apply"]));
@@ -131,6 +132,9 @@ operations! {
     AssetsList: assets::List => assets::Listed = read("assets.list", READERS).for_agents();
     /// Approves or rejects a file's pixels. This scope also opens the files that are pending or rejected.
     AssetsReview: assets::Verdict => assets::Asset = write("assets.review", REVIEWERS);
+    /// Approves all of a thread's pending media.
+    AssetsApproveAll: assets::ApproveAll => threads::Thread = write("assets.approveAll", REVIEWERS)
+        .needing(Scopes::OwnOr(&["assets.review"]));
 
     /// Begins a diagnostic archive on a thread.
     DiagnosticsBegin: diagnostics::Begin => diagnostics::Uploaded = write("diagnostics.begin", WRITERS);
@@ -149,8 +153,8 @@ operations! {
 
     /// Adds a recording to a thread. The answer comes once it is durable.
     RecordingsUpload: uploads::Upload => uploads::Uploaded = write("recordings.upload", WRITERS).up_to(20 * MIB);
-    /// Makes a recording of a Recording v1, rrweb, HAR or Playwright trace file, which is the body.
-    RecordingsImport: uploads::Import => uploads::Uploaded = write("recordings.import", WRITERS)
+    /// Makes a recording of a Recording v1, rrweb, PostHog, Sentry, HAR or Playwright trace file, which is the body.
+    RecordingsImport: uploads::Import => uploads::Imported = write("recordings.import", WRITERS)
         .needing(Scopes::OwnOr(&["recordings.upload"]))
         .up_to(playhead_formats::import::FILE_BYTES);
     /// A recording's summary and state. It can wait until the recording is indexed or rejected.
@@ -215,6 +219,8 @@ operations! {
     RecordingsDelete: erasures::OfRecording => erasures::Erasure = write("recordings.delete", ADMIN_ONLY);
     /// Erases a thread and all that is on it.
     ThreadsDelete: erasures::OfThread => erasures::Erasure = write("threads.delete", ADMIN_ONLY);
+    /// All that a project has of a person, which is what their erasure would cover.
+    SubjectsGet: subjects::Get => subjects::Holdings = read("subjects.get", ADMIN_ONLY);
     /// Erases a person's threads, recordings and media in one project.
     SubjectsDelete: erasures::OfSubject => erasures::Erasure = write("subjects.delete", ADMIN_ONLY);
     /// Erases a project and all that is in it.
@@ -227,9 +233,9 @@ operations! {
     ErasuresList: erasures::List => erasures::Listed = read("erasures.list", ADMIN_ONLY);
 
     /// Places a legal hold, which blocks erasure and expiry.
-    HoldsCreate: holds::Create => Hold = write("holds.create", ADMIN_ONLY);
+    HoldsCreate: holds::Create => holds::Placed = write("holds.create", ADMIN_ONLY);
     /// The holds in force, oldest first.
-    HoldsList: holds::List => Items<Hold> = read("holds.list", ADMIN_ONLY);
+    HoldsList: holds::List => Items<holds::Placed> = read("holds.list", ADMIN_ONLY);
     /// Ends a hold. What is past its period is then hidden at once, and swept.
     HoldsRelease: holds::Release => Hold = write("holds.release", ADMIN_ONLY);
 
@@ -239,6 +245,9 @@ operations! {
     RetentionSet: retention::Set => retention::Periods = write("retention.set", ADMIN_ONLY);
     /// Erases what is past its period now, as the sweeper would.
     RetentionSweep: erasures::OfProject => retention::Swept = write("retention.sweep", ADMIN_ONLY);
+    /// Says that a restored catalog has all its holds and revocations, so that sweeps go on. It needs a key of all
+    /// projects.
+    RetentionConfirm: Nothing => Nothing = write("retention.confirm", ADMIN_ONLY);
     /// A project's quotas, and how much it stores.
     QuotasGet: projects::Get => quotas::Standing = read("quotas.get", ADMIN_ONLY);
     /// Changes a project's quotas. It needs a key of all projects.
@@ -298,7 +307,9 @@ trait Fields: DeserializeOwned + Send + 'static {
 }
 
 impl<T: Fields> Input for T {
-    fn parse(body: &Bytes, _: &str) -> Result<Self, Invalid> {
+    fn parse(spec: &Spec, body: &Bytes, query: &str) -> Result<Self, Invalid> {
+        check_no_query(query)?;
+        field_names::check(spec, body)?;
         match body.trim_ascii_start().first() {
             None => json::parse(b"{}"),
             // serde would take an array for the fields in their order.
@@ -317,6 +328,7 @@ impl<T: Fields> Input for T {
 }
 
 #[derive(Serialize, Deserialize, JsonSchema)]
+#[schemars(extend("properties" = {}))]
 pub struct Nothing {}
 
 impl Fields for Nothing {}
@@ -343,6 +355,10 @@ pub struct Paged<T> {
 
 pub const DEFAULT_PAGE: usize = 50;
 pub const LARGEST_PAGE: usize = 100;
+
+fn check_no_query(query: &str) -> Result<(), Invalid> {
+    Invalid::unless(query.is_empty(), "", || "this operation takes its fields in the body, and none in the URL".into())
+}
 
 fn check_page(offset: Option<usize>, limit: Option<usize>) -> Result<(), Invalid> {
     Invalid::check_range("offset", offset.unwrap_or_default(), 0..=u32::MAX as usize)?;

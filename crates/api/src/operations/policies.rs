@@ -19,6 +19,16 @@ pub struct Set {
     pub project_id: ProjectId,
     /// TOML.
     pub source: String,
+    /// The version that it was edited from, which must be the current one. Without it, the caller must have saved that.
+    pub base_version: Option<u32>,
+}
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Apply {
+    pub project_id: ProjectId,
+    /// It must be the current one. Without it, the caller must have saved that, or it must have been applied before.
+    pub version: Option<u32>,
 }
 
 #[derive(Serialize, Deserialize, JsonSchema)]
@@ -52,3 +62,4 @@ pub struct Progress {
 
 impl Fields for Get {}
 impl Fields for Set {}
+impl Fields for Apply {}

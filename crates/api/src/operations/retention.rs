@@ -25,6 +25,8 @@ pub struct Periods {
     #[serde(flatten)]
     pub retention: Retention,
     pub due: Due,
+    /// Nothing is swept until `retention.confirm`, since a restore may have lost holds.
+    pub awaits_confirmation: bool,
 }
 
 #[derive(Serialize, Deserialize, JsonSchema)]

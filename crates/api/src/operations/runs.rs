@@ -216,7 +216,7 @@ impl Fields for Start {
 }
 
 impl Input for Upload {
-    fn parse(body: &Bytes, query: &str) -> Result<Self, Invalid> {
+    fn parse(_: &crate::Spec, body: &Bytes, query: &str) -> Result<Self, Invalid> {
         let mut subject_id = None;
         for (name, value) in url::form_urlencoded::parse(query.as_bytes()) {
             Invalid::unless(name == "subjectId", "", || "the query takes only subjectId".into())?;

@@ -7,7 +7,6 @@ use super::Fields;
 #[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Query {
-    #[serde(alias = "sql")]
     pub query: String,
     /// Narrows the tables to one of the caller's projects.
     pub project_id: Option<ProjectId>,

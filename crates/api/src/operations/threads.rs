@@ -43,6 +43,9 @@ pub struct List {
     /// In the thread's text or its page's URL, in upper or lower case.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub text: Option<String>,
+    /// Only those on which anything names this person.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub subject_id: Option<String>,
     pub offset: Option<usize>,
     pub limit: Option<usize>,
 }
@@ -176,6 +179,7 @@ impl Fields for Get {
 impl Fields for List {
     fn check(&self) -> Result<(), Invalid> {
         self.text.iter().try_for_each(|text| Invalid::check_length("text", text.trim(), 1..=2000))?;
+        check_subject(self.subject_id.as_deref())?;
         check_page(self.offset, self.limit)
     }
 }
@@ -203,7 +207,7 @@ impl From<Remark> for Comment {
 }
 
 impl From<ThreadView> for Thread {
-    fn from(ThreadView { row, replies, packet, assets, recordings, awaited }: ThreadView) -> Self {
+    fn from(ThreadView { row, replies, packet, assets, recordings, awaited, .. }: ThreadView) -> Self {
         let is_answered = replies.iter().any(|reply| reply.author.id != row.author.id);
         Self {
             id: row.id,

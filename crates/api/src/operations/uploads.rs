@@ -3,8 +3,10 @@ use playhead_model::{Invalid, ProjectId, Recording, Tags, ThreadId, json::Reader
 use schemars::{JsonSchema, Schema};
 use serde::{Deserialize, Serialize};
 
-use super::{check_idempotency_key, check_subject, recordings::Summary, threads::Thread};
-use crate::Input;
+use super::{check_idempotency_key, check_no_query, check_subject, recordings::Summary, threads::Thread};
+use crate::{Input, Spec, field_names};
+
+const FIELDS: [&str; 6] = ["threadId", "revision", "idempotencyKey", "subjectId", "tags", "recording"];
 
 #[derive(JsonSchema)]
 #[schemars(rename_all = "camelCase", transform = with_tags)]
@@ -17,11 +19,14 @@ pub struct Upload {
     pub recording: Recording,
 }
 
-/// The body is the file, and the rest is the query: `projectId` or `threadId`, `subjectId`, and `tag=name=value`.
+/// The body is the file, and the rest is the query: `projectId` or `threadId`, `subjectId`, `again`, and
+/// `tag=name=value`.
 pub struct Import {
     pub target: Target,
     pub subject_id: Option<String>,
     pub tags: Tags,
+    /// A file whose import was deleted becomes a new recording.
+    pub again: bool,
     pub file: Bytes,
 }
 
@@ -35,16 +40,31 @@ pub enum Target {
 }
 
 #[derive(Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
 pub struct Uploaded {
     pub recording: Summary,
     pub thread: Thread,
+    /// Whether the upload or its thread names a subject. If not, no erasure of a person finds it.
+    pub has_subject: bool,
+}
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Imported {
+    pub recording: Summary,
+    /// How many events the file had. The server may derive more from them.
+    pub events_read: u32,
+    pub thread: Thread,
+    /// Whether the import or its thread names a subject. If not, no erasure of a person finds it.
+    pub has_subject: bool,
 }
 
 impl Input for Upload {
-    fn parse(body: &Bytes, _: &str) -> Result<Self, Invalid> {
+    fn parse(_: &Spec, body: &Bytes, query: &str) -> Result<Self, Invalid> {
+        check_no_query(query)?;
         let (mut thread_id, mut revision, mut key, mut subject_id) = (None, None, None, None);
         let (mut recording, mut tags) = (None, None::<Tags>);
-        let mut reader = Reader::new(body)?;
+        let (mut reader, mut names) = (Reader::new(body)?, Ok(()));
         reader.object(|reader, name| {
             match name {
                 "threadId" => thread_id = reader.parse()?,
@@ -53,11 +73,15 @@ impl Input for Upload {
                 "subjectId" => subject_id = reader.parse()?,
                 "tags" => tags = reader.parse()?,
                 "recording" => recording = Some(Recording::read(reader, RecordingLimits::UPLOAD)?),
-                _ => return Ok(false),
+                _ => {
+                    // The reader would put the name into an error, and no error quotes the input.
+                    names = names.clone().and(field_names::check_unknown(name, FIELDS));
+                    return Ok(false);
+                }
             }
             Ok(true)
         })?;
-        reader.finish()?;
+        reader.finish().and(names)?;
         let mut recording = recording.ok_or_else(|| Invalid::missing("recording"))?;
         recording.outline.tags.0.extend(tags.unwrap_or_default().0);
         Ok(Self {
@@ -78,24 +102,26 @@ impl Input for Upload {
 }
 
 impl Input for Import {
-    fn parse(body: &Bytes, query: &str) -> Result<Self, Invalid> {
+    fn parse(_: &Spec, body: &Bytes, query: &str) -> Result<Self, Invalid> {
         let (mut thread, mut project, mut subject_id, mut tags) = (None, None, None, Tags::default());
+        let mut again = false;
         for (name, value) in url::form_urlencoded::parse(query.as_bytes()) {
             let within = |invalid: Invalid| invalid.within(&name);
             match &*name {
                 "threadId" => thread = Some(Target::Thread(value.parse().map_err(within)?)),
                 "projectId" => project = Some(Target::Project(value.parse().map_err(within)?)),
                 "subjectId" => subject_id = Some(value.into_owned()),
+                "again" => again = value.parse().map_err(|_| within(Invalid::value("must be true or false")))?,
                 "tag" => {
                     let (tag, text) =
                         value.split_once('=').ok_or_else(|| within(Invalid::value("must be name=value")))?;
                     tags.0.insert(tag.into(), text.into());
                 }
-                _ => return Err(Invalid::value("the query takes projectId, threadId, subjectId and tag")),
+                _ => return Err(Invalid::value("the query takes projectId, threadId, subjectId, tag and again")),
             }
         }
         let target = thread.or(project).ok_or_else(|| Invalid::value("the query needs projectId or threadId"))?;
-        Ok(Self { target, subject_id, tags, file: body.clone() })
+        Ok(Self { target, subject_id, tags, again, file: body.clone() })
     }
 
     fn validate(&self) -> Result<(), Invalid> {

@@ -46,8 +46,8 @@ impl Catalog {
                 (SELECT count(*) FROM attempts WHERE recording_id IN {recordings}) AS key_count,
                 (SELECT count(DISTINCT file_id) FROM file_rows WHERE recording_id IN {recordings}) AS files,
                 (SELECT count(*) FROM blobs WHERE {blobs} AND state <> 'deleted') AS blobs,
-                (SELECT count(*) FROM exports WHERE thread_id IN {THREADS_TOUCHED} AND cancelled = 1
-                    AND expires_at > $2) AS exports
+                (SELECT count(*) FROM exports WHERE (thread_id IN {THREADS_TOUCHED} OR subject_hash IS NOT NULL)
+                    AND cancelled = 1 AND expires_at > $2) AS exports
              FROM erasures WHERE id = $1",
             erasure,
             self.clock.now()

@@ -18,6 +18,7 @@ use crate::{
     Act, Action, Actor, Catalog, Hold, Refusal, Result, Scope, Target,
     connection::{Connection, Transaction},
     items::Item,
+    restores,
     statement::{Row, in_projects, sql},
 };
 
@@ -100,7 +101,7 @@ impl Catalog {
         Ok(project.filter(|project| among.contains(*project)).ok_or(Refusal::NotFound(item.as_str()))?)
     }
 
-    /// Changes nothing.
+    /// Changes nothing, and is not on the audit trail.
     pub async fn plan_erasure(&self, project: ProjectId, target: &Target, act: &Act) -> Result<Selection> {
         Ok(self.select(project, Some(target), act).await?.1)
     }
@@ -123,15 +124,20 @@ impl Catalog {
         let (tx, Selection { tombstone, holds }) = selected?;
         if !holds.is_empty() {
             tx.rollback().await?;
-            self.audit(act, Action::Blocked, project, (scope.audited(), id)).await?;
+            self.note_blocked(&tombstone, act).await?;
             return Err(Refusal::Held(holds.iter().map(|hold| hold.id).collect()).into());
         }
         self.remove(tx, &tombstone, act).await.map(|()| tombstone.id)
     }
 
+    pub async fn note_blocked(&self, erasure: &Tombstone, act: &Act) -> Result<()> {
+        self.audit(act, Action::Blocked, erasure.project_id, (erasure.scope.audited(), erasure.target.clone())).await
+    }
+
     /// Erases a batch of what is past its period and not held. `None` if there is nothing.
     pub async fn expire(&self, project: ProjectId, act: &Act) -> Result<Option<ErasureId>> {
-        let (tx, Selection { tombstone, .. }) = self.select(project, None, act).await?;
+        let (mut tx, Selection { tombstone, .. }) = self.select(project, None, act).await?;
+        restores::check_confirmed(&mut tx).await?;
         if tombstone.erased.is_empty() {
             Ok(None)
         } else {

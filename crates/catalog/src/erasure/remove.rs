@@ -5,8 +5,9 @@ use playhead_model::{Json, ThreadContent, ThreadId};
 use super::{THREADS_TOUCHED, Tombstone, named};
 use crate::{
     Act, Action, Catalog, Result, Scope,
-    blobs::DEAD,
+    blobs::{DEAD, ORIGINAL_OF},
     connection::{Connection, Transaction},
+    exports,
     items::Item,
     remarks::note_new_text,
     statement::{Statement, sql},
@@ -18,7 +19,8 @@ pub(super) fn its_blobs() -> String {
     // A client chooses an archive's id, which may be that of an asset.
     format!(
         "thread_id IN {THREADS_TOUCHED} AND (thread_id IN {threads}
-            OR purpose = 'media' AND owner_id IN {assets} OR purpose <> 'media' AND owner_id IN {archives})"
+            OR purpose = 'media' AND owner_id IN {assets} OR purpose <> 'media' AND owner_id IN {archives}
+            OR owner_id IN (SELECT '{ORIGINAL_OF}' || a.id FROM {assets} a))"
     )
 }
 
@@ -82,7 +84,7 @@ fn removals(erasure: &Tombstone) -> Vec<Statement> {
         [Item::Thread, Item::ThreadText, Item::Recording, Item::Asset, Item::Archive, Item::Packet].map(named);
     let (id, target, blobs) = (erasure.id, &erasure.target, its_blobs());
     let mut statements = vec![
-        sql!("UPDATE exports SET cancelled = 1 WHERE thread_id IN {THREADS_TOUCHED}", id),
+        exports::cancel(THREADS_TOUCHED).bind(&id),
         sql!("DELETE FROM recording_details WHERE recording_id IN {recordings}", id),
         sql!("DELETE FROM runs WHERE recording_id IN {recordings}", id),
         sql!("DELETE FROM recordings WHERE id IN {recordings}", id),
@@ -110,11 +112,20 @@ fn removals(erasure: &Tombstone) -> Vec<Statement> {
         sql!("DELETE FROM threads WHERE id IN {threads}", id),
     ];
     match erasure.scope {
-        Scope::Subject => statements.push(sql!("DELETE FROM thread_subjects WHERE subject_hash = $1", target)),
+        Scope::Subject => statements.extend([
+            sql!("UPDATE threads SET subject_hash = NULL WHERE id IN {cleared} AND subject_hash = $2", id, target),
+            sql!("DELETE FROM thread_subjects WHERE subject_hash = $1", target),
+        ]),
         Scope::Project => {
             // Its files still refer to its row. Its name is free again.
             statements.push(sql!("UPDATE projects SET erased = 1, name = id, origins = '[]' WHERE id = $1", target));
-            let tables = ["attempts", "policies", "applied_policies", "retention", "holds", "quotas"];
+            statements.push(sql!(
+                "INSERT INTO erased_objects (erasure_id, path, is_sealed)
+                 SELECT $1, path, 1 FROM decisions WHERE project_id = $2",
+                id,
+                target
+            ));
+            let tables = ["attempts", "policies", "applied_policies", "retention", "holds", "quotas", "decisions"];
             statements.extend(tables.map(|table| sql!("DELETE FROM {table} WHERE project_id = $1", target)));
         }
         Scope::Thread | Scope::Recording | Scope::Expiry => {}

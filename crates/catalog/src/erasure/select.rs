@@ -75,14 +75,12 @@ impl Catalog {
         self.add_dependents(connection, erasure).await
     }
 
-    /// A subject's thread goes whole, but for the evidence on it that names another subject.
+    /// A subject's thread goes whole, unless another subject's evidence is on it.
     fn of_subject(&self, erasure: &Tombstone) -> Vec<Statement> {
         const THEIRS: &str = "threads WHERE id IN (SELECT thread_id FROM thread_subjects WHERE subject_hash = $2)";
         const EVIDENCE: [Item; 3] = [Item::Recording, Item::Asset, Item::Archive];
-        let of_another = |item: Item| {
-            format!("EXISTS (SELECT 1 FROM {} WHERE thread_id = threads.id AND subject_hash <> $2)", item.table())
-        };
-        let is_shared = EVIDENCE.map(of_another).join(" OR ");
+        let is_shared =
+            "EXISTS (SELECT 1 FROM thread_subjects s WHERE s.thread_id = threads.id AND s.subject_hash <> $2)";
         let (lock, cleared) = (self.db.lock("UPDATE"), named(Item::ThreadText));
         let mut statements = vec![
             sql!("SELECT $1 FROM {THEIRS} ORDER BY id {lock}", erasure.id),
@@ -90,11 +88,7 @@ impl Catalog {
             mark(erasure, Item::ThreadText, &format!("{THEIRS} AND ({is_shared})")),
         ];
         statements.extend(EVIDENCE.map(|item| {
-            mark(
-                erasure,
-                item,
-                &format!("{} WHERE thread_id IN {cleared} AND coalesce(subject_hash, $2) = $2", item.table()),
-            )
+            mark(erasure, item, &format!("{} WHERE thread_id IN {cleared} AND {}", item.table(), item.is_of("($2)")))
         }));
         statements.into_iter().map(|statement| statement.bind(&erasure.target)).collect()
     }

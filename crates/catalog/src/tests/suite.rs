@@ -62,15 +62,18 @@ pub(super) async fn keys_expire_and_stay_revoked(fixture: Fixture) {
     let (catalog, hour) = (&fixture.catalog, Duration::from_secs(3600));
     let key =
         |expires_at| NewKey { name: "k".into(), grant: Grant::Role(Role::Admin), projects: Projects::All, expires_at };
-    let brief = catalog.add_key("brief", key(Some(catalog.clock().now().after(hour)))).await.unwrap();
-    let lasting = catalog.add_key("lasting", key(None)).await.unwrap().unwrap();
+    let act = &Act::of_operator("test");
+    let brief = catalog.add_key("brief", key(Some(catalog.clock().now().after(hour))), act).await.unwrap();
+    let lasting = catalog.add_key("lasting", key(None), act).await.unwrap().unwrap();
     assert_eq!(catalog.authenticate(b"brief").await.unwrap(), brief);
     assert_eq!(catalog.authenticate(b"unknown").await.unwrap(), None);
     catalog.clock().advance(hour);
     assert_eq!(catalog.authenticate(b"brief").await.unwrap(), None);
     assert!(catalog.authenticate(b"lasting").await.unwrap().is_some());
-    catalog.revoke_key(lasting.id).await.unwrap();
-    assert_eq!(catalog.add_key("lasting", key(None)).await.unwrap(), None);
+    // The other administrator has expired.
+    assert_eq!(refusal(catalog.revoke_key(lasting.id, false, act).await), Refusal::LastAdministrator);
+    catalog.revoke_key(lasting.id, true, act).await.unwrap();
+    assert_eq!(catalog.add_key("lasting", key(None), act).await.unwrap(), None);
     assert_eq!(catalog.authenticate(b"lasting").await.unwrap(), None);
     assert_eq!(catalog.keys(ALL).await.unwrap().len(), 2);
     assert_eq!(catalog.keys(&Projects::Only(vec![fixture.project.id])).await.unwrap(), []);

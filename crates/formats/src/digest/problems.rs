@@ -9,8 +9,8 @@ use playhead_model::{
 
 use super::{Problem, ProblemKind, Totals, cut};
 use crate::{
-    facts::console::{Sighting, TWIN_DISTANCE, word},
-    har::exchange::{Exchange, exchanges},
+    facts::console::{Sighting, TWIN_DISTANCE, formatted, word},
+    har::exchange::{ABORTED, Exchange, exchanges},
 };
 
 /// In order of time.
@@ -42,7 +42,9 @@ fn failure(request: &Exchange) -> Option<Problem> {
     let (kind, outcome) = match (status, error) {
         (500.., _) => (ProblemKind::FailedRequest, status.to_string()),
         (400.., _) => (ProblemKind::RefusedRequest, status.to_string()),
-        (_, Some(error)) if error.contains("ERR_ABORTED") => (ProblemKind::AbortedRequest, error),
+        // The page had its answer, and did not want the rest.
+        (200..300, Some(error)) if error.contains(ABORTED) => return None,
+        (_, Some(error)) if error.contains(ABORTED) => (ProblemKind::AbortedRequest, error),
         (_, Some(error)) => (ProblemKind::FailedRequest, error),
         _ if request.text("phase").as_deref() == Some("failed") => (ProblemKind::FailedRequest, "no answer".into()),
         _ => return None,
@@ -63,7 +65,7 @@ fn failure(request: &Exchange) -> Option<Problem> {
 }
 
 fn error(event: &Event, data: Value<'_>, source: &str) -> Problem {
-    let message = data.get("args").into_iter().flat_map(Value::items).map(word).collect::<Vec<_>>().join(" ");
+    let message = formatted(data.get("args").into_iter().flat_map(Value::items).map(word));
     let (message, stack) =
         message.split_once("\n    at ").map_or((&*message, None), |(head, stack)| (head, stack.lines().next()));
     let top_frame = || {

@@ -94,3 +94,14 @@ fn an_object_shows_its_fields_and_twins_their_fuller_text() {
         [r#"payment failed {"code":"declined"}"#, "Uncaught TypeError: no total"]
     );
 }
+
+#[test]
+fn an_abort_after_a_good_answer_is_no_problem() {
+    let aborted = |id| request(id, "failed", json!({"error": "net::ERR_ABORTED"}));
+    let digest = digest_of(json!([]), vec![request(1, "response", json!({"status": 204})), aborted(1), aborted(2)]);
+    let problems = digest["problems"].as_array().unwrap();
+    assert_eq!(
+        problems.iter().map(|it| json!([it["kind"], it["seq"], it["count"]])).collect::<Value>(),
+        json!([["aborted_request", 2, 1]])
+    );
+}

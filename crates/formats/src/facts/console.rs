@@ -12,7 +12,7 @@ const STACK_LINE: &str = "\n    at ";
 
 pub struct Logged {
     pub level: Option<String>,
-    /// The arguments, joined, without their stack traces.
+    /// The arguments as a console shows them, without the lines of their stack traces.
     pub message: String,
     pub source: Option<String>,
     /// `function url:line`
@@ -41,11 +41,14 @@ impl Logged {
         let level = text(data, "level").map(|level| if level == "warning" { "warn".into() } else { level });
         let words: Vec<_> = data.get("args").into_iter().flat_map(Value::items).map(word).collect();
         let heads: Vec<_> = words.iter().filter_map(|word| word.split(STACK_LINE).next()).collect();
-        let message = start_of(&heads.join(" "), LONGEST_TEXT).to_owned();
+        let without_frames = |word: &String| {
+            word.split('\n').filter(|line| !line.starts_with(&STACK_LINE[1..])).collect::<Vec<_>>().join("\n")
+        };
+        let message = start_of(&formatted(words.iter().map(without_frames)), LONGEST_TEXT).to_owned();
         let frame = Frame::thrown_at(&words).or_else(|| Frame::logged_at(data));
         let error_group = matches!(level.as_deref(), Some("error" | "assert")).then(|| {
             let Frame { function, url, .. } = frame.as_ref().unwrap_or(const { &Frame::UNKNOWN });
-            fingerprint::group(&message, function, url)
+            fingerprint::group(&heads.join(" "), function, url)
         });
         let (source, location) = (text(data, "source"), frame.map(Frame::describe));
         Self { level, message, source, location, error_group, is_duplicate: false }
@@ -79,6 +82,25 @@ impl Frame {
         let line = self.line.map(|line| format!(":{line}")).unwrap_or_default();
         start_of(format!("{} {}{line}", self.function, self.url).trim_start(), LONGEST_TEXT).into()
     }
+}
+
+/// The first of a call's words may have places for the others, such as `%s`. What is left follows it.
+pub(crate) fn formatted(mut words: impl Iterator<Item = String>) -> String {
+    let (first, mut message) = (words.next().unwrap_or_default(), String::new());
+    let (mut words, mut rest) = (words.peekable(), first.as_str());
+    while let Some((before, after)) = rest.split_once('%').filter(|_| words.peek().is_some()) {
+        message.push_str(before);
+        let (text, length) = match after.bytes().next() {
+            Some(b's' | b'd' | b'i' | b'f' | b'o' | b'O') => (words.next().unwrap_or_default(), 1),
+            // A style.
+            Some(b'c') => (words.next().map(|_| String::new()).unwrap_or_default(), 1),
+            Some(b'%') => ("%".into(), 1),
+            _ => ("%".into(), 0),
+        };
+        message.push_str(&text);
+        rest = &after[length..];
+    }
+    words.fold(message + rest, |message, word| message + " " + &word)
 }
 
 /// An error's description says all. Another object's is only the name of its class.

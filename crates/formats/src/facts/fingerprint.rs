@@ -8,17 +8,45 @@ use super::{start_of, url_template};
 const SIGNIFICANT_BYTES: usize = 300;
 /// A minifier gives shorter names, and others in each build.
 const SHORTEST_FUNCTION: usize = 4;
+/// JavaScript engines put the code's own names before these words, or in quotes beside them.
+const ABOUT_NAMES: [&str; 7] = [
+    " is not a function",
+    " is not a constructor",
+    " is not iterable",
+    " is not defined",
+    " is undefined",
+    " as it is ",
+    " before initialization",
+];
 const LONGEST_MARKER: usize = 80;
 
 pub(super) fn group(message: &str, function: &str, url: &str) -> String {
-    let function = function.rsplit('.').next().filter(|name| name.len() >= SHORTEST_FUNCTION).unwrap_or_default();
-    let (message, file) = (without_values(without_prefix(message)), url_template(url).unwrap_or_default());
+    // As in `async e`, `new t` and `n.e [as onClick]`.
+    let function = function.trim_end_matches(']').rsplit(['.', ' ']).next();
+    let function = function.filter(|name| name.len() >= SHORTEST_FUNCTION).unwrap_or_default();
+    let message = without_values(&without_minified_names(without_prefix(message)));
+    let file = url_template(url).unwrap_or_default();
     hex::encode(&digest(&SHA256, format!("{message}\n{function}\n{file}").as_bytes()).as_ref()[..8])
 }
 
 /// Chrome's words around an exception differ with how it was caught.
 pub(super) fn without_prefix(message: &str) -> &str {
     ["Uncaught ", "(in promise) ", "Error: "].iter().fold(message, |rest, it| rest.strip_prefix(it).unwrap_or(rest))
+}
+
+/// `e.map is not a function` is `t.map is not a function` in the next build.
+fn without_minified_names(message: &str) -> String {
+    let message = start_of(message, 4 * SIGNIFICANT_BYTES);
+    let end = ABOUT_NAMES.iter().find_map(|words| message.find(words)).unwrap_or_default();
+    let is_in_name = |it: char| it.is_ascii_alphanumeric() || it == '_' || it == '$';
+    let (mut plain, mut is_property) = (String::new(), false);
+    for piece in message[..end].split_inclusive(|it| !is_in_name(it)) {
+        let name = piece.trim_end_matches(|it| !is_in_name(it));
+        let is_minified = (1..SHORTEST_FUNCTION - 1).contains(&name.len()) && (!is_property || name.len() == 1);
+        plain.extend([if is_minified { "_" } else { name }, &piece[name.len()..]]);
+        is_property = piece.ends_with('.');
+    }
+    plain + &message[end..]
 }
 
 fn without_values(message: &str) -> String {

@@ -18,7 +18,7 @@ pub use actions::Action;
 pub(crate) use actions::target;
 pub use console::Logged;
 pub use measures::Measure;
-pub use page_text::page_text;
+pub use page_text::{Sighted, has_shown, page_text, sight};
 use playhead_model::{
     Event, EventType, Recording,
     json::{Tape, Value},
@@ -80,7 +80,7 @@ fn number(data: Value<'_>, name: &str) -> Option<f64> {
     data.get(name)?.as_f64()
 }
 
-fn start_of(text: &str, bytes: usize) -> &str {
+pub(crate) fn start_of(text: &str, bytes: usize) -> &str {
     &text[..text.floor_char_boundary(bytes)]
 }
 

@@ -3,7 +3,7 @@
 use playhead_model::Event;
 
 use super::{Address, LONGEST_TEXT, start_of};
-use crate::har::exchange::{Exchange, exchanges};
+use crate::har::exchange::{ABORTED, Exchange, exchanges};
 
 const FIELDS: [&str; 11] = [
     "requestId",
@@ -26,7 +26,7 @@ pub struct Request {
     pub address: Option<Address>,
     pub status: Option<i64>,
     pub duration_ms: Option<f64>,
-    /// No response arrived. Unknown if the recording ended first.
+    /// The page got no whole response, though it wanted one. Unknown if the recording ended first.
     pub failed: Option<bool>,
     pub error: Option<String>,
     pub resource_type: Option<String>,
@@ -45,6 +45,8 @@ fn request(exchange: &Exchange) -> Request {
     let status = exchange.number("status").map(|status| status as i64).filter(|status| *status > 0);
     let (phase, error) = (text("phase").unwrap_or_default(), text("error"));
     let failed = match &*phase {
+        // Blocked by the browser, or broken off, after its status came.
+        _ if error.as_ref().is_some_and(|it| !it.is_empty() && !it.contains(ABORTED)) => Some(true),
         _ if status.is_some() || exchange.responded_at_ms.is_some() => Some(false),
         _ if error.is_some() => Some(true),
         "failed" => Some(true),

@@ -83,6 +83,45 @@ fn a_group_ignores_ids_numbers_and_line_shifts() {
 }
 
 #[test]
+fn an_error_keeps_its_group_from_build_to_build() {
+    let group = |message: &str, function: &str, file: &str| {
+        let stack = format!("TypeError: {message}\n    at {function} (https://shop.test/{file}:1:740)");
+        Logged::of(Json::of(&error(0.0, "exception", json!([stack])).2).read(&mut Tape::default())).error_group.unwrap()
+    };
+    for (one, next) in [
+        ("assets/index-CNj-Cuqc.js", "assets/index-D_kPqRsT.js"),
+        ("assets/Cart--9g6HIr_.js", "assets/Cart-BkxNmcjd.js"),
+        ("main-UZBTPAEC.js", "main-C3st_YQb.js"),
+        ("main.26d9eb1ec9b1c350d7b8.js", "main.b23074e7d729f31fd503.js"),
+        ("_next/static/chunks/app/page-acaf838e979aea69.js", "_next/static/chunks/app/page-4b718d577e06356f.js?dpl=a"),
+        ("_next/static/chunks/1-hoyyuoqblpe.js", "_next/static/chunks/2fp-2akn732la.js"),
+        ("_nuxt/CRzzB7A9.js", "_nuxt/D_tAr-fP.js"),
+    ] {
+        assert_eq!(
+            group("e.map is not a function", "async e", one),
+            group("Zt.map is not a function", "n.t", next),
+            "{one}"
+        );
+    }
+    assert_ne!(group("e.map is not a function", "e", "a.js"), group("e.find is not a function", "e", "a.js"));
+    for named in ["/checkout-calendar.js", "/assets/user-settings.js", "/bootstrap.bundle.js", "/app-MainView.js"] {
+        assert_eq!(url_template(named).unwrap(), named);
+    }
+}
+
+#[test]
+fn a_message_reads_as_the_console_shows_it() {
+    for (args, shown) in [
+        (json!(["Payment %s failed", "P-7", 3]), "Payment P-7 failed 3"),
+        (json!(["%cLate%c: %d%% of %o", "color: red", "", 5, "it"]), "Late: 5% of it"),
+        (json!(["100%s"]), "100%s"),
+        (json!(["oops\n    at a (a.js:1:1)\nCaused by: no stock"]), "oops\nCaused by: no stock"),
+    ] {
+        assert_eq!(Logged::of(Json::of(&error(0.0, "debugger", args).2).read(&mut Tape::default())).message, shown);
+    }
+}
+
+#[test]
 fn an_exception_that_is_reported_twice_counts_once() {
     let thrown = json!(["Uncaught (in promise)", "Error: No stock\n    at reserve (https://shop.test/a.js:8:1)"]);
     let recording = recording(vec![
@@ -98,7 +137,7 @@ fn an_exception_that_is_reported_twice_counts_once() {
 }
 
 #[test]
-fn a_request_has_failed_only_if_no_response_came() {
+fn a_request_has_failed_if_its_response_did_not_come_whole() {
     let phase = |at: f64, data: Data| (at, "network", data);
     let recording = recording(vec![
         phase(0.0, json!({"phase": "request", "requestId": "a", "url": "https://shop.test/old"})),
@@ -108,6 +147,7 @@ fn a_request_has_failed_only_if_no_response_came() {
         phase(12.0, json!({"phase": "failed", "requestId": "b"})),
         phase(13.0, json!({"phase": "timing", "name": "https://cdn.test/", "status": 0, "durationMs": 4})),
         phase(14.0, json!({"phase": "request", "requestId": "c"})),
+        phase(15.0, json!({"phase": "failed", "requestId": "d", "status": 200, "error": "net::ERR_ABORTED"})),
     ]);
     let outcome =
         |row: Row<'_>| row.request.map(|it| json!([row.event.seq, it.id, it.status, it.duration_ms, it.failed]));
@@ -115,10 +155,11 @@ fn a_request_has_failed_only_if_no_response_came() {
         Data::from_iter(of(&recording).into_iter().filter_map(outcome)),
         json!([
             [0, "a", 302, 9.0, false],
-            [1, "a", 500, 2.5, false],
+            [1, "a", 500, 2.5, true],
             [4, "b", null, 0.0, true],
             [5, "event-5", null, 4.0, false],
             [6, "c", null, null, null],
+            [7, "d", 200, 0.0, false],
         ])
     );
 }
@@ -233,4 +274,26 @@ fn page_text_is_what_a_person_reads() {
     assert_eq!(read(json!({"node": {"childNodes": nodes}})).unwrap(), "Card refusée");
     assert_eq!(read(json!({"texts": [{"value": "Paid"}], "adds": [{"node": text("Thanks")}]})).unwrap(), "Paid Thanks");
     assert_eq!(read(json!({"source": 1, "positions": []})), None);
+}
+
+#[test]
+fn a_text_is_seen_however_its_nodes_divide_it() {
+    let text = |id: u32, content: &str| json!({"type": 3, "id": id, "textContent": content});
+    let element = |id: u32, tag: &str, nodes: Data| json!({"type": 2, "id": id, "tagName": tag, "childNodes": nodes});
+    let link = element(8, "a", json!([text(9, "terms")]));
+    let body = json!([
+        element(3, "p", json!([text(4, "You owe $"), text(5, "1234")])),
+        element(6, "p", json!([text(7, "Read the "), link, text(10, ", then pay")])),
+    ]);
+    let snapshot = json!({"type": 2, "data": {"node": {"type": 0, "id": 1, "childNodes": [element(2, "body", body)]}}});
+    let sees = |event: &Data, wanted| sight(&event.to_string(), wanted, &mut Tape::default());
+    for shown in ["You owe $1234", "read the terms, then pay"] {
+        assert_eq!(sees(&snapshot, shown), Sighted::Yes, "{shown}");
+    }
+    assert_eq!(sees(&snapshot, "1234Read"), Sighted::No);
+
+    let change = json!({"type": 3, "data": {"source": 0, "texts": [{"id": 5, "value": "99"}]}});
+    assert_eq!(sees(&change, "You owe $99"), Sighted::Perhaps);
+    let recording = recording(vec![(0.0, "replay", snapshot), (1.0, "replay", change)]);
+    assert_eq!(["You owe $99", "You paid $99"].map(|it| has_shown(&recording, it)), [true, false]);
 }

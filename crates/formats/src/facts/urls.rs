@@ -5,6 +5,9 @@
 use super::fingerprint::{is_id, marker_at};
 
 const ID: &str = "{id}";
+/// Of Vite, Rollup and esbuild.
+const HASH_LENGTH: usize = 8;
+const TURBOPACK_HASH_LENGTH: usize = 13;
 
 /// Only a URL with an authority has the parts, so `data:` and `blob:` have none.
 pub struct Address {
@@ -56,7 +59,42 @@ fn without_query(text: &str) -> &str {
 }
 
 fn template(path: &str) -> String {
-    path.split('/').map(segment).collect::<Vec<_>>().join("/")
+    let (folder, name) = path.rsplit_once('/').unwrap_or_default();
+    let mut segments: Vec<_> = path.split('/').map(segment).collect();
+    if let Some((last, bundle)) = segments.last_mut().zip(bundle_name(folder, name)) {
+        *last = bundle;
+    }
+    // Next.js has a folder for each build.
+    if folder.rsplit_once('/').is_some_and(|(above, build)| above.ends_with("/_next/static") && build.len() > 16) {
+        let place = segments.len() - 2;
+        segments[place] = ID.into();
+    }
+    segments.join("/")
+}
+
+/// A bundler's hash may be any letters, with `-` and `_` among them, so its place tells it.
+fn bundle_name(folder: &str, name: &str) -> Option<String> {
+    let (stem, extension) =
+        name.rsplit_once('.').filter(|(stem, it)| stem.is_ascii() && ["js", "mjs", "css"].contains(it))?;
+    let is_all_hash = match stem.len() {
+        HASH_LENGTH => ["/_nuxt", "/_app/immutable/chunks"].iter().any(|it| folder.ends_with(it)),
+        length => length == TURBOPACK_HASH_LENGTH && folder.ends_with("/_next/static/chunks"),
+    };
+    if is_all_hash && !stem.contains('.') {
+        return Some(format!("{ID}.{extension}"));
+    }
+    let (name, hash) = stem.split_at(stem.len().checked_sub(HASH_LENGTH)?);
+    let capitals = hash.bytes().filter(u8::is_ascii_uppercase).count();
+    // As `MainView` is. Vite's folder has only hashed names.
+    let is_words = hash.split(|it: char| it.is_ascii_uppercase()).skip(1).all(|rest| rest.len() >= 2)
+        && hash.bytes().all(|byte| byte.is_ascii_alphabetic());
+    let is_hash = if folder.ends_with("/assets") {
+        !hash.bytes().all(|it| it.is_ascii_lowercase())
+    } else {
+        capitals > 0 && !is_words
+    };
+    (is_hash && name.ends_with(['-', '.']) && !hash.contains('.'))
+        .then(|| format!("{}{ID}.{extension}", file_name(name)))
 }
 
 fn segment(text: &str) -> String {

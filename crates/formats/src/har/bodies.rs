@@ -11,7 +11,8 @@ use playhead_model::{
 
 use crate::{compression::Compression, object::Object};
 
-const MEDIA_TYPES: &[&str] = &["image/", "font/", "audio/", "video/", "application/font", "application/x-font"];
+/// Some servers give a picture the bare type `image`. Sound and video may hold speech, which redaction cannot read.
+const MEDIA_TYPES: &[&str] = &["image", "font", "application/font", "application/x-font"];
 
 pub(super) enum Body<'a> {
     Absent,
@@ -25,7 +26,15 @@ pub(super) enum Body<'a> {
 }
 
 impl<'a> Body<'a> {
-    /// Takes a response's `content` or a request's `postData`.
+    /// Takes a request's `postData`. A picture there is the person's own, such as a scan of their passport.
+    pub(super) fn sent(content: Option<Value<'a>>) -> Self {
+        match Self::of(content) {
+            Self::Media(_) => Self::Opaque,
+            body => body,
+        }
+    }
+
+    /// Takes a response's `content`.
     pub(super) fn of(content: Option<Value<'a>>) -> Self {
         let text = content.and_then(|content| content.get("text")).filter(|text| text.literal() != Some(""));
         let (Some(content), Some(text)) = (content, text) else { return Self::Absent };
@@ -73,7 +82,11 @@ pub fn without_unreadable_bodies(har: &Json, keeps_others: bool) -> (Json, usize
     let mut tape = Tape::default();
     let mut cuts = Vec::new();
     for entry in entries(har.read(&mut tape)) {
-        for content in contents(entry).filter(|it| !keeps_others || matches!(Body::of(Some(*it)), Body::Opaque)) {
+        let sent = entry.get("request").and_then(|request| request.get("postData")).map(Value::range);
+        let is_opaque = |it: Value<'_>| {
+            matches!(if Some(it.range()) == sent { Body::sent(Some(it)) } else { Body::of(Some(it)) }, Body::Opaque)
+        };
+        for content in contents(entry).filter(|it| !keeps_others || is_opaque(*it)) {
             cuts.extend(content.get("text").map(|text| (text.range(), "\"\"")));
             cuts.extend(content.get("params").map(|params| (params.range(), "[]")));
         }

@@ -17,6 +17,7 @@ pub(crate) struct Entry<'a> {
     pub(crate) id: String,
     /// What is said of a body that the entry does not hold.
     pub(crate) lack: &'static str,
+    pub(crate) is_undated: bool,
 }
 
 /// Each event, and how long after the request's start it came.
@@ -29,14 +30,16 @@ impl<'a> Entry<'a> {
     pub(crate) fn phases(&self) -> Phases {
         let marks = Marks::of(self.entry.get("timings"));
         let duration = self.entry.get("time").and_then(number).filter(|ms| *ms >= 0.0).or(marks.total);
-        let (sent, received) = (Body::of(self.request.get("postData")), Body::of(self.response("content")));
+        let (sent, received) = (Body::sent(self.request.get("postData")), Body::of(self.response("content")));
         let lacks_a_body = matches!(sent, Body::Opaque) || matches!(received, Body::Opaque);
         // Browsers write 0 or -1 where no response came.
         let status = self.response("status").and_then(whole_number).filter(|status| *status > 0);
         let mut events = vec![(0.0, self.request_event(sent))];
         let end = duration.unwrap_or_default();
         events.extend(status.map(|status| (marks.headers_at.min(end), self.response_event(status, &marks))));
-        events.push((end, self.last_event(status, duration, received)));
+        // Without a status, an error or an end, it was still open when the file was saved, or was not watched.
+        let is_open = status.is_none() && self.error().is_none() && (self.is_undated || self.is_unanswered());
+        events.extend((!is_open).then(|| (end, self.last_event(status, duration, received))));
         Phases { events, lacks_a_body }
     }
 
@@ -83,9 +86,17 @@ impl<'a> Entry<'a> {
             .finish()
     }
 
+    /// Playwright's way to say so.
+    fn is_unanswered(&self) -> bool {
+        [self.entry.get("time"), self.response("status")].iter().all(|it| it.and_then(number) == Some(-1.0))
+    }
+
+    fn error(&self) -> Option<Value<'a>> {
+        self.response("_error").or_else(|| self.response("_failureText")).or_else(|| self.entry.get("_error"))
+    }
+
     fn last_event(&self, status: Option<i64>, duration: Option<f64>, body: Body<'_>) -> Json {
-        let error =
-            self.response("_error").or_else(|| self.response("_failureText")).or_else(|| self.entry.get("_error"));
+        let error = self.error();
         let size = ["_transferSize", "bodySize"]
             .into_iter()
             .find_map(|name| whole_number(self.response(name)?).filter(|it| *it >= 0));

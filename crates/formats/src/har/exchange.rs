@@ -4,6 +4,9 @@ use std::collections::HashMap;
 
 use playhead_model::{Event, EventType, Json, json::Tape};
 
+/// In the error of a request that the page gave up itself.
+pub(crate) const ABORTED: &str = "ERR_ABORTED";
+
 /// One request and its answer. A redirect is one, and the request that follows it is another.
 pub(crate) struct Exchange {
     /// Of its first event.

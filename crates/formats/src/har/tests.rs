@@ -88,6 +88,33 @@ fn each_tool_has_its_own_way_to_say_that_a_request_failed() {
 }
 
 #[test]
+fn what_has_no_date_stands_beside_what_has_one() {
+    let dated = |date: &str| entry(json!({"/startedDateTime": date}));
+    let entries = [dated(""), entry(json!({})), dated("1970-01-01T00:00:07.250Z")];
+    let page = json!({"id": "p", "startedDateTime": "1970-01-01T00:00:00Z", "pageTimings": {"onLoad": 20}});
+    let recording = read(&json!({"log": {"pages": [page], "entries": entries}}).to_string().into()).unwrap();
+    assert_eq!((json!(recording.outline.started_at), recording.events.len()), (json!("2026-12-01T10:00:00.000Z"), 9));
+    assert_eq!(recording.outline.duration_ms, 36);
+    let network = json!(recording.outline.coverage.iter().find(|it| it.channel.to_str() == "network"));
+    assert_eq!(network["status"], "partial");
+    assert!(network["detail"].as_str().unwrap().contains("without a date stand at the time of a neighbour: 2"));
+}
+
+#[test]
+fn a_request_that_was_still_open_has_not_failed() {
+    let [only] = &phases(json!({"/response/status": -1, "/time": -1}))[..] else { panic!("an end was made up") };
+    assert_eq!(only["phase"], "request");
+}
+
+#[test]
+fn a_sites_picture_is_kept_but_not_sound_or_a_picture_that_was_sent() {
+    assert_eq!(phases(base64_content("image", b"\x89PNG\0"))[2]["responseBodyEncoding"], "base64");
+    assert!(phases(base64_content("audio/mpeg", b"ID3\x04\0\xff"))[2]["responseBody"].is_null());
+    let sent = base64_content("image/png", b"\x89PNG\0")["/response/content"].take();
+    assert!(phases(json!({"/request/postData": sent}))[0]["requestBody"].is_null());
+}
+
+#[test]
 fn bodies_become_text_where_they_can() {
     assert_eq!(phases(base64_content("application/json", "\"é\"".as_bytes()))[2]["responseBody"], "\"é\"");
     assert_eq!(phases(base64_content("text/html; charset=ISO-8859-1", b"caf\xe9"))[2]["responseBody"], "café");

@@ -7,9 +7,10 @@ use playhead_model::{
 };
 
 use super::Format;
-use crate::rrweb::Layout;
+use crate::rrweb::{Layout, is_of_an_envelope};
 
-const KNOWN: &str = "a Recording v1, rrweb events, a HAR file or a Playwright trace";
+const KNOWN: &str =
+    "a Recording v1, rrweb events, PostHog's or Sentry's export of them, a HAR file or a Playwright trace";
 
 pub(super) fn format_of(text: &Bytes) -> Result<Format, Invalid> {
     let start = text.len() - text.trim_ascii_start().len();
@@ -25,7 +26,7 @@ pub(super) fn format_of(text: &Bytes) -> Result<Format, Invalid> {
 }
 
 fn of_object(reader: &mut Reader<'_>) -> Result<Option<Format>, Invalid> {
-    let (mut decided, mut guessed) = (None, None);
+    let (mut decided, mut guessed, mut is_envelope) = (None, None, false);
     let outcome = reader.object(|reader, name| {
         match (name, reader.peek()) {
             ("log", Some(b'{')) => decided = Some(Format::Har),
@@ -35,11 +36,15 @@ fn of_object(reader: &mut Reader<'_>) -> Result<Option<Format>, Invalid> {
             }
             ("schemaVersion", _) => guessed = Some(Format::Recording),
             ("timestamp", _) => guessed = guessed.or(Some(Format::Rrweb(Layout::Lines))),
-            _ => {}
+            _ => is_envelope |= is_of_an_envelope(name),
         }
         decided.map_or(Ok(false), |format| stop_at(format, &mut decided).map(|()| false))
     });
-    if decided.is_some() { Ok(decided) } else { outcome.map(|()| guessed) }
+    if decided.is_some() {
+        Ok(decided)
+    } else {
+        outcome.map(|()| guessed.or(is_envelope.then_some(Format::Rrweb(Layout::Array))))
+    }
 }
 
 fn of_event(reader: &mut Reader<'_>) -> Result<Format, Invalid> {

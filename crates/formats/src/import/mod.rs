@@ -54,7 +54,7 @@ impl Opened {
         if trace::is_zip(&file) {
             return Ok(Self { format: Format::Trace, text: file });
         }
-        let text = text::decoded(file)?;
+        let text = text::decoded(rrweb::without_segment_header(file)?)?;
         Ok(Self { format: detect::format_of(&text)?, text })
     }
 

@@ -5,8 +5,8 @@
 
 mod archive;
 mod calls;
-mod mirror;
 mod read;
+mod render;
 mod requests;
 mod snapshots;
 mod write;

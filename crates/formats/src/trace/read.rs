@@ -110,6 +110,17 @@ impl Reading {
                 let text = error.and_then(|error| error.get("stack").or(error.get("message")));
                 self.log_message(line, Object::default().with("level", "error").with("source", "exception"), text)?;
             }
+            "event" if line.get("method").is_some_and(|method| method.is_text("dialog")) => {
+                let about = |name| line.get("params")?.get_str(name);
+                let text = format!(
+                    "The page opened a dialog ({}): {}",
+                    about("type").unwrap_or_default(),
+                    about("message").unwrap_or_default()
+                );
+                let event = json!({"level": "info", "source": "dialog", "args": [text]});
+                let time = self.time(line, "time")?;
+                self.timeline.push(time, EventType::Console, Json::of(&event))?;
+            }
             "screencast-frame" => {
                 let time = self.time(line, "timestamp")?;
                 self.frames.extend(file_of(line).map(|file| (time, self.folder.clone(), file)));

@@ -61,7 +61,8 @@ impl Requests {
         let entry = whole.read(&mut tape);
         self.count += 1;
         let request = entry.get("request").unwrap_or(request);
-        let entry = Entry { entry, request, id: self.count.to_string(), lack: "not taken from the trace" };
+        let entry =
+            Entry { entry, request, id: self.count.to_string(), lack: "not taken from the trace", is_undated: false };
         if self.user_agent.is_none() {
             self.user_agent = entry.header("user-agent").and_then(Value::as_str).map(String::from);
         }

@@ -119,7 +119,11 @@ impl Snapshots {
         out.open(2, place);
         let _ = write!(out.text, r#""tagName":{},"attributes":{{"#, Json::of(&decode(&tag)).as_str());
         let has_live_value = self.attribute(index, "__playwright_value_").is_some();
-        let kept = attributes.iter().filter(|(name, _)| !(has_live_value && name == "value"));
+        // A replay cannot open a popover, and without the attribute it shows.
+        let is_open_popover = self.attribute(index, "__playwright_popover_open_").is_some();
+        let kept = attributes
+            .iter()
+            .filter(|(name, _)| !(has_live_value && name == "value" || is_open_popover && name == "popover"));
         let mut members: Vec<_> = kept.filter_map(|(name, text)| attribute_for_rrweb(name, text)).collect();
         let link = self.attribute(index, "href").filter(|_| tag == "link");
         let sheet = link.and_then(|href| (document.style_at)(&decode(href)));
@@ -179,6 +183,9 @@ fn attribute_for_rrweb(name: &str, text: &str) -> Option<String> {
         "__playwright_selected_" => (text == "true").then(|| r#""selected":true"#.into()),
         "__playwright_scroll_top_" => scrolled("rr_scrollTop"),
         "__playwright_scroll_left_" => scrolled("rr_scrollLeft"),
+        "__playwright_dialog_open_" => {
+            Some(format!(r#""open":"","rr_open_mode":"{}""#, if text == "modal" { "modal" } else { "non-modal" }))
+        }
         "checked" | "selected" => None,
         _ if name.starts_with("__playwright") => None,
         _ => Some(format!(r#""{name}":"{text}""#)),

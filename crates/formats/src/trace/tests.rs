@@ -2,8 +2,9 @@ use bytes::Bytes;
 use playhead_model::{EventType, Invalid, Json, Recording, json::Tape};
 use serde_json::{Value, json};
 
-use super::{mirror::Mirror, write::zipped, *};
+use super::{write::zipped, *};
 use crate::import;
+use crate::rrweb::mirror::Mirror;
 
 fn context(version: u32) -> Value {
     json!({"version": version, "type": "context-options", "wallTime": 1_900_000_000_000_u64, "monotonicTime": 100})
@@ -115,6 +116,30 @@ fn a_trace_becomes_the_usual_events_without_what_was_typed() {
         assert_eq!(parts[1]["childNodes"][0]["textContent"], "Hello");
         assert_eq!(parts[1]["childNodes"][1]["attributes"], json!({"type": "password", "id": "pw", "value": "shown"}));
     }
+}
+
+#[test]
+fn an_open_dialog_shows_and_an_unanswered_request_has_not_failed() {
+    let dialog = json!(["DIALOG", {"__playwright_dialog_open_": "modal"}, "Sure?"]);
+    let menu = json!(["DIV", {"popover": "auto", "__playwright_popover_open_": "true"}, "Menu"]);
+    let alert =
+        json!({"type": "event", "method": "dialog", "time": 120, "params": {"type": "alert", "message": "Late"}});
+    let log = lines(&[context(8), snapshot("c1", 112, json!(["HTML", {}, ["BODY", {}, dialog, menu]])), alert]);
+    let open = json!({"type": "resource-snapshot", "snapshot": {
+        "startedDateTime": "2030-03-17T17:46:40.001Z", "time": -1, "request": {"method": "GET", "url": "https://shop.test/poll"},
+        "response": {"status": -1, "content": {"size": -1}},
+    }});
+    let (recording, _) = read(zip(&[("trace.trace", &log), ("trace.network", &lines(&[open]))])).unwrap();
+
+    let shown =
+        &of_type(&recording, EventType::Replay)[1]["data"]["node"]["childNodes"][1]["childNodes"][0]["childNodes"];
+    assert_eq!(
+        [&shown[0]["attributes"], &shown[1]["attributes"]],
+        [&json!({"open": "", "rr_open_mode": "modal"}), &json!({})]
+    );
+    assert_eq!(of_type(&recording, EventType::Console)[0]["args"], json!(["The page opened a dialog (alert): Late"]));
+    let requests = crate::facts::of(&recording).into_iter().filter_map(|row| row.request);
+    assert_eq!(requests.map(|it| it.failed).collect::<Vec<_>>(), [None]);
 }
 
 #[test]

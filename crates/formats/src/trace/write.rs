@@ -12,7 +12,8 @@ use playhead_model::{
 use serde_json::{Value, json};
 use zip::{CompressionMethod, ZipWriter, write::SimpleFileOptions};
 
-use super::{VERSIONS, mirror::Mirror};
+use super::VERSIONS;
+use crate::rrweb::mirror::Tabs;
 use crate::{facts, har::to_har, run::Run};
 
 const PAGE: &str = "page@1";
@@ -42,7 +43,7 @@ struct Action {
 struct Writing {
     log: String,
     files: Vec<(String, Bytes)>,
-    mirror: Mirror,
+    tabs: Tabs,
     /// Of the last snapshot that was written out: how many have followed it, and its number of nodes.
     unchanged: Option<(usize, usize)>,
 }
@@ -84,7 +85,7 @@ impl Writing {
             let settled_ms = actions.get(index + 1).map_or(recording.outline.duration_ms.into(), |next| next.at_ms);
             for (phase, at_ms) in [("before", action.at_ms), ("after", settled_ms)] {
                 while let Some(event) = replay.next_if(|event| event.at_ms <= at_ms) {
-                    self.mirror.apply(event.data.read(&mut tape));
+                    self.tabs.apply(event.data.read(&mut tape));
                     self.unchanged = None;
                 }
                 self.snapshot(&call, phase, at_ms);
@@ -104,14 +105,14 @@ impl Writing {
             }
             None if self.log.len() > SNAPSHOT_BYTES => return,
             None => {
-                let Some((html, nodes)) = self.mirror.snapshot() else { return };
+                let Some((html, nodes)) = self.tabs.current.snapshot() else { return };
                 self.unchanged = Some((0, nodes));
                 html
             }
         };
-        let (width, height) = self.mirror.size;
+        let (width, height) = self.tabs.current.size;
         self.line(json!({"type": "frame-snapshot", "snapshot": {
-            "callId": call, "phase": phase, "pageId": PAGE, "frameId": FRAME, "frameUrl": self.mirror.url,
+            "callId": call, "phase": phase, "pageId": PAGE, "frameId": FRAME, "frameUrl": self.tabs.current.url,
             "doctype": "html", "html": html, "viewport": {"width": width, "height": height},
             "timestamp": ORIGIN_MS + at_ms, "collectionTime": 0, "resourceOverrides": [], "isMainFrame": true,
         }}));

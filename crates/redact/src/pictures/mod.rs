@@ -13,6 +13,7 @@ use std::{
 
 pub(crate) use drawing::Drawing;
 use foldhash::{HashMap, quality::RandomState};
+pub(crate) use qr::locate;
 pub(crate) use raster::{SIGNATURES, blank};
 pub(crate) use svg::{Element, Trait};
 

@@ -9,8 +9,13 @@ use crate::{
     rule::Rule,
 };
 
+pub(super) fn xml(finder: &mut Finder<'_>) {
+    xml_elements(finder);
+    xml_pairs(finder);
+}
+
 /// `<password>value</password>`.
-pub(super) fn xml_elements(finder: &mut Finder<'_>) {
+fn xml_elements(finder: &mut Finder<'_>) {
     let text = finder.text;
     for close in memchr::memmem::find_iter(text.as_bytes(), b"</") {
         let name_end = crate::patterns::tokens::run_end(text, close + 2, b"_-:.");
@@ -31,6 +36,56 @@ pub(super) fn xml_elements(finder: &mut Finder<'_>) {
         };
         if let Some(start) = start {
             finder.remove_named(start..content_end, class, text[start..content_end].trim());
+        }
+    }
+}
+
+/// How the elements end whose text is the value of a pair.
+const VALUE_ELEMENTS: &[&str] =
+    &["value", "string", "entry", "param", "parameter", "property", "field", "attribute", "setting"];
+/// The rules for pages know what the `value` of these means.
+const HTML_CONTROLS: &[&str] = &["input", "button", "option", "select"];
+
+/// `<add key="password" value="…"/>`, `<entry key="password">…</entry>` and `<name>password</name><value>…</value>`.
+fn xml_pairs(finder: &mut Finder<'_>) {
+    let text = finder.text;
+    let is_among = |name: &str, names: &[&str]| {
+        let local = name.rsplit(':').next().unwrap_or(name);
+        names.iter().any(|it| local.eq_ignore_ascii_case(it))
+    };
+    let names_a_pair = |name: &str| is_among(name, &["name", "key"]);
+    let holds_a_value = |name: &str| {
+        let ending = |length| name.as_bytes().get(name.len().wrapping_sub(length)..).unwrap_or_default();
+        VALUE_ELEMENTS.iter().any(|it| ending(it.len()).eq_ignore_ascii_case(it.as_bytes()))
+    };
+    let (mut within, mut named) = ("", None);
+    for token in Tokens::of(text) {
+        match token {
+            Token::Start(tag) if is_among(tag.name, HTML_CONTROLS) => (within, named) = ("", None),
+            Token::Start(tag) => {
+                let attribute = |names| tag.attributes.iter().find(|it| is_among(&text[it.name.clone()], names));
+                if let Some(name) = attribute(&["name", "key"]) {
+                    named = finder.rules.classify(&text[name.value.clone()], Place::Key);
+                }
+                if let Some(value) = attribute(&["value"])
+                    && let Some(class) = named.take()
+                {
+                    finder.remove_named(value.value.clone(), class, &text[value.value.clone()]);
+                }
+                within = tag.name;
+                named = named.filter(|_| !tag.closes_itself && holds_a_value(within));
+            }
+            Token::Text(range) => match text[range.clone()].trim() {
+                "" => {}
+                name if names_a_pair(within) => named = finder.rules.classify(name, Place::Key),
+                value => {
+                    if let Some(class) = named.take().filter(|_| holds_a_value(within)) {
+                        finder.remove_named(range, class, value);
+                    }
+                }
+            },
+            Token::End(name) => (within, named) = ("", named.filter(|_| names_a_pair(name))),
+            Token::Remark(_) => {}
         }
     }
 }

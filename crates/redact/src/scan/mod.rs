@@ -272,7 +272,7 @@ impl<'a> Scanner<'a> {
             numbers::find(finder);
         }
         if signs.has(Signs::TAG) {
-            markup::xml_elements(finder);
+            markup::xml(finder);
         }
         if signs.has(Signs::SLASH) && text.len() > paths::SHORTEST_TOKEN {
             paths::find(finder);

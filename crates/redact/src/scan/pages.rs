@@ -32,7 +32,7 @@ impl Scanner<'_> {
         if !html::starts_with_markup(text.trim_start_matches(['\u{feff}', ' ', '\t', '\r', '\n'])) {
             return false;
         }
-        super::markup::xml_elements(&mut self.finder(text, hits));
+        super::markup::xml(&mut self.finder(text, hits));
         let (slots, page) = self.read_page(text);
         let (mut findings, mut repeats) = (Findings::default(), Repeats::among(slots.all.len()));
         for id in (0..slots.all.len()).filter(|id| !repeats.note(*id, &slots)) {

@@ -72,6 +72,20 @@ fn only_the_span_of_a_secret_goes() {
         ("Array ( [password] => plum-Otter-8841 )", "Array ( [password] => [password#1] )"),
         ("call (415)\u{a0}555-0132", "call [phone#1]"),
         ("/bot7123456789:AAHkq81Zr0vYh3mkq81Zr0v/getMe", "/bot7123456789:[token%231]/getMe"),
+        (r#"<add key="password" value="plum otter"/>"#, r#"<add key="password" value="[password#1]"/>"#),
+        (r#"<entry key="password">plum otter</entry>"#, r#"<entry key="password">[password#1]</entry>"#),
+        (
+            "<member><name>password</name> <value><string>plum otter</string></value></member>",
+            "<member><name>password</name> <value><string>[password#1]</string></value></member>",
+        ),
+        (
+            r#"<s:Attribute Name="password"><s:AttributeValue>plum otter</s:AttributeValue></s:Attribute>"#,
+            r#"<s:Attribute Name="password"><s:AttributeValue>[password#1]</s:AttributeValue></s:Attribute>"#,
+        ),
+        (
+            r#"<c><param name="password"/><value>kept</value><add key="theme" value="plum otter"/></c>"#,
+            r#"<c><param name="password"/><value>kept</value><add key="theme" value="plum otter"/></c>"#,
+        ),
         ("<a><password>plum-Otter-8841</password></a>", "<a><password>[password#1]</password></a>"),
         (
             "<input type=hidden name=state value=\"kq81Zr0vYh3m\">",

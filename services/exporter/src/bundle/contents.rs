@@ -1,14 +1,14 @@
 //! What goes into a bundle, what is named as missing from it, and its signed manifest.
 
-use std::{ops::Range, time::Duration};
+use std::ops::Range;
 
 use futures::TryStreamExt;
 use playhead_api::{
-    ApiError, Caller, Code, Operation, Result, UNTRUSTED,
+    ApiError, Caller, Code, Operation, PATIENCE, Result, UNTRUSTED, media_checked,
     operations::{AssetsGet, DiagnosticsRead, RecordingsExport, assets::Asset, diagnostics::Archive, threads::Thread},
     settled,
 };
-use playhead_catalog::{ArchiveRow, AssetRow, Audited, Listing, RecordingRow};
+use playhead_catalog::{ArchiveRow, AssetRow, Audited, Listing, RecordingRow, ThreadView};
 use playhead_model::{BlobId, State, ThreadId, diagnostics::Manifest, limits::RECORDINGS_PER_THREAD};
 use serde::Serialize;
 use serde_json::json;
@@ -23,8 +23,6 @@ use super::{
 use crate::checksums::{self, MANIFEST, SIGNATURE};
 
 const FORMAT_VERSION: u32 = 1;
-/// For all the recordings that are still on their way.
-const PATIENCE: Duration = Duration::from_secs(10);
 
 #[derive(Serialize)]
 struct WithPath<T> {
@@ -35,18 +33,68 @@ struct WithPath<T> {
     path: Option<String>,
 }
 
-struct Packing {
-    out: Tarball,
-    warnings: Vec<String>,
+pub(super) struct Packing {
+    pub(super) out: Tarball,
+    pub(super) warnings: Vec<String>,
     /// For the audit trail.
-    packed: Vec<(Audited, String)>,
+    pub(super) packed: Packed,
+    /// The manifest's list of them.
+    recordings: Vec<serde_json::Value>,
+}
+
+pub(super) type Packed = Vec<(Audited, String)>;
+
+/// What can be read of one thread.
+pub(super) struct Contents {
+    pub(super) view: ThreadView,
+    /// Oldest first.
+    pub(super) recordings: Vec<RecordingRow>,
+    pub(super) archives: Vec<ArchiveRow>,
 }
 
 impl Bundler {
-    pub(super) async fn pack(&self, caller: &Caller, id: ThreadId) -> Result<(Scratch, Vec<(Audited, String)>)> {
-        let recordings = self.settled_recordings(caller, id).await?;
-        let view = self.catalog.thread_view(id, caller.projects()).await?;
-        let (assets, archives) = (view.assets.clone(), self.catalog.archives(id).await?);
+    pub(super) async fn pack(&self, caller: &Caller, id: ThreadId) -> Result<(Scratch, Packed)> {
+        let contents = self.contents_of(caller, id, Instant::now() + PATIENCE).await?;
+        let about =
+            json!({"threadId": id, "projectId": contents.view.row.project_id, "threadUrl": format!("/threads/{id}")});
+        let mut packing = self.begin(include_bytes!("readme.md"))?;
+        let (media, other) = self.catalog.expired_on(id).await?;
+        for (count, what) in [(media, "Images and videos"), (other, "Recordings and diagnostics")] {
+            packing
+                .warnings
+                .extend((count > 0).then(|| format!("{what} that are past their period, and not here: {count}.")));
+        }
+        self.pack_thread(caller, &mut packing, contents).await?;
+        self.finish(packing, about).await
+    }
+
+    pub(super) fn begin(&self, readme: &[u8]) -> Result<Packing> {
+        let mut out = Tarball::new(&self.scratch_folder, self.catalog.clock().now())?;
+        out.file("readme.md", readme)?;
+        Ok(Packing { out, warnings: Vec::new(), packed: Vec::new(), recordings: Vec::new() })
+    }
+
+    /// Waits until the deadline for what is still on its way.
+    pub(super) async fn contents_of(&self, caller: &Caller, thread: ThreadId, deadline: Instant) -> Result<Contents> {
+        let listing = Listing {
+            projects: caller.projects().clone(),
+            thread: Some(thread),
+            after: None,
+            limit: RECORDINGS_PER_THREAD,
+        };
+        let mut recordings = self.catalog.recordings(&listing).await?;
+        for row in recordings.iter_mut().filter(|row| row.state != State::Indexed) {
+            *row = settled(&self.catalog, caller, row.id, deadline).await?;
+        }
+        recordings.reverse();
+        media_checked(&self.catalog, thread, deadline).await?;
+        let view = self.catalog.thread_view(thread, caller.projects()).await?;
+        Ok(Contents { view, recordings, archives: self.catalog.archives(thread).await? })
+    }
+
+    pub(super) async fn pack_thread(&self, caller: &Caller, packing: &mut Packing, contents: Contents) -> Result<()> {
+        let Contents { view, recordings, archives } = contents;
+        let assets = view.assets.clone();
         let needs = [
             (recordings.len(), RecordingsExport::SPEC),
             (assets.len(), AssetsGet::SPEC),
@@ -54,74 +102,32 @@ impl Bundler {
         ];
         needs.iter().filter(|(count, _)| *count > 0).try_for_each(|(_, spec)| caller.authorize(spec))?;
         let media = assets.iter().filter(|it| it.redaction.is_cleared()).map(|it| it.details.bytes);
-        check_size(
-            recordings
-                .iter()
-                .filter(|it| it.state == State::Indexed)
-                .map(|it| COPIES * it.payload_bytes)
-                .chain(media)
-                .sum(),
-        )?;
+        let events = recordings.iter().filter(|it| it.state == State::Indexed).map(|it| COPIES * it.payload_bytes);
+        check_size(events.chain(media).sum())?;
 
-        let (now, project) = (self.catalog.clock().now(), view.row.project_id);
-        let mut packing =
-            Packing { out: Tarball::new(&self.scratch_folder, now)?, warnings: Vec::new(), packed: Vec::new() };
-        let (media, other) = self.catalog.expired_on(id).await?;
-        for (count, what) in [(media, "Images and videos"), (other, "Recordings and diagnostics")] {
-            packing
-                .warnings
-                .extend((count > 0).then(|| format!("{what} that are past their period, and not here: {count}.")));
-        }
         packing.out.json("thread.json", &Thread::from(view))?;
-        packing.out.file("readme.md", include_bytes!("readme.md"))?;
-        let recordings = self.pack_recordings(&mut packing, &recordings, &assets).await?;
-        self.pack_assets(&mut packing, assets).await?;
-        self.pack_archives(&mut packing, &archives).await?;
+        self.pack_recordings(packing, &recordings, &assets).await?;
+        self.pack_assets(packing, assets).await?;
+        self.pack_archives(packing, &archives).await
+    }
 
-        let Packing { mut out, warnings, packed } = packing;
+    /// `about` has the manifest's fields that say what the bundle is of.
+    pub(super) async fn finish(&self, packing: Packing, about: serde_json::Value) -> Result<(Scratch, Packed)> {
+        let Packing { mut out, warnings, packed, recordings } = packing;
+        out.folder.clear();
         let lines: String = out.entries.iter().map(|entry| checksums::line(&entry.path, &entry.sha256)).collect();
         out.file(checksums::FILE, lines.as_bytes())?;
-        let manifest = pretty(&json!({
-            "schemaVersion": FORMAT_VERSION,
-            "createdAt": now,
-            "trust": UNTRUSTED,
-            "threadId": id,
-            "projectId": project,
-            "threadUrl": format!("/threads/{id}"),
-            "complete": warnings.is_empty(),
-            "warnings": warnings,
-            "recordings": recordings,
-            "files": out.entries,
-        }))?;
+        let head =
+            json!({"schemaVersion": FORMAT_VERSION, "createdAt": self.catalog.clock().now(), "trust": UNTRUSTED});
+        let lists = json!({"complete": warnings.is_empty(), "warnings": warnings, "recordings": recordings, "files": out.entries});
+        let fields = [&head, &about, &lists].into_iter().filter_map(serde_json::Value::as_object).flatten();
+        let manifest = pretty(&fields.map(|(name, it)| (name.clone(), it.clone())).collect::<serde_json::Map<_, _>>())?;
         out.file(SIGNATURE, self.catalog.signing_key().await?.sign(&manifest).as_ref())?;
         out.file(MANIFEST, &manifest)?;
         Ok((out.finish()?, packed))
     }
 
-    /// Oldest first.
-    async fn settled_recordings(&self, caller: &Caller, thread: ThreadId) -> Result<Vec<RecordingRow>> {
-        let listing = Listing {
-            projects: caller.projects().clone(),
-            thread: Some(thread),
-            after: None,
-            limit: RECORDINGS_PER_THREAD,
-        };
-        let (mut rows, deadline) = (self.catalog.recordings(&listing).await?, Instant::now() + PATIENCE);
-        for row in rows.iter_mut().filter(|row| row.state != State::Indexed) {
-            *row = settled(&self.catalog, caller, row.id, deadline).await?;
-        }
-        rows.reverse();
-        Ok(rows)
-    }
-
-    /// Gives the manifest's list of them.
-    async fn pack_recordings(
-        &self,
-        packing: &mut Packing,
-        rows: &[RecordingRow],
-        assets: &[AssetRow],
-    ) -> Result<Vec<serde_json::Value>> {
-        let mut listed = Vec::new();
+    async fn pack_recordings(&self, packing: &mut Packing, rows: &[RecordingRow], assets: &[AssetRow]) -> Result<()> {
         for row in rows {
             if row.state != State::Indexed {
                 packing.warnings.push(format!("The recording {} is not here: it is {}.", row.id, row.state));
@@ -139,13 +145,13 @@ impl Bundler {
                     "detail": gap.detail.as_ref().map(|it| it.to_str()),
                 })
             });
-            listed.push(json!({
-                "id": row.id, "path": path, "mode": row.outline.mode, "videoAssetId": video,
+            packing.recordings.push(json!({
+                "id": row.id, "path": format!("{}{path}", packing.out.folder), "mode": row.outline.mode, "videoAssetId": video,
                 "coverageGaps": gaps.collect::<Vec<_>>(),
             }));
             packing.packed.push((Audited::Recording, row.id.to_string()));
         }
-        Ok(listed)
+        Ok(())
     }
 
     async fn pack_assets(&self, packing: &mut Packing, rows: Vec<AssetRow>) -> Result<()> {

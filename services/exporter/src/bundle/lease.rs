@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use playhead_api::{ApiError, Code, Result};
-use playhead_catalog::{Catalog, EXPORT_LEASE};
-use playhead_model::{ExportId, ThreadId};
+use playhead_catalog::{Catalog, EXPORT_LEASE, Exported};
+use playhead_model::ExportId;
 
 const POLL_INTERVAL: Duration = Duration::from_millis(250);
 
@@ -15,8 +15,8 @@ pub(super) struct Lease {
 }
 
 impl Lease {
-    pub(super) async fn begin(catalog: &Catalog, thread: ThreadId) -> Result<Self> {
-        Ok(Self { catalog: catalog.clone(), id: catalog.begin_export(thread).await? })
+    pub(super) async fn begin(catalog: &Catalog, of: &Exported) -> Result<Self> {
+        Ok(Self { catalog: catalog.clone(), id: catalog.begin_export(of).await? })
     }
 
     /// Drops `work` if the lease ends first.
@@ -38,7 +38,7 @@ impl Lease {
         match renewed.map_err(|late| ApiError::outage(Code::Unavailable, "the catalog", late))?? {
             true => Ok(()),
             false => {
-                Err(ApiError::new(Code::Conflict, "evidence on the thread was erased or rejected meanwhile; ask again"))
+                Err(ApiError::new(Code::Conflict, "some of the evidence was erased or rejected meanwhile; ask again"))
             }
         }
     }

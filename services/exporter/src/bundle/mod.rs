@@ -1,9 +1,11 @@
-//! A thread's bundle. It is made whole before its first byte is sent, so a failure is an error and never half a file.
+//! The bundle of a thread, or of a person. It is made whole before its first byte is sent, so a failure is an error
+//! and never half a file.
 
 mod contents;
 mod lease;
 mod recordings;
 mod scratch;
+mod subject;
 mod tarball;
 mod threads;
 
@@ -13,11 +15,11 @@ use async_trait::async_trait;
 use bytes::Bytes;
 use futures::{StreamExt, stream};
 use lease::Lease;
-use playhead_api::{ApiError, Bundles, Caller, Chunks, Code, Download, Registry, Result};
-use playhead_catalog::{Act, Action, Audited, Catalog};
+use playhead_api::{ApiError, Bundles, Caller, Chunks, Code, Download, Registry, Result, operations::subjects};
+use playhead_catalog::{Act, Action, Audited, Catalog, Exported};
 use playhead_lake::Lake;
 use playhead_media::Vault;
-use playhead_model::{ThreadId, limits::MIB};
+use playhead_model::{ProjectId, ThreadId, limits::MIB};
 use playhead_runtime::fail_point;
 use scratch::Scratch;
 use threads::on_own_thread;
@@ -58,15 +60,42 @@ impl Bundler {
 impl Bundles for Bundler {
     async fn prepare(&self, caller: &Caller, id: ThreadId) -> Result<Download> {
         let project = self.catalog.thread(id, caller.projects()).await?.project_id;
+        self.prepare_of(caller, project, Exported::Thread(id)).await
+    }
+
+    async fn prepare_for(&self, caller: &Caller, subject: subjects::Get) -> Result<Download> {
+        let project = self.catalog.project(subject.project_id, caller.projects()).await?.id;
+        self.prepare_of(caller, project, Exported::Subject(self.catalog.subject(project, &subject.subject_id))).await
+    }
+}
+
+impl Bundler {
+    async fn prepare_of(&self, caller: &Caller, project: ProjectId, of: Exported) -> Result<Download> {
+        let (operation, target, file_name) = match &of {
+            Exported::Thread(id) => {
+                ("threads.bundle", (Audited::Thread, id.to_string()), format!("feedbacks-thread-{id}.tar.gz"))
+            }
+            Exported::Subject(hash) => (
+                "subjects.bundle",
+                (Audited::Subject, hash.to_string()),
+                format!("subject-{:.12}.tar.gz", hash.to_string()),
+            ),
+        };
         let turn = timeout(TURN_WAIT, self.turns.clone().acquire_owned()).await.ok().and_then(Result::ok);
         let turn =
             turn.ok_or_else(|| ApiError::new(Code::RateLimited, "other bundles are on their way; try again shortly"))?;
         caller.reserve(PREPARING_BYTES).await?;
-        let lease = Lease::begin(&self.catalog, id).await?;
+        let lease = Lease::begin(&self.catalog, &of).await?;
         let (bundler, owner, left) = (self.clone(), caller.clone(), CancellationToken::new());
         let _if_the_client_leaves = left.clone().drop_guard();
         let packing = on_own_thread(async move {
-            let packed = left.run_until_cancelled(lease.covering(bundler.pack(&owner, id))).await;
+            let pack = async {
+                match of {
+                    Exported::Thread(id) => bundler.pack(&owner, id).await,
+                    Exported::Subject(hash) => bundler.pack_subject(&owner, project, hash).await,
+                }
+            };
+            let packed = left.run_until_cancelled(lease.covering(pack)).await;
             // Where both fail, the erasure is the cause.
             lease.check().await?;
             Ok::<_, ApiError>((packed.ok_or_else(client_is_gone)??, lease, turn))
@@ -74,14 +103,12 @@ impl Bundles for Bundler {
         let ((scratch, targets), lease, turn) =
             packing.await.map_err(|_| ApiError::internal("packing a bundle panicked"))??;
         fail_point("exporter.bundle-prepared");
-        let act = Act { actor: Some(caller.actor()), operation: "threads.bundle" };
-        self.catalog
-            .audit_all(&act, Action::Exported, project, [vec![(Audited::Thread, id.to_string())], targets].concat())
-            .await?;
+        let act = Act { actor: Some(caller.actor()), operation };
+        self.catalog.audit_all(&act, Action::Exported, project, [vec![target], targets].concat()).await?;
         caller.shrink_to(SENDING_BYTES);
         Ok(Download {
             content_type: "application/gzip",
-            file_name: format!("feedbacks-thread-{id}.tar.gz"),
+            file_name,
             length: scratch.length(),
             range: None,
             chunks: send(scratch, lease, turn),

@@ -35,6 +35,8 @@ pub(super) struct Entry {
 
 pub(super) struct Tarball {
     pub(super) entries: Vec<Entry>,
+    /// Starts the path of each file that is begun.
+    pub(super) folder: String,
     out: Scratch,
     gzip: Compress,
     deflated: Vec<u8>,
@@ -48,6 +50,7 @@ impl Tarball {
         let (out, gzip) = (Scratch::new(scratch_folder)?, Compress::new_gzip(TEXT_LEVEL, 15));
         Ok(Self {
             entries: Vec::new(),
+            folder: String::new(),
             out,
             gzip,
             deflated: Vec::with_capacity(64 * KIB),
@@ -75,15 +78,15 @@ impl Tarball {
                 .set_level(if content == Content::Text { TEXT_LEVEL } else { Compression::none() })
                 .map_err(ApiError::internal)?;
         }
-        let mut header = tar::Header::new_ustar();
-        header.set_path(path).map_err(ApiError::internal)?;
+        let (mut header, path) = (tar::Header::new_ustar(), format!("{}{path}", self.folder));
+        header.set_path(&path).map_err(ApiError::internal)?;
         header.set_size(size as u64);
         header.set_mode(0o600);
         header.set_uid(0);
         header.set_gid(0);
         header.set_mtime(self.time.0 as u64 / 1000);
         header.set_cksum();
-        self.entries.push(Entry { path: path.into(), size, sha256: String::new() });
+        self.entries.push(Entry { path, size, sha256: String::new() });
         self.deflate(header.as_bytes(), FlushCompress::None)
     }
 
@@ -134,7 +137,7 @@ pub(super) fn check_size(bytes: usize) -> Result<()> {
         return Ok(());
     }
     let message = format!(
-        "the bundle would be over the size limit of {} MiB; export its recordings one by one",
+        "the bundle would be over the size limit of {} MiB; export its threads or recordings one by one",
         BUNDLE_BYTES / MIB
     );
     Err(ApiError::new(Code::LimitReached, message).of_size())

@@ -1,6 +1,6 @@
 //! Reads each store again for what an erasure names.
 
-use playhead_api::Result;
+use playhead_api::{ApiError, Result};
 use playhead_catalog::{Leftovers, Tombstone};
 use playhead_lake::Search;
 use playhead_model::{ErasureId, Projects};
@@ -29,11 +29,16 @@ impl Eraser {
         let (mut cleared, mut left) = (Vec::new(), None);
         for id in erasures {
             let leftovers = self.catalog.leftovers(*id).await?;
-            left = self.first_left(&leftovers).await.unwrap_or_else(|error| Some(error.message));
+            left = self.first_left(&leftovers).await.unwrap_or_else(|error| Some(reason_of(error)));
             if left.is_some() {
                 break;
             }
             cleared.push((self.catalog.erasure(*id, &Projects::All).await?.tombstone, leftovers));
+        }
+        if let Some((tombstone, _)) = cleared.first()
+            && let Some(reason) = self.copies_left(tombstone).await.unwrap_or_else(|error| Some(reason_of(error)))
+        {
+            return Ok(Findings { clean: Vec::new(), left: Some(reason) });
         }
         let search = self.lake.search(&cleared.iter().map(|(tombstone, _)| tombstone).collect::<Vec<_>>()).await?;
         if let Some((place, path)) = &search.suspect {
@@ -44,7 +49,15 @@ impl Eraser {
         Ok(Findings { clean: clean.collect(), left })
     }
 
-    async fn first_left(&self, leftovers: &Leftovers) -> Result<Option<String>> {
+    /// Files that were merged or rewritten long ago held the rows too, and a versioned bucket may still have those.
+    async fn copies_left(&self, erasure: &Tombstone) -> Result<Option<String>, playhead_media::Error> {
+        let in_use = self.catalog.files_begun_before(erasure).await?;
+        let is_wanted = |path: &str| in_use.contains(path);
+        let versions = self.vault.store.delete_old_versions(&erasure.project_id.to_string(), is_wanted).await?;
+        Ok((versions > 0).then(|| format!("old versions that were still in the bucket: {versions}")))
+    }
+
+    async fn first_left(&self, leftovers: &Leftovers) -> Result<Option<String>, playhead_media::Error> {
         let Leftovers { rows, keys, files, blobs, exports, ref file_paths, ref blob_paths } = *leftovers;
         let counts = [
             (rows, "rows in the catalog"),
@@ -54,6 +67,8 @@ impl Eraser {
             (exports, "bundles that are being stopped"),
         ];
         if let Some((count, what)) = counts.into_iter().find(|(count, _)| *count > 0) {
+            // A bucket whose versions cannot be deleted holds up every sweep, and is then the reason to give.
+            self.vault.store.check_deletes()?;
             return Ok(Some(format!("{what}: {count}")));
         }
         let traces = self.delete_traces(file_paths).await? + self.delete_traces(blob_paths).await?;
@@ -72,7 +87,8 @@ impl Eraser {
         };
         let lake = format!(
             "Files that held the rows, each looked up and absent: {}. Files of the project listed: {files_listed}. \
-             Of those, read for the ids because they are new or unknown: {files_opened}.",
+             Of those, read for the ids because they are new or unknown: {files_opened}. The store has no old version of \
+             a deleted file of the project.",
             file_paths.len()
         );
         vec![
@@ -106,5 +122,13 @@ impl Eraser {
             }
         }
         Ok(found)
+    }
+}
+
+/// Any other cause than a bucket's versions may name hosts and paths, and goes to the log.
+fn reason_of(error: playhead_media::Error) -> String {
+    match error {
+        playhead_media::Error::Store(cause @ playhead_store::Error::Versions(_)) => cause.to_string(),
+        error => ApiError::from(error).message,
     }
 }

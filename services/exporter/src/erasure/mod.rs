@@ -5,7 +5,7 @@ pub(crate) mod receipt;
 pub(crate) mod tombstones;
 mod worker;
 
-use std::{sync::Arc, time::Duration};
+use std::{path::PathBuf, sync::Arc, time::Duration};
 
 use async_trait::async_trait;
 use playhead_api::{
@@ -15,8 +15,9 @@ use playhead_api::{
         *,
     },
 };
-use playhead_catalog::{Act, Catalog, Target};
+use playhead_catalog::{Act, Audited, Catalog, Selection, Target};
 use playhead_lake::Lake;
+use playhead_ledger::Ledger;
 use playhead_media::Vault;
 use playhead_model::{ErasureId, ProjectId, Projects};
 use playhead_runtime::fail_point;
@@ -30,12 +31,22 @@ pub struct Eraser {
     pub(crate) catalog: Catalog,
     lake: Lake,
     vault: Vault,
+    pub(crate) ledger: Ledger,
+    /// Copies of the catalog and the lake that a restore has set aside on this machine.
+    set_aside: Arc<[PathBuf]>,
     has_work: Arc<Notify>,
 }
 
 impl Eraser {
-    pub fn new(lake: Lake, vault: Vault) -> Self {
-        Self { catalog: vault.catalog.clone(), lake, vault, has_work: Arc::default() }
+    pub fn new(lake: Lake, vault: Vault, ledger: Ledger, set_aside: Vec<PathBuf>) -> Self {
+        Self {
+            catalog: vault.catalog.clone(),
+            lake,
+            vault,
+            ledger,
+            set_aside: set_aside.into(),
+            has_work: Arc::default(),
+        }
     }
 
     pub fn register(self, registry: &mut Registry) {
@@ -44,16 +55,23 @@ impl Eraser {
         registry.add::<ErasuresList>(&eraser);
         registry.add::<ProjectsDelete>(&eraser);
         registry.add::<RecordingsDelete>(&eraser);
+        registry.add::<RetentionConfirm>(&eraser);
         registry.add::<RetentionGet>(&eraser);
         registry.add::<RetentionSet>(&eraser);
         registry.add::<RetentionSweep>(&eraser);
         registry.add::<SubjectsDelete>(&eraser);
+        registry.add::<SubjectsGet>(&eraser);
         registry.add::<ThreadsDelete>(&eraser);
     }
 
     async fn erase(&self, project: ProjectId, target: &Target, act: &Act, dry_run: bool) -> Result<Erasure> {
         if dry_run {
-            return Ok(self.catalog.plan_erasure(project, target, act).await?.into());
+            let plan = self.catalog.plan_erasure(project, target, act).await?;
+            // The viewer, like any careful client, goes no further than this.
+            if !plan.holds.is_empty() {
+                self.catalog.note_blocked(&plan.tombstone, act).await?;
+            }
+            return Ok(plan.into());
         }
         let id = self.catalog.erase(project, target, act).await?;
         fail_point("erasure.committed");
@@ -87,6 +105,18 @@ impl Handler<ThreadsDelete> for Eraser {
         let target = Target::Thread(input.thread_id);
         let project = self.catalog.project_of(&target, caller.projects()).await?;
         self.erase(project, &target, &caller.act::<ThreadsDelete>(), input.dry_run).await
+    }
+}
+
+#[async_trait]
+impl Handler<SubjectsGet> for Eraser {
+    async fn handle(&self, caller: &Caller, input: subjects::Get) -> Result<subjects::Holdings> {
+        let project_id = self.catalog.project(input.project_id, caller.projects()).await?.id;
+        let target = Target::Subject(self.catalog.subject(project_id, &input.subject_id));
+        let Selection { tombstone, holds } =
+            self.catalog.plan_erasure(project_id, &target, &caller.act::<SubjectsGet>()).await?;
+        caller.note_read::<SubjectsGet>(project_id, Audited::Subject, tombstone.target).await?;
+        Ok(subjects::Holdings { project_id, ids: tombstone.erased, holds })
     }
 }
 

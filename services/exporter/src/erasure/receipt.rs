@@ -18,17 +18,19 @@ const FORMAT_VERSION: u32 = 1;
 const NOT_REACHED: [&str; 4] = [
     "copies that were downloaded",
     "backups of the catalog and of the object store",
-    "old versions in a versioned bucket, and snapshots and free blocks of disks",
+    "a store's own soft-deleted objects, replicas and snapshots, and free blocks of disks",
     "sealed frames in the log, which a backup of the catalog opens together with the master keys",
 ];
 const NOT_REACHED_ON_POSTGRES: &str = "PostgreSQL's dead rows, write-ahead log and replicas";
+const NOT_REACHED_AFTER_RESTORE: &str = "the earlier catalog and lake that a restore has set aside in the data folder";
 const NOT_REACHED_ON_BALLISTA: &str = "shuffle files of queries on Ballista: a running executor deletes them within \
     6 minutes of the query's end, and a stopped one when it starts";
 
-pub(super) async fn not_reached(catalog: &Catalog) -> playhead_catalog::Result<Vec<&'static str>> {
+pub(super) async fn not_reached(catalog: &Catalog, has_set_aside: bool) -> playhead_catalog::Result<Vec<&'static str>> {
     let mut places = NOT_REACHED.to_vec();
     places.extend((!catalog.is_embedded()).then_some(NOT_REACHED_ON_POSTGRES));
     places.extend(catalog.had_distributed_sql().await?.then_some(NOT_REACHED_ON_BALLISTA));
+    places.extend(has_set_aside.then_some(NOT_REACHED_AFTER_RESTORE));
     Ok(places)
 }
 

@@ -82,7 +82,7 @@ impl Eraser {
         }
         fail_point("erasure.purged");
         let key = self.catalog.signing_key().await?;
-        let not_reached = receipt::not_reached(&self.catalog).await?;
+        let not_reached = receipt::not_reached(&self.catalog, self.set_aside.iter().any(|it| it.exists())).await?;
         for (tombstone, stores) in &clean {
             let receipt = receipt::signed(tombstone, stores, &not_reached, self.catalog.clock().now(), &key);
             self.catalog.close_erasure(tombstone.id, &receipt).await?;

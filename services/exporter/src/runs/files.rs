@@ -5,7 +5,7 @@ use std::sync::Arc;
 use async_trait::async_trait;
 use bytes::Bytes;
 use playhead_api::{
-    ApiError, Caller, Code, Download, Operation, Result, RunFiles,
+    About, ApiError, Caller, Code, Download, Operation, Result, RunFiles,
     operations::{AssetsGet, RecordingsExport, RunsGet, runs::Artifact},
     readable,
 };
@@ -79,6 +79,7 @@ impl RunFiles for Runs {
             Content::Stream(stream) => (content_type(*stream), entry.0.id.clone()),
             Content::Media(asset) => {
                 caller.authorize(&AssetsGet::SPEC)?;
+                caller.check_reaches(Some(About::Asset(asset.id))).await?;
                 let kind = asset.details.content_type;
                 (kind.as_str(), format!("{}.{}", entry.0.id, kind.extension()))
             }

@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use async_trait::async_trait;
 use playhead_api::{
-    ApiError, Caller, Code, Handler, Registry, Result,
+    ApiError, Caller, Code, Handler, PATIENCE, Registry, Result, media_checked,
     operations::{DEFAULT_PAGE, RunsCompare, RunsFinish, RunsGet, RunsList, RunsReport, runs},
     readable,
 };
@@ -38,7 +38,8 @@ impl Runs {
 
     /// Waits for one that is still being sanitized.
     async fn run(&self, caller: &Caller, id: RecordingId) -> Result<(RunRow, Findings)> {
-        readable(&self.catalog, caller, id).await?;
+        let thread = readable(&self.catalog, caller, id).await?.thread_id;
+        media_checked(&self.catalog, thread, tokio::time::Instant::now() + PATIENCE).await?;
         Ok(self.catalog.run(id, caller.projects()).await?)
     }
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use arrow::{
-    array::{AsArray, StringViewArray},
+    array::{AsArray, Int8Array, StringViewArray},
     datatypes::DataType,
 };
 use datafusion::{
@@ -20,6 +20,7 @@ pub(super) fn register(state: &mut SessionState, memory_bytes: usize) -> Result<
     datafusion_functions_json::register_all(state)?;
     state.register_udf(on_text("page_text", facts::page_text))?;
     state.register_udf(on_text("url_template", |url, _| facts::url_template(url)))?;
+    state.register_udf(page_sight())?;
     wrap(state, "date_trunc", WithoutZone)?;
     growth::bound(state, memory_bytes)
 }
@@ -32,4 +33,16 @@ fn on_text(name: &str, function: fn(&str, &mut Tape) -> Option<String>) -> Arc<S
         Ok(ColumnarValue::Array(Arc::new(results)))
     };
     create_udf(name, vec![DataType::Utf8View], DataType::Utf8View, Volatility::Immutable, Arc::new(on_each)).into()
+}
+
+/// For search: what a replay event tells of a text, as the number of a [`facts::Sighted`].
+fn page_sight() -> Arc<ScalarUDF> {
+    let on_each = |arguments: &[ColumnarValue]| {
+        let (columns, mut tape) = (ColumnarValue::values_to_arrays(arguments)?, Tape::default());
+        let pairs = columns[0].as_string_view().iter().zip(columns[1].as_string_view());
+        let results: Int8Array = pairs.map(|(data, text)| Some(facts::sight(data?, text?, &mut tape) as i8)).collect();
+        Ok(ColumnarValue::Array(Arc::new(results)))
+    };
+    create_udf("page_sight", vec![DataType::Utf8View; 2], DataType::Int8, Volatility::Immutable, Arc::new(on_each))
+        .into()
 }

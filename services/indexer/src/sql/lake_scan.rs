@@ -173,7 +173,7 @@ impl LakeScan {
         let files = scope.snapshot().await?.files(&narrowed, &tables).await.map_err(passing)?;
         files.iter().try_for_each(|it| schema::check_version(&it.file)).map_err(passing)?;
         let outdated =
-            files.iter().filter(|it| self.view.is_typed() && it.file.schema_version < schema::VERSION).count();
+            files.iter().filter(|it| self.view.is_typed() && it.file.schema_version < schema::TYPED_VERSION).count();
         if outdated > 0 {
             let message = format!(
                 "an indexer has yet to upgrade {outdated} files from an earlier version; until then, query the events table"

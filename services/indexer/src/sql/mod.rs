@@ -52,6 +52,7 @@ use tokio::sync::mpsc;
 
 pub struct Sql {
     pub(crate) catalog: Catalog,
+    pub(crate) lake: Lake,
     pub(crate) runner: Runner,
     /// Has the functions, the tables and the lake's store, and no scope.
     template: Arc<SessionState>,
@@ -71,6 +72,7 @@ impl Sql {
             cache: ColumnCache::start(catalog.clone(), lake.clone(), limits.cache_bytes),
             plans: PlanCache::new(),
             catalog,
+            lake: lake.clone(),
             cluster,
             template: session::template(lake.object_store(), limits.memory_bytes)?.into(),
             runner: Runner::new(limits)?,

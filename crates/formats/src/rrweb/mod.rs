@@ -1,9 +1,15 @@
-//! rrweb's events, plain or packed, in the layouts in which people save them.
+//! rrweb's events, plain or packed, in the layouts in which people save them, PostHog's and Sentry's too.
+
+pub mod channels;
+mod envelopes;
+pub(crate) mod mirror;
 
 use bytes::Bytes;
+use envelopes::Part;
+pub(crate) use envelopes::{is_of_an_envelope, without_segment_header};
 use playhead_model::{
     Coverage, EventType, Invalid, Json, Recording,
-    json::{Kind, Reader, Tape, Value},
+    json::{Reader, Tape, Value},
     rrweb::{FULL_SNAPSHOT, INCREMENTAL, META, PLUGIN},
 };
 use serde_json::json;
@@ -16,6 +22,8 @@ use crate::{
 
 /// The years 2001 to 2286 in seconds. As milliseconds they are the spring of 1970.
 const SECONDS_SINCE_1970: std::ops::Range<f64> = 1e9..1e10;
+/// Of the environment.
+const SOURCE: &str = "rrweb";
 /// The member of the environment that keeps what a file has beside its `events`.
 const FILE_FIELDS: &str = "file";
 
@@ -41,15 +49,18 @@ struct Reading {
     has_plugins: bool,
 }
 
-/// Takes any run of events, arrays and objects with `events`, as a file of appended batches has them.
+/// Takes any run of events and of their envelopes, as a file of appended batches has them.
 pub(crate) fn read(text: &Bytes) -> Result<Recording, Invalid> {
     let (mut reader, mut reading) = (Reader::new(text)?, Reading::default());
-    while let Some(first) = reader.peek() {
+    while reader.peek().is_some() {
         let start = reader.position();
-        let outcome = match first {
-            b'[' => reader.array(|reader| reading.event(reader.json()?)),
-            _ => reader.json().and_then(|value| reading.event_or_batch(value)),
-        };
+        let outcome = envelopes::open(&mut reader, &mut |part| match part {
+            Part::Event(event, tab) => reading.event(event, tab),
+            Part::Fields(fields) => {
+                reading.file_fields.get_or_insert(fields);
+                Ok(())
+            }
+        });
         outcome.map_err(|invalid| on_line(invalid, &text[..start]))?;
     }
     reading.finish()
@@ -57,7 +68,12 @@ pub(crate) fn read(text: &Bytes) -> Result<Recording, Invalid> {
 
 /// The events of a recording that [`read`] made, unpacked, since every player takes them so.
 pub fn write(recording: &Recording, layout: Layout) -> String {
-    let events: Vec<_> = recording.events.iter().map(|event| event.data.as_str()).collect();
+    let events: Vec<_> = recording
+        .events
+        .iter()
+        .filter(|event| event.kind == EventType::Replay)
+        .map(|event| event.data.as_str())
+        .collect();
     let array = || format!("[{}]", events.join(","));
     match layout {
         Layout::Lines => events.join("\n"),
@@ -72,6 +88,27 @@ pub fn write(recording: &Recording, layout: Layout) -> String {
     }
 }
 
+/// With the `windowId` that its envelope gave it, and with a time of Sentry's in milliseconds. `None` if it is right.
+fn mended(event: Value<'_>, tab: Option<&str>) -> Option<Json> {
+    let is_sentrys =
+        || event.get("data")?.get_str("tag").filter(|tag| ["performanceSpan", "breadcrumb"].contains(&&**tag));
+    let seconds =
+        event.get("timestamp")?.as_f64().filter(|time| SECONDS_SINCE_1970.contains(time) && is_sentrys().is_some());
+    let tab = tab.filter(|_| event.get("windowId").is_none());
+    if tab.is_none() && seconds.is_none() {
+        return None;
+    }
+    let mut object = Object::default();
+    for (key, value) in event.entries() {
+        match seconds.filter(|_| key.is_text("timestamp")) {
+            Some(seconds) => object.push(key.source(), &(seconds * 1000.0).round().to_string()),
+            None => object.push(key.source(), value.source()),
+        }
+    }
+    tab.into_iter().for_each(|tab| object.push(r#""windowId""#, tab));
+    Some(object.finish())
+}
+
 fn on_line(invalid: Invalid, before: &[u8]) -> Invalid {
     match before.iter().filter(|byte| **byte == b'\n').count() {
         0 => invalid,
@@ -82,30 +119,15 @@ fn on_line(invalid: Invalid, before: &[u8]) -> Invalid {
 }
 
 impl Reading {
-    fn event_or_batch(&mut self, value: Json) -> Result<(), Invalid> {
-        let root = value.read(&mut self.tape);
-        if root.get("events").is_none_or(|events| events.kind() != Kind::Array) {
-            return self.event(value);
-        }
-        let mut fields = Object::default();
-        root.entries()
-            .filter(|(key, _)| !key.is_text("events"))
-            .for_each(|(key, it)| fields.push(key.source(), it.source()));
-        if self.file_fields.is_none() && !fields.is_empty() {
-            self.file_fields = Some(fields.finish());
-        }
-        Reader::new(&value.into_bytes())?.object(|reader, name| match name {
-            "events" => reader.array(|reader| self.event(reader.json()?)).map(|()| true),
-            _ => Ok(false),
-        })
-    }
-
-    fn event(&mut self, event: Json) -> Result<(), Invalid> {
+    fn event(&mut self, event: Json, tab: Option<&str>) -> Result<(), Invalid> {
         let mut event = self.unpacker.unpack(&event)?.unwrap_or(event);
         // Some stores keep each event as a string of JSON, which rrweb's own `unpack` takes too.
         if event.as_bytes().starts_with(b"\"{") {
             let text = event.read(&mut self.tape).as_str().unwrap_or_default().into_owned();
             event = Json::parse(text)?;
+        }
+        if let Some(mended) = mended(event.read(&mut self.tape), tab) {
+            event = mended;
         }
         let root = event.read(&mut self.tape);
         let kind = root.get("type").and_then(Value::as_i64);
@@ -136,7 +158,7 @@ impl Reading {
         Invalid::unless(!self.timeline.is_empty(), "", || "the file holds no events".into())?;
         self.pages.sort_by(|left, right| left.0.total_cmp(&right.0));
         let mut environment =
-            Object::default().with("source", "rrweb").with("viewport", self.pages.first().map(|page| &page.2));
+            Object::default().with("source", SOURCE).with("viewport", self.pages.first().map(|page| &page.2));
         if let Some(fields) = &self.file_fields {
             environment = environment.with(FILE_FIELDS, fields);
         }

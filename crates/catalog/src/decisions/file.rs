@@ -1,0 +1,72 @@
+//! A decision as it lies on the object store. It is sealed, since a policy or a hold's reason may name people.
+
+use playhead_model::{DecisionId, Json, ProjectId, Timestamp, json};
+use ring::aead::{AES_256_GCM, Aad, LessSafeKey, NONCE_LEN, Nonce, UnboundKey};
+use serde::{Deserialize, Serialize};
+
+use super::Decision;
+use crate::{Catalog, Error, Result, master_keys::random_bytes};
+
+/// The folder of the object store.
+pub const DECISIONS: &str = "_decisions";
+const FORMAT_VERSION: u32 = 1;
+
+pub struct DecisionFile {
+    /// Paths sort by the time of the decision.
+    pub path: String,
+    pub content: Json,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Record {
+    pub(super) project: Option<ProjectId>,
+    pub(super) at: Timestamp,
+    pub(super) decision: Decision,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Stored {
+    schema_version: u32,
+    /// In hexadecimal: a nonce, then the record under AES-256-GCM, with the file's path as associated data.
+    sealed: String,
+}
+
+impl Record {
+    pub(super) fn matter(&self) -> String {
+        format!("{} {}", self.project.map(|id| id.to_string()).unwrap_or_default(), self.decision.matter())
+    }
+}
+
+impl Catalog {
+    pub(super) fn seal_decision(&self, record: &Record) -> Result<DecisionFile> {
+        let path = format!("{DECISIONS}/{:015}-{}.json", record.at.0, DecisionId::generate());
+        let (nonce, mut bytes) = (random_bytes::<NONCE_LEN>(), Json::of(record).as_bytes().to_vec());
+        let sealing = self.decision_cipher()?.seal_in_place_append_tag(
+            Nonce::assume_unique_for_key(nonce),
+            Aad::from(&path),
+            &mut bytes,
+        );
+        sealing.map_err(|_| Error::DamagedKey)?;
+        let stored = Stored { schema_version: FORMAT_VERSION, sealed: hex::encode([&nonce[..], &bytes].concat()) };
+        Ok(DecisionFile { path, content: Json::of(&stored) })
+    }
+
+    pub(super) fn open_decision(&self, DecisionFile { path, content }: &DecisionFile) -> Result<Record> {
+        let cipher = self.decision_cipher()?;
+        let open = || {
+            let stored =
+                json::parse::<Stored>(content.as_bytes()).ok().filter(|it| it.schema_version <= FORMAT_VERSION)?;
+            let mut bytes = hex::decode(stored.sealed).ok()?;
+            let (nonce, sealed) = bytes.split_first_chunk_mut::<NONCE_LEN>()?;
+            json::parse(cipher.open_in_place(Nonce::assume_unique_for_key(*nonce), Aad::from(path), sealed).ok()?).ok()
+        };
+        open().ok_or_else(|| Error::UnreadableDecision(path.clone()))
+    }
+
+    /// Made from the key of the keyed hashes, which every backup has and no rotation changes.
+    fn decision_cipher(&self) -> Result<LessSafeKey> {
+        let key = hex::decode(self.hasher("decision key").digest().0).map_err(|_| Error::DamagedKey)?;
+        Ok(LessSafeKey::new(UnboundKey::new(&AES_256_GCM, &key).map_err(|_| Error::DamagedKey)?))
+    }
+}

@@ -1,0 +1,62 @@
+//! A catalog that was restored without its later decisions sweeps nothing, until an administrator confirms it.
+
+use crate::{Act, Action, Audited, Catalog, Refusal, Result, connection::Connection, statement::sql};
+
+impl Catalog {
+    pub async fn awaits_confirmation(&self) -> Result<bool> {
+        awaits_confirmation(&mut self.db.reader().acquire().await?).await
+    }
+
+    pub async fn await_confirmation(&self) -> Result<()> {
+        let insert = sql!("INSERT INTO settings (name, value) VALUES ('unconfirmed', '') ON CONFLICT DO NOTHING");
+        insert.execute(self.db.writer()).await.map(drop)
+    }
+
+    pub async fn confirm_restore(&self, act: &Act) -> Result<()> {
+        let mut tx = self.db.write().await?;
+        if sql!("DELETE FROM settings WHERE name = 'unconfirmed'").execute(&mut *tx).await? == 1 {
+            self.audit_in(&mut tx, act, Action::Confirmed, None, (Audited::Project, String::new())).await?;
+        }
+        tx.commit().await
+    }
+
+    /// Whether PostgreSQL holds the catalog in another place than at the last [`note_home`](Self::note_home), as it
+    /// does after any restore.
+    pub async fn has_moved(&self) -> Result<bool> {
+        let Some(home) = self.home().await? else { return Ok(false) };
+        let other = sql!("SELECT count(*) AS n FROM settings WHERE name = 'home' AND value <> $1", home);
+        Ok(other.count(self.db.reader()).await? == 1)
+    }
+
+    pub async fn note_home(&self) -> Result<()> {
+        let Some(home) = self.home().await? else { return Ok(()) };
+        let upsert = sql!(
+            "INSERT INTO settings (name, value) VALUES ('home', $1)
+             ON CONFLICT (name) DO UPDATE SET value = $1 WHERE settings.value <> $1",
+            home
+        );
+        upsert.execute(self.db.writer()).await.map(drop)
+    }
+
+    /// A dump is restored into new tables, and a recovery to a point in time begins a new timeline.
+    async fn home(&self) -> Result<Option<String>> {
+        if self.db.is_sqlite() {
+            return Ok(None);
+        }
+        let text = |query: &str| sql!("SELECT {query} AS home").one(self.db.reader(), |row| row.get::<String>("home"));
+        let table = text(
+            "(SELECT oid FROM pg_database WHERE datname = current_database()) || ' ' || 'settings'::regclass::oid",
+        );
+        // Some hosted servers have no log of this kind to name.
+        let timeline = text("left(pg_walfile_name(pg_current_wal_insert_lsn()), 8)").await.unwrap_or_default();
+        Ok(Some(format!("{} {timeline}", table.await?)))
+    }
+}
+
+async fn awaits_confirmation(connection: &mut Connection) -> Result<bool> {
+    Ok(sql!("SELECT count(*) AS n FROM settings WHERE name = 'unconfirmed'").count(connection).await? == 1)
+}
+
+pub(crate) async fn check_confirmed(connection: &mut Connection) -> Result<()> {
+    if awaits_confirmation(connection).await? { Err(Refusal::RestoreUnconfirmed.into()) } else { Ok(()) }
+}

@@ -1,0 +1,95 @@
+//! A reviewer's verdicts on media. Each covers the files that show the same pixels.
+
+use playhead_model::{AssetId, ThreadId, media::Redaction};
+
+use crate::{
+    Act, Action, AssetRow, Audited, Catalog, Refusal, Result, ThreadRow,
+    connection::Connection,
+    decisions::Decision,
+    exports,
+    statement::{Statement, sql},
+    threads::check_revision,
+};
+
+/// What a statement sets for a verdict. An image that is still raw gets it once its boxes are filled.
+pub(crate) fn giving(verdict: Redaction) -> String {
+    format!(
+        "redaction = CASE WHEN redaction = 'sanitizing' THEN redaction ELSE '{verdict}' END,
+         next_redaction = '{verdict}', may_clear = 0, unseen = 0"
+    )
+}
+
+/// On the thread `$1`: the versions of the image `$2`, or the video `$2` and the images of its recordings.
+const SAME_PIXELS: &str = "thread_id = $1 AND (coalesce(base_id, id) = $2
+    OR recording_id IN (SELECT r.id FROM recordings r WHERE r.thread_id = $1 AND r.video_id = $2)
+    OR $3 = 'tabVideo' AND recording_id IN (SELECT v.recording_id FROM assets v WHERE v.id = $2))";
+const IS_REJECTED: &str = "(redaction = 'rejected' OR redaction = 'sanitizing' AND next_redaction = 'rejected')";
+
+impl Catalog {
+    /// A rejection also stops bundles on their way. An approval undoes it whole, and leaves what was rejected by itself.
+    pub async fn review_asset(&self, asset: &AssetRow, verdict: Redaction, act: &Act) -> Result<()> {
+        let mut tx = self.db.write().await?;
+        let thread = self.lock_thread(&mut tx, asset.thread_id).await?;
+        let (first, set) = (asset.base_id.unwrap_or(asset.id), giving(verdict));
+        let update = match verdict.is_cleared() {
+            // A later version may show more than the one that was looked at.
+            true => sql!(
+                "UPDATE assets SET {set}, rejected_with = NULL WHERE {SAME_PIXELS} AND (id = $4
+                    OR {IS_REJECTED} AND (rejected_with = $2 OR coalesce(base_id, id) = $2)
+                    OR redaction = 'pending' AND ($3 = 'tabVideo' OR id < $4))
+                 RETURNING id"
+            ),
+            false => sql!(
+                "UPDATE assets SET {set}, rejected_with = $2 WHERE {SAME_PIXELS} AND (id = $4 OR NOT {IS_REJECTED})
+                 RETURNING id"
+            ),
+        };
+        let update = update.bind(&thread.id).bind(&first).bind(asset.details.rendition.as_str()).bind(&asset.id);
+        let assets = self.give(&mut tx, &thread, update, verdict, act).await?;
+        if !assets.contains(&asset.id) {
+            return Err(Refusal::NotFound("asset").into());
+        }
+        if !verdict.is_cleared() {
+            exports::cancel("($1)").bind(&thread.id).execute(&mut *tx).await?;
+        }
+        if !verdict.is_cleared() || asset.redaction == Redaction::Rejected {
+            for asset in assets {
+                self.decide(&mut tx, Some(thread.project_id), Decision::Verdict { asset, verdict }).await?;
+            }
+        }
+        tx.commit().await
+    }
+
+    /// `revision` is the one that the reviewer saw, so that what came since stays pending.
+    pub async fn approve_all(&self, thread: ThreadId, revision: Option<u32>, act: &Act) -> Result<()> {
+        let mut tx = self.db.write().await?;
+        let (thread, set) = (self.lock_thread(&mut tx, thread).await?, giving(Redaction::Reviewed));
+        check_revision(revision, thread.revision)?;
+        let update =
+            sql!("UPDATE assets SET {set} WHERE thread_id = $1 AND redaction = 'pending' RETURNING id", thread.id);
+        self.give(&mut tx, &thread, update, Redaction::Reviewed, act).await?;
+        tx.commit().await
+    }
+
+    async fn give(
+        &self,
+        connection: &mut Connection,
+        thread: &ThreadRow,
+        update: Statement,
+        verdict: Redaction,
+        act: &Act,
+    ) -> Result<Vec<AssetId>> {
+        let changed: Vec<AssetId> = update.all(&mut *connection, |row| row.get("id")).await?;
+        let action = if verdict.is_cleared() { Action::Approved } else { Action::Rejected };
+        for id in &changed {
+            self.audit_in(connection, act, action, thread.project_id, (Audited::Asset, id.to_string())).await?;
+        }
+        Ok(changed)
+    }
+
+    pub(crate) async fn lock_thread(&self, connection: &mut Connection, id: ThreadId) -> Result<ThreadRow> {
+        let lock = self.db.lock("UPDATE");
+        let thread = sql!("SELECT * FROM threads WHERE id = $1 {lock}", id).optional(connection, ThreadRow::read);
+        Ok(thread.await?.ok_or(Refusal::NotFound("thread"))?)
+    }
+}

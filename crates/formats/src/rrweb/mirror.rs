@@ -1,0 +1,200 @@
+//! The page of one tab, as a replay's events have built it so far.
+
+use std::collections::{BTreeMap, HashMap};
+
+use playhead_model::{
+    json::Value,
+    rrweb::{FULL_SNAPSHOT, INCREMENTAL, META},
+};
+
+pub(crate) const MUTATION: i64 = 0;
+pub(crate) const INPUT: i64 = 5;
+
+#[derive(Default)]
+pub(crate) struct Node {
+    /// Absent for a text, a comment and the document.
+    pub(crate) tag: Option<String>,
+    pub(crate) text: Option<String>,
+    pub(crate) attributes: BTreeMap<String, String>,
+    pub(crate) parent: Option<i64>,
+    pub(crate) is_shadow: bool,
+    /// Children are a linked list, so that a change costs the same among any number of them.
+    ends: [Option<i64>; 2],
+    neighbours: [Option<i64>; 2],
+}
+
+const BEFORE: usize = 0;
+const AFTER: usize = 1;
+
+#[derive(Default)]
+pub(crate) struct Mirror {
+    nodes: HashMap<i64, Node>,
+    pub(crate) root: Option<i64>,
+    pub(crate) url: String,
+    pub(crate) size: (i64, i64),
+}
+
+/// Each tab numbers its nodes by itself.
+#[derive(Default)]
+pub(crate) struct Tabs {
+    /// That of the latest event.
+    pub(crate) current: Mirror,
+    name: String,
+    others: HashMap<String, Mirror>,
+}
+
+impl Tabs {
+    /// Gives the page of the event's tab, as it is afterwards.
+    pub(crate) fn apply(&mut self, event: Value<'_>) -> &Mirror {
+        let name = event.get("windowId").map_or("", Value::source);
+        if name != self.name {
+            let left = std::mem::replace(&mut self.current, self.others.remove(name).unwrap_or_default());
+            self.others.insert(std::mem::replace(&mut self.name, name.into()), left);
+        }
+        self.current.apply(event);
+        &self.current
+    }
+}
+
+impl Mirror {
+    pub(crate) fn apply(&mut self, event: Value<'_>) {
+        let Some(data) = event.get("data") else { return };
+        match (number(event, "type"), number(data, "source")) {
+            (Some(META), _) => {
+                self.url = data.get_str("href").unwrap_or_default().into();
+                self.size = number(data, "width").zip(number(data, "height")).unwrap_or(self.size);
+            }
+            (Some(FULL_SNAPSHOT), _) => {
+                self.nodes.clear();
+                self.root = data.get("node").and_then(|node| self.build(node));
+            }
+            (Some(INCREMENTAL), Some(MUTATION)) => self.mutate(data),
+            (Some(INCREMENTAL), Some(INPUT)) => {
+                if let Some(field) = self.named_by(data) {
+                    set(field, "value", data.get("text"));
+                    set(field, "checked", data.get("isChecked"));
+                }
+            }
+            _ => {}
+        }
+    }
+
+    pub(crate) fn node(&self, id: i64) -> Option<&Node> {
+        self.nodes.get(&id)
+    }
+
+    pub(crate) fn children(&self, id: i64) -> impl Iterator<Item = i64> {
+        let first = self.node(id).and_then(|node| node.ends[BEFORE]);
+        std::iter::successors(first, |child| self.node(*child)?.neighbours[AFTER])
+    }
+
+    /// The node itself first. Nodes that are off the page may form a ring, so take only so many.
+    pub(crate) fn ancestors(&self, id: i64) -> impl Iterator<Item = (i64, &Node)> {
+        let with_node = |id| Some((id, self.node(id)?));
+        std::iter::successors(with_node(id), move |(_, node)| with_node(node.parent?))
+    }
+
+    fn named_by(&mut self, change: Value<'_>) -> Option<&mut Node> {
+        self.nodes.get_mut(&number(change, "id")?)
+    }
+
+    /// The depth of this recursion is that of the JSON, which the tokenizer bounds.
+    fn build(&mut self, value: Value<'_>) -> Option<i64> {
+        let id = number(value, "id")?;
+        self.detach(id);
+        let mut node = Node {
+            tag: value.get_str("tagName").map(String::from),
+            text: value.get_str("textContent").filter(|_| number(value, "type") == Some(3)).map(String::from),
+            is_shadow: value.get("isShadow").and_then(Value::as_bool) == Some(true),
+            // A node that is moved comes again without its children.
+            ends: self.nodes.remove(&id).map(|old| old.ends).unwrap_or_default(),
+            ..Node::default()
+        };
+        set_all(&mut node, value);
+        self.nodes.insert(id, node);
+        for child in value.get("childNodes").into_iter().flat_map(Value::items) {
+            self.build(child).into_iter().for_each(|child| self.attach(child, id, None));
+        }
+        Some(id)
+    }
+
+    fn mutate(&mut self, data: Value<'_>) {
+        let list = |name| data.get(name).into_iter().flat_map(Value::items);
+        list("removes").filter_map(|change| number(change, "id")).for_each(|id| self.detach(id));
+        // A node may come before its parent or its next sibling does, so all are built first.
+        let adds = list("adds")
+            .filter_map(|add| Some((self.build(add.get("node")?)?, number(add, "parentId")?, number(add, "nextId"))));
+        let adds: Vec<_> = adds.collect();
+        let mut waiting: HashMap<_, _> = adds.iter().map(|(id, parent, next)| (*id, (*parent, *next))).collect();
+        for (first, ..) in adds {
+            let (mut chain, mut next) = (Vec::new(), Some(first));
+            while let Some((id, place)) = next.and_then(|id| waiting.remove_entry(&id)) {
+                chain.push((id, place));
+                next = place.1;
+            }
+            chain.into_iter().rev().for_each(|(id, (parent, next))| self.attach(id, parent, next));
+        }
+        for change in list("texts") {
+            self.named_by(change).into_iter().for_each(|node| node.text = change.get_str("value").map(String::from));
+        }
+        for change in list("attributes") {
+            self.named_by(change).into_iter().for_each(|node| set_all(node, change));
+        }
+    }
+
+    /// Each node has one parent, and the root has none, so no cycle can be reached from the root.
+    fn attach(&mut self, id: i64, parent: i64, before: Option<i64>) {
+        self.detach(id);
+        let Some(last) = self.node(parent).map(|it| it.ends[AFTER]).filter(|_| Some(id) != self.root) else { return };
+        let next = before.and_then(|next| Some((next, self.node(next).filter(|it| it.parent == Some(parent))?)));
+        let neighbours = next.map_or([last, None], |(next, node)| [node.neighbours[BEFORE], Some(next)]);
+        self.nodes.entry(id).and_modify(|node| (node.parent, node.neighbours) = (Some(parent), neighbours));
+        self.point(parent, neighbours, [Some(id); 2]);
+    }
+
+    fn detach(&mut self, id: i64) {
+        let Some(node) = self.nodes.get_mut(&id) else { return };
+        let [previous, next] = std::mem::take(&mut node.neighbours);
+        if let Some(parent) = node.parent.take() {
+            self.point(parent, [previous, next], [next, previous]);
+        }
+    }
+
+    /// Has each of a place's two neighbours, or the parent where there is none, point inwards at its target.
+    fn point(&mut self, parent: i64, neighbours: [Option<i64>; 2], targets: [Option<i64>; 2]) {
+        for (side, inwards) in [(BEFORE, AFTER), (AFTER, BEFORE)] {
+            match neighbours[side] {
+                Some(id) => self.nodes.entry(id).and_modify(|node| node.neighbours[inwards] = targets[side]),
+                None => self.nodes.entry(parent).and_modify(|node| node.ends[side] = targets[side]),
+            };
+        }
+    }
+}
+
+fn set_all(node: &mut Node, change: Value<'_>) {
+    for (name, value) in change.get("attributes").into_iter().flat_map(Value::entries) {
+        set(node, &name.as_str().unwrap_or_default(), Some(value));
+    }
+}
+
+fn set(node: &mut Node, name: &str, value: Option<Value<'_>>) {
+    let Some(value) = value else { return };
+    let text = match value.source() {
+        "null" | "false" => return drop(node.attributes.remove(name)),
+        "true" => String::new(),
+        // A change of some of the style's properties. A later declaration wins.
+        source if source.starts_with('{') => {
+            let declarations = value.entries().filter_map(|(property, it)| {
+                let text = it.as_str().or_else(|| it.items().next()?.as_str()).unwrap_or("revert-layer".into());
+                Some(format!(";{}:{text}", property.as_str()?))
+            });
+            return node.attributes.entry(name.into()).or_default().extend(declarations);
+        }
+        source => value.as_str().map_or_else(|| source.into(), String::from),
+    };
+    node.attributes.insert(name.into(), text);
+}
+
+pub(crate) fn number(value: Value<'_>, name: &str) -> Option<i64> {
+    value.get(name)?.as_i64()
+}
