@@ -1,6 +1,5 @@
 // What the extension's parts say to each other. None of it goes through a page's `postMessage`.
 
-import type { BoxWatch } from "@playhead/capture/page";
 import type { Size } from "@playhead/recording";
 import { messageOf } from "./errors";
 
@@ -57,6 +56,7 @@ export interface FromExtension {
 }
 
 export type RecorderCommand = "takeSnapshot" | "useFallback" | "stop";
+export type BoxStep = "begin" | "end";
 
 export interface ToPage {
   /** Settles once the change is on the screen. */
@@ -65,7 +65,7 @@ export interface ToPage {
   /** Settles once all that was recorded until then is stored. */
   command(command: RecorderCommand | "flush"): Promise<void>;
   /** A screenshot is taken between the two steps. The last gives its boxes, unchecked. */
-  watchBoxes(step: keyof BoxWatch): Promise<unknown>;
+  watchBoxes(step: BoxStep): Promise<unknown>;
 }
 
 export interface ToFilm {

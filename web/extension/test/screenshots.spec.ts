@@ -144,6 +144,32 @@ test("the tick of the images does not keep the server from redacting", async ({ 
   expect(await looksOf(review, await tester.download(thread.assets[0]), areas)).toEqual(["text", "solid"]);
 });
 
+test("under a policy that asks for approval, a screenshot is redacted and still waits", async ({
+  chrome,
+  tester,
+  server,
+  project,
+  site,
+}) => {
+  await server.admin.call("policies.set", {
+    projectId: project.id,
+    baseVersion: 0,
+    source: "[media]\napproval = true",
+  });
+  const page = await chrome.open(`${await site()}/white`);
+  await showAccount(page);
+  await tester.start(page, "session");
+  await tester.comment(page, "The basket is not empty");
+  const areas = await areasOf(page, ["plain", "email"]);
+  const review = await tester.stop(page);
+  const { thread } = await tester.send(review);
+
+  const assets = await tester.assetsOf(thread);
+  expect(assets.map(({ redaction }) => redaction)).toEqual(["pending", "pending"]);
+  expect(await tester.sharedStatuses(thread, assets)).not.toContain(200);
+  expect(await looksOf(review, await tester.download(assets[1]), areas)).toEqual(["text", "solid"]);
+});
+
 test("an edit takes the tick of the images, since the server can no longer redact them", async ({
   chrome,
   tester,

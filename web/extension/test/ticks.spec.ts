@@ -1,5 +1,14 @@
 import type { Page } from "@playwright/test";
-import { expect, expectAccessible, framesOf, imagesTickOf, sequenceOf, test, videoTickOf } from "./harness";
+import {
+  expect,
+  expectAccessible,
+  framesOf,
+  imagesTickOf,
+  sequenceOf,
+  test,
+  type Thread,
+  videoTickOf,
+} from "./harness";
 import { showAccount } from "./harness/account";
 import type { Tester } from "./harness/tester";
 
@@ -97,15 +106,22 @@ test("a tick outlasts an edit that hides more, and not one that shows more", asy
 });
 
 test("a video clears by itself only if the recording hides nothing that it shows", async ({ chrome, tester, site }) => {
-  const stateAfter = async (act: (page: Page) => Promise<unknown>) => {
+  const record = async (act: (page: Page) => Promise<unknown>) => {
     const page = await chrome.open(`${await site()}/red`);
     await tester.start(page, "video");
     await act(page);
     await tester.film(page, 1);
-    return (await tester.assetsOf((await tester.send(await tester.stop(page))).thread))[0]?.redaction;
+    return (await tester.send(await tester.stop(page))).thread;
   };
-  expect(await stateAfter((page) => page.getByRole("button", { name: "Press" }).click())).toBe("sanitized");
-  expect(await stateAfter((page) => page.getByLabel("Note").fill("Leave it at the door"))).toBe("pending");
+  const stateOf = async (thread: Thread) => (await tester.assetsOf(thread))[0]?.redaction;
   const embed = () => document.body.append(Object.assign(document.createElement("iframe"), { srcdoc: "Not recorded" }));
-  expect(await stateAfter((page) => page.evaluate(embed))).toBe("pending");
+  const hiding = [
+    await record(showAccount),
+    await record((page) => page.getByLabel("Note").fill("Leave it at the door")),
+    await record((page) => page.evaluate(embed)),
+  ];
+  // It is sent last, so that the server has judged the others by the time it clears.
+  const plain = await record((page) => page.getByRole("button", { name: "Press" }).click());
+  await expect.poll(() => stateOf(plain)).toBe("sanitized");
+  expect(await Promise.all(hiding.map(stateOf))).toEqual(["pending", "pending", "pending"]);
 });

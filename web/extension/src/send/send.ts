@@ -106,7 +106,7 @@ class Upload {
     const query = new URLSearchParams({
       ...this.fields("video"),
       durationMs: String(film.durationMs),
-      redaction: this.redactionOf("videoTick"),
+      ...this.claimOf("videoTick"),
     });
     const path = `/api/threads/${this.threadId}/video?${query}`;
     return (await this.api.request<{ asset: Asset }>("PUT", path, film.webm, onProgress)).asset.id;
@@ -129,7 +129,7 @@ class Upload {
     const { evidence, draft } = this.parcel;
     const boxes = boxesToSend(evidence.recording, still);
     const filename = `${comment ? "comment" : "frame"}-${number}`;
-    const about = { filename, redaction: this.redactionOf("imagesTick"), boxes: boxes && this.vouch(boxes) };
+    const about = { filename, ...this.claimOf("imagesTick"), boxes: boxes && this.vouch(boxes) };
     const put = async (step: string, fields: object, pin?: { x: number; y: number }): Promise<Asset> => {
       const imageBase64 = await dataUrlOf(await drawStill(image, draft.edits.boxes, evidence.film, pin));
       const input = { threadId: this.threadId, ...this.fields(`${id}-${step}`), imageBase64, ...about, ...fields };
@@ -161,9 +161,9 @@ class Upload {
     }
   }
 
-  /** The ticks are locked from the first request on, so a retry says the same. */
-  private redactionOf(kind: keyof Ticked): "reviewed" | "pending" {
-    return this.parcel.draft[kind] ? "reviewed" : "pending";
+  /** Without a tick it claims nothing, since `pending` would keep the server from clearing what it can. */
+  private claimOf(tick: keyof Ticked): Record<string, string> {
+    return this.parcel.draft[tick] ? { redaction: "reviewed" } : {};
   }
 
   private fields(step: string): Record<string, string> {
