@@ -12,6 +12,7 @@ interface Upload {
   threadId?: string;
   /** The new thread's text. */
   body?: string;
+  subjectId?: string;
   /** Replaces the `assetId` of the recording's `video`. */
   video?: { webm: Buffer; durationMs: number; redaction?: string };
 }
@@ -58,7 +59,7 @@ export class Api {
   }
 
   /** Waits until it is indexed. */
-  async upload(recording: Recording, { projectId, body, video, ...upload }: Upload): Promise<Stored> {
+  async upload(recording: Recording, { projectId, body, subjectId, video, ...upload }: Upload): Promise<Stored> {
     const threadId = upload.threadId ?? (await this.newThread(projectId, recording.url, body ? { body } : {}));
     const add = <T>(operation: string, input: object): Promise<T> =>
       this.call(operation, { threadId, idempotencyKey: randomUUID(), ...input });
@@ -68,7 +69,7 @@ export class Api {
       const { asset } = await add<{ asset: { id: string } }>("assets.uploadVideo", input);
       recording = { ...recording, mode: "video", video: { offsetMs: 0, ...recording.video, assetId: asset.id } };
     }
-    await add("recordings.upload", { recording });
+    await add("recordings.upload", { recording, subjectId });
     const wait = { recordingId: recording.id, waitMs: 30_000 };
     const { state } = await this.call<{ state: string }>("recordings.status", wait);
     if (state !== "indexed") throw new Error(`the recording is ${state}`);

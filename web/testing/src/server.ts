@@ -5,7 +5,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Api } from "./api";
-import { isolatedEnv, playheadBinary } from "./commands";
+import { isolatedEnv, playhead, playheadBinary } from "./commands";
 
 const START_MS = 60_000;
 
@@ -20,9 +20,10 @@ export interface Server {
   stop(): Promise<void>;
 }
 
-/** Starts `playhead serve`, or the command in `args`, on a loopback port and a data folder of its own. */
-export async function startServer(args: string[] = ["serve"]): Promise<Server> {
+/** Starts `playhead serve`, or the command in `args`, on a loopback port and a new data folder, empty or restored. */
+export async function startServer(args: string[] = ["serve"], backup?: string): Promise<Server> {
   const folder = await mkdtemp(join(tmpdir(), "playhead-web-"));
+  if (backup) await playhead(folder, "restore", backup);
   const child = spawn(playheadBinary(), [...args, "--listen", "127.0.0.1:0", "--log", "warn"], {
     cwd: folder,
     env: { ...isolatedEnv, PLAYHEAD_VIEWER_DIR: process.env.PLAYHEAD_VIEWER_DIR },

@@ -2,8 +2,10 @@ import { mkdir, rm, truncate, writeFile } from "node:fs/promises";
 import { gzipSync } from "node:zlib";
 import { pageEvents } from "@playhead/testing";
 import type { Page } from "@playwright/test";
+import type { Items, Summary } from "../src/api/types";
 import { alterAnswers, brokenCheckout, injected, rowsOf } from "./evidence";
 import { expect, expectAccessible, test } from "./fixtures";
+import { replayedHeading, seekBar } from "./thread/page";
 
 const NAME_OF_MARKUP = "<img data-injected>";
 
@@ -94,7 +96,7 @@ test("dropped files of each format are imported, and a bad one stops no other", 
     file("recording.json.gz", recording),
   ];
   await page.goto("/");
-  await expect(page.getByText("Drop rrweb, HAR, Playwright trace or Recording files on this page")).toBeVisible();
+  await expect(page.getByText(/Drop rrweb, HAR, Playwright trace .*PostHog.*Sentry.* on this page/)).toBeVisible();
   const drop = await dragIn(page, await onDisk(files));
   await expect(page.getByText("Drop to import into shop-")).toBeVisible();
   await drop();
@@ -116,6 +118,61 @@ test("dropped files of each format are imported, and a bad one stops no other", 
   await page.goBack();
   await page.getByRole("button", { name: "Clear finished" }).click();
   await expect(page.getByRole("region", { name: "Imports" })).toHaveCount(0);
+});
+
+test("a PostHog export plays each of its tabs, and a Sentry segment shows its failed request", async ({ page }) => {
+  const rrweb = (heading: string) => pageEvents(heading).map(({ data }) => data as { timestamp: number });
+  const snapshots = ["Cart", "Help"].flatMap((heading, tab) =>
+    rrweb(heading).map((it) => ({ ...it, timestamp: it.timestamp + tab * 1000, windowId: tab + 1 })),
+  );
+  const seconds = rrweb("Seats")[0].timestamp / 1000 + 0.25;
+  const span = {
+    op: "resource.fetch",
+    description: "https://shop.example/api/seats",
+    startTimestamp: seconds,
+    endTimestamp: seconds + 0.1,
+    data: { method: "GET", statusCode: 503 },
+  };
+  const segment = [...rrweb("Seats"), { type: 5, timestamp: seconds, data: { tag: "performanceSpan", payload: span } }];
+  await page.goto("/");
+  await choose(
+    page,
+    file("export.json", { version: "2023-04-28", data: { id: "7", snapshots } }),
+    file("0.json", segment),
+  );
+  await expect(page.getByText("Imported 2 of 2 files")).toBeVisible();
+  await itemOf(page, "export.json").getByRole("link").click();
+  for (const [tab, heading] of ["Cart", "Help"].entries()) {
+    await seekBar(page).fill(String(tab * 1000));
+    await expect(replayedHeading(page)).toHaveText(heading);
+    await expect(page.getByText(`Tab ${tab + 1} of 2`)).toBeVisible();
+  }
+  await page.goBack();
+  await itemOf(page, "0.json").getByRole("link").click();
+  await expect(page.getByRole("group", { name: "Failures" })).toHaveText("1 failure");
+  await page.getByRole("button", { name: "Next failure" }).click();
+  await expect(page.getByRole("list", { name: "Events" })).toContainText(/GET.*\/api\/seats.*503/);
+});
+
+test("a file whose import was deleted comes back only by Import again, as a new recording", async ({
+  page,
+  server: { admin },
+  projectId,
+}) => {
+  const stored = async () => (await admin.call<Items<Summary>>("recordings.list", { projectId })).items;
+  await page.goto("/");
+  await choose(page, file("first.har", HAR));
+  await expect(page.getByText("Imported 1 of 1 file")).toBeVisible();
+  const [deleted] = await stored();
+  await admin.call("threads.delete", { threadId: deleted.threadId });
+
+  await choose(page, file("second.har", HAR));
+  await expect(itemOf(page, "second.har")).toContainText("An earlier import of this file was deleted");
+  await expectAccessible(page);
+  expect(await stored()).toEqual([]);
+  await page.getByRole("button", { name: "Import again" }).click();
+  await expect(itemOf(page, "second.har")).toContainText("Ready");
+  expect(await stored()).toMatchObject([{ id: expect.not.stringMatching(deleted.id) }]);
 });
 
 test("a damaged file is refused with its cause, and leaves nothing behind", async ({ page }) => {

@@ -1,5 +1,5 @@
 import { inSession, onKeyLeft } from "./session";
-import { fetchBlob, fetchData, type Parsing, type Reviver } from "./transport";
+import { fetchBlob, fetchData, fetchFile, type Parsing, type Reviver } from "./transport";
 
 let bearer: string | undefined;
 
@@ -37,12 +37,18 @@ export function call<T>(operation: string, input: object = {}, signal?: AbortSig
 }
 
 function post<T>(operation: string, body: string, signal: AbortSignal | undefined, parsing: Parsing): Promise<T> {
-  return authorized((init) => {
-    const headers = { ...init.headers, "Content-Type": "application/json" };
-    return fetchData<T>(`/api/${operation}`, { ...init, method: "POST", headers, body, signal }, parsing);
-  });
+  return authorized((init) => fetchData<T>(`/api/${operation}`, { ...posting(body, init), signal }, parsing));
+}
+
+function posting(body: string, init: RequestInit): RequestInit {
+  return { ...init, method: "POST", headers: { ...init.headers, "Content-Type": "application/json" }, body };
 }
 
 export function download(path: string, signal?: AbortSignal): Promise<Blob> {
   return authorized((init) => fetchBlob(path, { ...init, signal }));
+}
+
+/** For a file that is asked for in a request's body, and that the server names. */
+export function downloadNamed(path: string, input: object): Promise<File> {
+  return authorized((init) => fetchFile(path, posting(JSON.stringify(input), init)));
 }

@@ -1,4 +1,4 @@
-export { authorizeWith, call, download } from "./client";
+export { authorizeWith, call, download, downloadNamed } from "./client";
 export { useCan, useOperation, useSession, useWrite } from "./hooks";
 export { refresh } from "./queryClient";
 export { ApiError, isApiError } from "./transport";

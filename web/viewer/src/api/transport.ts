@@ -62,10 +62,20 @@ export function fetchData<T>(path: string, init: RequestInit, { reviver, after }
   });
 }
 
+async function blobOf(response: Response): Promise<Blob> {
+  return response.ok ? response.blob() : unwrap<never>(response.status, await response.text());
+}
+
 export function fetchBlob(path: string, init: RequestInit): Promise<Blob> {
-  return received(path, init, async (response) =>
-    response.ok ? response.blob() : unwrap<never>(response.status, await response.text()),
-  );
+  return received(path, init, blobOf);
+}
+
+export function fetchFile(path: string, init: RequestInit): Promise<File> {
+  return received(path, init, async (response) => {
+    const [, name = "download"] = /filename="([^"]+)"/.exec(response.headers.get("Content-Disposition") ?? "") ?? [];
+    const content = await blobOf(response);
+    return new File([content], name, { type: content.type });
+  });
 }
 
 export function isApiError(error: unknown, code: string): error is ApiError {

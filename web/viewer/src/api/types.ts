@@ -85,7 +85,7 @@ export interface Asset {
   bytes: number;
   width: number;
   height: number;
-  redaction: "sanitized" | "reviewed" | "pending" | "rejected";
+  redaction: "pending" | "sanitizing" | "sanitized" | "reviewed" | "rejected";
   url: string;
   durationMs?: number;
   filename?: string;
@@ -135,6 +135,11 @@ export interface Hold {
   createdAt: string;
 }
 
+/** A hold with how much it covers now. */
+export interface CountedHold extends Hold {
+  covers: Record<"threads" | "recordings" | "assets" | "archives", number>;
+}
+
 export interface SignedReceipt {
   issuedAt: string;
   stores: { store: string; found: number; checked: string }[];
@@ -142,7 +147,18 @@ export interface SignedReceipt {
   signature: string;
 }
 
-export interface Erasure {
+/** The ids of what an erasure covers. */
+export interface Covered {
+  recordings: string[];
+  threads: string[];
+  /** Those that also hold another subject's evidence, and lose only their text. */
+  clearedThreads: string[];
+  assets: string[];
+  archives: string[];
+  packets: string[];
+}
+
+export interface Erasure extends Covered {
   id: string;
   projectId: string;
   scope: Scope;
@@ -150,12 +166,6 @@ export interface Erasure {
   /** Null for the sweeper. */
   requestedBy: Actor | null;
   requestedAt: string;
-  recordings: string[];
-  threads: string[];
-  clearedThreads: string[];
-  assets: string[];
-  archives: string[];
-  packets: string[];
   state: "planned" | "erasing" | "erased";
   /** Of a dry run: those that would block it. */
   holds: Hold[];

@@ -2,6 +2,7 @@ import "./DropZone.css";
 import { Ban, Upload } from "lucide-react";
 import { type ReactNode, useCallback } from "react";
 import type { Project } from "../api";
+import { FORMATS } from "./formats";
 import { useCanImport, useImportQueue } from "./ImportsProvider";
 import { useFileDrop } from "./useFileDrop";
 
@@ -15,7 +16,7 @@ export function DropZone({ project }: { project: Project }): ReactNode {
     <div className="drop-zone">
       <Upload />
       <h2>Drop to import into {project.name}</h2>
-      <p>rrweb, HAR, Playwright trace or Recording files, gzipped or not</p>
+      <p>{FORMATS}, gzipped or not</p>
     </div>
   ) : (
     <div className="drop-zone refusing">

@@ -8,8 +8,8 @@ import { counted } from "../ui";
 import { type Import, isInPipeline, isUnsent } from "./ImportQueue";
 import { useImportQueue } from "./ImportsProvider";
 
-function isFinished({ stage }: Import): boolean {
-  return stage.name === "failed" || (stage.name === "stored" && !isInPipeline(stage.recording));
+function isFinished(item: Import): boolean {
+  return item.stage.name === "stored" ? !isInPipeline(item.stage.recording) : !isUnsent(item);
 }
 
 export function ImportList(): ReactNode {
@@ -77,6 +77,19 @@ function Progress({ item }: { item: Import }): ReactNode {
           <span className="import-list-reason">{stage.reason}</span>
           <button type="button" className="button quiet" onClick={() => queue.retry(item)}>
             Try again
+          </button>
+        </>
+      );
+    case "erased":
+      return (
+        <>
+          <span className="badge warning">Not imported</span>
+          <span className="import-list-reason">
+            An earlier import of this file was deleted, perhaps at a person's request. Importing it again stores it as a
+            new recording.
+          </span>
+          <button type="button" className="button quiet" onClick={() => queue.importAgain(item)}>
+            Import again
           </button>
         </>
       );

@@ -1,4 +1,4 @@
-import { call, refresh, type Summary } from "../api";
+import { call, isApiError, refresh, type Summary } from "../api";
 import { upload } from "../api/upload";
 import { messageOf } from "../ui/words";
 
@@ -12,12 +12,16 @@ export type Stage =
   | { name: "waiting" }
   | { name: "uploading"; sent: number }
   | { name: "stored"; recording: Summary }
+  /** Its earlier import was deleted. */
+  | { name: "erased" }
   | { name: "failed"; reason: string };
 
 export interface Import {
   id: number;
   file: File;
   projectId: string;
+  /** The person has asked to bring a deleted import back. */
+  again: boolean;
   stage: Stage;
   stop: AbortController;
 }
@@ -40,6 +44,11 @@ async function check(file: File): Promise<void> {
   }
 }
 
+function stageAfter(error: unknown): Stage {
+  const isErased = isApiError(error, "NOT_FOUND") && error.details?.reason === "erased";
+  return isErased ? { name: "erased" } : { name: "failed", reason: messageOf(error) };
+}
+
 export class ImportQueue {
   #imports: Import[] = [];
   #lastId = 0;
@@ -57,6 +66,7 @@ export class ImportQueue {
       id: ++this.#lastId,
       file,
       projectId,
+      again: false,
       stage: { name: "waiting" },
       stop: new AbortController(),
     }));
@@ -73,6 +83,11 @@ export class ImportQueue {
     this.#enter(id, { name: "waiting" });
   }
 
+  importAgain({ id }: Import): void {
+    const stage: Stage = { name: "waiting" };
+    this.#replace(this.#imports.map((item) => (item.id === id ? { ...item, again: true, stage } : item)));
+  }
+
   #enter(id: number, stage: Stage): void {
     this.#replace(this.#imports.map((item) => (item.id === id ? { ...item, stage } : item)));
   }
@@ -82,15 +97,15 @@ export class ImportQueue {
     this.#listeners.forEach((listener) => listener());
     const next = imports.find(({ stage }) => stage.name === "waiting");
     if (next && imports.filter(({ stage }) => stage.name === "uploading").length < SENT_AT_ONCE) {
-      this.#run(next).catch((error: unknown) => this.#enter(next.id, { name: "failed", reason: messageOf(error) }));
+      this.#run(next).catch((error: unknown) => this.#enter(next.id, stageAfter(error)));
     }
   }
 
-  async #run({ id, file, projectId, stop: { signal } }: Import): Promise<void> {
+  async #run({ id, file, projectId, again, stop: { signal } }: Import): Promise<void> {
     const onProgress = (sent: number): void => this.#enter(id, { name: "uploading", sent });
     onProgress(0);
     await check(file);
-    const path = `/api/recordings.import?projectId=${projectId}`;
+    const path = `/api/recordings.import?projectId=${projectId}${again ? "&again=true" : ""}`;
     const { recording } = await upload<{ recording: Summary }>(path, file, { onProgress, signal });
     await this.#follow(id, recording, signal).catch((error: unknown) => {
       throw new Error(`It is stored, but its state cannot be read: ${messageOf(error)}`);

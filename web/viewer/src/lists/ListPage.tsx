@@ -3,6 +3,7 @@ import type { ReactNode } from "react";
 import { Link } from "wouter";
 import type { Project } from "../api";
 import { DropZone } from "../import/DropZone";
+import { FORMATS } from "../import/formats";
 import { ImportButton } from "../import/ImportButton";
 import { ImportList } from "../import/ImportList";
 import { useCanImport } from "../import/ImportsProvider";
@@ -36,7 +37,7 @@ export function NothingListed({ things, isFiltered }: { things: string; isFilter
     <Empty title={`No ${things} in this project yet`}>
       {canImport ? (
         <>
-          Drop rrweb, HAR, Playwright trace or Recording files on this page, or run <code>playhead import FILE</code>.
+          Drop {FORMATS} on this page, or run <code>playhead import FILE</code>.
         </>
       ) : (
         "They appear here once someone uploads or imports a recording."

@@ -18,7 +18,7 @@ const MORE = [
 
 export function RecordingFilters({ filters }: { filters: Filters<FilterName> }): ReactNode {
   const inUse = MORE.filter(({ name }) => filters.applied[name]).length;
-  const [isOpen, setOpen] = useState(inUse > 0);
+  const [isOpen, setOpen] = useState(inUse > 0 || filters.hasLostSubject);
   const signals = commaSeparated(filters.applied.signals);
   const toggle = (signal: string): void => {
     const next = signals.includes(signal) ? signals.filter((other) => other !== signal) : [...signals, signal];

@@ -28,6 +28,7 @@ export function RecordingsPage({ project }: { project: Project }): ReactNode {
   const found = useQuery<Found>({
     queryKey: ["recordings.search", filters.applied, place],
     queryFn: ({ signal }) => search(filters.applied, place, signal),
+    enabled: !filters.hasLostSubject,
     placeholderData: keepPreviousData,
     refetchOnWindowFocus: !filters.isActive,
     refetchInterval: pollWhile(({ items }) => items.some(isInPipeline)),
@@ -35,20 +36,22 @@ export function RecordingsPage({ project }: { project: Project }): ReactNode {
   return (
     <ListPage title="Recordings" project={project}>
       <RecordingFilters filters={filters} />
-      <Loaded query={found}>
-        {({ items, nextAfter }) => (
-          <div className="stack" aria-busy={found.isPlaceholderData}>
-            {items.length > 0 ? (
-              <RecordingTable recordings={items} />
-            ) : (
-              <NothingListed things="recordings" isFiltered={filters.isActive} />
-            )}
-            <Pager next={nextAfter} isBusy={found.isPlaceholderData}>
-              {items.length > 0 && `${counted(items.length, "recording")}${nextAfter ? ", and more to look at" : ""}`}
-            </Pager>
-          </div>
-        )}
-      </Loaded>
+      {!filters.hasLostSubject && (
+        <Loaded query={found}>
+          {({ items, nextAfter }) => (
+            <div className="stack" aria-busy={found.isPlaceholderData}>
+              {items.length > 0 ? (
+                <RecordingTable recordings={items} />
+              ) : (
+                <NothingListed things="recordings" isFiltered={filters.isActive} />
+              )}
+              <Pager next={nextAfter} isBusy={found.isPlaceholderData}>
+                {items.length > 0 && `${counted(items.length, "recording")}${nextAfter ? ", and more to look at" : ""}`}
+              </Pager>
+            </div>
+          )}
+        </Loaded>
+      )}
     </ListPage>
   );
 }

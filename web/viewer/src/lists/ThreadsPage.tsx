@@ -1,7 +1,9 @@
 import { keepPreviousData } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { type Project, type Thread, useOperation } from "../api";
-import { Failure, listed, Time } from "../ui";
+import { isFilling } from "../thread";
+import { countIn } from "../thread/media/states";
+import { counted, Failure, listed, Time } from "../ui";
 import { Options } from "../ui/Field";
 import { FilterForm } from "../ui/FilterForm";
 import { Loaded } from "../ui/Loaded";
@@ -20,10 +22,11 @@ interface Page {
   nextOffset: number | null;
 }
 
-function awaited({ pendingEvidence: { recordings, media, diagnostics } }: Thread): string {
+function awaited(thread: Thread): string {
+  const { recordings, diagnostics } = thread.pendingEvidence;
   return listed([
     [recordings, "recording"],
-    [media, "media file"],
+    [countIn(thread.assets, "sanitizing"), "media file"],
     [diagnostics, "diagnostic archive"],
   ]);
 }
@@ -44,7 +47,9 @@ export function ThreadsPage({ project }: { project: Project }): ReactNode {
     {
       placeholderData: keepPreviousData,
       refetchOnWindowFocus: true,
-      refetchInterval: pollWhile(({ items }) => items.some((thread) => thread.draft || awaited(thread))),
+      refetchInterval: pollWhile(({ items }) =>
+        items.some((it) => isFilling(it) || it.pendingEvidence.diagnostics > 0),
+      ),
     },
   );
   return (
@@ -111,10 +116,12 @@ function ThreadTable({ threads }: { threads: Thread[] }): ReactNode {
 
 function ThreadState({ thread }: { thread: Thread }): ReactNode {
   const evidence = awaited(thread);
+  const unapproved = countIn(thread.assets, "pending");
   return (
     <>
       {thread.draft ? <span className="badge warning">Pending draft</span> : <span className="badge">Published</span>}
       {evidence && <div className="muted">Waiting for {evidence}</div>}
+      {unapproved > 0 && <div className="muted">{counted(unapproved, "media file")} to approve</div>}
     </>
   );
 }

@@ -1,7 +1,17 @@
 import { Plus } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { type Hold, type Items, type Project, useCan, useOperation, useWrite } from "../api";
-import { Empty, Time } from "../ui";
+import {
+  type CountedHold,
+  type Hold,
+  isApiError,
+  type Items,
+  type Project,
+  useCan,
+  useOperation,
+  useWrite,
+} from "../api";
+import { Empty, listed, Time } from "../ui";
+import { Confirmation } from "../ui/Confirmation";
 import { Field, Options } from "../ui/Field";
 import { FormDialog } from "../ui/FormDialog";
 import { Loaded } from "../ui/Loaded";
@@ -12,12 +22,21 @@ import { Target } from "./Target";
 const SCOPES = { project: "The whole project", thread: "A thread", recording: "A recording", subject: "A subject" };
 const ID_LABELS: Record<string, string> = { thread: "Thread ID", recording: "Recording ID", subject: "Subject ID" };
 
+function heldThings({ covers }: CountedHold): string {
+  return listed([
+    [covers.threads, "thread"],
+    [covers.recordings, "recording"],
+    [covers.assets, "media file"],
+    [covers.archives, "diagnostic archive"],
+  ]);
+}
+
 export function Holds({ project }: { project: Project }): ReactNode {
   const can = useCan();
-  const holds = useOperation<Items<Hold>>("holds.list", { projectId: project.id });
+  const holds = useOperation<Items<CountedHold>>("holds.list", { projectId: project.id });
   const [isPlacing, setPlacing] = useState(false);
   const [releasing, setReleasing] = useState<Hold>();
-  const release = (hold: Hold): ReactNode =>
+  const release = (hold: CountedHold): ReactNode =>
     can("holds.release") && (
       <button type="button" className="button quiet danger" onClick={() => setReleasing(hold)}>
         Release<span className="visually-hidden"> {hold.reason}</span>
@@ -43,7 +62,7 @@ export function Holds({ project }: { project: Project }): ReactNode {
               rows={items}
               columns={[
                 { title: "Reason", kind: "wide", cell: (hold) => hold.reason },
-                { title: "Covers", cell: (hold) => <Target kind={hold.scope} id={hold.target} /> },
+                { title: "Covers", cell: (hold) => <Reach hold={hold} /> },
                 { title: "Placed by", cell: (hold) => <Clipped>{hold.author?.name ?? "not known"}</Clipped> },
                 { title: "Placed", cell: (hold) => <Time value={hold.createdAt} /> },
                 { title: "Actions", kind: "action", cell: release },
@@ -58,21 +77,57 @@ export function Holds({ project }: { project: Project }): ReactNode {
   );
 }
 
+function Reach({ hold }: { hold: CountedHold }): ReactNode {
+  const things = heldThings(hold);
+  return (
+    <>
+      <Target kind={hold.scope} id={hold.target} />
+      <div className="muted">{things || <span className="badge warning">Nothing at present</span>}</div>
+    </>
+  );
+}
+
+/** The first submit is a dry run. A change of the target asks for another. */
 function Place({ project, onClose }: { project: Project; onClose: () => void }): ReactNode {
+  const dryRun = useWrite<CountedHold>("holds.create");
   const place = useWrite("holds.create", "holds.list");
   const [reason, setReason] = useState("");
   const [scope, setScope] = useState("project");
   const [id, setId] = useState("");
   const idLabel = ID_LABELS[scope];
-  const target = idLabel && { [`${scope}Id`]: id.trim() };
-  const submit = (): void => place.mutate({ projectId: project.id, reason, ...target }, { onSuccess: onClose });
+  const hold = { projectId: project.id, reason, ...(idLabel && { [`${scope}Id`]: id.trim() }) };
+  const things = dryRun.data && heldThings(dryRun.data);
+
+  function check(): void {
+    place.reset();
+    dryRun.mutate({ ...hold, dryRun: true });
+  }
+
+  function submit(): void {
+    // What the dry run found may have been erased since.
+    const onError = (error: Error): void => void (isApiError(error, "COVERS_NOTHING") && check());
+    place.mutate({ ...hold, confirmEmpty: things === "" }, { onSuccess: onClose, onError });
+  }
+
+  function aim(scope: string, id: string): void {
+    setScope(scope);
+    setId(id);
+    dryRun.reset();
+  }
+
   return (
-    <FormDialog title="Place a legal hold" verb="Place hold" action={place} onSubmit={submit} onClose={onClose}>
+    <FormDialog
+      title="Place a legal hold"
+      verb={dryRun.data ? "Place hold" : "Check what it covers"}
+      action={dryRun.data ? place : dryRun}
+      onSubmit={dryRun.data ? submit : check}
+      onClose={onClose}
+    >
       <Field label="Reason" hint="Such as a case number.">
         <input required data-autofocus value={reason} onChange={({ target }) => setReason(target.value)} />
       </Field>
       <Field label="Covers">
-        <select value={scope} onChange={({ target }) => setScope(target.value)}>
+        <select value={scope} onChange={({ target }) => aim(target.value, id)}>
           <Options of={SCOPES} />
         </select>
       </Field>
@@ -81,8 +136,21 @@ function Place({ project, onClose }: { project: Project; onClose: () => void }):
           label={idLabel}
           hint={scope === "subject" ? "Spelled as it was at upload." : "The last part of its address."}
         >
-          <input required value={id} onChange={({ target }) => setId(target.value)} />
+          <input required autoComplete="off" value={id} onChange={({ target }) => aim(scope, target.value)} />
         </Field>
+      )}
+      {things && (
+        <p role="status" className="notice">
+          It covers {things} now, and what is added to its target later.
+        </p>
+      )}
+      {things === "" && (
+        <>
+          <p role="status" className="notice warning">
+            It covers nothing now. {idLabel ? "Check the ID and the project." : "Check the project."}
+          </p>
+          <Confirmation>Place it all the same, for evidence that comes later</Confirmation>
+        </>
       )}
     </FormDialog>
   );

@@ -1,8 +1,9 @@
 import { Plus } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { type Items, type Key, type Project, useCan, useOperation, useSession, useWrite } from "../api";
+import { isApiError, type Items, type Key, type Project, useCan, useOperation, useSession, useWrite } from "../api";
 import { useProjects } from "../shell/projects";
 import { counted, Time } from "../ui";
+import { Confirmation } from "../ui/Confirmation";
 import { FormDialog } from "../ui/FormDialog";
 import { Loaded } from "../ui/Loaded";
 import { Clipped, Table } from "../ui/Table";
@@ -88,14 +89,39 @@ export function Keys({ project }: { project: Project }): ReactNode {
 
 function Revoke({ target, isOwn, onClose }: { target: Key; isOwn: boolean; onClose: () => void }): ReactNode {
   const revoke = useWrite("keys.revoke", "keys.list");
-  const submit = (): void => revoke.mutate({ keyId: target.id }, { onSuccess: onClose });
+  const [isLast, setLast] = useState(false);
+
+  function askIfLast(error: Error): void {
+    if (!isApiError(error, "LAST_ADMINISTRATOR")) return;
+    setLast(true);
+    revoke.reset();
+  }
+
+  const submit = (): void =>
+    revoke.mutate({ keyId: target.id, confirmLast: isLast }, { onSuccess: onClose, onError: askIfLast });
   return (
-    <FormDialog title="Revoke this key?" verb="Revoke key" destroys action={revoke} onSubmit={submit} onClose={onClose}>
+    <FormDialog
+      title={isLast ? "Revoke the last administrator's key?" : "Revoke this key?"}
+      verb="Revoke key"
+      destroys
+      action={revoke}
+      onSubmit={submit}
+      onClose={onClose}
+    >
       <p>
         <strong>{target.name}</strong> stops working at once, and whoever signed in with it is signed out. This cannot
         be undone.
       </p>
       {isOwn && <p className="notice warning">You are signed in with this key.</p>}
+      {isLast && (
+        <>
+          <p role="alert" className="notice danger">
+            It is not revoked yet, because no other administrator's key of all projects works. Make one first. Without
+            one, the only way back in is to restart the server with a new secret in <code>PLAYHEAD_ADMIN_KEY</code>.
+          </p>
+          <Confirmation>Revoke it, and leave the server without an administrator</Confirmation>
+        </>
+      )}
     </FormDialog>
   );
 }

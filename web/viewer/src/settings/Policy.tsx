@@ -1,5 +1,5 @@
 import { type ReactNode, useRef, useState } from "react";
-import { type Actor, type Project, useCan, useOperation, useWrite } from "../api";
+import { type Actor, isApiError, type Project, refresh, useCan, useOperation, useWrite } from "../api";
 import { CodeEditor, type EditorHandle } from "../editor/CodeEditor";
 import { Mistake } from "../editor/Mistake";
 import { Time } from "../ui";
@@ -14,6 +14,12 @@ interface Version {
   source: string;
   author: Actor | null;
   createdAt: string | null;
+}
+
+interface Draft {
+  source: string;
+  /** The version that it was edited from. */
+  baseVersion: number;
 }
 
 export function Policy({ project }: { project: Project }): ReactNode {
@@ -38,21 +44,28 @@ function Versions({ projectId, current }: { projectId: string; current: Version 
   const canSet = useCan()("policies.set");
   const editor = useRef<EditorHandle>(null);
   const save = useWrite<Version>("policies.set", "policies.get");
-  const [draft, setDraft] = useState<string>();
+  const [draft, setDraft] = useState<Draft>();
   const [version, setVersion] = useState<number>();
   const isEarlier = version !== undefined;
   const earlier = useOperation<Version>("policies.get", { projectId, version }, { enabled: isEarlier });
-  const source = draft ?? current.source;
+  const source = draft?.source ?? current.source;
   const isChanged = source !== current.source;
+  const baseVersion = draft && isChanged ? draft.baseVersion : current.version;
+  const isOvertaken = baseVersion !== current.version;
 
-  function submit(): void {
+  function saveOver(baseVersion: number): void {
     if (!isChanged || save.isPending) return;
     // What was typed while it was being saved stays.
-    save.mutate({ projectId, source }, { onSuccess: () => setDraft((text) => (text === source ? undefined : text)) });
+    const onSuccess = ({ version }: Version): void =>
+      setDraft((typed) => (typed && typed.source !== source ? { ...typed, baseVersion: version } : undefined));
+    const onError = (error: Error): void => void (isApiError(error, "CONFLICT") && refresh("policies.get"));
+    save.mutate({ projectId, source, baseVersion }, { onSuccess, onError });
   }
 
+  const submit = (): void => void (isOvertaken || saveOver(baseVersion));
+
   function edit(text: string | undefined): void {
-    setDraft(text);
+    setDraft(text === undefined ? undefined : { source: text, baseVersion });
     setVersion(undefined);
     if (!save.isPending) save.reset();
   }
@@ -102,13 +115,13 @@ function Versions({ projectId, current }: { projectId: string; current: Version 
             onChange={canSet ? edit : undefined}
             onSubmit={submit}
           />
-          <Mistake error={save.error} editor={editor} />
+          {!(isOvertaken && isApiError(save.error, "CONFLICT")) && <Mistake error={save.error} editor={editor} />}
           {canSet && (
             <div className="row">
               <button
                 type="button"
                 className="button primary"
-                aria-disabled={!isChanged || save.isPending}
+                aria-disabled={!isChanged || isOvertaken || save.isPending}
                 onClick={submit}
               >
                 Save as new version
@@ -121,9 +134,28 @@ function Versions({ projectId, current }: { projectId: string; current: Version 
               </span>
             </div>
           )}
+          {isOvertaken && !save.isPending && <Newer current={current} onSaveOver={() => saveOver(current.version)} />}
         </>
       )}
     </>
+  );
+}
+
+function Newer({ current, onSaveOver }: { current: Version; onSaveOver: () => void }): ReactNode {
+  return (
+    <section className="settings-card card stack" aria-label="Newer version">
+      <p role="alert" className="notice warning">
+        <strong>Version {current.version} was saved while you edited, so your text is not saved.</strong> It is still
+        above. Copy into it what it lacks of version {current.version}, or those rules will be dropped.
+      </p>
+      <Origin version={current} />
+      <CodeEditor label={`Version ${current.version}`} value={current.source} language={toml} />
+      <div className="row">
+        <button type="button" className="button danger" onClick={onSaveOver}>
+          Save my text over version {current.version}
+        </button>
+      </div>
+    </section>
   );
 }
 

@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from "react";
-import { type Project, useOperation, useWrite } from "../api";
-import { counted, listed } from "../ui";
+import { isApiError, type Project, refresh, useOperation, useWrite } from "../api";
+import { counted, Dialog, listed } from "../ui";
 import { FormDialog } from "../ui/FormDialog";
 import { Loaded } from "../ui/Loaded";
 import { Target } from "./Target";
@@ -25,7 +25,8 @@ interface Props {
 }
 
 export function PolicyApply({ project, version }: Props): ReactNode {
-  const [isAsking, setAsking] = useState(false);
+  // The version that the button named, whatever is current by the time of the answer.
+  const [asked, setAsked] = useState<number>();
   const progress = useOperation<Progress>(
     "policies.progress",
     { projectId: project.id },
@@ -38,12 +39,12 @@ export function PolicyApply({ project, version }: Props): ReactNode {
           <h3>Stored evidence</h3>
           <p className="muted">A new version holds for new uploads. Apply it to redact what is stored again.</p>
         </div>
-        <button type="button" className="button" onClick={() => setAsking(true)}>
+        <button type="button" className="button" onClick={() => setAsked(version)}>
           Apply version {version}
         </button>
       </div>
       <Loaded query={progress}>{(data) => <Standing progress={data} />}</Loaded>
-      {isAsking && <Confirm project={project} version={version} onClose={() => setAsking(false)} />}
+      {asked !== undefined && <Confirm project={project} version={asked} onClose={() => setAsked(undefined)} />}
     </section>
   );
 }
@@ -94,7 +95,25 @@ function Standing({ progress }: { progress: Progress }): ReactNode {
 
 function Confirm({ project, version, onClose }: Props & { onClose: () => void }): ReactNode {
   const apply = useWrite("policies.apply", "policies.progress");
-  const submit = (): void => apply.mutate({ projectId: project.id }, { onSuccess: onClose });
+  const submit = (): void =>
+    apply.mutate(
+      { projectId: project.id, version },
+      { onSuccess: onClose, onError: () => void refresh("policies.get") },
+    );
+  if (isApiError(apply.error, "CONFLICT")) {
+    return (
+      <Dialog title={`Version ${version} was not applied`} onClose={onClose}>
+        <p role="alert" className="notice warning">
+          Version {String(apply.error.details?.currentVersion)} has been saved since. Read it before you apply it.
+        </p>
+        <div className="row end">
+          <button type="button" className="button primary" data-autofocus onClick={onClose}>
+            Back to the policy
+          </button>
+        </div>
+      </Dialog>
+    );
+  }
   return (
     <FormDialog
       title={`Apply version ${version}?`}

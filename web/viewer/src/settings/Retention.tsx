@@ -6,6 +6,7 @@ import { Field } from "../ui/Field";
 import { FormDialog } from "../ui/FormDialog";
 import { Loaded } from "../ui/Loaded";
 import { Heading } from "./Heading";
+import { UnconfirmedRestore } from "./UnconfirmedRestore";
 
 const PERIODS = [
   { name: "events", label: "Events", hint: "Recordings, diagnostic archives and packets." },
@@ -17,6 +18,7 @@ type Periods = Record<(typeof PERIODS)[number]["name"], string>;
 
 interface Standing extends Periods {
   projectId: string;
+  awaitsConfirmation: boolean;
   due: Record<"raw" | "recordings" | "assets" | "archives" | "packets" | "held", number>;
 }
 
@@ -35,6 +37,7 @@ export function Retention({ project }: { project: Project }): ReactNode {
   return (
     <>
       <Heading of="retention" about="How long this project keeps its evidence, from when the server accepted it." />
+      {standing.data?.awaitsConfirmation && <UnconfirmedRestore />}
       <Loaded query={standing}>{(saved) => <PeriodsForm saved={saved} />}</Loaded>
     </>
   );

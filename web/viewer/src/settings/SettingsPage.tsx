@@ -8,6 +8,7 @@ import { Audit } from "./Audit";
 import { Erasures } from "./Erasures";
 import { Holds } from "./Holds";
 import { Keys } from "./Keys";
+import { People } from "./People";
 import { Policy } from "./Policy";
 import { Retention } from "./Retention";
 
@@ -18,6 +19,7 @@ const PANELS: Record<Name, ComponentType<{ project: Project }>> = {
   policy: Policy,
   retention: Retention,
   holds: Holds,
+  people: People,
   erasures: Erasures,
   audit: Audit,
 };

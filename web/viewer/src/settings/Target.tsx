@@ -7,6 +7,7 @@ const UUID_LENGTH = 36;
 export function Target({ kind, id, isGone }: { kind: string; id: string; isGone?: boolean }): ReactNode {
   if (kind === "project") return "the project";
   if (kind === "expiry") return "what was past its period";
+  if (kind === "policy") return `policy version ${id}`;
   const shown = (
     <span className="mono" title={kind === "subject" ? `The keyed hash of the subject's id: ${id}` : undefined}>
       {id.length > UUID_LENGTH ? `${id.slice(0, UUID_LENGTH - 1)}…` : id}

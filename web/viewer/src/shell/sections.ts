@@ -16,6 +16,7 @@ export const SETTINGS = {
   policy: { name: "Redaction policy", scope: "policies.get" },
   retention: { name: "Retention", scope: "retention.get" },
   holds: { name: "Legal holds", scope: "holds.list" },
+  people: { name: "People", scope: "subjects.get" },
   erasures: { name: "Erasures", scope: "erasures.list" },
   audit: { name: "Audit trail", scope: "audit.list" },
 };

@@ -1,9 +1,9 @@
 import "./Erased.css";
-import { useQueryClient } from "@tanstack/react-query";
 import { type ReactNode, useEffect, useRef } from "react";
 import { Link } from "wouter";
 import type { Erasure } from "../api";
 import { Receipt, useTitle } from "../ui";
+import { useForgetting } from "../ui/useForgetting";
 
 interface Props {
   erasure: Erasure;
@@ -12,9 +12,7 @@ interface Props {
 }
 
 export function Erased({ erasure, threadId, onBack }: Props): ReactNode {
-  const queries = useQueryClient();
-  // The lists would show it for a moment.
-  useEffect(() => queries.removeQueries({ type: "inactive" }), [queries]);
+  useForgetting();
   const heading = useRef<HTMLHeadingElement>(null);
   useEffect(() => heading.current?.focus(), []);
   useTitle("Erasure");

@@ -49,6 +49,7 @@ export function RecordingPlayer(props: Props): ReactNode {
       </div>
     );
   }
+  const playing = { thread, summary, redactions: whole.data?.redactions };
   return (
     <>
       {videoAsset && <WithheldVideo asset={videoAsset} />}
@@ -64,13 +65,11 @@ export function RecordingPlayer(props: Props): ReactNode {
         points={markers}
         initial={initial}
         onOpenPoint={(marker) => onOpenImage(points.find(({ id }) => id === marker.id)?.captureId)}
-        onSaveFrame={mayUpload ? async (frame) => void (await saveFrame(thread, summary, frame)) : undefined}
+        onSaveFrame={mayUpload ? async (frame) => void (await saveFrame(playing, frame)) : undefined}
         onAnnotateFrame={mayUpload ? setAnnotated : undefined}
         onCopyLink={(moment) => copyText(linkTo(summary.id, moment, isShared))}
       />
-      {annotated && (
-        <FrameEditor thread={thread} summary={summary} frame={annotated} onClose={() => setAnnotated(undefined)} />
-      )}
+      {annotated && <FrameEditor playing={playing} frame={annotated} onClose={() => setAnnotated(undefined)} />}
     </>
   );
 }

@@ -52,7 +52,7 @@ export function Review({ thread, summaries, recordingId, error, isShared, onEras
 
   // Without a recording, the screenshots or the video are what the reader came for.
   const mediaLeads = summaries?.length === 0 && thread.assets.length > 0;
-  const media = <Media assets={thread.assets} leads={mediaLeads} onOpen={setOpenCapture} onShow={showFrame} />;
+  const media = <Media thread={thread} leads={mediaLeads} onOpen={setOpenCapture} onShow={showFrame} />;
   const findings = (
     <>
       <PointList points={points} thread={thread} summaries={summaries} onOpen={setOpenCapture} onShow={showFrame} />

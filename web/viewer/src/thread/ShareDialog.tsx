@@ -1,7 +1,8 @@
 import { useMutation } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
-import { type Actor, call, type Items, refresh, useOperation } from "../api";
-import { CopyButton, Dialog, exactTime, Failure, Time } from "../ui";
+import { type Actor, call, type Items, refresh, type Thread, useOperation } from "../api";
+import { CopyButton, Dialog, exactTime, Failure, listed, Time } from "../ui";
+import { countIn } from "./media/states";
 
 interface Share {
   id: string;
@@ -19,7 +20,8 @@ const LIVES = [
   ["90 days", 90 * 24],
 ] as const;
 
-export function ShareDialog({ threadId, onClose }: { threadId: string; onClose: () => void }): ReactNode {
+export function ShareDialog({ thread, onClose }: { thread: Thread; onClose: () => void }): ReactNode {
+  const threadId = thread.id;
   const [hours, setHours] = useState(7 * 24);
   const shares = useOperation<Items<Share>>("shares.list", { threadId });
   const onSettled = (): Promise<void> => refresh("shares.list");
@@ -34,9 +36,10 @@ export function ShareDialog({ threadId, onClose }: { threadId: string; onClose: 
   return (
     <Dialog title="Share this thread" onClose={onClose}>
       <p className="muted">
-        Anyone with the link can read this thread, its recordings and its approved media, also what is added later. They
-        need no key, and can change nothing.
+        Anyone with the link can read this thread, its recordings, and the media that a reviewer approved or the server
+        redacted, also what is added later. They need no key, and can change nothing.
       </p>
+      <Withheld thread={thread} />
       <div className="row">
         <label className="row">
           Expires after
@@ -73,6 +76,15 @@ export function ShareDialog({ threadId, onClose }: { threadId: string; onClose: 
       ))}
     </Dialog>
   );
+}
+
+function Withheld({ thread: { assets } }: { thread: Thread }): ReactNode {
+  const withheld = listed([
+    [countIn(assets, "pending"), "media file that awaits approval", "media files that await approval"],
+    [countIn(assets, "sanitizing"), "image that is being redacted", "images that are being redacted"],
+    [countIn(assets, "rejected"), "rejected media file"],
+  ]);
+  return withheld && <p className="notice warning">Withheld from links for now: {withheld}.</p>;
 }
 
 function NewLink({ link, expiresAt }: { link: string; expiresAt: string }): ReactNode {

@@ -7,7 +7,7 @@ import { download, type Erasure, type Summary, type Thread, useCan } from "../ap
 import { CopyButton, counted, Failure, saveFile, Time, useTitle } from "../ui";
 import { agentTask } from "./agentTask";
 import { DeleteDialog } from "./DeleteDialog";
-import { isCleared } from "./media/useAssetUrl";
+import { isCleared } from "./media/states";
 import { ShareDialog } from "./ShareDialog";
 
 interface Props {
@@ -85,10 +85,11 @@ export function ThreadHeader({ thread, recording, player, isShared, onErased }: 
       <Failure error={bundle.error} />
       {withheld > 0 && (
         <p role="status" className="notice warning">
-          The bundle is without {counted(withheld, "media file")} that no reviewer has approved. Its manifest says so.
+          The bundle is without {counted(withheld, "media file")} that neither a reviewer nor the server has cleared.
+          Its manifest says so.
         </p>
       )}
-      {dialog === "share" && <ShareDialog threadId={thread.id} onClose={close} />}
+      {dialog === "share" && <ShareDialog thread={thread} onClose={close} />}
       {dialog === "delete" && (
         <DeleteDialog threadId={thread.id} recordingId={recording?.id} onErased={onErased} onClose={close} />
       )}

@@ -1,1 +1,2 @@
 export { RecordingPage, SharedPage, ThreadPage } from "./pages";
+export { isFilling } from "./queries";

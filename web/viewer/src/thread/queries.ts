@@ -4,12 +4,24 @@ import type { UseQueryResult } from "@tanstack/react-query";
 import { useEffect, useMemo } from "react";
 import { isApiError, type Items, type Summary, type Thread, useOperation } from "../api";
 import { endOpening, openingOf } from "../api/opening";
+import { isSanitizing } from "./media/states";
 
 const PENDING_POLL_MS = 2000;
+/** The server may clear a video once its recording is indexed, and no field tells whether it has looked yet. */
+const VIDEO_CHECK_MS = 30_000;
 
 export interface Whole {
   recording: Recording;
   redactions: RedactionReport;
+}
+
+/** Its evidence will change by itself. Media that awaits approval does not. */
+export function isFilling({ draft, pendingEvidence, assets, updatedAt }: Thread): boolean {
+  const hasPendingVideo = assets.some(
+    ({ rendition, redaction }) => rendition === "tabVideo" && redaction === "pending",
+  );
+  const isRecent = Math.abs(Date.now() - Date.parse(updatedAt)) < VIDEO_CHECK_MS;
+  return draft || pendingEvidence.recordings > 0 || assets.some(isSanitizing) || (hasPendingVideo && isRecent);
 }
 
 // Nothing here outlives its page, so that what is erased does not come back from a cache.
@@ -21,8 +33,7 @@ export function useThread(threadId: string): UseQueryResult<Thread> {
     {
       gcTime: 0,
       refetchOnWindowFocus: true,
-      refetchInterval: ({ state: { data, error } }) =>
-        !error && data && (data.draft || data.pendingEvidence.recordings > 0) ? PENDING_POLL_MS : false,
+      refetchInterval: ({ state: { data, error } }) => (!error && data && isFilling(data) ? PENDING_POLL_MS : false),
     },
   );
 }

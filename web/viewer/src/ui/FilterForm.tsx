@@ -4,7 +4,7 @@ import type { ReactNode } from "react";
 import type { Filters } from "./useFilters";
 
 interface Props {
-  filters: Pick<Filters<string>, "submit" | "clear" | "isActive">;
+  filters: Pick<Filters<string>, "submit" | "clear" | "isActive" | "hasLostSubject">;
   children: ReactNode;
   /** Goes below the first row. */
   more?: ReactNode;
@@ -26,6 +26,11 @@ export function FilterForm({ filters, children, more }: Props): ReactNode {
         )}
       </div>
       {more}
+      {filters.hasLostSubject && (
+        <p role="alert" className="notice warning">
+          An address does not keep a subject's ID. Enter it again, or clear the filters.
+        </p>
+      )}
     </form>
   );
 }

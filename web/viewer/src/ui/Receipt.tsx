@@ -1,7 +1,7 @@
 import "./Receipt.css";
 import { Download } from "lucide-react";
 import type { ReactNode } from "react";
-import { type Erasure, type SignedReceipt, useOperation } from "../api";
+import { type Covered, type Erasure, type SignedReceipt, useOperation } from "../api";
 import { Failure } from "./Failure";
 import { Loading } from "./Loading";
 import { saveFile } from "./saveFile";
@@ -10,7 +10,7 @@ import { listed } from "./words";
 
 const WAIT_MS = 5000;
 
-export function erasedThings(erasure: Erasure): string {
+export function erasedThings(erasure: Covered): string {
   const things = listed([
     [erasure.threads.length, "thread"],
     [erasure.recordings.length, "recording"],

@@ -1,8 +1,13 @@
 import { type ChangeEvent, type FormEvent, useState } from "react";
 import { setParameters, useParameters } from "./address";
+import { standInFor, subjectBehind } from "./subjects";
+
+/** The filter whose value is kept out of the address. */
+const SUBJECT = "subject";
 
 interface Bound<Element> {
   value: string;
+  autoComplete?: "off";
   onChange(event: ChangeEvent<Element>): void;
 }
 
@@ -10,6 +15,8 @@ export interface Filters<Name extends string> {
   /** As in the address; empty where there is none. */
   applied: Record<Name, string>;
   isActive: boolean;
+  /** The address stands for a subject whom this page does not know, as after a reload. */
+  hasLostSubject: boolean;
   /** For a field that applies when its form is sent. */
   text(name: Name): Bound<HTMLInputElement>;
   /** For a select, which applies at once. */
@@ -23,7 +30,8 @@ export function useFilters<Name extends string>(names: readonly Name[]): Filters
   const parameters = useParameters();
   const each = (value: (name: Name) => string): Record<Name, string> =>
     Object.fromEntries(names.map((name) => [name, value(name)])) as Record<Name, string>;
-  const applied = each((name) => parameters.get(name)?.trim() ?? "");
+  const inAddress = (name: Name): string => parameters.get(name)?.trim() ?? "";
+  const applied = each((name) => (name === SUBJECT ? (subjectBehind(inAddress(name)) ?? "") : inAddress(name)));
 
   // What was typed belongs to one address, so that going back shows the filters of that time.
   const [typed, setTyped] = useState<{ at: URLSearchParams; values: Record<Name, string> }>();
@@ -31,14 +39,20 @@ export function useFilters<Name extends string>(names: readonly Name[]): Filters
 
   function apply(changes: Partial<Record<Name, string>> = {}): void {
     setTyped(undefined);
-    setParameters({ ...each((name) => (changes[name] ?? shown[name]).trim()), after: "" });
+    const values = each((name) => {
+      const value = (changes[name] ?? shown[name]).trim();
+      return name === SUBJECT && value ? standInFor(value) : value;
+    });
+    setParameters({ ...values, after: "" });
   }
 
   return {
     applied,
-    isActive: names.some((name) => applied[name]),
+    isActive: names.some(inAddress),
+    hasLostSubject: names.some((name) => inAddress(name) && !applied[name]),
     text: (name) => ({
       value: shown[name],
+      autoComplete: name === SUBJECT ? "off" : undefined,
       onChange: ({ target }) => setTyped({ at: parameters, values: { ...shown, [name]: target.value } }),
     }),
     choice: (name) => ({ value: shown[name], onChange: ({ target }) => apply({ ...shown, [name]: target.value }) }),

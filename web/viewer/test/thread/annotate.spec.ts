@@ -3,7 +3,18 @@ import type { Locator, Page } from "@playwright/test";
 import { randomUUID } from "node:crypto";
 import { injected, MARKUP } from "../evidence";
 import { expect, expectAccessible, test } from "../fixtures";
-import { addImage, button, PAGE_URL, paintedVisit, panel, seekBar, threadOf, uploadFilmed } from "./page";
+import {
+  addImage,
+  button,
+  PAGE_URL,
+  paintedVisit,
+  panel,
+  removeEverywhere,
+  seekBar,
+  statesOf,
+  threadOf,
+  uploadFilmed,
+} from "./page";
 import { coloursOf, plainImage, type Spot } from "./pixels";
 
 function editorOf(page: Page): Locator {
@@ -74,6 +85,7 @@ test("a frame takes a point and marks, which later revisions undo and clear", as
   expect(assets).toMatchObject([
     {
       recordingFrame: frame,
+      redaction: "reviewed",
       markup: [{ tool: "pencil" }, { tool: "ellipse", points: [near(0.6, 0.2), near(0.8, 0.6)] }],
     },
   ]);
@@ -146,6 +158,7 @@ test("the keyboard alone annotates a video, which pauses", async ({
     { body: "The total is missing", anchor: { screenshotPoint: { x: 0.49, y: 0.4 } } },
   ]);
   expect(assets[1].recordingFrame).toMatchObject({ atMs: 2500, videoTimeMs: 1500 });
+  expect(assets[1].redaction, "as its video is").toBe("pending");
   expect(assets[1].markup).toEqual([
     {
       tool: "ellipse",
@@ -219,6 +232,63 @@ test("another client's marks stay, and so does a revision that is made meanwhile
   await draw(page, "Pencil", [0.1, 0.5], [0.3, 0.5]);
   await save(page);
   expect(await coloursOf(page, admin, await latest(), [0.2, 0.5], [0.8, 0.5])).toEqual(["ink", "yellow"]);
+});
+
+test("marking an image clears nothing that was withheld, also by a verdict that comes meanwhile", async ({
+  page,
+  server: { admin },
+  projectId,
+  signIn,
+}) => {
+  const threadId = await admin.newThread(projectId, PAGE_URL);
+  await addImage(admin, threadId, await plainImage(page, "blue"));
+  const mark = async (y: number) => {
+    await button(page, "Annotate").click();
+    await draw(page, "Pencil", [0.1, y], [0.3, y]);
+  };
+  await signIn();
+  await page.goto(`/threads/${threadId}`);
+  await button(page, "Open screenshot").click();
+  await mark(0.2);
+  await save(page);
+  expect(await statesOf(admin, threadId)).toEqual(["pending"]);
+
+  await button(page, "Approve").click();
+  await expect(page.getByRole("dialog").getByText("Approved")).toBeVisible();
+  await mark(0.4);
+  await save(page);
+  expect(await statesOf(admin, threadId)).toEqual(["reviewed"]);
+
+  await mark(0.6);
+  await admin.call("assets.review", { assetId: (await threadOf(admin, threadId)).assets[0].id, redaction: "rejected" });
+  await button(editorOf(page), "Save").click();
+  await expect(editorOf(page).getByRole("alert")).toContainText("A reviewer has rejected what this picture shows");
+  expect(await statesOf(admin, threadId)).toEqual(["rejected"]);
+});
+
+test("marks on a screenshot that a policy has filled since the editor opened await approval", async ({
+  page,
+  server: { admin },
+  projectId,
+  signIn,
+}) => {
+  const heading = "Badge EMP-123456";
+  const { threadId, recordingId } = await admin.upload(paintedVisit(heading), { projectId });
+  const digest = [...heading].reduce((sum, it) => Math.imul(sum ^ it.charCodeAt(0), 0x01000193) >>> 0, 0x811c9dc5);
+  const boxes = [{ nodeId: 7, digest, rects: [[0, 0, 0.5, 0.2]] }];
+  await addImage(admin, threadId, await plainImage(page, "red"), { recordingFrame: { recordingId, atMs: 0 }, boxes });
+  await expect.poll(() => statesOf(admin, threadId)).toEqual(["sanitized"]);
+  await signIn();
+  await page.goto(`/threads/${threadId}`);
+  await button(page, "Open frame at 0:00.0").click();
+  await button(page, "Annotate").click();
+  await draw(page, "Pencil", [0.1, 0.5], [0.3, 0.5]);
+  await removeEverywhere(admin, projectId, "EMP-[0-9]{6}");
+  await save(page);
+
+  const [marked] = (await threadOf(admin, threadId)).assets;
+  expect(await coloursOf(page, admin, marked, [0.25, 0.1]), "the editor had the older pixels").toEqual(["red"]);
+  expect(marked.redaction).toBe("pending");
 });
 
 test("a comment that was made while recording is a point, with its screenshot", async ({

@@ -1,7 +1,7 @@
 import { playhead, withFolder } from "@playhead/testing";
 import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { brokenCheckout, calmVisit, injected, MARKUP } from "../evidence";
+import { brokenCheckout, calmVisit, injected, MARKUP, rowsOf } from "../evidence";
 import { expect, expectAccessible, test } from "../fixtures";
 import { addImage, button, panel, replayedHeading } from "./page";
 import { plainImage } from "./pixels";
@@ -83,4 +83,24 @@ test("a legal hold refuses it, also one that is placed while the dialog is open"
   await expect(injected(page)).toHaveCount(0);
   await expectAccessible(page);
   expect(await admin.call("recordings.status", { recordingId })).toMatchObject({ state: "indexed" });
+});
+
+test("a deletion that a hold refuses is on the audit trail, though Erase was never offered", async ({
+  page,
+  server: { admin },
+  projectId,
+  signIn,
+}) => {
+  const { threadId, recordingId } = await admin.upload(brokenCheckout(), { projectId });
+  await admin.call("holds.create", { threadId, reason: "Case 17" });
+  await signIn(await admin.newKey(projectId, "admin", "Night shift"));
+  await page.goto(`/threads/${threadId}`);
+  await button(page, "Delete").click();
+  await expect(page.getByRole("dialog").getByRole("alert")).toContainText("Case 17");
+  await expect(button(page, "Erase")).toBeDisabled();
+
+  await page.goto("/settings/audit?action=blocked");
+  await expect(rowsOf(page, "Audit trail")).toHaveText([
+    new RegExp(`Night shiftblockedrecording ${recordingId}recordings.delete`),
+  ]);
 });

@@ -62,7 +62,7 @@ test("a read-only role can read and take the evidence, and is offered no change"
   signIn,
 }) => {
   const { threadId } = await server.admin.upload(brokenCheckout(), { projectId });
-  await addImage(server.admin, threadId, await plainImage(page, "blue"));
+  await addImage(server.admin, threadId, await plainImage(page, "blue"), { redaction: "reviewed" });
   await signIn(await server.admin.newKey(projectId, "viewer"));
   await page.goto(`/threads/${threadId}`);
   await expect(replayedHeading(page)).toHaveText("Checkout");

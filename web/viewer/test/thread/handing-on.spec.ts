@@ -18,11 +18,15 @@ test("the bundle holds the thread, every revision and the recording, and verifie
   signIn,
 }) => {
   const { admin } = server;
-  const { threadId, recordingId } = await uploadFilmed(admin, projectId, browser);
+  const { threadId, recordingId } = await uploadFilmed(admin, projectId, browser, "reviewed");
   const [video] = (await threadOf(admin, threadId)).assets;
-  const first = await addImage(admin, threadId, await plainImage(page, "blue"));
-  const second = await addImage(admin, threadId, await plainImage(page, "red"), { replacesAssetId: first.id });
-  await addImage(admin, threadId, await plainImage(page, "green"), { redaction: "pending" });
+  const redaction = "reviewed";
+  const first = await addImage(admin, threadId, await plainImage(page, "blue"), { redaction });
+  const second = await addImage(admin, threadId, await plainImage(page, "red"), {
+    replacesAssetId: first.id,
+    redaction,
+  });
+  await addImage(admin, threadId, await plainImage(page, "green"));
   await admin.call("threads.reply", { threadId, idempotencyKey: randomUUID(), body: "Seen twice" });
   await signIn(await admin.newKey(projectId, "viewer"));
   await page.goto(`/threads/${threadId}`);

@@ -20,7 +20,7 @@ test("a draft is labelled as pending, and fills as its evidence arrives", async 
   await expectAccessible(page);
   await page.getByRole("textbox", { name: "Reply" }).fill("Half a thought");
 
-  await addImage(admin, threadId, await plainImage(page, "blue"), { redaction: "pending" });
+  await addImage(admin, threadId, await plainImage(page, "blue"));
   await expect(page.getByText("Not readable yet: 1 media file.")).toBeVisible();
   await admin.upload(brokenCheckout(), { projectId, threadId });
   await expect(replayedHeading(page)).toHaveText("Checkout");

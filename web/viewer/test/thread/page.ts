@@ -30,6 +30,10 @@ export function clipboardOf(page: Page): Promise<string> {
   return page.evaluate(() => navigator.clipboard.readText());
 }
 
+export async function statesOf(api: Api, threadId: string): Promise<Asset["redaction"][]> {
+  return (await threadOf(api, threadId)).assets.map(({ redaction }) => redaction);
+}
+
 export function threadOf(api: Api, threadId: string): Promise<Thread> {
   return api.call("threads.get", { threadId });
 }
@@ -44,8 +48,8 @@ export async function saveFrameAt(page: Page, atMs: number): Promise<void> {
 }
 
 /** A white page, whose body turns magenta at two seconds. */
-export function paintedVisit() {
-  const events = pageEvents("Checkout");
+export function paintedVisit(heading: string = "Checkout") {
+  const events = pageEvents(heading);
   const style = "background: rgb(255, 0, 255); margin: 0; height: 720px";
   const change = { source: 0, texts: [], attributes: [{ id: 5, attributes: { style } }], removes: [], adds: [] };
   const { timestamp } = events[0].data as { timestamp: number };
@@ -56,12 +60,24 @@ export function paintedVisit() {
   ]);
 }
 
+/** The page shows an address, so the server does not clear the video by itself. */
 export async function uploadFilmed(api: Api, projectId: string, browser: Browser, redaction?: string) {
-  const recording = { ...paintedVisit(), video: { assetId: "", offsetMs: -VIDEO_DELAY_MS } };
+  const recording = {
+    ...paintedVisit("Checkout for ada@mail.example.org"),
+    video: { assetId: "", offsetMs: -VIDEO_DELAY_MS },
+  };
   return api.upload(recording, { projectId, video: { ...(await colourVideo(browser)), redaction } });
 }
 
 export async function addImage(api: Api, threadId: string, png: string, fields: object = {}): Promise<Asset> {
   const input = { threadId, idempotencyKey: randomUUID(), imageBase64: png, rendition: "screenshot", ...fields };
   return (await api.call<{ asset: Asset }>("assets.upload", input)).asset;
+}
+
+/** Sets the project's first policy, and waits until it is applied. */
+export async function removeEverywhere(api: Api, projectId: string, pattern: string): Promise<void> {
+  const source = `[[custom]]\nname = "badge"\npattern = '${pattern}'`;
+  await api.call("policies.set", { projectId, source, baseVersion: 0 });
+  await api.call("policies.apply", { projectId, version: 1 });
+  await expect.poll(() => api.call("policies.progress", { projectId })).toMatchObject({ version: 1, done: true });
 }

@@ -1,12 +1,14 @@
+import { Api } from "@playhead/testing";
 import { randomUUID } from "node:crypto";
 import { expect, expectAccessible, test } from "../fixtures";
 import { addImage, button, clipboardOf, PAGE_URL, paintedVisit, panel, seekBar, uploadFilmed } from "./page";
-import { plainImage } from "./pixels";
+import { fetchAsset, plainImage } from "./pixels";
 
 const HOUR_MS = 3_600_000;
 
 interface Share {
   url: string;
+  token: string;
   createdAt: string;
   expiresAt: string;
 }
@@ -20,13 +22,14 @@ test("a share link opens read-only in a signed-out browser, until it is revoked"
   projectId,
   signIn,
 }) => {
-  const { threadId } = await uploadFilmed(admin, projectId, browser);
-  await addImage(admin, threadId, await plainImage(page, "blue"));
-  await addImage(admin, threadId, await plainImage(page, "red"), { redaction: "pending" });
+  const { threadId } = await uploadFilmed(admin, projectId, browser, "reviewed");
+  await addImage(admin, threadId, await plainImage(page, "blue"), { redaction: "reviewed" });
+  await addImage(admin, threadId, await plainImage(page, "red"));
   await signIn(await admin.newKey(projectId, "reviewer", "Support desk"));
   await page.goto(`/threads/${threadId}`);
   await button(page, "Share").click();
   const dialog = page.getByRole("dialog");
+  await expect(dialog).toContainText("Withheld from links for now: 1 media file that awaits approval.");
   await dialog.getByLabel("Expires after").selectOption("1 hour");
   await button(dialog, "Create link").click();
   await button(dialog, "Copy link").click();
@@ -90,23 +93,31 @@ test("a link that has expired, is cut short or names another thread shows nothin
   await expect(page.getByRole("alert")).toContainText("The link is not whole");
 });
 
-test("a shared page leads from each point to its moment and its image", async ({
+test("a shared page leads from each point to its moment and its image, and lacks the unmarked original", async ({
   page,
   server: { admin },
   projectId,
 }) => {
   const { threadId, recordingId } = await admin.upload(paintedVisit(), { projectId });
   const png = await plainImage(page, "blue");
-  let latest = await addImage(admin, threadId, png, { recordingFrame: { recordingId, atMs: 2500 } });
+  const redaction = "reviewed";
+  const original = await addImage(admin, threadId, png, { recordingFrame: { recordingId, atMs: 2500 }, redaction });
+  let latest = original;
   for (const body of ["No total", "No button"]) {
     const point = { id: randomUUID(), body, x: 0.5, y: 0.5 };
-    latest = await addImage(admin, threadId, png, { replacesAssetId: latest.id, point });
+    latest = await addImage(admin, threadId, png, { replacesAssetId: latest.id, point, redaction });
   }
-  await page.goto((await admin.call<Share>("shares.create", { threadId })).url);
+  const { url, token } = await admin.call<Share>("shares.create", { threadId });
+  expect((await fetchAsset(new Api(admin.url, token), original)).status).toBe(404);
+  const fetched: string[] = [];
+  page.on("request", (request) => request.url().includes("/api/assets") && fetched.push(request.url()));
+  await page.goto(url);
   const first = panel(page, "Points").getByRole("listitem").first();
   await button(first, "Go to 0:02.5").click();
   await expect(seekBar(page)).toHaveValue("2500");
   await button(first, "Image").click();
   await expect(page.getByRole("dialog")).toContainText(/No total.*No button/);
   await expect(page.getByRole("dialog").getByRole("img")).toHaveJSProperty("naturalWidth", 800);
+  expect(new Set(fetched)).toEqual(new Set([admin.url + latest.url]));
+  await expect(page.getByRole("alert")).toHaveCount(0);
 });

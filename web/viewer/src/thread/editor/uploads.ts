@@ -1,9 +1,12 @@
 import type { Frame } from "@playhead/player";
+import type { RedactionReport } from "@playhead/recording";
 import { type Asset, call, type Mark, refresh, type Summary, type Thread } from "../../api";
+import { queryClient } from "../../api/queryClient";
 import { newId } from "../ids";
-import { isCleared } from "../media/useAssetUrl";
+import { isCleared } from "../media/states";
 import { videoOf } from "../media/useVideoSource";
 import type { Place } from "../points";
+import type { Whole } from "../queries";
 
 export interface Revision {
   /** With the marks and pins drawn in, so that an export shows them. */
@@ -31,23 +34,56 @@ async function upload(threadId: string, image: Blob, fields: object): Promise<As
   }
 }
 
-/** An image must not show to everybody what its source withholds. */
-function stateAfter(source: Asset | undefined): Asset["redaction"] | undefined {
-  return source && !isCleared(source) ? "pending" : undefined;
+/**
+ * Whoever saves a picture has looked at it, which counts as a review unless it shows what a source withholds.
+ * A source that is gone or has changed vouches for nothing.
+ */
+function stateAfter(...sources: (Asset | undefined)[]): Asset["redaction"] {
+  // A pending copy would be approved with the thread's other media.
+  if (sources.some((source) => source?.redaction === "rejected"))
+    throw new Error("A reviewer has rejected what this picture shows, so it is not saved.");
+  return sources.every((source) => source && isCleared(source)) ? "reviewed" : "pending";
 }
 
-export async function saveFrame(thread: Thread, summary: Summary, frame: Frame): Promise<Asset> {
-  // The video may have been rejected since the page read it.
-  const current = summary.video ? await call<Thread>("threads.get", { threadId: thread.id }) : thread;
+/** A verdict may have come since the page read the thread. */
+async function currentThread(threadId: string): Promise<Thread> {
+  const thread = await call<Thread>("threads.get", { threadId });
+  queryClient.setQueryData(["threads.get", { threadId }], thread);
+  return thread;
+}
+
+/** Where a frame is taken from. */
+export interface Playing {
+  thread: Thread;
+  summary: Summary;
+  /** As the page read it. Absent while the recording is still loading. */
+  redactions: RedactionReport | undefined;
+}
+
+/** Every reader sees the sanitized replay, but a policy may have removed more since the page read it. */
+async function stateOfReplay({ summary, redactions }: Playing): Promise<Asset["redaction"]> {
+  if (!redactions) return "reviewed";
+  const current = await call<Whole>("recordings.get", { recordingId: summary.id });
+  return JSON.stringify(current.redactions) === JSON.stringify(redactions) ? "reviewed" : "pending";
+}
+
+export async function saveFrame(playing: Playing, frame: Frame): Promise<Asset> {
+  const { thread, summary } = playing;
   return upload(thread.id, frame.image, {
     rendition: "screenshot",
     recordingFrame: { recordingId: summary.id, atMs: frame.atMs, videoTimeMs: frame.videoTimeMs },
-    redaction: stateAfter(videoOf(current, summary)),
+    redaction:
+      frame.medium === "video"
+        ? stateAfter(videoOf(await currentThread(thread.id), summary))
+        : await stateOfReplay(playing),
   });
 }
 
-/** `backdrop` is the version that was drawn on. */
-export function saveRevision(latest: Asset, backdrop: Asset, { image, ...marks }: Revision): Promise<Asset> {
-  const fields = { rendition: "annotated", replacesAssetId: latest.id, redaction: stateAfter(backdrop), ...marks };
-  return upload(latest.threadId, image, fields);
+/** `backdrop` is the version that was drawn on, as it was then. */
+export async function saveRevision(latest: Asset, backdrop: Asset, { image, ...marks }: Revision): Promise<Asset> {
+  const replaced = (await currentThread(latest.threadId)).assets.find(({ id }) => id === latest.id);
+  const source = backdrop.id === latest.id ? replaced : await call<Asset>("assets.get", { assetId: backdrop.id });
+  // A later policy fills more of a screenshot, under the same id.
+  const redaction = stateAfter(replaced, source?.bytes === backdrop.bytes ? source : undefined);
+  return upload(latest.threadId, image, { rendition: "annotated", replacesAssetId: latest.id, redaction, ...marks });
 }

@@ -6,8 +6,8 @@ import { RevisionEditor } from "../editor/RevisionEditor";
 import { PointText } from "../PointList";
 import type { ThreadPoint } from "../points";
 import { nameOf, Picture } from "./Picture";
-import { isCleared } from "./useAssetUrl";
-import { RedactionBadge, Verdict } from "./Verdict";
+import { isCleared } from "./states";
+import { RedactionBadge, Verdict, VIDEO_VERDICT } from "./Verdict";
 
 interface Props {
   thread: Thread;
@@ -28,7 +28,9 @@ export function AssetDialog({ thread, asset, versions, points, onClose }: Props)
     return <RevisionEditor thread={thread} points={points} {...edited} onClose={() => setEdited(undefined)} />;
 
   const shown = versions?.find(({ id }) => id === earlierId) ?? asset;
-  const mayEdit = asset.rendition !== "tabVideo" && can("assets.upload") && (isCleared(asset) || can("assets.review"));
+  const isVideo = asset.rendition === "tabVideo";
+  const mayDrawOn = isCleared(asset) || (asset.redaction === "pending" && can("assets.review"));
+  const mayEdit = !isVideo && mayDrawOn && can("assets.upload");
   const edit = (versions: Asset[]): void => {
     setEdited({ asset, versions });
     setEarlierId(undefined);
@@ -65,6 +67,7 @@ export function AssetDialog({ thread, asset, versions, points, onClose }: Props)
           </span>
         </div>
         <div className="row">
+          {isVideo && can("assets.review") && <span className="muted thread-small">{VIDEO_VERDICT}</span>}
           <Verdict asset={shown} />
           {mayEdit && versions && (
             <button type="button" className="button primary" onClick={() => edit(versions)}>

@@ -2,23 +2,28 @@ import "./Media.css";
 import { formatTime } from "@playhead/player";
 import { Film, Maximize2 } from "lucide-react";
 import type { ReactNode } from "react";
-import type { Asset } from "../../api";
+import type { Asset, Thread } from "../../api";
 import { MomentButton, type ShowFrame } from "../MomentButton";
+import { ApproveAll } from "./ApproveAll";
 import { nameOf, Picture } from "./Picture";
 import { RedactionBadge } from "./Verdict";
 
 interface Props {
-  assets: Asset[];
+  thread: Thread;
   /** Shows them large, and plays a video in place. */
   leads: boolean;
   onOpen: (captureId: string) => void;
   onShow: ShowFrame;
 }
 
-export function Media({ assets, ...props }: Props): ReactNode {
+export function Media({ thread, ...props }: Props): ReactNode {
+  const { assets } = thread;
   return (
     <section className="card thread-panel stack" aria-labelledby="media">
-      <h2 id="media">Frames and media</h2>
+      <div className="row spread">
+        <h2 id="media">Frames and media</h2>
+        <ApproveAll thread={thread} />
+      </div>
       {assets.length === 0 ? (
         <p className="muted">No screenshot, saved frame or video is on this thread.</p>
       ) : (
@@ -32,7 +37,7 @@ export function Media({ assets, ...props }: Props): ReactNode {
   );
 }
 
-function Tile({ asset, leads, onOpen, onShow }: Omit<Props, "assets"> & { asset: Asset }): ReactNode {
+function Tile({ asset, leads, onOpen, onShow }: Omit<Props, "thread"> & { asset: Asset }): ReactNode {
   const opening = { "aria-label": `Open ${nameOf(asset).toLowerCase()}`, onClick: () => onOpen(asset.captureId) };
   const isVideo = asset.rendition === "tabVideo";
   const playsHere = isVideo && leads;

@@ -1,9 +1,6 @@
 import { useEffect, useState } from "react";
 import { type Asset, download, useCan, useSession } from "../../api";
-
-export function isCleared({ redaction }: Asset): boolean {
-  return redaction === "sanitized" || redaction === "reviewed";
-}
+import { isCleared, isSanitizing } from "./states";
 
 export interface AssetUrl {
   /** Absent while it is loading. */
@@ -13,6 +10,7 @@ export interface AssetUrl {
 }
 
 function withheld({ redaction }: Asset): string {
+  if (redaction === "sanitizing") return "It shows once the server has redacted it.";
   return redaction === "pending" ? "It is withheld until a reviewer approves it." : "A reviewer has rejected it.";
 }
 
@@ -20,7 +18,7 @@ function withheld({ redaction }: Asset): string {
 export function useAssetUrl(asset: Asset | undefined): AssetUrl {
   const hasCookie = useSession() !== undefined;
   const isReviewer = useCan()("assets.review");
-  const path = asset && (isCleared(asset) || isReviewer) ? asset.url : undefined;
+  const path = asset && (isCleared(asset) || (isReviewer && !isSanitizing(asset))) ? asset.url : undefined;
   const [loaded, setLoaded] = useState<AssetUrl & { path: string }>();
 
   useEffect(() => {

@@ -3,7 +3,7 @@ import { type Asset, call, type Items, type Thread, useCan } from "../../api";
 
 type Page = Items<Asset> & { nextOffset: number | null };
 
-async function listAll(threadId: string): Promise<Asset[]> {
+export async function listAll(threadId: string): Promise<Asset[]> {
   const versions: Asset[] = [];
   for (let offset: number | null = 0; offset !== null;) {
     const page: Page = await call("assets.list", { threadId, offset, limit: 100 });

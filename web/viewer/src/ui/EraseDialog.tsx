@@ -1,0 +1,56 @@
+import { useMutation } from "@tanstack/react-query";
+import type { ReactNode } from "react";
+import { call, type Erasure, useOperation } from "../api";
+import { Dialog } from "./Dialog";
+import { Failure } from "./Failure";
+import { Loading } from "./Loading";
+import { Receipt } from "./Receipt";
+
+interface Props {
+  title: string;
+  /** One that takes `dryRun`, and answers with an erasure. */
+  operation: string;
+  input: object;
+  onErased: (erasure: Erasure) => void;
+  onClose: () => void;
+  children: ReactNode;
+}
+
+/** Shows the dry run, and erases only once that has come and no hold is in the way. */
+export function EraseDialog({ title, operation, input, onErased, onClose, children }: Props): ReactNode {
+  const plan = useOperation<Erasure>(operation, { ...input, dryRun: true }, { gcTime: 0 });
+  const erase = useMutation({
+    mutationFn: () => call<Erasure>(operation, input),
+    onSuccess: (it) => onErased(it),
+    // A hold may have been placed since the plan was read.
+    onError: () => plan.refetch(),
+  });
+  const mayErase = plan.data?.holds.length === 0 && !plan.error && !erase.isPending;
+
+  return (
+    <Dialog title={title} onClose={onClose}>
+      {children}
+      {plan.isPending && <Loading />}
+      {plan.data && <Receipt erasure={plan.data} />}
+      {plan.data?.holds.map(({ id, reason }) => (
+        <p key={id} role="alert" className="notice warning">
+          A legal hold blocks this: {reason}
+        </p>
+      ))}
+      {!plan.data?.holds.length && <Failure error={plan.error ?? erase.error} />}
+      <div className="row end">
+        <button type="button" className="button" data-autofocus onClick={onClose}>
+          Cancel
+        </button>
+        <button
+          type="button"
+          className="button primary danger"
+          aria-disabled={!mayErase}
+          onClick={() => mayErase && erase.mutate()}
+        >
+          Erase
+        </button>
+      </div>
+    </Dialog>
+  );
+}
