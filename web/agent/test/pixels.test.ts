@@ -99,6 +99,15 @@ test("an echo that only capture knew of is filled, and keeps the video waiting",
   expect(statesOf(run, "video")).toEqual(["pending"]);
 });
 
+test("text that the replay cannot see is filled, and keeps the video waiting", async () => {
+  const closed = `<script>line.attachShadow({ mode: "closed" }).append("${EMAIL}")</script>`;
+  const [site, { once }] = [await newSite(ORDINARY + line("") + closed), await server.runner()];
+  const run = await once({ url: site.url }, [...LEAN, "--", "true"]);
+
+  expect((await read(await served(run))).at(-1)).toEqual({ ordinary: "drawn", line: "filled", qr: "blank" });
+  expect(statesOf(run, "video")).toEqual(["pending"]);
+});
+
 test("an address that comes and goes is in no cleared screenshot", async () => {
   const blink = `<script>setInterval(() => (line.textContent = line.textContent ? "" : "${EMAIL}"), 45)</script>`;
   const [site, { once }] = [await newSite(ORDINARY + line("") + blink), await server.runner()];

@@ -70,6 +70,7 @@ test("an agent that claims success and fails the assertions is failed, with all 
   expect(screenshots.filter(({ redaction }) => redaction === "sanitized").length).toBeGreaterThan(
     screenshots.length / 2,
   );
+  await server.admin.call("assets.approveAll", { threadId: run.threadId });
   for (const { id, kind, url, sha256, redaction } of manifest.artifacts) {
     const content = await server.admin.download(url);
     expect(createHash("sha256").update(content).digest("hex"), id).toBe(sha256);
@@ -212,6 +213,7 @@ test("a masked region is black in the screenshots and the video, and its text is
     AGENT,
   ]);
   expect(run).toMatchObject({ ending: "finished", stepCount: 1 });
+  await server.admin.call("assets.approveAll", { threadId: run.threadId });
 
   const browser = await launchChromium();
   onTestFinished(() => browser.close());
@@ -250,6 +252,7 @@ test("what an agent types is in no artifact, however the page or the agent repea
     assertions: [{ type: "url", contains: "/next" }],
   };
   const { manifest, run, recording } = await once(scenario, [...LEAN, ...scripted(code)]);
+  await server.admin.call("assets.approveAll", { threadId: run.threadId });
 
   expect(run).toMatchObject({ outcome: "passed", claimText: "Sent [redacted] for [redacted]" });
   expect(JSON.stringify(recording)).toContain("/next?q2=[redacted]&q3=[redacted]&step=2");

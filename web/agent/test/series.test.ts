@@ -38,7 +38,8 @@ test("the example runs three times on the demo, and its report has charts and on
   const links = await page
     .locator("a[href^=http]")
     .evaluateAll((all: HTMLAnchorElement[]) => all.map((it) => it.pathname + it.search));
-  expect(links).toHaveLength(30);
+  // The videos show filled fields, so they wait for a reviewer.
+  expect([links.length, links.filter((link) => link.includes("/video"))]).toEqual([27, []]);
   for (const link of links) expect((await demo.admin.download(`/api${link}`)).length).toBeGreaterThan(0);
 });
 

@@ -50,7 +50,9 @@ const Kept = z.object({
     .optional(),
   trace: bytes.optional(),
   screenshots: z.array(z.object({ atMs: z.number(), jpeg: bytes, boxes: z.array(Box).optional() })),
-  video: z.object({ webm: bytes, startMs: z.number(), durationMs: z.number() }).optional(),
+  video: z
+    .object({ webm: bytes, startMs: z.number(), durationMs: z.number(), needsReview: z.boolean().optional() })
+    .optional(),
 });
 
 /** Sending it again adds nothing. */
@@ -65,7 +67,11 @@ export async function send(
     api.call(operation, { threadId, idempotencyKey: `${runId} ${name}`, redaction, ...input });
   let { recording } = parcel;
   if (recording && video) {
-    const input = { videoBase64: video.webm.toString("base64"), durationMs: video.durationMs };
+    const input = {
+      videoBase64: video.webm.toString("base64"),
+      durationMs: video.durationMs,
+      ...(video.needsReview && { redaction: "pending" }),
+    };
     const { asset } = await add<{ asset: { id: string } }>("assets.uploadVideo", "video", input);
     recording = { ...recording, mode: "video", video: { assetId: asset.id, offsetMs: -video.startMs } };
   }

@@ -34,7 +34,8 @@ const VIDEO_BYTES = 40 * MIB;
 export interface Evidence {
   recording: Recording;
   screenshots: Screenshot[];
-  video?: { webm: Buffer; startMs: number; durationMs: number };
+  /** If it `needsReview`, it may show what the server cannot find in the replay, such as a closed shadow root. */
+  video?: { webm: Buffer; startMs: number; durationMs: number; needsReview?: boolean };
 }
 
 /** The browser of one run, with all that watches it. */
@@ -131,7 +132,7 @@ export class Stage {
     const { secrets } = capture.session;
     // Capture does not see what is typed in a frame or in another tab.
     for (const typed of this.driver.secrets) secrets.learn(typed, "password", "typed");
-    const stills = await this.stills?.finish();
+    const taken = await this.stills?.finish();
     const recording = await capture.stop();
     if (this.browser.cdpUrl)
       for (const [atMs, step] of stepsSeenIn(recording)) journal.add({ kind: "step", step }, atMs);
@@ -140,29 +141,32 @@ export class Stage {
     const traceEvents = await this.attempt("profile", async () => this.endProfile?.());
     if (traceEvents) journal.add({ kind: "profile", traceEvents }, 0);
 
+    const vouch = vouchedBy(recording.events);
+    const stills = taken?.map((still) => ({ ...still, boxes: vouch(still.boxes) }));
     const screenshots = stills ? this.screenshots(stills, recording, endMs) : [];
     for (const { atMs } of screenshots) journal.add({ kind: "screenshot" }, atMs);
-    const video = recorders.includes("video") ? await this.attempt("video", () => this.video(endMs)) : undefined;
+    const video = recorders.includes("video")
+      ? await this.attempt("video", () => this.video(endMs, stills))
+      : undefined;
     const coverage = [...recording.coverage, ...this.gaps];
     return { evidence: { recording: { ...recording, coverage }, screenshots, video }, secrets };
   }
 
   private screenshots(stills: Still[], recording: Recording, endMs: number): Screenshot[] {
     const [shiftsAtMs, stepsAtMs, pagesAtMs] = [shiftsIn(recording), this.journal.timesOf("step"), pagesIn(recording)];
-    const vouch = vouchedBy(recording.events);
-    return chooseScreenshots(this.film.frames, stills, { shiftsAtMs, stepsAtMs, pagesAtMs, endMs }).map(
-      ({ atMs, jpeg, boxes }) => ({ atMs, jpeg, boxes: boxes && vouch(boxes) }),
-    );
+    const chosen = chooseScreenshots(this.film.frames, stills, { shiftsAtMs, stepsAtMs, pagesAtMs, endMs });
+    return chosen.map(({ atMs, jpeg, boxes }) => ({ atMs, jpeg, boxes }));
   }
 
-  private async video(endMs: number): Promise<Evidence["video"]> {
+  private async video(endMs: number, stills: Still[] = []): Promise<Evidence["video"]> {
     const startMs = this.film.frames[0]?.atMs;
     if (startMs === undefined) throw new Error("the browser drew no frame");
     const durationMs = Math.max(endMs, (this.film.frames.at(-1)?.atMs ?? 0) + 1) - startMs;
     if (durationMs > VIDEO_MS) throw new Error("a video may last five minutes at most");
     const webm = await inTime(this.film.toWebm(this.browser.context, startMs + durationMs), VIDEO_MS);
     if (webm.length > VIDEO_BYTES) throw new Error("a video may have 40 MiB at most");
-    return { webm, startMs, durationMs };
+    const needsReview = stills.length === 0 || stills.some(({ boxes }) => boxes.some((it) => it.digest === undefined));
+    return { webm, startMs, durationMs, needsReview };
   }
 
   private async attempt<T>(channel: string, work: () => Promise<T>): Promise<T | undefined> {
