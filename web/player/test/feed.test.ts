@@ -68,7 +68,7 @@ test("a tab's coverage has its own channel, even if unstated, and what cut the w
 
 test.each([
   [{ console: "complete", network: "complete" }, "No failure captured"],
-  [{ console: "partial", network: "complete" }, "No failure captured; console partial"],
+  [{ console: "partial", network: "complete" }, "No failure captured (partial)"],
   [{ console: "unavailable", network: "partial" }, "Failures unknown: no console coverage"],
   [{ replay: "complete" }, "Failures unknown: no console and network coverage"],
 ])("without a failure, the coverage %j reads %j", (statuses, text) => {

@@ -28,6 +28,12 @@ test.each([
   expect(urlAt(outline, 3000) === "/2").toBe(windowId === 2);
 });
 
+test("a tab keeps the address that it moved to without a load, and a snapshot of that leaves it behind", () => {
+  const moved = replay(500, { windowId: 1, type: 5, data: { tag: "$pageview", payload: { href: "/cart" } } });
+  const outline = outlineOf(recordingOf([...loaded(0, 1), moved, ...loaded(1000, 2), ...loaded(2000, 1, "/cart")]));
+  expect([0, 500, 2000].map((atMs) => urlAt(outline, atMs))).toEqual(["/1", "/cart", "/2"]);
+});
+
 test("a tab that is used before its first snapshot does not borrow another's picture", () => {
   const recording = recordingOf([...loaded(0, "a"), ...changed(1000, "b", { source: 3 }), ...loaded(2000, "b")]);
   const blanks = replayBlanks(recording, outlineOf(recording));

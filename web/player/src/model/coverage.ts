@@ -25,7 +25,6 @@ export function withoutFailures(coverage: Coverage[]): string {
       .filter((channel) => coverageFor(channel, coverage).some((it) => it.channel === channel && isMeant(it.status)))
       .join(" and ");
   const lacking = channelsWith((status) => status === "unavailable" || status === UNSTATED.status);
-  const partial = channelsWith((status) => status !== "complete");
   if (lacking) return `Failures unknown: no ${lacking} coverage`;
-  return partial ? `No failure captured; ${partial} partial` : "No failure captured";
+  return channelsWith((status) => status !== "complete") ? "No failure captured (partial)" : "No failure captured";
 }

@@ -44,6 +44,8 @@ export interface Outline {
 
 const USUAL_SIZE: Size = { width: 1280, height: 720 };
 const LONGEST_SIDE = 10_000;
+/** PostHog's events for a change of address without a load. Unlike the activity channel, they name their tab. */
+const PAGE_TAGS: unknown[] = ["$pageview", "$url_changed"];
 
 export function sizeOf(value: unknown): Size | undefined {
   const [width, height] = [numberOf(fieldsOf(value).width), numberOf(fieldsOf(value).height)];
@@ -53,7 +55,11 @@ export function sizeOf(value: unknown): Size | undefined {
 
 function pageUrl({ type, data }: RecordingEvent): string | undefined {
   if (!isObject(data)) return undefined;
-  if (type === "replay") return data.type === EventType.Meta ? textOf(fieldsOf(data.data).href) : undefined;
+  if (type === "replay") {
+    const { href, tag, payload } = fieldsOf(data.data);
+    if (data.type === EventType.Meta) return textOf(href);
+    return data.type === EventType.Custom && PAGE_TAGS.includes(tag) ? textOf(fieldsOf(payload).href) : undefined;
+  }
   const opensPage = type === "activity" && (data.action === "navigation" || data.action === "document-start");
   return opensPage ? textOf(data.url) : undefined;
 }
@@ -78,7 +84,7 @@ export function outlineOf({ events, environment, durationMs }: Recording): Outli
   let absence: Span | undefined;
   for (const event of events) {
     const url = pageUrl(event);
-    if (url) addPage(outline, tabOf(windowIdOf(event)), { atMs: event.atMs, url });
+    if (url) addPage(outline, tabOf(windowIdOf(event)), event, url);
     if (!absence && event.type === "activity" && fieldsOf(event.data).action === "document-unload") {
       absence = { fromMs: event.atMs, toMs: durationMs };
       outline.absences.push(absence);
@@ -93,11 +99,11 @@ export function outlineOf({ events, environment, durationMs }: Recording): Outli
   return outline;
 }
 
-function addPage(outline: Outline, tab: BrowserTab, page: Page): void {
+function addPage(outline: Outline, tab: BrowserTab, { atMs, data }: RecordingEvent, url: string): void {
   // A recorder takes a new snapshot of the same page now and then, also in the background.
-  tab.isLoading ||= page.url !== tab.pages.at(-1)?.url;
-  tab.pages.push(page);
-  outline.pages.push(page);
+  tab.isLoading ||= fieldsOf(data).type === EventType.Meta && url !== tab.pages.at(-1)?.url;
+  tab.pages.push({ atMs, url });
+  outline.pages.push({ atMs, url });
 }
 
 function addReplayEvent({ snapshots, turns }: Outline, tab: BrowserTab, event: RecordingEvent): void {

@@ -129,6 +129,10 @@ function Actions({ subject, onErased }: { subject: Subject; onErased: (erasure: 
         )}
       </div>
       <Failure error={bundle.error} />
+      <p className="muted">
+        The bundle lacks media that is still withheld, so approve that first. It has the reviewers' notes and all the
+        text of a shared thread: read those before you hand it on.
+      </p>
       {isErasing && (
         <EraseDialog
           title="Erase this person for good"

@@ -63,8 +63,9 @@ function Approval({ threadId, onClose }: { threadId: string; onClose: () => void
   return (
     <Dialog title="Approve this thread's media" className="media-dialog" onClose={onClose}>
       <p className="muted">
-        Nothing is redacted in these files. Once they are approved, everyone who can read the thread sees them, and
-        share links and exports have them. {pending.some(({ rendition }) => rendition === "tabVideo") && VIDEO_VERDICT}
+        Check that these files show nothing private. Once they are approved, everyone who can read the thread sees them,
+        and share links and exports have them.{" "}
+        {pending.some(({ rendition }) => rendition === "tabVideo") && VIDEO_VERDICT}
       </p>
       <Loaded query={seen}>
         {() => (pending.length > 0 ? <Files assets={pending} /> : <p className="notice">Nothing awaits approval.</p>)}
