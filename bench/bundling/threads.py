@@ -42,6 +42,7 @@ def add_videos(client: Client, thread_id: str, bundle_bytes: int, random: Random
     for start in range(0, bundle_bytes, LARGEST_VIDEO_FRAME):
         video = _webm(random.randbytes(min(LARGEST_VIDEO_FRAME, bundle_bytes - start)))
         client.send("PUT", f"/api/threads/{thread_id}/video?durationMs=300000&idempotencyKey={_new_id()}", video)
+    client.call("assets.approveAll", threadId=thread_id)
 
 
 def _webm(frame: bytes) -> bytes:

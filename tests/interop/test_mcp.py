@@ -305,5 +305,5 @@ def test_stdio_takes_the_feedbacks_variables(
     variables = {"FEEDBACKS_URL": server.url, "FEEDBACKS_TOKEN": key, "FEEDBACKS_MCP_PROFILE": "compact"}
 
     with launch(variables, *options) as agent:
-        assert set(agent.tools()) == general_tools("stdio") | operations
+        assert set(agent.tools()) == general_tools("stdio") | set(map(tool_of, operations))
         assert agent.read("feedbacks_execute", operation="auth.me")["projectIds"] == [stored.project_id]

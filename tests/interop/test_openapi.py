@@ -105,6 +105,7 @@ def administer(api: Server, stored: Evidence) -> None:
     api.call("shares.list", threadId=stored.thread_id)
     api.call("shares.revoke", shareId=share["id"])
     api.call("threads.publish", threadId=stored.thread_id)
+    api.call("assets.approveAll", threadId=stored.thread_id)
     api.call("assets.review", assetId=stored.first_frame_id, redaction="rejected")
     api.call("policies.set", source=api.call("policies.get", **project)["source"], **project)
     api.call("retention.set", events="30d", media="forever", **project)
@@ -114,7 +115,7 @@ def administer(api: Server, stored: Evidence) -> None:
     api.call("recordings.retry", recordingId=stored.recording["id"])
     for operation in ("quotas.get", "index.rebuild"):
         api.call(operation, **project)
-    for operation in ("auth.me", "projects.list", "keys.list", "audit.list", "metrics.get"):
+    for operation in ("auth.me", "projects.list", "keys.list", "audit.list", "metrics.get", "retention.confirm"):
         api.call(operation)
 
 
@@ -123,6 +124,7 @@ def hold_and_erase(api: Server, stored: Evidence) -> None:
     api.call("holds.list", projectId=stored.project_id)
     api.call("threads.delete", threadId=stored.thread_id, dryRun=True)
     api.call("holds.release", holdId=hold["id"])
+    api.call("subjects.get", projectId=stored.project_id, subjectId="gardener")
     api.call("subjects.delete", projectId=stored.project_id, subjectId="gardener", dryRun=True)
     api.call("projects.delete", projectId=stored.project_id, dryRun=True)
     erasure = api.call("recordings.delete", recordingId=stored.recording["id"])
@@ -147,7 +149,9 @@ def test_a_call_of_every_json_operation_fits(api: CheckedServer, document: Docum
     hold_and_erase(api, stored)
 
     posts = [path["post"] for path in document.content["paths"].values() if "post" in path]
-    assert api.called == {post["operationId"] for post in posts if JSON in post["requestBody"]["content"]}
+    takes_json = {post["operationId"] for post in posts if JSON in post["requestBody"]["content"]}
+    # That one answers with a file.
+    assert api.called == takes_json - {"subjects.bundle"}
 
 
 def test_the_reply_to_an_import_fits(server: Server, document: Document, stored: Evidence) -> None:

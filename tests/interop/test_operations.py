@@ -107,7 +107,7 @@ def test_readiness_follows_each_back_end(tmp_path: Path, own_services: dict[str,
     assert log.count("INFO serving") == log.count("INFO draining") == 1
 
 
-def test_doctor_finds_a_topic_that_expires_and_a_bucket_that_keeps(tmp_path: Path) -> None:
+def test_doctor_finds_a_topic_that_expires_and_says_what_it_saw_of_versions(tmp_path: Path) -> None:
     cluster = Cluster(new_cluster_settings())
     with serve(tmp_path, cluster.settings) as server:
 
@@ -118,11 +118,11 @@ def test_doctor_finds_a_topic_that_expires_and_a_bucket_that_keeps(tmp_path: Pat
             return {line["check"].rpartition(".")[2]: line["detail"] for line in lines if line["verdict"] == verdict}
 
         assert not findings("failed") and set(findings("warning")) == {"raw replication", "clean replication"}
+        assert "left no old version" in findings("ok")["versioning"]
         cluster.set_on_topic("raw", "retention.ms", "3600000")
         cluster.set_on_topic("clean", "min.insync.replicas", "2")
         for status in ("Enabled", "Suspended"):
             cluster.s3().set_bucket_versioning(bucket_name=cluster.bucket, config=VersioningConfig(status))
-            eventually(
-                "the findings", lambda: set(findings("failed")) == {"raw retention", "clean replication", "versioning"}
-            )
+            eventually("the findings", lambda: set(findings("failed")) == {"raw retention", "clean replication"})
+            assert "removed every version; soft delete" in findings("ok")["versioning"]
         assert "retention.ms is 3600000" in findings("failed")["raw retention"]

@@ -32,6 +32,6 @@ def test_an_agent_reads_runs_and_cannot_make_one(server: Server) -> None:
     project_id = server.create_project()
     run_id = runs.store(server, project_id, "failed")
     with over_http(server.url, ADMIN_KEY) as agent:
-        assert {name for name in agent.tools() if name.startswith("runs.")} == {"runs.list", "runs.get", "runs.compare"}
+        assert {name for name in agent.tools() if name.startswith("runs_")} == {"runs_list", "runs_get", "runs_compare"}
         assert agent.read("runs.get", runId=run_id)["run"]["cls"] == "unsupported"
         assert [run["outcome"] for run in agent.read("runs.list", projectId=project_id)["items"]] == ["failed"]

@@ -11,14 +11,14 @@ async fn on_a_versioned_bucket(locks: bool) -> Server {
     let mut server = Server::stopped(BackEnds::Cluster).await;
     server.env.push(("PLAYHEAD_STORE_URL", format!("s3://{}/lake", unique())));
     s3(&server, "PUT", "", &["-H", &format!("x-amz-bucket-object-lock-enabled: {locks}")]);
-    s3(
-        &server,
-        "PUT",
-        "?versioning=",
-        &["-d", "<VersioningConfiguration><Status>Enabled</Status></VersioningConfiguration>"],
-    );
+    set_versioning(&server, "Enabled");
     server.restart(&[]).await;
     server
+}
+
+fn set_versioning(server: &Server, status: &str) {
+    let setting = format!("<VersioningConfiguration><Status>{status}</Status></VersioningConfiguration>");
+    s3(server, "PUT", "?versioning=", &["-d", &setting]);
 }
 
 fn s3(server: &Server, method: &str, path: &str, arguments: &[&str]) -> String {
@@ -33,7 +33,13 @@ fn s3(server: &Server, method: &str, path: &str, arguments: &[&str]) -> String {
 
 #[tokio::test]
 async fn an_erasure_deletes_every_version_also_of_files_that_went_long_ago() {
-    let server = on_a_versioned_bucket(false).await;
+    for status in ["Enabled", "Suspended"] {
+        erase_with_versioning(status).await;
+    }
+}
+
+async fn erase_with_versioning(status: &str) {
+    let mut server = on_a_versioned_bucket(false).await;
     let (thread, recording, project) =
         (server.thread("Broken").await, samples::saying("hello"), server.project().await);
     server.add("recordings.upload", &thread, json!({"recording": recording})).await;
@@ -43,14 +49,14 @@ async fn an_erasure_deletes_every_version_also_of_files_that_went_long_ago() {
     let merged_away = format!("/lake/{}/2026-12-01/replay-old.parquet", project.as_str().unwrap());
     s3(&server, "PUT", &merged_away, &["-d", "rows"]);
     s3(&server, "DELETE", &merged_away, &[]);
+    set_versioning(&server, status);
+    // So that it knows nothing of the bucket's past.
+    server.restart(&[]).await;
     let versions = || s3(&server, "GET", "?versions=", &[]);
     assert!(versions().matches(".parquet").count() == 4 && versions().contains("_sealed"));
 
     server.succeed(&["delete", "--thread", id(&thread), "--wait"]);
     assert!(!versions().contains(".parquet") && !versions().contains("_sealed"), "{}", versions());
-    assert!(
-        text(&succeeds(&mut server.operator(&["doctor"]))).contains("a deletion removed every version; soft delete")
-    );
 }
 
 #[tokio::test]

@@ -48,7 +48,7 @@ impl Unpacker {
         match event.as_bytes() {
             // zlib's first byte.
             [b'"', b'x', ..] => {
-                let Some(bytes) = bytes_of(event.as_str()).filter(is_zlib) else { return Ok(None) };
+                let Some(bytes) = Some(bytes_of(event.as_str())).filter(is_zlib) else { return Ok(None) };
                 Ok(Some(without_packer_mark(self.inflate(ZlibDecoder::new(&bytes[..]))?)))
             }
             text if GZIP_MEMBER.find(text).is_some() => self.unpack_members(event),
@@ -63,7 +63,8 @@ impl Unpacker {
             data.into_iter().flat_map(|data| [data].into_iter().chain(data.entries().map(|(_, value)| value)));
         let (source, mut text, mut copied) = (event.as_str(), String::new(), 0);
         for member in members.filter(|member| member.literal().is_some_and(|it| it.starts_with("\\u001"))) {
-            if let Some(bytes) = bytes_of(member.source()).filter(|bytes| bytes.starts_with(b"\x1f\x8b")) {
+            let bytes = bytes_of(member.source());
+            if bytes.starts_with(b"\x1f\x8b") {
                 text.extend([
                     &source[copied..member.range().start],
                     self.inflate(GzDecoder::new(&bytes[..]))?.as_str(),
@@ -89,8 +90,9 @@ pub(crate) fn read_at_most(decoder: impl Read, most: usize, limit: usize) -> Res
     if text.len() > most { Err(Invalid::too_large("what the events unpack to", limit)) } else { Ok(text) }
 }
 
-fn bytes_of(quoted: &str) -> Option<Vec<u8>> {
-    json::decode(&quoted[1..quoted.len() - 1]).chars().map(|character| u8::try_from(character).ok()).collect()
+/// Up to the first character that is no byte, so what an editor has respelled counts as cut off.
+fn bytes_of(quoted: &str) -> Vec<u8> {
+    json::decode(&quoted[1..quoted.len() - 1]).chars().map_while(|character| u8::try_from(character).ok()).collect()
 }
 
 /// The packer adds `"v":"v1"` at the end.

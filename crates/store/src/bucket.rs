@@ -3,7 +3,7 @@
 use std::{
     io,
     sync::{Arc, Mutex, MutexGuard, PoisonError, atomic::AtomicBool},
-    time::Duration,
+    time::{Duration, Instant},
 };
 
 use bytes::Bytes;
@@ -41,8 +41,9 @@ pub(crate) struct Bucket {
     prefix: String,
     region: String,
     client: HttpClient,
-    /// Set once a deletion has left a marker in place of the object.
+    /// Set once the bucket has said so, or a deletion has left a marker in place of the object.
     pub(crate) is_versioned: AtomicBool,
+    versioning_asked_at: Mutex<Option<Instant>>,
     refusal: Mutex<Option<String>>,
 }
 
@@ -67,12 +68,17 @@ impl Bucket {
             region,
             client: ReqwestConnector::default().connect(&ClientOptions::new().with_allow_http(true))?,
             is_versioned: AtomicBool::new(false),
+            versioning_asked_at: Mutex::default(),
             refusal: Mutex::default(),
         })
     }
 
     pub(crate) fn objects(&self) -> Arc<dyn ObjectStore> {
         Arc::new(PrefixStore::new(self.s3.clone(), &*self.prefix))
+    }
+
+    pub(crate) fn versioning_asked_at(&self) -> MutexGuard<'_, Option<Instant>> {
+        self.versioning_asked_at.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Why the last deletion of a version was refused, if it was.

@@ -2,7 +2,11 @@
 //!
 //! Each deletion is a request of its own, since some stores have no bulk delete.
 
-use std::{io, sync::atomic::Ordering};
+use std::{
+    io,
+    sync::atomic::Ordering,
+    time::{Duration, Instant},
+};
 
 use bytes::Bytes;
 use http::{Method, Response, StatusCode};
@@ -10,6 +14,16 @@ use object_store::path::Path;
 use serde::Deserialize;
 
 use crate::{Error, Result, bucket::Bucket};
+
+/// For how long a bucket's word holds that it was never versioned.
+const STATUS_LIFE: Duration = Duration::from_secs(60);
+
+#[derive(Deserialize)]
+#[serde(rename_all = "PascalCase")]
+struct Versioning {
+    /// Absent if it was never turned on.
+    status: Option<String>,
+}
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "PascalCase")]
@@ -40,6 +54,7 @@ impl Bucket {
     /// With all its versions.
     pub(crate) async fn delete(&self, path: &str) -> Result<()> {
         let key = self.key_of(path);
+        self.ask_for_versioning().await?;
         if !self.is_versioned.load(Ordering::Relaxed) && !self.leaves_marker(&key).await? {
             return Ok(());
         }
@@ -63,11 +78,30 @@ impl Bucket {
 
     /// Also if its versioning is suspended, since it then has the versions that it had.
     pub(crate) async fn is_versioned(&self) -> Result<bool> {
+        self.ask_for_versioning().await?;
         if !self.is_versioned.load(Ordering::Relaxed) && self.leaves_marker(&self.key_of("_probe")).await? {
             // Whoever needs the right to remove the marker will say so.
             let _ = self.delete("_probe").await;
         }
         Ok(self.is_versioned.load(Ordering::Relaxed))
+    }
+
+    /// Where versioning is suspended, some stores leave a marker and do not say so. A key may lack the right to ask.
+    async fn ask_for_versioning(&self) -> Result<()> {
+        let is_fresh = self.versioning_asked_at().is_some_and(|at| at.elapsed() < STATUS_LIFE);
+        if is_fresh || self.is_versioned.load(Ordering::Relaxed) {
+            return Ok(());
+        }
+        match succeeded(self.call(Method::GET, &Path::default(), &[("versioning", "")]).await?, "") {
+            Ok(body) => {
+                let answer = quick_xml::de::from_reader::<_, Versioning>(&body[..]);
+                self.is_versioned.fetch_or(answer.is_ok_and(|it| it.status.is_some()), Ordering::Relaxed);
+            }
+            Err(Error::Versions(_)) => {}
+            Err(outage) => return Err(outage),
+        }
+        *self.versioning_asked_at() = Some(Instant::now());
+        Ok(())
     }
 
     async fn leaves_marker(&self, key: &Path) -> Result<bool> {

@@ -73,6 +73,10 @@ fn every_layout_gives_the_same_recording() {
     for file in layouts {
         assert_eq!(imported(file.clone()), wanted, "{file}");
     }
+
+    let respelled = by_member[1]["data"].as_str().unwrap().chars().enumerate();
+    by_member[1]["data"] = respelled.map(|(at, it)| if at == 20 { '’' } else { it }).collect::<String>().into();
+    assert!(refusal(json!(by_member).to_string()).contains("damaged"));
 }
 
 #[test]

@@ -9,6 +9,21 @@ use crate::rrweb::mirror::number;
 const END_OF_STACK: &str = "\nEnd of stack for Error object";
 const FRAMES: usize = 20;
 
+/// The timing entries that a recorder may be set to report beside requests.
+const OTHER_ENTRIES: [&str; 11] = [
+    "serverTiming",
+    "paint",
+    "first-input",
+    "event",
+    "element",
+    "largest-contentful-paint",
+    "layout-shift",
+    "longtask",
+    "long-animation-frame",
+    "mark",
+    "measure",
+];
+
 impl Derived {
     pub(super) fn plugin(&mut self, name: &str, payload: Value<'_>) {
         match name {
@@ -37,7 +52,7 @@ impl Derived {
 
     /// A timing entry, to which the plug-in may have added what it saw of a fetch.
     fn timed(&mut self, entry: Value<'_>) {
-        let is_request = entry.get_str("entryType").is_none_or(|kind| kind == "resource" || kind == "navigation");
+        let is_request = entry.get_str("entryType").is_none_or(|kind| !OTHER_ENTRIES.contains(&&*kind));
         let Some(url) = entry.get_str("name").or_else(|| entry.get_str("url")).filter(|_| is_request) else { return };
         let time = |name| entry.get(name)?.as_f64();
         let status = ["status", "responseStatus"].iter().find_map(|name| number(entry, name).filter(|it| *it > 0));
