@@ -83,7 +83,7 @@ test("a key with few scopes starts where it can, and is told what it lacks", asy
   projectId,
   signIn,
 }) => {
-  await server.admin.call("holds.create", { projectId, reason: "Case 17" });
+  await server.admin.call("holds.create", { projectId, reason: "Case 17", confirmEmpty: true });
   const { key } = await server.admin.call("keys.create", { scopes: ["holds.list"], projectIds: [projectId] });
   await signIn(new Api(server.url, key));
   await page.goto("/");

@@ -112,11 +112,14 @@ test("a page goes on after another tab has signed in again", async ({ page, serv
 });
 
 test("a write is not done in the name of whoever signed in since", async ({ page, server, projectId, signIn }) => {
+  await server.admin.newThread(projectId, "https://shop.example/");
   await signIn();
   await page.goto("/settings/holds");
   await expect(page.getByText("Nothing is held")).toBeVisible();
   await page.getByRole("button", { name: "Place a hold" }).click();
   await page.getByLabel("Reason").fill("Case 17");
+  await page.getByRole("button", { name: "Check what it covers" }).click();
+  await expect(page.getByText("It covers 1 thread now")).toBeVisible();
   await signIn(await server.admin.newKey(projectId, "admin", "Legal team"));
 
   let sent = 0;
@@ -137,7 +140,7 @@ test("the cookie writes nothing without the token, nor from another site's page"
   const post = (reason: string, init: RequestInit) =>
     page.evaluate(
       async ({ url, init }) => (await fetch(url, { method: "POST", credentials: "include", ...init })).status,
-      { url, init: { body: JSON.stringify({ projectId, reason }), ...init } },
+      { url, init: { body: JSON.stringify({ projectId, reason, confirmEmpty: true }), ...init } },
     );
   await signIn();
   await page.goto("/");

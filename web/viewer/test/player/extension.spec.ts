@@ -64,7 +64,7 @@ test("on an extension's page, a hostile recording runs nothing and sends nothing
   await player.button("Play").click();
   await expect(page.getByRole("timer")).toHaveText("0:02.5 / 0:02.5");
   await expect(player.replay.getByRole("heading", { name: "Changed" })).toBeVisible();
-  expect(await saveFrame(page, player)).toEqual({ atMs: 2500, width: 800, height: 600 });
+  expect(await saveFrame(page, player)).toEqual({ medium: "replay", atMs: 2500, width: 800, height: 600 });
   await expect(player.button("No redaction report")).toBeVisible();
   await expect(player.button("Copy link to moment")).toBeHidden();
   expect(await ran(page)).toEqual([]);
@@ -83,9 +83,21 @@ test("a local video plays there, and a frame of either kind has its video time",
   const fields = { mode: "video", durationMs: 4800, video: { assetId: "", offsetMs: -1000 } } as const;
   await review(page, recordingOf(pageEvents("Cart"), fields), await colourVideo(browser));
   await player.seek(2500);
-  expect(await saveFrame(page, player)).toEqual({ atMs: 2500, videoTimeMs: 1500, width: 320, height: 180 });
+  expect(await saveFrame(page, player)).toEqual({
+    medium: "video",
+    atMs: 2500,
+    videoTimeMs: 1500,
+    width: 320,
+    height: 180,
+  });
 
   await player.button("DOM replay").click();
   await expect(player.replay.getByRole("heading")).toHaveText("Cart");
-  expect(await saveFrame(page, player)).toEqual({ atMs: 2500, videoTimeMs: 1500, width: 1280, height: 720 });
+  expect(await saveFrame(page, player)).toEqual({
+    medium: "replay",
+    atMs: 2500,
+    videoTimeMs: 1500,
+    width: 1280,
+    height: 720,
+  });
 });
