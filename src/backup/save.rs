@@ -48,7 +48,11 @@ pub(crate) async fn save(settings: &Settings, out: &Path, with_keys: bool) -> Re
         small.extend(Some((ADMIN_KEY.into(), settings.data.join(ADMIN_KEY))).filter(|(_, file)| file.exists()));
     }
     for (path, from) in small {
-        files.push(Entry::copy(&path, &from, staging.path()).with_context(|| from.display().to_string())?);
+        match Entry::copy(&path, &from, staging.path()) {
+            // A later decision has just replaced it.
+            Err(error) if error.kind() == ErrorKind::NotFound && path.contains(DECISIONS) => {}
+            copy => files.push(copy.with_context(|| from.display().to_string())?),
+        }
     }
     let manifest = Manifest::write(staging.path(), created_at, files)?;
     fs::rename(&staging, &out).and_then(|()| sync(parent)).with_context(cannot_write)?;

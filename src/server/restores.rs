@@ -21,12 +21,12 @@ pub(super) async fn catch_up(folder: &DataFolder, ledger: &Ledger, eraser: &Eras
     if note.exists() || has_moved && !was_behind {
         catalog.await_confirmation().await?;
     }
-    if note.exists() {
-        fs::remove_file(&note)?;
-    }
     catalog.note_home().await?;
     catalog.begin_decisions().await?;
     ledger.copy_new().await?;
+    if note.exists() {
+        fs::remove_file(&note)?;
+    }
     if catalog.awaits_confirmation().await? {
         tracing::warn!("nothing is swept: {}", playhead_catalog::Refusal::RestoreUnconfirmed);
     }

@@ -129,6 +129,23 @@ async fn version_6_keeps_sign_ins_and_share_links() {
     assert_eq!(server.call("audit.list", &json!({"action": "shared"})).await["items"][0]["targetId"], held["threadId"]);
 }
 
+#[tokio::test]
+async fn a_link_that_was_revoked_before_decisions_were_kept_stays_so() {
+    let fixture = stored_at("formats-v6");
+    let held: Value = serde_json::from_slice(&fs::read(fixture.join("held.json")).unwrap()).unwrap();
+    let (backup, mut server) = (fixture.join("backup"), Server::stopped(BackEnds::Embedded).await);
+    server.succeed(&["restore", backup.to_str().unwrap()]);
+    // As an earlier release revoked it, and with a folder that was never lost.
+    sqlx::query("DELETE FROM shares").execute(&mut server.database().await).await.unwrap();
+    fs::remove_file(server.data().join("unconfirmed")).unwrap();
+    server.restart(&[]).await;
+    server.terminate().await;
+    server.succeed(&["restore", backup.to_str().unwrap(), "--replace"]);
+    server.restart(&[]).await;
+    let of_thread = json!({"threadId": held["threadId"]});
+    assert_eq!(server.post(held["token"].as_str().unwrap(), "threads.get", &of_thread).await.0, 401);
+}
+
 /// A backup with one run, made with the clock a century ahead so that it does not expire.
 #[tokio::test]
 async fn version_7_keeps_a_run_and_the_hashes_of_its_artifacts() {

@@ -224,3 +224,23 @@ async fn boxes_clear_nothing_without_a_replay_under_approval_or_from_an_agent() 
     assert_eq!(filled(&served(&server, ADMIN_KEY, &asset).await, 3), [false, true, false]);
     assert_eq!(state(&server, &asset).await, "pending");
 }
+
+#[tokio::test]
+async fn a_later_policy_withholds_a_screenshot_that_has_outlived_its_recording() {
+    let mut server = Server::start().await;
+    let (thread, recording) = (server.thread("Broken").await, page(&LINES));
+    server.add("recordings.upload", &thread, json!({"recording": recording})).await;
+    server.settled(&recording).await;
+    let upload = shot(&recording, boxes(&LINES), &paper(), ImageFormat::Png);
+    let asset = server.add("assets.upload", &thread, upload).await["asset"].take();
+    served(&server, ADMIN_KEY, &asset).await;
+    server.succeed(&["retention", "set", "--events", "1d"]);
+    server.restart(&[("PLAYHEAD_CLOCK_AHEAD_SECONDS", "172800")]).await;
+    server.succeed(&["retention", "sweep"]);
+    assert_eq!(state(&server, &asset).await, "sanitized");
+
+    server.write("policy.toml", "[[custom]]\nname = 'codename'\npattern = 'Kestrel'\n");
+    server.succeed(&["policy", "set", "policy.toml"]);
+    server.succeed(&["policy", "apply"]);
+    assert_eq!(state(&server, &asset).await, "pending");
+}

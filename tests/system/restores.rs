@@ -71,7 +71,11 @@ async fn later_decisions_outlast_a_restore(back_ends: BackEnds) {
     assert_eq!([&periods["media"], &periods["awaitsConfirmation"]], [&json!("90d"), &json!(false)]);
     assert_eq!(server.upload(&samples::saying("Kestrel")).await["events"][1]["data"]["args"][0], "[codename#1]");
 
+    let before = files_under(&server.lake().join("_decisions"));
     server.succeed(&["hold", "release", id(&server.rows(&["hold", "list"])[0])]);
+    // The release takes the place of the hold, and of its reason.
+    let after = files_under(&server.lake().join("_decisions"));
+    assert!(after.len() == before.len() && after != before);
     server.succeed(&["delete", "--whole-project", "--project", "default", "--wait"]);
     // The records' beginning and the revoked key belong to no project.
     assert_eq!(files_under(&server.lake().join("_decisions")).len(), 2);
@@ -89,6 +93,25 @@ async fn a_policy_that_was_applied_is_applied_again() {
     server.restart(&[]).await;
     eventually("the policy", async || (!server.read(&recording).await.to_string().contains("Kestrel")).then_some(()))
         .await;
+}
+
+#[tokio::test]
+async fn a_rejection_that_was_restored_is_undone_whole() {
+    let mut server = Server::start().await;
+    let thread = server.thread("Broken").await;
+    let video = server.put_video(&thread, b"frame").await;
+    let recording = samples::filmed(samples::saying("hello"), &video);
+    server.add("recordings.upload", &thread, json!({"recording": recording})).await;
+    let frame = json!({"recordingFrame": {"recordingId": recording["id"], "atMs": 1500, "videoTimeMs": 1500}});
+    server.add("assets.upload", &thread, samples::with(samples::screenshot(), frame)).await;
+    back_up(&mut server).await;
+    server.succeed(&["media", "reject", id(&video)]);
+    restore(&mut server, None).await;
+    server.restart(&[]).await;
+    let count = |state| server.rows(&["media", "list", "--redaction", state]).len();
+    assert_eq!(count("rejected"), 2);
+    server.succeed(&["media", "approve", id(&video)]);
+    assert_eq!(count("reviewed"), 2);
 }
 
 async fn nothing_is_swept_where_later_holds_are_not_known(back_ends: BackEnds) {
@@ -115,6 +138,10 @@ async fn nothing_is_swept_where_later_holds_are_not_known(back_ends: BackEnds) {
     for _ in ["the first start", "a later one"] {
         server.restart(&SWEEPING_LATER).await;
         fails(&mut server.command(&["retention", "sweep"]), 1, &["retention confirm"]);
+    }
+    if server.setting("PLAYHEAD_CATALOG_URL").is_none() {
+        restore(&mut server, None).await;
+        server.restart(&SWEEPING_LATER).await;
     }
     assert!(text(&server.operator(&["doctor"]).output().unwrap().stdout).contains("retention confirm"));
     let hold = server.rows(&["hold", "place", "--reason", "Case 17"]).remove(0);

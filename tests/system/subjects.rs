@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, fs};
 
 use serde_json::{Value, json};
 
-use crate::{bundles, harness::*, samples};
+use crate::{archives, bundles, harness::*, samples};
 
 on_both_back_ends!(a_person_gets_all_of_theirs_and_none_of_anothers);
 
@@ -12,7 +12,10 @@ async fn thread_of(server: &Server, subject: &str) -> Value {
     server
         .call(
             "threads.create",
-            &samples::with(samples::thread(&server.project().await, "Broken"), json!({"subjectId": subject})),
+            &samples::with(
+                samples::thread(&server.project().await, "Broken"),
+                json!({"subjectId": subject, "diagnostics": archives::packet(&format!("logged for {subject}"))}),
+            ),
         )
         .await
 }
@@ -59,8 +62,10 @@ async fn a_person_gets_all_of_theirs_and_none_of_anothers(back_ends: BackEnds) {
     server.succeed(&["verify", "bob.tar.gz", "--public-key", "key.pem"]);
     let files: BTreeMap<_, _> = bundles::unpack(&fs::read(server.path("bob.tar.gz")).unwrap()).into_iter().collect();
     let all: String = files.values().map(|content| text(content)).collect();
-    assert!(["first of his", "second of his", "Called twice"].iter().all(|words| all.contains(words)));
-    assert!(!all.contains("hers alone") && !all.contains(id(&anns)));
+    assert!(
+        ["first of his", "second of his", "Called twice", "logged for bob"].iter().all(|words| all.contains(words))
+    );
+    assert!(!all.contains("hers alone") && !all.contains("logged for ann") && !all.contains(id(&anns)));
     let images: Vec<_> = files.keys().filter(|path| path.ends_with(".png")).collect();
     assert_eq!(images, [&format!("threads/{}/assets/{}.png", id(&own), id(&image))]);
     fails(&mut server.command(&["subject", "Bob", "--out", "none.tar.gz"]), 1, &["spelling"]);
@@ -74,6 +79,9 @@ async fn a_person_gets_all_of_theirs_and_none_of_anothers(back_ends: BackEnds) {
     server.read(&anns).await;
     server.succeed(&["delete", "--subject", "bob", "--wait"]);
     assert_eq!(server.read(&anns).await["events"][1]["data"]["args"][0], "hers alone");
+    assert!(
+        server.call("threads.get", &json!({"threadId": shared["id"]})).await.to_string().contains("logged for ann")
+    );
     let trail = server.rows(&["audit", "--subject", "bob"]);
     let has =
         |action: &str, target: &Value| trail.iter().any(|it| it["action"] == action && it["targetId"] == target["id"]);

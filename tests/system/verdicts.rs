@@ -32,8 +32,13 @@ async fn a_verdict_on_a_video_covers_its_frames(back_ends: BackEnds) {
 
     review(&server, &video, "rejected").await;
     assert_eq!(states(&server), ["rejected", "rejected", "rejected", "rejected", "pending"]);
+    // Each of these says `reviewed`.
+    let later = add(json!({"recordingFrame": moment})).await;
+    add(json!({"replacesAssetId": later["id"]})).await;
+    server.succeed(&["media", "approve", "--thread", id(&thread)]);
+    assert_eq!(states(&server)[4..], ["reviewed", "pending", "pending"]);
     review(&server, &video, "reviewed").await;
-    assert_eq!(states(&server), ["reviewed", "reviewed", "reviewed", "rejected", "pending"]);
+    assert_eq!(states(&server), ["reviewed", "reviewed", "reviewed", "rejected", "reviewed", "reviewed", "reviewed"]);
     let stale = json!({"threadId": thread["id"], "revision": 2});
     assert_starts(server.refusal("assets.approveAll", &stale).await, "409 CONFLICT");
 }

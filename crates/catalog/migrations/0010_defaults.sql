@@ -43,8 +43,11 @@ CREATE TABLE decisions (
     matter     TEXT NOT NULL,
     sealed     TEXT NOT NULL,
     is_copied  BIGINT NOT NULL,
+    -- It is then deleted, here and on the store.
+    outranked  BIGINT NOT NULL DEFAULT 0,
     decided_at BIGINT NOT NULL
 );
 CREATE INDEX decisions_by_matter ON decisions (matter, decided_at);
 CREATE INDEX decisions_by_age ON decisions (decided_at);
 CREATE INDEX decisions_to_copy ON decisions (decided_at) WHERE is_copied = 0;
+CREATE INDEX decisions_to_delete ON decisions (decided_at) WHERE outranked = 1;

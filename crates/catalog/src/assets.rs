@@ -12,6 +12,7 @@ use crate::{
     items::Item,
     remarks::note_new_text,
     statement::{Row, in_projects, sql},
+    verdicts,
 };
 
 pub(crate) const SELECT: &str =
@@ -155,6 +156,7 @@ impl Catalog {
             u32::from(new.has_boxes)
         );
         insert.execute(&mut *tx).await?;
+        verdicts::withhold_if_rejected(&mut tx, thread.id, new.id).await?;
         let marks =
             sql!("SELECT CAST(sum(length(details)) AS BIGINT) AS n FROM assets WHERE thread_id = $1", thread.id);
         if new.details.markup.is_some() && marks.count(&mut *tx).await? > limits::MARK_BYTES_PER_THREAD {

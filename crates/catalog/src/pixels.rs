@@ -161,6 +161,16 @@ pub(crate) async fn withhold_unboxed(
     Ok(())
 }
 
+/// For a policy that is applied anew. Without its recording, nothing tells what that would remove from a file.
+pub(crate) async fn withhold_orphans(connection: &mut Connection, project: ProjectId) -> Result<()> {
+    let update = sql!(
+        "UPDATE assets SET redaction = 'pending', may_clear = 0 WHERE project_id = $1 AND redaction = 'sanitized'
+            AND unseen = 0 AND NOT EXISTS (SELECT 1 FROM recordings r WHERE r.id = assets.recording_id)",
+        project
+    );
+    update.execute(connection).await.map(drop)
+}
+
 /// For what earlier releases cleared without anybody looking.
 pub(crate) async fn withhold_unseen(connection: &mut Connection, project: ProjectId) -> Result<()> {
     let update =

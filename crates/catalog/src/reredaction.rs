@@ -78,6 +78,15 @@ impl Catalog {
         version: u32,
         detectors: u32,
     ) -> Result<()> {
+        let same = sql!(
+            "SELECT count(*) AS n FROM applied_policies WHERE project_id = $1 AND version = $2 AND detector_version = $3",
+            project,
+            version,
+            detectors
+        );
+        if same.count(&mut *connection).await? == 0 {
+            pixels::withhold_orphans(connection, project).await?;
+        }
         let upsert = sql!(
             "INSERT INTO applied_policies (project_id, version, applied_at, detector_version) VALUES ($1, $2, $3, $4)
              ON CONFLICT (project_id) DO UPDATE SET version = $2, applied_at = $3, detector_version = $4",

@@ -1,20 +1,25 @@
 //! A catalog that was restored without its later decisions sweeps nothing, until an administrator confirms it.
 
-use crate::{Act, Action, Audited, Catalog, Refusal, Result, connection::Connection, statement::sql};
+use crate::{
+    Act, Action, Audited, Catalog, Refusal, Result, connection::Connection, decisions::Decision, statement::sql,
+};
 
 impl Catalog {
     pub async fn awaits_confirmation(&self) -> Result<bool> {
         awaits_confirmation(&mut self.db.reader().acquire().await?).await
     }
 
+    /// It is a decision itself, so that a second restore does not lift it.
     pub async fn await_confirmation(&self) -> Result<()> {
-        let insert = sql!("INSERT INTO settings (name, value) VALUES ('unconfirmed', '') ON CONFLICT DO NOTHING");
-        insert.execute(self.db.writer()).await.map(drop)
+        let mut tx = self.db.write().await?;
+        self.decide_and_enact(&mut tx, None, Decision::Restored { is_confirmed: false }).await?;
+        tx.commit().await
     }
 
     pub async fn confirm_restore(&self, act: &Act) -> Result<()> {
         let mut tx = self.db.write().await?;
-        if sql!("DELETE FROM settings WHERE name = 'unconfirmed'").execute(&mut *tx).await? == 1 {
+        if awaits_confirmation(&mut tx).await? {
+            self.decide_and_enact(&mut tx, None, Decision::Restored { is_confirmed: true }).await?;
             self.audit_in(&mut tx, act, Action::Confirmed, None, (Audited::Project, String::new())).await?;
         }
         tx.commit().await

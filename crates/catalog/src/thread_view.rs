@@ -1,6 +1,6 @@
 //! A thread with all that its readers see on it, at one moment.
 
-use playhead_model::{Json, Projects, ThreadId};
+use playhead_model::{Projects, ThreadId};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -16,7 +16,7 @@ pub struct ThreadView {
     pub row: ThreadRow,
     /// Oldest first, as are the assets.
     pub replies: Vec<Remark>,
-    pub packet: Option<Json>,
+    pub packet: Option<Remark>,
     /// Earlier versions too.
     pub assets: Vec<AssetRow>,
     pub recordings: usize,
@@ -77,7 +77,7 @@ impl Catalog {
                 now
             );
             view.replies = query.all(&mut *tx, Remark::read).await?;
-            view.packet = view.replies.extract_if(.., |it| it.kind == RemarkKind::Packet).last().map(|it| it.body);
+            view.packet = view.replies.extract_if(.., |it| it.kind == RemarkKind::Packet).last();
         }
         if has_assets {
             let select = assets::SELECT;

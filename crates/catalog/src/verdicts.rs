@@ -25,6 +25,21 @@ const SAME_PIXELS: &str = "thread_id = $1 AND (coalesce(base_id, id) = $2
     OR $3 = 'tabVideo' AND recording_id IN (SELECT v.recording_id FROM assets v WHERE v.id = $2))";
 const IS_REJECTED: &str = "(redaction = 'rejected' OR redaction = 'sanitizing' AND next_redaction = 'rejected')";
 
+/// For a row of `assets`: another version of it is rejected, or the video of its recording.
+fn shows_rejected() -> String {
+    format!(
+        "EXISTS (SELECT 1 FROM (SELECT id, base_id FROM assets WHERE thread_id = $1 AND {IS_REJECTED}) source
+            WHERE coalesce(source.base_id, source.id) = coalesce(assets.base_id, assets.id)
+                OR source.id IN (SELECT r.video_id FROM recordings r WHERE r.id = assets.recording_id))"
+    )
+}
+
+/// For a new image. No word of its uploader, and no sanitizer, clears pixels that a reviewer has rejected.
+pub(crate) async fn withhold_if_rejected(connection: &mut Connection, thread: ThreadId, new: AssetId) -> Result<()> {
+    let (set, shows_rejected) = (giving(Redaction::Pending), shows_rejected());
+    sql!("UPDATE assets SET {set} WHERE id = $2 AND {shows_rejected}", thread, new).execute(connection).await.map(drop)
+}
+
 impl Catalog {
     /// A rejection also stops bundles on their way. An approval undoes it whole, and leaves what was rejected by itself.
     pub async fn review_asset(&self, asset: &AssetRow, verdict: Redaction, act: &Act) -> Result<()> {
@@ -45,6 +60,8 @@ impl Catalog {
             ),
         };
         let update = update.bind(&thread.id).bind(&first).bind(asset.details.rendition.as_str()).bind(&asset.id);
+        let rejected = sql!("SELECT id FROM assets WHERE thread_id = $1 AND {IS_REJECTED}", thread.id);
+        let were_rejected: Vec<AssetId> = rejected.all(&mut *tx, |row| row.get("id")).await?;
         let assets = self.give(&mut tx, &thread, update, verdict, act).await?;
         if !assets.contains(&asset.id) {
             return Err(Refusal::NotFound("asset").into());
@@ -52,21 +69,24 @@ impl Catalog {
         if !verdict.is_cleared() {
             exports::cancel("($1)").bind(&thread.id).execute(&mut *tx).await?;
         }
-        if !verdict.is_cleared() || asset.redaction == Redaction::Rejected {
-            for asset in assets {
-                self.decide(&mut tx, Some(thread.project_id), Decision::Verdict { asset, verdict }).await?;
-            }
+        let rejected_with = (!verdict.is_cleared()).then_some(first);
+        for asset in assets.into_iter().filter(|id| rejected_with.is_some() || were_rejected.contains(id)) {
+            self.decide(&mut tx, Some(thread.project_id), Decision::Verdict { asset, verdict, rejected_with }).await?;
         }
         tx.commit().await
     }
 
-    /// `revision` is the one that the reviewer saw, so that what came since stays pending.
+    /// `revision` is the one that the reviewer saw, so that what came since stays pending. So does what shows rejected
+    /// pixels.
     pub async fn approve_all(&self, thread: ThreadId, revision: Option<u32>, act: &Act) -> Result<()> {
         let mut tx = self.db.write().await?;
         let (thread, set) = (self.lock_thread(&mut tx, thread).await?, giving(Redaction::Reviewed));
         check_revision(revision, thread.revision)?;
-        let update =
-            sql!("UPDATE assets SET {set} WHERE thread_id = $1 AND redaction = 'pending' RETURNING id", thread.id);
+        let shows_rejected = shows_rejected();
+        let update = sql!(
+            "UPDATE assets SET {set} WHERE thread_id = $1 AND redaction = 'pending' AND NOT {shows_rejected} RETURNING id",
+            thread.id
+        );
         self.give(&mut tx, &thread, update, Redaction::Reviewed, act).await?;
         tx.commit().await
     }

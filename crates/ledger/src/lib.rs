@@ -26,9 +26,19 @@ pub struct Ledger {
 impl Ledger {
     /// Once this has returned, no restore of the catalog undoes what was decided before.
     pub async fn copy_new(&self) -> Result<(), Error> {
+        // Listed first, so that what outranks them is copied before they go.
+        let outranked = self.catalog.outranked_decisions().await?;
         for DecisionFile { path, content } in self.catalog.decisions_to_copy().await? {
             self.store.put(&path, content.into_bytes()).await?;
             self.catalog.note_decision_copied(&path, true).await?;
+        }
+        for path in outranked {
+            match self.store.delete(&path).await {
+                Ok(()) => self.catalog.forget_decision(&path).await?,
+                // The decision stands. `doctor` and the erasures report a bucket that keeps versions.
+                Err(playhead_store::Error::Versions(_)) => break,
+                Err(outage) => return Err(outage.into()),
+            }
         }
         Ok(())
     }

@@ -87,6 +87,7 @@ impl Handler<RetentionConfirm> for Eraser {
     async fn handle(&self, caller: &Caller, nothing: Nothing) -> Result<Nothing> {
         caller.check_has_all_projects("confirm a restore")?;
         self.catalog.confirm_restore(&caller.act::<RetentionConfirm>()).await?;
+        self.ledger.copy_new().await?;
         Ok(nothing)
     }
 }

@@ -72,7 +72,9 @@ impl Handler<RecordingsSearch> for Sql {
                 group.retain(|row| passed.contains(&row.id));
             }
             if let Some(text) = &input.text {
-                group = self.with_text(caller, &listing.projects, group, text).await?;
+                let bounds = (limit - found.len(), deadline);
+                let stopped_after = self.keep_with_text(caller, &listing.projects, &mut group, text, bounds).await?;
+                listing.after = stopped_after.or(listing.after);
             }
             found.extend(group);
             if found.len() >= limit || listing.after.is_none() || Instant::now() >= deadline {
@@ -85,14 +87,16 @@ impl Handler<RecordingsSearch> for Sql {
 }
 
 impl Sql {
-    /// Those whose console, actions or page have the text.
-    async fn with_text(
+    /// Keeps those whose console, actions or page have the text. Once it has more than it `needs`, or no more time, it
+    /// drops the rest, and gives the last that it has looked at.
+    async fn keep_with_text(
         &self,
         caller: &Caller,
         projects: &Projects,
-        mut group: Vec<RecordingRow>,
+        group: &mut Vec<RecordingRow>,
         text: &str,
-    ) -> Result<Vec<RecordingRow>> {
+        (needs, deadline): (usize, Instant),
+    ) -> Result<Option<RecordingId>> {
         let (all, test): (BTreeSet<_>, _) = (group.iter().map(|row| row.id).collect(), (BY_TEXT, vec![json!(text)]));
         let mut passed = self.passing(caller.party(), projects, all.clone(), &test).await?;
         let query =
@@ -104,18 +108,28 @@ impl Sql {
                 unsure.extend((sighted == Some(Sighted::Perhaps as i8)).then_some(id));
             }
         }
-        for row in group.iter().filter(|row| unsure.contains(&row.id)) {
-            // The events, and the page that is made of them.
-            caller.reserve(3 * row.payload_bytes).await?;
-            let (recording, text) = match self.lake.recording(row).await.map_err(ApiError::from) {
-                // It was erased a moment ago.
-                Err(error) if error.code == Code::NotFound => continue,
-                read => (read?.0, text.to_owned()),
-            };
-            passed.extend(compute(move || facts::has_shown(&recording, &text)).await?.then_some(row.id));
+        let mut rows = std::mem::take(group).into_iter().peekable();
+        while let Some(row) = rows.next() {
+            let (id, is_unsure) = (row.id, unsure.contains(&row.id));
+            if passed.contains(&id) || is_unsure && self.has_shown(caller, &row, text).await? {
+                group.push(row);
+            }
+            if rows.peek().is_some() && (group.len() > needs || is_unsure && Instant::now() >= deadline) {
+                return Ok(Some(id));
+            }
         }
-        group.retain(|row| passed.contains(&row.id));
-        Ok(group)
+        Ok(None)
+    }
+
+    async fn has_shown(&self, caller: &Caller, row: &RecordingRow, text: &str) -> Result<bool> {
+        // The events, and the page that is made of them.
+        caller.reserve(3 * row.payload_bytes).await?;
+        let (recording, text) = match self.lake.recording(row).await.map_err(ApiError::from) {
+            // It was erased a moment ago.
+            Err(error) if error.code == Code::NotFound => return Ok(false),
+            read => (read?.0, text.to_owned()),
+        };
+        Ok(compute(move || facts::has_shown(&recording, &text)).await?)
     }
 
     async fn passing(

@@ -9,7 +9,7 @@ use playhead_api::{
         assets::{Upload, UploadVideo, Uploaded},
     },
 };
-use playhead_catalog::{AssetDetails, BlobOwner, Error, NewAsset, Purpose, ThreadRow, ThreadWrite};
+use playhead_catalog::{AssetDetails, BlobOwner, NewAsset, Purpose, ThreadRow, ThreadWrite};
 use playhead_media::{Fault, WRITER_BYTES, Writer, boxes, images, webm};
 use playhead_model::{
     AssetId, Json, Text,
@@ -35,8 +35,7 @@ impl Handler<AssetsUpload> for FileIngest {
         let write = input.addition().to::<AssetsUpload>(&thread, caller, digest);
         let image = compute(|| images::without_metadata(bytes)).await?.map_err(of_image)?;
 
-        let claim = if self.shows_rejected(caller, &input).await? { Some(Redaction::Pending) } else { input.redaction };
-        let ((redaction, may_clear), policy_version) = (state_of(claim, &engine), engine.policy_version());
+        let ((redaction, may_clear), policy_version) = (state_of(input.redaction, &engine), engine.policy_version());
         let (row, filename, point) = (thread.clone(), input.filename.take(), input.point.take());
         let mentions = point.iter().flat_map(|point| mentions_in(&point.body.to_str())).collect();
         let recorded = self.catalog.among_recorded(thread.id, mentions, |it: &Mention| &it.pair).await?;
@@ -145,26 +144,6 @@ impl FileIngest {
         let asset = self.catalog.commit_asset(write, new, writer.blob()).await?;
         let thread = self.catalog.thread_view(write.thread, caller.projects()).await?;
         Ok(Uploaded { asset: asset.into(), has_subject: thread.has_subject, thread: thread.into() })
-    }
-
-    /// A marked image has the pixels of the one it replaces, and a frame those of its video.
-    async fn shows_rejected(&self, caller: &Caller, input: &Upload) -> Result<bool> {
-        let source = match &input.recording_frame {
-            Some(frame) => unless_refused(self.catalog.recording(frame.recording_id, caller.projects()).await)?
-                .and_then(|recording| Some(recording.outline.video?.asset_id)),
-            None => input.replaces_asset_id,
-        };
-        let Some(source) = source else { return Ok(false) };
-        let source = unless_refused(self.catalog.asset(source, caller.projects()).await)?;
-        Ok(source.is_some_and(|source| source.redaction == Redaction::Rejected))
-    }
-}
-
-/// An id that is wrong is refused at the commit, which names its field.
-fn unless_refused<T>(found: playhead_catalog::Result<T>) -> Result<Option<T>> {
-    match found {
-        Err(Error::Refused(_)) => Ok(None),
-        found => Ok(Some(found?)),
     }
 }
 

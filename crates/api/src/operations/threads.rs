@@ -219,7 +219,7 @@ impl From<ThreadView> for Thread {
             last_actor: row.last_actor,
             replies: replies.into_iter().map(Into::into).collect(),
             assets: assets.into_iter().filter(|it| it.superseded_by.is_none()).map(Into::into).collect(),
-            diagnostics: packet,
+            diagnostics: packet.map(|it| it.body),
             draft: row.draft,
             recording_count: recordings,
             pending_evidence: awaited,

@@ -1,5 +1,7 @@
 //! The kinds of decision, and what each does to the catalog. Doing one twice changes nothing.
 
+use std::collections::HashSet;
+
 use playhead_model::{AssetId, HoldId, Json, ProjectId, ShareId, Timestamp, media::Redaction};
 use serde::{Deserialize, Serialize};
 
@@ -10,8 +12,14 @@ use crate::{
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", rename_all_fields = "camelCase")]
 pub(crate) enum Decision {
-    /// From here on, the store has every decision.
-    Begun {},
+    /// From here on, the store has every decision. An earlier revocation left no trace, so this names the links that worked.
+    Begun {
+        shares: Vec<ShareId>,
+    },
+    /// A restore that may lack decisions, or its confirmation.
+    Restored {
+        is_confirmed: bool,
+    },
     Held {
         hold: Hold,
     },
@@ -46,6 +54,7 @@ pub(crate) enum Decision {
     Verdict {
         asset: AssetId,
         verdict: Redaction,
+        rejected_with: Option<AssetId>,
     },
 }
 
@@ -53,7 +62,8 @@ impl Decision {
     /// Within its project.
     pub(super) fn matter(&self) -> String {
         match self {
-            Self::Begun {} => "begun".into(),
+            Self::Begun { .. } => "begun".into(),
+            Self::Restored { .. } => "restored".into(),
             Self::Held { hold: Hold { id, .. } } | Self::Released { id } => format!("hold {id}"),
             Self::KeyRevoked { key, .. } => format!("key {}", key.id),
             Self::ShareRevoked { id } => format!("share {id}"),
@@ -78,7 +88,19 @@ impl Catalog {
             (Decision::Applied { version, detectors }, Some(project)) => {
                 return self.note_applied(tx, project, *version, *detectors).await;
             }
-            (Decision::Begun {} | Decision::Periods { .. } | Decision::Applied { .. }, _) => return Ok(()),
+            (Decision::Begun { shares }, _) => {
+                let known: Vec<ShareId> = sql!("SELECT id FROM shares").all(&mut *tx, |row| row.get("id")).await?;
+                let working: HashSet<_> = shares.iter().collect();
+                for id in known.into_iter().filter(|id| !working.contains(id)) {
+                    sql!("DELETE FROM shares WHERE id = $1", id).execute(&mut *tx).await?;
+                }
+                sql!("DELETE FROM sessions")
+            }
+            (Decision::Restored { is_confirmed: true }, _) => sql!("DELETE FROM settings WHERE name = 'unconfirmed'"),
+            (Decision::Restored { is_confirmed: false }, _) => {
+                sql!("INSERT INTO settings (name, value) VALUES ('unconfirmed', '') ON CONFLICT DO NOTHING")
+            }
+            (Decision::Periods { .. } | Decision::Applied { .. }, _) => return Ok(()),
             (Decision::Held { hold }, _) => sql!(
                 "INSERT INTO holds (id, project_id, scope, target, reason, author, created_at)
                  VALUES ($1, $2, $3, $4, $5, $6, $7) ON CONFLICT DO NOTHING",
@@ -114,9 +136,9 @@ impl Catalog {
                 Json::of(author),
                 created_at
             ),
-            (Decision::Verdict { asset, verdict }, _) => {
+            (Decision::Verdict { asset, verdict, rejected_with }, _) => {
                 let set = verdicts::giving(*verdict);
-                sql!("UPDATE assets SET {set} WHERE id = $1", asset)
+                sql!("UPDATE assets SET {set}, rejected_with = $2 WHERE id = $1", asset, *rejected_with)
             }
         };
         statement.execute(tx).await.map(drop)

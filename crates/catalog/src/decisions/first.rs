@@ -13,8 +13,9 @@ impl Catalog {
     pub async fn begin_decisions(&self) -> Result<()> {
         // They are dated to the start of time, so that they outrank nothing.
         let record = |project, decision| Record { project, at: Timestamp(1), decision };
-        let (mut tx, begun) = (self.db.write().await?, record(None, Decision::Begun {}));
-        if sql!("SELECT count(*) AS n FROM decisions WHERE matter = $1", begun.matter()).count(&mut *tx).await? > 0 {
+        let mut tx = self.db.write().await?;
+        let matter = record(None, Decision::Begun { shares: Vec::new() }).matter();
+        if sql!("SELECT count(*) AS n FROM decisions WHERE matter = $1", matter).count(&mut *tx).await? > 0 {
             return Ok(());
         }
         type Read = fn(&Row) -> Result<Option<Decision>>;
@@ -32,10 +33,11 @@ impl Catalog {
                 Ok(Some(Decision::Applied { version: row.get("version")?, detectors: row.get("detector_version")? }))
             }),
             ("id, project_id FROM assets WHERE redaction = 'rejected'", |row| {
-                Ok(Some(Decision::Verdict { asset: row.get("id")?, verdict: Redaction::Rejected }))
+                Ok(Some(Decision::Verdict { asset: row.get("id")?, verdict: Redaction::Rejected, rejected_with: None }))
             }),
         ];
-        let mut records = vec![begun];
+        let shares = sql!("SELECT id FROM shares").all(&mut *tx, |row| row.get("id")).await?;
+        let mut records = vec![record(None, Decision::Begun { shares })];
         for (rows, read) in kinds {
             let of_row = |row: &Row| Ok((row.optional::<ProjectId>("project_id")?, read(row)?));
             let found = sql!("SELECT {rows}").all(&mut *tx, of_row).await?;

@@ -49,9 +49,18 @@ impl Catalog {
     }
 
     pub async fn decisions_to_copy(&self) -> Result<Vec<DecisionFile>> {
-        sql!("SELECT path, sealed FROM decisions WHERE is_copied = 0 ORDER BY decided_at")
+        sql!("SELECT path, sealed FROM decisions WHERE is_copied = 0 AND outranked = 0 ORDER BY decided_at")
             .all(self.db.reader(), file_of)
             .await
+    }
+
+    /// The paths of those that a later decision has replaced. One may hold a released hold's reason.
+    pub async fn outranked_decisions(&self) -> Result<Vec<String>> {
+        sql!("SELECT path FROM decisions WHERE outranked = 1").all(self.db.reader(), |row| row.get("path")).await
+    }
+
+    pub async fn forget_decision(&self, path: &str) -> Result<()> {
+        sql!("DELETE FROM decisions WHERE path = $1", path).execute(self.db.writer()).await.map(drop)
     }
 
     pub async fn note_decision_copied(&self, path: &str, is_copied: bool) -> Result<()> {
@@ -103,5 +112,11 @@ async fn insert(tx: &mut Connection, record: &Record, file: &DecisionFile, is_co
         u32::from(is_copied),
         record.at
     );
-    insert.execute(tx).await.map(drop)
+    insert.execute(&mut *tx).await?;
+    let outrank = sql!(
+        "UPDATE decisions SET outranked = 1
+         WHERE matter = $1 AND decided_at < (SELECT max(decided_at) FROM decisions WHERE matter = $1)",
+        record.matter()
+    );
+    outrank.execute(tx).await.map(drop)
 }

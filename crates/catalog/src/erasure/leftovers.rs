@@ -34,7 +34,8 @@ impl Catalog {
         let query = sql!(
             "SELECT (SELECT count(*) FROM threads WHERE id IN {threads})
                     + (SELECT count(*) FROM remarks WHERE thread_id IN {threads})
-                    + (SELECT count(*) FROM remarks WHERE thread_id IN {cleared} AND created_at < requested_at)
+                    + (SELECT count(*) FROM remarks WHERE thread_id IN {cleared} AND kind <> 'packet'
+                        AND created_at < requested_at)
                     + (SELECT count(*) FROM remarks WHERE id IN {packets})
                     + (SELECT count(*) FROM recordings WHERE id IN {recordings})
                     + (SELECT count(*) FROM recording_details WHERE recording_id IN {recordings})

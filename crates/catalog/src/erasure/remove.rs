@@ -106,7 +106,7 @@ fn removals(erasure: &Tombstone) -> Vec<Statement> {
         ),
         sql!("DELETE FROM remarks WHERE id IN {assets}", id),
         sql!("DELETE FROM remarks WHERE id IN {packets}", id),
-        sql!("DELETE FROM remarks WHERE thread_id IN {cleared}", id),
+        sql!("DELETE FROM remarks WHERE thread_id IN {cleared} AND kind <> 'packet'", id),
         sql!("DELETE FROM remarks WHERE thread_id IN {threads}", id),
         sql!("DELETE FROM thread_subjects WHERE thread_id IN {threads}", id),
         sql!("DELETE FROM threads WHERE id IN {threads}", id),

@@ -102,13 +102,12 @@ impl Catalog {
             vec![sql!("SELECT id FROM threads WHERE id IN {THREADS_TOUCHED} ORDER BY id {lock}", erasure.id)];
         let on_threads = |item: Item| mark(erasure, item, &format!("{} WHERE thread_id IN {threads}", item.table()));
         statements.extend([Item::Recording, Item::Asset, Item::Archive].map(on_threads));
-        for of in [&threads, &cleared] {
-            statements.push(mark(
-                erasure,
-                Item::Packet,
-                &format!("remarks WHERE thread_id IN {of} AND kind = 'packet'"),
-            ));
-        }
+        // A packet came with its thread, so it is of the subject that the thread was made for.
+        let packets = format!(
+            "remarks WHERE kind = 'packet' AND thread_id IN (SELECT t.id FROM threads t WHERE t.id IN {threads}
+                UNION SELECT t.id FROM threads t WHERE t.id IN {cleared} AND coalesce(t.subject_hash, $2) = $2)"
+        );
+        statements.push(mark(erasure, Item::Packet, &packets).bind(&erasure.target));
         // Media has a period of its own.
         if erasure.scope != Scope::Expiry {
             let rules = [

@@ -2,25 +2,26 @@
 //!
 //! One event tells most of that by itself. A text that a change completes needs the whole page, which costs more.
 
-use std::collections::HashSet;
-
 use playhead_model::{
     EventType, Recording,
     json::{Tape, Value},
     rrweb::FULL_SNAPSHOT,
 };
 
-use crate::rrweb::mirror::{Mirror, Tabs, number};
+use super::start_of;
+use crate::rrweb::mirror::{AFTER, BEFORE, Mirror, Tabs, number};
 
 /// A style may set these apart, so a search takes their edges as a space or as none.
-const INLINE: [&str; 27] = [
+const INLINE: [&str; 31] = [
     "a", "abbr", "b", "bdi", "bdo", "cite", "code", "data", "del", "dfn", "em", "font", "i", "ins", "kbd", "label",
-    "mark", "q", "s", "samp", "small", "span", "strong", "sub", "sup", "time", "u",
+    "mark", "q", "s", "samp", "small", "span", "strong", "sub", "sup", "time", "u", "output", "tt", "var", "wbr",
 ];
 const EDGE: char = '\u{1}';
-/// Of the paragraph around a change.
-const PARAGRAPH_NODES: usize = 500;
-const PARAGRAPH_DEPTH: usize = 16;
+/// Of a button or a custom element. A search takes it as an [`EDGE`], and the page's words have a space there.
+const LOOSE_EDGE: char = '\u{2}';
+/// How far the page is read on each side of a change, beyond the length of the wanted text. Indentation takes some.
+const REACH_BYTES: usize = 256;
+const REACH_STEPS: usize = 100;
 
 /// What one event tells of a text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,8 +32,8 @@ pub enum Sighted {
     Yes,
 }
 
-enum Step<T> {
-    Enter(T),
+enum Step<'a> {
+    Enter(Value<'a>),
     Leave(char),
 }
 
@@ -61,9 +62,8 @@ pub fn has_shown(recording: &Recording, wanted: &str) -> bool {
             .filter(|_| number(event, "type") != Some(FULL_SNAPSHOT))
             .into_iter()
             .flat_map(changed_texts);
-        let changed =
-            changes.filter(|(_, text)| overlaps(text, &wanted)).filter_map(|(id, _)| mirror.paragraph_of(id?));
-        changed.collect::<HashSet<_>>().into_iter().any(|id| has(&mirror.pieces_in(id, PARAGRAPH_NODES), &wanted))
+        let mut changed = changes.filter(|(_, text)| overlaps(text, &wanted)).filter_map(|(id, _)| id);
+        changed.any(|id| has(&mirror.pieces_around(id, 2 * wanted.len() + REACH_BYTES), &wanted))
     })
 }
 
@@ -118,6 +118,7 @@ fn words_of(node: Value<'_>) -> Option<std::borrow::Cow<'_, str>> {
 fn edge_of(tag: Option<&str>) -> Option<char> {
     match tag {
         Some("script" | "style") => None,
+        Some(tag) if matches!(tag, "button" | "slot") || tag.contains('-') => Some(LOOSE_EDGE),
         Some(tag) if !INLINE.contains(&tag) => Some(' '),
         _ => Some(EDGE),
     }
@@ -125,7 +126,7 @@ fn edge_of(tag: Option<&str>) -> Option<char> {
 
 /// With one space between words.
 fn plain(pieces: &str) -> String {
-    pieces.replace(EDGE, "").split_whitespace().collect::<Vec<_>>().join(" ")
+    pieces.replace(EDGE, "").replace(LOOSE_EDGE, " ").split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 /// `wanted` is plain, and in lower case.
@@ -138,7 +139,7 @@ fn has(pieces: &str, wanted: &str) -> bool {
     let (mut page, mut gaps, mut gap) = (String::new(), Vec::new(), Some(false));
     for character in pieces.chars() {
         match character {
-            EDGE => gap = gap.filter(|is_space| *is_space),
+            EDGE | LOOSE_EDGE => gap = gap.filter(|is_space| *is_space),
             _ if character.is_whitespace() => gap = Some(true),
             _ => {
                 page.push(character);
@@ -154,11 +155,14 @@ fn has(pieces: &str, wanted: &str) -> bool {
     page.match_indices(&letters).any(|(at, _)| fits(at))
 }
 
-/// Whether `piece` lies within `wanted`, or has whole words of one of its ends at its own other end.
+/// Whether `piece` lies within `wanted`, or has whole words or numbers of one of its ends at its own other end.
 fn overlaps(piece: &str, wanted: &str) -> bool {
     let piece = plain(piece).to_lowercase();
-    let mut cuts =
-        wanted.char_indices().filter(|(_, it)| !it.is_alphanumeric()).flat_map(|(at, it)| [at, at + it.len_utf8()]);
+    let is_edge = |left: char, right: char| {
+        !(left.is_alphabetic() && right.is_alphabetic() || left.is_numeric() && right.is_numeric())
+    };
+    let pairs = wanted.chars().zip(wanted.char_indices().skip(1));
+    let mut cuts = pairs.filter(|(left, (_, right))| is_edge(*left, *right)).map(|(_, (at, _))| at);
     let meets_at = |cut: usize| {
         let (head, tail) = (wanted[..cut].trim(), wanted[cut..].trim());
         !head.is_empty() && !tail.is_empty() && (piece.ends_with(head) || piece.starts_with(tail))
@@ -167,36 +171,45 @@ fn overlaps(piece: &str, wanted: &str) -> bool {
 }
 
 impl Mirror {
-    /// Of the first so many nodes.
-    pub(crate) fn words_in(&self, id: i64, most_nodes: usize) -> String {
-        plain(&self.pieces_in(id, most_nodes))
+    /// The start of a node's text.
+    pub(crate) fn words_in(&self, id: i64, bytes: usize) -> String {
+        let within = self.steps((id, true), AFTER).take_while(|step| *step != (id, false));
+        plain(&self.read(within, AFTER, bytes + REACH_BYTES))
     }
 
-    fn paragraph_of(&self, id: i64) -> Option<i64> {
-        let mut around = self.ancestors(id).take(PARAGRAPH_DEPTH);
-        around.find(|(_, node)| edge_of(node.tag.as_deref()) != Some(EDGE)).map(|(id, _)| id)
+    /// A text node with so many bytes on each side of it, so that a change costs the same in a page of any size.
+    fn pieces_around(&self, id: i64, bytes: usize) -> String {
+        let is_code = self.ancestors(id).take(2).any(|(_, node)| edge_of(node.tag.as_deref()).is_none());
+        let Some(text) = self.node(id).and_then(|node| node.text.as_deref()).filter(|_| !is_code) else {
+            return String::new();
+        };
+        let [before, after] = [BEFORE, AFTER].map(|side| self.read(self.steps((id, false), side), side, bytes));
+        format!("{before}{EDGE}{text}{EDGE}{after}")
     }
 
-    fn pieces_in(&self, id: i64, mut most_nodes: usize) -> String {
-        let (mut text, mut steps) = (String::new(), vec![Step::Enter(id)]);
-        while let Some(step) = steps.pop() {
-            match step {
-                Step::Leave(edge) => text.push(edge),
-                Step::Enter(id) => {
-                    let Some((node, edge)) = self.node(id).and_then(|it| Some((it, edge_of(it.tag.as_deref())?)))
-                    else {
-                        continue;
-                    };
-                    text.push(edge);
-                    text.extend(node.text.as_deref());
-                    steps.push(Step::Leave(edge));
-                    let first_child = steps.len();
-                    steps.extend(self.children(id).take(most_nodes).map(Step::Enter));
-                    most_nodes -= steps.len() - first_child;
-                    steps[first_child..].reverse();
-                }
+    fn steps(&self, from: (i64, bool), side: usize) -> impl Iterator<Item = (i64, bool)> {
+        self.walk(from, side, |node| edge_of(node.tag.as_deref()).is_some()).take(REACH_STEPS)
+    }
+
+    /// In the page's order, whichever way the steps go.
+    fn read(&self, steps: impl Iterator<Item = (i64, bool)>, side: usize, mut bytes: usize) -> String {
+        let mut pieces = Vec::new();
+        for (node, enters) in steps.filter_map(|(id, enters)| Some((self.node(id)?, enters))) {
+            pieces.extend(edge_of(node.tag.as_deref()).map(String::from));
+            let whole = node.text.as_deref().filter(|_| enters).unwrap_or_default();
+            let near = match side {
+                AFTER => start_of(whole, bytes),
+                _ => &whole[whole.ceil_char_boundary(whole.len().saturating_sub(bytes))..],
+            };
+            pieces.push(near.into());
+            bytes -= near.len();
+            if near.len() < whole.len() {
+                break;
             }
         }
-        text
+        if side == BEFORE {
+            pieces.reverse();
+        }
+        pieces.concat()
     }
 }

@@ -284,16 +284,21 @@ fn a_text_is_seen_however_its_nodes_divide_it() {
     let body = json!([
         element(3, "p", json!([text(4, "You owe $"), text(5, "1234")])),
         element(6, "p", json!([text(7, "Read the "), link, text(10, ", then pay")])),
+        element(
+            11,
+            "p",
+            json!([text(12, &"far ".repeat(999)), text(13, "USD"), element(14, "app-sum", json!([text(15, "77")]))])
+        ),
     ]);
     let snapshot = json!({"type": 2, "data": {"node": {"type": 0, "id": 1, "childNodes": [element(2, "body", body)]}}});
     let sees = |event: &Data, wanted| sight(&event.to_string(), wanted, &mut Tape::default());
-    for shown in ["You owe $1234", "read the terms, then pay"] {
+    for shown in ["You owe $1234", "read the terms, then pay", "USD77", "USD 77"] {
         assert_eq!(sees(&snapshot, shown), Sighted::Yes, "{shown}");
     }
     assert_eq!(sees(&snapshot, "1234Read"), Sighted::No);
 
-    let change = json!({"type": 3, "data": {"source": 0, "texts": [{"id": 5, "value": "99"}]}});
+    let change = json!({"type": 3, "data": {"source": 0, "texts": [{"id": 5, "value": "99"}, {"id": 15, "value": "2500 today"}]}});
     assert_eq!(sees(&change, "You owe $99"), Sighted::Perhaps);
     let recording = recording(vec![(0.0, "replay", snapshot), (1.0, "replay", change)]);
-    assert_eq!(["You owe $99", "You paid $99"].map(|it| has_shown(&recording, it)), [true, false]);
+    assert_eq!(["You owe $99", "far USD2500", "You paid $99"].map(|it| has_shown(&recording, it)), [true, true, false]);
 }

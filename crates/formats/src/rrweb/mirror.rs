@@ -23,8 +23,8 @@ pub(crate) struct Node {
     neighbours: [Option<i64>; 2],
 }
 
-const BEFORE: usize = 0;
-const AFTER: usize = 1;
+pub(crate) const BEFORE: usize = 0;
+pub(crate) const AFTER: usize = 1;
 
 #[derive(Default)]
 pub(crate) struct Mirror {
@@ -92,6 +92,26 @@ impl Mirror {
     pub(crate) fn ancestors(&self, id: i64) -> impl Iterator<Item = (i64, &Node)> {
         let with_node = |id| Some((id, self.node(id)?));
         std::iter::successors(with_node(id), move |(_, node)| with_node(node.parent?))
+    }
+
+    /// The steps that follow `from` when the page is read towards `side`. Each enters a node, or else leaves it. Take only so
+    /// many, as of the ancestors.
+    pub(crate) fn walk(
+        &self,
+        from: (i64, bool),
+        side: usize,
+        looks_into: impl Fn(&Node) -> bool,
+    ) -> impl Iterator<Item = (i64, bool)> {
+        let next = move |&(id, enters): &(i64, bool)| {
+            let node = self.node(id)?;
+            match enters {
+                true => {
+                    Some(node.ends[1 - side].filter(|_| looks_into(node)).map_or((id, false), |child| (child, true)))
+                }
+                false => node.neighbours[side].map(|next| (next, true)).or(node.parent.map(|parent| (parent, false))),
+            }
+        };
+        std::iter::successors(Some(from), next).skip(1)
     }
 
     fn named_by(&mut self, change: Value<'_>) -> Option<&mut Node> {

@@ -36,6 +36,7 @@ impl Bundler {
             contents.recordings.retain(|it| recordings.binary_search(&it.id).is_ok());
             contents.view.assets.retain(|it| assets.binary_search(&it.id).is_ok());
             contents.archives.retain(|it| archives.binary_search(&it.id).is_ok());
+            contents.view.packet.take_if(|it| packets.binary_search(&it.id).is_err());
             let read = contents.recordings.len() + contents.view.assets.len() + contents.archives.len();
             unread = unread.saturating_sub(read + usize::from(contents.view.packet.is_some()));
 

@@ -15,7 +15,6 @@ const CONTROLS: [&str; 6] = ["button", "a", "input", "select", "textarea", "summ
 const NAMED_BY: [(&str, &str); 4] = [("role", "role"), ("testId", "data-testid"), ("id", "id"), ("name", "name")];
 /// How far above the node that was hit its control is looked for.
 const CONTROL_DEPTH: usize = 12;
-const LABEL_NODES: usize = 32;
 const LABEL_BYTES: usize = 160;
 const VALUE_BYTES: usize = 2000;
 
@@ -51,13 +50,19 @@ fn with_target(mut event: Object, mirror: &Mirror, hit: Option<i64>) -> Object {
     });
     let Some((id, node)) = control.or_else(|| elements().next()) else { return event };
     let tag = node.tag.as_deref().unwrap_or_default();
-    event = event.with("tag", start_of(&tag.to_uppercase(), LABEL_BYTES));
+    event = event.with("tag", start_of(tag, LABEL_BYTES).to_uppercase());
     for (field, text) in NAMED_BY.iter().filter_map(|(field, name)| Some((field, node.attributes.get(*name)?))) {
         event = event.with(field, start_of(text, LABEL_BYTES));
     }
     let own_words =
-        || (control.is_some() && !matches!(tag, "select" | "textarea")).then(|| mirror.words_in(id, LABEL_NODES));
-    match node.attributes.get("aria-label").cloned().or_else(own_words).filter(|label| !label.is_empty()) {
+        || (control.is_some() && !matches!(tag, "select" | "textarea")).then(|| mirror.words_in(id, LABEL_BYTES));
+    match node
+        .attributes
+        .get("aria-label")
+        .map(|it| start_of(it, LABEL_BYTES).to_owned())
+        .or_else(own_words)
+        .filter(|label| !label.is_empty())
+    {
         Some(label) => event.with("label", start_of(&label, LABEL_BYTES)),
         None => event,
     }

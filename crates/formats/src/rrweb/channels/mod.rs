@@ -15,14 +15,17 @@ use playhead_model::{
     rrweb::{INCREMENTAL, META, PLUGIN},
 };
 use serde_json::json;
+use url::{ParseError, Url};
 
 use super::{
     SOURCE,
     mirror::{Tabs, number},
 };
-use crate::{import::coverage, object::Object};
+use crate::{facts::start_of, import::coverage, object::Object};
 
 const CUSTOM: i64 = 5;
+/// Of a page's address, which each later event copies.
+const LONGEST_PAGE: usize = 4096;
 
 #[derive(Default)]
 struct Derived {
@@ -99,7 +102,7 @@ impl Derived {
 
     /// A recorder names its page again with each snapshot, and the first page is the recording's own.
     fn navigation(&mut self, url: Option<&str>) {
-        let Some(url) = url.filter(|url| url.contains("://")) else { return };
+        let Some(url) = url.filter(|url| url.contains("://")).map(|url| start_of(url, LONGEST_PAGE)) else { return };
         self.pages.insert(self.tab.clone(), url.into());
         if url != self.page {
             self.push(EventType::Activity, Json::of(&json!({"action": "navigation", "url": url})));
@@ -107,9 +110,10 @@ impl Derived {
     }
 
     fn request(&mut self, mut request: Request, identity: String) {
-        if request.url.starts_with('/') && !request.url.starts_with("//") {
-            let origin = self.page.splitn(4, ['/', '?', '#']).take(3).collect::<Vec<_>>().join("/");
-            request.url.insert_str(0, &origin);
+        if Url::parse(&request.url) == Err(ParseError::RelativeUrlWithoutBase)
+            && let Ok(whole) = Url::parse(&self.page).and_then(|page| page.join(&request.url))
+        {
+            request.url = whole.into();
         }
         match *self.places.entry(format!("{} {identity} {}", self.tab, request.url)).or_insert(self.requests.len()) {
             place if place == self.requests.len() => self.requests.push(request),

@@ -111,7 +111,7 @@ fn sentrys_spans_are_in_seconds_and_its_coverage_names_what_it_lacks() {
     };
     let crumb = |payload| event(5, 900.0, json!({"tag": "breadcrumb", "payload": payload}));
     let recording = derived(opening("a", "Pay").into_iter().chain([
-        span("resource.fetch", "/api/pay", json!({"method": "POST", "statusCode": 503, "response": {"body": {"error": "down"}}})),
+        span("resource.fetch", "../api/pay", json!({"method": "POST", "statusCode": 503, "response": {"body": {"error": "down"}}})),
         span("resource.xhr", "https://api.test/a", json!({"method": "GET", "statusCode": 0})),
         span("memory", "memory", json!({})),
         crumb(json!({"category": "console", "level": "warning", "message": "a b", "data": {"arguments": ["a", {"n": 1}]}})),
