@@ -22,11 +22,16 @@ pub(crate) const IS_FAILED: &str = "failed OR status >= 400";
 #[async_trait]
 impl Handler<RecordingsProblems> for Sql {
     async fn handle(&self, caller: &Caller, input: Of) -> Result<Items<Problems>> {
-        let rows = self.catalog.indexed_among(caller.projects(), input.recording_ids, input.thread_ids).await?;
+        let listed =
+            || self.catalog.indexed_among(caller.projects(), input.recording_ids.clone(), input.thread_ids.clone());
+        let rows = listed().await?;
         caller.note_projects_read::<RecordingsProblems>(rows.iter().map(|row| row.project_id).collect()).await?;
         let ids: BTreeSet<_> = rows.iter().map(|row| row.id).collect();
         let errors = self.count(caller, &ids, EventType::Console, IS_ERROR).await?;
         let failed = self.count(caller, &ids, EventType::Network, IS_FAILED).await?;
+        // One that was erased meanwhile had no rows to count, and must not pass for one without problems.
+        let mut rows = listed().await?;
+        rows.retain(|row| ids.contains(&row.id));
         let problems = |row: &RecordingRow| Problems {
             recording_id: row.id,
             thread_id: row.thread_id,
