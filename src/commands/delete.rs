@@ -53,7 +53,7 @@ impl Delete {
             begun = erasure::finished(&client, begun).await?;
         }
         if self.subject.is_some() && begun.tombstone.erased.is_empty() {
-            output::note("The project has nothing of this subject. The id must be spelled as it was at upload.");
+            output::note(subject::NOTHING_FOUND);
         }
         let holds: Vec<_> = begun.holds.iter().map(|hold| hold.id.to_string()).collect();
         erasure::show(begun, self.options.json)?;

@@ -16,6 +16,9 @@ use crate::{
     output,
 };
 
+pub(super) const NOTHING_FOUND: &str =
+    "The project has nothing of this subject. The id must be spelled as it was at upload.";
+
 #[derive(Args)]
 pub(crate) struct Subject {
     /// The person, as at upload
@@ -42,7 +45,7 @@ impl Subject {
             return Ok(output::json_lines([found])?);
         }
         if found.ids.is_empty() {
-            output::note("The project has nothing of this subject. The id must be spelled as it was at upload.");
+            output::note(NOTHING_FOUND);
         }
         Ok(output::table(&["kind", "id"], rows(found))?)
     }

@@ -106,24 +106,13 @@ impl MasterKeys {
     /// `owner` is bound into the result, so that it cannot be moved to another row.
     pub(crate) fn wrap(&self, purpose: impl Into<Purpose>, owner: &[u8], key: &DataKey) -> Result<Wrapped> {
         let master = self.wrapping(purpose.into())?;
-        let nonce = random_bytes::<NONCE_LEN>();
-        let mut sealed = key.0.to_vec();
-        let sealing =
-            master.cipher.seal_in_place_append_tag(Nonce::assume_unique_for_key(nonce), Aad::from(owner), &mut sealed);
-        sealing.map_err(|_| Error::DamagedKey)?;
-        Ok(Wrapped { master_key_id: master.id.clone(), hex: hex::encode([&nonce[..], &sealed].concat()) })
+        Ok(Wrapped { master_key_id: master.id.clone(), hex: seal(&master.cipher, owner, key.0.to_vec())? })
     }
 
     pub(crate) fn unwrap(&self, purpose: impl Into<Purpose>, owner: &[u8], wrapped: &Wrapped) -> Result<DataKey> {
         let master = self.find(purpose.into(), |key| key.id == wrapped.master_key_id)?;
-        let open = || {
-            let mut bytes = hex::decode(&wrapped.hex).ok()?;
-            let (nonce, sealed) = bytes.split_first_chunk_mut::<NONCE_LEN>()?;
-            let key =
-                master.cipher.open_in_place(Nonce::assume_unique_for_key(*nonce), Aad::from(owner), sealed).ok()?;
-            key.try_into().ok().map(DataKey)
-        };
-        open().ok_or(Error::DamagedKey)
+        let key = unseal(&master.cipher, owner, &wrapped.hex).and_then(|key| key.try_into().ok());
+        key.map(DataKey).ok_or(Error::DamagedKey)
     }
 
     pub(crate) fn rewrap(&self, purpose: Purpose, owner: &[u8], wrapped: &Wrapped) -> Result<Wrapped> {
@@ -138,6 +127,20 @@ impl MasterKeys {
         let purpose = purpose.as_str();
         self.0.iter().find(|key| key.purpose == purpose && wanted(key)).ok_or(Error::MasterKeyMissing(purpose))
     }
+}
+
+/// In hexadecimal: a random nonce, then `content` with its tag. `owner` is the associated data.
+pub(crate) fn seal(cipher: &LessSafeKey, owner: &[u8], mut content: Vec<u8>) -> Result<String> {
+    let nonce = random_bytes::<NONCE_LEN>();
+    let sealing = cipher.seal_in_place_append_tag(Nonce::assume_unique_for_key(nonce), Aad::from(owner), &mut content);
+    sealing.map_err(|_| Error::DamagedKey)?;
+    Ok(hex::encode([&nonce[..], &content].concat()))
+}
+
+pub(crate) fn unseal(cipher: &LessSafeKey, owner: &[u8], hex: &str) -> Option<Vec<u8>> {
+    let mut bytes = hex::decode(hex).ok()?;
+    let (nonce, sealed) = bytes.split_first_chunk_mut::<NONCE_LEN>()?;
+    Some(cipher.open_in_place(Nonce::assume_unique_for_key(*nonce), Aad::from(owner), sealed).ok()?.to_vec())
 }
 
 impl MasterKey {

@@ -65,8 +65,8 @@ impl Catalog {
             current.check_seen(seen, act)?;
         }
         let version = current.policy.version;
-        self.decide(&mut tx, Some(project), Decision::Applied { version, detectors: DETECTOR_VERSION }).await?;
-        self.note_applied(&mut tx, project, version, DETECTOR_VERSION).await?;
+        self.decide_and_enact(&mut tx, Some(project), Decision::Applied { version, detectors: DETECTOR_VERSION })
+            .await?;
         self.audit_in(&mut tx, act, Action::Applied, project, (Audited::Policy, version.to_string())).await?;
         tx.commit().await
     }

@@ -47,7 +47,7 @@ impl Screen {
         let (mut screen, mut tape) = (Self { withheld: codes.sum(), ..Self::default() }, Tape::default());
         for event in recording.events.iter().filter(|event| event.kind == EventType::Replay) {
             let event = event.data.read(&mut tape);
-            match (number(event, "type"), event.get("data")) {
+            match (event.get_i64("type"), event.get("data")) {
                 (Some(FULL_SNAPSHOT), Some(data)) => {
                     screen.undrawn.clear();
                     screen.has_snapshot = true;
@@ -86,7 +86,7 @@ impl Screen {
     fn change(&mut self, data: Value<'_>) {
         let list = |name| data.get(name).into_iter().flat_map(Value::items);
         for add in list("adds") {
-            add.get("node").into_iter().for_each(|node| self.node(node, number(add, "parentId")));
+            add.get("node").into_iter().for_each(|node| self.node(node, add.get_i64("parentId")));
         }
         list("texts").for_each(|change| self.text(change, change.get("value"), "**"));
         list("attributes").for_each(|change| self.attributes(change));
@@ -95,10 +95,10 @@ impl Screen {
 
     /// The depth of this recursion is that of the JSON, which the tokenizer bounds.
     fn node(&mut self, node: Value<'_>, parent: Option<i64>) {
-        let (id, tag) = (number(node, "id"), node.get_str("tagName").unwrap_or_default().to_ascii_lowercase());
+        let (id, tag) = (node.get_i64("id"), node.get_str("tagName").unwrap_or_default().to_ascii_lowercase());
         let is_hidden_field =
             || node.get("attributes").and_then(|it| it.get("type")).is_some_and(|it| it.is_text("hidden"));
-        let is_comment = number(node, "type") == Some(5);
+        let is_comment = node.get_i64("type") == Some(5);
         if UNDRAWN.contains(&&*tag)
             || is_comment
             || is_hidden_field()
@@ -129,7 +129,7 @@ impl Screen {
 
     /// `mask` is what a text has where something was removed from it.
     fn text(&mut self, node: Value<'_>, text: Option<Value<'_>>, mask: &str) {
-        let Some((id, text)) = number(node, "id").zip(text.and_then(Value::as_str)) else { return };
+        let Some((id, text)) = node.get_i64("id").zip(text.and_then(Value::as_str)) else { return };
         if !self.undrawn.contains(&id) {
             self.withheld += text.matches(mask).count() + text.matches(MASKED_AT_CAPTURE).count();
             self.texts.insert((id, NodeBox::digest_of(&text)));
@@ -147,8 +147,4 @@ impl Engine {
         rects.extend(lost.into_iter().flat_map(|it| it.rects));
         Some(ToFill { rects, kept })
     }
-}
-
-fn number(value: Value<'_>, name: &str) -> Option<i64> {
-    value.get(name)?.as_i64()
 }

@@ -1,11 +1,14 @@
 //! A decision as it lies on the object store. It is sealed, since a policy or a hold's reason may name people.
 
 use playhead_model::{DecisionId, Json, ProjectId, Timestamp, json};
-use ring::aead::{AES_256_GCM, Aad, LessSafeKey, NONCE_LEN, Nonce, UnboundKey};
+use ring::aead::{AES_256_GCM, LessSafeKey, UnboundKey};
 use serde::{Deserialize, Serialize};
 
 use super::Decision;
-use crate::{Catalog, Error, Result, master_keys::random_bytes};
+use crate::{
+    Catalog, Error, Result,
+    master_keys::{seal, unseal},
+};
 
 /// The folder of the object store.
 pub const DECISIONS: &str = "_decisions";
@@ -41,14 +44,8 @@ impl Record {
 impl Catalog {
     pub(super) fn seal_decision(&self, record: &Record) -> Result<DecisionFile> {
         let path = format!("{DECISIONS}/{:015}-{}.json", record.at.0, DecisionId::generate());
-        let (nonce, mut bytes) = (random_bytes::<NONCE_LEN>(), Json::of(record).as_bytes().to_vec());
-        let sealing = self.decision_cipher()?.seal_in_place_append_tag(
-            Nonce::assume_unique_for_key(nonce),
-            Aad::from(&path),
-            &mut bytes,
-        );
-        sealing.map_err(|_| Error::DamagedKey)?;
-        let stored = Stored { schema_version: FORMAT_VERSION, sealed: hex::encode([&nonce[..], &bytes].concat()) };
+        let sealed = seal(&self.decision_cipher()?, path.as_bytes(), Json::of(record).as_bytes().to_vec())?;
+        let stored = Stored { schema_version: FORMAT_VERSION, sealed };
         Ok(DecisionFile { path, content: Json::of(&stored) })
     }
 
@@ -57,9 +54,7 @@ impl Catalog {
         let open = || {
             let stored =
                 json::parse::<Stored>(content.as_bytes()).ok().filter(|it| it.schema_version <= FORMAT_VERSION)?;
-            let mut bytes = hex::decode(stored.sealed).ok()?;
-            let (nonce, sealed) = bytes.split_first_chunk_mut::<NONCE_LEN>()?;
-            json::parse(cipher.open_in_place(Nonce::assume_unique_for_key(*nonce), Aad::from(path), sealed).ok()?).ok()
+            json::parse(&unseal(&cipher, path.as_bytes(), &stored.sealed)?).ok()
         };
         open().ok_or_else(|| Error::UnreadableDecision(path.clone()))
     }

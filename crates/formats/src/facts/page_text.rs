@@ -9,7 +9,7 @@ use playhead_model::{
 };
 
 use super::start_of;
-use crate::rrweb::mirror::{AFTER, BEFORE, Mirror, Tabs, number};
+use crate::rrweb::mirror::{AFTER, BEFORE, Mirror, Tabs};
 
 /// A style may set these apart, so a search takes their edges as a space or as none.
 const INLINE: [&str; 31] = [
@@ -59,7 +59,7 @@ pub fn has_shown(recording: &Recording, wanted: &str) -> bool {
         let mirror = tabs.apply(event);
         let changes = event
             .get("data")
-            .filter(|_| number(event, "type") != Some(FULL_SNAPSHOT))
+            .filter(|_| event.get_i64("type") != Some(FULL_SNAPSHOT))
             .into_iter()
             .flat_map(changed_texts);
         let mut changed = changes.filter(|(_, text)| overlaps(text, &wanted)).filter_map(|(id, _)| id);
@@ -103,14 +103,14 @@ fn pieces(data: Value<'_>) -> String {
 /// The text nodes that a mutation adds or changes, with their ids.
 fn changed_texts(data: Value<'_>) -> impl Iterator<Item = (Option<i64>, std::borrow::Cow<'_, str>)> {
     let list = move |name| data.get(name).into_iter().flat_map(Value::items);
-    let changed = list("texts").filter_map(|change| Some((number(change, "id"), change.get_str("value")?)));
+    let changed = list("texts").filter_map(|change| Some((change.get_i64("id"), change.get_str("value")?)));
     changed.chain(
-        list("adds").filter_map(|add| add.get("node")).filter_map(|node| Some((number(node, "id"), words_of(node)?))),
+        list("adds").filter_map(|add| add.get("node")).filter_map(|node| Some((node.get_i64("id"), words_of(node)?))),
     )
 }
 
 fn words_of(node: Value<'_>) -> Option<std::borrow::Cow<'_, str>> {
-    let is_unseen = number(node, "type") == Some(5) || node.get("isStyle").and_then(Value::as_bool) == Some(true);
+    let is_unseen = node.get_i64("type") == Some(5) || node.get("isStyle").and_then(Value::as_bool) == Some(true);
     node.get_str("textContent").filter(|_| !is_unseen)
 }
 

@@ -4,11 +4,8 @@ use std::collections::{BTreeMap, HashMap};
 
 use playhead_model::{
     json::Value,
-    rrweb::{FULL_SNAPSHOT, INCREMENTAL, META},
+    rrweb::{FULL_SNAPSHOT, INCREMENTAL, INPUT, META, MUTATION},
 };
-
-pub(crate) const MUTATION: i64 = 0;
-pub(crate) const INPUT: i64 = 5;
 
 #[derive(Default)]
 pub(crate) struct Node {
@@ -59,10 +56,10 @@ impl Tabs {
 impl Mirror {
     pub(crate) fn apply(&mut self, event: Value<'_>) {
         let Some(data) = event.get("data") else { return };
-        match (number(event, "type"), number(data, "source")) {
+        match (event.get_i64("type"), data.get_i64("source")) {
             (Some(META), _) => {
                 self.url = data.get_str("href").unwrap_or_default().into();
-                self.size = number(data, "width").zip(number(data, "height")).unwrap_or(self.size);
+                self.size = data.get_i64("width").zip(data.get_i64("height")).unwrap_or(self.size);
             }
             (Some(FULL_SNAPSHOT), _) => {
                 self.nodes.clear();
@@ -115,16 +112,16 @@ impl Mirror {
     }
 
     fn named_by(&mut self, change: Value<'_>) -> Option<&mut Node> {
-        self.nodes.get_mut(&number(change, "id")?)
+        self.nodes.get_mut(&change.get_i64("id")?)
     }
 
     /// The depth of this recursion is that of the JSON, which the tokenizer bounds.
     fn build(&mut self, value: Value<'_>) -> Option<i64> {
-        let id = number(value, "id")?;
+        let id = value.get_i64("id")?;
         self.detach(id);
         let mut node = Node {
             tag: value.get_str("tagName").map(String::from),
-            text: value.get_str("textContent").filter(|_| number(value, "type") == Some(3)).map(String::from),
+            text: value.get_str("textContent").filter(|_| value.get_i64("type") == Some(3)).map(String::from),
             is_shadow: value.get("isShadow").and_then(Value::as_bool) == Some(true),
             // A node that is moved comes again without its children.
             ends: self.nodes.remove(&id).map(|old| old.ends).unwrap_or_default(),
@@ -140,10 +137,10 @@ impl Mirror {
 
     fn mutate(&mut self, data: Value<'_>) {
         let list = |name| data.get(name).into_iter().flat_map(Value::items);
-        list("removes").filter_map(|change| number(change, "id")).for_each(|id| self.detach(id));
+        list("removes").filter_map(|change| change.get_i64("id")).for_each(|id| self.detach(id));
         // A node may come before its parent or its next sibling does, so all are built first.
         let adds = list("adds")
-            .filter_map(|add| Some((self.build(add.get("node")?)?, number(add, "parentId")?, number(add, "nextId"))));
+            .filter_map(|add| Some((self.build(add.get("node")?)?, add.get_i64("parentId")?, add.get_i64("nextId"))));
         let adds: Vec<_> = adds.collect();
         let mut waiting: HashMap<_, _> = adds.iter().map(|(id, parent, next)| (*id, (*parent, *next))).collect();
         for (first, ..) in adds {
@@ -213,8 +210,4 @@ fn set(node: &mut Node, name: &str, value: Option<Value<'_>>) {
         source => value.as_str().map_or_else(|| source.into(), String::from),
     };
     node.attributes.insert(name.into(), text);
-}
-
-pub(crate) fn number(value: Value<'_>, name: &str) -> Option<i64> {
-    value.get(name)?.as_i64()
 }

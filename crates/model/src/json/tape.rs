@@ -196,6 +196,10 @@ impl<'a> Value<'a> {
         self.get(name)?.as_str()
     }
 
+    pub fn get_i64(self, name: &str) -> Option<i64> {
+        self.get(name)?.as_i64()
+    }
+
     /// Whether this is a string that reads as `text`.
     #[inline(always)]
     pub fn is_text(self, text: &str) -> bool {

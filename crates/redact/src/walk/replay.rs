@@ -2,7 +2,7 @@
 
 use playhead_model::{
     json::{Kind, Value},
-    rrweb::{FULL_SNAPSHOT, INCREMENTAL, META},
+    rrweb::{FULL_SNAPSHOT, INCREMENTAL, INPUT, META, MUTATION},
 };
 
 use super::{Walk, json::JsonWalk};
@@ -11,8 +11,6 @@ use crate::{
     slot::Treatment,
 };
 
-const MUTATION: i64 = 0;
-const INPUT: i64 = 5;
 const STYLE_SHEET_RULE: i64 = 8;
 const CANVAS: i64 = 9;
 const FONT: i64 = 10;

@@ -1,10 +1,9 @@
 import type { Artifact, RunDetail } from "@playhead/recording";
 import { useMutation } from "@tanstack/react-query";
-import { Download } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
 import { download, useOperation } from "../api";
-import { Empty, Failure, saveFile, useTitle } from "../ui";
+import { Empty, Failure, SaveButton, saveFile, useTitle } from "../ui";
 import { useParameters } from "../ui/address";
 import { Loaded } from "../ui/Loaded";
 
@@ -12,15 +11,7 @@ export function DownloadButton({ path, name }: { path: string; name: string }): 
   const saving = useMutation({ mutationFn: async () => saveFile(name, await download(path)) });
   return (
     <>
-      <button
-        type="button"
-        className="button"
-        aria-disabled={saving.isPending}
-        onClick={() => saving.isPending || saving.mutate()}
-      >
-        <Download />
-        {name}
-      </button>
+      <SaveButton saving={saving}>{name}</SaveButton>
       <Failure error={saving.error} />
     </>
   );

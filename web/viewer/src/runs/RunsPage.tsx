@@ -1,10 +1,9 @@
 import type { Run, Standing } from "@playhead/recording";
 import { keepPreviousData, useMutation } from "@tanstack/react-query";
-import { Download } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { call, type Project, useCan, useOperation } from "../api";
 import { Headline, PAGE_SIZE } from "../lists/ListPage";
-import { counted, Empty, Failure, saveFile, Time, useTitle } from "../ui";
+import { counted, Empty, Failure, SaveButton, saveFile, Time, useTitle } from "../ui";
 import { useParameters } from "../ui/address";
 import { Loaded } from "../ui/Loaded";
 import { Pager } from "../ui/Pager";
@@ -85,17 +84,7 @@ function Comparison({ runIds }: { runIds: string[] }): ReactNode {
     <section className="stack" aria-labelledby="comparison">
       <div className="row spread">
         <h2 id="comparison">Comparison</h2>
-        {mayReport && comparison.data && (
-          <button
-            type="button"
-            className="button"
-            aria-disabled={report.isPending}
-            onClick={() => report.isPending || report.mutate()}
-          >
-            <Download />
-            Download report
-          </button>
-        )}
+        {mayReport && comparison.data && <SaveButton saving={report}>Download report</SaveButton>}
       </div>
       <Failure error={report.error} />
       <Loaded query={comparison}>

@@ -1,5 +1,5 @@
 import { useMutation } from "@tanstack/react-query";
-import { Download, Trash2 } from "lucide-react";
+import { Trash2 } from "lucide-react";
 import { type ReactNode, useEffect, useRef, useState } from "react";
 import {
   type Covered,
@@ -11,7 +11,7 @@ import {
   useCan,
   useOperation,
 } from "../api";
-import { Empty, Failure, Receipt, saveFile } from "../ui";
+import { Empty, Failure, Receipt, SaveButton, saveFile } from "../ui";
 import { EraseDialog } from "../ui/EraseDialog";
 import { Field } from "../ui/Field";
 import { FilterForm } from "../ui/FilterForm";
@@ -112,15 +112,7 @@ function Actions({ subject, onErased }: { subject: Subject; onErased: (erasure: 
   return (
     <>
       <div className="row">
-        <button
-          type="button"
-          className="button"
-          aria-disabled={bundle.isPending}
-          onClick={() => bundle.isPending || bundle.mutate()}
-        >
-          <Download />
-          {bundle.isPending ? "Preparing the bundle…" : "Download signed bundle"}
-        </button>
+        <SaveButton saving={bundle}>{bundle.isPending ? "Preparing the bundle…" : "Download signed bundle"}</SaveButton>
         {mayErase && (
           <button type="button" className="button danger" onClick={() => setErasing(true)}>
             <Trash2 />

@@ -1,10 +1,10 @@
 import "./ThreadHeader.css";
 import { Evidence, type PlayerHandle } from "@playhead/player";
 import { useMutation } from "@tanstack/react-query";
-import { Download, Share2, Trash2 } from "lucide-react";
+import { Share2, Trash2 } from "lucide-react";
 import { type ReactNode, type RefObject, useState } from "react";
 import { download, type Erasure, type Summary, type Thread, useCan } from "../api";
-import { CopyButton, counted, Failure, saveFile, Time, useTitle } from "../ui";
+import { CopyButton, counted, Failure, SaveButton, saveFile, Time, useTitle } from "../ui";
 import { agentTask } from "./agentTask";
 import { DeleteDialog } from "./DeleteDialog";
 import { isCleared } from "./media/states";
@@ -55,15 +55,9 @@ export function ThreadHeader({ thread, recording, player, isShared, onErased }: 
         {isShared && <span className="badge">Shared with you, read-only</span>}
         {!isShared && (
           <div className="row">
-            <button
-              type="button"
-              className="button"
-              aria-disabled={bundle.isPending}
-              onClick={() => bundle.isPending || bundle.mutate()}
-            >
-              <Download />
+            <SaveButton saving={bundle}>
               {bundle.isPending ? "Preparing the bundle…" : "Download complete thread bundle"}
-            </button>
+            </SaveButton>
             <CopyButton text={() => agentTask(thread, recording, player.current?.moment())}>
               Copy task for agent
             </CopyButton>

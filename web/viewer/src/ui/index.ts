@@ -5,6 +5,7 @@ export { Empty } from "./Empty";
 export { Failure } from "./Failure";
 export { Loading } from "./Loading";
 export { erasedThings, Receipt } from "./Receipt";
+export { SaveButton } from "./SaveButton";
 export { saveFile } from "./saveFile";
 export { exactTime, Time } from "./Time";
 export { useTitle } from "./useTitle";

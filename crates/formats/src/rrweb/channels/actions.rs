@@ -1,13 +1,9 @@
 //! rrweb's clicks and inputs, with their targets as the page had them.
 
-use playhead_model::{EventType, json::Value};
+use playhead_model::{EventType, json::Value, rrweb::INPUT};
 
 use super::Derived;
-use crate::{
-    facts::start_of,
-    object::Object,
-    rrweb::mirror::{INPUT, Mirror, number},
-};
+use crate::{facts::start_of, object::Object, rrweb::mirror::Mirror};
 
 const POINTER: i64 = 2;
 const CLICK: i64 = 2;
@@ -20,15 +16,15 @@ const VALUE_BYTES: usize = 2000;
 
 impl Derived {
     pub(super) fn action(&mut self, data: Value<'_>, mirror: &Mirror) {
-        let about = |action| with_target(Object::default().with("action", action), mirror, number(data, "id"));
-        let event = match (number(data, "source"), number(data, "type")) {
+        let about = |action| with_target(Object::default().with("action", action), mirror, data.get_i64("id"));
+        let event = match (data.get_i64("source"), data.get_i64("type")) {
             (Some(POINTER), Some(CLICK)) => {
                 about("click").copy_if_present("x", data.get("x")).copy_if_present("y", data.get("y"))
             }
             (Some(INPUT), _) => {
                 let text = data.get_str("text").unwrap_or_default();
                 let (is_masked, event) = (text.contains('*'), about("input"));
-                let kind = number(data, "id").and_then(|id| mirror.node(id)?.attributes.get("type"));
+                let kind = data.get_i64("id").and_then(|id| mirror.node(id)?.attributes.get("type"));
                 let checked =
                     data.get("isChecked").filter(|_| kind.is_some_and(|it| it == "checkbox" || it == "radio"));
                 let event = event.with("valueMasked", is_masked).copy_if_present("checked", checked);

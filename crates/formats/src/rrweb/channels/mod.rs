@@ -17,10 +17,7 @@ use playhead_model::{
 use serde_json::json;
 use url::{ParseError, Url};
 
-use super::{
-    SOURCE,
-    mirror::{Tabs, number},
-};
+use super::{SOURCE, mirror::Tabs};
 use crate::{facts::start_of, import::coverage, object::Object};
 
 const CUSTOM: i64 = 5;
@@ -76,7 +73,7 @@ pub fn derive(recording: &mut Recording) {
         let (mirror, Some(data)) = (tabs.apply(replay), replay.get("data")) else { continue };
         (derived.at_ms, derived.tab) = (event.at_ms, replay.get("windowId").map_or("", Value::source).into());
         derived.page = derived.pages.get(&derived.tab).unwrap_or(&recording.outline.url).clone();
-        match (number(replay, "type"), data.get("payload")) {
+        match (replay.get_i64("type"), data.get("payload")) {
             (Some(META), _) => {
                 derived.loads += 1;
                 derived.navigation(data.get_str("href").as_deref());

@@ -4,7 +4,6 @@ use playhead_model::{EventType, Json, json::Value};
 use serde_json::json;
 
 use super::{Derived, Request, body, copied, resource_type};
-use crate::rrweb::mirror::number;
 
 const END_OF_STACK: &str = "\nEnd of stack for Error object";
 const FRAMES: usize = 20;
@@ -55,7 +54,7 @@ impl Derived {
         let is_request = entry.get_str("entryType").is_none_or(|kind| !OTHER_ENTRIES.contains(&&*kind));
         let Some(url) = entry.get_str("name").or_else(|| entry.get_str("url")).filter(|_| is_request) else { return };
         let time = |name| entry.get(name)?.as_f64();
-        let status = ["status", "responseStatus"].iter().find_map(|name| number(entry, name).filter(|it| *it > 0));
+        let status = ["status", "responseStatus"].iter().find_map(|name| entry.get_i64(name).filter(|it| *it > 0));
         let request = Request {
             // Without a time of day, it is taken to have ended just now.
             start_ms: time("timestamp").map_or(self.at_ms - time("duration").unwrap_or_default(), |it| it - self.start),
@@ -66,7 +65,7 @@ impl Derived {
             status,
             // A browser hides many a status from its timing entries, but not from the code that made the call.
             has_failed: status.is_none() && entry.get("method").is_some(),
-            bytes: number(entry, "transferSize"),
+            bytes: entry.get_i64("transferSize"),
             headers: ["requestHeaders", "responseHeaders"].map(|name| copied(entry.get(name))),
             bodies: ["requestBody", "responseBody"].map(|name| body(entry.get(name))),
         };
@@ -84,8 +83,8 @@ impl Derived {
             duration_ms: entry.get("39").and_then(Value::as_f64),
             url: url.into(),
             resource_type: entry.get_str("18").and_then(|it| resource_type(&it)),
-            status: number(entry, "21").filter(|status| *status > 0),
-            bytes: number(entry, "22"),
+            status: entry.get_i64("21").filter(|status| *status > 0),
+            bytes: entry.get_i64("22"),
             ..Request::default()
         };
         self.request(request, self.requests.len().to_string());

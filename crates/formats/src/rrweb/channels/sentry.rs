@@ -4,7 +4,6 @@ use playhead_model::{EventType, Json, json::Value};
 use serde_json::json;
 
 use super::{Derived, Request, body, copied, resource_type};
-use crate::rrweb::mirror::number;
 
 impl Derived {
     pub(super) fn breadcrumb(&mut self, crumb: Value<'_>) {
@@ -39,7 +38,7 @@ impl Derived {
         };
         let ms = |name| Some(span.get(name)?.as_f64()? * 1000.0);
         let about = |name| span.get("data")?.get(name);
-        let status = span.get("data").and_then(|data| number(data, "statusCode")).filter(|status| *status > 0);
+        let status = span.get("data").and_then(|data| data.get_i64("statusCode")).filter(|status| *status > 0);
         let sides = |part| ["request", "response"].map(|side| about(side)?.get(part));
         let request = Request {
             start_ms: ms("startTimestamp").map_or(self.at_ms, |time| time - self.start),
