@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { ACCOUNT } from "@playhead/shop";
-import { launchChromium } from "@playhead/testing";
+import { coloursOf, framesOf, launchChromium, type Place } from "@playhead/testing";
 import { expect, onTestFinished, test } from "vitest";
 import { AGENT, newShop, newSite, pathOf, scripted, useServer } from "./harness";
 
@@ -218,22 +218,20 @@ test("a masked region is black in the screenshots and the video, and its text is
   const browser = await launchChromium();
   onTestFinished(() => browser.close());
   const page = await browser.newPage();
+  await page.goto(site.url);
+  const places = [50, 200, 500].map((y): Place => [600 / 1280, y / 720]);
   const pictures = manifest.artifacts.filter(({ kind }) => kind === "screenshot" || kind === "video");
   expect(new Set(pictures.map(({ kind }) => kind)).size).toBe(2);
   for (const artifact of manifest.artifacts) {
     const content = await server.admin.download(artifact.url);
     expect(content.includes("Quentin"), artifact.id).toBe(false);
     if (!pictures.includes(artifact)) continue;
-    const colours = await page.evaluate(`(async () => {
-      const media = document.createElement("${artifact.kind === "video" ? "video" : "img"}");
-      media.src = "data:${artifact.contentType};base64,${content.toString("base64")}";
-      media.oncanplay = () => (media.currentTime ||= media.duration / 2);
-      await new Promise((resolve) => (media.onload = media.onseeked = resolve));
-      const context = new OffscreenCanvas(1280, 720).getContext("2d");
-      context.drawImage(media, 0, 0, 1280, 720);
-      return [50, 200, 500].map((y) => [...context.getImageData(600, y, 1, 1).data].slice(0, 3).map((part) => +(part > 60)).join(""));
-    })()`);
-    expect(colours, artifact.id).toEqual(["000", "000", "010"]);
+    const frames =
+      artifact.kind === "video"
+        ? (await framesOf(page, content, places)).map(({ colours }) => colours)
+        : [await coloursOf(page, content, places)];
+    expect(frames.length, artifact.id).toBeGreaterThan(0);
+    for (const colours of frames) expect(colours, artifact.id).toEqual(["black", "black", "lime"]);
   }
 });
 

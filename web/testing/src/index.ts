@@ -3,3 +3,4 @@ export { isolatedEnv, playhead, playheadBinary, withFolder } from "./commands";
 export { Api, type Stored } from "./api";
 export { type Server, startServer } from "./server";
 export { pageEvents, recordingOf } from "./recordings";
+export { coloursOf, framesOf, type Place, sequenceOf, shadesOf } from "./pictures";

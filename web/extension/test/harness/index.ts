@@ -9,7 +9,7 @@ import { Tester } from "./tester";
 
 export { expect };
 export { expectAccessible } from "./accessible";
-export { coloursOf, framesOf, shadesOf, sequenceOf } from "./video";
+export { coloursOf, framesOf, shadesOf, sequenceOf } from "@playhead/testing";
 export { coverageOf, dataOf, imagesTickOf, logsOf, snapshotsOf, type Thread, videoTickOf } from "./tester";
 
 interface Fixtures {

@@ -1,8 +1,8 @@
 import type { BoxRect } from "@playhead/recording";
-import type { Page } from "@playwright/test";
-import { BufferSource, EncodedPacketSink, Input, WEBM } from "mediabunny";
+import type { Page } from "playwright-core";
 
-type Place = [x: number, y: number];
+/** Fractions of the width and the height. */
+export type Place = [x: number, y: number];
 
 /** Runs in a page: the colours at these places, as names. */
 function coloursIn(picture: CanvasImageSource, width: number, height: number, places: Place[]): string[] {
@@ -17,13 +17,18 @@ function coloursIn(picture: CanvasImageSource, width: number, height: number, pl
     111: "white",
   };
   return places.map(([x, y]) => {
-    const parts = [...context.getImageData(x * width, y * height, 1, 1).data.slice(0, 3)];
+    const [red = 0, green = 0, blue = 0, alpha] = context.getImageData(x * width, y * height, 1, 1).data;
+    // Where nothing was drawn, the parts are those of black.
+    if (alpha === 0) return "transparent";
+    const parts = [red, green, blue];
     return names[parts.map((part) => (part > 190 ? 1 : part < 45 ? 0 : "?")).join("")] ?? `rgb(${parts})`;
   });
 }
 
-/** Decodes every frame of the file. */
+/** Decodes every frame, in a secure page. A `<video>` would not do: at `seeked` it may have no picture to draw yet. */
 export async function framesOf(page: Page, webm: Buffer, places: Place[] = [[0.5, 0.5]]) {
+  // It is slow to load, and few tests need it.
+  const { BufferSource, EncodedPacketSink, Input, WEBM } = await import("mediabunny");
   const track = await new Input({ source: new BufferSource(webm), formats: [WEBM] }).getPrimaryVideoTrack();
   if (!track) throw new Error("the file has no video");
   const packets = [];
