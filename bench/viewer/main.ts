@@ -5,7 +5,7 @@ import { serveBarePlayer } from "./barePlayer";
 import { timeFrame } from "./frameTime";
 import { scrollFeed } from "./scrolling";
 import { DURATION_MS, FOOTER, recordingLike, type Shape } from "./workload";
-import { type Browser, type BrowserContext, launchChromium, type Server, startServer } from "./workspace";
+import { type Browser, type BrowserContext, launchChromium, type Server, SESSION_PATH, startServer } from "./workspace";
 
 const GREATEST_RATIO = 1.5;
 const SHAPES: Shape[] = [
@@ -46,7 +46,7 @@ async function signedIn<T>(browser: Browser, server: Server, use: (context: Brow
     headers: { origin: server.url },
     failOnStatusCode: true,
   };
-  await context.request.post(`${server.url}/api/session`, signIn);
+  await context.request.post(server.url + SESSION_PATH, signIn);
   return use(context).finally(() => context.close());
 }
 

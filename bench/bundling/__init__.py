@@ -1,3 +1,0 @@
-"""The parts of bench/bundle.py."""
-
-MIB = 1 << 20

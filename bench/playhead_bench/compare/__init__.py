@@ -1,0 +1,1 @@
+"""Two Playhead binaries in turn, on the same workload."""

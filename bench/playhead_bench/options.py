@@ -1,0 +1,157 @@
+"""The subcommands and their options. This needs no installed package, so help and mistakes are answered at once."""
+
+import os
+from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
+from pathlib import Path
+
+DEFAULT_SUBCOMMAND = "pipeline"
+PEERS, RELAY = "requirements.txt", "requirements-relay.txt"
+BUNDLE_SIZES_MIB = range(16, 511)
+
+
+def parse(arguments: list[str]) -> Namespace:
+    """Also gives `entry`, the function that runs the subcommand, and `requirements`, the file of its packages."""
+    parser = ArgumentParser(
+        prog="bench/run",
+        description=f"Sets up and runs a benchmark, and prints Markdown. The default is {DEFAULT_SUBCOMMAND}.",
+    )
+    subcommands = parser.add_subparsers(metavar="SUBCOMMAND", required=True)
+
+    def add(name: str, entry: str, requirements: str | None, summary: str) -> ArgumentParser:
+        subcommand = subcommands.add_parser(name, help=summary, description=f"Measures {summary}.")
+        subcommand.set_defaults(entry=entry, requirements=requirements)
+        return subcommand
+
+    _pipeline(add("pipeline", "pipeline.main.run", PEERS, "loads, reads and size, beside DuckDB, ClickHouse and zstd"))
+    _compare(add("compare", "compare.main.run", PEERS, "two binaries in turn, on the same workload"))
+    _scale(add("scale", "scale.main.run", PEERS, "the same reads on a small and a large store"))
+    _overload(add("overload", "overload.main.run", PEERS, "memory under more uploads than a server can take"))
+    _bundle(add("bundle", "bundle.main.run", None, "the memory and time of a large bundle, beside tar"))
+    _binary(add("sizing", "sizing.main.run", PEERS, "what one recording costs each part of a cluster"))
+    _rates(add("redaction-rates", "redaction_rates.main.run", RELAY, "leaks and over-redaction, beside Sentry Relay"))
+    _engine(add("engine", "launchers.engine", None, "the speed of the redaction engine on one core"))
+    _viewer(add("viewer", "launchers.viewer", None, "the viewer's first frame, beside rrweb's bare player"))
+    _browser_rounds(add("capture", "launchers.capture", None, "what recording costs a page, beside bare rrweb"))
+
+    if not arguments or (arguments[0].startswith("-") and arguments[0] not in ("-h", "--help")):
+        arguments = [DEFAULT_SUBCOMMAND, *arguments]
+    return parser.parse_args(arguments)
+
+
+def _pipeline(parser: ArgumentParser) -> None:
+    _binary(parser)
+    _workload(parser, megabytes=1000)
+    _count(parser, "--repeats", 3, "runs, each on an empty store")
+    _dev_services(parser, True, "also load through")
+    parser.add_argument("--no-engine", action="store_true", help="leave out the redaction engine, as --bin does too")
+
+
+def _compare(parser: ArgumentParser) -> None:
+    purpose = "give it twice: the binary to compare with (A), and then the changed one (B)"
+    parser.add_argument("--bin", type=_executable, action="append", required=True, metavar="PATH", help=purpose)
+    _workload(parser, megabytes=150)
+    _count(parser, "--rounds", 6, "runs of each binary, each on an empty store")
+    _count(parser, "--seconds", 330, "start no further round that would end later than this")
+
+
+def _scale(parser: ArgumentParser) -> None:
+    _binary(parser)
+    parser.add_argument(
+        "--events",
+        type=_positive,
+        nargs=2,
+        default=[1_000_000, 10_000_000],
+        metavar=("SMALL", "LARGE"),
+        help="the stores' sizes (default: 1000000 10000000)",
+    )
+    parser.add_argument(
+        "--folder", type=Path, metavar="DIR", help="keep the stores here, and reuse those of the same size and seed"
+    )
+    _count(parser, "--reads", 500, "most reads of a kind")
+    _seed(parser)
+
+
+def _overload(parser: ArgumentParser) -> None:
+    _binary(parser)
+    _count(parser, "--clients", 64, "clients that upload at once")
+    _count(parser, "--mebibytes", 12, "the size of each recording")
+    _count(parser, "--seconds", 300, "the length of Playhead's load")
+    _count(parser, "--peer-seconds", 60, "the length of MinIO's load")
+    _dev_services(parser, False, "run on")
+
+
+def _bundle(parser: ArgumentParser) -> None:
+    _binary(parser)
+    purpose = "a bundle's size before gzip (default: %(default)s)"
+    parser.add_argument("--mib", type=_bundle_size, default=500, metavar="N", help=purpose)
+    _seed(parser)
+
+
+def _rates(parser: ArgumentParser) -> None:
+    _binary(parser)
+    parser.add_argument("--details", action="store_true", help="list each leak and each loss")
+    parser.add_argument("folders", nargs="+", type=_folder, metavar="FOLDER", help="has labels.json or labels.json.gz")
+
+
+def _engine(parser: ArgumentParser) -> None:
+    purpose = "recordings to redact beside PostHog's anonymizer (default: time hostile inputs)"
+    parser.add_argument("--input", type=_folder, metavar="FOLDER", help=purpose)
+
+
+def _viewer(parser: ArgumentParser) -> None:
+    _binary(parser)
+    _browser_rounds(parser)
+
+
+def _browser_rounds(parser: ArgumentParser) -> None:
+    parser.add_argument("--rounds", type=_positive, metavar="N", help="alternating rounds, whose median counts")
+
+
+def _binary(parser: ArgumentParser) -> None:
+    purpose = "measure this playhead binary, and build nothing (default: make a release build)"
+    parser.add_argument("--bin", type=_executable, metavar="PATH", help=purpose)
+
+
+def _workload(parser: ArgumentParser, megabytes: int) -> None:
+    purpose = "Recording v1 files (.json, .json.gz) to make the workload from (default: scripted visits)"
+    parser.add_argument("--input", type=_folder, metavar="FOLDER", help=purpose)
+    _count(parser, "--megabytes", megabytes, "JSON to upload")
+    _count(parser, "--windows", 500, "windows to read in a run")
+    _seed(parser)
+
+
+def _dev_services(parser: ArgumentParser, default: bool, use: str) -> None:
+    purpose = f"start Kafka, PostgreSQL and S3, and {use} them (default: {'yes' if default else 'no'})"
+    parser.add_argument("--dev-services", action=BooleanOptionalAction, default=default, help=purpose)
+
+
+def _seed(parser: ArgumentParser) -> None:
+    parser.add_argument("--seed", type=int, default=1, metavar="N", help="decides the content (default: %(default)s)")
+
+
+def _count(parser: ArgumentParser, name: str, default: int, purpose: str) -> None:
+    parser.add_argument(name, type=_positive, default=default, metavar="N", help=f"{purpose} (default: %(default)s)")
+
+
+def _positive(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise ArgumentTypeError("must be a whole number from 1")
+    return int(text)
+
+
+def _bundle_size(text: str) -> int:
+    if _positive(text) not in BUNDLE_SIZES_MIB:
+        raise ArgumentTypeError(f"must be from {BUNDLE_SIZES_MIB[0]} to {BUNDLE_SIZES_MIB[-1]}")
+    return int(text)
+
+
+def _executable(text: str) -> Path:
+    if not os.path.isfile(text) or not os.access(text, os.X_OK):
+        raise ArgumentTypeError(f"{text} is not an executable file")
+    return Path(text).resolve()
+
+
+def _folder(text: str) -> Path:
+    if not os.path.isdir(text):
+        raise ArgumentTypeError(f"{text} is not a folder")
+    return Path(text).resolve()

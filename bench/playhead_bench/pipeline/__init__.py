@@ -1,0 +1,1 @@
+"""Loading, reading and storing one workload, beside DuckDB, ClickHouse and zstd."""

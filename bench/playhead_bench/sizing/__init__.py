@@ -1,0 +1,1 @@
+"""What one recording costs each role and each back end of a cluster."""

@@ -1,0 +1,1 @@
+"""Made-up recordings, which depend only on a seed."""
