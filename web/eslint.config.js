@@ -4,6 +4,17 @@ import { defineConfig, globalIgnores } from "eslint/config";
 import tseslint from "typescript-eslint";
 
 const asMarkup = "Evidence is untrusted text, and is never rendered as markup.";
+const markup = [
+  { selector: "JSXAttribute[name.name='dangerouslySetInnerHTML']", message: asMarkup },
+  { selector: "MemberExpression[property.name=/^(innerHTML|outerHTML|insertAdjacentHTML)$/]", message: asMarkup },
+];
+
+const byClient = "Only @playhead/client calls the API, and knows its addresses.";
+const transports = ["fetch", "XMLHttpRequest", "EventSource"].map((name) => ({ name, message: byClient }));
+const apiPaths = [
+  { selector: "Literal[value=/^\\/api\\//]", message: byClient },
+  { selector: "TemplateElement[value.raw=/^\\/api\\//]", message: byClient },
+];
 
 export default defineConfig(
   globalIgnores(["**/dist", "**/test-results"]),
@@ -26,16 +37,21 @@ export default defineConfig(
     rules: { "@typescript-eslint/explicit-function-return-type": ["error", { allowExpressions: true }] },
   },
   {
+    files: ["**/src/**", "**/scripts/**", "**/examples/**", "**/bench/viewer/**", "**/bench/capture/**"],
+    // The shop has an API of its own. Tests are not named above, since some look at HTTP itself.
+    ignores: ["**/client/**", "**/shop/**"],
+    rules: {
+      "no-restricted-globals": ["error", { globals: transports, checkGlobalObject: true }],
+      "no-restricted-syntax": ["error", ...apiPaths],
+    },
+  },
+  {
     files: ["**/player/src/**", "**/viewer/src/**", "**/extension/src/**"],
     plugins: { "react-hooks": reactHooks },
     rules: {
       "react-hooks/rules-of-hooks": "error",
       "react-hooks/exhaustive-deps": "error",
-      "no-restricted-syntax": [
-        "error",
-        { selector: "JSXAttribute[name.name='dangerouslySetInnerHTML']", message: asMarkup },
-        { selector: "MemberExpression[property.name=/^(innerHTML|outerHTML|insertAdjacentHTML)$/]", message: asMarkup },
-      ],
+      "no-restricted-syntax": ["error", ...markup, ...apiPaths],
     },
   },
 );

@@ -12,6 +12,8 @@ const SHARED: &[&str] = &["package.json", "package-lock.json", ".npmrc", "tsconf
 const SOURCES: &[&str] = &[
     "recording/src",
     "recording/tsconfig.json",
+    "client/src",
+    "client/tsconfig.json",
     "player/src",
     "player/tsconfig.json",
     "capture/src",

@@ -2,8 +2,8 @@
 
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 import { reasonOf } from "@playhead/capture";
+import { type ApiError, Client } from "@playhead/client";
 
 const TRIES = 5;
 const PATIENCE_MS = 300_000;
@@ -13,7 +13,7 @@ export interface ServerOptions {
   project?: string;
 }
 
-export class Api {
+export class Api extends Client {
   static async connect({ data, project }: ServerOptions): Promise<Api> {
     const local = async (name: string): Promise<string> =>
       (await readFile(join(data, name), "utf8").catch(() => "")).trim();
@@ -31,41 +31,22 @@ export class Api {
   }
 
   private constructor(
-    readonly url: string,
-    private readonly key: string,
+    url: string,
+    key: string,
     private readonly projectName: string | undefined,
-  ) {}
-
-  call<T>(operation: string, input: object): Promise<T> {
-    return this.post(operation, JSON.stringify(input));
-  }
-
-  /** Every write that this program makes may be repeated, so what may pass is tried again. */
-  async post<T>(path: string, body: string | Uint8Array<ArrayBuffer>): Promise<T> {
-    for (let tries = 1; ; tries++) {
-      const request = {
-        method: "POST",
-        body,
-        headers: { authorization: `Bearer ${this.key}` },
-        redirect: "error",
-      } as const;
-      const response = await fetch(`${this.url}/api/${path}`, {
-        ...request,
-        signal: AbortSignal.timeout(PATIENCE_MS),
-      }).catch((error: Error) => error);
-      const answer = response instanceof Error ? undefined : await response.json().catch(() => undefined);
-      if (answer?.ok) return answer.data;
-      const wait = response instanceof Error || response.status > 500 ? "0.5" : response.headers.get("retry-after");
-      if (wait && tries < TRIES) await sleep(Math.min(Number(wait) || 1, 30) * 1000 * tries);
-      else if (response instanceof Error)
-        throw new Error(`the server at ${this.url} cannot be reached: ${reasonOf(response.cause ?? response)}`);
-      else
-        throw new Error(answer?.error?.message ?? `${this.url} answered ${response.status}, and not as Playhead does`);
-    }
+  ) {
+    // Every write that this program makes may be repeated, so what may pass is tried again.
+    super(url, {
+      key,
+      tries: TRIES,
+      timeoutMs: PATIENCE_MS,
+      redirect: "error",
+      explain: (error) => explain(error, url),
+    });
   }
 
   async projectId(): Promise<string> {
-    const { items } = await this.call<{ items: { id: string; name: string }[] }>("projects.list", {});
+    const { items } = await this.call("projects.list", {});
     const wanted = this.projectName ?? "default";
     const found =
       items.find(({ id, name }) => wanted === name || wanted === id) ??
@@ -76,4 +57,11 @@ export class Api {
       );
     return found.id;
   }
+}
+
+function explain({ code, status, message, cause }: ApiError, url: string): string {
+  if (code === "BAD_ANSWER") return `${url} answered ${status}, and not as Playhead does`;
+  if (code !== "NETWORK") return message;
+  // Node's `fetch` only says that it failed, and has the reason as its own cause.
+  return `the server at ${url} cannot be reached: ${reasonOf((cause instanceof Error && cause.cause) || cause)}`;
 }

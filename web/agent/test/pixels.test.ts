@@ -1,6 +1,6 @@
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
-import type { RunDetail } from "@playhead/recording";
+import type { RunDetail } from "@playhead/client";
 import { launchChromium } from "@playhead/testing";
 import { expect, onTestFinished, test } from "vitest";
 import { newSite, scripted, useServer } from "./harness";

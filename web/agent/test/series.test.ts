@@ -5,7 +5,6 @@ import type { AddressInfo } from "node:net";
 import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { pathToFileURL } from "node:url";
-import type { RunDetail } from "@playhead/recording";
 import { launchChromium, startServer } from "@playhead/testing";
 import { expect, onTestFinished, test } from "vitest";
 import { AGENT, agent, BROWSER_FLAGS, newSite, node, pathOf, useServer } from "./harness";
@@ -140,7 +139,7 @@ test.each([
       });
     }
     expect(await server.admin.call("runs.list", { projectId })).toMatchObject({ items: [{ outcome: "passed" }] });
-    const { manifest } = await server.admin.call<RunDetail>("runs.get", { runId: file.runId });
+    const { manifest } = await server.admin.call("runs.get", { runId: file.runId });
     const screenshots = manifest.artifacts.filter(({ kind }) => kind === "screenshot");
     expect(new Set(screenshots.map(({ redaction }) => redaction))).toEqual(new Set([state]));
   },

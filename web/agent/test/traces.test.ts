@@ -65,13 +65,13 @@ test("a trace is a run, and comes out again sanitized, for Playwright's viewer",
   const screenshots = manifest.artifacts.filter(({ kind }) => kind === "screenshot");
   expect([...new Set(screenshots.map(({ redaction }) => redaction))]).toEqual(["pending"]);
   await expect(server.admin.download(screenshots[0]?.url ?? "")).rejects.toThrow("pending");
-  const { html } = await server.admin.call<{ html: string }>("runs.report", {
+  const { html } = await server.admin.call("runs.report", {
     runIds: [run.id],
     baseUrl: server.admin.url,
   });
   expect([html.includes("data:image"), html.includes("Its redaction is pending")]).toEqual([false, true]);
 
-  const { assets } = await server.admin.call<{ assets: { id: string }[] }>("threads.get", { threadId: run.threadId });
+  const { assets } = await server.admin.call("threads.get", { threadId: run.threadId });
   await server.admin.call("assets.review", { assetId: assets[0]?.id, redaction: "reviewed" });
   await playhead(server.folder, "trace", run.id, "--out", "clean.zip");
   const clean = await readFile(join(server.folder, "clean.zip"));

@@ -47,7 +47,7 @@ test("an uploader's key is taken whatever scopes its role has, and a key with no
 
   const keyWith = async (...more: string[]) => {
     const scopes = ["threads.create", "threads.get", "assets.upload", "recordings.upload", ...more];
-    return (await server.admin.call<{ key: string }>("keys.create", { scopes, projectIds: [project.id] })).key;
+    return (await server.admin.call("keys.create", { scopes, projectIds: [project.id] })).key;
   };
   const options = await chrome.open("options.html");
   await options.getByLabel("Address").fill(server.url);
@@ -135,7 +135,7 @@ test("the popup, the dock and the review page pass axe", async ({ chrome, tester
   await popup.getByText("Options", { exact: true }).click();
   await expectAccessible(popup);
   await popup.getByRole("button", { name: "Record video + session" }).click();
-  await tester.film(page, 0);
+  await tester.tick(page);
   const dock = await chrome.open("dock.html");
   await expect(dock.getByRole("timer")).toBeVisible();
   await expectAccessible(dock);

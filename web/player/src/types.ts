@@ -1,11 +1,6 @@
 import type { Recording, RedactionReport } from "@playhead/recording";
 import type { ReactNode, Ref } from "react";
-
-/** A time on the recording's clock, and the event that is open there, if one is. */
-export interface Moment {
-  atMs: number;
-  seq?: number;
-}
+import type { Moment, Point } from "./model/moment";
 
 export type Medium = "video" | "replay";
 
@@ -17,13 +12,6 @@ export interface Frame {
   atMs: number;
   /** In a recording with a video, also if the picture is of its DOM replay. */
   videoTimeMs?: number;
-}
-
-/** A reviewer's comment on a moment. */
-export interface Point {
-  id: string;
-  atMs: number;
-  label: string;
 }
 
 /** Where the recording's video is, or why it cannot be shown. */

@@ -1,4 +1,13 @@
 import { randomUUID } from "node:crypto";
+import {
+  type Answer,
+  type ApiError,
+  type Asset,
+  Client,
+  type Input,
+  type Operation,
+  type Role,
+} from "@playhead/client";
 import type { Recording } from "@playhead/recording";
 
 export interface Stored {
@@ -14,29 +23,35 @@ interface Upload {
   body?: string;
   subjectId?: string;
   /** Replaces the `assetId` of the recording's `video`. */
-  video?: { webm: Buffer; durationMs: number; redaction?: string };
+  video?: { webm: Buffer; durationMs: number; redaction?: Asset["redaction"] };
 }
 
+/** Names what failed and its code, which tests look for. */
+function explaining(what: string): (error: ApiError) => string {
+  return ({ code, message, details }) => `${what}: ${code}: ${message}${details ? ` ${JSON.stringify(details)}` : ""}`;
+}
+
+/** The client, with the steps that set a test's scene. */
 export class Api {
+  private readonly client: Client;
+
   constructor(
     readonly url: string,
     readonly key: string,
-  ) {}
+  ) {
+    this.client = new Client(url, { key });
+  }
 
-  /** Gives the answer's `data`; a refusal throws with its code and message. */
-  async call<T>(operation: string, input: object = {}): Promise<T> {
-    const request = { method: "POST", headers: { authorization: `Bearer ${this.key}` }, body: JSON.stringify(input) };
-    const answer = await (await fetch(`${this.url}/api/${operation}`, request)).json();
-    if (!answer.ok) throw new Error(`${operation}: ${answer.error.code}: ${answer.error.message}`);
-    return answer.data;
+  call<N extends Operation>(operation: N, input = {} as Input<N>): Promise<Answer<N>> {
+    return this.client.call(operation, input, { explain: explaining(operation) });
   }
 
   async newProject(): Promise<string> {
-    return (await this.call<{ id: string }>("projects.create", { name: `shop-${randomUUID().slice(0, 8)}` })).id;
+    return (await this.call("projects.create", { name: `shop-${randomUUID().slice(0, 8)}` })).id;
   }
 
-  async newKey(projectId: string, role: string, name: string = role): Promise<Api> {
-    const { key } = await this.call<{ key: string }>("keys.create", { role, name, projectIds: [projectId] });
+  async newKey(projectId: string, role: Role, name: string = role): Promise<Api> {
+    const { key } = await this.call("keys.create", { role, name, projectIds: [projectId] });
     return new Api(this.url, key);
   }
 
@@ -47,31 +62,28 @@ export class Api {
   }
 
   async download(path: string): Promise<Buffer> {
-    const answer = await fetch(this.url + path, { headers: { authorization: `Bearer ${this.key}` } });
-    if (!answer.ok) throw new Error(`${path}: ${await answer.text()}`);
-    return Buffer.from(await answer.arrayBuffer());
+    const file = await this.client.download(path, { explain: explaining(path) });
+    return Buffer.from(await file.arrayBuffer());
   }
 
-  async newThread(projectId: string, url: string, fields: object = {}): Promise<string> {
+  async newThread(projectId: string, url: string, fields: Partial<Input<"threads.create">> = {}): Promise<string> {
     const context = { url, viewport: { width: 1280, height: 720 } };
     const input = { projectId, body: "Checkout fails", context, idempotencyKey: randomUUID(), ...fields };
-    return (await this.call<{ id: string }>("threads.create", input)).id;
+    return (await this.call("threads.create", input)).id;
   }
 
   /** Waits until it is indexed. */
   async upload(recording: Recording, { projectId, body, subjectId, video, ...upload }: Upload): Promise<Stored> {
     const threadId = upload.threadId ?? (await this.newThread(projectId, recording.url, body ? { body } : {}));
-    const add = <T>(operation: string, input: object): Promise<T> =>
-      this.call(operation, { threadId, idempotencyKey: randomUUID(), ...input });
     if (video) {
       const { webm, ...about } = video;
-      const input = { videoBase64: webm.toString("base64"), ...about };
-      const { asset } = await add<{ asset: { id: string } }>("assets.uploadVideo", input);
+      const input = { threadId, idempotencyKey: randomUUID(), videoBase64: webm.toString("base64"), ...about };
+      const { asset } = await this.call("assets.uploadVideo", input);
       recording = { ...recording, mode: "video", video: { offsetMs: 0, ...recording.video, assetId: asset.id } };
     }
-    await add("recordings.upload", { recording, subjectId });
+    await this.call("recordings.upload", { threadId, idempotencyKey: randomUUID(), recording, subjectId });
     const wait = { recordingId: recording.id, waitMs: 30_000 };
-    const { state } = await this.call<{ state: string }>("recordings.status", wait);
+    const { state } = await this.call("recordings.status", wait);
     if (state !== "indexed") throw new Error(`the recording is ${state}`);
     return { threadId, recordingId: recording.id };
   }

@@ -48,7 +48,7 @@ export function rowsOf(page: Page, table: string): Locator {
 export async function withServer(options: string[], use: (server: Server, projectId: string) => Promise<void>) {
   const server = await startServer(["serve", ...options]);
   try {
-    const { items } = await server.admin.call<{ items: { id: string }[] }>("projects.list");
+    const { items } = await server.admin.call("projects.list");
     await use(server, items[0].id);
   } finally {
     await server.stop();

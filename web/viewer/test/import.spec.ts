@@ -2,7 +2,6 @@ import { mkdir, rm, truncate, writeFile } from "node:fs/promises";
 import { gzipSync } from "node:zlib";
 import { pageEvents } from "@playhead/testing";
 import type { Page } from "@playwright/test";
-import type { Items, Summary } from "../src/api/types";
 import { alterAnswers, brokenCheckout, injected, rowsOf } from "./evidence";
 import { expect, expectAccessible, test } from "./fixtures";
 import { replayedHeading, seekBar } from "./thread/page";
@@ -159,7 +158,7 @@ test("a file whose import was deleted comes back only by Import again, as a new 
   server: { admin },
   projectId,
 }) => {
-  const stored = async () => (await admin.call<Items<Summary>>("recordings.list", { projectId })).items;
+  const stored = async () => (await admin.call("recordings.list", { projectId })).items;
   await page.goto("/");
   await choose(page, file("first.har", HAR));
   await expect(page.getByText("Imported 1 of 1 file")).toBeVisible();

@@ -19,7 +19,7 @@ async function addRun(api: Api, projectId: string, status: string, release = "4.
   };
   const scenario = { ...fixed, release, criticality: "standard", assertions: [{ title: "The order exists" }] };
   const plan = { scenario, agent: { id: "robot", executor: "other" }, capture: [] };
-  const { runId } = await api.call<{ runId: string }>("runs.start", { projectId, plan, idempotencyKey: randomUUID() });
+  const { runId } = await api.call("runs.start", { projectId, plan, idempotencyKey: randomUUID() });
   const sources = [{ element: { tag: "BUTTON", id: "pay" }, previousRect: box(100), currentRect: box(180) }];
   const events = [
     { kind: "start", plan },

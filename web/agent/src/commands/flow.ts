@@ -1,7 +1,6 @@
 // Each action of the recorder as a command.
 
 import type { CallToolResult } from "@modelcontextprotocol/sdk/types.js";
-import type { Recording } from "@playhead/recording";
 import type { Command } from "commander";
 import { Api, type ServerOptions } from "../api";
 import { flowOf } from "../flow/fromRecording";
@@ -62,9 +61,8 @@ export function addFlow(program: Command): void {
     .description("make a flow of a stored recording's activity");
   withServer(withFlows(fromRecording)).action(
     async (recordingId: string, name: string, options: ServerOptions & Options) => {
-      const { recording } = await (
-        await Api.connect(options)
-      ).call<{ recording: Recording }>("recordings.get", { recordingId });
+      const api = await Api.connect(options);
+      const { recording } = await api.call("recordings.get", { recordingId });
       const [{ flow, warnings }, store] = [flowOf(recording, name), new FlowStore(options.flows)];
       const path = store.pathOfName(name);
       const replaced = await store.setAside(path);

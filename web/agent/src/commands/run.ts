@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import type { Measure, Standing } from "@playhead/recording";
+import type { Measure, Standing } from "@playhead/client";
 import { type Command, Option } from "commander";
 import open from "open";
 import { Api, type ServerOptions } from "../api";
@@ -52,7 +52,7 @@ export function addRun(program: Command): void {
     program.command("compare <series...>").description("put the success rates and latencies of series side by side"),
   ).action(async (seriesIds: string[], options: ServerOptions & Output) => {
     const api = await Api.connect(options);
-    const comparison = await api.call<{ agents: Standing[] }>("runs.compare", { seriesIds });
+    const comparison = await api.call("runs.compare", { seriesIds });
     for (const standing of comparison.agents) print(options.json ? JSON.stringify(standing) : lineOf(standing));
     await report(api, seriesIds, options);
   });
@@ -89,7 +89,7 @@ async function run(path: string, command: string[], options: SeriesOptions & Out
 async function report(api: Api, seriesIds: string[], options: Output): Promise<void> {
   const path = options.report ?? (options.open ? "playhead-report.html" : undefined);
   if (!path) return;
-  await writeWhole(path, (await api.call<{ html: string }>("runs.report", { seriesIds, baseUrl: api.url })).html);
+  await writeWhole(path, (await api.call("runs.report", { seriesIds, baseUrl: api.url })).html);
   print(`The report is ${resolve(path)}`, process.stderr);
   if (options.open) await open(resolve(path)).catch(() => print("No program here opens it.", process.stderr));
 }

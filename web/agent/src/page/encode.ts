@@ -19,6 +19,7 @@ export async function encode(
   const encoder = new VideoEncoder({ output: (chunk) => chunks.push(chunk), error: reportError });
   encoder.configure({ codec: "vp8", width, height, bitrate: BITS_PER_SECOND, framerate: 10 });
   for (const [index, { atMs, jpeg }] of frames.entries()) {
+    // eslint-disable-next-line no-restricted-globals -- it decodes a data URL
     const image = await createImageBitmap(await (await fetch(`data:image/jpeg;base64,${jpeg}`)).blob());
     const frame = new VideoFrame(image, { timestamp: Math.round(atMs * 1000) });
     encoder.encode(frame, { keyFrame: index === 0 });

@@ -2,7 +2,8 @@
 
 import { promisify } from "node:util";
 import { gzip } from "node:zlib";
-import type { AssertionResult, Recording, Run, Standing } from "@playhead/recording";
+import type { Answer } from "@playhead/client";
+import type { Recording } from "@playhead/recording";
 import { z } from "zod";
 import type { Api } from "../api";
 import { writeWhole } from "../flow/store";
@@ -21,11 +22,7 @@ export interface Label {
   subjectId?: string;
 }
 
-export interface Finished {
-  run: Run;
-  assertions: AssertionResult[];
-  standing: Standing;
-}
+export type Finished = Answer<"runs.finish">;
 
 const bytes = z.base64().transform((text) => Buffer.from(text, "base64"));
 
@@ -63,23 +60,25 @@ export async function send(
   redaction?: "sanitized",
 ): Promise<Finished> {
   const { runId, threadId, subjectId, video, trace, screenshots } = parcel;
-  const add = <T>(operation: string, name: string, input: object): Promise<T> =>
-    api.call(operation, { threadId, idempotencyKey: `${runId} ${name}`, redaction, ...input });
   let { recording } = parcel;
   if (recording && video) {
-    const input = {
+    const { asset } = await api.call("assets.uploadVideo", {
+      threadId,
+      idempotencyKey: `${runId} video`,
+      redaction: video.needsReview ? "pending" : redaction,
       videoBase64: video.webm.toString("base64"),
       durationMs: video.durationMs,
-      ...(video.needsReview && { redaction: "pending" }),
-    };
-    const { asset } = await add<{ asset: { id: string } }>("assets.uploadVideo", "video", input);
+    });
     recording = { ...recording, mode: "video", video: { assetId: asset.id, offsetMs: -video.startMs } };
   }
   const file = trace ?? (await promisify(gzip)(JSON.stringify(recording ?? {})));
-  await api.post(`runs.upload?${new URLSearchParams(subjectId ? { subjectId } : {})}`, new Uint8Array(file));
+  await api.upload("runs.upload", subjectId ? { subjectId } : {}, new Uint8Array(file));
   for (const { atMs, jpeg, boxes } of screenshots) {
     const recordingFrame = { recordingId: runId, atMs, videoTimeMs: video && atMs - video.startMs };
-    await add("assets.upload", `${atMs}`, {
+    await api.call("assets.upload", {
+      threadId,
+      idempotencyKey: `${runId} ${atMs}`,
+      redaction,
       imageBase64: jpeg.toString("base64"),
       rendition: "screenshot",
       recordingFrame,

@@ -78,7 +78,7 @@ export async function prepareSeries(path: string, command: string[], options: Se
     const [journal, label] = [new Journal(), { threadId: "", subjectId: options.subject }];
     const register = async (): Promise<string> => {
       const input = { projectId, plan, seriesId, subjectId: label.subjectId, idempotencyKey: randomUUID() };
-      const started = await api.call<{ runId: string; threadId: string }>("runs.start", input);
+      const started = await api.call("runs.start", input);
       label.threadId = started.threadId;
       return started.runId;
     };

@@ -41,6 +41,7 @@ async function pictureOf(tabId: number): Promise<Blob> {
   };
   const url = await chrome.tabs.captureVisibleTab(await windowOfTab(), { format: "png" });
   await windowOfTab();
+  // eslint-disable-next-line no-restricted-globals -- it decodes a data URL
   return (await fetch(url)).blob();
 }
 

@@ -8,6 +8,7 @@ import "./comment.css";
 
 async function loadPicture(): Promise<Blob> {
   const { imageUrl, point } = await worker.readComment();
+  // eslint-disable-next-line no-restricted-globals -- it decodes a data URL
   return drawStill(await (await fetch(imageUrl)).blob(), [], undefined, point);
 }
 

@@ -1,5 +1,6 @@
+import type { Project } from "@playhead/client";
 import { type ReactNode, type SubmitEvent, useState } from "react";
-import { Api, type Project } from "../send/api";
+import { Api } from "../send/api";
 import { type Loaded, saveSettings, type Settings } from "../settings";
 import { useAction } from "../ui/hooks";
 import { Failure, Labelled } from "../ui/parts";
@@ -26,7 +27,7 @@ export function Connection({ settings, managed }: Loaded): ReactNode {
       const project = (chosen ?? found[0])?.name;
       if (!project) throw new Error("The key has no project.");
       // The company's values are not copied, so that they go when it withdraws them.
-      const own = Object.entries({ server: api.server, key: key.trim(), project });
+      const own = Object.entries({ server: api.url, key: key.trim(), project });
       await saveSettings(Object.fromEntries(own.filter(([name]) => !managed.includes(name as keyof Settings))));
       setProjects(found);
     });

@@ -1,6 +1,7 @@
 // Each step first asks what the thread has, and carries an idempotency key. So a retry sends only what is missing.
 
 import { vouchedBy } from "@playhead/capture";
+import { type Asset, type Input, isApiError, type OnProgress, type Summary } from "@playhead/client";
 import type { Size } from "@playhead/recording";
 import { dataUrlOf } from "../blobs";
 import type { Evidence } from "../review/evidence";
@@ -8,7 +9,7 @@ import { drawStill } from "../review/drawStill";
 import { boxesToSend, videoTimeAt } from "../review/stills";
 import type { Draft, Still, Ticked } from "../storage/database";
 import { clamp } from "../video/edits";
-import { type Api, ApiError, type OnProgress } from "./api";
+import type { Api } from "./api";
 import { parseTags } from "./tags";
 
 export interface Parcel {
@@ -24,13 +25,6 @@ export interface Watch {
   onSending(sending: Draft["sending"]): Promise<void>;
 }
 
-interface Asset {
-  id: string;
-  rendition: string;
-  filename?: string;
-  recordingFrame?: { annotationId?: string };
-}
-
 const VIEWPORT_SIDE = [100, 20_000] as const;
 const SANITIZER_WAIT_MS = 30_000;
 
@@ -44,7 +38,7 @@ export async function send(api: Api, parcel: Parcel, watch: Watch): Promise<stri
   step("Making the draft");
   await api.checkKey();
   const threadId = parcel.draft.sending?.threadId ?? (await makeDraft(api, parcel, watch));
-  const { assets } = await api.call<{ assets: Asset[] }>("threads.get", { threadId });
+  const { assets } = await api.call("threads.get", { threadId });
   const upload = new Upload(api, parcel, threadId, assets);
 
   const videoId = parcel.evidence.film && (await upload.video(step("Uploading the video")));
@@ -74,13 +68,12 @@ async function makeDraft(api: Api, { evidence: { recording }, draft }: Parcel, w
   };
   await watch.onSending({});
   try {
-    const { id: threadId } = await api.call<{ id: string }>("threads.create", input);
+    const { id: threadId } = await api.call("threads.create", input);
     await watch.onSending({ threadId });
     return threadId;
   } catch (error) {
     // The same input would have been refused on any earlier try, so there is no draft.
-    if (error instanceof ApiError && ["VALIDATION", "ORIGIN_NOT_ALLOWED"].includes(error.code))
-      await watch.onSending(undefined);
+    if (isApiError(error, "VALIDATION", "ORIGIN_NOT_ALLOWED")) await watch.onSending(undefined);
     throw error;
   }
 }
@@ -103,23 +96,23 @@ class Upload {
     const { film } = this.parcel.evidence;
     const earlier = this.assets.find(({ rendition }) => rendition === "tabVideo");
     if (earlier || !film) return earlier?.id;
-    const query = new URLSearchParams({
+    const about = {
+      id: this.threadId,
       ...this.fields("video"),
-      durationMs: String(film.durationMs),
+      durationMs: film.durationMs,
       ...this.claimOf("videoTick"),
-    });
-    const path = `/api/threads/${this.threadId}/video?${query}`;
-    return (await this.api.request<{ asset: Asset }>("PUT", path, film.webm, onProgress)).asset.id;
+    };
+    return (await this.api.upload("assets.streamVideo", about, film.webm, { onProgress })).asset.id;
   }
 
   async recording(assetId: string | undefined, tags: Record<string, string>, onProgress: OnProgress): Promise<void> {
     if (await this.status(0)) return;
     const own = this.parcel.evidence.recording;
-    const recording = { ...own, video: own.video && { ...own.video, assetId } };
+    const recording = { ...own, video: own.video && assetId !== undefined ? { ...own.video, assetId } : own.video };
     await this.api.call(
       "recordings.upload",
       { threadId: this.threadId, ...this.fields("recording"), recording, tags },
-      onProgress,
+      { onProgress },
     );
   }
 
@@ -130,10 +123,14 @@ class Upload {
     const boxes = boxesToSend(evidence.recording, still);
     const filename = `${comment ? "comment" : "frame"}-${number}`;
     const about = { filename, ...this.claimOf("imagesTick"), boxes: boxes && this.vouch(boxes) };
-    const put = async (step: string, fields: object, pin?: { x: number; y: number }): Promise<Asset> => {
+    const put = async (
+      step: string,
+      fields: Partial<Input<"assets.upload">>,
+      pin?: { x: number; y: number },
+    ): Promise<Asset> => {
       const imageBase64 = await dataUrlOf(await drawStill(image, draft.edits.boxes, evidence.film, pin));
       const input = { threadId: this.threadId, ...this.fields(`${id}-${step}`), imageBase64, ...about, ...fields };
-      return (await this.api.call<{ asset: Asset }>("assets.upload", input, onProgress)).asset;
+      return (await this.api.call("assets.upload", input, { onProgress })).asset;
     };
     const recordingFrame = { recordingId: this.recordingId, atMs, videoTimeMs: videoTimeAt(evidence, atMs) };
     const asset =
@@ -152,21 +149,21 @@ class Upload {
       throw new Error(`The server could not sanitize the recording: ${status.rejection}.`);
   }
 
-  private async status(waitMs: number): Promise<{ state: string; rejection?: string } | undefined> {
+  private async status(waitMs: number): Promise<Summary | undefined> {
     try {
       return await this.api.call("recordings.status", { recordingId: this.recordingId, waitMs });
     } catch (error) {
-      if (error instanceof ApiError && error.code === "NOT_FOUND") return undefined;
+      if (isApiError(error, "NOT_FOUND")) return undefined;
       throw error;
     }
   }
 
   /** Without a tick it claims nothing, since `pending` would keep the server from clearing what it can. */
-  private claimOf(tick: keyof Ticked): Record<string, string> {
+  private claimOf(tick: keyof Ticked): { redaction?: "reviewed" } {
     return this.parcel.draft[tick] ? { redaction: "reviewed" } : {};
   }
 
-  private fields(step: string): Record<string, string> {
+  private fields(step: string): { idempotencyKey: string; subjectId?: string } {
     const subjectId = this.parcel.draft.subjectId.trim();
     return { idempotencyKey: `${this.recordingId}-${step}`, ...(subjectId && { subjectId }) };
   }

@@ -1,4 +1,4 @@
-import type { Moment, Point } from "../types";
+import type { Moment, Point } from "./moment";
 import { cut, formatCount, formatTime, joinKnown } from "./format";
 import { countUntil, countWhile } from "./sorted";
 import { summaryOf } from "./summary";

@@ -1,6 +1,6 @@
 import type { Recording } from "@playhead/recording";
-import type { Moment } from "../types";
 import { Clock } from "./clock";
+import type { Moment } from "./moment";
 import { type Outline, outlineOf } from "./outline";
 import { Store } from "./store";
 import { ENVIRONMENT_SEQ } from "./timeline";

@@ -1,5 +1,7 @@
-import { inSession, onKeyLeft } from "./session";
-import { fetchBlob, fetchData, fetchFile, type Parsing, type Reviver } from "./transport";
+// Gives the client's requests this page's credentials, and the answers that were read ahead.
+
+import type { Answer, Input, Operation, Options, ParametersOf, Upload } from "@playhead/client";
+import { client, inSession, onKeyLeft } from "./session";
 
 let bearer: string | undefined;
 
@@ -12,9 +14,8 @@ export function hasToken(): boolean {
   return bearer !== undefined;
 }
 
-function authorized<T>(send: (init: RequestInit) => Promise<T>): Promise<T> {
-  if (bearer === undefined) return inSession((headers) => send({ headers }));
-  return send({ headers: { Authorization: `Bearer ${bearer}` }, credentials: "omit" });
+function authorized<T>(send: (access: Options) => Promise<T>): Promise<T> {
+  return bearer === undefined ? inSession(send) : send({ key: bearer, credentials: "omit" });
 }
 
 /** Reads that were sent before the page at `path` could ask for them. */
@@ -22,33 +23,37 @@ const sentAhead = new Map<string, { path: string; answer: Promise<unknown> }>();
 onKeyLeft(() => sentAhead.clear());
 
 /** The first `call` of the same read on this page gets this answer, or this failure. */
-export function callAhead<T>(operation: string, input: object, parseAfter?: Promise<void>): Promise<T | undefined> {
-  const answer = post<T>(operation, JSON.stringify(input), undefined, { after: parseAfter });
+export function callAhead<N extends Operation>(
+  operation: N,
+  input: Input<N>,
+  parseAfter?: Promise<void>,
+): Promise<Answer<N> | undefined> {
+  const answer = authorized((access) => client.call(operation, input, { ...access, parseAfter }));
   sentAhead.set(operation + JSON.stringify(input), { path: location.pathname, answer });
   return answer.catch(() => undefined);
 }
 
-export function call<T>(operation: string, input: object = {}, signal?: AbortSignal, reviver?: Reviver): Promise<T> {
-  const body = JSON.stringify(input);
-  const ahead = sentAhead.get(operation + body);
-  sentAhead.delete(operation + body);
-  if (ahead?.path === location.pathname) return ahead.answer as Promise<T>;
-  return post(operation, body, signal, { reviver });
+export function call<N extends Operation>(operation: N, input: Input<N>, options?: Options): Promise<Answer<N>> {
+  const read = operation + JSON.stringify(input);
+  const ahead = sentAhead.get(read);
+  sentAhead.delete(read);
+  if (ahead?.path === location.pathname) return ahead.answer as Promise<Answer<N>>;
+  return authorized((access) => client.call(operation, input, { ...access, ...options }));
 }
 
-function post<T>(operation: string, body: string, signal: AbortSignal | undefined, parsing: Parsing): Promise<T> {
-  return authorized((init) => fetchData<T>(`/api/${operation}`, { ...posting(body, init), signal }, parsing));
-}
-
-function posting(body: string, init: RequestInit): RequestInit {
-  return { ...init, method: "POST", headers: { ...init.headers, "Content-Type": "application/json" }, body };
+export function upload<N extends Upload>(
+  operation: N,
+  parameters: ParametersOf<N>,
+  file: Blob,
+  options: Options,
+): Promise<Answer<N>> {
+  return inSession((access) => client.upload(operation, parameters, file, { ...access, ...options }));
 }
 
 export function download(path: string, signal?: AbortSignal): Promise<Blob> {
-  return authorized((init) => fetchBlob(path, { ...init, signal }));
+  return authorized((access) => client.download(path, { ...access, signal }));
 }
 
-/** For a file that is asked for in a request's body, and that the server names. */
-export function downloadNamed(path: string, input: object): Promise<File> {
-  return authorized((init) => fetchFile(path, posting(JSON.stringify(input), init)));
+export function downloadSubject(subject: Input<"subjects.bundle">): Promise<File> {
+  return authorized((access) => client.downloadSubject(subject, access));
 }

@@ -1,3 +1,4 @@
+import type { Answer, Input, Operation, Session } from "@playhead/client";
 import {
   useMutation,
   type UseMutationResult,
@@ -9,22 +10,28 @@ import { useCallback, useSyncExternalStore } from "react";
 import { call, hasToken } from "./client";
 import { refresh } from "./queryClient";
 import { currentSession, watchSession } from "./session";
-import type { Session } from "./types";
 
 export type OperationOptions<T> = Omit<UseQueryOptions<T>, "queryKey" | "queryFn">;
 
-export function useOperation<T>(operation: string, input: object, options?: OperationOptions<T>): UseQueryResult<T> {
+export function useOperation<N extends Operation>(
+  operation: N,
+  input: Input<N>,
+  options?: OperationOptions<Answer<N>>,
+): UseQueryResult<Answer<N>> {
   return useQuery({
     queryKey: [operation, input],
-    queryFn: ({ signal }) => call<T>(operation, input, signal),
+    queryFn: ({ signal }) => call(operation, input, { signal }),
     ...options,
   });
 }
 
 /** A write, which succeeds once the reads that it `changes` are fresh. Its answer goes with its component. */
-export function useWrite<T>(operation: string, ...changes: string[]): UseMutationResult<T, Error, object> {
+export function useWrite<N extends Operation>(
+  operation: N,
+  ...changes: Operation[]
+): UseMutationResult<Answer<N>, Error, Input<N>> {
   return useMutation({
-    mutationFn: (input) => call<T>(operation, input),
+    mutationFn: (input) => call(operation, input),
     onSuccess: () => refresh(...changes),
     gcTime: 0,
   });

@@ -1,5 +1,3 @@
-export { authorizeWith, call, download, downloadNamed } from "./client";
+export { authorizeWith, call, download, downloadSubject, upload } from "./client";
 export { useCan, useOperation, useSession, useWrite } from "./hooks";
 export { refresh } from "./queryClient";
-export { ApiError, isApiError } from "./transport";
-export type * from "./types";

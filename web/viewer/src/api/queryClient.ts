@@ -1,6 +1,6 @@
+import { ApiError } from "@playhead/client";
 import { QueryClient } from "@tanstack/react-query";
 import { onKeyLeft } from "./session";
-import { ApiError } from "./transport";
 
 const RETRIES = 2;
 

@@ -1,9 +1,9 @@
+import type { Answer, Summary } from "@playhead/client";
 import { callAhead } from "./client";
 import { afterOpening, endOpening, openingOf } from "./opening";
 import { currentSession, watchSession } from "./session";
-import type { Items, Summary } from "./types";
 
-function readThread(threadId: string): Promise<Items<Summary> | undefined> {
+function readThread(threadId: string): Promise<Answer<"recordings.list"> | undefined> {
   void callAhead("threads.get", { threadId });
   return callAhead("recordings.list", { threadId });
 }
@@ -16,7 +16,7 @@ function readOpening(summary: Summary | undefined): void {
 
 async function aheadOfRecordingPage(recordingId: string): Promise<void> {
   void callAhead("recordings.get", { recordingId }, afterOpening());
-  const summary = await callAhead<Summary>("recordings.status", { recordingId });
+  const summary = await callAhead("recordings.status", { recordingId });
   readOpening(summary);
   if (summary) void readThread(summary.threadId);
 }

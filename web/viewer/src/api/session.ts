@@ -1,5 +1,4 @@
-import { ApiError, fetchData, isApiError } from "./transport";
-import type { Session } from "./types";
+import { ApiError, Client, isApiError, type Options, type Session } from "@playhead/client";
 
 export type SessionState =
   | { status: "unknown" }
@@ -7,7 +6,9 @@ export type SessionState =
   | { status: "signedOut"; reason?: unknown }
   | { status: "signedIn"; session: Session };
 
-const PATH = "/api/session";
+/** The server that this page came from. It adds no credentials but the cookie. */
+export const client = new Client("");
+
 const KEY_IN_LINK = "#key=";
 
 let state: SessionState = { status: "unknown" };
@@ -47,7 +48,7 @@ function sessionEnded(): void {
 
 async function loadSession(): Promise<void> {
   try {
-    enter({ status: "signedIn", session: await fetchData<Session>(PATH, {}) });
+    enter({ status: "signedIn", session: await client.session() });
   } catch (error) {
     const isRefused = error instanceof ApiError && error.status === 401;
     // A person whom the proxy's rules give no role may still have a key.
@@ -59,23 +60,22 @@ async function loadSession(): Promise<void> {
 }
 
 export async function signIn(key: string): Promise<void> {
-  const request = { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify({ key }) };
-  enter({ status: "signedIn", session: await fetchData<Session>(PATH, request) });
+  enter({ status: "signedIn", session: await client.signIn(key) });
 }
 
 export async function signOut(): Promise<void> {
-  await inSession((headers) => fetchData(PATH, { method: "DELETE", headers })).catch((error: unknown) => {
+  await inSession((access) => client.signOut(access)).catch((error: unknown) => {
     if (!isApiError(error, "UNAUTHENTICATED")) throw error;
   });
   enter({ status: "signedOut" });
 }
 
 /** Sends with the CSRF token, and once more with a new one if another tab has signed in with the same key since. */
-export async function inSession<T>(send: (headers: Record<string, string>) => Promise<T>): Promise<T> {
+export async function inSession<T>(send: (access: Options) => Promise<T>): Promise<T> {
   const attempt = async (): Promise<T> => {
     const session = currentSession();
     try {
-      return await send(session ? { "X-CSRF-Token": session.csrfToken } : {});
+      return await send({ csrfToken: session?.csrfToken });
     } catch (error) {
       // A late answer to a former session says nothing of this one.
       if (error instanceof ApiError && error.status === 401 && session && session === currentSession()) sessionEnded();

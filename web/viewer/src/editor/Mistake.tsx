@@ -1,5 +1,5 @@
+import { ApiError } from "@playhead/client";
 import type { ReactNode, RefObject } from "react";
-import { ApiError } from "../api";
 import { Failure } from "../ui";
 import type { EditorHandle } from "./CodeEditor";
 

@@ -1,7 +1,7 @@
 import "./DropZone.css";
+import type { Project } from "@playhead/client";
 import { Ban, Upload } from "lucide-react";
 import { type ReactNode, useCallback } from "react";
-import type { Project } from "../api";
 import { FORMATS } from "./formats";
 import { useCanImport, useImportQueue } from "./ImportsProvider";
 import { useFileDrop } from "./useFileDrop";

@@ -1,6 +1,6 @@
+import type { Project } from "@playhead/client";
 import { Upload } from "lucide-react";
 import { type ReactNode, useRef } from "react";
-import type { Project } from "../api";
 import { useImportQueue } from "./ImportsProvider";
 
 export function ImportButton({ project }: { project: Project }): ReactNode {

@@ -1,5 +1,5 @@
-import { call, isApiError, refresh, type Summary } from "../api";
-import { upload } from "../api/upload";
+import { isApiError, type Summary } from "@playhead/client";
+import { call, refresh, upload } from "../api";
 import { messageOf } from "../ui/words";
 
 /** A browser has six connections to a server, and the page needs some. */
@@ -105,8 +105,8 @@ export class ImportQueue {
     const onProgress = (sent: number): void => this.#enter(id, { name: "uploading", sent });
     onProgress(0);
     await check(file);
-    const path = `/api/recordings.import?projectId=${projectId}${again ? "&again=true" : ""}`;
-    const { recording } = await upload<{ recording: Summary }>(path, file, { onProgress, signal });
+    const parameters = { projectId, again: again || undefined };
+    const { recording } = await upload("recordings.import", parameters, file, { onProgress, signal });
     await this.#follow(id, recording, signal).catch((error: unknown) => {
       throw new Error(`It is stored, but its state cannot be read: ${messageOf(error)}`);
     });
@@ -118,7 +118,7 @@ export class ImportQueue {
     refreshLists();
     for (let pause = FIRST_POLL_MS; isInPipeline(recording); pause = Math.min(pause * 1.5, SLOWEST_POLL_MS)) {
       await new Promise((resolve) => setTimeout(resolve, pause));
-      recording = await call<Summary>("recordings.status", { recordingId: recording.id }, signal);
+      recording = await call("recordings.status", { recordingId: recording.id }, { signal });
       this.#enter(id, { name: "stored", recording });
       if (!isInPipeline(recording)) refreshLists();
     }

@@ -1,7 +1,7 @@
 import "./ListPage.css";
+import type { Project } from "@playhead/client";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
-import type { Project } from "../api";
 import { DropZone } from "../import/DropZone";
 import { FORMATS } from "../import/formats";
 import { ImportButton } from "../import/ImportButton";

@@ -1,5 +1,5 @@
+import type { Summary } from "@playhead/client";
 import type { ReactNode } from "react";
-import type { Summary } from "../api";
 
 export const STATES: Record<Summary["state"], string> = {
   pending: "Pending",

@@ -1,6 +1,6 @@
+import type { Project, Summary } from "@playhead/client";
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
-import type { Project, Summary } from "../api";
 import { isInPipeline } from "../import/ImportQueue";
 import { counted, Failure, Time } from "../ui";
 import { useParameters } from "../ui/address";

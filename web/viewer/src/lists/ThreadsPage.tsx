@@ -1,6 +1,7 @@
+import type { Project, Thread } from "@playhead/client";
 import { keepPreviousData } from "@tanstack/react-query";
 import type { ReactNode } from "react";
-import { type Project, type Thread, useOperation } from "../api";
+import { useOperation } from "../api";
 import { isFilling } from "../thread";
 import { countIn } from "../thread/media/states";
 import { counted, Failure, listed, Time } from "../ui";
@@ -16,12 +17,6 @@ import { useProblems } from "./problems";
 
 const TITLE_LENGTH = 300;
 
-interface Page {
-  items: Thread[];
-  total: number;
-  nextOffset: number | null;
-}
-
 function awaited(thread: Thread): string {
   const { recordings, diagnostics } = thread.pendingEvidence;
   return listed([
@@ -35,7 +30,7 @@ export function ThreadsPage({ project }: { project: Project }): ReactNode {
   const filters = useFilters(["text", "draft"]);
   const { text, draft } = filters.applied;
   const offset = useNumericCursor() ?? 0;
-  const threads = useOperation<Page>(
+  const threads = useOperation(
     "threads.list",
     {
       projectId: project.id,

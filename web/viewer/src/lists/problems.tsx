@@ -1,5 +1,6 @@
+import { isApiError } from "@playhead/client";
 import type { ReactNode } from "react";
-import { isApiError, type Items, type Problems, useOperation } from "../api";
+import { useOperation } from "../api";
 import type { Column } from "../ui/Table";
 import { pollWhile } from "./polling";
 
@@ -19,7 +20,7 @@ export function useProblems<Row extends { id: string }>({
   recordings,
 }: Subject<Row>): { columns: Column<Row>[]; error: unknown } {
   const expected = rows.reduce((sum, row) => sum + recordings(row), 0);
-  const { data, error } = useOperation<Items<Problems>>(
+  const { data, error } = useOperation(
     "recordings.problems",
     { [`${by}s`]: rows.filter((row) => recordings(row) > 0).map(({ id }) => id) },
     { enabled: expected > 0, refetchInterval: pollWhile(({ items }) => items.length < expected) },

@@ -1,4 +1,5 @@
-import { call, type Summary } from "../api";
+import type { Answer, Input } from "@playhead/client";
+import { call } from "../api";
 import { instant } from "../ui/useFilters";
 
 export const FILTERS = ["text", "state", "signals", "url", "status", "tags", "subject", "from", "to"] as const;
@@ -14,10 +15,7 @@ export const SIGNALS = {
   poor_vital: "Poor Web Vitals",
 };
 
-export interface Found {
-  items: Summary[];
-  nextAfter: string | null;
-}
+export type Found = Answer<"recordings.search">;
 
 export function commaSeparated(text: string): string[] {
   return text
@@ -35,7 +33,14 @@ function tagsOf(text: string): Record<string, string> {
   return Object.fromEntries(pairs);
 }
 
-function conditions({ signals, tags, subject, from, to, ...plain }: Record<FilterName, string>): object {
+function conditions({
+  signals,
+  tags,
+  subject,
+  from,
+  to,
+  ...plain
+}: Record<FilterName, string>): Input<"recordings.search"> {
   const all = {
     ...plain,
     subjectId: subject,
@@ -55,7 +60,7 @@ interface Place {
 
 /** Goes on past empty pages, which only mean that the server ran out of time. */
 export async function search(filters: Record<FilterName, string>, place: Place, signal: AbortSignal): Promise<Found> {
-  const found = await call<Found>("recordings.search", { ...conditions(filters), ...place }, signal);
+  const found = await call("recordings.search", { ...conditions(filters), ...place }, { signal });
   if (found.items.length > 0 || found.nextAfter === null) return found;
   return search(filters, { ...place, after: found.nextAfter }, signal);
 }

@@ -1,4 +1,4 @@
-import type { Artifact, RunDetail } from "@playhead/recording";
+import type { Artifact } from "@playhead/client";
 import { useMutation } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
@@ -27,7 +27,7 @@ export function ArtifactPage({ runId, id }: { runId: string; id: string }): Reac
   const sha256 = useParameters().get("sha256");
   return (
     <div className="page">
-      <Loaded query={useOperation<RunDetail>("runs.get", { runId })}>
+      <Loaded query={useOperation("runs.get", { runId })}>
         {({ run, manifest }) => {
           const artifact = manifest.artifacts.find((it) => it.id === id);
           if (!artifact)

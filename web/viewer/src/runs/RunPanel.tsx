@@ -1,9 +1,10 @@
 import "./RunPanel.css";
+import { isApiError, pathOf, type Run, type Shift } from "@playhead/client";
 import { Evidence, formatTime, type Moment } from "@playhead/player";
-import type { Recording, Run, RunDetail, RunEvent, Shift } from "@playhead/recording";
+import type { Recording, RunEvent } from "@playhead/recording";
 import { type ReactNode, useMemo } from "react";
 import { hasToken } from "../api/client";
-import { isApiError, useOperation } from "../api";
+import { useOperation } from "../api";
 import { Failure } from "../ui";
 import { DownloadButton, fileNameOf } from "./Artifacts";
 import { Badge, placeOf, rounded, seconds } from "./words";
@@ -29,7 +30,7 @@ export function RunPanel({ recording, onShow }: Props): ReactNode {
     () => recording.events.some(({ type, data }) => type === "run" && (data as RunEvent).kind === "start"),
     [recording],
   );
-  const { data, error } = useOperation<RunDetail>("runs.get", { runId: recording.id }, { enabled: isRun, gcTime: 0 });
+  const { data, error } = useOperation("runs.get", { runId: recording.id }, { enabled: isRun, gcTime: 0 });
   if (!data) return isApiError(error, "NOT_FOUND") ? null : <Failure error={error} />;
   const { run, assertions, shifts, manifest } = data;
   const checks = assertions.map(({ title, status, observed, atMs, seq }) => ({
@@ -68,7 +69,7 @@ export function RunPanel({ recording, onShow }: Props): ReactNode {
         {files.map((artifact) => (
           <DownloadButton key={artifact.id} path={artifact.url} name={fileNameOf(artifact)} />
         ))}
-        {!hasToken() && <DownloadButton path={`/api/recordings/${run.id}/trace`} name="trace.zip" />}
+        {!hasToken() && <DownloadButton path={pathOf("recordings.trace", { id: run.id })} name="trace.zip" />}
       </div>
       {manifest.missing.length > 0 && (
         <p className="muted">Missing: {[...new Set(manifest.missing.map(({ kind }) => kind))].join(", ")}.</p>

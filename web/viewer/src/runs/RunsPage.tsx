@@ -1,7 +1,7 @@
-import type { Run, Standing } from "@playhead/recording";
+import type { Project, Run } from "@playhead/client";
 import { keepPreviousData, useMutation } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
-import { call, type Project, useCan, useOperation } from "../api";
+import { call, useCan, useOperation } from "../api";
 import { Headline, PAGE_SIZE } from "../lists/ListPage";
 import { counted, Empty, Failure, SaveButton, saveFile, Time, useTitle } from "../ui";
 import { useParameters } from "../ui/address";
@@ -14,7 +14,7 @@ export function RunsPage({ project }: { project: Project }): ReactNode {
   useTitle("Runs");
   const [chosen, setChosen] = useState<string[]>([]);
   const place = { projectId: project.id, after: useParameters().get("after"), limit: PAGE_SIZE };
-  const list = useOperation<{ items: Run[]; nextAfter: string | null }>("runs.list", place, {
+  const list = useOperation("runs.list", place, {
     placeholderData: keepPreviousData,
     refetchOnWindowFocus: true,
   });
@@ -72,11 +72,11 @@ export function RunsPage({ project }: { project: Project }): ReactNode {
 }
 
 function Comparison({ runIds }: { runIds: string[] }): ReactNode {
-  const comparison = useOperation<{ agents: Standing[] }>("runs.compare", { runIds });
+  const comparison = useOperation("runs.compare", { runIds });
   const mayReport = useCan()("runs.report");
   const report = useMutation({
     async mutationFn() {
-      const { html } = await call<{ html: string }>("runs.report", { runIds, baseUrl: location.origin });
+      const { html } = await call("runs.report", { runIds, baseUrl: location.origin });
       saveFile("playhead-report.html", new Blob([html], { type: "text/html" }));
     },
   });

@@ -1,4 +1,5 @@
-import type { Measure, Rect } from "@playhead/recording";
+import type { Measure } from "@playhead/client";
+import type { Rect } from "@playhead/recording";
 import type { ReactNode } from "react";
 
 export const seconds = (ms: Measure): string => (typeof ms === "number" ? `${(ms / 1000).toFixed(2)} s` : ms);

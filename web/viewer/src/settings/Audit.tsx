@@ -1,12 +1,12 @@
+import type { AuditEntry, Project } from "@playhead/client";
 import type { ReactNode } from "react";
-import type { Project } from "../api";
 import { Field, Options } from "../ui/Field";
 import { FilterForm } from "../ui/FilterForm";
 import { instant, useFilters } from "../ui/useFilters";
 import { AuditTrail } from "./AuditTrail";
 import { Heading } from "./Heading";
 
-const ACTIONS = [
+const ACTIONS: AuditEntry["action"][] = [
   "read",
   "exported",
   "approved",
@@ -32,7 +32,8 @@ export function Audit({ project }: { project: Project }): ReactNode {
   const isAcrossProjects = projects === "all" && !subject;
   const conditions = {
     projectId: isAcrossProjects ? undefined : project.id,
-    action: action || undefined,
+    // The address may name any action, and the server refuses one that it does not know.
+    action: (action || undefined) as AuditEntry["action"] | undefined,
     targetId: target || undefined,
     subjectId: subject || undefined,
     from: instant(from),

@@ -1,6 +1,7 @@
+import type { AuditEntry, Input } from "@playhead/client";
 import { keepPreviousData } from "@tanstack/react-query";
 import type { ReactNode } from "react";
-import { type Items, type Key, useCan, useOperation } from "../api";
+import { useCan, useOperation } from "../api";
 import { useProjects } from "../shell/projects";
 import { Empty, exactTime } from "../ui";
 import { Loaded } from "../ui/Loaded";
@@ -8,19 +9,7 @@ import { Pager, useNumericCursor } from "../ui/Pager";
 import { Clipped, type Column, Table } from "../ui/Table";
 import { Target } from "./Target";
 
-interface Entry {
-  id: number;
-  at: string;
-  /** Null for what belongs to no one project, such as a key of all projects. */
-  projectId: string | null;
-  action: string;
-  operation: string;
-  actorName: string;
-  targetKind: string;
-  targetId: string;
-}
-
-const COLUMNS: Column<Entry>[] = [
+const COLUMNS: Column<AuditEntry>[] = [
   { title: "Time", cell: ({ at }) => <time dateTime={at}>{exactTime(at)}</time> },
   { title: "Who", cell: ({ actorName }) => <Clipped>{actorName}</Clipped> },
   { title: "Action", cell: ({ action }) => <span className="badge">{action}</span> },
@@ -37,17 +26,19 @@ const COLUMNS: Column<Entry>[] = [
   { title: "Operation", cell: ({ operation }) => <code>{operation}</code> },
 ];
 
-const PROJECT_COLUMN: Column<Entry> = { title: "Project", cell: ({ projectId }) => <ProjectName id={projectId} /> };
+const PROJECT_COLUMN: Column<AuditEntry> = {
+  title: "Project",
+  cell: ({ projectId }) => <ProjectName id={projectId} />,
+};
 
 interface Props {
-  /** Those of `audit.list`. */
-  conditions: { projectId: string | undefined; [name: string]: string | undefined };
+  conditions: Input<"audit.list">;
   /** What stands in place of no entries. */
   lack: string;
 }
 
 export function AuditTrail({ conditions, lack }: Props): ReactNode {
-  const entries = useOperation<{ items: Entry[]; nextAfter: number | null }>(
+  const entries = useOperation(
     "audit.list",
     { ...conditions, after: useNumericCursor(), limit: 50 },
     { placeholderData: keepPreviousData },
@@ -66,7 +57,7 @@ export function AuditTrail({ conditions, lack }: Props): ReactNode {
 }
 
 function KeyName({ id }: { id: string }): ReactNode {
-  const keys = useOperation<Items<Key>>("keys.list", {}, { enabled: useCan()("keys.list") });
+  const keys = useOperation("keys.list", {}, { enabled: useCan()("keys.list") });
   return <div className="muted">{keys.data?.items.find((key) => key.id === id)?.name}</div>;
 }
 

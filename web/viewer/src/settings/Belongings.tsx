@@ -1,7 +1,7 @@
 import "./Belongings.css";
+import { type Covered, pathOf } from "@playhead/client";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
-import type { Covered } from "../api";
 import { erasedThings } from "../ui";
 
 const threadLink = (id: string): ReactNode => <Link href={`/threads/${id}`}>{id}</Link>;
@@ -19,7 +19,7 @@ const KINDS: { kind: keyof Covered; name: string; about?: string; link?: (id: st
     kind: "assets",
     name: "Media files",
     link: (id) => (
-      <a href={`/api/assets/${id}`} target="_blank" rel="noreferrer">
+      <a href={pathOf("assets.download", { id })} target="_blank" rel="noreferrer">
         {id}
       </a>
     ),

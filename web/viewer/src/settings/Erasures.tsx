@@ -1,6 +1,7 @@
+import type { Erasure, Project } from "@playhead/client";
 import { keepPreviousData } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
-import { type Erasure, type Project, useOperation } from "../api";
+import { useOperation } from "../api";
 import { pollWhile } from "../lists/polling";
 import { Dialog, Empty, erasedThings, Receipt, Time } from "../ui";
 import { Loaded } from "../ui/Loaded";
@@ -36,7 +37,7 @@ const COLUMNS: Column<Erasure>[] = [
 
 export function Erasures({ project }: { project: Project }): ReactNode {
   const [opened, setOpened] = useState<Erasure>();
-  const erasures = useOperation<{ items: Erasure[]; nextOffset: number | null }>(
+  const erasures = useOperation(
     "erasures.list",
     { projectId: project.id, offset: useNumericCursor(), limit: 50 },
     {

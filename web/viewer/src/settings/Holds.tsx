@@ -1,15 +1,7 @@
+import { type CountedHold, type Hold, isApiError, type Project } from "@playhead/client";
 import { Plus } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import {
-  type CountedHold,
-  type Hold,
-  isApiError,
-  type Items,
-  type Project,
-  useCan,
-  useOperation,
-  useWrite,
-} from "../api";
+import { useCan, useOperation, useWrite } from "../api";
 import { Empty, listed, Time } from "../ui";
 import { Confirmation } from "../ui/Confirmation";
 import { Field, Options } from "../ui/Field";
@@ -33,7 +25,7 @@ function heldThings({ covers }: CountedHold): string {
 
 export function Holds({ project }: { project: Project }): ReactNode {
   const can = useCan();
-  const holds = useOperation<Items<CountedHold>>("holds.list", { projectId: project.id });
+  const holds = useOperation("holds.list", { projectId: project.id });
   const [isPlacing, setPlacing] = useState(false);
   const [releasing, setReleasing] = useState<Hold>();
   const release = (hold: CountedHold): ReactNode =>
@@ -89,7 +81,7 @@ function Reach({ hold }: { hold: CountedHold }): ReactNode {
 
 /** The first submit is a dry run. A change of the target asks for another. */
 function Place({ project, onClose }: { project: Project; onClose: () => void }): ReactNode {
-  const dryRun = useWrite<CountedHold>("holds.create");
+  const dryRun = useWrite("holds.create");
   const place = useWrite("holds.create", "holds.list");
   const [reason, setReason] = useState("");
   const [scope, setScope] = useState("project");

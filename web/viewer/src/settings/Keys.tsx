@@ -1,6 +1,7 @@
+import { isApiError, type Key, type Project } from "@playhead/client";
 import { Plus } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { isApiError, type Items, type Key, type Project, useCan, useOperation, useSession, useWrite } from "../api";
+import { useCan, useOperation, useSession, useWrite } from "../api";
 import { useProjects } from "../shell/projects";
 import { counted, Time } from "../ui";
 import { Confirmation } from "../ui/Confirmation";
@@ -19,7 +20,7 @@ export function Keys({ project }: { project: Project }): ReactNode {
   const can = useCan();
   const ownId = useSession()?.key.id;
   const projects = useProjects().all;
-  const keys = useOperation<Items<Key>>("keys.list", {});
+  const keys = useOperation("keys.list", {});
   const [isCreating, setCreating] = useState(false);
   const [revoking, setRevoking] = useState<Key>();
   const nameOf = (id: string): string => projects?.find((other) => other.id === id)?.name ?? id;

@@ -1,6 +1,7 @@
 import "./NewKey.css";
+import type { Project, Role } from "@playhead/client";
 import { type ReactNode, useState } from "react";
-import { type Key, type Project, type Role, useSession, useWrite } from "../api";
+import { useSession, useWrite } from "../api";
 import { useProjects } from "../shell/projects";
 import { CopyButton, counted, Dialog } from "../ui";
 import { Field } from "../ui/Field";
@@ -19,7 +20,7 @@ const ROLES: Record<Role, string> = {
 
 export function NewKey({ project, onClose }: { project: Project; onClose: () => void }): ReactNode {
   const own = useSession()?.key;
-  const create = useWrite<Key & { key: string }>("keys.create", "keys.list");
+  const create = useWrite("keys.create", "keys.list");
   const [name, setName] = useState("");
   const [role, setRole] = useState<Role>("viewer");
   const [projectIds, setProjectIds] = useState<string[] | "all">([project.id]);

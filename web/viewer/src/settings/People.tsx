@@ -1,16 +1,8 @@
+import type { Erasure, Project } from "@playhead/client";
 import { useMutation } from "@tanstack/react-query";
 import { Trash2 } from "lucide-react";
 import { type ReactNode, useEffect, useRef, useState } from "react";
-import {
-  type Covered,
-  downloadNamed,
-  type Erasure,
-  type Hold,
-  type Project,
-  refresh,
-  useCan,
-  useOperation,
-} from "../api";
+import { downloadSubject, refresh, useCan, useOperation } from "../api";
 import { Empty, Failure, Receipt, SaveButton, saveFile } from "../ui";
 import { EraseDialog } from "../ui/EraseDialog";
 import { Field } from "../ui/Field";
@@ -52,7 +44,7 @@ export function People({ project }: { project: Project }): ReactNode {
 
 function Person({ subject }: { subject: Subject }): ReactNode {
   const can = useCan();
-  const found = useOperation<Covered & { holds: Hold[] }>("subjects.get", subject, { gcTime: 0 });
+  const found = useOperation("subjects.get", subject, { gcTime: 0 });
   const [erasure, setErasure] = useState<Erasure>();
   function finish(erasure: Erasure): void {
     setErasure(erasure);
@@ -99,7 +91,7 @@ function Actions({ subject, onErased }: { subject: Subject; onErased: (erasure: 
   const [isErasing, setErasing] = useState(false);
   const bundle = useMutation({
     mutationFn: async () => {
-      const file = await downloadNamed("/api/subjects/archive", subject);
+      const file = await downloadSubject(subject);
       saveFile(file.name, file);
     },
     onSuccess: () => refresh("audit.list"),

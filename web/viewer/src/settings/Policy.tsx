@@ -1,5 +1,6 @@
+import { type Answer, isApiError, type Project } from "@playhead/client";
 import { type ReactNode, useRef, useState } from "react";
-import { type Actor, isApiError, type Project, refresh, useCan, useOperation, useWrite } from "../api";
+import { refresh, useCan, useOperation, useWrite } from "../api";
 import { CodeEditor, type EditorHandle } from "../editor/CodeEditor";
 import { Mistake } from "../editor/Mistake";
 import { Time } from "../ui";
@@ -8,13 +9,7 @@ import { Heading } from "./Heading";
 import { PolicyApply } from "./PolicyApply";
 import { toml } from "./toml";
 
-interface Version {
-  /** 0 is the built-in policy, which has no author or time. */
-  version: number;
-  source: string;
-  author: Actor | null;
-  createdAt: string | null;
-}
+type Version = Answer<"policies.get">;
 
 interface Draft {
   source: string;
@@ -24,7 +19,7 @@ interface Draft {
 
 export function Policy({ project }: { project: Project }): ReactNode {
   const can = useCan();
-  const current = useOperation<Version>("policies.get", { projectId: project.id });
+  const current = useOperation("policies.get", { projectId: project.id });
   return (
     <>
       <Heading of="policy" about="What is removed from the evidence of this project before it is stored, in TOML." />
@@ -43,11 +38,11 @@ export function Policy({ project }: { project: Project }): ReactNode {
 function Versions({ projectId, current }: { projectId: string; current: Version }): ReactNode {
   const canSet = useCan()("policies.set");
   const editor = useRef<EditorHandle>(null);
-  const save = useWrite<Version>("policies.set", "policies.get");
+  const save = useWrite("policies.set", "policies.get");
   const [draft, setDraft] = useState<Draft>();
   const [version, setVersion] = useState<number>();
   const isEarlier = version !== undefined;
-  const earlier = useOperation<Version>("policies.get", { projectId, version }, { enabled: isEarlier });
+  const earlier = useOperation("policies.get", { projectId, version }, { enabled: isEarlier });
   const source = draft?.source ?? current.source;
   const isChanged = source !== current.source;
   const baseVersion = draft && isChanged ? draft.baseVersion : current.version;

@@ -1,5 +1,6 @@
+import { type Answer, isApiError, type Project } from "@playhead/client";
 import { type ReactNode, useState } from "react";
-import { isApiError, type Project, refresh, useOperation, useWrite } from "../api";
+import { refresh, useOperation, useWrite } from "../api";
 import { counted, Dialog, listed } from "../ui";
 import { FormDialog } from "../ui/FormDialog";
 import { Loaded } from "../ui/Loaded";
@@ -8,16 +9,7 @@ import { Target } from "./Target";
 const POLL_MS = 1000;
 
 /** Of the version that was applied last. */
-interface Progress {
-  version: number;
-  done: boolean;
-  recordings: number;
-  recordingsLeft: number;
-  threadsLeft: number;
-  filesLeft: number;
-  failed: string[];
-  recordingsOutdated: number;
-}
+type Progress = Answer<"policies.progress">;
 
 interface Props {
   project: Project;
@@ -27,7 +19,7 @@ interface Props {
 export function PolicyApply({ project, version }: Props): ReactNode {
   // The version that the button named, whatever is current by the time of the answer.
   const [asked, setAsked] = useState<number>();
-  const progress = useOperation<Progress>(
+  const progress = useOperation(
     "policies.progress",
     { projectId: project.id },
     { refetchInterval: ({ state }) => state.data?.done === false && POLL_MS },

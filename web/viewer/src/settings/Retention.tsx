@@ -1,6 +1,7 @@
 import "./Retention.css";
+import type { Answer, Project } from "@playhead/client";
 import { type FormEvent, type ReactNode, useState } from "react";
-import { type Project, useCan, useOperation, useWrite } from "../api";
+import { useCan, useOperation, useWrite } from "../api";
 import { counted, Failure, listed } from "../ui";
 import { Field } from "../ui/Field";
 import { FormDialog } from "../ui/FormDialog";
@@ -16,11 +17,7 @@ const PERIODS = [
 
 type Periods = Record<(typeof PERIODS)[number]["name"], string>;
 
-interface Standing extends Periods {
-  projectId: string;
-  awaitsConfirmation: boolean;
-  due: Record<"raw" | "recordings" | "assets" | "archives" | "packets" | "held", number>;
-}
+type Standing = Answer<"retention.get">;
 
 function dueThings({ due }: Standing): string {
   return listed([
@@ -33,7 +30,7 @@ function dueThings({ due }: Standing): string {
 }
 
 export function Retention({ project }: { project: Project }): ReactNode {
-  const standing = useOperation<Standing>("retention.get", { projectId: project.id });
+  const standing = useOperation("retention.get", { projectId: project.id });
   return (
     <>
       <Heading of="retention" about="How long this project keeps its evidence, from when the server accepted it." />
@@ -45,7 +42,7 @@ export function Retention({ project }: { project: Project }): ReactNode {
 
 function PeriodsForm({ saved }: { saved: Standing }): ReactNode {
   const canSet = useCan()("retention.set");
-  const dryRun = useWrite<Standing>("retention.set");
+  const dryRun = useWrite("retention.set");
   const [edits, setEdits] = useState<Partial<Periods>>({});
   const [isSaved, setSaved] = useState(false);
   const isChanged = PERIODS.some(({ name }) => (edits[name] ?? saved[name]) !== saved[name]);

@@ -1,7 +1,8 @@
 import "./SettingsPage.css";
+import type { Project } from "@playhead/client";
 import type { ComponentType, ReactNode } from "react";
 import { Link, Redirect, useParams } from "wouter";
-import { type Project, useCan } from "../api";
+import { useCan } from "../api";
 import { SETTINGS } from "../shell/sections";
 import { Empty, useTitle } from "../ui";
 import { Audit } from "./Audit";

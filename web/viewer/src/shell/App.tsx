@@ -1,6 +1,6 @@
+import type { Session } from "@playhead/client";
 import { type ReactNode, Suspense, useSyncExternalStore } from "react";
 import { useLocation } from "wouter";
-import type { Session } from "../api";
 import { sessionState, watchSession } from "../api/session";
 import { ImportsProvider } from "../import/ImportsProvider";
 import { SharedPage } from "../thread";

@@ -1,6 +1,7 @@
+import type { Project } from "@playhead/client";
 import { type ComponentType, lazy, type ReactNode } from "react";
 import { Link, Redirect, Route, Switch } from "wouter";
-import { type Project, useCan } from "../api";
+import { useCan } from "../api";
 import { ExtensionPage } from "../extension/ExtensionPage";
 import { RecordingsPage } from "../lists/RecordingsPage";
 import { ThreadsPage } from "../lists/ThreadsPage";

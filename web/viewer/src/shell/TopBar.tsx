@@ -1,9 +1,10 @@
 import "./TopBar.css";
+import type { Session } from "@playhead/client";
 import { useMutation } from "@tanstack/react-query";
 import { LogOut } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { Link, useLocation } from "wouter";
-import { type Session, useCan } from "../api";
+import { useCan } from "../api";
 import { signOut } from "../api/session";
 import { Failure } from "../ui";
 import { setParameters } from "../ui/address";

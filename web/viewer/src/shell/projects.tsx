@@ -1,5 +1,6 @@
+import type { Project, Thread } from "@playhead/client";
 import { createContext, type ReactNode, use, useCallback, useEffect, useMemo, useState } from "react";
-import { type Items, type Project, type Thread, useOperation } from "../api";
+import { useOperation } from "../api";
 import { queryClient } from "../api/queryClient";
 import { Empty, Failure, Loading } from "../ui";
 import { recall, remember } from "./preferences";
@@ -27,7 +28,7 @@ function onThreadRead(listener: (thread: Thread) => void): () => void {
 }
 
 export function ProjectsProvider({ children }: { children: ReactNode }): ReactNode {
-  const { data, error } = useOperation<Items<Project>>("projects.list", {});
+  const { data, error } = useOperation("projects.list", {});
   const [chosenId, setChosenId] = useState(() => recall("project"));
   const choose = useCallback((id: string) => {
     remember("project", id);

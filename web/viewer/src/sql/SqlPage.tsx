@@ -1,7 +1,7 @@
 import "./SqlPage.css";
+import type { Project } from "@playhead/client";
 import { Play, Square } from "lucide-react";
 import { type ReactNode, useMemo, useRef, useState } from "react";
-import type { Project } from "../api";
 import { CodeEditor, type EditorHandle } from "../editor/CodeEditor";
 import { Mistake } from "../editor/Mistake";
 import { useProjects } from "../shell/projects";

@@ -1,18 +1,9 @@
+import type { Answer as AnswerOf, Input, Reviver } from "@playhead/client";
 import { call } from "../api";
-import type { Reviver } from "../api/transport";
 
-export interface AnswerColumn {
-  name: string;
-  /** As Arrow names it. */
-  type: string;
-}
-
-export type Row = Record<string, unknown>;
-
-export interface Answer {
-  columns: AnswerColumn[];
-  rows: Row[];
-}
+export type Answer = AnswerOf<"sql.query">;
+export type AnswerColumn = Answer["columns"][number];
+export type Row = Answer["rows"][number];
 
 export interface TimedAnswer extends Answer {
   tookMs: number;
@@ -30,9 +21,9 @@ const keepDigits: Reviver = (_, value, context) => {
   return Math.abs(value) > Number.MAX_SAFE_INTEGER ? new Digits(`≈${value}`) : value;
 };
 
-export async function runQuery(input: object, signal: AbortSignal): Promise<TimedAnswer> {
+export async function runQuery(input: Input<"sql.query">, signal: AbortSignal): Promise<TimedAnswer> {
   const start = performance.now();
-  const answer = await call<Answer>("sql.query", input, signal, keepDigits);
+  const answer = await call("sql.query", input, { signal, reviver: keepDigits });
   return { ...answer, tookMs: performance.now() - start };
 }
 

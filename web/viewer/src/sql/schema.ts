@@ -26,13 +26,10 @@ export function useSchema(): UseQueryResult<Schema> {
     queryKey: ["sql.schema"],
     staleTime: Infinity,
     async queryFn({ signal }) {
-      const { rows } = await call<{ rows: (AnswerColumn & { table: string })[] }>(
-        "sql.query",
-        { query: COLUMNS },
-        signal,
-      );
+      const { rows } = await call("sql.query", { query: COLUMNS }, { signal });
       const schema: Schema = new Map();
-      for (const { table, ...column } of rows) schema.set(table, [...(schema.get(table) ?? []), column]);
+      for (const { table, ...column } of rows as (AnswerColumn & { table: string })[])
+        schema.set(table, [...(schema.get(table) ?? []), column]);
       return schema;
     },
   });

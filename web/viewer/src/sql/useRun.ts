@@ -24,7 +24,7 @@ interface Run {
 function options(query: string | undefined, projectId: string | undefined): UseQueryOptions<TimedAnswer> {
   return queryOptions<TimedAnswer>({
     queryKey: ["sql.query", { query, projectId }],
-    queryFn: ({ signal }) => runQuery({ query, projectId }, signal),
+    queryFn: ({ signal }) => runQuery({ query: query ?? "", projectId }, signal),
     retry: false,
     structuralSharing: false,
   });

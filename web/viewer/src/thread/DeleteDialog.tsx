@@ -1,6 +1,7 @@
+import type { Erasure } from "@playhead/client";
 import { type ReactNode, useState } from "react";
-import { type Erasure, useCan } from "../api";
-import { EraseDialog } from "../ui/EraseDialog";
+import { useCan } from "../api";
+import { type Deletion, EraseDialog } from "../ui/EraseDialog";
 
 interface Props {
   threadId: string;
@@ -13,14 +14,14 @@ export function DeleteDialog({ threadId, recordingId, onErased, onClose }: Props
   const can = useCan();
   const targets = [
     {
-      operation: "recordings.delete",
+      operation: "recordings.delete" as const,
       input: recordingId && { recordingId },
       name: "This recording, with its video and saved frames",
     },
-    { operation: "threads.delete", input: { threadId }, name: "The whole thread" },
+    { operation: "threads.delete" as const, input: { threadId }, name: "The whole thread" },
   ].filter(({ operation, input }) => input && can(operation));
-  const [operation, setOperation] = useState(targets[0]?.operation ?? "threads.delete");
-  const input = operation === "threads.delete" ? { threadId } : { recordingId };
+  const [operation, setOperation] = useState<Deletion>(targets[0]?.operation ?? "threads.delete");
+  const input = operation === "threads.delete" ? { threadId } : { recordingId: recordingId ?? "" };
 
   return (
     <EraseDialog title="Delete for good" operation={operation} input={input} onErased={onErased} onClose={onClose}>

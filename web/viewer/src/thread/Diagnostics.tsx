@@ -1,20 +1,9 @@
 import "./Diagnostics.css";
+import type { Archive, DiagnosticPacket, Thread } from "@playhead/client";
 import { Evidence, formatTime } from "@playhead/player";
 import type { ReactNode } from "react";
-import { type Items, type Thread, useCan, useOperation } from "../api";
+import { useCan, useOperation } from "../api";
 import { counted, Failure, Time } from "../ui";
-
-interface Archive {
-  id: string;
-  status: "pending" | "sanitizing" | "complete" | "rejected" | "abandoned";
-  createdAt: string;
-  summary: { fileCount: number; omitted: unknown[] } | null;
-}
-
-interface Packet {
-  console: { level: string; message: string; atMs: number }[];
-  network: { url: string; type: string; durationMs: number | null; atMs: number; status: number | null }[];
-}
 
 interface Line {
   atMs: number;
@@ -27,12 +16,12 @@ const POLL_MS = 2000;
 
 /** What came with the thread outside any recording. Nothing, if there is none. */
 export function Diagnostics({ thread }: { thread: Thread }): ReactNode {
-  const { data, error } = useOperation<Items<Archive>>(
+  const { data, error } = useOperation(
     "diagnostics.list",
     { threadId: thread.id },
     { enabled: useCan()("diagnostics.list"), gcTime: 0, refetchInterval: thread.draft && POLL_MS },
   );
-  const packet = thread.diagnostics as Packet | undefined;
+  const packet = thread.diagnostics;
   if (!packet && !data?.items.length && !error) return null;
   return (
     <section className="card thread-panel stack" aria-labelledby="diagnostics">
@@ -57,7 +46,7 @@ function ArchiveLine({ status, createdAt, summary }: Archive): ReactNode {
   );
 }
 
-function linesOf({ console, network }: Packet): Line[] {
+function linesOf({ console, network }: DiagnosticPacket): Line[] {
   return [
     ...console.map(({ atMs, level, message }) => ({
       atMs,
@@ -69,12 +58,12 @@ function linesOf({ console, network }: Packet): Line[] {
       atMs,
       tag: type,
       tone: status && status >= 400 ? "danger" : "",
-      text: `${url} · ${status || "status unknown"}${durationMs === null ? "" : ` · ${Math.round(durationMs)} ms`}`,
+      text: `${url} · ${status || "status unknown"}${typeof durationMs !== "number" ? "" : ` · ${Math.round(durationMs)} ms`}`,
     })),
   ].sort((left, right) => left.atMs - right.atMs);
 }
 
-function Sample({ packet }: { packet: Packet }): ReactNode {
+function Sample({ packet }: { packet: DiagnosticPacket }): ReactNode {
   return (
     <>
       <p className="muted thread-small">

@@ -1,8 +1,9 @@
 import "./Discussion.css";
+import type { Comment, Thread } from "@playhead/client";
 import { Evidence } from "@playhead/player";
 import { useMutation } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
-import { call, type Comment, refresh, type Thread, useCan } from "../api";
+import { call, refresh, useCan } from "../api";
 import { Failure, Time } from "../ui";
 import { newId } from "./ids";
 

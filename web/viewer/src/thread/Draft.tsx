@@ -1,5 +1,6 @@
+import type { Thread } from "@playhead/client";
 import type { ReactNode } from "react";
-import { type Thread, useCan, useWrite } from "../api";
+import { useCan, useWrite } from "../api";
 import { Failure, listed } from "../ui";
 
 export function Draft({ thread }: { thread: Thread }): ReactNode {

@@ -1,7 +1,7 @@
 import "./Erased.css";
+import type { Erasure } from "@playhead/client";
 import { type ReactNode, useEffect, useRef } from "react";
 import { Link } from "wouter";
-import type { Erasure } from "../api";
 import { Receipt, useTitle } from "../ui";
 import { useForgetting } from "../ui/useForgetting";
 

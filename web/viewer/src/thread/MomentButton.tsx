@@ -1,7 +1,7 @@
+import type { RecordingFrame } from "@playhead/client";
 import { formatTime } from "@playhead/player";
 import { Play } from "lucide-react";
 import type { ReactNode } from "react";
-import type { RecordingFrame } from "../api";
 
 export type ShowFrame = (frame: RecordingFrame) => void;
 

@@ -1,8 +1,8 @@
 import "./PointList.css";
+import type { Summary, Thread } from "@playhead/client";
 import { Evidence } from "@playhead/player";
 import { Image, MapPin } from "lucide-react";
 import type { ReactNode } from "react";
-import type { Summary, Thread } from "../api";
 import { MomentButton, type ShowFrame } from "./MomentButton";
 import type { ThreadPoint } from "./points";
 

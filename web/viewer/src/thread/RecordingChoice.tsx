@@ -1,7 +1,7 @@
+import type { Summary } from "@playhead/client";
 import { formatTime } from "@playhead/player";
 import { MonitorPlay, Video } from "lucide-react";
 import type { ReactNode } from "react";
-import type { Summary } from "../api";
 
 interface Props {
   /** Newest first. */

@@ -1,6 +1,7 @@
+import { isApiError, type Summary, type Thread } from "@playhead/client";
 import { type Frame, type Moment, Player, type PlayerHandle } from "@playhead/player";
 import { type ReactNode, type Ref, useMemo, useState } from "react";
-import { isApiError, type Summary, type Thread, useCan } from "../api";
+import { useCan } from "../api";
 import { endOpening } from "../api/opening";
 import { copyText, Failure, Loading } from "../ui";
 import { FrameEditor } from "./editor/FrameEditor";

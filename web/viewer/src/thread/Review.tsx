@@ -1,7 +1,7 @@
 import "./Review.css";
+import type { Erasure, RecordingFrame, Summary, Thread } from "@playhead/client";
 import type { Moment, PlayerHandle } from "@playhead/player";
 import { type ReactNode, useRef, useState } from "react";
-import type { Erasure, RecordingFrame, Summary, Thread } from "../api";
 import { RunPanel } from "../runs/RunPanel";
 import { Failure } from "../ui";
 import { Diagnostics } from "./Diagnostics";

@@ -1,15 +1,9 @@
+import type { Thread } from "@playhead/client";
 import { useMutation } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
-import { type Actor, call, type Items, refresh, type Thread, useOperation } from "../api";
+import { call, refresh, useOperation } from "../api";
 import { CopyButton, Dialog, exactTime, Failure, listed, Time } from "../ui";
 import { countIn } from "./media/states";
-
-interface Share {
-  id: string;
-  author: Actor;
-  createdAt: string;
-  expiresAt: string;
-}
 
 const HOUR_SECONDS = 3600;
 const LIVES = [
@@ -23,11 +17,10 @@ const LIVES = [
 export function ShareDialog({ thread, onClose }: { thread: Thread; onClose: () => void }): ReactNode {
   const threadId = thread.id;
   const [hours, setHours] = useState(7 * 24);
-  const shares = useOperation<Items<Share>>("shares.list", { threadId });
+  const shares = useOperation("shares.list", { threadId });
   const onSettled = (): Promise<void> => refresh("shares.list");
   const create = useMutation({
-    mutationFn: () =>
-      call<Share & { url: string }>("shares.create", { threadId, expiresInSeconds: hours * HOUR_SECONDS }),
+    mutationFn: () => call("shares.create", { threadId, expiresInSeconds: hours * HOUR_SECONDS }),
     onSettled,
   });
   const revoke = useMutation({ mutationFn: (shareId: string) => call("shares.revoke", { shareId }), onSettled });

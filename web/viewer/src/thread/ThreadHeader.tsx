@@ -1,9 +1,10 @@
 import "./ThreadHeader.css";
+import { pathOf, type Erasure, type Summary, type Thread } from "@playhead/client";
 import { Evidence, type PlayerHandle } from "@playhead/player";
 import { useMutation } from "@tanstack/react-query";
 import { Share2, Trash2 } from "lucide-react";
 import { type ReactNode, type RefObject, useState } from "react";
-import { download, type Erasure, type Summary, type Thread, useCan } from "../api";
+import { download, useCan } from "../api";
 import { CopyButton, counted, Failure, SaveButton, saveFile, Time, useTitle } from "../ui";
 import { agentTask } from "./agentTask";
 import { DeleteDialog } from "./DeleteDialog";
@@ -25,7 +26,7 @@ export function ThreadHeader({ thread, recording, player, isShared, onErased }: 
   const close = (): void => setDialog(undefined);
   const bundle = useMutation({
     mutationFn: async () => {
-      saveFile(`feedbacks-thread-${thread.id}.tar.gz`, await download(`/api/threads/${thread.id}/archive`));
+      saveFile(`feedbacks-thread-${thread.id}.tar.gz`, await download(pathOf("threads.bundle", { id: thread.id })));
       return thread.assets.filter((asset) => !isCleared(asset)).length;
     },
   });

@@ -1,5 +1,5 @@
+import { ApiError, type Erasure } from "@playhead/client";
 import { type ReactNode, useState } from "react";
-import { ApiError, type Erasure } from "../api";
 import { Loading } from "../ui";
 import { Erased } from "./Erased";
 import { useRecordings, useThread } from "./queries";

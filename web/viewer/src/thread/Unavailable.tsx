@@ -1,5 +1,5 @@
+import { isApiError } from "@playhead/client";
 import type { ReactNode } from "react";
-import { isApiError } from "../api";
 import { Empty, messageOf, useTitle } from "../ui";
 
 interface Props {

@@ -1,5 +1,5 @@
+import type { Summary, Thread } from "@playhead/client";
 import type { Moment } from "@playhead/player";
-import type { Summary, Thread } from "../api";
 
 /** It holds ids and nothing that a page or a reporter wrote, which would be pasted as the user's own instruction. */
 export function agentTask(thread: Thread, recording: Summary | undefined, moment: Moment | undefined): string {

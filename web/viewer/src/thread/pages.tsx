@@ -1,6 +1,6 @@
 import { type ReactNode, useEffect, useState } from "react";
 import { useSearchParams } from "wouter";
-import { authorizeWith, type Summary, useOperation } from "../api";
+import { authorizeWith, useOperation } from "../api";
 import { Loading } from "../ui";
 import { useWholeRecording } from "./queries";
 import { ThreadView } from "./ThreadView";
@@ -11,7 +11,7 @@ export function ThreadPage({ threadId }: { threadId: string }): ReactNode {
 }
 
 export function RecordingPage({ recordingId }: { recordingId: string }): ReactNode {
-  const summary = useOperation<Summary>("recordings.status", { recordingId }, { gcTime: 0 });
+  const summary = useOperation("recordings.status", { recordingId }, { gcTime: 0 });
   // The large read starts now, and not once the thread is known.
   useWholeRecording(recordingId);
   if (summary.data) return <ThreadView key={recordingId} threadId={summary.data.threadId} recordingId={recordingId} />;

@@ -1,8 +1,8 @@
 // A point is in its thread's context if it was added there, and among the events if it was made while recording.
 
+import type { Asset, RecordingFrame, Thread } from "@playhead/client";
 import type { Recording } from "@playhead/recording";
 import { useMemo } from "react";
-import type { Asset, RecordingFrame, Thread } from "../api";
 
 export interface Place {
   x: number;

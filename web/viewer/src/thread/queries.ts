@@ -1,8 +1,9 @@
+import { type Answer, isApiError, type Summary, type Thread } from "@playhead/client";
 import { holdsFirstFrame } from "@playhead/player";
-import type { Recording, RecordingEvent, RedactionReport } from "@playhead/recording";
+import type { Recording } from "@playhead/recording";
 import type { UseQueryResult } from "@tanstack/react-query";
 import { useEffect, useMemo } from "react";
-import { isApiError, type Items, type Summary, type Thread, useOperation } from "../api";
+import { useOperation } from "../api";
 import { endOpening, openingOf } from "../api/opening";
 import { isSanitizing } from "./media/states";
 
@@ -10,10 +11,7 @@ const PENDING_POLL_MS = 2000;
 /** The server may clear a video once its recording is indexed, and no field tells whether it has looked yet. */
 const VIDEO_CHECK_MS = 30_000;
 
-export interface Whole {
-  recording: Recording;
-  redactions: RedactionReport;
-}
+export type Whole = Answer<"recordings.get">;
 
 /** Its evidence will change by itself. Media that awaits approval does not. */
 export function isFilling({ draft, pendingEvidence, assets, updatedAt }: Thread): boolean {
@@ -27,7 +25,7 @@ export function isFilling({ draft, pendingEvidence, assets, updatedAt }: Thread)
 // Nothing here outlives its page, so that what is erased does not come back from a cache.
 
 export function useThread(threadId: string): UseQueryResult<Thread> {
-  return useOperation<Thread>(
+  return useOperation(
     "threads.get",
     { threadId },
     {
@@ -39,8 +37,11 @@ export function useThread(threadId: string): UseQueryResult<Thread> {
 }
 
 /** Newest first. A thread takes no more than one page has. */
-export function useRecordings(threadId: string, revision: number | undefined): UseQueryResult<Items<Summary>> {
-  const list = useOperation<Items<Summary>>(
+export function useRecordings(
+  threadId: string,
+  revision: number | undefined,
+): UseQueryResult<Answer<"recordings.list">> {
+  const list = useOperation(
     "recordings.list",
     { threadId },
     {
@@ -57,9 +58,9 @@ export function useRecordings(threadId: string, revision: number | undefined): U
 }
 
 export function useWholeRecording(recordingId: string | undefined): UseQueryResult<Whole> {
-  return useOperation<Whole>(
+  return useOperation(
     "recordings.get",
-    { recordingId },
+    { recordingId: recordingId ?? "" },
     {
       enabled: recordingId !== undefined,
       gcTime: 0,
@@ -74,7 +75,7 @@ export function useWholeRecording(recordingId: string | undefined): UseQueryResu
 export function useOpening(summary: Summary, isWanted: boolean): Recording | undefined {
   const input = isWanted ? openingOf(summary) : undefined;
   const options = { enabled: input !== undefined, gcTime: 0, staleTime: Infinity, structuralSharing: false };
-  const { data, isLoading } = useOperation<Items<RecordingEvent>>("recordings.events", input ?? {}, options);
+  const { data, isLoading } = useOperation("recordings.events", input ?? { recordingId: "" }, options);
   const events = data?.items;
   const { id, startedAt, durationMs, mode, url, privacy, coverage } = summary;
   const usable = useMemo(() => {

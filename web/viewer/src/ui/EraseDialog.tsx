@@ -1,16 +1,18 @@
+import type { Erasure, Input, Operation } from "@playhead/client";
 import { useMutation } from "@tanstack/react-query";
 import type { ReactNode } from "react";
-import { call, type Erasure, useOperation } from "../api";
+import { call, useOperation } from "../api";
 import { Dialog } from "./Dialog";
 import { Failure } from "./Failure";
 import { Loading } from "./Loading";
 import { Receipt } from "./Receipt";
 
+export type Deletion = Extract<Operation, `${string}.delete`>;
+
 interface Props {
   title: string;
-  /** One that takes `dryRun`, and answers with an erasure. */
-  operation: string;
-  input: object;
+  operation: Deletion;
+  input: Input<Deletion>;
   onErased: (erasure: Erasure) => void;
   onClose: () => void;
   children: ReactNode;
@@ -18,9 +20,9 @@ interface Props {
 
 /** Shows the dry run, and erases only once that has come and no hold is in the way. */
 export function EraseDialog({ title, operation, input, onErased, onClose, children }: Props): ReactNode {
-  const plan = useOperation<Erasure>(operation, { ...input, dryRun: true }, { gcTime: 0 });
+  const plan = useOperation(operation, { ...input, dryRun: true }, { gcTime: 0 });
   const erase = useMutation({
-    mutationFn: () => call<Erasure>(operation, input),
+    mutationFn: () => call(operation, input),
     onSuccess: (it) => onErased(it),
     // A hold may have been placed since the plan was read.
     onError: () => plan.refetch(),

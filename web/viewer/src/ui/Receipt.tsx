@@ -1,7 +1,8 @@
 import "./Receipt.css";
+import type { Covered, Erasure, SignedReceipt } from "@playhead/client";
 import { Download } from "lucide-react";
 import type { ReactNode } from "react";
-import { type Covered, type Erasure, type SignedReceipt, useOperation } from "../api";
+import { useOperation } from "../api";
 import { Failure } from "./Failure";
 import { Loading } from "./Loading";
 import { saveFile } from "./saveFile";
@@ -24,7 +25,7 @@ export function erasedThings(erasure: Covered): string {
 
 /** Fetches the receipt if the erasure came without it, and waits until there is one. */
 export function Receipt({ erasure: given }: { erasure: Erasure }): ReactNode {
-  const followed = useOperation<Erasure>(
+  const followed = useOperation(
     "erasures.get",
     { erasureId: given.id, waitMs: WAIT_MS },
     {

@@ -72,7 +72,7 @@ test("without the player's guards, the same recording does both", async ({ page,
   await using hinted = await listen();
   const uploaded = hostileRecording({ origins: [origin.url], hinted: hinted.url });
   const { recordingId } = await server.admin.upload(uploaded, { projectId });
-  const { recording } = await server.admin.call<{ recording: Recording }>("recordings.get", { recordingId });
+  const { recording } = await server.admin.call("recordings.get", { recordingId });
 
   await page.goto(origin.url);
   await playUnguarded(page, recording, CHANGED_MS);

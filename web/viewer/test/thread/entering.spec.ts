@@ -38,7 +38,7 @@ test("behind single sign-on, a comment and the audit name the person", async ({ 
       await button(page, "Reject").click();
       await expect(page.getByRole("dialog")).toContainText("Rejected");
 
-      const { items } = await admin.call<{ items: object[] }>("audit.list", { projectId });
+      const { items } = await admin.call("audit.list", { projectId });
       expect(items).toContainEqual(expect.objectContaining({ action: "read", targetId: threadId, actorName: PERSON }));
       expect(items).toContainEqual(expect.objectContaining({ action: "rejected", actorName: PERSON }));
     });

@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import type { Items, Summary } from "../../src/api/types";
+import type { Answer, Summary } from "@playhead/client";
 import { alterAnswers, brokenCheckout, calmVisit, injected, MARKUP } from "../evidence";
 import { expect, expectAccessible, test } from "../fixtures";
 import { colourVideo } from "../player/video";
@@ -113,7 +113,7 @@ test("a recording that is not readable yet is waited for, and a rejected one say
   const { threadId } = await admin.upload(brokenCheckout(), { projectId });
   // A healthy server is in neither state for long enough.
   const refuse = async (state: Summary["state"], status: number, error: object) => {
-    await alterAnswers(page, "recordings.list", ({ items }: Items<Summary>) => (items[0].state = state));
+    await alterAnswers(page, "recordings.list", ({ items }: Answer<"recordings.list">) => (items[0].state = state));
     await page.route("**/api/recordings.get", (route) => route.fulfill({ status, json: { ok: false, error } }));
   };
   await signIn();

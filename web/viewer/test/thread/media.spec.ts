@@ -1,5 +1,5 @@
+import type { Thread } from "@playhead/client";
 import { pageEvents, recordingOf } from "@playhead/testing";
-import type { Thread } from "../../src/api/types";
 import { alterAnswers, rowsOf } from "../evidence";
 import { expect, expectAccessible, test } from "../fixtures";
 import { colourVideo } from "../player/video";

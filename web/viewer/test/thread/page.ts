@@ -1,7 +1,7 @@
+import type { Asset, Thread } from "@playhead/client";
 import { type Api, pageEvents, recordingOf } from "@playhead/testing";
 import type { Browser, Locator, Page } from "@playwright/test";
 import { randomUUID } from "node:crypto";
-import type { Asset, Thread } from "../../src/api/types";
 import { logged } from "../evidence";
 import { expect } from "../fixtures";
 import { colourVideo } from "../player/video";
@@ -71,7 +71,7 @@ export async function uploadFilmed(api: Api, projectId: string, browser: Browser
 
 export async function addImage(api: Api, threadId: string, png: string, fields: object = {}): Promise<Asset> {
   const input = { threadId, idempotencyKey: randomUUID(), imageBase64: png, rendition: "screenshot", ...fields };
-  return (await api.call<{ asset: Asset }>("assets.upload", input)).asset;
+  return (await api.call("assets.upload", input)).asset;
 }
 
 /** Sets the project's first policy, and waits until it is applied. */

@@ -1,6 +1,6 @@
+import type { Asset } from "@playhead/client";
 import type { Api } from "@playhead/testing";
 import type { Page } from "@playwright/test";
-import type { Asset } from "../../src/api/types";
 
 /** Fractions of the width and the height. */
 export type Spot = [x: number, y: number];

@@ -6,13 +6,6 @@ import { fetchAsset, plainImage } from "./pixels";
 
 const HOUR_MS = 3_600_000;
 
-interface Share {
-  url: string;
-  token: string;
-  createdAt: string;
-  expiresAt: string;
-}
-
 test.use({ permissions: ["clipboard-read", "clipboard-write"] });
 
 test("a share link opens read-only in a signed-out browser, until it is revoked", async ({
@@ -36,7 +29,7 @@ test("a share link opens read-only in a signed-out browser, until it is revoked"
   const link = await dialog.getByLabel("Share link").inputValue();
   await expect.poll(() => clipboardOf(page)).toBe(link);
   await expect(dialog).toContainText("Made by Support desk");
-  const [share] = (await admin.call<{ items: Share[] }>("shares.list", { threadId })).items;
+  const [share] = (await admin.call("shares.list", { threadId })).items;
   expect((Date.parse(share.expiresAt) - Date.parse(share.createdAt)) / HOUR_MS).toBeCloseTo(1);
   await expectAccessible(page);
 
@@ -74,7 +67,7 @@ test("a link that has expired, is cut short or names another thread shows nothin
   signIn,
 }) => {
   const [threadId, otherId] = [await admin.newThread(projectId, PAGE_URL), await admin.newThread(projectId, PAGE_URL)];
-  const brief = await admin.call<Share>("shares.create", { threadId, expiresInSeconds: 1 });
+  const brief = await admin.call("shares.create", { threadId, expiresInSeconds: 1 });
   await expect.poll(() => admin.call("shares.list", { threadId })).toEqual({ items: [] });
   // A cookie must not make a dead link look alive to the one who tries it out.
   await signIn();
@@ -82,7 +75,7 @@ test("a link that has expired, is cut short or names another thread shows nothin
   await expect(page.getByRole("alert")).toContainText("It has expired or been revoked");
   await expectAccessible(page);
 
-  const { url } = await admin.call<Share>("shares.create", { threadId });
+  const { url } = await admin.call("shares.create", { threadId });
   await page.goto(url);
   await expect(page.getByRole("heading", { level: 1 }), "a new link in the same tab").toHaveText("Checkout fails");
   await expect(button(page, "Send reply")).toHaveCount(0);
@@ -107,7 +100,7 @@ test("a shared page leads from each point to its moment and its image, and lacks
     const point = { id: randomUUID(), body, x: 0.5, y: 0.5 };
     latest = await addImage(admin, threadId, png, { replacesAssetId: latest.id, point, redaction });
   }
-  const { url, token } = await admin.call<Share>("shares.create", { threadId });
+  const { url, token } = await admin.call("shares.create", { threadId });
   expect((await fetchAsset(new Api(admin.url, token), original)).status).toBe(404);
   const fetched: string[] = [];
   page.on("request", (request) => request.url().includes("/api/assets") && fetched.push(request.url()));

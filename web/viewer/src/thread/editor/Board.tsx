@@ -1,5 +1,5 @@
+import type { Mark } from "@playhead/client";
 import { type KeyboardEvent, type MouseEvent, type ReactNode, useEffect, useRef, useState } from "react";
-import type { Mark } from "../../api";
 import type { Place } from "../points";
 import { extended, paint, type Pin } from "./drawing";
 

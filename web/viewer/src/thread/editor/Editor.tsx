@@ -1,8 +1,8 @@
 import "./Editor.css";
+import type { Mark } from "@playhead/client";
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { Circle, Eraser, MapPin, Pencil, Undo2 } from "lucide-react";
 import { type ReactNode, useId, useRef, useState } from "react";
-import type { Mark } from "../../api";
 import { counted, Dialog, Failure, Loading } from "../../ui";
 import { newId } from "../ids";
 import { Board, type Tool } from "./Board";

@@ -1,6 +1,6 @@
+import type { Asset } from "@playhead/client";
 import { formatTime, type Frame } from "@playhead/player";
 import { type ReactNode, useRef } from "react";
-import type { Asset } from "../../api";
 import { nextPointNumber } from "../points";
 import { Editor } from "./Editor";
 import { type Playing, type Revision, saveFrame, saveRevision } from "./uploads";

@@ -1,5 +1,6 @@
+import type { Asset, Thread } from "@playhead/client";
 import { type ReactNode, useRef } from "react";
-import { type Asset, call, download, type Thread } from "../../api";
+import { call, download } from "../../api";
 import { nameOf } from "../media/Picture";
 import { nextPointNumber, type ThreadPoint } from "../points";
 import { Editor, type Start } from "./Editor";
@@ -21,7 +22,7 @@ async function backdropOf(latest: Asset, versions: Asset[]): Promise<Asset> {
   let backdrop = latest;
   for (const { id } of versions.slice(0, -1).reverse()) {
     if (!backdrop.markup) break;
-    backdrop = await call<Asset>("assets.get", { assetId: id });
+    backdrop = await call("assets.get", { assetId: id });
   }
   return backdrop;
 }

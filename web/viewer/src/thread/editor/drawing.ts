@@ -1,4 +1,4 @@
-import type { Mark } from "../../api";
+import type { Mark } from "@playhead/client";
 import type { Place } from "../points";
 
 export interface Pin extends Place {

@@ -1,12 +1,12 @@
+import type { Asset, Input, Mark, Summary, Thread } from "@playhead/client";
 import type { Frame } from "@playhead/player";
 import type { RedactionReport } from "@playhead/recording";
-import { type Asset, call, type Mark, refresh, type Summary, type Thread } from "../../api";
+import { call, refresh } from "../../api";
 import { queryClient } from "../../api/queryClient";
 import { newId } from "../ids";
 import { isCleared } from "../media/states";
 import { videoOf } from "../media/useVideoSource";
 import type { Place } from "../points";
-import type { Whole } from "../queries";
 
 export interface Revision {
   /** With the marks and pins drawn in, so that an export shows them. */
@@ -24,10 +24,10 @@ function dataUrl(image: Blob): Promise<string> {
   });
 }
 
-async function upload(threadId: string, image: Blob, fields: object): Promise<Asset> {
+async function upload(threadId: string, image: Blob, fields: Partial<Input<"assets.upload">>): Promise<Asset> {
   const input = { threadId, idempotencyKey: newId(), imageBase64: await dataUrl(image), ...fields };
   try {
-    return (await call<{ asset: Asset }>("assets.upload", input)).asset;
+    return (await call("assets.upload", input)).asset;
   } finally {
     // Also after a refusal, whose cause may be a change that the page has not seen.
     await refresh("threads.get");
@@ -47,7 +47,7 @@ function stateAfter(...sources: (Asset | undefined)[]): Asset["redaction"] {
 
 /** A verdict may have come since the page read the thread. */
 async function currentThread(threadId: string): Promise<Thread> {
-  const thread = await call<Thread>("threads.get", { threadId });
+  const thread = await call("threads.get", { threadId });
   queryClient.setQueryData(["threads.get", { threadId }], thread);
   return thread;
 }
@@ -63,7 +63,7 @@ export interface Playing {
 /** Every reader sees the sanitized replay, but a policy may have removed more since the page read it. */
 async function stateOfReplay({ summary, redactions }: Playing): Promise<Asset["redaction"]> {
   if (!redactions) return "reviewed";
-  const current = await call<Whole>("recordings.get", { recordingId: summary.id });
+  const current = await call("recordings.get", { recordingId: summary.id });
   return JSON.stringify(current.redactions) === JSON.stringify(redactions) ? "reviewed" : "pending";
 }
 
@@ -82,7 +82,7 @@ export async function saveFrame(playing: Playing, frame: Frame): Promise<Asset> 
 /** `backdrop` is the version that was drawn on, as it was then. */
 export async function saveRevision(latest: Asset, backdrop: Asset, { image, ...marks }: Revision): Promise<Asset> {
   const replaced = (await currentThread(latest.threadId)).assets.find(({ id }) => id === latest.id);
-  const source = backdrop.id === latest.id ? replaced : await call<Asset>("assets.get", { assetId: backdrop.id });
+  const source = backdrop.id === latest.id ? replaced : await call("assets.get", { assetId: backdrop.id });
   // A later policy fills more of a screenshot, under the same id.
   const redaction = stateAfter(replaced, source?.bytes === backdrop.bytes ? source : undefined);
   return upload(latest.threadId, image, { rendition: "annotated", replacesAssetId: latest.id, redaction, ...marks });

@@ -1,7 +1,8 @@
+import { type Asset, isApiError, type Thread } from "@playhead/client";
 import { useQuery } from "@tanstack/react-query";
 import { CheckCheck } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { type Asset, call, isApiError, refresh, type Thread, useCan, useWrite } from "../../api";
+import { call, refresh, useCan, useWrite } from "../../api";
 import { counted, Dialog, Failure } from "../../ui";
 import { Loaded } from "../../ui/Loaded";
 import { nameOf, Picture } from "./Picture";
@@ -34,7 +35,7 @@ interface Seen {
 
 /** The revision is read first, so that the list has at least what that revision had. */
 async function look(threadId: string): Promise<Seen> {
-  const { revision } = await call<Thread>("threads.get", { threadId });
+  const { revision } = await call("threads.get", { threadId });
   return { revision, assets: await listAll(threadId) };
 }
 

@@ -1,6 +1,7 @@
+import type { Asset, Thread } from "@playhead/client";
 import { Pencil } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { type Asset, type Thread, useCan } from "../../api";
+import { useCan } from "../../api";
 import { Dialog, Time } from "../../ui";
 import { RevisionEditor } from "../editor/RevisionEditor";
 import { PointText } from "../PointList";

@@ -1,8 +1,8 @@
 import "./Media.css";
+import type { Asset, Thread } from "@playhead/client";
 import { formatTime } from "@playhead/player";
 import { Film, Maximize2 } from "lucide-react";
 import type { ReactNode } from "react";
-import type { Asset, Thread } from "../../api";
 import { MomentButton, type ShowFrame } from "../MomentButton";
 import { ApproveAll } from "./ApproveAll";
 import { nameOf, Picture } from "./Picture";

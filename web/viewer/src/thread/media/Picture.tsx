@@ -1,7 +1,7 @@
+import type { Asset } from "@playhead/client";
 import { formatTime } from "@playhead/player";
 import { EyeOff } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import type { Asset } from "../../api";
 import { useAssetUrl } from "./useAssetUrl";
 
 export function nameOf({ rendition, recordingFrame }: Asset): string {

@@ -1,6 +1,7 @@
+import type { Asset } from "@playhead/client";
 import { Ban, Check } from "lucide-react";
 import type { ReactNode } from "react";
-import { type Asset, useCan, useWrite } from "../../api";
+import { useCan, useWrite } from "../../api";
 import { Failure } from "../../ui";
 import { isCleared, isSanitizing } from "./states";
 

@@ -1,4 +1,4 @@
-import type { Asset } from "../../api";
+import type { Asset } from "@playhead/client";
 
 export function isCleared({ redaction }: Asset): boolean {
   return redaction === "sanitized" || redaction === "reviewed";

@@ -1,5 +1,6 @@
+import type { Asset } from "@playhead/client";
 import { useEffect, useState } from "react";
-import { type Asset, download, useCan, useSession } from "../../api";
+import { download, useCan, useSession } from "../../api";
 import { isCleared, isSanitizing } from "./states";
 
 export interface AssetUrl {

@@ -1,6 +1,6 @@
+import type { Asset, Summary, Thread } from "@playhead/client";
 import type { VideoSource } from "@playhead/player";
 import { useMemo } from "react";
-import type { Asset, Summary, Thread } from "../../api";
 import { useAssetUrl } from "./useAssetUrl";
 
 export function videoOf(thread: Thread, { video }: Summary): Asset | undefined {

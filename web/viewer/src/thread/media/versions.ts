@@ -1,12 +1,11 @@
+import type { Answer, Asset, Thread } from "@playhead/client";
 import { keepPreviousData, useQuery, type UseQueryResult } from "@tanstack/react-query";
-import { type Asset, call, type Items, type Thread, useCan } from "../../api";
-
-type Page = Items<Asset> & { nextOffset: number | null };
+import { call, useCan } from "../../api";
 
 export async function listAll(threadId: string): Promise<Asset[]> {
   const versions: Asset[] = [];
   for (let offset: number | null = 0; offset !== null;) {
-    const page: Page = await call("assets.list", { threadId, offset, limit: 100 });
+    const page: Answer<"assets.list"> = await call("assets.list", { threadId, offset, limit: 100 });
     versions.push(...page.items);
     offset = page.nextOffset;
   }
