@@ -1,6 +1,7 @@
 """Runs each role of the pipeline as a process of its own, so that each one's processor time is known."""
 
 import os
+import secrets
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -19,12 +20,14 @@ BACK_ENDS = "Kafka, PostgreSQL and S3"
 def serve_roles(binary: Path, settings: Settings, folder: Path) -> Iterator[dict[str, Server]]:
     keys = folder / "keys.json"
     run_program(binary, "master-keys", "generate", "--out", keys)
+    # The roles share a catalog, so with a key each, only the last to start would keep its own.
+    admin_key = secrets.token_hex(16)
     with ExitStack() as stack:
         servers = {}
         for role in ROLES:
             (folder / role).mkdir()
             own = {**settings, "PLAYHEAD_ROLE": role, "PLAYHEAD_MASTER_KEYS_FILE": str(keys)}
-            servers[role] = stack.enter_context(serve(binary, own, folder / role))
+            servers[role] = stack.enter_context(serve(binary, own, folder / role, admin_key))
         yield servers
 
 

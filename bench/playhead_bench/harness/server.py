@@ -29,8 +29,9 @@ def environment_with(settings: dict[str, str]) -> dict[str, str]:
 
 
 @contextmanager
-def serve(binary: Path, settings: dict[str, str], folder: Path) -> Iterator[Server]:
-    data, log, key = folder / "data", folder / "server.log", secrets.token_hex(16)
+def serve(binary: Path, settings: dict[str, str], folder: Path, key: str | None = None) -> Iterator[Server]:
+    """`key` is the administrator's. A new one revokes the one that the catalog had before."""
+    data, log, key = folder / "data", folder / "server.log", key or secrets.token_hex(16)
     # An earlier server on this folder may have left its address there.
     (data / "server.lock").unlink(missing_ok=True)
     environment = environment_with({**settings, "PLAYHEAD_ADMIN_KEY": key})
