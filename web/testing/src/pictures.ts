@@ -4,8 +4,13 @@ import type { Page } from "playwright-core";
 /** Fractions of the width and the height. */
 export type Place = [x: number, y: number];
 
+interface Frame {
+  ms: number;
+  colours: string[];
+}
+
 /** Runs in a page: the colours at these places, as names. */
-function coloursIn(picture: CanvasImageSource, width: number, height: number, places: Place[]): string[] {
+export function coloursIn(picture: CanvasImageSource, width: number, height: number, places: Place[]): string[] {
   const context = new OffscreenCanvas(width, height).getContext("2d") as OffscreenCanvasRenderingContext2D;
   context.drawImage(picture, 0, 0, width, height);
   const names: Record<string, string> = {
@@ -26,7 +31,7 @@ function coloursIn(picture: CanvasImageSource, width: number, height: number, pl
 }
 
 /** Decodes every frame, in a secure page. A `<video>` would not do: at `seeked` it may have no picture to draw yet. */
-export async function framesOf(page: Page, webm: Buffer, places: Place[] = [[0.5, 0.5]]) {
+export async function framesOf(page: Page, webm: Buffer, places: Place[] = [[0.5, 0.5]]): Promise<Frame[]> {
   // It is slow to load, and few tests need it.
   const { BufferSource, EncodedPacketSink, Input, WEBM } = await import("mediabunny");
   const track = await new Input({ source: new BufferSource(webm), formats: [WEBM] }).getPrimaryVideoTrack();
@@ -35,7 +40,7 @@ export async function framesOf(page: Page, webm: Buffer, places: Place[] = [[0.5
   for await (const { type, timestamp, data } of new EncodedPacketSink(track).packets()) {
     packets.push({ type, timestamp: Math.round(timestamp * 1000), data: Buffer.from(data).toString("base64") });
   }
-  return page.evaluate<{ ms: number; colours: string[] }[]>(`(async () => {
+  return page.evaluate(`(async () => {
     const frames = [];
     const output = (frame) => {
       const colours = (${coloursIn})(frame, frame.displayWidth, frame.displayHeight, ${JSON.stringify(places)});
