@@ -4,12 +4,12 @@ use std::{fs::File, io::Read, path::Path};
 
 use anyhow::{Context, Result, bail};
 use bytes::Bytes;
-use playhead_formats::import::FILE_BYTES;
-use playhead_model::{Invalid, Timestamp};
+use playhead_formats::{compression, text};
+use playhead_model::{Invalid, Timestamp, limits::IMPORT_FILE_BYTES};
 
 pub(crate) fn bytes(path: &Path) -> Result<Bytes> {
     let mut content = Vec::new();
-    let most = FILE_BYTES as u64 + 1;
+    let most = IMPORT_FILE_BYTES as u64 + 1;
     if path == "-" {
         std::io::stdin().take(most).read_to_end(&mut content)?;
     } else {
@@ -17,15 +17,15 @@ pub(crate) fn bytes(path: &Path) -> Result<Bytes> {
         content.reserve(file.metadata()?.len().min(most) as usize + 1);
         file.take(most).read_to_end(&mut content)?;
     }
-    if content.len() > FILE_BYTES {
-        bail!(Invalid::too_large("the file", FILE_BYTES));
+    if content.len() > IMPORT_FILE_BYTES {
+        bail!(Invalid::too_large("the file", IMPORT_FILE_BYTES));
     }
     Ok(content.into())
 }
 
 /// For a file that a person wrote. The error names it.
 pub(crate) fn text(path: &Path) -> Result<String> {
-    let read = || Ok::<_, anyhow::Error>(String::from_utf8(playhead_formats::import::to_utf8(bytes(path)?)?.into())?);
+    let read = || Ok::<_, anyhow::Error>(text::decode_to_string(compression::unpacked(bytes(path)?)?, None)?);
     read().with_context(|| path.display().to_string())
 }
 

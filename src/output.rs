@@ -33,7 +33,8 @@ pub(crate) fn json_lines(values: impl IntoIterator<Item = impl Serialize>) -> Re
 }
 
 pub(crate) fn table(header: &[&str], rows: impl IntoIterator<Item = Vec<String>>) -> Result<(), Error> {
-    let (mut table, mut was_cut) = (Table::new(), false);
+    let mut table = Table::new();
+    let mut was_cut = false;
     table.load_preset(presets::NOTHING).set_header(header.iter().map(|name| printable(name)));
     for row in rows {
         table.add_row(

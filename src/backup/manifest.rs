@@ -60,7 +60,8 @@ impl Manifest {
 impl Entry {
     /// The copy is durable, and only its owner can read it.
     pub(super) fn copy(path: &str, from: &Path, into: &Path) -> io::Result<Self> {
-        let (source, target) = (File::open(from)?, into.join(path));
+        let source = File::open(from)?;
+        let target = into.join(path);
         let folder = target.parent().unwrap_or(into);
         DirBuilder::new().recursive(true).mode(0o700).create(folder)?;
         let mut copy = File::options().write(true).create_new(true).mode(0o600).open(&target)?;

@@ -45,7 +45,8 @@ pub(crate) async fn restore(backup: &Path, data: &Path, may_replace: bool, later
         "{} holds recordings; give --replace to move them aside",
         data.display()
     );
-    let (unchecked, checked) = (folder.path(UNCHECKED), folder.path(RESTORING));
+    let unchecked = folder.path(UNCHECKED);
+    let checked = folder.path(RESTORING);
     remove_if_present(&unchecked)?;
     let later = gather(&manifest, backup, data, later, &unchecked).inspect_err(|_| {
         let _ = remove_if_present(&unchecked);
@@ -75,7 +76,8 @@ fn gather(manifest: &Manifest, backup: &Path, data: &Path, later: &[PathBuf], in
     let named = later.iter().map(|it| (it.clone(), Manifest::read(it).is_err()));
     for (folder, is_latest) in own.filter(|(it, _)| is_of_this_catalog(it)).chain(named) {
         let lake = folder.join(LAKE);
-        let (tombstones, decisions) = (records_in(&lake, TOMBSTONES)?, records_in(&lake, DECISIONS)?);
+        let tombstones = records_in(&lake, TOMBSTONES)?;
+        let decisions = records_in(&lake, DECISIONS)?;
         found.is_whole |= is_latest && !decisions.is_empty() && !folder.join(UNCONFIRMED).exists();
         for (paths, count) in [(tombstones, &mut found.erasures), (decisions, &mut found.decisions)] {
             for path in paths.iter().map(|path| format!("{LAKE}/{path}")).filter(|path| !into.join(path).exists()) {
@@ -92,7 +94,8 @@ fn gather(manifest: &Manifest, backup: &Path, data: &Path, later: &[PathBuf], in
 
 /// Keys that the backup does not have stay in place.
 fn swap_in(new: &Path, data: &Path) -> Result<Option<PathBuf>> {
-    let (incoming, aside) = (names_in(new)?, data.join(format!("{REPLACED}{}", Clock::default().now().0)));
+    let incoming = names_in(new)?;
+    let aside = data.join(format!("{REPLACED}{}", Clock::default().now().0));
     // SQLite would apply a write-ahead log that was left behind to the restored file.
     let is_replaced = |name: &String| incoming.contains(name) || name.starts_with(CATALOG) || name.starts_with(LOG);
     for name in names_in(data)?.into_iter().filter(is_replaced) {

@@ -39,7 +39,8 @@ pub(crate) async fn save(settings: &Settings, out: &Path, with_keys: bool) -> Re
 
     let created_at = catalog.clock().now();
     let mut files = copy_catalog_and_objects(settings, &catalog, staging.path()).await?;
-    let (lake, mut small) = (settings.data.join(LAKE), vec![(NODE_ID.to_owned(), settings.data.join(NODE_ID))]);
+    let lake = settings.data.join(LAKE);
+    let mut small = vec![(NODE_ID.to_owned(), settings.data.join(NODE_ID))];
     let marks = names_in(&lake)?.into_iter().filter(|name| name.starts_with(Mark::PREFIX));
     let objects = marks.chain(records_in(&lake, TOMBSTONES)?).chain(records_in(&lake, DECISIONS)?);
     small.extend(objects.map(|path| (format!("{LAKE}/{path}"), lake.join(path))));
@@ -61,7 +62,8 @@ pub(crate) async fn save(settings: &Settings, out: &Path, with_keys: bool) -> Re
 
 /// Objects never change, so a further try copies only those that are new.
 async fn copy_catalog_and_objects(settings: &Settings, catalog: &Catalog, into: &Path) -> Result<Vec<Entry>> {
-    let (mut copied, mut missing) = (BTreeMap::new(), None);
+    let mut copied = BTreeMap::new();
+    let mut missing = None;
     for _ in 0..TRIES {
         let wanted = copy_databases(settings, catalog, into).await?;
         for (path, _) in copied.extract_if(.., |path: &String, _| wanted.binary_search(path).is_err()) {
@@ -90,15 +92,21 @@ async fn copy_databases(settings: &Settings, catalog: &Catalog, into: &Path) -> 
     for name in names_in(into)?.iter().filter(|name| name.starts_with(CATALOG) || name.starts_with(LOG)) {
         fs::remove_file(into.join(name))?;
     }
-    let (log, mut committed) = (EmbeddedLog::open(&settings.data.join(LOG)).await?, BTreeMap::new());
+    let log = EmbeddedLog::open(&settings.data.join(LOG)).await?;
+    let mut committed = BTreeMap::new();
     for topic in Topic::ALL {
         committed.extend(log.progress(*topic).await?.into_values().map(|it| (*topic, it.committed)));
     }
-    catalog.copy_to(&into.join(CATALOG)).await.map_err(|error| anyhow!("cannot copy the catalog: {error}"))?;
+    catalog
+        .deployment()
+        .copy_to(&into.join(CATALOG))
+        .await
+        .map_err(|error| anyhow!("cannot copy the catalog: {error}"))?;
     log.copy_to(&into.join(LOG), &committed).await.map_err(|error| anyhow!("cannot copy the log: {error}"))?;
-    let (location, keys) = (Location::Sqlite(into.join(CATALOG)), read_master_keys(&settings.key_file())?);
+    let location = Location::Sqlite(into.join(CATALOG));
+    let keys = read_master_keys(&settings.key_file())?;
     let copy = Catalog::open_as_it_is(&location, keys, catalog.clock().clone()).await?;
-    let live = copy.known_objects().await?.into_iter().filter(|object| object.is_live);
+    let live = copy.deployment().known_objects().await?.into_iter().filter(|object| object.is_live);
     let mut paths: Vec<_> = live.map(|object| format!("{LAKE}/{}", object.path)).collect();
     copy.close().await;
     paths.sort();

@@ -3,11 +3,9 @@
 use std::{io::Write, path::Path, time::Duration};
 
 use anyhow::{Context, Result, anyhow, ensure};
-use playhead_api::{
-    PUBLIC_KEY_PATH,
-    operations::{recordings::Export, subjects},
-};
+use playhead_contract::operations::{recordings::Export, subjects};
 use playhead_exporter::{Folder, Written};
+use playhead_gateway::PUBLIC_KEY_PATH;
 use playhead_model::{
     AssetId, Clock, Json, RecordingId, ThreadId,
     limits::{BUNDLE_BYTES, KIB, MIB},
@@ -26,8 +24,8 @@ impl Client {
     pub(crate) async fn public_key(&self) -> Result<String> {
         let mut pem = Vec::new();
         self.fetch(self.get(PUBLIC_KEY_PATH.split('/').skip(1)), KIB, &mut pem).await?;
-        let key = playhead_formats::public_key::from_pem(&String::from_utf8_lossy(&pem));
-        Ok(playhead_formats::public_key::to_pem(&key.context("the server's answer is no Ed25519 public key")?))
+        let key = playhead_keys::public_key::from_pem(&String::from_utf8_lossy(&pem));
+        Ok(playhead_keys::public_key::to_pem(&key.context("the server's answer is no Ed25519 public key")?))
     }
 
     /// Gives the file's SHA-256, as do the next three.
@@ -86,8 +84,8 @@ impl Client {
 
     async fn fetch(&self, request: RequestBuilder, most: usize, out: &mut (impl Write + Send)) -> Result<String> {
         let mut response = self.send(request).await?;
-        let (mut sum, bar) =
-            (digest::Context::new(&SHA256), output::progress(response.content_length().unwrap_or_default(), "bytes"));
+        let mut sum = digest::Context::new(&SHA256);
+        let bar = output::progress(response.content_length().unwrap_or_default(), "bytes");
         let cut_off = || anyhow!("the download was cut off, by the network or by an erasure; try again");
         while let Some(chunk) = tokio::time::timeout(LONGEST_SILENCE, response.chunk())
             .await

@@ -9,7 +9,7 @@ use arrow_flight::{
     sql::{CommandStatementQuery, ProstMessageExt},
 };
 use futures::{Stream, TryStreamExt};
-use playhead_api::{ApiError, grpc::PROJECT_HEADER};
+use playhead_gateway::{ApiError, grpc::PROJECT_HEADER};
 use playhead_model::ProjectId;
 use prost::Message;
 use reqwest::header::AUTHORIZATION;

@@ -8,11 +8,11 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow, bail};
 use bytes::Bytes;
-pub(crate) use options::ClientOptions;
-use playhead_api::{
-    ApiError, Code, Operation,
+use playhead_contract::{
+    Code, Operation,
     operations::{Nothing, ProjectsList, assets::Uploaded, projects::Project},
 };
+use playhead_gateway::ApiError;
 use playhead_model::{Json, ProjectId, ThreadId};
 use playhead_review::DEFAULT_PROJECT;
 use playhead_runtime::Backoff;
@@ -22,6 +22,8 @@ use reqwest::{
 };
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use url::{Host, Url};
+
+pub(crate) use options::ClientOptions;
 
 /// For how long an error that may pass is tried again.
 const PATIENCE: Duration = Duration::from_secs(120);
@@ -128,7 +130,8 @@ impl Client {
 
     /// Gives a response with status 200. The server's own error is an [`ApiError`].
     async fn send(&self, request: RequestBuilder) -> Result<Response> {
-        let (started, mut backoff) = (Instant::now(), Backoff::default());
+        let started = Instant::now();
+        let mut backoff = Backoff::default();
         loop {
             let request = request.try_clone().expect("a body is bytes, not a stream");
             let response = request.send().await.map_err(|error| self.unreachable(error))?;

@@ -41,7 +41,8 @@ impl ClientOptions {
 
     pub(crate) fn connect(&self) -> Result<Client> {
         let given = |value: &Option<String>| value.clone().filter(|value| !value.is_empty());
-        let (url, key) = (given(&self.url), given(&self.key));
+        let url = given(&self.url);
+        let key = given(&self.key);
         let data = self.data.clone().unwrap_or_else(|| DEFAULT_DATA.into());
         let local_url = data_folder::running_server(&data);
         // The administrator's key goes to the folder's own server, and to no other address.

@@ -1,8 +1,11 @@
 use anyhow::Result;
 use clap::Args;
-use playhead_api::operations::{AuditList, recordings::LARGEST_LIST_PAGE};
-use playhead_catalog::{Action, AuditEntry, AuditFilter};
-use playhead_model::{KeyId, Timestamp};
+use playhead_contract::operations::{
+    AuditList,
+    audit::{AuditEntry, AuditFilter},
+    recordings::LARGEST_LIST_PAGE,
+};
+use playhead_model::{Action, KeyId, Timestamp};
 
 use crate::{client::ClientOptions, input, output};
 
@@ -50,7 +53,8 @@ impl Audit {
             after: None,
             limit: None,
         };
-        let (mut left, mut entries) = (limit.unwrap_or(usize::MAX), Vec::new());
+        let mut left = limit.unwrap_or(usize::MAX);
+        let mut entries = Vec::new();
         while left > 0 {
             filter.limit = Some(left.min(LARGEST_LIST_PAGE));
             let page = client.call::<AuditList>(&filter).await?;

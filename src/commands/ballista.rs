@@ -2,7 +2,7 @@ use std::net::{SocketAddr, TcpListener};
 
 use anyhow::{Context, Result, ensure};
 use clap::{Arg, Args, Subcommand};
-use playhead_indexer::{Executor, Scheduler};
+use playhead_query::{Executor, Scheduler};
 use playhead_store::Store;
 
 use crate::server::{self, Options, Settings, Telemetry, data_folder::DataFolder};
@@ -48,7 +48,8 @@ fn only(setting: Arg, listen_help: &'static str, own: &[&str]) -> Arg {
 }
 
 async fn scheduler(settings: Settings) -> Result<()> {
-    let (_telemetry, listen) = (Telemetry::start(&settings)?, free_address(&settings, "127.0.0.1:50050", 1)?);
+    let _telemetry = Telemetry::start(&settings)?;
+    let listen = free_address(&settings, "127.0.0.1:50050", 1)?;
     ensure!(
         settings.ballista_advertise.is_some() || !listen.ip().is_unspecified(),
         "--ballista-advertise must name the host at which executors reach this scheduler"
@@ -60,13 +61,15 @@ async fn scheduler(settings: Settings) -> Result<()> {
 }
 
 async fn executor(settings: Settings) -> Result<()> {
-    let (_telemetry, listen) = (Telemetry::start(&settings)?, free_address(&settings, "127.0.0.1:50051", 2)?);
+    let _telemetry = Telemetry::start(&settings)?;
+    let listen = free_address(&settings, "127.0.0.1:50051", 2)?;
     let scheduler = settings.cluster()?.context("an executor needs --ballista-scheduler")?.scheduler;
     ensure!(settings.store_url.is_some(), "an executor needs the servers' PLAYHEAD_STORE_URL");
-    let (lake, folder) = (Store::open(&settings.store()?)?.objects, DataFolder::hold(&settings.data).await?);
+    let lake = Store::open(&settings.store()?)?.objects;
+    let folder = DataFolder::hold(&settings.data).await?;
     let own_address = (!listen.ip().is_unspecified()).then(|| listen.ip().to_string());
-    let (advertised, memory_bytes) =
-        (settings.ballista_advertise.clone().or(own_address), settings.memory_share(OPERATOR_SHARE));
+    let advertised = settings.ballista_advertise.clone().or(own_address);
+    let memory_bytes = settings.memory_share(OPERATOR_SHARE);
     tracing::info!(%listen, %scheduler, "executing, once the scheduler answers");
     Ok(Executor { listen, advertised, scheduler, lake, folder: folder.path("shuffle"), memory_bytes }.run().await?)
 }

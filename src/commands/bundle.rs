@@ -26,7 +26,8 @@ impl Bundle {
 }
 
 pub(super) fn report(out: &Path, sha256: &str, json: bool) -> Result<()> {
-    let (file, warnings) = (out.to_string_lossy(), playhead_exporter::bundle_warnings(out)?);
+    let file = out.to_string_lossy();
+    let warnings = playhead_exporter::bundle_warnings(out)?;
     if json {
         return Ok(output::json_lines([
             json!({"file": file, "sha256": sha256, "complete": warnings.is_empty(), "warnings": warnings}),

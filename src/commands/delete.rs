@@ -1,6 +1,6 @@
 use anyhow::{Context, Result, bail, ensure};
 use clap::{ArgGroup, Args};
-use playhead_api::operations::{
+use playhead_contract::operations::{
     ProjectsDelete, RecordingsDelete, SubjectsDelete, ThreadsDelete,
     erasures::{Erasure, OfProject, OfRecording, OfSubject, OfThread},
 };

@@ -2,15 +2,16 @@ use std::{path::Path, time::Duration};
 
 use anyhow::{Context, Result};
 use bytes::Bytes;
-use playhead_api::{
-    ApiError, Code,
+use playhead_contract::{
+    Code,
     operations::{
         KeysCreate, KeysList, Nothing, RetentionGet, RetentionSet, ThreadsCreate, ThreadsList, keys, projects,
         recordings::Summary, retention, threads,
     },
 };
 use playhead_formats::{compression::Compression, import};
-use playhead_model::{Clock, Json, Period, Role};
+use playhead_gateway::{ApiError, Present};
+use playhead_model::{Clock, Json, Period, Role, limits::IMPORT_FILE_BYTES};
 use serde_json::json;
 
 use super::import::upload_and_wait;
@@ -57,7 +58,7 @@ pub(crate) async fn load(Started { url, data, admin_key }: Started) -> Result<()
 
 /// Doing it again adds nothing.
 async fn store_sample(client: &Client) -> Result<Summary> {
-    let file = Bytes::from(Compression::Gzip.decompress(SAMPLE, import::FILE_BYTES)?);
+    let file = Bytes::from(Compression::Gzip.decompress(SAMPLE, IMPORT_FILE_BYTES)?);
     let recording = import::read(file.clone())?.recording;
     let thread = threads::Create {
         project_id: client.project().await?.id,
@@ -85,7 +86,7 @@ async fn prepare_for_runs(client: &Client) -> Result<bool> {
     };
     let is_unused = client.call::<ThreadsList>(&all).await?.items.iter().all(|thread| thread.body.to_str() == REPORT);
     let periods = client.call::<RetentionGet>(&projects::Get { project_id }).await?.retention;
-    if !is_unused || periods != Default::default() {
+    if !is_unused || periods != playhead_catalog::Retention::default().present() {
         return Ok(false);
     }
     if !client.call::<KeysList>(&Nothing {}).await?.items.iter().any(|key| key.name == VIEWERS) {

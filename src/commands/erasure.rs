@@ -1,10 +1,9 @@
 use anyhow::{Context, Result};
 use clap::{Args, Subcommand};
-use playhead_api::operations::{
+use playhead_contract::operations::{
     ErasuresGet, ErasuresList, LARGEST_PAGE,
-    erasures::{self, Stage},
+    erasures::{self, Erased, Stage},
 };
-use playhead_catalog::Erased;
 use playhead_model::ErasureId;
 
 use crate::{
@@ -46,7 +45,8 @@ impl Erasure {
 }
 
 pub(super) async fn finished(client: &Client, mut erasure: erasures::Erasure) -> Result<erasures::Erasure> {
-    let (input, mut told) = (erasures::Get { erasure_id: erasure.tombstone.id, wait_ms: Some(WAIT_MS) }, String::new());
+    let input = erasures::Get { erasure_id: erasure.tombstone.id, wait_ms: Some(WAIT_MS) };
+    let mut told = String::new();
     while erasure.receipt.is_none() {
         let resumes =
             || format!("the server goes on when it is back; see `playhead erasure show {}`", input.erasure_id);

@@ -1,6 +1,6 @@
 use anyhow::Result;
 use clap::Args;
-use playhead_api::operations::{RecordingsEvents, recordings};
+use playhead_contract::operations::{RecordingsEvents, recordings};
 use playhead_model::{Event, EventType, RecordingId};
 
 use crate::{client::ClientOptions, output};

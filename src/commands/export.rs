@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use clap::Args;
-use playhead_api::operations::{RecordingsExport, recordings};
+use playhead_contract::operations::{RecordingsExport, recordings};
 use playhead_model::RecordingId;
 
 use crate::{client::ClientOptions, output};

@@ -1,6 +1,6 @@
 use anyhow::Result;
 use clap::{Args, Subcommand};
-use playhead_api::operations::{HoldsCreate, HoldsList, HoldsRelease, holds};
+use playhead_contract::operations::{HoldsCreate, HoldsList, HoldsRelease, holds};
 use playhead_model::{HoldId, RecordingId, ThreadId};
 
 use crate::{client::ClientOptions, output};

@@ -4,11 +4,16 @@ use anyhow::{Result, bail};
 use bytes::Bytes;
 use clap::Args;
 use futures::{StreamExt, stream};
-use playhead_api::{
-    ApiError, Operation,
-    operations::{RecordingsImport, RecordingsStatus, recordings, recordings::Summary, uploads::Imported},
+use playhead_contract::{
+    Operation,
+    operations::{
+        RecordingsImport, RecordingsStatus,
+        recordings::{self, Summary},
+        uploads::Imported,
+    },
 };
 use playhead_formats::compression::Compression;
+use playhead_gateway::ApiError;
 use playhead_model::{State, ThreadId};
 use playhead_runtime::compute;
 use serde_json::json;
@@ -55,7 +60,9 @@ impl Import {
         query.extend(self.tags.iter().map(|tag| ("tag", tag.clone())));
         query.extend(self.again.then(|| ("again", "true".into())));
 
-        let (client, query, turns) = (&client, &query, &Semaphore::new(SENT_AT_ONCE));
+        let client = &client;
+        let query = &query;
+        let turns = &Semaphore::new(SENT_AT_ONCE);
         let import = |path| async move {
             let turn = turns.acquire().await?;
             let uploaded = upload(client, query, read(client, path).await?).await?;
@@ -64,7 +71,8 @@ impl Import {
         };
         let mut outcomes =
             stream::iter(&self.files).map(|path| import(path)).buffered(AWAITED_AT_ONCE).zip(stream::iter(&self.files));
-        let (bar, mut succeeded) = (output::progress(self.files.len() as u64, "files"), true);
+        let bar = output::progress(self.files.len() as u64, "files");
+        let mut succeeded = true;
         bar.tick();
         while let Some((outcome, path)) = outcomes.next().await {
             succeeded &= bar.suspend(|| self.report(&path.to_string_lossy(), outcome))?;
@@ -121,7 +129,8 @@ pub(super) async fn upload_and_wait(client: &Client, query: &[(&str, String)], f
 }
 
 async fn read(client: &Client, path: &Path) -> Result<Bytes> {
-    let (path, compresses) = (path.to_owned(), !client.is_local());
+    let path = path.to_owned();
+    let compresses = !client.is_local();
     compute(move || match input::bytes(&path)? {
         file if compresses && Compression::of(&file).is_none() => Ok(zstd::bulk::compress(&file, 1)?.into()),
         file => Ok(file),

@@ -2,7 +2,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 use clap::{Args, Subcommand};
-use playhead_api::operations::{KeysCreate, KeysList, KeysRevoke, Nothing, ProjectsList, keys};
+use playhead_contract::operations::{KeysCreate, KeysList, KeysRevoke, Nothing, ProjectsList, keys};
 use playhead_model::{Clock, KeyId, Role, Timestamp};
 
 use crate::{
@@ -55,7 +55,8 @@ struct Create {
 
 impl Key {
     pub(crate) async fn run(self) -> Result<()> {
-        let (client, json) = (self.options.connect()?, self.options.json);
+        let client = self.options.connect()?;
+        let json = self.options.json;
         match self.action {
             Action::Create(create) => create.run(&client, json).await,
             Action::List => list(&client, json).await,

@@ -1,6 +1,9 @@
 use anyhow::Result;
 use clap::Args;
-use playhead_api::operations::{RecordingsList, recordings, recordings::Summary};
+use playhead_contract::operations::{
+    RecordingsList,
+    recordings::{self, Summary},
+};
 use playhead_model::{State, ThreadId};
 
 use crate::{client::ClientOptions, output};
@@ -24,7 +27,9 @@ impl List {
     pub(crate) async fn run(self) -> Result<()> {
         let client = self.options.connect()?;
         let project_id = if self.thread.is_some() { None } else { Some(client.project().await?.id) };
-        let (mut left, mut after, mut rows) = (self.limit.unwrap_or(usize::MAX), None, Vec::new());
+        let mut left = self.limit.unwrap_or(usize::MAX);
+        let mut after = None;
+        let mut rows = Vec::new();
         while left > 0 {
             let limit = Some(left.min(recordings::LARGEST_LIST_PAGE));
             let page = client

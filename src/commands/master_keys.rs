@@ -38,7 +38,7 @@ enum Action {
 impl MasterKeys {
     pub(crate) async fn run(self) -> Result<()> {
         match self.action {
-            Action::Generate { out } => write_new(&out, &playhead_catalog::MasterKeys::generate_file()),
+            Action::Generate { out } => write_new(&out, &playhead_keys::MasterKeys::generate_file()),
             Action::WithoutRaw { file, out } => {
                 let keys = read_master_keys(&file)?.without_raw().to_file();
                 // After a rotation it replaces the copy before it, but never a file that may be the only whole one.
@@ -56,7 +56,7 @@ fn write_new(file: &Path, text: &str) -> Result<()> {
     Staged::write_durably(file, text.as_bytes())
 }
 
-fn whole_key_file(settings: &Settings) -> Result<(PathBuf, playhead_catalog::MasterKeys)> {
+fn whole_key_file(settings: &Settings) -> Result<(PathBuf, playhead_keys::MasterKeys)> {
     let file = settings.key_file();
     let keys = read_master_keys(&file)?;
     ensure!(keys.opens(Topic::Raw), "{} has no raw key; this needs the whole key file", file.display());
@@ -65,11 +65,11 @@ fn whole_key_file(settings: &Settings) -> Result<(PathBuf, playhead_catalog::Mas
 
 async fn rotate(settings: &Settings) -> Result<()> {
     let ((file, keys), catalog) = (whole_key_file(settings)?, existing_catalog(settings).await?);
-    catalog.check_wrapping_keys().await?;
+    catalog.deployment().check_wrapping_keys().await?;
     // The catalog comes first: it refuses a file with keys that it does not know.
     let keys = keys.with_new_keys();
     drop(Staged::begin(&file)?);
-    catalog.admit_master_keys(&keys).await?;
+    catalog.deployment().admit_master_keys(&keys).await?;
     Staged::write_durably(&file, keys.to_file().as_bytes())?;
     Ok(output::line(&format!(
         "{} has new keys. Start every server again with it, then run `playhead master-keys retire`.",
@@ -79,9 +79,14 @@ async fn rotate(settings: &Settings) -> Result<()> {
 
 async fn retire(settings: &Settings) -> Result<()> {
     let ((file, keys), catalog) = (whole_key_file(settings)?, existing_catalog(settings).await?);
-    let count = catalog.retire_other_master_keys().await.context("not all keys are wrapped anew; run this again")?;
+    let count = catalog
+        .deployment()
+        .retire_other_master_keys()
+        .await
+        .context("not all keys are wrapped anew; run this again")?;
     output::line(&format!("Wrapped {} anew.", output::counted(count as u64, "data key")))?;
-    let (all, newest) = (keys.to_file(), keys.without_old_keys().to_file());
+    let all = keys.to_file();
+    let newest = keys.without_old_keys().to_file();
     if all != newest {
         let earlier = file.with_added_extension(format!("retired-{}", catalog.clock().now().0));
         write_new(&earlier, &all)?;

@@ -6,10 +6,13 @@ use anyhow::{Result, anyhow};
 use async_trait::async_trait;
 use bytes::Bytes;
 use clap::Args;
-use playhead_api::{
-    ApiError, Code, Spec,
-    mcp::{Backend, Materializer, Profile, Tools},
+use playhead_contract::{
+    Code, Spec,
     operations::{RecordingsExport, recordings},
+};
+use playhead_gateway::{
+    ApiError,
+    mcp::{Backend, Materializer, Profile, Tools},
 };
 use playhead_model::{Json, RecordingId};
 use serde_json::{json, value::RawValue};

@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use clap::{Args, Subcommand};
-use playhead_api::operations::{
+use playhead_contract::operations::{
     AssetsApproveAll, AssetsList, AssetsReview, AssetsUpload, Base64, LARGEST_PAGE,
     assets::{self, Asset},
 };
@@ -70,7 +70,8 @@ struct Add {
 
 impl Media {
     pub(crate) async fn run(self) -> Result<()> {
-        let (client, json) = (self.options.connect()?, self.options.json);
+        let client = self.options.connect()?;
+        let json = self.options.json;
         let review =
             async |asset_id, redaction| client.call::<AssetsReview>(&assets::Verdict { asset_id, redaction }).await;
         let assets = match self.action {
@@ -82,7 +83,8 @@ impl Media {
             Action::Approve { id, .. } => vec![review(id.context("name a file")?, Redaction::Reviewed).await?],
             Action::Reject { id } => vec![review(id, Redaction::Rejected).await?],
             Action::Get { id, out } => {
-                let (sha256, file) = (client.save_asset(id, &out).await?, out.to_string_lossy());
+                let sha256 = client.save_asset(id, &out).await?;
+                let file = out.to_string_lossy();
                 let line = if json {
                     json!({"file": file, "sha256": sha256}).to_string()
                 } else {
@@ -141,8 +143,8 @@ impl Add {
 
 async fn list(client: &Client, thread_id: Option<ThreadId>, redaction: Option<Redaction>) -> Result<Vec<Asset>> {
     let project_id = if thread_id.is_some() { None } else { Some(client.project().await?.id) };
-    let (mut page, mut all) =
-        (assets::List { thread_id, project_id, redaction, offset: Some(0), limit: Some(LARGEST_PAGE) }, Vec::new());
+    let mut page = assets::List { thread_id, project_id, redaction, offset: Some(0), limit: Some(LARGEST_PAGE) };
+    let mut all = Vec::new();
     while page.offset.is_some() {
         let listed = client.call::<AssetsList>(&page).await?;
         page.offset = listed.next_offset;

@@ -2,7 +2,7 @@ use std::{path::PathBuf, time::Duration};
 
 use anyhow::{Context, Result};
 use clap::{Args, Subcommand};
-use playhead_api::operations::{PoliciesApply, PoliciesGet, PoliciesProgress, PoliciesSet, policies, projects};
+use playhead_contract::operations::{PoliciesApply, PoliciesGet, PoliciesProgress, PoliciesSet, policies, projects};
 
 use super::policy_test::Test;
 use crate::{client::ClientOptions, input, output};
@@ -71,7 +71,8 @@ async fn show(options: &ClientOptions, version: Option<u32>) -> Result<()> {
 }
 
 async fn set(options: &ClientOptions, file: PathBuf, base_version: Option<u32>) -> Result<()> {
-    let (source, client) = (input::text(&file)?, options.connect()?);
+    let source = input::text(&file)?;
+    let client = options.connect()?;
     let input = policies::Set { project_id: client.project().await?.id, source, base_version };
     let policy = client.call::<PoliciesSet>(&input).await.with_context(|| file.display().to_string())?;
     if options.json {
@@ -98,7 +99,8 @@ async fn apply(options: &ClientOptions, version: Option<u32>, waits: bool) -> Re
         progress = client.call::<PoliciesProgress>(&project).await.context(resumes)?;
     }
     bar.finish_and_clear();
-    let (version, recordings) = (progress.version, output::counted(progress.recordings, "recording"));
+    let version = progress.version;
+    let recordings = output::counted(progress.recordings, "recording");
     match (options.json, progress.done) {
         (true, _) => output::json_lines([&progress])?,
         (false, false) => {

@@ -7,7 +7,7 @@ use std::{
 
 use anyhow::Result;
 use clap::Args;
-use playhead_api::operations::{PoliciesGet, policies};
+use playhead_contract::operations::{PoliciesGet, policies};
 use playhead_formats::import;
 use playhead_redact::{Engine, Surroundings};
 use playhead_runtime::compute;
@@ -54,7 +54,8 @@ impl Test {
         }
         let mut succeeded = true;
         for path in self.files {
-            let (engine, file) = (engine.clone(), path.clone());
+            let engine = engine.clone();
+            let file = path.clone();
             match compute(move || findings(&engine, &file)).await? {
                 Ok(findings) if options.json => output::json_lines(findings)?,
                 Ok(findings) => show(&path, findings)?,
@@ -71,7 +72,8 @@ impl Test {
 }
 
 fn findings(engine: &Engine, path: &Path) -> Result<Vec<Finding>> {
-    let (mut findings, mut places) = (Vec::new(), HashMap::new());
+    let mut findings = Vec::new();
+    let mut places = HashMap::new();
     engine.sanitize_within(import::read(input::bytes(path)?)?.recording, Surroundings::default(), |removal| {
         let key = (removal.rule.to_owned(), removal.channel.to_owned(), removal.text.to_owned());
         let place = *places.entry(key).or_insert_with_key(|key| {

@@ -1,8 +1,7 @@
 use anyhow::Result;
 use clap::{Args, Subcommand};
-use playhead_api::operations::{Nothing, ProjectsCreate, ProjectsList, projects};
-use playhead_catalog::CaptureMode;
-use playhead_model::Origin;
+use playhead_contract::operations::{Nothing, ProjectsCreate, ProjectsList, projects};
+use playhead_model::{CaptureMode, Origin};
 
 use crate::{client::ClientOptions, output};
 

@@ -2,7 +2,7 @@ use std::str::FromStr;
 
 use anyhow::Result;
 use clap::{Args, Subcommand};
-use playhead_api::operations::{QuotasGet, QuotasSet, projects, quotas};
+use playhead_contract::operations::{QuotasGet, QuotasSet, projects, quotas};
 
 use crate::{client::ClientOptions, output};
 
@@ -75,7 +75,7 @@ impl Quota {
                 client.call::<QuotasSet>(&input).await?
             }
         };
-        let row = |quotas::Standing { quotas: it, stored_bytes, .. }| {
+        let row = |quotas::QuotaUsage { quotas: it, stored_bytes, .. }| {
             let numbers = [it.uploads_per_minute, it.bytes_per_minute, it.storage_bytes, Some(stored_bytes)];
             numbers.map(|number| number.map_or_else(|| "none".into(), |number| number.to_string())).into()
         };

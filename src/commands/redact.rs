@@ -33,7 +33,8 @@ impl Redact {
         let engine = self.policy.as_deref().map(engine_of_file).transpose()?.unwrap_or_default();
         let mut succeeded = true;
         for path in self.files {
-            let (engine, file) = (engine.clone(), path.clone());
+            let engine = engine.clone();
+            let file = path.clone();
             match compute(move || redact(&engine, &file, self.keep_format)).await.unwrap_or_else(|it| Err(it.into())) {
                 Ok(text) => output::line(&text)?,
                 Err(error) => {

@@ -1,6 +1,6 @@
 use anyhow::{Context, Result};
 use clap::Args;
-use playhead_api::operations::{IndexRebuild, index::Rebuild};
+use playhead_contract::operations::{IndexRebuild, index::Rebuild};
 use serde_json::json;
 
 use crate::{client::ClientOptions, output};
@@ -17,9 +17,10 @@ impl Reindex {
     pub(crate) async fn run(self) -> Result<bool> {
         let client = self.options.connect()?;
         let project_id = if client.names_project() { Some(client.project().await?.id) } else { None };
-        let (mut input, bar) =
-            (Rebuild { project_id, cursor: None, limit: None }, output::counter("recordings rebuilt"));
-        let (mut kept, mut lost) = (Vec::new(), Vec::new());
+        let mut input = Rebuild { project_id, cursor: None, limit: None };
+        let bar = output::counter("recordings rebuilt");
+        let mut kept = Vec::new();
+        let mut lost = Vec::new();
         loop {
             let step =
                 client.call::<IndexRebuild>(&input).await.context("the rebuild has stopped, and can be run again")?;

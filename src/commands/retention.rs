@@ -1,9 +1,12 @@
 use anyhow::Result;
 use clap::{Args, Subcommand};
-use playhead_api::operations::{
-    Nothing, RetentionConfirm, RetentionGet, RetentionSet, RetentionSweep, erasures::OfProject, projects, retention,
+use playhead_catalog::Refusal;
+use playhead_contract::operations::{
+    Nothing, RetentionConfirm, RetentionGet, RetentionSet, RetentionSweep,
+    erasures::OfProject,
+    projects,
+    retention::{self, Due},
 };
-use playhead_catalog::{Due, Refusal};
 use playhead_model::Period;
 
 use crate::{client::ClientOptions, output};
@@ -48,7 +51,8 @@ enum Action {
 
 impl Retention {
     pub(crate) async fn run(self) -> Result<()> {
-        let (client, json) = (self.options.connect()?, self.options.json);
+        let client = self.options.connect()?;
+        let json = self.options.json;
         let project_id = match self.action {
             Action::Confirm => {
                 client.call::<RetentionConfirm>(&Nothing {}).await?;

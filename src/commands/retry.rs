@@ -1,6 +1,6 @@
 use anyhow::Result;
 use clap::Args;
-use playhead_api::operations::{RecordingsList, RecordingsRetry, RecordingsStatus, recordings};
+use playhead_contract::operations::{RecordingsList, RecordingsRetry, RecordingsStatus, recordings};
 use playhead_model::{RecordingId, State};
 
 use super::list;
@@ -26,7 +26,8 @@ impl Retry {
     /// Fails if one cannot be tried again, or is rejected once more.
     pub(crate) async fn run(self) -> Result<bool> {
         let client = self.options.connect()?;
-        let (ids, mut outcomes) = (if self.all { rejected(&client).await? } else { self.ids }, Vec::new());
+        let ids = if self.all { rejected(&client).await? } else { self.ids };
+        let mut outcomes = Vec::new();
         for id in &ids {
             match retry(&client, *id).await {
                 Ok(summary) => outcomes.push(summary),
@@ -47,9 +48,10 @@ async fn retry(client: &Client, recording_id: RecordingId) -> Result<recordings:
 }
 
 async fn rejected(client: &Client) -> Result<Vec<RecordingId>> {
-    let (project_id, state) = (Some(client.project().await?.id), Some(State::Rejected));
-    let (mut input, mut ids) =
-        (recordings::List { thread_id: None, project_id, state, after: None, limit: None }, vec![]);
+    let project_id = Some(client.project().await?.id);
+    let state = Some(State::Rejected);
+    let mut input = recordings::List { thread_id: None, project_id, state, after: None, limit: None };
+    let mut ids = vec![];
     loop {
         let page = client.call::<RecordingsList>(&input).await?;
         ids.extend(page.items.iter().map(|it| it.id));

@@ -3,7 +3,7 @@ use clap::{
     Args,
     builder::{PossibleValuesParser, TypedValueParser},
 };
-use playhead_api::operations::{
+use playhead_contract::operations::{
     RecordingsSearch,
     recordings::LARGEST_LIST_PAGE,
     search::{self, Signal, Status},
@@ -62,7 +62,8 @@ impl Search {
             signals: Some(self.signals),
             ..search::Search::default()
         };
-        let (mut left, mut rows) = (self.limit.unwrap_or(usize::MAX), Vec::new());
+        let mut left = self.limit.unwrap_or(usize::MAX);
+        let mut rows = Vec::new();
         while left > 0 {
             search.limit = Some(left.min(LARGEST_LIST_PAGE));
             let page = client.call::<RecordingsSearch>(&search).await?;

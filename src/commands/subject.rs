@@ -2,12 +2,11 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use clap::Args;
-use playhead_api::operations::{
+use playhead_contract::operations::{
     Nothing, ProjectsList, SubjectsDelete, SubjectsGet,
-    erasures::OfSubject,
+    erasures::{Erased, OfSubject},
     subjects::{Get, Holdings},
 };
-use playhead_catalog::Erased;
 use playhead_model::ProjectId;
 
 use super::bundle;
@@ -32,7 +31,8 @@ pub(crate) struct Subject {
 
 impl Subject {
     pub(crate) async fn run(self) -> Result<()> {
-        let (client, json) = (self.options.connect()?, self.options.json);
+        let client = self.options.connect()?;
+        let json = self.options.json;
         let holdings =
             async |project_id| client.call::<SubjectsGet>(&Get { project_id, subject_id: self.id.clone() }).await;
         let project_id = only_project(&client, async |id| Ok(holdings(id).await?.ids)).await?;
@@ -62,7 +62,8 @@ pub(super) async fn project_to_erase(client: &Client, subject: &str) -> Result<P
 
 /// The usual project must not answer for a person whom the key's other projects have.
 async fn only_project(client: &Client, found_in: impl AsyncFn(ProjectId) -> Result<Erased>) -> Result<ProjectId> {
-    let (project, mut others) = (client.project().await?.id, Vec::new());
+    let project = client.project().await?.id;
+    let mut others = Vec::new();
     if !client.names_project() {
         for other in client.call::<ProjectsList>(&Nothing {}).await?.items {
             if other.id != project && !found_in(other.id).await?.is_empty() {

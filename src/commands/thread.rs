@@ -1,6 +1,6 @@
 use anyhow::Result;
 use clap::{Args, Subcommand};
-use playhead_api::operations::{
+use playhead_contract::operations::{
     LARGEST_PAGE, NotesCreate, NotesList, ThreadsGet, ThreadsList, ThreadsReply,
     threads::{self, Comment},
 };
@@ -33,7 +33,8 @@ enum Action {
 
 impl Thread {
     pub(crate) async fn run(self) -> Result<()> {
-        let (client, json) = (self.options.connect()?, self.options.json);
+        let client = self.options.connect()?;
+        let json = self.options.json;
         let idempotency_key = KeyId::generate().to_string();
         let body = |text| input::argument(text).map(|text| Text::from(text.as_str()));
         let notes = match self.action {
@@ -60,17 +61,15 @@ impl Thread {
 
 async fn list(client: &Client, json: bool) -> Result<()> {
     let project_id = Some(client.project().await?.id);
-    let (mut page, mut rows) = (
-        threads::List {
-            project_id,
-            draft: None,
-            text: None,
-            subject_id: None,
-            offset: Some(0),
-            limit: Some(LARGEST_PAGE),
-        },
-        Vec::new(),
-    );
+    let mut page = threads::List {
+        project_id,
+        draft: None,
+        text: None,
+        subject_id: None,
+        offset: Some(0),
+        limit: Some(LARGEST_PAGE),
+    };
+    let mut rows = Vec::new();
     while page.offset.is_some() {
         let listed = client.call::<ThreadsList>(&page).await?;
         page.offset = listed.next_offset;

@@ -3,7 +3,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use clap::Args;
 use playhead_exporter::{Signature, Verdict, verify};
-use playhead_formats::public_key;
+use playhead_keys::public_key;
 use serde_json::json;
 
 use crate::{client::ClientOptions, input, output};

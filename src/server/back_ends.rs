@@ -3,13 +3,15 @@
 use std::{sync::Arc, time::Duration};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use playhead_catalog::{Catalog, Error, Location, MasterKeys};
+use playhead_catalog::{Catalog, Error, Location};
 use playhead_exporter::Eraser;
+use playhead_keys::{MasterKeys, SigningKey};
 use playhead_lake::Lake;
 use playhead_ledger::Ledger;
 use playhead_log::{EmbeddedLog, KafkaLog, Log};
 use playhead_media::Vault;
-use playhead_model::{Clock, KeyId, Topic};
+use playhead_model::{Clock, KeyId, Timestamp, Topic};
+use playhead_producer::Producer;
 use playhead_store::Store;
 use tokio::time::timeout;
 
@@ -33,6 +35,7 @@ pub(super) struct BackEnds {
     pub(super) vault: Vault,
     pub(super) ledger: Ledger,
     pub(super) eraser: Eraser,
+    pub(super) signing_key: SigningKey,
 }
 
 impl BackEnds {
@@ -42,12 +45,12 @@ impl BackEnds {
         let node = settings.node_id.clone().unwrap_or_else(|| folder_id.clone());
         let catalog = open_catalog(settings, folder).await?.as_node(&node).await?;
         // From the first start, so that every backup has it.
-        catalog.signing_key().await?;
+        let signing_key = catalog.deployment().signing_key().await?;
         let lake = open_lake(settings, &catalog).await?;
         let (name, log, kafka) = open_log(settings, &folder_id, &node).await?;
         // Each of two servers would take the other's recordings for lost.
         if let Some(other) =
-            catalog.bound_log().await?.filter(|other| *other != name && other.starts_with(EMBEDDED_LOG))
+            catalog.pipeline().bound_log().await?.filter(|other| *other != name && other.starts_with(EMBEDDED_LOG))
         {
             ensure!(
                 settings.kafka_brokers.is_some(),
@@ -55,24 +58,43 @@ impl BackEnds {
                  for good, write its id into this one's {NODE_ID}"
             );
         }
-        if let Some(other) = catalog.bind_log(&name).await? {
+        if let Some(other) = catalog.pipeline().bind_log(&name).await? {
             bail!(
                 "recordings are still on their way through {other}; run with that log until they are indexed, then change"
             );
         }
         if settings.ballista_scheduler.is_some() {
-            catalog.note_distributed_sql().await?;
+            catalog.deployment().note_distributed_sql().await?;
         }
-        let vault = Vault { catalog: catalog.clone(), store: lake.store().clone() };
-        let ledger = Ledger { catalog: catalog.clone(), store: lake.store().clone() };
-        let eraser = Eraser::new(lake.clone(), vault.clone(), ledger.clone(), set_aside(&settings.data));
+        let vault = Vault { media: catalog.media(), store: lake.store().clone() };
+        let ledger = Ledger { governance: catalog.governance(), store: lake.store().clone() };
+        let eraser = Eraser {
+            projects: catalog.projects(),
+            files: catalog.files(),
+            governance: catalog.governance(),
+            erasures: catalog.erasures(),
+            leases: catalog.leases(),
+            hashes: catalog.hashes().clone(),
+            clock: catalog.clock().clone(),
+            lake: lake.clone(),
+            vault: vault.clone(),
+            ledger: ledger.clone(),
+            signing_key: signing_key.clone(),
+            set_aside: set_aside(&settings.data).into(),
+            has_work: Arc::default(),
+        };
         restores::catch_up(folder, &ledger, &eraser).await?;
-        Ok(Self { catalog, log, kafka, lake, vault, ledger, eraser })
+        Ok(Self { catalog, log, kafka, lake, vault, ledger, eraser, signing_key })
+    }
+
+    pub(super) fn producer(&self) -> Producer {
+        Producer { pipeline: self.catalog.pipeline(), log: self.log.clone() }
     }
 }
 
 async fn open_catalog(settings: &Settings, folder: &DataFolder) -> Result<Catalog> {
-    let (location, key_file) = (settings.catalog()?, settings.key_file());
+    let location = settings.catalog()?;
+    let key_file = settings.key_file();
     let keys_are_new = settings.master_keys_file.is_none() && !key_file.exists();
     if keys_are_new {
         folder.read_or_make(MASTER_KEYS, MasterKeys::generate_file)?;
@@ -89,7 +111,7 @@ async fn open_catalog(settings: &Settings, folder: &DataFolder) -> Result<Catalo
         let _ = (keys_are_new && matches!(error, Error::UnknownMasterKeys)).then(|| std::fs::remove_file(&key_file));
         with_advice(error)
     })?;
-    catalog.check_wrapping_keys().await?;
+    catalog.deployment().check_wrapping_keys().await?;
     Ok(catalog)
 }
 
@@ -132,15 +154,20 @@ fn with_advice(error: Error) -> anyhow::Error {
 
 /// Tests move a debug build's clock. A release build must not let a variable expire everything.
 fn clock() -> Clock {
-    let clock = Clock::default();
-    let ahead = std::env::var("PLAYHEAD_CLOCK_AHEAD_SECONDS").ok().filter(|_| cfg!(debug_assertions));
-    clock.advance(Duration::from_secs(ahead.and_then(|seconds| seconds.parse().ok()).unwrap_or_default()));
+    let number = |name| std::env::var(name).ok().filter(|_| cfg!(debug_assertions))?.parse::<u32>().ok();
+    let clock = match number("PLAYHEAD_CLOCK_STOPPED_AT") {
+        Some(seconds) => Clock::stopped_at(Timestamp(i64::from(seconds) * 1000)),
+        None => Clock::default(),
+    };
+    clock.advance(Duration::from_secs(number("PLAYHEAD_CLOCK_AHEAD_SECONDS").unwrap_or_default().into()));
     clock
 }
 
 async fn open_lake(settings: &Settings, catalog: &Catalog) -> Result<Lake> {
     let place = settings.store()?;
-    let lake = async { Lake::open(Store::open(&place)?, catalog.clone()).await };
+    let lake = async {
+        Lake::open(Store::open(&place)?, catalog.files(), catalog.recordings(), catalog.clock().clone()).await
+    };
     lake.await.map_err(|error| anyhow!("{place}: {error}; see PLAYHEAD_STORE_URL"))
 }
 
@@ -154,7 +181,8 @@ async fn open_log(
         let log = EmbeddedLog::open(&settings.data.join(LOG)).await.map_err(|error| anyhow!("{error}"))?;
         return Ok((format!("{EMBEDDED_LOG} of the data folder whose {NODE_ID} is {folder_id}"), Arc::new(log), None));
     };
-    let (name, brokers) = (format!("the Kafka topics with the prefix {}", kafka.prefix), kafka.brokers.clone());
+    let name = format!("the Kafka topics with the prefix {}", kafka.prefix);
+    let brokers = kafka.brokers.clone();
     let log = Arc::new(KafkaLog::open(kafka).await.map_err(|error| match error {
         playhead_log::Error::Setting { .. } => anyhow!("{error}"),
         error => anyhow!(

@@ -68,7 +68,8 @@ impl DataFolder {
 
     /// The file's text, which is made and synced first if there is none.
     pub(super) fn read_or_make(&self, name: &str, make: impl FnOnce() -> String) -> Result<String> {
-        let (path, staged) = (self.path(name), self.path(&format!("{name}.new")));
+        let path = self.path(name);
+        let staged = self.path(&format!("{name}.new"));
         let read = || {
             if !path.try_exists()? {
                 let mut file = owner_only().truncate(true).open(&staged)?;

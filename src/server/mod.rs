@@ -24,15 +24,10 @@ use axum::{
     serve::{Listener, ListenerExt},
 };
 use back_ends::BackEnds;
-pub(crate) use back_ends::{existing_catalog, read_master_keys};
 use data_folder::{ADMIN_KEY, DataFolder};
 use futures::FutureExt;
-use playhead_catalog::{AccessKey, Catalog};
+use playhead_catalog::Catalog;
 use playhead_model::Projects;
-use playhead_review::Review;
-pub(crate) use settings::{DEFAULT_DATA, DEFAULT_LISTEN, Options, Role, Settings};
-pub(crate) use telemetry::Telemetry;
-pub(crate) use tls::Certificate;
 use tls::TlsListener;
 use tokio::{
     net::TcpListener,
@@ -41,6 +36,11 @@ use tokio::{
     time::timeout,
 };
 use tokio_util::sync::CancellationToken;
+
+pub(crate) use back_ends::{existing_catalog, read_master_keys};
+pub(crate) use settings::{DEFAULT_DATA, DEFAULT_LISTEN, Options, Role, Settings};
+pub(crate) use telemetry::Telemetry;
+pub(crate) use tls::Certificate;
 
 /// Together they stay within the 30 seconds that supervisors usually allow. What is cut short is delivered again.
 const REQUESTS_DRAIN: Duration = Duration::from_secs(15);
@@ -80,7 +80,8 @@ async fn run(settings: Settings, when_started: impl AsyncFnOnce(Started) -> Resu
     warn_of_outdated(&back_ends.catalog).await?;
     warn_if_locked_out(&back_ends.catalog).await?;
 
-    let (router, stop_work) = (routes::router(&settings, &back_ends, signalled.clone())?, CancellationToken::new());
+    let router = routes::router(&settings, &back_ends, signalled.clone())?;
+    let stop_work = CancellationToken::new();
     let mut work = work::start(&settings, &back_ends, &stop_work);
     let requests = match certificate {
         Some(certificate) => answer(TlsListener::new(listener, certificate), router, &signalled),
@@ -103,12 +104,12 @@ async fn run(settings: Settings, when_started: impl AsyncFnOnce(Started) -> Resu
     }
     stop_work.cancel();
     let _ = timeout(LAST_STEP, async { while work.join_next().await.is_some() {} }).await;
-    let _ = timeout(LAST_STEP, back_ends.catalog.give_up_leases().then(|_| back_ends.catalog.close())).await;
+    let _ = timeout(LAST_STEP, back_ends.catalog.leases().give_up_leases().then(|_| back_ends.catalog.close())).await;
     Ok(())
 }
 
 async fn warn_of_outdated(catalog: &Catalog) -> Result<()> {
-    let recordings = catalog.count_outdated(None).await?;
+    let recordings = catalog.projects().count_outdated(None).await?;
     if recordings > 0 {
         tracing::warn!(recordings, "only older detectors have read these; run `playhead policy apply` in each project");
     }
@@ -117,7 +118,7 @@ async fn warn_of_outdated(catalog: &Catalog) -> Result<()> {
 
 async fn warn_if_locked_out(catalog: &Catalog) -> Result<()> {
     let now = catalog.clock().now();
-    if !catalog.keys(&Projects::All).await?.iter().any(|key| key.administers_all() && key.works_at(now)) {
+    if !catalog.access().keys(&Projects::All).await?.iter().any(|key| key.administers_all() && key.works_at(now)) {
         tracing::warn!("no administrator's key works; to get one, start with a new secret in PLAYHEAD_ADMIN_KEY");
     }
     Ok(())
@@ -132,7 +133,8 @@ fn answer(listener: impl Listener<Addr = SocketAddr>, router: Router, until: &Ca
 
 /// A second signal exits at once, which loses nothing that was acknowledged.
 pub(crate) fn on_signal() -> Result<CancellationToken> {
-    let (mut terminate, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
+    let mut terminate = signal(SignalKind::terminate())?;
+    let mut interrupt = signal(SignalKind::interrupt())?;
     let signalled = CancellationToken::new();
     let token = signalled.clone();
     tokio::spawn(async move {
@@ -164,12 +166,12 @@ fn local_url(scheme: &str, address: SocketAddr) -> String {
 /// Makes the default project and the administrator's key, and gives that key.
 async fn prepare_first_use(settings: &Settings, folder: &DataFolder, back_ends: &BackEnds) -> Result<Option<String>> {
     let BackEnds { catalog, ledger, .. } = back_ends;
-    let review = Review { catalog: catalog.clone(), ledger: ledger.clone() };
+    let review = routes::review(back_ends);
     review.ensure_default_project().await?;
     let key = match &settings.admin_key {
         Some(key) => key.clone(),
-        None if folder.path(ADMIN_KEY).exists() || catalog.keys(&Projects::All).await?.is_empty() => {
-            folder.read_or_make(ADMIN_KEY, || AccessKey::generate_secret() + "\n")?
+        None if folder.path(ADMIN_KEY).exists() || catalog.access().keys(&Projects::All).await?.is_empty() => {
+            folder.read_or_make(ADMIN_KEY, || playhead_keys::generate_secret() + "\n")?
         }
         None => return Ok(None),
     };
@@ -184,7 +186,7 @@ async fn prepare_first_use(settings: &Settings, folder: &DataFolder, back_ends: 
 
 async fn finish_accepted(catalog: &Catalog) {
     let until = catalog.clock().now();
-    while catalog.count_in_flight(until).await.is_ok_and(|count| count > 0) {
+    while catalog.recordings().count_in_flight(until).await.is_ok_and(|count| count > 0) {
         tokio::time::sleep(Duration::from_millis(20)).await;
     }
 }

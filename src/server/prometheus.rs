@@ -5,11 +5,9 @@ use std::time::Duration;
 use async_trait::async_trait;
 use metrics::gauge;
 use metrics_exporter_prometheus::{PrometheusBuilder, PrometheusHandle};
-use playhead_api::{
-    Caller, Handler, Readiness, Result,
-    operations::{Metrics, MetricsGet, Nothing},
-};
 use playhead_catalog::Survey;
+use playhead_contract::operations::{Metrics, MetricsGet, Nothing};
+use playhead_gateway::{Caller, Handler, Readiness, Result};
 use playhead_model::Topic;
 use tokio::time::timeout;
 
@@ -52,7 +50,7 @@ impl Prometheus {
 impl Handler<MetricsGet> for Prometheus {
     async fn handle(&self, caller: &Caller, _: Nothing) -> Result<Metrics> {
         caller.check_has_all_projects("read the metrics")?;
-        let survey = timeout(READ_TIMEOUT, self.back_ends.catalog.survey());
+        let survey = timeout(READ_TIMEOUT, async { self.back_ends.catalog.deployment().survey().await });
         // The probe notes which back ends are up.
         let (survey, raw, clean, _) =
             tokio::join!(survey, self.lag(Topic::Raw), self.lag(Topic::Clean), (self.probe)());

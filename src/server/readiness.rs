@@ -5,7 +5,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use playhead_api::Readiness;
+use playhead_gateway::Readiness;
 use tokio::{sync::Mutex, time::timeout};
 
 use super::back_ends::BackEnds;
@@ -15,9 +15,11 @@ const PROBE_TIMEOUT: Duration = Duration::from_secs(3);
 const PROBE_LIFE: Duration = Duration::from_millis(500);
 
 pub(super) fn of(back_ends: &BackEnds) -> Readiness {
-    let (back_ends, latest) = (back_ends.clone(), Arc::new(Mutex::new(None::<(Instant, _)>)));
+    let back_ends = back_ends.clone();
+    let latest = Arc::new(Mutex::new(None::<(Instant, _)>));
     Arc::new(move || {
-        let (back_ends, latest) = (back_ends.clone(), latest.clone());
+        let back_ends = back_ends.clone();
+        let latest = latest.clone();
         Box::pin(async move {
             let mut latest = latest.lock().await;
             if latest.is_none_or(|(at, _)| at.elapsed() > PROBE_LIFE) {
@@ -30,8 +32,9 @@ pub(super) fn of(back_ends: &BackEnds) -> Readiness {
 }
 
 async fn unready_part(BackEnds { catalog, log, lake, .. }: &BackEnds) -> Option<&'static str> {
+    let deployment = catalog.deployment();
     let (catalog, log, store) =
-        tokio::join!(is_up("catalog", catalog.check()), is_up("log", log.check()), is_up("store", lake.check()));
+        tokio::join!(is_up("catalog", deployment.check()), is_up("log", log.check()), is_up("store", lake.check()));
     let parts = [(catalog, "the catalog"), (log, "the log"), (store, "the object store")];
     parts.into_iter().find(|(is_up, _)| !is_up).map(|(_, name)| name)
 }

@@ -9,8 +9,9 @@ use playhead_ledger::Ledger;
 use super::data_folder::{DataFolder, UNCONFIRMED};
 
 pub(super) async fn catch_up(folder: &DataFolder, ledger: &Ledger, eraser: &Eraser) -> Result<()> {
-    let (catalog, note) = (&ledger.catalog, folder.path(UNCONFIRMED));
-    let has_moved = catalog.has_moved().await?;
+    let governance = &ledger.governance;
+    let note = folder.path(UNCONFIRMED);
+    let has_moved = governance.has_moved().await?;
     let decisions = ledger.reconcile().await.context("cannot make sure that what was held or revoked stays so")?;
     let erasures = eraser.apply_tombstones().await.context("cannot make sure that what was erased stays so")?;
     let was_behind = decisions + erasures > 0;
@@ -19,15 +20,15 @@ pub(super) async fn catch_up(folder: &DataFolder, ledger: &Ledger, eraser: &Eras
     }
     // A store that knows nothing later may have been restored to the same moment.
     if note.exists() || has_moved && !was_behind {
-        catalog.await_confirmation().await?;
+        governance.await_confirmation().await?;
     }
-    catalog.note_home().await?;
-    catalog.begin_decisions().await?;
+    governance.note_home().await?;
+    governance.begin_decisions().await?;
     ledger.copy_new().await?;
     if note.exists() {
         fs::remove_file(&note)?;
     }
-    if catalog.awaits_confirmation().await? {
+    if governance.awaits_confirmation().await? {
         tracing::warn!("nothing is swept: {}", playhead_catalog::Refusal::RestoreUnconfirmed);
     }
     Ok(())

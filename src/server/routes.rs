@@ -4,10 +4,12 @@ use std::{sync::Arc, time::Duration};
 
 use anyhow::Result;
 use axum::{Router, middleware};
-use playhead_api::{Gate, Registry, operations::MetricsGet};
+use playhead_contract::operations::MetricsGet;
 use playhead_exporter::{Bundler, Exporter, Runs};
-use playhead_indexer::{Reads, Reindexer, Sql, SqlLimits};
+use playhead_gateway::{Gate, Records, Registry};
+use playhead_indexer::{Reads, Reindexer};
 use playhead_ingest::{FileIngest, Ingest, Throttle};
+use playhead_query::{QueryService, Sql, SqlLimits};
 use playhead_review::{FileReview, Review};
 use tokio_util::sync::CancellationToken;
 
@@ -26,35 +28,157 @@ const SQL_SHARE: usize = 4;
 const SQL_CACHE_SHARE: usize = 1;
 
 pub(super) fn router(settings: &Settings, back_ends: &BackEnds, draining: CancellationToken) -> Result<Router> {
-    let BackEnds { catalog, log, lake, vault, ledger, eraser, .. } = back_ends.clone();
-    let (mut registry, readiness) = (Registry::default(), readiness::of(back_ends));
+    let mut registry = Registry::default();
+    let readiness = readiness::of(back_ends);
     registry.add::<MetricsGet>(&Arc::new(Prometheus::install(back_ends.clone(), readiness.clone())?));
     if settings.has(Role::Ingest) {
-        let throttle = Throttle::new(catalog.clone(), settings.max_pending);
-        let files = FileIngest { catalog: catalog.clone(), vault: vault.clone(), throttle: throttle.clone() };
-        Ingest { catalog: catalog.clone(), log: log.clone(), files: files.clone(), throttle }.register(&mut registry);
-        files.register(&mut registry);
+        add_ingest(&mut registry, settings, back_ends);
     }
-    let time = Duration::from_secs(settings.sql_seconds.into());
+    add_query(&mut registry, settings, back_ends)?;
+    add_indexer(&mut registry, back_ends);
+    add_review(&mut registry, back_ends);
+    add_exporter(&mut registry, settings, back_ends);
+
+    let gate = gate(settings, back_ends, draining)?;
+    let router =
+        playhead_gateway::router(registry, gate, readiness, &back_ends.signing_key).merge(playhead_viewer::router()?);
+    Ok(if settings.otlp_endpoint.is_some() { router.layer(middleware::from_fn(telemetry::trace)) } else { router })
+}
+
+fn gate(settings: &Settings, BackEnds { catalog, .. }: &BackEnds, draining: CancellationToken) -> Result<Gate> {
+    let records = Records {
+        access: catalog.access(),
+        audit: catalog.audit(),
+        projects: catalog.projects(),
+        recordings: catalog.recordings(),
+        media: catalog.media(),
+        hashes: catalog.hashes().clone(),
+        clock: catalog.clock().clone(),
+    };
+    let session_life = Duration::from_hours(settings.session_hours.into());
+    let mut gate = Gate::new(records, settings.memory_share(REQUEST_SHARE), session_life);
+    gate.proxy = settings.proxy()?.map(Arc::new);
+    gate.draining = draining;
+    Ok(gate)
+}
+
+fn add_ingest(registry: &mut Registry, settings: &Settings, back_ends: &BackEnds) {
+    let BackEnds { catalog, vault, .. } = back_ends;
+    let throttle = Throttle::new(catalog.projects(), settings.max_pending);
+    let file_ingest = FileIngest {
+        projects: catalog.projects(),
+        threads: catalog.threads(),
+        media: catalog.media(),
+        hashes: catalog.hashes().clone(),
+        vault: vault.clone(),
+        throttle: throttle.clone(),
+    };
+    file_ingest.clone().register(registry);
+    Ingest {
+        projects: catalog.projects(),
+        threads: catalog.threads(),
+        recordings: catalog.recordings(),
+        hashes: catalog.hashes().clone(),
+        producer: back_ends.producer(),
+        file_ingest,
+        throttle,
+    }
+    .register(registry);
+}
+
+fn add_query(registry: &mut Registry, settings: &Settings, BackEnds { catalog, lake, .. }: &BackEnds) -> Result<()> {
     let limits = SqlLimits {
         memory_bytes: settings.memory_share(SQL_SHARE),
         cache_bytes: settings.memory_share(SQL_CACHE_SHARE),
-        time,
+        time: Duration::from_secs(settings.sql_seconds.into()),
         queries: settings.sql_queries.into(),
     };
-    Sql::new(catalog.clone(), &lake, limits, settings.cluster()?)?.register(&mut registry);
-    Reindexer { catalog: catalog.clone(), log, lake: lake.clone() }.register(&mut registry);
-    Review { catalog: catalog.clone(), ledger: ledger.clone() }.register(&mut registry);
-    Reads { catalog: catalog.clone(), lake: lake.clone() }.register(&mut registry);
-    FileReview { catalog: catalog.clone(), vault: vault.clone(), ledger }.register(&mut registry);
-    Runs { catalog: catalog.clone(), lake: lake.clone(), vault: vault.clone() }.register(&mut registry);
-    Bundler::new(lake.clone(), vault, settings.data.clone()).register(&mut registry);
-    eraser.register(&mut registry);
-    Exporter { catalog: catalog.clone(), lake }.register(&mut registry);
-    let session_life = Duration::from_hours(settings.session_hours.into());
-    let mut gate = Gate::new(catalog, settings.memory_share(REQUEST_SHARE), session_life);
-    gate.proxy = settings.proxy()?.map(Arc::new);
-    gate.draining = draining;
-    let router = playhead_api::router(registry, gate, readiness).merge(playhead_viewer::router()?);
-    Ok(if settings.otlp_endpoint.is_some() { router.layer(middleware::from_fn(telemetry::trace)) } else { router })
+    let sql = Sql::new(catalog.recordings(), lake, limits, settings.cluster()?)?;
+    QueryService { sql, projects: catalog.projects(), recordings: catalog.recordings(), lake: lake.clone() }
+        .register(registry);
+    Ok(())
+}
+
+fn add_indexer(registry: &mut Registry, BackEnds { catalog, log, lake, .. }: &BackEnds) {
+    Reindexer {
+        projects: catalog.projects(),
+        files: catalog.files(),
+        clock: catalog.clock().clone(),
+        log: log.clone(),
+        lake: lake.clone(),
+    }
+    .register(registry);
+    Reads {
+        projects: catalog.projects(),
+        threads: catalog.threads(),
+        recordings: catalog.recordings(),
+        media: catalog.media(),
+        lake: lake.clone(),
+    }
+    .register(registry);
+}
+
+pub(super) fn review(BackEnds { catalog, ledger, .. }: &BackEnds) -> Review {
+    Review {
+        access: catalog.access(),
+        projects: catalog.projects(),
+        threads: catalog.threads(),
+        governance: catalog.governance(),
+        audit: catalog.audit(),
+        hashes: catalog.hashes().clone(),
+        clock: catalog.clock().clone(),
+        ledger: ledger.clone(),
+    }
+}
+
+fn add_review(registry: &mut Registry, back_ends: &BackEnds) {
+    let BackEnds { catalog, vault, ledger, .. } = back_ends;
+    review(back_ends).register(registry);
+    FileReview {
+        projects: catalog.projects(),
+        threads: catalog.threads(),
+        media: catalog.media(),
+        vault: vault.clone(),
+        ledger: ledger.clone(),
+    }
+    .register(registry);
+}
+
+fn add_exporter(registry: &mut Registry, settings: &Settings, back_ends: &BackEnds) {
+    let BackEnds { catalog, lake, vault, eraser, signing_key, .. } = back_ends;
+    eraser.clone().register(registry);
+    Exporter {
+        threads: catalog.threads(),
+        recordings: catalog.recordings(),
+        media: catalog.media(),
+        audit: catalog.audit(),
+        lake: lake.clone(),
+    }
+    .register(registry);
+    Runs {
+        projects: catalog.projects(),
+        threads: catalog.threads(),
+        recordings: catalog.recordings(),
+        media: catalog.media(),
+        audit: catalog.audit(),
+        clock: catalog.clock().clone(),
+        lake: lake.clone(),
+        vault: vault.clone(),
+    }
+    .register(registry);
+    Bundler {
+        projects: catalog.projects(),
+        threads: catalog.threads(),
+        recordings: catalog.recordings(),
+        media: catalog.media(),
+        erasures: catalog.erasures(),
+        audit: catalog.audit(),
+        hashes: catalog.hashes().clone(),
+        clock: catalog.clock().clone(),
+        lake: lake.clone(),
+        vault: vault.clone(),
+        signing_key: signing_key.clone(),
+        scratch_folder: settings.data.clone(),
+    }
+    .register(registry);
 }

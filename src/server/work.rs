@@ -1,6 +1,10 @@
 //! Which work a process does in the background, and in how much memory.
 
-use std::{fmt::Display, sync::Arc, time::Duration};
+use std::{
+    fmt::Display,
+    sync::Arc,
+    time::{Duration, Instant},
+};
 
 use anyhow::Result;
 use playhead_consumer::{Consumer, Stage};
@@ -19,8 +23,9 @@ use super::{
 const UPKEEP_INTERVAL: Duration = Duration::from_secs(1);
 const FILE_INTERVAL: Duration = Duration::from_millis(200);
 const POLICY_INTERVAL: Duration = Duration::from_millis(500);
-/// A process of the earlier version may still be writing.
 const UPGRADE_INTERVAL: Duration = Duration::from_secs(10);
+/// For so long after this process starts, one of the earlier version may still be writing files.
+const ROLLOUT_TIME: Duration = Duration::from_secs(600);
 const RELAY_INTERVAL: Duration = Duration::from_millis(100);
 const JOURNAL_INTERVAL: Duration = Duration::from_secs(600);
 /// A catalog that is restored to a recent moment still finds the frames of what it has pending.
@@ -57,24 +62,37 @@ pub(super) fn start(settings: &Settings, back_ends: &BackEnds, stop: &Cancellati
 impl Work<'_> {
     /// So that changes flow, and keys expire, for as long as one process runs.
     fn of_every_process(&mut self) {
-        let (life, is_published) = (DAY * self.settings.journal_days.into(), self.back_ends.kafka.is_some());
+        let life = DAY * self.settings.journal_days.into();
+        let is_published = self.back_ends.kafka.is_some();
         self.repeat_alone("trim the journal", JOURNAL_INTERVAL, move |it| async move {
-            it.catalog.trim_journal(life, is_published).await
+            it.catalog.recordings().trim_journal(life, is_published).await
         });
-        self.repeat("number changes", RELAY_INTERVAL, |it| async move { it.catalog.number_changes().await });
+        self.repeat(
+            "number changes",
+            RELAY_INTERVAL,
+            |it| async move { it.catalog.recordings().number_changes().await },
+        );
         if is_published {
             self.repeat("write the lifecycle topic", RELAY_INTERVAL, publish);
         }
         self.repeat_alone("delete sealed files", UPKEEP_INTERVAL, |it| async move { it.vault.sweep().await });
         self.repeat_alone("copy decisions", UPKEEP_INTERVAL, |it| async move { it.ledger.copy_new().await });
-        self.repeat_alone("destroy expired keys", UPKEEP_INTERVAL, |it| async move { it.catalog.sweep_keys().await });
+        self.repeat_alone("destroy expired keys", UPKEEP_INTERVAL, |it| async move {
+            it.catalog.governance().sweep_keys().await
+        });
     }
 
     fn of_a_sanitizer(&mut self) {
-        let BackEnds { catalog, log, lake, vault, .. } = self.back_ends.clone();
-        let memory = self.consume(Topic::Raw, Sanitizer { catalog: catalog.clone(), log: log.clone() });
+        let back_ends = self.back_ends;
+        let BackEnds { catalog, lake, vault, .. } = back_ends;
+        let memory = self.consume(
+            Topic::Raw,
+            Sanitizer { projects: catalog.projects(), threads: catalog.threads(), producer: back_ends.producer() },
+        );
         let pixels = PixelSanitizer {
-            catalog: catalog.clone(),
+            projects: catalog.projects(),
+            recordings: catalog.recordings(),
+            media: catalog.media(),
             lake: lake.clone(),
             vault: vault.clone(),
             memory: memory.clone(),
@@ -84,12 +102,23 @@ impl Work<'_> {
             let pixels = pixels.clone();
             async move { pixels.catch_up().await }
         });
-        let archives = Arc::new(ArchiveSanitizer { catalog: catalog.clone(), vault, memory: memory.clone() });
+        let archives = Arc::new(ArchiveSanitizer {
+            projects: catalog.projects(),
+            media: catalog.media(),
+            vault: vault.clone(),
+            memory: memory.clone(),
+        });
         self.repeat_alone("sanitize archives", FILE_INTERVAL, move |_| {
             let archives = archives.clone();
             async move { archives.round().await }
         });
-        let reredactor = Arc::new(Reredactor { catalog, log, lake, memory });
+        let reredactor = Arc::new(Reredactor {
+            projects: catalog.projects(),
+            threads: catalog.threads(),
+            producer: back_ends.producer(),
+            lake: lake.clone(),
+            memory,
+        });
         self.repeat_alone("apply a policy", POLICY_INTERVAL, move |_| {
             let reredactor = reredactor.clone();
             async move { reredactor.catch_up().await }
@@ -99,11 +128,7 @@ impl Work<'_> {
     fn of_an_indexer(&mut self) {
         let memory = self.consume(Topic::Clean, Indexer::start(self.back_ends.lake.clone()));
         self.repeat_alone("sweep the lake", UPKEEP_INTERVAL, |it| async move { it.lake.sweep().await });
-        let for_upgrades = memory.clone();
-        self.repeat_alone("upgrade the lake's files", UPGRADE_INTERVAL, move |it| {
-            let memory = for_upgrades.clone();
-            async move { it.lake.upgrade(&memory).await }
-        });
+        self.spawn(upgrade_files(self.back_ends.clone(), memory.clone()));
         self.repeat_alone("compact the lake", Duration::from_secs(self.settings.compact_seconds.into()), move |it| {
             let memory = memory.clone();
             async move { it.lake.compact(&memory).await }
@@ -130,7 +155,8 @@ impl Work<'_> {
         let consumer = Consumer {
             topic,
             log: self.back_ends.log.clone(),
-            catalog: self.back_ends.catalog.clone(),
+            pipeline: self.back_ends.catalog.pipeline(),
+            recordings: self.back_ends.catalog.recordings(),
             working_memory: working_memory.clone(),
             waiting_memory: Budget::new(self.settings.memory_share(WAITING_SHARE)),
             spill_folder: self.settings.data.clone(),
@@ -150,8 +176,11 @@ impl Work<'_> {
         E: Into<anyhow::Error> + Send,
     {
         self.repeat(what, interval, move |back_ends| {
-            let (catalog, job) = (back_ends.catalog.clone(), job(back_ends));
-            async move { catalog.with_lease(what, job).await?.unwrap_or(Ok(())).map_err(Into::<anyhow::Error>::into) }
+            let catalog = back_ends.catalog.clone();
+            let job = job(back_ends);
+            async move {
+                catalog.leases().with_lease(what, job).await?.unwrap_or(Ok(())).map_err(Into::<anyhow::Error>::into)
+            }
         });
     }
 
@@ -160,13 +189,11 @@ impl Work<'_> {
         F: Future<Output = Result<(), E>> + Send + 'static,
         E: Display,
     {
-        let (back_ends, mut backoff) = (self.back_ends.clone(), Backoff::default());
+        let back_ends = self.back_ends.clone();
+        let mut backoff = Backoff::default();
         self.spawn(async move {
             loop {
-                let outcome = job(back_ends.clone()).await.map_err(|error| {
-                    metrics::counter!("playhead_job_failures_total", "task" => what).increment(1);
-                    tracing::warn!(%error, "cannot {what}; trying again");
-                });
+                let outcome = job(back_ends.clone()).await.map_err(|error| note_failure(what, error));
                 match outcome {
                     Ok(()) => backoff = Backoff::default(),
                     Err(()) => backoff.wait().await,
@@ -182,20 +209,47 @@ impl Work<'_> {
     }
 }
 
+fn note_failure(what: &'static str, error: impl Display) {
+    metrics::counter!("playhead_job_failures_total", "task" => what).increment(1);
+    tracing::warn!(%error, "cannot {what}; trying again");
+}
+
+/// Looks no more once the lake has no file of an earlier version.
+async fn upgrade_files(BackEnds { catalog, lake, .. }: BackEnds, memory: Budget) {
+    const JOB: &str = "upgrade the lake's files";
+    let started = Instant::now();
+    loop {
+        let round = async {
+            let has_work = lake.has_outdated_files().await?;
+            if has_work {
+                catalog.leases().with_lease(JOB, lake.upgrade(&memory)).await?.transpose()?;
+            }
+            Ok::<_, playhead_lake::Error>(has_work)
+        };
+        match round.await {
+            // A task that ends would stop the server.
+            Ok(false) if started.elapsed() > ROLLOUT_TIME => return std::future::pending().await,
+            Ok(_) => {}
+            Err(error) => note_failure(JOB, error),
+        }
+        tokio::time::sleep(UPGRADE_INTERVAL).await;
+    }
+}
+
 async fn publish(BackEnds { catalog, kafka, .. }: BackEnds) -> Result<()> {
     loop {
-        let changes = catalog.changes_to_publish().await?;
+        let changes = catalog.recordings().changes_to_publish().await?;
         let Some((last, kafka)) = changes.last().zip(kafka.as_ref()) else { return Ok(()) };
         kafka.publish(&changes).await?;
         fail_point("relay.published");
-        catalog.note_published(last.cursor).await?;
+        catalog.recordings().note_published(last.cursor).await?;
     }
 }
 
 async fn trim_log(BackEnds { catalog, log, .. }: BackEnds, reindex_window: Duration) -> Result<()> {
     for (topic, window) in [(Topic::Raw, LEAST_FRAME_LIFE), (Topic::Clean, LEAST_FRAME_LIFE.max(reindex_window))] {
         let committed = log.progress(topic).await?.into_iter().map(|(partition, it)| (partition, it.committed));
-        log.trim(topic, &catalog.mark_log(topic, &committed.collect(), window).await?).await?;
+        log.trim(topic, &catalog.pipeline().mark_log(topic, &committed.collect(), window).await?).await?;
     }
     Ok(())
 }

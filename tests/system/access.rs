@@ -1,6 +1,6 @@
 //! A key reaches its own scopes and projects, and nothing else.
 
-use playhead_api::operations;
+use playhead_contract::operations;
 use reqwest::Method;
 use serde_json::{Value, json};
 

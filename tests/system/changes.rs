@@ -111,7 +111,7 @@ async fn a_row_that_commits_after_a_later_one_is_not_passed() {
     let mut server = Server::stopped(BackEnds::Cluster).await;
     server.restart(&[]).await;
     let (mut follower, mut database, slow) =
-        (Follower::after_listing(&server).await, server.database().await, unique());
+        (Follower::after_listing(&server).await, server.postgres().await, unique());
     let mut transaction = database.begin().await.unwrap();
     let insert = format!(
         "INSERT INTO journal (project_id, recording_id, state, event_count, actor, policy_version, created_at)

@@ -43,7 +43,13 @@ async fn a_stop_between_any_two_steps_loses_and_doubles_nothing(back_ends: BackE
             server.call("recordings.upload", &upload).await;
         }
         assert!(server.read(&recording).await == recording, "{point}");
-        let history = server.catalog().await.history(recording["id"].as_str().unwrap().parse().unwrap()).await.unwrap();
+        let history = server
+            .catalog()
+            .await
+            .recordings()
+            .history(recording["id"].as_str().unwrap().parse().unwrap())
+            .await
+            .unwrap();
         let states: Vec<_> = history.iter().map(|entry| entry.state).collect();
         assert_eq!(states, [State::Pending, State::Sanitized, State::Indexed], "{point}");
         let counts = server.sql("SELECT count(*) AS n FROM events GROUP BY recording_id").await;

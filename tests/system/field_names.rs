@@ -1,6 +1,6 @@
 //! No field is ignored where that would give a wrong answer.
 
-use playhead_api::operations;
+use playhead_contract::operations;
 use serde_json::json;
 
 use crate::{harness::*, samples};

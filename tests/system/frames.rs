@@ -11,7 +11,6 @@ use rdkafka::{
 };
 use ring::aead::{AES_256_GCM, Aad, LessSafeKey, Nonce, UnboundKey};
 use serde_json::Value;
-use sqlx::{Connection, SqliteConnection};
 
 use crate::harness::{Server, eventually};
 
@@ -21,8 +20,8 @@ impl Server {
     /// Each recording that the catalog's keys and the master keys open.
     pub(crate) async fn readable_frames(&self) -> Vec<(Topic, String)> {
         let masters: Value = serde_json::from_slice(&fs::read(self.data().join("master-keys.json")).unwrap()).unwrap();
-        let keys = sqlx::query_as("SELECT id, wrapped_key FROM attempts").fetch_all(&mut self.database().await).await;
-        let keys: BTreeMap<String, String> = keys.unwrap().into_iter().collect();
+        let keys = self.catalog_rows("SELECT id, wrapped_key FROM attempts").await;
+        let keys: BTreeMap<_, _> = keys.iter().map(|row| (&row[0], &row[1])).collect();
         let open = |sealed: Sealed| {
             let (attempt, mut wrapped) =
                 (sealed.attempt, hex::decode(keys.get(&sealed.attempt.id.to_string())?).unwrap());
@@ -84,14 +83,9 @@ impl Server {
 
     async fn messages(&self, topic: Topic) -> Vec<Vec<u8>> {
         let Some(kafka) = self.kafka() else {
-            let mut log = SqliteConnection::connect(&format!("sqlite://{}", self.data().join("log.sqlite").display()))
-                .await
-                .unwrap();
-            return sqlx::query_scalar("SELECT bytes FROM frames WHERE topic = $1")
-                .bind(topic.as_str())
-                .fetch_all(&mut log)
-                .await
-                .unwrap();
+            let log = rusqlite::Connection::open(self.data().join("log.sqlite")).unwrap();
+            let mut query = log.prepare("SELECT bytes FROM frames WHERE topic = ?1").unwrap();
+            return query.query_map([topic.as_str()], |row| row.get(0)).unwrap().map(Result::unwrap).collect();
         };
         let mut config = ClientConfig::new();
         let consumer: BaseConsumer = config

@@ -4,6 +4,9 @@ use serde_json::{Value, json};
 
 use crate::{harness::*, samples};
 
+/// So that no quota is earned back, however slow the machine is.
+const STOPPED_CLOCK: (&str, &str) = ("PLAYHEAD_CLOCK_STOPPED_AT", "1800000000");
+
 on_both_back_ends!(a_busy_project_is_pushed_back_and_a_quiet_one_is_not, a_full_project_takes_more_once_it_erases);
 
 async fn upload_to(server: &Server, project: &Value, recording: &Value) -> Value {
@@ -48,22 +51,22 @@ async fn a_busy_project_is_pushed_back_and_a_quiet_one_is_not(back_ends: BackEnd
 #[tokio::test]
 async fn a_rate_holds_for_all_processes_together() {
     let mut first = Server::stopped(BackEnds::Cluster).await;
-    first.restart(&[]).await;
+    first.restart(&[STOPPED_CLOCK]).await;
     let mut second = first.peer().await;
-    second.restart(&[]).await;
+    second.restart(&[STOPPED_CLOCK]).await;
     let (project, other) = (first.project().await, first.rows(&["project", "create", "other"])[0]["id"].clone());
     first.succeed(&["quota", "set", "--uploads-per-minute", "1"]);
 
     let accepted = upload_to(&first, &project, &samples::saying("hello")).await;
     assert_eq!(send(&first, &accepted).await.0, 200);
     let (status, reason, wait) = send_new(&second, &project).await;
-    assert!(status == 429 && reason == "rate" && (1..=60).contains(&wait.unwrap()), "{status} {reason} {wait:?}");
+    assert!(status == 429 && reason == "rate" && wait == Some(60), "{status} {reason} {wait:?}");
     let thread = first.thread("With a picture").await;
     assert_starts(second.refusal("assets.upload", &samples::to(&thread, samples::screenshot())).await, "429");
     assert_eq!(send(&second, &accepted).await.0, 200, "a repeat costs nothing");
     assert_eq!(send_new(&second, &other).await.0, 200);
 
-    second.restart(&[("PLAYHEAD_CLOCK_AHEAD_SECONDS", "60")]).await;
+    second.restart(&[STOPPED_CLOCK, ("PLAYHEAD_CLOCK_AHEAD_SECONDS", "60")]).await;
     assert_eq!(send_new(&second, &project).await.0, 200);
     second.kill();
     first.succeed(&["quota", "set", "--uploads-per-minute", "none"]);
@@ -72,14 +75,19 @@ async fn a_rate_holds_for_all_processes_together() {
 
 #[tokio::test]
 async fn the_command_line_waits_for_its_turn() {
-    let server = Server::start().await;
+    let mut server = Server::stopped(BackEnds::Embedded).await;
+    server.restart(&[STOPPED_CLOCK]).await;
     let recordings = [(); 2].map(|()| samples::recording([samples::console(&samples::noise(30_000))]));
     recordings.iter().zip(["a.json", "b.json"]).for_each(|(it, name)| server.write(name, it.to_string()));
-    // So that the second must wait for about three seconds.
+    // There is room for one of them.
     server.succeed(&["quota", "set", "--bytes-per-minute", "57KB"]);
     server.write("b.json", samples::with(recordings[1].clone(), json!({"durationMs": 5000})).to_string());
-    assert_eq!(server.rows(&["import", "a.json", "b.json"]).len(), 2);
-    assert!(server.metric("playhead_throttled_total{reason=\"rate\"}").await >= 1.0);
+    let mut import = server.command(&["import", "a.json", "b.json", "--json"]);
+    let import = tokio::task::spawn_blocking(move || json_lines(&succeeds(&mut import)));
+    let was_refused = async || (server.metric("playhead_throttled_total{reason=\"rate\"}").await >= 1.0).then_some(());
+    eventually("a refusal", was_refused).await;
+    server.succeed(&["quota", "set", "--bytes-per-minute", "none"]);
+    assert_eq!(import.await.unwrap().len(), 2);
     assert_eq!(server.sql("SELECT count(*) AS n FROM events").await, json!([{"n": 2}]));
 }
 

@@ -136,7 +136,7 @@ async fn a_link_that_was_revoked_before_decisions_were_kept_stays_so() {
     let (backup, mut server) = (fixture.join("backup"), Server::stopped(BackEnds::Embedded).await);
     server.succeed(&["restore", backup.to_str().unwrap()]);
     // As an earlier release revoked it, and with a folder that was never lost.
-    sqlx::query("DELETE FROM shares").execute(&mut server.database().await).await.unwrap();
+    server.catalog_rows("DELETE FROM shares").await;
     fs::remove_file(server.data().join("unconfirmed")).unwrap();
     server.restart(&[]).await;
     server.terminate().await;

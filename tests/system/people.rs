@@ -1,7 +1,6 @@
 //! A reply may name a colleague, but not a person whom the thread's recordings showed.
 
 use serde_json::{Value, json};
-use sqlx::Row;
 
 use crate::{harness::*, samples};
 
@@ -26,10 +25,7 @@ async fn a_later_reply_loses_the_recorded_names_until_the_recording_is_erased(ba
     assert_eq!(server.places_holding("Mokoena").await, Vec::<String>::new());
     assert_eq!(reply(&server, &server.thread("Another").await["id"], body).await, body);
 
-    let hashes = async || {
-        let rows = sqlx::query("SELECT hashes FROM recorded_people").fetch_all(&mut server.database().await).await;
-        rows.unwrap().iter().map(|row| row.get::<String, _>(0)).collect::<Vec<_>>()
-    };
+    let hashes = async || server.catalog_rows("SELECT hashes FROM recorded_people").await.concat();
     let kept = hashes().await;
     assert_eq!(kept.len(), 1);
     server.succeed(&["delete", id(&recording), "--wait"]);

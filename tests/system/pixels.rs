@@ -63,8 +63,8 @@ async fn state(server: &Server, asset: &Value) -> Value {
 }
 
 async fn live_blobs(server: &Server, purpose: &str) -> i64 {
-    let query = "SELECT count(*) FROM blobs WHERE purpose = $1 AND wrapped_key IS NOT NULL";
-    sqlx::query_scalar(query).bind(purpose).fetch_one(&mut server.database().await).await.unwrap()
+    let query = format!("SELECT count(*) FROM blobs WHERE purpose = '{purpose}' AND wrapped_key IS NOT NULL");
+    server.catalog_number(&query).await
 }
 
 async fn a_screenshot_loses_what_its_recording_lost_now_and_under_a_later_policy(back_ends: BackEnds) {

@@ -7,8 +7,7 @@ use serde_json::json;
 use crate::{harness::*, samples};
 
 async fn holders(server: &Server, job: &str) -> BTreeSet<String> {
-    let query = sqlx::query_scalar("SELECT holder FROM leases WHERE job = $1").bind(job);
-    query.fetch_all(&mut server.database().await).await.unwrap().into_iter().collect()
+    server.catalog_rows(&format!("SELECT holder FROM leases WHERE job = '{job}'")).await.into_iter().flatten().collect()
 }
 
 #[tokio::test]

@@ -191,10 +191,7 @@ async fn a_report_shows_text_as_text_and_leaves_out_what_is_withheld_or_changed(
         assert_eq!(report().await.contains("data:image/png"), is_shown, "{verdict:?}");
     }
 
-    sqlx::query("UPDATE runs SET assertions = replace(assertions, 'exists', 'is lost')")
-        .execute(&mut server.database().await)
-        .await
-        .unwrap();
+    server.catalog_rows("UPDATE runs SET assertions = replace(assertions, 'exists', 'is lost')").await;
     let html = report().await;
     assert!(html.contains("assertions.json. It could not be read") && !html.contains("/artifacts/assertions.json"));
     assert_eq!(server.download(ADMIN_KEY, &format!("/api/runs/{}/artifacts/assertions.json", id(&run))).await.0, 503);

@@ -24,7 +24,7 @@ async fn a_link_reads_its_own_thread_and_does_nothing_else() {
         "recordings.digest",
         "assets.get",
     ];
-    for spec in playhead_api::operations::ALL {
+    for spec in playhead_contract::operations::ALL {
         let got = [&ours, &theirs].map(|input| access::status(&server, token(&share), spec.name, input));
         let wanted = match spec.name {
             // Each run has a thread of its own.

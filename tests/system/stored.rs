@@ -1,12 +1,19 @@
 //! Looks inside a server's files, as someone with the disk and the master keys could.
 
-use std::{fs, path::PathBuf};
+use std::{
+    fs,
+    io::ErrorKind,
+    path::{Path, PathBuf},
+    time::Duration,
+};
 
-use parquet::{file::reader::SerializedFileReader, record::reader::RowIter};
-use playhead_catalog::{Catalog, Location, MasterKeys};
+use bytes::Bytes;
+use parquet::{errors::ParquetError, file::reader::SerializedFileReader, record::reader::RowIter};
+use playhead_catalog::{Catalog, Location};
+use playhead_keys::MasterKeys;
 use playhead_model::Clock;
 use serde_json::{Value, json};
-use sqlx::{AnyConnection, Connection};
+use sqlx::{AssertSqlSafe, Connection, PgConnection, Row};
 
 use crate::harness::{Server, files_under, id, text};
 
@@ -39,17 +46,39 @@ impl Server {
         answers
     }
 
-    /// Parquet files are read row by row, since their pages are compressed.
     pub(crate) fn files_holding(&self, needle: &str) -> Vec<PathBuf> {
-        let holds = |path: &PathBuf| {
-            let bytes = bytes::Bytes::from(fs::read(path).unwrap_or_default());
-            let rows = SerializedFileReader::new(bytes.clone())
-                .into_iter()
-                .flat_map(|file| RowIter::from_file_into(Box::new(file)));
-            text(&bytes).contains(needle) || rows.flatten().any(|row| row.to_string().contains(needle))
-        };
         self.lake();
-        files_under(&self.data()).into_iter().chain([self.path("server.log")]).filter(holds).collect()
+        files_under(&self.data()).into_iter().chain([self.path("server.log")]).filter(|it| holds(it, needle)).collect()
+    }
+
+    /// The rows of a statement on the catalog. Its columns must be text.
+    pub(crate) async fn catalog_rows(&self, statement: &str) -> Vec<Vec<String>> {
+        match self.catalog_location() {
+            Location::Postgres(_) => {
+                let rows = sqlx::raw_sql(AssertSqlSafe(statement)).fetch_all(&mut self.postgres().await).await.unwrap();
+                rows.iter().map(|row| (0..row.len()).map(|place| row.get(place)).collect()).collect()
+            }
+            Location::Sqlite(_) => {
+                let connection = self.sqlite();
+                let mut prepared = connection.prepare(statement).unwrap();
+                let columns = prepared.column_count();
+                let rows = prepared.query_map([], |row| (0..columns).map(|place| row.get(place)).collect());
+                rows.unwrap().map(Result::unwrap).collect()
+            }
+        }
+    }
+
+    /// For a query of one number.
+    pub(crate) async fn catalog_number(&self, query: &str) -> i64 {
+        self.catalog_rows(&format!("SELECT CAST(({query}) AS TEXT)")).await[0][0].parse().unwrap()
+    }
+
+    pub(crate) async fn postgres(&self) -> PgConnection {
+        PgConnection::connect(self.setting("PLAYHEAD_CATALOG_URL").unwrap()).await.unwrap()
+    }
+
+    pub(crate) fn sqlite(&self) -> rusqlite::Connection {
+        rusqlite::Connection::open(self.data().join("catalog.sqlite")).unwrap()
     }
 
     fn catalog_location(&self) -> Location {
@@ -66,7 +95,8 @@ impl Server {
 
     /// The topic and the wrapped key of each attempt that can still be opened.
     pub(crate) async fn data_keys(&self) -> Vec<(String, String)> {
-        sqlx::query_as("SELECT topic, wrapped_key FROM attempts").fetch_all(&mut self.database().await).await.unwrap()
+        let rows = self.catalog_rows("SELECT topic, wrapped_key FROM attempts").await;
+        rows.into_iter().map(|row| (row[0].clone(), row[1].clone())).collect()
     }
 
     pub(crate) fn sealed_files(&self) -> Vec<PathBuf> {
@@ -82,7 +112,7 @@ impl Server {
             places.extend(
                 sqlx::query_scalar::<_, String>(query)
                     .bind(needle)
-                    .fetch_all(&mut self.database().await)
+                    .fetch_all(&mut self.postgres().await)
                     .await
                     .unwrap(),
             );
@@ -91,13 +121,44 @@ impl Server {
         places.extend(frames.map(|(topic, _)| format!("the {topic} topic")));
         places
     }
+}
 
-    pub(crate) async fn database(&self) -> AnyConnection {
-        sqlx::any::install_default_drivers();
-        let url = match self.catalog_location() {
-            Location::Postgres(url) => url,
-            Location::Sqlite(path) => format!("sqlite://{}", path.display()),
+/// A Parquet file is read row by row, since its pages are compressed. One that cannot be read might hold anything, so
+/// it fails the test.
+fn holds(path: &Path, needle: &str) -> bool {
+    // A file that is being written is whole, or gone, a moment later.
+    let mut looks_left = if path.extension().is_some_and(|it| it == "parquet") { 0 } else { 100 };
+    loop {
+        let bytes = match fs::read(path) {
+            Err(error) if error.kind() == ErrorKind::NotFound => return false,
+            read => Bytes::from(read.unwrap()),
         };
-        AnyConnection::connect(&url).await.unwrap()
+        let is_plain_there = text(&bytes).contains(needle);
+        if is_plain_there || !path.to_string_lossy().contains(".parquet") {
+            return is_plain_there;
+        }
+        match rows_hold(bytes, needle) {
+            Ok(is_there) => return is_there,
+            Err(error) => assert!(looks_left > 0, "{} cannot be read: {error}", path.display()),
+        }
+        looks_left -= 1;
+        std::thread::sleep(Duration::from_millis(50));
     }
+}
+
+fn rows_hold(file: Bytes, needle: &str) -> Result<bool, ParquetError> {
+    for row in RowIter::from_file_into(Box::new(SerializedFileReader::new(file)?)) {
+        if row?.to_string().contains(needle) {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
+#[test]
+#[should_panic(expected = "cannot be read")]
+fn a_parquet_file_that_cannot_be_read_does_not_pass_for_clean() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("cut.parquet"), b"PAR1 and nothing more").unwrap();
+    holds(&folder.path().join("cut.parquet"), "secret");
 }

@@ -12,10 +12,8 @@ const HOUR: u32 = 3600;
 /// Gives the recordings that each topic holds after a trimming at that time.
 async fn held_after(server: &mut Server, hours: u32, roles: &str) -> [Vec<Value>; 2] {
     server.restart(&[("PLAYHEAD_CLOCK_AHEAD_SECONDS", &(hours * HOUR).to_string()), ("PLAYHEAD_ROLE", roles)]).await;
-    let newest_mark = async || {
-        let query = sqlx::query_scalar("SELECT coalesce(max(taken_at), 0) FROM log_marks WHERE topic = 'clean'");
-        query.fetch_one(&mut server.database().await).await.unwrap()
-    };
+    let newest_mark =
+        async || server.catalog_number("SELECT coalesce(max(taken_at), 0) FROM log_marks WHERE topic = 'clean'").await;
     let mut last: i64 = newest_mark().await;
     // A round that begins after the start has ended once a further one begins.
     for _ in 0..3 {

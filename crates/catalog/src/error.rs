@@ -4,13 +4,15 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
-    /// The request cannot succeed as it is. Every other variant is an outage, and worth a retry.
+    /// The request cannot succeed as it is.
     #[error(transparent)]
     Refused(#[from] Refusal),
     #[error("the catalog is unavailable: {0}")]
-    Unavailable(#[from] sqlx::Error),
+    Unavailable(sqlx::Error),
     #[error("the catalog is unavailable: {0}")]
-    FileUnavailable(#[from] playhead_sqlite::Error),
+    FileUnavailable(playhead_sqlite::Error),
+    #[error("the catalog is corrupt, and must be restored from a backup: {0}")]
+    Corrupt(String),
     #[error("the catalog's column `{0}` holds a value that this version cannot read")]
     Unreadable(&'static str),
     #[error("the catalog was written by a newer version of Playhead (migration {0}); run that version or a later one")]
@@ -21,19 +23,43 @@ pub enum Error {
     MasterKeyRetired(&'static str),
     #[error("the catalog could not be migrated: {0}")]
     Migration(sqlx::migrate::MigrateError),
-    #[error("this process does not have the {0} master key that is needed")]
-    MasterKeyMissing(&'static str),
+    #[error(transparent)]
+    Keys(#[from] playhead_keys::Error),
     #[error("the catalog does not know these master keys")]
     UnknownMasterKeys,
-    #[error("the master keys are not valid: {0}")]
-    InvalidMasterKeys(String),
     #[error("{0} on the object store is damaged, or from a newer version of Playhead")]
     UnreadableDecision(String),
-    #[error("a data key in the catalog is damaged")]
-    DamagedKey,
 }
 
-#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+impl Error {
+    /// Whether the same call may succeed later. Damage stays until somebody repairs it.
+    pub fn is_outage(&self) -> bool {
+        !matches!(self, Self::Refused(_)) && !self.is_damage()
+    }
+
+    /// Of the whole database, or of one value in it.
+    pub fn is_damage(&self) -> bool {
+        matches!(self, Self::Corrupt(_) | Self::Unreadable(_) | Self::Keys(playhead_keys::Error::Damaged))
+    }
+}
+
+impl From<sqlx::Error> for Error {
+    fn from(error: sqlx::Error) -> Self {
+        // PostgreSQL's data_corrupted and index_corrupted.
+        match error.as_database_error().and_then(|cause| cause.code()).as_deref() {
+            Some("XX001" | "XX002") => Self::Corrupt(error.to_string()),
+            _ => Self::Unavailable(error),
+        }
+    }
+}
+
+impl From<playhead_sqlite::Error> for Error {
+    fn from(error: playhead_sqlite::Error) -> Self {
+        if error.is_corruption() { Self::Corrupt(error.to_string()) } else { Self::FileUnavailable(error) }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Refusal {
     #[error("no such {0}")]
     NotFound(&'static str),

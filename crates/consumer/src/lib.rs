@@ -13,7 +13,7 @@ mod settle;
 use std::{path::PathBuf, sync::Arc};
 
 use async_trait::async_trait;
-use playhead_catalog::Catalog;
+use playhead_catalog::{PipelineCatalog, RecordingCatalog};
 use playhead_log::{Log, Sealed, Unreadable};
 use playhead_model::{DataKey, Rejection, Topic};
 use playhead_runtime::{Backoff, Budget};
@@ -29,6 +29,9 @@ pub enum Failure {
     /// The attempt is tried again, and the offset stays put.
     #[error("{0}")]
     Outage(String),
+    /// The catalog is corrupt. The attempt is left alone, and the offset stays put until it is restored.
+    #[error("{0}")]
+    Corruption(String),
 }
 
 impl Failure {
@@ -47,7 +50,11 @@ impl From<Unreadable> for Failure {
 impl From<playhead_catalog::Error> for Failure {
     fn from(error: playhead_catalog::Error) -> Self {
         match error {
-            playhead_catalog::Error::DamagedKey => Self::Recording(Rejection::Unreadable),
+            playhead_catalog::Error::Corrupt(_) => Self::Corruption(error.to_string()),
+            cause if cause.is_damage() => {
+                tracing::warn!(%cause, "a recording's row in the catalog is damaged");
+                Self::Recording(Rejection::Unreadable)
+            }
             error => Self::outage(error),
         }
     }
@@ -63,7 +70,8 @@ pub trait Stage: Send + Sync + 'static {
 pub struct Consumer {
     pub topic: Topic,
     pub log: Arc<dyn Log>,
-    pub catalog: Catalog,
+    pub pipeline: PipelineCatalog,
+    pub recordings: RecordingCatalog,
     /// For recordings that are being worked on.
     pub working_memory: Budget,
     /// For frames that wait. Past it they go to `spill_folder`, still sealed.
@@ -72,19 +80,25 @@ pub struct Consumer {
 }
 
 impl Consumer {
-    /// Runs until `stop`, through any outage. Work that is cut short then is delivered again.
+    /// Runs through any outage, until `stop` or until the log is found corrupt. Work that is cut short is delivered again.
     pub async fn run(self, stage: Arc<dyn Stage>, stop: CancellationToken) {
         let consumer = Arc::new(self);
         let read = async {
             let mut backoff = Backoff::default();
             while let Err(error) = reader::read(&consumer, &stage, &stop).await {
+                if matches!(error, reader::Error::Log(playhead_log::Error::Corrupt(_))) {
+                    return tracing::error!(topic = %consumer.topic, %error, "cannot read the log");
+                }
                 tracing::warn!(topic = %consumer.topic, %error, "cannot read the log; trying again");
                 if stop.run_until_cancelled(backoff.wait()).await.is_none() {
                     return;
                 }
             }
         };
-        tokio::join!(read, stop.run_until_cancelled(losses::watch(&consumer)));
+        tokio::select! {
+            () = read => {}
+            () = losses::watch(&consumer) => {}
+        }
     }
 }
 

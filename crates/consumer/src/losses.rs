@@ -21,15 +21,15 @@ pub(crate) async fn watch(consumer: &Consumer) {
     }
 }
 
-async fn reject_lost(Consumer { topic, log, catalog, .. }: &Consumer) -> Result<(), Failure> {
-    let suspects = catalog.awaited_attempts(*topic, ATTEMPTS_PER_ROUND).await?;
+async fn reject_lost(Consumer { topic, log, pipeline, .. }: &Consumer) -> Result<(), Failure> {
+    let suspects = pipeline.awaited_attempts(*topic, ATTEMPTS_PER_ROUND).await?;
     if suspects.is_empty() {
         return Ok(());
     }
     let then = log.progress(*topic).await.map_err(Failure::outage)?;
     loop {
         tokio::time::sleep(INTERVAL).await;
-        let mut waiting = catalog.awaited_attempts(*topic, ATTEMPTS_PER_ROUND).await?;
+        let mut waiting = pipeline.awaited_attempts(*topic, ATTEMPTS_PER_ROUND).await?;
         waiting.retain(|attempt| suspects.contains(attempt));
         if waiting.is_empty() {
             return Ok(());
@@ -37,7 +37,7 @@ async fn reject_lost(Consumer { topic, log, catalog, .. }: &Consumer) -> Result<
         let now = log.progress(*topic).await.map_err(Failure::outage)?;
         if then.iter().all(|(partition, then)| now.get(partition).is_some_and(|now| now.committed >= then.end)) {
             for attempt in &waiting {
-                catalog.reject(attempt, Rejection::LogLost).await?;
+                pipeline.reject(attempt, Rejection::LogLost).await?;
             }
             return Ok(());
         }

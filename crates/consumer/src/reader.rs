@@ -6,7 +6,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use playhead_catalog::Standing;
+use playhead_catalog::AttemptStatus;
 use playhead_log::{Delivery, Frame, Offset, Subscription};
 use playhead_model::AttemptId;
 use playhead_runtime::{fail_point, has_planted_bug};
@@ -132,13 +132,13 @@ impl Reading {
                 continue;
             }
             *last_frame_at = Instant::now();
-            let Ok(standing) = consumer.catalog.standing(attempt).await else { break };
-            if matches!(standing, Standing::Ready(_)) && partial.ends_by.is_none() {
+            let Ok(status) = consumer.pipeline.attempt_status(attempt).await else { break };
+            if matches!(status, AttemptStatus::Ready(_)) && partial.ends_by.is_none() {
                 let Ok(progress) = consumer.log.progress(consumer.topic).await else { break };
                 partial.ends_by = progress.get(&start.partition).map(|progress| progress.end);
             }
             let was_passed = partial.ends_by.is_some_and(|end| self.offsets.has_read_to(start.partition, end));
-            if standing == Standing::Settled || was_passed {
+            if status == AttemptStatus::Settled || was_passed {
                 unfinishable.push((*id, *start));
             }
         }

@@ -2,7 +2,7 @@
 
 use std::{sync::Arc, time::Instant};
 
-use playhead_catalog::Standing;
+use playhead_catalog::AttemptStatus;
 use playhead_model::DataKey;
 use playhead_runtime::Backoff;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
@@ -18,20 +18,20 @@ pub(crate) async fn settle(consumer: &Consumer, stage: &dyn Stage, mut assembly:
     let attempt = assembly.attempt;
     let slots: Arc<Semaphore> = slot.semaphore().clone();
     let mut slot = Some(slot);
-    let mut changes = consumer.catalog.changes(attempt.recording);
+    let mut changes = consumer.recordings.watch(attempt.recording);
     let mut backoff = Backoff::default();
     let mut was_processed = false;
     loop {
-        let outcome = match consumer.catalog.standing(&attempt).await {
-            Ok(Standing::Settled) => return,
-            Ok(Standing::Writing) => {
+        let outcome = match consumer.pipeline.attempt_status(&attempt).await {
+            Ok(AttemptStatus::Settled) => return,
+            Ok(AttemptStatus::Writing) => {
                 // Its writer may have died, and that must not hold up the attempts behind it.
                 slot = None;
                 changes.next().await;
                 continue;
             }
-            Ok(Standing::Ready(_)) if was_processed => Err(Failure::outage("another writer came between")),
-            Ok(Standing::Ready(key)) => {
+            Ok(AttemptStatus::Ready(_)) if was_processed => Err(Failure::outage("another writer came between")),
+            Ok(AttemptStatus::Ready(key)) => {
                 if slot.is_none() {
                     slot = slots.clone().acquire_owned().await.ok();
                 }
@@ -41,23 +41,34 @@ pub(crate) async fn settle(consumer: &Consumer, stage: &dyn Stage, mut assembly:
         };
         let outcome = match outcome {
             Err(Failure::Recording(reason)) => {
-                consumer.catalog.reject(&attempt, reason).await.map(drop).map_err(Failure::outage)
+                consumer.pipeline.reject(&attempt, reason).await.map(drop).map_err(Failure::from)
             }
             outcome => outcome,
         };
         was_processed = outcome.is_ok();
-        if let Err(Failure::Outage(cause)) = outcome {
-            metrics::counter!("playhead_stage_retries_total", "stage" => attempt.topic.consumer()).increment(1);
-            tracing::warn!(stage = attempt.topic.consumer(), recording = %attempt.recording, %cause, "trying again");
-            backoff.wait().await;
+        let stage = attempt.topic.consumer();
+        match outcome {
+            Ok(()) => {}
+            Err(Failure::Corruption(cause)) => {
+                tracing::error!(stage, recording = %attempt.recording, %cause, "leaving a recording as it is");
+                drop(slot);
+                return std::future::pending().await;
+            }
+            Err(cause) => {
+                metrics::counter!("playhead_stage_retries_total", "stage" => stage).increment(1);
+                tracing::warn!(stage, recording = %attempt.recording, %cause, "trying again");
+                backoff.wait().await;
+            }
         }
     }
 }
 
 async fn process(consumer: &Consumer, stage: &dyn Stage, assembly: &mut Assembly, key: DataKey) -> Result<(), Failure> {
     let _memory = consumer.working_memory.reserve(assembly.plain_bytes.saturating_mul(WORKING_COPIES)).await;
-    let (sealed, started) = (assembly.load().await.map_err(Failure::outage)?, Instant::now());
-    let (name, recording) = (sealed.attempt.topic.consumer(), sealed.attempt.recording);
+    let sealed = assembly.load().await.map_err(Failure::outage)?;
+    let started = Instant::now();
+    let name = sealed.attempt.topic.consumer();
+    let recording = sealed.attempt.recording;
     let span = tracing::debug_span!(parent: None, "stage", otel.name = name, %recording);
     stage.process(sealed, key).instrument(span).await?;
     metrics::histogram!("playhead_stage_seconds", "stage" => name).record(started.elapsed());

@@ -1,15 +1,18 @@
 //! A consumer on the embedded back ends, with a stage that only commits.
 
 use std::{
-    sync::atomic::{AtomicUsize, Ordering},
+    sync::atomic::{AtomicBool, AtomicUsize, Ordering},
     time::Duration,
 };
 
-use playhead_catalog::{ATTEMPT_DEADLINE, Actor, CaptureMode, Location, MasterKeys, ThreadRow, Upload};
+use playhead_catalog::{ATTEMPT_DEADLINE, Catalog, Location, ThreadRow, Upload};
+use playhead_keys::MasterKeys;
 use playhead_log::{EmbeddedLog, Payload};
 use playhead_model::{
-    Clock, Json, KeyId, Origin, Projects, Recording, RecordingId, State, json, limits::RecordingLimits,
+    Actor, CaptureMode, Clock, Json, KeyId, Origin, Projects, Recording, RecordingId, State, json,
+    limits::RecordingLimits,
 };
+use playhead_redact::Engine;
 use rand::{Rng, SeedableRng, distr::Alphanumeric, rngs::StdRng};
 use tempfile::TempDir;
 
@@ -17,8 +20,10 @@ use super::*;
 
 struct Rig {
     consumer: Consumer,
+    catalog: Catalog,
     thread: ThreadRow,
     outages_left: AtomicUsize,
+    is_corrupt: AtomicBool,
     processed: AtomicUsize,
     _folder: TempDir,
 }
@@ -29,11 +34,15 @@ impl Stage for Rig {
         if self.outages_left.fetch_update(Ordering::SeqCst, Ordering::SeqCst, |left| left.checked_sub(1)).is_ok() {
             return Err(Failure::outage("a back end is down"));
         }
+        if self.is_corrupt.swap(false, Ordering::SeqCst) {
+            return Err(playhead_catalog::Error::Corrupt("a page is damaged".into()).into());
+        }
         sealed.open_raw(&key)?;
-        let catalog = &self.consumer.catalog;
-        let (clean, _) = catalog.begin_attempt(Topic::Clean, sealed.attempt.project, sealed.attempt.recording).await?;
+        let catalog = &self.catalog;
+        let (clean, _) =
+            catalog.pipeline().begin_attempt(Topic::Clean, sealed.attempt.project, sealed.attempt.recording).await?;
         self.processed.fetch_add(1, Ordering::SeqCst);
-        Ok(catalog.commit_sanitized(&sealed.attempt, &clean, &Default::default()).await.map(drop)?)
+        Ok(catalog.pipeline().commit_sanitized(&sealed.attempt, &clean, &Default::default()).await.map(drop)?)
     }
 }
 
@@ -44,16 +53,31 @@ impl Rig {
         let keys = MasterKeys::parse(&MasterKeys::generate_file()).unwrap();
         let catalog =
             Catalog::open(&Location::Sqlite(folder.path().join("catalog")), keys, Clock::default()).await.unwrap();
-        let project = catalog.create_project("shop", &[], CaptureMode::Any).await.unwrap();
+        let project = catalog.projects().create("shop", &[], CaptureMode::Any).await.unwrap();
         let (content, actor) =
             (json::parse(br#"{"body":"a","context":{}}"#).unwrap(), Actor { id: KeyId::generate(), name: "a".into() });
-        let idempotency = catalog.idempotency(actor.id, "thread", "", catalog.hasher("").digest());
+        let idempotency = catalog.hashes().idempotency(actor.id, "thread", "", catalog.hashes().hasher("").digest());
+        let content = Engine::default().sanitize_thread(&content).unwrap();
         let origin = Origin::of("https://shop.test").unwrap();
-        let thread = catalog.create_thread(&project, &origin, (&content, 0), &actor, &idempotency).await.unwrap();
+        let thread = catalog
+            .threads()
+            .create(&project, &origin, &content, &actor, &idempotency, &Default::default())
+            .await
+            .unwrap();
         let log = Arc::new(EmbeddedLog::open(&folder.path().join("log")).await.unwrap());
         let (working_memory, waiting_memory, spill_folder) = (Budget::new(1), Budget::new(1), folder.path().into());
-        let consumer = Consumer { topic: Topic::Raw, log, catalog, working_memory, waiting_memory, spill_folder };
-        let rig = Arc::new(Self { consumer, thread, outages_left: 0.into(), processed: 0.into(), _folder: folder });
+        let (pipeline, recordings) = (catalog.pipeline(), catalog.recordings());
+        let consumer =
+            Consumer { topic: Topic::Raw, log, pipeline, recordings, working_memory, waiting_memory, spill_folder };
+        let rig = Arc::new(Self {
+            consumer,
+            catalog,
+            thread,
+            outages_left: 0.into(),
+            is_corrupt: false.into(),
+            processed: 0.into(),
+            _folder: folder,
+        });
         tokio::spawn(rig.consumer.clone().run(rig.clone(), CancellationToken::new()));
         rig
     }
@@ -69,19 +93,24 @@ impl Rig {
             environment: Json::of(&noise),
             ..Recording::parse(&text.into(), RecordingLimits::UPLOAD).unwrap()
         };
-        let (catalog, id, actor) = (&self.consumer.catalog, RecordingId::generate(), self.thread.author.clone());
-        let (attempt, key) = catalog.begin_attempt(Topic::Raw, self.thread.project_id, id).await.unwrap();
+        let (catalog, id, actor) = (&self.catalog, RecordingId::generate(), self.thread.author.clone());
+        let (attempt, key) = catalog.pipeline().begin_attempt(Topic::Raw, self.thread.project_id, id).await.unwrap();
         let upload = Upload {
             thread: self.thread.id,
             revision: None,
-            idempotency: catalog.idempotency(actor.id, "upload", &id.to_string(), catalog.hasher("").digest()),
+            idempotency: catalog.hashes().idempotency(
+                actor.id,
+                "upload",
+                &id.to_string(),
+                catalog.hashes().hasher("").digest(),
+            ),
             actor,
             recording: id,
             origin: recording.outline.origin().unwrap(),
-            outline: recording.outline.clone(),
+            outline: Engine::default().sanitize_outline(&recording.outline).unwrap(),
             event_count: 0,
             payload_bytes: 0,
-            content: catalog.hasher("").digest(),
+            content: catalog.hashes().hasher("").digest(),
             subject: None,
             is_import: false,
         };
@@ -95,8 +124,8 @@ impl Rig {
 
     /// Commits the attempt, and gives the state in which the consumer leaves it.
     async fn outcome(&self, (sealed, upload): &(Sealed, Upload)) -> (State, Option<Rejection>) {
-        self.consumer.catalog.commit_upload(upload, &sealed.attempt).await.unwrap();
-        let row = async || self.consumer.catalog.recording(upload.recording, &Projects::All).await.unwrap();
+        self.catalog.pipeline().commit_upload(upload, &sealed.attempt).await.unwrap();
+        let row = async || self.catalog.recordings().get(upload.recording, &Projects::All).await.unwrap();
         until(async || row().await.state != State::Pending).await;
         (row().await.state, row().await.rejection)
     }
@@ -142,9 +171,9 @@ async fn a_writer_that_died_holds_the_offset_until_its_deadline_and_blocks_nothi
     let committed = async || rig.consumer.log.progress(Topic::Raw).await.unwrap()[&0].committed;
     until(async || committed().await > 0).await;
     assert_eq!(committed().await, 1, "the first frame is at 1");
-    rig.consumer.catalog.clock().advance(ATTEMPT_DEADLINE);
+    rig.catalog.clock().advance(ATTEMPT_DEADLINE);
     until(async || rig.has_committed_all().await).await;
-    assert!(rig.consumer.catalog.commit_upload(&uncommitted.1, &uncommitted.0.attempt).await.is_err());
+    assert!(rig.catalog.pipeline().commit_upload(&uncommitted.1, &uncommitted.0.attempt).await.is_err());
 }
 
 #[tokio::test]
@@ -172,4 +201,22 @@ async fn an_outage_or_a_record_that_is_no_frame_rejects_nothing() {
     rig.append(&nonsense, &[0]).await;
     rig.append(&upload.0, &[0, 1, 2]).await;
     assert_eq!((rig.outcome(&upload).await, rig.outages_left.load(Ordering::SeqCst)), (DONE, 0));
+}
+
+#[tokio::test]
+async fn corruption_is_not_retried_and_rejects_and_skips_nothing() {
+    let rig = Rig::start().await;
+    rig.is_corrupt.store(true, Ordering::SeqCst);
+    let (met_it, upload) = rig.begin().await;
+    rig.append(&met_it, &[0, 1, 2]).await;
+    rig.catalog.pipeline().commit_upload(&upload, &met_it.attempt).await.unwrap();
+    until(async || !rig.is_corrupt.load(Ordering::SeqCst)).await;
+
+    // A retry would have succeeded long before this one has been through three outages.
+    rig.outages_left.store(3, Ordering::SeqCst);
+    let next = rig.begin().await;
+    rig.append(&next.0, &[0, 1, 2]).await;
+    assert_eq!(rig.outcome(&next).await, DONE);
+    assert_eq!(rig.catalog.recordings().get(upload.recording, &Projects::All).await.unwrap().state, State::Pending);
+    assert!(!rig.has_committed_all().await);
 }

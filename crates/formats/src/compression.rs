@@ -2,7 +2,8 @@
 
 use std::io::Read;
 
-use playhead_model::{Fault, Invalid};
+use bytes::Bytes;
+use playhead_model::{Fault, Invalid, limits::IMPORT_FILE_BYTES};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Compression {
@@ -45,6 +46,18 @@ impl Compression {
             Self::Zstd => zstd::zstd_safe::get_frame_content_size(bytes).ok()??.try_into().ok(),
         }
     }
+}
+
+/// A file without the compression that tools put around it.
+pub fn unpacked(mut file: Bytes) -> Result<Bytes, Invalid> {
+    // A `.gz` file that was compressed again for transport has two.
+    const LAYERS: usize = 2;
+    for _ in 0..LAYERS {
+        if let Some(compression) = Compression::of(&file) {
+            file = compression.decompress(&file, IMPORT_FILE_BYTES)?.into();
+        }
+    }
+    Ok(file)
 }
 
 #[cfg(test)]

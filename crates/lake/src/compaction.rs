@@ -25,11 +25,11 @@ const COPIES: u64 = 3;
 impl Lake {
     /// Merges until nothing is left to merge. Any number of processes may do it at once.
     pub async fn compact(&self, memory: &Budget) -> Result<()> {
-        let quiet_since = self.catalog.clock().now().before(QUIET);
+        let quiet_since = self.clock.now().before(QUIET);
         let mut files_before = usize::MAX;
         loop {
             let mut small = self
-                .catalog
+                .files
                 .small_files(schema::VERSION, FILE_BYTES / 2, FILE_RECORDINGS / 2, SNAPSHOT_BYTES / 2)
                 .await?;
             small.retain(|it| !self.unreadable.contains_key(&it.file.id));
@@ -48,13 +48,13 @@ impl Lake {
 
     /// A damaged file is left out from then on, so that it does not hold up its neighbours.
     async fn merge_readable(&self, files: &[&SmallFile]) -> Result<()> {
-        let inputs = self.catalog.live_files(files.iter().map(|it| it.file.id)).await?;
+        let inputs = self.files.live_files(files.iter().map(|it| it.file.id)).await?;
         if inputs.len() < 2 {
             return Ok(());
         }
         match self.merge(&inputs).await {
             Err(error) if !error.is_outage() => {
-                for input in self.catalog.live_files(files.iter().map(|it| it.file.id)).await? {
+                for input in self.files.live_files(files.iter().map(|it| it.file.id)).await? {
                     if let Some(error) = self.check_readable(&input).await.err().filter(|error| !error.is_outage()) {
                         tracing::warn!(file = input.file.path, %error, "cannot merge a file; see `playhead reindex`");
                         self.unreadable.insert(input.file.id, ());
@@ -129,7 +129,10 @@ mod tests {
 
     #[test]
     fn under_steady_uploads_files_stay_few_and_rows_are_rewritten_a_few_times() {
-        let (mut small, mut uploaded, mut rewritten, mut most) = (Vec::new(), 0, 0, 0);
+        let mut small = Vec::new();
+        let mut uploaded = 0;
+        let mut rewritten = 0;
+        let mut most = 0;
         for index in 0..5000 {
             small.push(file("a", 5000 + index % 7 * 4000));
             uploaded += small[small.len() - 1].file.bytes;

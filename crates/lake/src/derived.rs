@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
+use Column::{Flag, Integer, Number, Text};
 use arrow::{
     array::{ArrayRef, BooleanArray, Float64Array, Int64Array, StringViewBuilder},
     datatypes::{DataType, Field},
 };
-use playhead_formats::facts::{Address, Row};
+use playhead_insights::facts::{Address, Row};
 
 #[derive(Clone, Copy)]
 enum Column {
@@ -15,8 +16,6 @@ enum Column {
     Number(fn(&Row<'_>) -> Option<f64>),
     Flag(fn(&Row<'_>) -> Option<bool>),
 }
-
-use Column::{Flag, Integer, Number, Text};
 
 /// A change here, or in what the facts say, needs a new schema version.
 const COLUMNS: &[(&str, Column)] = &[

@@ -9,6 +9,7 @@ mod derived;
 mod encode;
 mod mark;
 mod merge;
+mod open;
 mod payloads;
 mod prepared;
 mod read;
@@ -20,17 +21,18 @@ mod write;
 
 use std::{sync::Arc, time::Duration};
 
-pub use decode::selection;
-pub use mark::Mark;
 use object_store::ObjectStore;
-use playhead_catalog::Catalog;
-use playhead_model::FileId;
+use playhead_catalog::{FileCatalog, RecordingCatalog};
+use playhead_model::{Clock, FileId};
 use playhead_store::Store;
+use tokio::sync::Semaphore;
+
+pub use mark::Mark;
+pub use open::{OpenFile, selection};
 pub use prepared::Prepared;
 pub use read::Page;
 pub use rebuild::Rebuild;
 pub use search::Search;
-use tokio::sync::Semaphore;
 
 const SNAPSHOT_READS: usize = 4;
 
@@ -76,8 +78,10 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 pub struct Lake {
     store: Store,
     mark: Arc<Mark>,
-    catalog: Catalog,
-    footers: decode::Footers,
+    recordings: RecordingCatalog,
+    files: FileCatalog,
+    clock: Clock,
+    footers: open::Footers,
     timelines: read::Timelines,
     /// Files that compaction leaves out for a time.
     unreadable: moka::sync::Cache<FileId, ()>,
@@ -89,8 +93,8 @@ pub struct Lake {
 
 impl Lake {
     /// A mark on the store ties it to its catalog. On any other store, deleting a file would seem to succeed.
-    pub async fn open(store: Store, catalog: Catalog) -> Result<Self> {
-        let (id, has_files) = catalog.identity().await?;
+    pub async fn open(store: Store, files: FileCatalog, recordings: RecordingCatalog, clock: Clock) -> Result<Self> {
+        let (id, has_files) = files.identity().await?;
         let mark = Mark::of(&id, store.clone());
         if has_files {
             mark.check().await?;
@@ -98,12 +102,15 @@ impl Lake {
             store.put(&mark.path, Default::default()).await?;
         }
         let unreadable = moka::sync::Cache::builder().time_to_live(Duration::from_secs(3600)).build();
-        let (footers, timelines) = (decode::footers(), read::timelines());
+        let footers = open::footers();
+        let timelines = read::timelines();
         let reading_snapshots = Semaphore::new(SNAPSHOT_READS).into();
         Ok(Self {
             store,
             mark: mark.into(),
-            catalog,
+            files,
+            recordings,
+            clock,
             footers,
             timelines,
             unreadable,

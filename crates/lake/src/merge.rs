@@ -13,8 +13,8 @@ use playhead_runtime::{compute, fail_point};
 
 use crate::{
     Error, Lake, Result,
-    decode::{rows_in, selection},
     encode::{Encoder, Packing},
+    selection,
     write::{folder_of, laid_out, new_file},
 };
 
@@ -31,9 +31,10 @@ impl Lake {
     pub(crate) async fn merge(&self, old: &[FileIntent]) -> Result<()> {
         let with_rows: Vec<_> = old.iter().filter(|it| !it.rows.is_empty()).collect();
         let Some(FileIntent { project, file, .. }) = with_rows.first() else {
-            return Ok(self.catalog.swap_files(old, None).await.map(drop)?);
+            return Ok(self.files.swap_files(old, None).await.map(drop)?);
         };
-        let (mut inputs, mut parts) = (Vec::new(), Vec::new());
+        let mut inputs = Vec::new();
+        let mut parts = Vec::new();
         for one in &with_rows {
             parts.extend(one.rows.iter().map(|(attempt, rows)| (*attempt, rows.len(), inputs.len())));
             inputs.push(self.open_input(one).await?);
@@ -53,7 +54,7 @@ impl Lake {
         let write_and_swap = async {
             let written = self.put(&new.file, Packing::Tight, copy).await?;
             fail_point("sweep.file-written");
-            Ok(self.catalog.swap_files(old, Some(&written)).await?)
+            Ok(self.files.swap_files(old, Some(&written)).await?)
         };
         let swapped: Result<bool> = write_and_swap.await;
         if !matches!(swapped, Ok(true)) {
@@ -70,11 +71,12 @@ impl Lake {
     }
 
     async fn open_input(&self, FileIntent { file, rows, .. }: &FileIntent) -> Result<Input> {
-        let (footer, bytes) = (self.footer(file).await?, self.store.get(&file.path).await?);
-        let plain_bytes: i64 = footer.metadata().row_groups().iter().map(|group| group.total_byte_size()).sum();
-        let batch_rows = (BATCH_BYTES * rows_in(&footer) / plain_bytes.max(1) as usize).clamp(1, MOST_BATCH_ROWS);
-        let chosen = selection(rows.iter().map(|(_, rows)| rows.clone()).collect(), rows_in(&footer))?;
-        let reader = ParquetRecordBatchReaderBuilder::new_with_metadata(bytes, footer)
+        let open = self.open_file(file).await?;
+        let bytes = self.store.get(&file.path).await?;
+        let plain_bytes: i64 = open.metadata().row_groups().iter().map(|group| group.total_byte_size()).sum();
+        let batch_rows = (BATCH_BYTES * open.row_count() / plain_bytes.max(1) as usize).clamp(1, MOST_BATCH_ROWS);
+        let chosen = selection(rows.iter().map(|(_, rows)| rows.clone()).collect(), open.row_count())?;
+        let reader = ParquetRecordBatchReaderBuilder::new_with_metadata(bytes, open.footer)
             .with_row_selection(chosen)
             .with_row_selection_policy(RowSelectionPolicy::Selectors)
             .with_batch_size(batch_rows);

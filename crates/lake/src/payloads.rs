@@ -51,10 +51,11 @@ impl Lake {
             return Ok(Vec::new());
         }
         let _turn = if file.table == LakeTable::Snapshots { self.reading_snapshots.acquire().await.ok() } else { None };
-        let footer = self.footer(file).await?;
+        let open = self.open_file(file).await?;
+        let footer = &open.footer;
         let place = footer.schema().index_of(schema::DATA).map_err(ParquetError::from)?;
         let wanted = locate(footer.metadata(), place, &rows).ok_or(Error::RowsMissing)?;
-        let pages = self.fetch(file, &wanted.iter().map(|page| page.bytes.clone()).collect::<Vec<_>>()).await?;
+        let pages = open.fetch(&wanted.iter().map(|page| page.bytes.clone()).collect::<Vec<_>>()).await?;
         let fetched: usize = pages.iter().map(Bytes::len).sum();
         // Most windows have both of these, and so are decompressed on two threads at once.
         let is_long = match file.table {
@@ -77,14 +78,17 @@ impl Lake {
 
 /// `None` if the file lacks one of the rows.
 fn locate(footer: &ParquetMetaData, column: usize, mut rows: &[usize]) -> Option<Vec<WantedPage>> {
-    let (mut wanted, mut group_start) = (Vec::new(), 0);
+    let mut wanted = Vec::new();
+    let mut group_start = 0;
     for (group, index) in footer.row_groups().iter().zip(footer.offset_index()?) {
-        let (pages, group_end) = (index.get(column)?.page_locations(), group_start + group.num_rows() as usize);
+        let pages = index.get(column)?.page_locations();
+        let group_end = group_start + group.num_rows() as usize;
         let start_of = |page: usize| pages.get(page).map_or(group_end, |it| group_start + it.first_row_index as usize);
         while let Some(&row) = rows.first().filter(|row| **row < group_end) {
             let page = pages.partition_point(|it| group_start + it.first_row_index as usize <= row).checked_sub(1)?;
             let (within, later) = rows.split_at(rows.partition_point(|row| *row < start_of(page + 1)).max(1));
-            let (offset, size) = (u64::try_from(pages[page].offset).ok()?, pages[page].compressed_page_size);
+            let offset = u64::try_from(pages[page].offset).ok()?;
+            let size = pages[page].compressed_page_size;
             wanted.push(WantedPage {
                 bytes: offset..offset + u64::try_from(size).ok()?,
                 rows: within.iter().map(|row| row - start_of(page)).collect(),
@@ -108,7 +112,8 @@ fn body_of(page: Bytes, column: ColumnDescPtr) -> Result<Bytes, ParquetError> {
 /// A plain value is its length in four bytes, and then its text.
 fn read_rows(context: &mut DCtx<'static>, page: &[u8], rows: &[usize], payloads: &mut Vec<Json>) -> io::Result<()> {
     context.reset(ResetDirective::SessionOnly).map_err(|_| io::ErrorKind::Other)?;
-    let (mut values, mut next_row) = (Decoder::with_context(page, context), 0);
+    let mut values = Decoder::with_context(page, context);
+    let mut next_row = 0;
     let mut skipped = [0; 16 * KIB];
     for &row in rows {
         for _ in next_row..row {
@@ -181,7 +186,8 @@ mod tests {
 
     #[test]
     fn any_choice_of_rows_is_read_across_pages_and_groups() {
-        let (file, mut context) = (file(), DCtx::create());
+        let file = file();
+        let mut context = DCtx::create();
         let steps = [1, 7, 64, 299].map(|step| (0..ROWS).step_by(step).collect());
         for rows in [vec![0], vec![8], vec![63, 64], vec![299, 300], vec![ROWS - 1]].into_iter().chain(steps) {
             let mut payloads = Vec::new();
@@ -195,7 +201,8 @@ mod tests {
 
     #[test]
     fn a_damaged_page_is_an_error_and_spoils_no_later_read() {
-        let (file, mut context) = (file(), DCtx::create());
+        let file = file();
+        let mut context = DCtx::create();
         let whole = body(&file, &locate(&footer(&file), 0, &[63]).unwrap()[0]);
         let compressed = |plain: &[u8]| zstd::bulk::compress(plain, 1).unwrap();
         for (page, row) in [

@@ -6,7 +6,7 @@ use arrow::array::{
     ArrayRef, Float64Array, Int64Array, RecordBatch, StringViewArray, StringViewBuilder, TimestampMicrosecondArray,
 };
 use playhead_catalog::{Details, IndexedRecording, LakeTable};
-use playhead_formats::{facts, run};
+use playhead_insights::{facts, run};
 use playhead_model::{Attempt, Event, EventType, Invalid, Recording, Report, Timestamp, json::Tape, limits::KIB};
 use playhead_redact::Sanitized;
 

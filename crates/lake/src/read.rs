@@ -67,7 +67,7 @@ impl Lake {
     pub async fn recording(&self, row: &RecordingRow) -> Result<(Recording, Report)> {
         // The details come first: if the rows are still there afterwards, both are of one attempt.
         self.following_swaps(row, |row| async move {
-            let details = self.catalog.details(row.id).await?;
+            let details = self.recordings.details(row.id).await?;
             let events = self.page(&*self.timeline(&row).await?, Window::default(), 0..usize::MAX).await?.events;
             Ok((
                 Recording { id: row.id, outline: row.outline, environment: details.environment, events },
@@ -86,7 +86,7 @@ impl Lake {
         let mut outcome = read(row.clone()).await;
         for _ in 0..SWAPS_FOLLOWED {
             if outcome.as_ref().is_err_and(Error::is_gone) {
-                outcome = read(self.catalog.recording(row.id, &Projects::All).await?).await;
+                outcome = read(self.recordings.get(row.id, &Projects::All).await?).await;
             }
         }
         outcome
@@ -118,7 +118,7 @@ impl Lake {
     }
 
     async fn timeline(&self, recording: &RecordingRow) -> Result<Arc<Timeline>> {
-        let mut parts = self.catalog.rows_of(recording).await?;
+        let mut parts = self.files.rows_of(recording).await?;
         // Diagnostics are read on the calling thread, so the others must have begun by then.
         parts.sort_by_key(|part| part.file.table == LakeTable::Diagnostics);
         if let Some(timeline) = self.timelines.get(&recording.attempt_id).filter(|it| it.parts == parts) {

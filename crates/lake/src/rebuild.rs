@@ -62,12 +62,17 @@ impl Lake {
         Rebuild { lake: self.clone(), source, waiting: BTreeMap::new(), bytes: 0, done: 0 }
     }
 
+    pub async fn has_outdated_files(&self) -> Result<bool> {
+        Ok(!self.files.outdated_files(schema::VERSION).await?.is_empty())
+    }
+
     /// Brings what an earlier version stored to the current schema. A recording that cannot be read holds up no other.
     pub async fn upgrade(&self, memory: &Budget) -> Result<()> {
         let mut outcome = Ok(());
-        for files in self.catalog.outdated_files(schema::VERSION).await?.chunks(FILES_PER_UPGRADE) {
-            let (mut rebuild, mut held) = (self.rebuild(RebuiltFrom::Lake), None);
-            for row in self.catalog.recordings_in(files).await? {
+        for files in self.files.outdated_files(schema::VERSION).await?.chunks(FILES_PER_UPGRADE) {
+            let mut rebuild = self.rebuild(RebuiltFrom::Lake);
+            let mut held = None;
+            for row in self.files.recordings_in(files).await? {
                 drop(held.take());
                 held = Some(memory.reserve(rebuild.memory_with(row.payload_bytes)).await);
                 match self.prepare_again(row).await {

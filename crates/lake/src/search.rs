@@ -6,7 +6,7 @@ use arrow::array::AsArray;
 use playhead_catalog::{LakeTable, StoredFile, Tombstone};
 use playhead_model::FileId;
 
-use crate::{Error, Lake, Result, decode::rows_in, schema};
+use crate::{Error, Lake, Result, schema};
 
 #[derive(Debug, Default)]
 pub struct Search {
@@ -26,7 +26,7 @@ impl Lake {
             places.flat_map(|(place, it)| it.erased.recordings.iter().map(move |id| (id.to_string(), place))).collect();
         let Some(&first) = ids.values().min() else { return Ok(Search::default()) };
         let listed = self.store.list(&erasures[first].project_id.to_string()).await?;
-        let known = self.catalog.files_begun_before(erasures[first]).await?;
+        let known = self.files.files_begun_before(erasures[first]).await?;
         let mut search = Search { files_listed: listed.len(), ..Search::default() };
         for (path, bytes) in listed.into_iter().filter(|(path, _)| !known.contains(path) && path.contains(".parquet")) {
             let file = StoredFile {
@@ -55,7 +55,7 @@ impl Lake {
     }
 
     async fn least_held(&self, file: &StoredFile, ids: &HashMap<String, usize>) -> Result<Option<usize>> {
-        let all_rows = 0..rows_in(&self.footer(file).await?);
+        let all_rows = 0..self.open_file(file).await?.row_count();
         let batches = self.decode(file, &["recording_id"], vec![all_rows]).await?;
         let held = batches.iter().flat_map(|batch| batch.column(0).as_string_view().iter().flatten());
         Ok(held.filter_map(|id| ids.get(id).copied()).min())

@@ -12,10 +12,10 @@ impl Lake {
     pub async fn sweep(&self) -> Result<()> {
         let _turn = self.sweeping.lock().await;
         let mut outcome = Ok(());
-        for old in self.catalog.files_to_rewrite(REWRITES_PER_SWEEP).await? {
+        for old in self.files.files_to_rewrite(REWRITES_PER_SWEEP).await? {
             outcome = outcome.and(self.merge(&[old]).await);
         }
-        for file in self.catalog.files_to_delete().await? {
+        for file in self.files.files_to_delete().await? {
             outcome = outcome.and(self.discard(&file).await);
         }
         outcome
@@ -23,26 +23,29 @@ impl Lake {
 
     /// For the file's own writer. After an error its commit may still have happened, and then the file stays.
     pub(crate) async fn abandon(&self, file: &StoredFile) -> Result<()> {
-        self.catalog.end_write(file.id).await.inspect_err(|_| self.end_write_later(file))?;
+        self.files.end_write(file.id).await.inspect_err(|_| self.end_write_later(file))?;
         self.discard(file).await
     }
 
     /// The intents may be on record even after an error.
     pub(crate) async fn begin(&self, intents: &[FileIntent]) -> Result<bool> {
-        let begun = self.catalog.begin_files(intents).await;
+        let begun = self.files.begin_files(intents).await;
         Ok(begun.inspect_err(|_| intents.iter().for_each(|intent| self.end_write_later(&intent.file)))?)
     }
 
     /// An erasure would otherwise wait out the file's grace period.
     fn end_write_later(&self, file: &StoredFile) {
-        let (catalog, id) = (self.catalog.clone(), file.id);
-        tokio::spawn(async move { keep_trying(FILE_GRACE, || catalog.end_write(id)).await });
+        let files = self.files.clone();
+        let id = file.id;
+        tokio::spawn(async move {
+            keep_trying(FILE_GRACE, playhead_catalog::Error::is_outage, || files.end_write(id)).await
+        });
     }
 
     async fn discard(&self, file: &StoredFile) -> Result<()> {
-        if self.catalog.condemn_file(file.id).await? {
+        if self.files.condemn_file(file.id).await? {
             self.store.delete(&file.path).await?;
-            self.catalog.note_file_deleted(file.id).await?;
+            self.files.note_file_deleted(file.id).await?;
         }
         Ok(())
     }

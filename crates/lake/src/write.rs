@@ -28,7 +28,7 @@ impl Lake {
     ) -> Result<bool> {
         let mut batch: Vec<_> = batch.iter().collect();
         batch.sort_by_key(|prepared| prepared.attempt().recording);
-        let folder = format!("{project}/{}", self.catalog.clock().now().day());
+        let folder = format!("{project}/{}", self.clock.now().day());
         let plan = |table: &LakeTable| FileIntent {
             project,
             file: new_file(&folder, *table, schema::VERSION),
@@ -64,8 +64,8 @@ impl Lake {
         fail_point("indexer.files-written");
         let recordings: Vec<_> = batch.iter().map(|prepared| &prepared.indexed).collect();
         Ok(match source {
-            None => self.catalog.commit_indexed(&files, &recordings).await?,
-            Some(source) => self.catalog.commit_rebuilt(&files, &recordings, source).await?,
+            None => self.files.commit_indexed(&files, &recordings).await?,
+            Some(source) => self.files.commit_rebuilt(&files, &recordings, source).await?,
         })
     }
 

@@ -5,7 +5,7 @@
 
 use std::collections::BTreeSet;
 
-use playhead_catalog::{Catalog, DECISIONS, DecisionFile};
+use playhead_catalog::{DECISIONS, DecisionFile, GovernanceCatalog};
 use playhead_model::Json;
 use playhead_store::Store;
 
@@ -19,7 +19,7 @@ pub enum Error {
 
 #[derive(Clone)]
 pub struct Ledger {
-    pub catalog: Catalog,
+    pub governance: GovernanceCatalog,
     pub store: Store,
 }
 
@@ -27,14 +27,14 @@ impl Ledger {
     /// Once this has returned, no restore of the catalog undoes what was decided before.
     pub async fn copy_new(&self) -> Result<(), Error> {
         // Listed first, so that what outranks them is copied before they go.
-        let outranked = self.catalog.outranked_decisions().await?;
-        for DecisionFile { path, content } in self.catalog.decisions_to_copy().await? {
+        let outranked = self.governance.outranked_decisions().await?;
+        for DecisionFile { path, content } in self.governance.decisions_to_copy().await? {
             self.store.put(&path, content.into_bytes()).await?;
-            self.catalog.note_decision_copied(&path, true).await?;
+            self.governance.note_decision_copied(&path, true).await?;
         }
         for path in outranked {
             match self.store.delete(&path).await {
-                Ok(()) => self.catalog.forget_decision(&path).await?,
+                Ok(()) => self.governance.forget_decision(&path).await?,
                 // The decision stands. `doctor` and the erasures report a bucket that keeps versions.
                 Err(playhead_store::Error::Versions(_)) => break,
                 Err(outage) => return Err(outage.into()),
@@ -48,7 +48,7 @@ impl Ledger {
     pub async fn reconcile(&self) -> Result<usize, Error> {
         let listed = self.store.list(DECISIONS).await?.into_iter().map(|(path, _)| path);
         let stored: BTreeSet<_> = listed.filter(|path| path.ends_with(".json")).collect();
-        let (known, mut lacked) = (self.catalog.decision_paths().await?, 0);
+        let (known, mut lacked) = (self.governance.decision_paths().await?, 0);
         for path in stored.iter().filter(|path| !known.contains(*path)) {
             let content = match self.store.get(path).await {
                 // Its project's erasure has just deleted it.
@@ -57,13 +57,13 @@ impl Ledger {
             };
             let content =
                 Json::parse(content).map_err(|_| playhead_catalog::Error::UnreadableDecision(path.clone()))?;
-            match self.catalog.decide_again(&DecisionFile { path: path.clone(), content }).await? {
+            match self.governance.decide_again(&DecisionFile { path: path.clone(), content }).await? {
                 true => lacked += 1,
                 false => self.store.delete(path).await?,
             }
         }
         for path in known.iter().filter(|path| !stored.contains(*path)) {
-            self.catalog.note_decision_copied(path, false).await?;
+            self.governance.note_decision_copied(path, false).await?;
         }
         self.copy_new().await.map(|()| lacked)
     }

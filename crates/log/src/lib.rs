@@ -23,11 +23,13 @@ pub type Partition = i32;
 pub type Offset = i64;
 pub type Records = futures::stream::BoxStream<'static, Result<(Offset, Bytes)>>;
 
-/// An outage: the same call may succeed later.
+/// The same call may succeed later, unless the log is corrupt.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     #[error("the embedded log is unavailable: {0}")]
-    Embedded(#[from] playhead_sqlite::Error),
+    Embedded(playhead_sqlite::Error),
+    #[error("the embedded log is corrupt, and must be restored from a backup: {0}")]
+    Corrupt(playhead_sqlite::Error),
     #[error("the embedded log has format version {0}, which needs a newer version of Playhead")]
     TooNew(i64),
     #[error("Kafka is unavailable: {0}")]
@@ -40,6 +42,12 @@ pub enum Error {
     Setting { name: String, fault: &'static str },
     #[error("the Kafka client has stopped")]
     Stopped,
+}
+
+impl From<playhead_sqlite::Error> for Error {
+    fn from(error: playhead_sqlite::Error) -> Self {
+        if error.is_corruption() { Self::Corrupt(error) } else { Self::Embedded(error) }
+    }
 }
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;

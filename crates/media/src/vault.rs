@@ -3,8 +3,12 @@
 use std::ops::Range;
 
 use bytes::Bytes;
-use futures::{StreamExt, TryStreamExt, stream, stream::BoxStream};
-use playhead_catalog::{Blob, BlobOwner, Catalog, FILE_GRACE, Purpose};
+use futures::{
+    StreamExt, TryStreamExt,
+    stream::{self, BoxStream},
+};
+use playhead_catalog::{Blob, BlobOwner, FILE_GRACE, MediaCatalog};
+use playhead_keys::Purpose;
 use playhead_model::BlobId;
 use playhead_runtime::keep_trying;
 use playhead_store::{Store, Upload};
@@ -34,13 +38,13 @@ type Result<T, E = Error> = std::result::Result<T, E>;
 
 #[derive(Clone)]
 pub struct Vault {
-    pub catalog: Catalog,
+    pub media: MediaCatalog,
     pub store: Store,
 }
 
 /// Its file goes once the writer is dropped, unless the catalog has made it live by then.
 pub struct Writer {
-    catalog: Catalog,
+    media: MediaCatalog,
     blob: Blob,
     sealer: Sealer,
     upload: Option<Upload>,
@@ -48,9 +52,9 @@ pub struct Writer {
 
 impl Vault {
     pub async fn create(&self, owner: &BlobOwner, purpose: Purpose) -> Result<Writer> {
-        let blob = self.catalog.begin_blob(owner, purpose, FORMAT_VERSION).await?;
+        let blob = self.media.begin_blob(owner, purpose, FORMAT_VERSION).await?;
         let (sealer, upload) = (Sealer::new(&blob.key, blob.id), Some(self.store.upload(&blob.path)));
-        Ok(Writer { catalog: self.catalog.clone(), blob, sealer, upload })
+        Ok(Writer { media: self.media.clone(), blob, sealer, upload })
     }
 
     /// A whole file at once. It is durable when this returns.
@@ -63,7 +67,7 @@ impl Vault {
 
     /// Fails before the first byte if the file is not on the store at its full length. `range` is cut to the file.
     pub async fn read(&self, id: BlobId, range: Range<usize>) -> Result<BoxStream<'static, Result<Bytes>>> {
-        let blob = self.catalog.blob(id).await?;
+        let blob = self.media.blob(id).await?;
         if blob.format_version > FORMAT_VERSION {
             return Err(Error::TooNew(blob.format_version));
         }
@@ -90,9 +94,9 @@ impl Vault {
 
     /// Deletes the files whose keys are gone.
     pub async fn sweep(&self) -> Result<()> {
-        for (id, path) in self.catalog.blobs_to_delete().await? {
+        for (id, path) in self.media.blobs_to_delete().await? {
             self.store.delete(&path).await?;
-            self.catalog.note_blob_deleted(id).await?;
+            self.media.note_blob_deleted(id).await?;
         }
         Ok(())
     }
@@ -122,9 +126,11 @@ impl Writer {
 
 impl Drop for Writer {
     fn drop(&mut self) {
-        let (catalog, id) = (self.catalog.clone(), self.blob.id);
+        let (media, id) = (self.media.clone(), self.blob.id);
         tokio::spawn(async move {
-            if let Err(error) = keep_trying(FILE_GRACE, || catalog.abandon_blob(id)).await {
+            if let Err(error) =
+                keep_trying(FILE_GRACE, playhead_catalog::Error::is_outage, || media.abandon_blob(id)).await
+            {
                 tracing::warn!(%error, "cannot end a write; it will lapse");
             }
         });

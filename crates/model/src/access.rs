@@ -1,8 +1,9 @@
 //! What a key may do, and where.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{ProjectId, named_enum};
+use crate::{KeyId, ProjectId, named_enum};
 
 named_enum! {
     /// A set of scopes. Each operation says which roles hold it.
@@ -44,5 +45,18 @@ impl Projects {
             Self::All => *self == Self::All,
             Self::Only(projects) => projects.iter().all(|project| self.contains(*project)),
         }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Actor {
+    pub id: KeyId,
+    pub name: String,
+}
+
+named_enum! {
+    pub enum CaptureMode {
+        Origins = "origins",
+        Any = "any",
     }
 }

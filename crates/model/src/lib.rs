@@ -2,9 +2,13 @@
 //!
 //! This package does no I/O, and none of its errors or `Debug` forms shows recorded content.
 
+// So that `named_enum!` has one path to strum, here and in other crates.
+extern crate self as playhead_model;
+
 mod access;
 mod change;
 pub mod diagnostics;
+mod governance;
 mod ids;
 mod invalid;
 pub mod json;
@@ -21,8 +25,9 @@ mod schemas;
 mod thread;
 mod time;
 
-pub use access::{Grant, Projects, Role};
+pub use access::{Actor, CaptureMode, Grant, Projects, Role};
 pub use change::{Change, ChangeKind, Cursor};
+pub use governance::{Action, Audited, Extent};
 pub use ids::{
     AssetId, AttemptId, BlobId, DecisionId, ErasureId, EvidenceId, ExportId, FileId, HoldId, KeyId, ProjectId,
     RecordingId, RemarkId, SeriesId, ShareId, ThreadId,
@@ -38,7 +43,9 @@ pub use recording::{
 pub use redaction::{DETECTOR_VERSION, Policy, RedactionCount, Report};
 #[doc(hidden)]
 pub use schemars;
-pub use thread::ThreadContent;
+#[doc(hidden)]
+pub use strum;
+pub use thread::{Discussion, ThreadContent};
 pub use time::{Clock, Timestamp};
 
 /// Declares an enum whose variants have fixed names in JSON, in SQL and in stored data.
@@ -47,40 +54,31 @@ macro_rules! named_enum {
     ($(#[$meta:meta])* $vis:vis enum $name:ident { $($(#[$doc:meta])* $variant:ident = $text:literal,)+ }) => {
         $(#[$meta])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
+        #[derive($crate::strum::Display, $crate::strum::EnumString, $crate::strum::IntoStaticStr, $crate::strum::VariantArray)]
+        #[strum(crate = "playhead_model::strum", const_into_str)]
+        #[strum(parse_err_ty = $crate::Invalid, parse_err_fn = $name::unknown)]
         $vis enum $name {
-            $($(#[$doc])* #[serde(rename = $text)] $variant,)+
+            $($(#[$doc])* #[serde(rename = $text)] #[strum(serialize = $text)] $variant,)+
         }
 
+        #[allow(dead_code, reason = "a private enum may need neither")]
         impl $name {
-            $vis const ALL: &[Self] = &[$(Self::$variant),+];
+            $vis const ALL: &[Self] = <Self as $crate::strum::VariantArray>::VARIANTS;
 
             $vis const fn as_str(self) -> &'static str {
-                match self {
-                    $(Self::$variant => $text,)+
-                }
+                self.into_str()
             }
-        }
 
-        impl std::str::FromStr for $name {
-            type Err = $crate::Invalid;
-
-            fn from_str(text: &str) -> Result<Self, Self::Err> {
-                match text {
-                    $($text => Ok(Self::$variant),)+
-                    _ => {
-                        let names: Vec<_> = Self::ALL.iter().map(|variant| variant.as_str()).collect();
-                        Err($crate::Invalid::value(format!("must be one of {}", names.join(", "))))
-                    }
-                }
+            fn unknown(_: &str) -> $crate::Invalid {
+                $crate::Invalid::value(format!("must be one of {}", [$($text),+].join(", ")))
             }
         }
 
         $crate::inline_schema!($name, {"type": "string", "enum": [$($text),+]});
-
-        impl std::fmt::Display for $name {
-            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-                f.write_str(self.as_str())
-            }
-        }
     };
+}
+
+/// At most so many bytes of it, up to a whole character.
+pub fn start_of(text: &str, bytes: usize) -> &str {
+    &text[..text.floor_char_boundary(bytes)]
 }

@@ -68,3 +68,6 @@ impl RecordingLimits {
         takes_run_events: true,
     };
 }
+
+/// Of a file that is imported. Indentation and UTF-16 make a file larger than the recording in it.
+pub const IMPORT_FILE_BYTES: usize = 2 * RecordingLimits::IMPORT.bytes;

@@ -3,9 +3,10 @@
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Invalid, Json, Origin, RemarkId, Text,
+    AssetId, Invalid, Json, Origin, RemarkId, Text,
     json::{self, Kind, Tape, Value},
     limits,
+    media::{Place, Point, RecordingFrame},
 };
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -13,6 +14,32 @@ pub struct ThreadContent {
     pub body: Text,
     /// Holds `url` and `viewport`. Clients add anchors and more, which are kept.
     pub context: Json,
+}
+
+/// All the text of a thread.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Discussion {
+    pub content: ThreadContent,
+    /// Its replies, notes, packet and file names, oldest first.
+    pub remarks: Vec<Json>,
+}
+
+/// A point as it stands in a thread's `context.annotations`.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Annotation<'a> {
+    id: RemarkId,
+    body: &'a Text,
+    anchor: Anchor,
+    asset_id: AssetId,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    recording_frame: Option<&'a RecordingFrame>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Anchor {
+    screenshot_point: Place,
 }
 
 #[derive(Deserialize)]
@@ -34,15 +61,16 @@ impl ThreadContent {
         self.validate_context().map_err(|invalid| invalid.within("context"))
     }
 
-    /// In its text or its page's URL.
-    pub fn mentions(&self, lower_case: &str) -> bool {
-        let has_it = |text: &str| text.to_lowercase().contains(lower_case);
-        has_it(&self.body.to_str())
-            || self.context.read(&mut Tape::default()).get_str("url").is_some_and(|url| has_it(&url))
+    /// Notes a point that was placed on an image.
+    pub fn add_point(&mut self, point: &Point, image: AssetId, frame: Option<&RecordingFrame>) -> Result<(), Invalid> {
+        let anchor = Anchor { screenshot_point: Place { x: point.x, y: point.y } };
+        let annotation =
+            Annotation { id: point.id, body: &point.body, anchor, asset_id: image, recording_frame: frame };
+        self.annotate(point.id, &Json::of(&annotation))
     }
 
     /// Adds to `context.annotations`, and leaves the rest as it was spelled.
-    pub fn annotate(&mut self, id: RemarkId, annotation: &Json) -> Result<(), Invalid> {
+    fn annotate(&mut self, id: RemarkId, annotation: &Json) -> Result<(), Invalid> {
         let (mut tape, text) = (Tape::default(), self.context.as_str());
         let context = self.context.read(&mut tape);
         let listed = context.entries().filter(|(key, _)| key.is_text("annotations")).last().map(|(_, list)| list);

@@ -78,12 +78,19 @@ impl fmt::Display for Timestamp {
 #[derive(Clone, Debug, Default)]
 pub struct Clock {
     ahead_ms: Arc<AtomicI64>,
+    stopped_at: Option<Timestamp>,
 }
 
 impl Clock {
+    /// One that moves only when it is advanced.
+    pub fn stopped_at(time: Timestamp) -> Self {
+        Self { stopped_at: Some(time), ..Self::default() }
+    }
+
     #[expect(clippy::disallowed_methods, reason = "the one place that reads the system's time")]
     pub fn now(&self) -> Timestamp {
-        Timestamp(Utc::now().timestamp_millis() + self.ahead_ms.load(Ordering::Relaxed))
+        let time = self.stopped_at.map_or_else(|| Utc::now().timestamp_millis(), |time| time.0);
+        Timestamp(time + self.ahead_ms.load(Ordering::Relaxed))
     }
 
     pub fn advance(&self, by: Duration) {

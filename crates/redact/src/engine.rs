@@ -10,12 +10,12 @@ use playhead_formats::{
     packed, rrweb, trace,
 };
 use playhead_model::{
-    DETECTOR_VERSION, Json, Outline, Privacy, Recording, RedactionCount, Report, Text, ThreadContent,
-    limits::RecordingLimits,
+    DETECTOR_VERSION, Discussion, Json, Outline, Privacy, Recording, RedactionCount, Report, Text, ThreadContent,
+    limits::RecordingLimits, media::Point,
 };
 
 use crate::{
-    Error, Sanitized,
+    Clean, Error, Sanitized,
     free_text::FreeText,
     people::{self, Mention},
     policy::Ruleset,
@@ -42,8 +42,6 @@ pub struct Engine {
 pub struct Surroundings<'a> {
     /// Its report, if it was sanitized before.
     pub earlier: Option<&'a Report>,
-    /// Its thread, which loses the echoes of the recording's secrets.
-    pub thread: Option<&'a mut ThreadContent>,
     /// Gets each [`Mention::pair`] of the names that were removed. These are secrets.
     pub people: Option<&'a mut BTreeSet<String>>,
 }
@@ -78,14 +76,26 @@ impl Engine {
         surroundings: Surroundings<'_>,
         show: impl FnMut(Removal<'_>),
     ) -> Result<Sanitized, Error> {
-        self.sanitize_beside(recording, surroundings, &mut [], show)
+        self.sanitize_together(recording, surroundings, None, &mut [], show)
     }
 
-    /// `remarks` are the thread's other texts, such as its replies. They lose the echoes too.
+    /// The text of the recording's thread loses the echoes of the recording's secrets.
     pub fn sanitize_beside(
         &self,
+        recording: Recording,
+        surroundings: Surroundings<'_>,
+        mut thread: Discussion,
+    ) -> Result<(Sanitized, Clean<Discussion>), Error> {
+        let Discussion { content, remarks } = &mut thread;
+        let sanitized = self.sanitize_together(recording, surroundings, Some(content), remarks, |_| {})?;
+        Ok((sanitized, self.passed(thread)))
+    }
+
+    fn sanitize_together(
+        &self,
         mut recording: Recording,
-        Surroundings { earlier, thread, people }: Surroundings<'_>,
+        Surroundings { earlier, people }: Surroundings<'_>,
+        thread: Option<&mut ThreadContent>,
         remarks: &mut [Json],
         mut show: impl FnMut(Removal<'_>),
     ) -> Result<Sanitized, Error> {
@@ -146,37 +156,46 @@ impl Engine {
     }
 
     /// What the engine makes of the outline by itself.
-    pub fn sanitize_outline(&self, outline: &Outline) -> Result<Outline, Error> {
+    pub fn sanitize_outline(&self, outline: &Outline) -> Result<Clean<Outline>, Error> {
         let mut sanitized = Outline { privacy: self.rules.privacy(outline.privacy), ..outline.clone() };
         sanitized.put_back(&self.sanitize_parts(outline.parts(), Origin::Other, &[])?)?;
-        Ok(sanitized)
+        Ok(self.passed(sanitized))
     }
 
     /// What may be stored of a sanitized outline while the events are still unread.
-    pub fn provisional(mut outline: Outline) -> Outline {
-        provisional::withhold(&mut outline);
+    pub fn provisional(mut outline: Clean<Outline>) -> Clean<Outline> {
+        provisional::withhold(&mut outline.text);
         outline
     }
 
-    pub fn sanitize_thread(&self, content: &ThreadContent) -> Result<ThreadContent, Error> {
-        let mut sanitized = content.clone();
-        self.sanitize_discussion(&mut sanitized, &mut [], &[]).map(|()| sanitized)
+    pub fn sanitize_thread(&self, content: &ThreadContent) -> Result<Clean<ThreadContent>, Error> {
+        let alone = Discussion { content: content.clone(), remarks: Vec::new() };
+        Ok(self.sanitize_discussion(alone, &[])?.into_content())
     }
 
     /// A secret that one text shows is removed from all, and so are the names of the `recorded` people.
-    pub fn sanitize_discussion(
-        &self,
-        content: &mut ThreadContent,
-        remarks: &mut [Json],
-        recorded: &[Mention],
-    ) -> Result<(), Error> {
-        let parts = self.sanitize_parts([&content.parts(), &*remarks].concat(), Origin::Reviewer, recorded)?;
-        remarks.clone_from_slice(&parts[parts.len() - remarks.len()..]);
-        Ok(content.put_back(&parts)?)
+    pub fn sanitize_discussion(&self, thread: Discussion, recorded: &[Mention]) -> Result<Clean<Discussion>, Error> {
+        let Discussion { mut content, remarks } = thread;
+        let mut parts = self.sanitize_parts([&content.parts()[..], &remarks].concat(), Origin::Reviewer, recorded)?;
+        let remarks = parts.split_off(parts.len() - remarks.len());
+        content.put_back(&parts)?;
+        Ok(self.passed(Discussion { content, remarks }))
     }
 
-    pub fn sanitize_text(&self, text: &Text) -> Result<Text, Error> {
-        Ok(self.sanitize_parts(vec![Json::of(text)], Origin::Reviewer, &[])?.remove(0).try_into()?)
+    /// A point is read beside the content that it joins, so that its markers go on from those there.
+    pub fn sanitize_point(
+        &self,
+        point: Point,
+        content: ThreadContent,
+        recorded: &[Mention],
+    ) -> Result<Clean<Point>, Error> {
+        let thread =
+            self.sanitize_discussion(Discussion { content, remarks: vec![Json::of(&point.body)] }, recorded)?;
+        Ok(self.passed(Point { body: thread.remarks[0].clone().try_into()?, ..point }))
+    }
+
+    pub fn sanitize_text(&self, text: &Text) -> Result<Clean<Text>, Error> {
+        Ok(self.passed(self.sanitize_parts(vec![Json::of(text)], Origin::Reviewer, &[])?.remove(0).try_into()?))
     }
 
     /// Gives the file in its own shape, and the number of bodies that were emptied.
@@ -187,6 +206,10 @@ impl Engine {
             &self.sanitize_parts(vec![with_decoded_bodies(har)], Origin::Other, &[])?[0],
             keeps_bodies,
         ))
+    }
+
+    fn passed<T>(&self, text: T) -> Clean<T> {
+        Clean { text, policy_version: self.version }
     }
 
     fn sanitize_parts(&self, parts: Vec<Json>, origin: Origin, recorded: &[Mention]) -> Result<Vec<Json>, Error> {

@@ -5,6 +5,7 @@
 
 mod archive;
 mod chance;
+mod clean;
 mod echo;
 mod engine;
 mod free_text;
@@ -32,6 +33,7 @@ mod walk;
 mod write;
 
 pub use archive::SanitizedArchive;
+pub use clean::Clean;
 pub use engine::{Engine, Removal, Surroundings};
 pub use people::{Mention, mentions_in};
 use playhead_model::{Invalid, Recording, Report};

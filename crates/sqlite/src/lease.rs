@@ -80,7 +80,8 @@ impl Lease {
     ) -> Result<Option<T>> {
         consume_budget().await;
         let lent = self.0.as_mut().ok_or(Error::Cancelled)?;
-        let (lock_wait, connection) = (lent.lock_wait(), lent.connection());
+        let lock_wait = lent.lock_wait;
+        let connection = lent.connection();
         connection.busy_timeout(Duration::ZERO)?;
         let outcome = work(connection);
         connection.busy_timeout(lock_wait)?;

@@ -1,28 +1,25 @@
 //! Opens connections as they are needed, and lends them in the order in which they were asked for.
 
-use std::{
-    path::{Path, PathBuf},
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
-    time::Duration,
-};
+use std::{path::PathBuf, time::Duration};
 
-use rusqlite::{Connection, OpenFlags};
-use tokio::{
-    sync::{OwnedSemaphorePermit, Semaphore},
-    task::spawn_blocking,
-    time::timeout,
+use deadpool::{
+    Runtime,
+    managed::{self, Metrics, Object, PoolError, QueueMode, RecycleResult},
 };
+use rusqlite::{Connection, OpenFlags};
+use tokio::task::spawn_blocking;
 
 use crate::{Error, Lease, Result};
 
 pub const CONNECTION_WAIT: Duration = Duration::from_secs(10);
 const CACHED_STATEMENTS: usize = 128;
+const CLOSING_POLL: Duration = Duration::from_millis(5);
 
 #[derive(Clone)]
 pub struct Options {
     /// A missing file is made.
     pub path: PathBuf,
-    pub connections: u32,
+    pub connections: usize,
     /// Run on each new connection.
     pub setup: String,
     /// For a lock that another connection holds.
@@ -31,19 +28,27 @@ pub struct Options {
 
 /// Clones share their connections.
 #[derive(Clone)]
-pub struct Pool(Arc<Shared>);
-
-struct Shared {
-    options: Options,
-    idle: Mutex<Vec<Connection>>,
-    turns: Arc<Semaphore>,
-}
+pub struct Pool(managed::Pool<Options>);
 
 /// Goes back to its pool from whichever thread drops it, with no transaction open.
 pub(crate) struct Lent {
-    connection: Option<Connection>,
-    pool: Pool,
-    _turn: OwnedSemaphorePermit,
+    connection: Option<Object<Options>>,
+    pub(crate) lock_wait: Duration,
+}
+
+impl managed::Manager for Options {
+    type Type = Connection;
+    type Error = Error;
+
+    async fn create(&self) -> Result<Connection> {
+        let options = self.clone();
+        Ok(spawn_blocking(move || connect(&options)).await.map_err(|_| Error::Cancelled)??)
+    }
+
+    /// [`Lent`] has ended its transaction at once, since that may hold the file's lock.
+    async fn recycle(&self, _: &mut Connection, _: &Metrics) -> RecycleResult<Error> {
+        Ok(())
+    }
 }
 
 impl Pool {
@@ -56,38 +61,32 @@ impl Pool {
     pub fn unopened(mut options: Options) -> Self {
         // SQLite takes a name that starts with `file:` for a URI.
         options.path = std::path::absolute(&options.path).unwrap_or(options.path);
-        let turns = Semaphore::new(options.connections as usize).into();
-        Self(Arc::new(Shared { options, idle: Mutex::default(), turns }))
-    }
-
-    pub fn path(&self) -> &Path {
-        &self.0.options.path
+        let connections = options.connections;
+        let pool = managed::Pool::builder(options)
+            .max_size(connections)
+            // The connection that was used last has the statements and the pages in its caches.
+            .queue_mode(QueueMode::Lifo)
+            .runtime(Runtime::Tokio1)
+            .wait_timeout(Some(CONNECTION_WAIT));
+        Self(pool.build().expect("the time-out has its runtime"))
     }
 
     pub async fn lease(&self) -> Result<Lease> {
-        let turn = timeout(CONNECTION_WAIT, self.0.turns.clone().acquire_owned()).await;
-        let turn = turn.map_err(|_| Error::NoneFree)?.map_err(|_| Error::Closed)?;
-        let mut lent = Lent { connection: self.idle().pop(), pool: self.clone(), _turn: turn };
-        if lent.connection.is_none() {
-            let connect = move || {
-                lent.connection = Some(connect(&lent.pool.0.options)?);
-                Ok::<_, Error>(lent)
-            };
-            lent = spawn_blocking(connect).await.map_err(|_| Error::Cancelled)??;
-        }
-        Ok(Lease::new(lent))
+        let connection = self.0.get().await.map_err(|error| match error {
+            PoolError::Backend(error) => error,
+            PoolError::Timeout(_) => Error::NoneFree,
+            _ => Error::Closed,
+        })?;
+        Ok(Lease::new(Lent { connection: Some(connection), lock_wait: self.0.manager().lock_wait }))
     }
 
     /// Waits for the connections that are lent. A file's last connection folds its write-ahead log into it.
     pub async fn close(&self) {
-        let _all = self.0.turns.acquire_many(self.0.options.connections).await;
-        self.0.turns.close();
-        let idle = std::mem::take(&mut *self.idle());
-        let _ = spawn_blocking(move || drop(idle)).await;
-    }
-
-    fn idle(&self) -> MutexGuard<'_, Vec<Connection>> {
-        self.0.idle.lock().unwrap_or_else(PoisonError::into_inner)
+        while self.0.status().available < self.0.status().size {
+            tokio::time::sleep(CLOSING_POLL).await;
+        }
+        let pool = self.0.clone();
+        let _ = spawn_blocking(move || pool.close()).await;
     }
 }
 
@@ -104,16 +103,13 @@ impl Lent {
     pub(crate) fn connection(&mut self) -> &mut Connection {
         self.connection.as_mut().expect("only dropping takes the connection")
     }
-
-    pub(crate) fn lock_wait(&self) -> Duration {
-        self.pool.0.options.lock_wait
-    }
 }
 
 impl Drop for Lent {
     fn drop(&mut self) {
         let is_sound = |it: &Connection| it.is_autocommit() || it.execute_batch("ROLLBACK").is_ok();
-        let sound = self.connection.take().filter(|it| !std::thread::panicking() && is_sound(it));
-        self.pool.idle().extend(sound);
+        if let Some(unsound) = self.connection.take_if(|it| std::thread::panicking() || !is_sound(it)) {
+            drop(Object::take(unsound));
+        }
     }
 }

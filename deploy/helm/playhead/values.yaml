@@ -39,7 +39,7 @@ kafka:
   options: {}
 
 store:
-  # Required: s3://bucket[/prefix]. The bucket must exist, with versioning off.
+  # Required: s3://bucket[/prefix]. The bucket must exist.
   url: ""
   endpoint: ""
   region: ""

@@ -44,10 +44,9 @@ pub(crate) fn line(path: &str, sha256: &str) -> String {
 
 /// Gives the sums by path, and the numbers of the lines that are no checksum or repeat a path.
 pub(crate) fn parse(text: &str) -> (BTreeMap<String, String>, Vec<usize>) {
-    let (mut sums, mut bad_lines) = (BTreeMap::new(), Vec::new());
-    for (line, number) in
-        text.trim_start_matches('\u{feff}').lines().zip(1..).filter(|(line, _)| !line.trim().is_empty())
-    {
+    let mut sums = BTreeMap::new();
+    let mut bad_lines = Vec::new();
+    for (line, number) in text.lines().zip(1..).filter(|(line, _)| !line.trim().is_empty()) {
         let entry = line.split_at_checked(64).filter(|(sum, _)| sum.bytes().all(|byte| byte.is_ascii_hexdigit()));
         let entry =
             entry.and_then(|(sum, rest)| Some((rest.strip_prefix("  ").or_else(|| rest.strip_prefix(" *"))?, sum)));

@@ -15,25 +15,23 @@ mod verify;
 use std::sync::Arc;
 
 use async_trait::async_trait;
+use playhead_catalog::{AuditCatalog, MediaCatalog, RecordingCatalog, ThreadCatalog};
+use playhead_contract::operations::{RecordingsExport, recordings, threads::ExportedThread};
+use playhead_gateway::{Caller, Handler, PATIENCE, Present, Registry, Result, media_checked, readable};
+use playhead_lake::Lake;
+use playhead_model::{Action, Audited, media::Rendition};
+
 pub use bundle::Bundler;
 pub use erasure::{Eraser, tombstones::FOLDER as TOMBSTONES};
-pub use folder::{Folder, FolderError, Wanted, Written, write_folder};
-use playhead_api::{
-    Caller, Handler, PATIENCE, Registry, Result, media_checked,
-    operations::{
-        RecordingsExport, recordings,
-        threads::{Snapshot, Thread},
-    },
-    readable,
-};
-use playhead_catalog::{Action, Audited, Catalog};
-use playhead_lake::Lake;
-use playhead_model::media::Rendition;
+pub use folder::{Folder, FolderError, Wanted, Written};
 pub use runs::Runs;
-pub use verify::{Finding, Problem, Signature, Verdict, bundle_warnings, verify, verify_folder};
+pub use verify::{Finding, Problem, Signature, Verdict, bundle_warnings, verify};
 
 pub struct Exporter {
-    pub catalog: Catalog,
+    pub threads: ThreadCatalog,
+    pub recordings: RecordingCatalog,
+    pub media: MediaCatalog,
+    pub audit: AuditCatalog,
     pub lake: Lake,
 }
 
@@ -46,18 +44,24 @@ impl Exporter {
 #[async_trait]
 impl Handler<RecordingsExport> for Exporter {
     async fn handle(&self, caller: &Caller, input: recordings::Get) -> Result<recordings::Export> {
-        let row = readable(&self.catalog, caller, input.recording_id).await?;
+        let row = readable(&self.recordings, caller, input.recording_id).await?;
         // Once as read, and once as a reply.
         caller.reserve(2 * row.payload_bytes).await?;
         let (recording, redactions) = self.lake.recording(&row).await?;
-        media_checked(&self.catalog, row.thread_id, tokio::time::Instant::now() + PATIENCE).await?;
-        let thread = Thread::from(self.catalog.thread_view(row.thread_id, caller.projects()).await?);
+        media_checked(&self.media, row.thread_id, tokio::time::Instant::now() + PATIENCE).await?;
+        let thread = self.threads.view(row.thread_id, caller.projects()).await?.present();
         let video_id = recording.outline.video.as_ref().map(|video| video.asset_id);
         let video =
             thread.assets.iter().find(|it| Some(it.id) == video_id && it.rendition == Rendition::TabVideo).cloned();
-        let (expired_media, _) = self.catalog.expired_on(row.thread_id).await?;
+        let (expired_media, _) = self.threads.expired_on(row.thread_id).await?;
         let (act, target) = (caller.act::<RecordingsExport>(), (Audited::Recording, row.id.to_string()));
-        self.catalog.audit(&act, Action::Exported, row.project_id, target).await?;
-        Ok(recordings::Export { recording, thread: Snapshot::of(thread, row.id), redactions, video, expired_media })
+        self.audit.record(&act, Action::Exported, row.project_id, target).await?;
+        Ok(recordings::Export {
+            recording,
+            thread: ExportedThread::of(thread, row.id),
+            redactions,
+            video,
+            expired_media,
+        })
     }
 }

@@ -3,18 +3,21 @@
 use std::{sync::Arc, time::Duration};
 
 use async_trait::async_trait;
-use playhead_api::{
-    Caller, Code, Handler, Registry, Result,
+use playhead_catalog::{
+    Criteria, Error, Listing, MediaCatalog, ProjectCatalog, RecordingCatalog, RecordingRow, Refusal, ThreadCatalog,
+};
+use playhead_contract::{
+    Code,
     operations::{
         RecordingsChanges, RecordingsDigest, RecordingsEvents, RecordingsGet, RecordingsList, RecordingsLocate,
-        RecordingsStatus, recordings, recordings::*,
+        RecordingsStatus,
+        recordings::{self, *},
     },
-    readable, settled,
 };
-use playhead_catalog::{Audited, Catalog, Criteria, Error, Listing, RecordingRow, Refusal};
-use playhead_formats::digest::{self, Digest};
+use playhead_gateway::{Caller, Handler, Present, Registry, Result, readable, settled};
+use playhead_insights::digest::{self, Digest};
 use playhead_lake::Lake;
-use playhead_model::{Invalid, Json, State, Window, limits::MIB};
+use playhead_model::{Audited, Invalid, Json, State, Window, limits::MIB};
 use playhead_runtime::compute;
 use tokio::time::Instant;
 
@@ -25,7 +28,10 @@ const COPIES: usize = 2;
 const USUAL_PAGE_BYTES: usize = MIB / 4;
 
 pub struct Reads {
-    pub catalog: Catalog,
+    pub projects: ProjectCatalog,
+    pub threads: ThreadCatalog,
+    pub recordings: RecordingCatalog,
+    pub media: MediaCatalog,
     pub lake: Lake,
 }
 
@@ -46,31 +52,34 @@ impl Reads {
 impl Handler<RecordingsStatus> for Reads {
     async fn handle(&self, caller: &Caller, input: recordings::Status) -> Result<Summary> {
         let deadline = Instant::now() + Duration::from_millis(input.wait_ms.unwrap_or_default());
-        Ok(settled(&self.catalog, caller, input.recording_id, deadline).await?.into())
+        Ok(settled(&self.recordings, caller, input.recording_id, deadline).await?.present())
     }
 }
 
 #[async_trait]
 impl Handler<RecordingsList> for Reads {
     async fn handle(&self, caller: &Caller, input: List) -> Result<Listed> {
-        let projects = self.catalog.narrow(caller.projects(), input.project_id).await?;
+        let projects = self.projects.narrow(caller.projects(), input.project_id).await?;
         if let Some(thread) = input.thread_id {
-            self.catalog.thread(thread, &projects).await?;
+            self.threads.get(thread, &projects).await?;
         }
         let limit = input.limit.unwrap_or(DEFAULT_PAGE);
         let listing = Listing { projects, thread: input.thread_id, after: input.after, limit: limit + 1 };
-        let cursor = Some(self.catalog.latest_cursor().await?);
-        let mut rows =
-            self.catalog.recordings_with(&listing, &Criteria { state: input.state, ..Criteria::default() }).await?;
+        let cursor = Some(self.recordings.latest_cursor().await?);
+        let mut rows = self.recordings.list(&listing, &Criteria { state: input.state, ..Criteria::default() }).await?;
         let next_after = (rows.len() > limit).then(|| rows[limit - 1].id);
         rows.truncate(limit);
         let deadline = Instant::now() + LIST_PATIENCE;
         let mut items = Vec::<Summary>::new();
         for row in rows {
-            match if withholds_words(&row) { settled(&self.catalog, caller, row.id, deadline).await } else { Ok(row) } {
+            match if withholds_words(&row) {
+                settled(&self.recordings, caller, row.id, deadline).await
+            } else {
+                Ok(row)
+            } {
                 // It was erased meanwhile.
                 Err(error) if error.code == Code::NotFound => {}
-                row => items.push(row?.into()),
+                row => items.push(row?.present()),
             }
         }
         caller.note_projects_read::<RecordingsList>(items.iter().map(|it| it.project_id).collect()).await?;
@@ -81,7 +90,7 @@ impl Handler<RecordingsList> for Reads {
 #[async_trait]
 impl Handler<RecordingsGet> for Reads {
     async fn handle(&self, caller: &Caller, input: Get) -> Result<Whole> {
-        let row = readable(&self.catalog, caller, input.recording_id).await?;
+        let row = readable(&self.recordings, caller, input.recording_id).await?;
         caller.reserve(COPIES * row.payload_bytes).await?;
         caller.note_read::<RecordingsGet>(row.project_id, Audited::Recording, row.id).await?;
         let (recording, redactions) = self.lake.recording(&row).await?;
@@ -92,8 +101,9 @@ impl Handler<RecordingsGet> for Reads {
 #[async_trait]
 impl Handler<RecordingsEvents> for Reads {
     async fn handle(&self, caller: &Caller, input: Events) -> Result<EventPage> {
-        let row = readable(&self.catalog, caller, input.recording_id).await?;
-        let (offset, limit) = (input.offset.unwrap_or_default(), input.limit.unwrap_or(DEFAULT_PAGE));
+        let row = readable(&self.recordings, caller, input.recording_id).await?;
+        let offset = input.offset.unwrap_or_default();
+        let limit = input.limit.unwrap_or(DEFAULT_PAGE);
         // Sizes of single events are not known beforehand, so the page's share of the recording stands in.
         let share = row.payload_bytes / (row.event_count as usize).max(1) * limit + USUAL_PAGE_BYTES;
         caller.reserve(COPIES * share.min(row.payload_bytes)).await?;
@@ -109,7 +119,7 @@ impl Handler<RecordingsEvents> for Reads {
 #[async_trait]
 impl Handler<RecordingsDigest> for Reads {
     async fn handle(&self, caller: &Caller, input: Get) -> Result<Digest> {
-        let row = readable(&self.catalog, caller, input.recording_id).await?;
+        let row = readable(&self.recordings, caller, input.recording_id).await?;
         caller.reserve(COPIES * row.payload_bytes).await?;
         caller.note_read::<RecordingsDigest>(row.project_id, Audited::Recording, row.id).await?;
         let mut events = Vec::new();
@@ -125,15 +135,16 @@ impl Handler<RecordingsDigest> for Reads {
 #[async_trait]
 impl Handler<RecordingsLocate> for Reads {
     async fn handle(&self, caller: &Caller, input: Locate) -> Result<Located> {
-        let row = self.catalog.recording(input.recording_id, caller.projects()).await?;
+        let row = self.recordings.get(input.recording_id, caller.projects()).await?;
         let video =
             row.outline.video.ok_or_else(|| Invalid::value("is of a recording without video").within("recordingId"))?;
-        let video_ms = match self.catalog.asset(video.asset_id, caller.projects()).await {
+        let video_ms = match self.media.asset(video.asset_id, caller.projects()).await {
             Err(Error::Refused(Refusal::NotFound(_))) => None,
             asset => Some(asset?).filter(|it| it.thread_id == row.thread_id).and_then(|it| it.details.duration_ms),
         };
         // A video that is not on the thread shows nothing.
-        let (recording_ms, video_ms) = (f64::from(row.outline.duration_ms), video_ms.map_or(-1.0, f64::from));
+        let recording_ms = f64::from(row.outline.duration_ms);
+        let video_ms = video_ms.map_or(-1.0, f64::from);
         let in_recording = |ms: &f64| (0.0..=recording_ms).contains(ms);
         let in_video = |ms: &f64| (0.0..=video_ms).contains(ms);
         Ok(Located {

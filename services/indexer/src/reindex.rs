@@ -13,17 +13,18 @@ use std::{
 use async_trait::async_trait;
 use base64::{Engine, prelude::BASE64_URL_SAFE_NO_PAD};
 use futures::TryStreamExt;
-use playhead_api::{
-    ApiError, Caller, Code, Handler, Registry, Result,
+use playhead_catalog::{FileCatalog, ProjectCatalog, RebuiltFrom, Refusal};
+use playhead_contract::{
+    Code,
     operations::{
         IndexRebuild,
         index::{LARGEST_STEP, NotInLog, Rebuild, Rebuilt},
     },
 };
-use playhead_catalog::{Catalog, RebuiltFrom, Refusal};
+use playhead_gateway::{ApiError, Caller, Handler, Registry, Result};
 use playhead_lake::{Lake, Prepared};
 use playhead_log::{Frame, Log, Offset, Partition, Sealed};
-use playhead_model::{DataKey, Invalid, Json, Projects, RecordingId, Timestamp, Topic, limits::MIB};
+use playhead_model::{Clock, DataKey, Invalid, Json, Projects, RecordingId, Timestamp, Topic, limits::MIB};
 use playhead_runtime::compute;
 use serde::{Deserialize, Serialize};
 use tokio::time::Instant;
@@ -33,7 +34,9 @@ const TIME_PER_CALL: Duration = Duration::from_secs(5);
 const WAITING_BYTES: usize = 32 * MIB;
 
 pub struct Reindexer {
-    pub catalog: Catalog,
+    pub projects: ProjectCatalog,
+    pub files: FileCatalog,
+    pub clock: Clock,
     pub log: Arc<dyn Log>,
     pub lake: Lake,
 }
@@ -61,7 +64,7 @@ impl Reindexer {
     }
 
     async fn begin(&self) -> Result<Progress> {
-        let since = self.catalog.clock().now();
+        let since = self.clock.now();
         let partitions = self.log.progress(Topic::Clean).await.map_err(log_outage)?;
         Ok(Progress {
             since,
@@ -74,12 +77,13 @@ impl Reindexer {
 #[async_trait]
 impl Handler<IndexRebuild> for Reindexer {
     async fn handle(&self, caller: &Caller, input: Rebuild) -> Result<Rebuilt> {
-        let projects = self.catalog.narrow(caller.projects(), input.project_id).await?;
+        let projects = self.projects.narrow(caller.projects(), input.project_id).await?;
         let mut progress = match input.cursor {
             Some(cursor) => Progress::read(&cursor)?,
             None => self.begin().await?,
         };
-        let (deadline, limit) = (Instant::now() + TIME_PER_CALL, input.limit.unwrap_or(LARGEST_STEP));
+        let deadline = Instant::now() + TIME_PER_CALL;
+        let limit = input.limit.unwrap_or(LARGEST_STEP);
         let step = Step { of: self, caller, projects, since: progress.since, deadline, limit };
         let mut rebuilt = 0;
         while let Some((partition, offsets)) = progress.unread.pop_front() {
@@ -105,7 +109,8 @@ impl Step<'_> {
         mut room: usize,
     ) -> Result<(usize, Option<Range<Offset>>)> {
         let mut records = self.of.log.replay(Topic::Clean, partition, offsets.clone());
-        let (mut rebuild, mut begun) = (self.of.lake.rebuild(RebuiltFrom::Log), HashMap::new());
+        let mut rebuild = self.of.lake.rebuild(RebuiltFrom::Log);
+        let mut begun = HashMap::new();
         let (mut rest, mut waiting_bytes, mut has_advanced) = (None, 0, false);
         while (rest.is_none() || !begun.is_empty())
             && let Some((offset, bytes)) = records.try_next().await.map_err(log_outage)?
@@ -122,7 +127,7 @@ impl Step<'_> {
                 && self.projects.contains(attempt.project)
                 && !begun.contains_key(&attempt.id)
             {
-                let key = self.of.catalog.key_to_rebuild(&attempt, self.since).await?;
+                let key = self.of.files.key_to_rebuild(&attempt, self.since).await?;
                 room -= usize::from(key.is_some());
                 begun.extend(key.map(|key| (attempt.id, (key, Vec::new()))));
             }
@@ -152,7 +157,7 @@ impl Step<'_> {
 
     /// Clears `after` at the end.
     async fn report(&self, after: &mut Option<RecordingId>) -> Result<Vec<NotInLog>> {
-        let rows = self.of.catalog.not_rebuilt(&self.projects, self.since, *after, self.limit).await?;
+        let rows = self.of.files.not_rebuilt(&self.projects, self.since, *after, self.limit).await?;
         let mut named = Vec::new();
         for row in &rows {
             self.caller.reserve(2 * row.payload_bytes).await?;

@@ -3,14 +3,16 @@
 use std::time::Duration;
 
 use async_trait::async_trait;
-use playhead_api::{
-    Caller, Handler, Operation, Result,
+use playhead_catalog::{ArchiveRow, NewArchive, NewChunk, Refusal};
+use playhead_contract::{
+    Operation,
     operations::{
         DiagnosticsBegin, DiagnosticsFinalize, DiagnosticsPutChunk,
         diagnostics::{Begin, Finalize, PutChunk, Stored, Uploaded},
     },
 };
-use playhead_catalog::{ArchiveRow, NewArchive, NewChunk, Purpose, Refusal};
+use playhead_gateway::{Caller, Handler, Present, Result};
+use playhead_keys::Purpose;
 use playhead_model::{
     EvidenceId, Invalid, Json,
     diagnostics::{ArchiveStatus, Manifest},
@@ -28,14 +30,14 @@ const POLL_INTERVAL: Duration = Duration::from_millis(50);
 #[async_trait]
 impl Handler<DiagnosticsBegin> for FileIngest {
     async fn handle(&self, caller: &Caller, input: Begin) -> Result<Uploaded> {
-        let thread = self.catalog.thread(input.thread_id, caller.projects()).await?;
-        if !self.catalog.project(thread.project_id, caller.projects()).await?.records(&input.source_url) {
+        let thread = self.threads.get(input.thread_id, caller.projects()).await?;
+        if !self.projects.get(thread.project_id, caller.projects()).await?.records(&input.source_url) {
             return Err(Refusal::OriginNotAllowed.into());
         }
-        let digest = self.catalog.hasher("archive").add(Json::of(&input).as_bytes()).digest();
-        let write = input.addition().to::<DiagnosticsBegin>(&thread, caller, digest);
+        let digest = self.hashes.hasher("archive").add(Json::of(&input).as_bytes()).digest();
+        let write = caller.adding::<DiagnosticsBegin>(input.addition(), &thread, digest);
         let new = NewArchive { id: input.evidence_id, source_origin: input.source_url, started_at: input.started_at };
-        self.catalog.begin_archive(&write, &new).await?;
+        self.media.begin_archive(&write, &new).await?;
         self.archive_once_sanitized(caller, new.id).await
     }
 }
@@ -43,7 +45,7 @@ impl Handler<DiagnosticsBegin> for FileIngest {
 #[async_trait]
 impl Handler<DiagnosticsPutChunk> for FileIngest {
     async fn handle(&self, caller: &Caller, mut input: PutChunk) -> Result<Stored> {
-        let archive = self.catalog.archive(input.evidence_id, caller.projects()).await?;
+        let archive = self.media.archive(input.evidence_id, caller.projects()).await?;
         let content =
             input.content_base64.take().ok_or_else(|| Invalid::value("must be base64").within("contentBase64"))?;
         if content.len() > CHUNK_BYTES {
@@ -54,11 +56,11 @@ impl Handler<DiagnosticsPutChunk> for FileIngest {
         let chunk = NewChunk {
             file: input.file_id,
             sequence: input.sequence,
-            content: self.catalog.hasher("chunk").add(sum).digest(),
+            content: self.hashes.hasher("chunk").add(sum).digest(),
         };
         self.throttle.admit(archive.project_id, content.len()).await?;
         let writer = self.vault.put(&archive.owner(), Purpose::Raw, &content).await.map_err(not_stored)?;
-        self.catalog.commit_chunk(archive.id, &chunk, writer.blob()).await?;
+        self.media.commit_chunk(archive.id, &chunk, writer.blob()).await?;
         Ok(Stored {
             evidence_id: archive.id,
             file_id: chunk.file,
@@ -71,17 +73,17 @@ impl Handler<DiagnosticsPutChunk> for FileIngest {
 #[async_trait]
 impl Handler<DiagnosticsFinalize> for FileIngest {
     async fn handle(&self, caller: &Caller, input: Finalize) -> Result<Uploaded> {
-        let archive = self.catalog.archive(input.evidence_id, caller.projects()).await?;
+        let archive = self.media.archive(input.evidence_id, caller.projects()).await?;
         let manifest = Json::of(&Manifest { omitted: Vec::new(), ..input.manifest.clone() });
-        let digest = self.catalog.hasher("manifest").add(manifest.as_bytes()).digest();
+        let digest = self.hashes.hasher("manifest").add(manifest.as_bytes()).digest();
         let idempotency =
-            self.catalog.idempotency(caller.key.id, DiagnosticsFinalize::SPEC.name, &input.idempotency_key, digest);
-        if !self.catalog.was_finalized(&archive, &idempotency).await? {
+            self.hashes.idempotency(caller.key.id, DiagnosticsFinalize::SPEC.name, &input.idempotency_key, digest);
+        if !self.media.was_finalized(&archive, &idempotency).await? {
             caller.reserve(3 * (CHUNK_BYTES + manifest.as_bytes().len())).await?;
             self.check_chunks(&archive, &input.manifest).await?;
             let writer =
                 self.vault.put(&archive.owner(), Purpose::Raw, manifest.as_bytes()).await.map_err(not_stored)?;
-            self.catalog.finalize_archive(archive.id, &idempotency, writer.blob()).await?;
+            self.media.finalize_archive(archive.id, &idempotency, writer.blob()).await?;
         }
         self.archive_once_sanitized(caller, archive.id).await
     }
@@ -92,7 +94,7 @@ impl FileIngest {
         Invalid::unless(manifest.source_origin.as_str() == archive.source_origin, "manifest.sourceOrigin", || {
             "must be the origin of the sourceUrl".into()
         })?;
-        let stored = self.catalog.chunks(archive.id).await?;
+        let stored = self.media.chunks(archive.id).await?;
         for (index, file) in manifest.files.iter().enumerate() {
             let mut whole = Context::new(&SHA256);
             for chunk in &file.chunks {
@@ -116,13 +118,13 @@ impl FileIngest {
     async fn archive_once_sanitized(&self, caller: &Caller, id: EvidenceId) -> Result<Uploaded> {
         let deadline = Instant::now() + PATIENCE;
         loop {
-            let archive = self.catalog.archive(id, caller.projects()).await?;
+            let archive = self.media.archive(id, caller.projects()).await?;
             if archive.status != ArchiveStatus::Sanitizing || Instant::now() >= deadline {
-                let thread = self.catalog.thread_view(archive.thread_id, caller.projects()).await?;
+                let thread = self.threads.view(archive.thread_id, caller.projects()).await?;
                 return Ok(Uploaded {
-                    evidence: (&archive).into(),
+                    evidence: (&archive).present(),
                     has_subject: thread.has_subject,
-                    thread: thread.into(),
+                    thread: thread.present(),
                 });
             }
             tokio::time::sleep(POLL_INTERVAL).await;

@@ -2,18 +2,20 @@
 
 use async_trait::async_trait;
 use futures::{StreamExt, TryStreamExt, stream};
-use playhead_api::{
-    ApiError, Caller, Chunks, Code, Handler, Result, Videos,
+use playhead_catalog::{AssetDetails, BlobOwner, NewAsset, ThreadRow, ThreadWrite};
+use playhead_contract::{
+    Code,
     operations::{
         AssetsUpload, AssetsUploadVideo,
         assets::{Upload, UploadVideo, Uploaded},
     },
 };
-use playhead_catalog::{AssetDetails, BlobOwner, NewAsset, Purpose, ThreadRow, ThreadWrite};
+use playhead_gateway::{ApiError, Caller, Chunks, Handler, Present, Result, Videos};
+use playhead_keys::Purpose;
 use playhead_media::{Fault, WRITER_BYTES, Writer, boxes, images, webm};
 use playhead_model::{
-    AssetId, Json, Text,
-    media::{ContentType, Point, Redaction, Rendition},
+    AssetId, Json,
+    media::{ContentType, Redaction, Rendition},
 };
 use playhead_redact::{Engine, Mention, mentions_in};
 use playhead_runtime::{compute, fail_point};
@@ -26,22 +28,27 @@ const NOT_BASE64: Fault = Fault::Invalid("it is not base64");
 #[async_trait]
 impl Handler<AssetsUpload> for FileIngest {
     async fn handle(&self, caller: &Caller, mut input: Upload) -> Result<Uploaded> {
-        let thread = self.catalog.thread(input.thread_id, caller.projects()).await?;
-        let engine = current_engine(&self.catalog, thread.project_id).await?;
+        let thread = self.threads.get(input.thread_id, caller.projects()).await?;
+        let engine = current_engine(&self.projects, thread.project_id).await?;
         let (bytes, mut input) = compute(move || (input.image_base64.take(), input)).await?;
         let bytes = bytes.ok_or(NOT_BASE64).map_err(of_image)?;
         caller.reserve(images::memory_needed(&bytes).map_err(of_image)?).await?;
-        let digest = self.catalog.hasher("image").add(Json::of(&input).as_bytes()).add(&bytes).digest();
-        let write = input.addition().to::<AssetsUpload>(&thread, caller, digest);
+        let digest = self.hashes.hasher("image").add(Json::of(&input).as_bytes()).add(&bytes).digest();
+        let write = caller.adding::<AssetsUpload>(input.addition(), &thread, digest);
         let image = compute(|| images::without_metadata(bytes)).await?.map_err(of_image)?;
 
-        let ((redaction, may_clear), policy_version) = (state_of(input.redaction, &engine), engine.policy_version());
-        let (row, filename, point) = (thread.clone(), input.filename.take(), input.point.take());
+        let (redaction, may_clear) = state_of(input.redaction, &engine);
+        let content = thread.content.clone();
+        let filename = input.filename.take();
+        let point = input.point.take();
         let mentions = point.iter().flat_map(|point| mentions_in(&point.body.to_str())).collect();
-        let recorded = self.catalog.among_recorded(thread.id, mentions, |it: &Mention| &it.pair).await?;
-        let (filename, point) = compute(move || sanitize_words(&engine, row, filename, point, &recorded))
-            .await?
-            .map_err(ApiError::internal)?;
+        let recorded = self.threads.among_recorded(thread.id, mentions, |it: &Mention| &it.pair).await?;
+        let sanitize = move || {
+            let filename = filename.map(|name| engine.sanitize_text(&name.as_str().into())).transpose()?;
+            let point = point.map(|point| engine.sanitize_point(point, content, &recorded)).transpose()?;
+            Ok::<_, playhead_redact::Error>((filename, point))
+        };
+        let (filename, point) = compute(sanitize).await?.map_err(ApiError::internal)?;
         let details = AssetDetails {
             rendition: input.rendition.unwrap_or(Rendition::Annotated),
             content_type: image.content_type,
@@ -54,7 +61,8 @@ impl Handler<AssetsUpload> for FileIngest {
             sha256: Some(hex::encode(ring::digest::digest(&SHA256, &image.bytes))),
             author: Some(caller.actor()),
         };
-        let (id, replaces) = (AssetId::generate(), input.replaces_asset_id);
+        let id = AssetId::generate();
+        let replaces = input.replaces_asset_id;
         self.throttle.admit(thread.project_id, image.bytes.len()).await?;
         let has_boxes = input.boxes.is_some();
         let writer = match input.boxes {
@@ -64,7 +72,7 @@ impl Handler<AssetsUpload> for FileIngest {
             None => self.vault.put(&owner(&thread, id), Purpose::Media, &image.bytes).await,
         };
         let may_clear = may_clear && has_boxes;
-        let new = NewAsset { id, details, redaction, may_clear, has_boxes, replaces, filename, point, policy_version };
+        let new = NewAsset { id, details, redaction, may_clear, has_boxes, replaces, filename, point };
         self.commit(caller, &write, new, writer.map_err(not_stored)?).await
     }
 }
@@ -72,7 +80,7 @@ impl Handler<AssetsUpload> for FileIngest {
 #[async_trait]
 impl Handler<AssetsUploadVideo> for FileIngest {
     async fn handle(&self, caller: &Caller, mut input: UploadVideo) -> Result<Uploaded> {
-        let thread = self.catalog.thread(input.thread_id, caller.projects()).await?;
+        let thread = self.threads.get(input.thread_id, caller.projects()).await?;
         let (bytes, input) = compute(move || (input.video_base64.take(), input)).await?;
         let bytes = bytes.ok_or(NOT_BASE64).map_err(of_video)?;
         self.store_video(caller, &thread, input, stream::iter([Ok(bytes)]).boxed()).await
@@ -82,7 +90,7 @@ impl Handler<AssetsUploadVideo> for FileIngest {
 #[async_trait]
 impl Videos for FileIngest {
     async fn receive(&self, caller: &Caller, about: UploadVideo, chunks: Chunks) -> Result<Uploaded> {
-        let thread = self.catalog.thread(about.thread_id, caller.projects()).await?;
+        let thread = self.threads.get(about.thread_id, caller.projects()).await?;
         caller.reserve(WRITER_BYTES).await?;
         self.store_video(caller, &thread, about, chunks).await
     }
@@ -96,7 +104,9 @@ impl FileIngest {
         about: UploadVideo,
         mut chunks: Chunks,
     ) -> Result<Uploaded> {
-        let (id, mut check, mut sum) = (AssetId::generate(), webm::Check::default(), Context::new(&SHA256));
+        let id = AssetId::generate();
+        let mut check = webm::Check::default();
+        let mut sum = Context::new(&SHA256);
         let mut writer = self.vault.create(&owner(thread, id), Purpose::Media).await.map_err(not_stored)?;
         while let Some(chunk) = chunks.try_next().await? {
             check.push(&chunk).map_err(of_video)?;
@@ -109,8 +119,8 @@ impl FileIngest {
         writer.finish().await.map_err(not_stored)?;
 
         let sum = sum.finish();
-        let digest = self.catalog.hasher("video").add(Json::of(&about).as_bytes()).add(sum).digest();
-        let write = about.addition().to::<AssetsUploadVideo>(thread, caller, digest);
+        let digest = self.hashes.hasher("video").add(Json::of(&about).as_bytes()).add(sum).digest();
+        let write = caller.adding::<AssetsUploadVideo>(about.addition(), thread, digest);
         let details = AssetDetails {
             rendition: Rendition::TabVideo,
             content_type: ContentType::Webm,
@@ -123,7 +133,7 @@ impl FileIngest {
             sha256: Some(hex::encode(sum)),
             author: Some(caller.actor()),
         };
-        let engine = current_engine(&self.catalog, thread.project_id).await?;
+        let engine = current_engine(&self.projects, thread.project_id).await?;
         let (redaction, may_clear) = state_of(about.redaction, &engine);
         let new = NewAsset {
             id,
@@ -134,16 +144,15 @@ impl FileIngest {
             replaces: None,
             filename: None,
             point: None,
-            policy_version: engine.policy_version(),
         };
         self.commit(caller, &write, new, writer).await
     }
 
     async fn commit(&self, caller: &Caller, write: &ThreadWrite, new: NewAsset, writer: Writer) -> Result<Uploaded> {
         fail_point("ingest.asset-written");
-        let asset = self.catalog.commit_asset(write, new, writer.blob()).await?;
-        let thread = self.catalog.thread_view(write.thread, caller.projects()).await?;
-        Ok(Uploaded { asset: asset.into(), has_subject: thread.has_subject, thread: thread.into() })
+        let asset = self.media.commit_asset(write, new, writer.blob()).await?;
+        let thread = self.threads.view(write.thread, caller.projects()).await?;
+        Ok(Uploaded { asset: asset.present(), has_subject: thread.has_subject, thread: thread.present() })
     }
 }
 
@@ -156,22 +165,6 @@ fn state_of(claim: Option<Redaction>, engine: &Engine) -> (Redaction, bool) {
         Some(Redaction::Reviewed) => (Redaction::Reviewed, true),
         _ => (Redaction::Pending, true),
     }
-}
-
-/// A point is read beside the content that it joins, so that its markers go on from those there.
-fn sanitize_words(
-    engine: &Engine,
-    mut thread: ThreadRow,
-    filename: Option<String>,
-    mut point: Option<Point>,
-    recorded: &[Mention],
-) -> Result<(Option<Text>, Option<Point>), playhead_redact::Error> {
-    if let Some(point) = &mut point {
-        let mut body = [Json::of(&point.body)];
-        engine.sanitize_discussion(&mut thread.content, &mut body, recorded)?;
-        point.body = body[0].clone().try_into()?;
-    }
-    Ok((filename.map(|name| engine.sanitize_text(&name.as_str().into())).transpose()?, point))
 }
 
 fn owner(thread: &ThreadRow, id: AssetId) -> BlobOwner {

@@ -1,21 +1,22 @@
 //! A file becomes a recording, on a thread of its own unless one is named.
 
 use async_trait::async_trait;
-use playhead_api::{
-    Caller, Handler, Operation, Result,
+use playhead_catalog::{Error, Project, Refusal, ThreadExtras, ThreadRow};
+use playhead_contract::{
+    Operation,
     operations::{
         RecordingsImport, ThreadsCreate,
         uploads::{self, Import, Target, Upload, Uploaded},
     },
 };
-use playhead_catalog::{Error, Project, Refusal, ThreadRow};
 use playhead_formats::import::{self, Format, Imported};
+use playhead_gateway::{ApiError, Caller, Handler, Result};
 use playhead_model::{Json, KeyId, ProjectId, Projects, Recording, RecordingId, ThreadContent, json::Tape};
 use playhead_runtime::compute;
 use serde_json::json;
 
 use crate::{
-    Ingest,
+    Ingest, current_engine,
     screenshots::Screenshots,
     upload::{Way, content_digest},
 };
@@ -28,17 +29,19 @@ impl Handler<RecordingsImport> for Ingest {
     async fn handle(&self, caller: &Caller, input: Import) -> Result<uploads::Imported> {
         let (project, thread) = match input.target {
             Target::Thread(id) => {
-                self.catalog.thread(id, caller.projects()).await.map(|thread| (thread.project_id, Some(thread)))?
+                self.threads.get(id, caller.projects()).await.map(|thread| (thread.project_id, Some(thread)))?
             }
             Target::Project(id) => caller.authorize(&ThreadsCreate::SPEC).map(|()| (id, None))?,
         };
-        let project = self.catalog.project(project, caller.projects()).await?;
-        let (catalog, project_id, file) = (self.catalog.clone(), project.id, input.file);
+        let project = self.projects.get(project, caller.projects()).await?;
+        let hashes = self.hashes.clone();
+        let project_id = project.id;
+        let file = input.file;
         let read = compute(move || {
             let mut imported = import::read(file)?;
             // The same file gets the same id within a project, which is what keeps a second import from counting.
             if imported.format != Format::Recording {
-                let digest = content_digest(&catalog, &imported.recording).add(project_id.as_bytes()).digest();
+                let digest = content_digest(&hashes, &imported.recording).add(project_id.as_bytes()).digest();
                 imported.recording.id = RecordingId::derived_from(digest.first_bytes());
             }
             Ok::<_, playhead_model::Invalid>(imported)
@@ -61,7 +64,7 @@ impl Handler<RecordingsImport> for Ingest {
             Upload { thread_id: thread.id, revision: None, idempotency_key, subject_id: input.subject_id, recording };
         let uploaded = self.upload(caller, &thread, upload, Way::Import).await?;
         let Uploaded { recording, thread, has_subject } =
-            self.files.add_screenshots(caller, uploaded, screenshots).await?;
+            self.file_ingest.add_screenshots(caller, uploaded, screenshots).await?;
         Ok(uploads::Imported { recording, events_read, thread, has_subject })
     }
 }
@@ -70,9 +73,9 @@ impl Ingest {
     /// Each import of an erased file `again` takes the next id of one chain, so a retry of it finds that one.
     async fn unerased_id(&self, mut id: RecordingId, project: ProjectId, again: bool) -> Result<RecordingId> {
         loop {
-            match self.catalog.check_not_erased(id, project).await {
+            match self.producer.pipeline.check_not_erased(id, project).await {
                 Err(Error::Refused(Refusal::Erased(_))) if again => {
-                    let next = self.catalog.hasher("import again").add(id.as_bytes()).digest();
+                    let next = self.hashes.hasher("import again").add(id.as_bytes()).digest();
                     id = RecordingId::derived_from(next.first_bytes());
                 }
                 checked => return Ok(checked.map(|()| id)?),
@@ -88,9 +91,9 @@ impl Ingest {
         recording: &Recording,
         format: Format,
     ) -> Result<ThreadRow> {
-        match self.catalog.recording(recording.id, &Projects::All).await {
+        match self.recordings.get(recording.id, &Projects::All).await {
             Ok(earlier) if earlier.project_id == project.id => {
-                return Ok(self.catalog.thread(earlier.thread_id, caller.projects()).await?);
+                return Ok(self.threads.get(earlier.thread_id, caller.projects()).await?);
             }
             Ok(_) => return Err(Refusal::RecordingExists { twin_thread: None }.into()),
             Err(Error::Refused(Refusal::NotFound(_))) => {}
@@ -105,14 +108,19 @@ impl Ingest {
                 &json!({"url": format!("{origin}/"), "viewport": {"width": width as u32, "height": height as u32}}),
             ),
         };
+        let engine = current_engine(&self.projects, project.id).await?;
+        let content = engine.sanitize_thread(&content).map_err(ApiError::internal)?;
         let key = format!("{} {} {origin}", project.id, recording.id);
-        let idempotency = self.catalog.idempotency(
+        let idempotency = self.hashes.idempotency(
             caller.key.id,
             RecordingsImport::SPEC.name,
             &key,
-            self.catalog.hasher("import").digest(),
+            self.hashes.hasher("import").digest(),
         );
-        Ok(self.catalog.create_thread(project, &origin, (&content, 0), &caller.actor(), &idempotency).await?)
+        Ok(self
+            .threads
+            .create(project, &origin, &content, &caller.actor(), &idempotency, &ThreadExtras::default())
+            .await?)
     }
 }
 

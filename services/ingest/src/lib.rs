@@ -13,25 +13,28 @@ mod upload;
 
 use std::sync::Arc;
 
-use playhead_api::{
-    ApiError, Registry, Result,
-    operations::{
-        AssetsUpload, AssetsUploadVideo, DiagnosticsBegin, DiagnosticsFinalize, DiagnosticsPutChunk, RecordingsImport,
-        RecordingsRetry, RecordingsUpload, RunsStart, RunsUpload,
-    },
+use playhead_catalog::{MediaCatalog, ProjectCatalog, RecordingCatalog, ThreadCatalog};
+use playhead_contract::operations::{
+    AssetsUpload, AssetsUploadVideo, DiagnosticsBegin, DiagnosticsFinalize, DiagnosticsPutChunk, RecordingsImport,
+    RecordingsRetry, RecordingsUpload, RunsStart, RunsUpload,
 };
-use playhead_catalog::Catalog;
-use playhead_log::Log;
+use playhead_gateway::{ApiError, Registry, Result};
+use playhead_keys::Hashes;
 use playhead_media::Vault;
 use playhead_model::ProjectId;
+use playhead_producer::Producer;
 use playhead_redact::Engine;
+
 pub use throttle::Throttle;
 
 pub struct Ingest {
-    pub catalog: Catalog,
-    pub log: Arc<dyn Log>,
+    pub projects: ProjectCatalog,
+    pub threads: ThreadCatalog,
+    pub recordings: RecordingCatalog,
+    pub hashes: Hashes,
+    pub producer: Producer,
     /// For the screenshots of a trace.
-    pub files: FileIngest,
+    pub file_ingest: FileIngest,
     pub throttle: Throttle,
 }
 
@@ -48,7 +51,10 @@ impl Ingest {
 
 #[derive(Clone)]
 pub struct FileIngest {
-    pub catalog: Catalog,
+    pub projects: ProjectCatalog,
+    pub threads: ThreadCatalog,
+    pub media: MediaCatalog,
+    pub hashes: Hashes,
     pub vault: Vault,
     pub throttle: Throttle,
 }
@@ -65,6 +71,6 @@ impl FileIngest {
     }
 }
 
-async fn current_engine(catalog: &Catalog, project: ProjectId) -> Result<Engine> {
-    Engine::of(&catalog.current_policy(project).await?).map_err(ApiError::internal)
+async fn current_engine(projects: &ProjectCatalog, project: ProjectId) -> Result<Engine> {
+    Engine::of(&projects.current_policy(project).await?).map_err(ApiError::internal)
 }

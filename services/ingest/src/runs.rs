@@ -1,16 +1,18 @@
 //! A run is started with its plan, and its recording is taken only with that same plan in it.
 
 use async_trait::async_trait;
-use playhead_api::{
-    ApiError, Caller, Code, Handler, Operation, Result,
+use playhead_catalog::{PlanHashes, Project, Refusal, StartedRun, ThreadExtras};
+use playhead_contract::{
+    Code, Operation,
     operations::{
         RunsStart, RunsUpload, runs,
         uploads::{Upload, Uploaded},
     },
 };
-use playhead_catalog::{AccessKey, PlanHashes, Project, Refusal, StartedRun, ThreadExtras};
-use playhead_formats::{import, run::plan_of};
-use playhead_model::{Grant, Invalid, Json, KeyId, Period, Projects, RecordingId, Role, ThreadContent, run::Plan};
+use playhead_formats::import;
+use playhead_gateway::{ApiError, Caller, Handler, Result};
+use playhead_insights::run::plan_of;
+use playhead_model::{Invalid, Json, KeyId, Period, RecordingId, Role, ThreadContent, run::Plan};
 use playhead_runtime::compute;
 use serde_json::json;
 
@@ -19,12 +21,13 @@ use crate::{Ingest, current_engine, screenshots::Screenshots, upload::Way};
 #[async_trait]
 impl Handler<RunsStart> for Ingest {
     async fn handle(&self, caller: &Caller, input: runs::Start) -> Result<runs::Started> {
-        let project = self.catalog.project(input.project_id, caller.projects()).await?;
+        let project = self.projects.get(input.project_id, caller.projects()).await?;
         self.check_ready(&project).await?;
-        let (origin, hashes) = (input.plan.validate()?, self.catalog.hashes_of(&input.plan));
+        let origin = input.plan.validate()?;
+        let hashes = self.recordings.hashes_of(&input.plan);
         let whole = Json::of(&(project.id, &origin, &hashes, input.series_id, &input.subject_id));
-        let digest = self.catalog.hasher("run start").add(whole.as_bytes()).digest();
-        let idempotency = self.catalog.idempotency(caller.key.id, RunsStart::SPEC.name, &input.idempotency_key, digest);
+        let digest = self.hashes.hasher("run start").add(whole.as_bytes()).digest();
+        let idempotency = self.hashes.idempotency(caller.key.id, RunsStart::SPEC.name, &input.idempotency_key, digest);
 
         // The goal may hold a password that only the run's events reveal, so the thread does not repeat it.
         let Plan { scenario, agent, .. } = &input.plan;
@@ -32,18 +35,17 @@ impl Handler<RunsStart> for Ingest {
             body: format!("Run of {} by {}", scenario.name, agent.id).as_str().into(),
             context: Json::of(&json!({"url": format!("{origin}/"), "viewport": scenario.viewport})),
         };
-        let engine = current_engine(&self.catalog, project.id).await?;
-        let content = (&engine.sanitize_thread(&content).map_err(ApiError::internal)?, engine.policy_version());
-        let subject = input.subject_id.as_ref().map(|id| self.catalog.subject(project.id, id));
+        let engine = current_engine(&self.projects, project.id).await?;
+        let content = engine.sanitize_thread(&content).map_err(ApiError::internal)?;
+        let subject = input.subject_id.as_ref().map(|id| self.hashes.subject(project.id, id));
         let extras = ThreadExtras { draft: true, packet: None, subject };
-        let thread =
-            self.catalog.create_thread_with(&project, &origin, content, &caller.actor(), &idempotency, &extras).await?;
+        let thread = self.threads.create(&project, &origin, &content, &caller.actor(), &idempotency, &extras).await?;
 
         let id =
-            RecordingId::derived_from(self.catalog.hasher("run id").add(thread.id.as_bytes()).digest().first_bytes());
-        self.catalog.check_not_erased(id, project.id).await?;
+            RecordingId::derived_from(self.hashes.hasher("run id").add(thread.id.as_bytes()).digest().first_bytes());
+        self.producer.pipeline.check_not_erased(id, project.id).await?;
         let run = StartedRun { id, thread: thread.id, series: input.series_id, hashes };
-        self.catalog.start_run(&run).await?;
+        self.recordings.start_run(&run).await?;
         let required_runs = scenario.criticality.repeats();
         Ok(runs::Started { run_id: id, thread_id: thread.id, goal_hash: run.hashes.goal, required_runs })
     }
@@ -57,27 +59,27 @@ impl Handler<RunsUpload> for Ingest {
             Ok::<_, Invalid>((plan_of(&imported.recording)?, imported))
         });
         let (plan, mut imported) = read.await??;
-        let (screenshots, recording) = (Screenshots::take(caller, &mut imported).await?, imported.recording);
-        let run = self.catalog.started_run(recording.id).await?.ok_or(Refusal::NotFound("run"))?;
-        let thread = self.catalog.thread(run.thread, caller.projects()).await?;
+        let screenshots = Screenshots::take(caller, &mut imported).await?;
+        let recording = imported.recording;
+        let run = self.recordings.started_run(recording.id).await?.ok_or(Refusal::NotFound("run"))?;
+        let thread = self.threads.get(run.thread, caller.projects()).await?;
         if thread.author.id != caller.key.id {
             return Err(ApiError::new(Code::Forbidden, "only the key that started a run can upload it"));
         }
-        check_unchanged(&run.hashes, &self.catalog.hashes_of(&plan))?;
+        check_unchanged(&run.hashes, &self.recordings.hashes_of(&plan))?;
         recording.outline.check_video()?;
 
         let idempotency_key = KeyId::generate().to_string();
         let upload = Upload { thread_id: thread.id, revision: None, idempotency_key, subject_id, recording };
         let uploaded = self.upload(caller, &thread, upload, Way::Run).await?;
-        self.files.add_screenshots(caller, uploaded, screenshots).await
+        self.file_ingest.add_screenshots(caller, uploaded, screenshots).await
     }
 }
 
 impl Ingest {
     /// Who may see the evidence, and when it goes, is settled before there is any.
     async fn check_ready(&self, project: &Project) -> Result<()> {
-        let (retention, now) = (self.catalog.retention(project.id).await?, self.catalog.clock().now());
-        let is_viewer = |key: &AccessKey| key.grant == Grant::Role(Role::Viewer) && key.works_at(now);
+        let retention = self.projects.retention(project.id).await?;
         let needs = [
             (
                 retention.events == Period::FOREVER || retention.media == Period::FOREVER,
@@ -85,7 +87,7 @@ impl Ingest {
                 "retention set --events 90d --media 30d",
             ),
             (
-                !self.catalog.keys(&Projects::Only(vec![project.id])).await?.iter().any(is_viewer),
+                !self.projects.has_own_key(project.id, Role::Viewer).await?,
                 "a viewer key of its own",
                 "key create --role viewer --name run-viewers",
             ),

@@ -1,14 +1,13 @@
 //! A trace's screenshots. Nobody has masked or seen them, so each waits for a reviewer.
 
 use bytes::Bytes;
-use playhead_api::{
-    ApiError, Caller, Code, Handler, Result,
+use playhead_contract::{
+    Code,
     operations::{AssetsUpload, Base64, assets, uploads::Uploaded},
 };
-use playhead_formats::{
-    import::{Format, Imported},
-    run::streams::screenshot_times,
-};
+use playhead_formats::import::{Format, Imported};
+use playhead_gateway::{ApiError, Caller, Handler, Result};
+use playhead_insights::run::streams::screenshot_times;
 use playhead_model::media::{RecordingFrame, Rendition};
 
 use crate::FileIngest;
@@ -24,7 +23,8 @@ impl Screenshots {
         if imported.format != Format::Trace {
             return Ok(Self(Vec::new()));
         }
-        let (recording, images) = (&imported.recording, std::mem::take(&mut imported.screenshots));
+        let recording = &imported.recording;
+        let images = std::mem::take(&mut imported.screenshots);
         caller.reserve(COPIES * recording.payload_bytes() + images.iter().map(Bytes::len).sum::<usize>()).await?;
         Ok(Self(screenshot_times(&recording.events).into_iter().zip(images).collect()))
     }
@@ -64,7 +64,7 @@ impl FileIngest {
                 Ok(added) => uploaded.thread = added.thread,
                 // It was added before, and has expired.
                 Err(error) if error.code == Code::NotFound => {}
-                Err(error) if error.code.is_passing() => return Err(error),
+                Err(error) if error.code.is_retryable() => return Err(error),
                 Err(error) => {
                     let message =
                         format!("the recording {recording_id} is stored, without its screenshot at {at_ms} ms");

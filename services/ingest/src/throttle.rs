@@ -7,8 +7,9 @@ use std::{
 };
 
 use moka::sync::Cache;
-use playhead_api::{ApiError, Code, Result};
-use playhead_catalog::Catalog;
+use playhead_catalog::ProjectCatalog;
+use playhead_contract::Code;
+use playhead_gateway::{ApiError, Result};
 use playhead_model::{ProjectId, limits::MIB};
 use serde_json::json;
 use tokio::sync::Mutex;
@@ -19,7 +20,7 @@ const BACKLOG_LIFE: Duration = Duration::from_millis(500);
 /// Clones share what they know.
 #[derive(Clone)]
 pub struct Throttle {
-    catalog: Catalog,
+    projects: ProjectCatalog,
     max_pending: usize,
     stored_bytes: Cache<ProjectId, u64>,
     backlog: Arc<Mutex<Backlog>>,
@@ -33,15 +34,15 @@ struct Backlog {
 }
 
 impl Throttle {
-    pub fn new(catalog: Catalog, max_pending: usize) -> Self {
+    pub fn new(projects: ProjectCatalog, max_pending: usize) -> Self {
         let stored_bytes = Cache::builder().time_to_live(STORED_BYTES_LIFE).build();
-        Self { catalog, max_pending, stored_bytes, backlog: Arc::default() }
+        Self { projects, max_pending, stored_bytes, backlog: Arc::default() }
     }
 
     pub(crate) async fn admit_recording(&self, project: ProjectId, bytes: usize) -> Result<()> {
         let mut backlog = self.backlog.lock().await;
         if backlog.read_at.is_none_or(|at| at.elapsed() > BACKLOG_LIFE) {
-            let in_flight = self.catalog.in_flight_by_project().await?.into_iter();
+            let in_flight = self.projects.in_flight_by_project().await?.into_iter();
             let by_project = in_flight.map(|(project, count, mib)| (project, count + mib)).collect();
             *backlog = Backlog { by_project, read_at: Some(Instant::now()) };
         }
@@ -56,7 +57,7 @@ impl Throttle {
     }
 
     pub(crate) async fn admit(&self, project: ProjectId, bytes: usize) -> Result<()> {
-        let quotas = self.catalog.quotas(project).await?;
+        let quotas = self.projects.quotas(project).await?;
         if let Some(quota) = quotas.storage_bytes
             && self.stored_bytes(project).await? >= quota
         {
@@ -65,7 +66,7 @@ impl Throttle {
                 format!("the project has used its storage quota of {quota} bytes; erase something, or raise it");
             return Err(ApiError::new(Code::LimitReached, message).with_details(json!({"reason": "storage"})));
         }
-        match self.catalog.take_rate(project, &quotas, bytes).await? {
+        match self.projects.take_rate(project, &quotas, bytes).await? {
             Some(wait) => Err(ApiError::throttled("rate", "the project has used its quota for this minute", wait)),
             None => Ok(()),
         }
@@ -75,7 +76,7 @@ impl Throttle {
         if let Some(bytes) = self.stored_bytes.get(&project) {
             return Ok(bytes);
         }
-        Ok(self.catalog.stored_bytes(project).await.inspect(|bytes| self.stored_bytes.insert(project, *bytes))?)
+        Ok(self.projects.stored_bytes(project).await.inspect(|bytes| self.stored_bytes.insert(project, *bytes))?)
     }
 }
 

@@ -1,17 +1,18 @@
 //! Reading diagnostic archives. Only sanitized files are ever opened here.
 
 use async_trait::async_trait;
-use playhead_api::{
-    ApiError, Caller, Code, Handler, Result,
+use playhead_catalog::{ArchiveRow, Refusal};
+use playhead_contract::{
+    Code,
     operations::{
         Base64, DiagnosticsDescribe, DiagnosticsList, DiagnosticsRead, Items,
         diagnostics::{self, Archive, Excerpt, LONGEST_READ, Position},
         threads,
     },
 };
-use playhead_catalog::{ArchiveRow, Audited, Refusal};
+use playhead_gateway::{ApiError, Caller, Handler, Present, Result};
 use playhead_model::{
-    BlobId, Invalid,
+    Audited, BlobId, Invalid,
     diagnostics::{ArchiveStatus, Manifest},
 };
 
@@ -20,17 +21,17 @@ use crate::FileReview;
 #[async_trait]
 impl Handler<DiagnosticsList> for FileReview {
     async fn handle(&self, caller: &Caller, input: threads::Get) -> Result<Items<Archive>> {
-        let thread = self.catalog.thread(input.thread_id, caller.projects()).await?;
-        Ok(Items { items: self.catalog.archives(thread.id).await?.iter().map(Into::into).collect() })
+        let thread = self.threads.get(input.thread_id, caller.projects()).await?;
+        Ok(Items { items: self.media.archives(thread.id).await?.iter().map(Present::present).collect() })
     }
 }
 
 #[async_trait]
 impl Handler<DiagnosticsDescribe> for FileReview {
     async fn handle(&self, caller: &Caller, input: diagnostics::Get) -> Result<Archive> {
-        let row = self.catalog.archive(input.evidence_id, caller.projects()).await?;
+        let row = self.media.archive(input.evidence_id, caller.projects()).await?;
         caller.note_read::<DiagnosticsDescribe>(row.project_id, Audited::Archive, row.id).await?;
-        let archive = Archive::from(&row);
+        let archive = (&row).present();
         Ok(Archive { manifest: row.manifest, ..archive })
     }
 }
@@ -38,7 +39,7 @@ impl Handler<DiagnosticsDescribe> for FileReview {
 #[async_trait]
 impl Handler<DiagnosticsRead> for FileReview {
     async fn handle(&self, caller: &Caller, input: diagnostics::Read) -> Result<Excerpt> {
-        let row = self.catalog.archive(input.evidence_id, caller.projects()).await?;
+        let row = self.media.archive(input.evidence_id, caller.projects()).await?;
         let (manifest, blob) = sanitized(&row)?;
         if let Some(omitted) = manifest.omitted.iter().find(|file| file.file_id == input.file_id) {
             return Err(ApiError::new(
@@ -48,7 +49,8 @@ impl Handler<DiagnosticsRead> for FileReview {
         }
         let (file, place) =
             manifest.places().find(|(file, _)| file.file_id == input.file_id).ok_or(Refusal::NotFound("file"))?;
-        let (sequence, last) = (input.sequence as usize, file.chunks.len() - 1);
+        let sequence = input.sequence as usize;
+        let last = file.chunks.len() - 1;
         Invalid::check_range("sequence", sequence, 0..=last)?;
         let length = file.chunks[sequence].byte_length;
         Invalid::check_range("byteOffset", input.byte_offset, 0..=length)?;

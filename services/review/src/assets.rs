@@ -3,18 +3,21 @@
 use async_trait::async_trait;
 use base64::{Engine, prelude::BASE64_STANDARD};
 use futures::{StreamExt, TryStreamExt, stream};
-use playhead_api::{
-    ApiError, AssetFiles, ByteRange, Caller, Download, Handler, Operation, PATIENCE, Result, media_checked,
+use playhead_catalog::{AssetListing, AssetRow};
+use playhead_contract::{
+    Operation,
     operations::{
         AssetsApproveAll, AssetsGet, AssetsList, AssetsReview, DEFAULT_PAGE,
         assets::{self, Asset, Preview},
         threads::Thread,
     },
 };
-use playhead_catalog::{AssetListing, AssetRow, Audited};
+use playhead_gateway::{
+    ApiError, AssetFiles, ByteRange, Caller, Download, Handler, PATIENCE, Present, Result, media_checked,
+};
 use playhead_media::{READ_BYTES, images};
 use playhead_model::{
-    AssetId,
+    AssetId, Audited,
     media::{ContentType, Redaction},
 };
 use playhead_runtime::compute;
@@ -36,7 +39,7 @@ impl Handler<AssetsGet> for FileReview {
             _ => {}
         }
         caller.note_read::<AssetsGet>(row.project_id, Audited::Asset, row.id).await?;
-        Ok(Asset { image, image_omitted, ..row.into() })
+        Ok(Asset { image, image_omitted, ..row.present() })
     }
 }
 
@@ -65,17 +68,18 @@ impl AssetFiles for FileReview {
 #[async_trait]
 impl Handler<AssetsList> for FileReview {
     async fn handle(&self, caller: &Caller, input: assets::List) -> Result<assets::Listed> {
-        let projects = self.catalog.narrow(caller.projects(), input.project_id).await?;
+        let projects = self.projects.narrow(caller.projects(), input.project_id).await?;
         if let Some(thread) = input.thread_id {
-            self.catalog.thread(thread, &projects).await?;
+            self.threads.get(thread, &projects).await?;
         }
-        let (offset, limit) = (input.offset.unwrap_or_default(), input.limit.unwrap_or(DEFAULT_PAGE));
+        let offset = input.offset.unwrap_or_default();
+        let limit = input.limit.unwrap_or(DEFAULT_PAGE);
         let listing =
             AssetListing { projects, thread: input.thread_id, redaction: input.redaction, offset, limit: limit + 1 };
-        let rows = self.catalog.assets(&listing).await?;
+        let rows = self.media.assets(&listing).await?;
         caller.note_projects_read::<AssetsList>(rows.iter().map(|row| row.project_id).collect()).await?;
         let next_offset = (rows.len() > limit).then_some(offset + limit);
-        Ok(assets::Listed { items: rows.into_iter().take(limit).map(Into::into).collect(), next_offset })
+        Ok(assets::Listed { items: rows.into_iter().take(limit).map(Present::present).collect(), next_offset })
     }
 }
 
@@ -87,30 +91,30 @@ impl Handler<AssetsReview> for FileReview {
         if row.redaction == Redaction::Sanitizing && input.redaction.is_cleared() {
             return Err(ApiError::withheld(row.redaction));
         }
-        self.catalog.review_asset(&row, input.redaction, &caller.act::<AssetsReview>()).await?;
+        self.media.review_asset(&row, input.redaction, &caller.act::<AssetsReview>()).await?;
         self.ledger.copy_new().await?;
-        Ok(Asset { redaction: input.redaction, ..row.into() })
+        Ok(Asset { redaction: input.redaction, ..row.present() })
     }
 }
 
 #[async_trait]
 impl Handler<AssetsApproveAll> for FileReview {
     async fn handle(&self, caller: &Caller, input: assets::ApproveAll) -> Result<Thread> {
-        let thread = self.catalog.thread(input.thread_id, caller.projects()).await?;
-        self.catalog.approve_all(thread.id, input.revision, &caller.act::<AssetsApproveAll>()).await?;
-        Ok(self.catalog.thread_view(thread.id, caller.projects()).await?.into())
+        let thread = self.threads.get(input.thread_id, caller.projects()).await?;
+        self.media.approve_all(thread.id, input.revision, &caller.act::<AssetsApproveAll>()).await?;
+        Ok(self.threads.view(thread.id, caller.projects()).await?.present())
     }
 }
 
 impl FileReview {
     /// Waits for the sanitizer, unless the file is cleared.
     async fn settled(&self, caller: &Caller, id: AssetId) -> Result<AssetRow> {
-        let row = self.catalog.asset(id, caller.projects()).await?;
+        let row = self.media.asset(id, caller.projects()).await?;
         if !row.is_awaited() {
             return Ok(row);
         }
-        media_checked(&self.catalog, row.thread_id, Instant::now() + PATIENCE).await?;
-        Ok(self.catalog.asset(id, caller.projects()).await?)
+        media_checked(&self.media, row.thread_id, Instant::now() + PATIENCE).await?;
+        Ok(self.media.asset(id, caller.projects()).await?)
     }
 
     async fn preview(&self, caller: &Caller, row: &AssetRow) -> Result<Preview> {

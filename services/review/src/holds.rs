@@ -1,12 +1,10 @@
 use async_trait::async_trait;
-use playhead_api::{
-    ApiError, Caller, Handler, Result,
-    operations::{
-        HoldsCreate, HoldsList, HoldsRelease, Items,
-        holds::{self, Placed},
-    },
+use playhead_catalog::{Placing, Target};
+use playhead_contract::operations::{
+    HoldsCreate, HoldsList, HoldsRelease, Items,
+    holds::{self, Hold, Placed},
 };
-use playhead_catalog::{Hold, Placing, Target};
+use playhead_gateway::{ApiError, Caller, Handler, Present, Result};
 use playhead_model::Invalid;
 
 use crate::Review;
@@ -14,15 +12,15 @@ use crate::Review;
 #[async_trait]
 impl Handler<HoldsCreate> for Review {
     async fn handle(&self, caller: &Caller, input: holds::Create) -> Result<Placed> {
-        let projects = self.catalog.narrow(caller.projects(), input.project_id).await?;
+        let projects = self.projects.narrow(caller.projects(), input.project_id).await?;
         let (project, target) = match input.thread_id.map(Target::Thread).or(input.recording_id.map(Target::Recording))
         {
-            Some(target) => (self.catalog.project_of(&target, &projects).await?, target),
+            Some(target) => (self.governance.project_of(&target, &projects).await?, target),
             None => {
                 let project = input.project_id.ok_or_else(|| Invalid::missing("projectId"))?;
                 (
                     project,
-                    input.subject_id.map_or(Target::Project, |id| Target::Subject(self.catalog.subject(project, &id))),
+                    input.subject_id.map_or(Target::Project, |id| Target::Subject(self.hashes.subject(project, &id))),
                 )
             }
         };
@@ -33,25 +31,26 @@ impl Handler<HoldsCreate> for Review {
             (false, true) => Placing::EvenIfEmpty,
         };
         let placed =
-            self.catalog.place_hold((project, &target), &reason, placing, &caller.act::<HoldsCreate>()).await?;
+            self.governance.place_hold((project, &target), &reason, placing, &caller.act::<HoldsCreate>()).await?;
         self.ledger.copy_new().await?;
-        Ok(placed.into())
+        Ok(placed.present())
     }
 }
 
 #[async_trait]
 impl Handler<HoldsList> for Review {
     async fn handle(&self, caller: &Caller, input: holds::List) -> Result<Items<Placed>> {
-        let projects = self.catalog.narrow(caller.projects(), input.project_id).await?;
-        Ok(Items { items: self.catalog.holds(&projects).await?.into_iter().map(Into::into).collect() })
+        let projects = self.projects.narrow(caller.projects(), input.project_id).await?;
+        Ok(Items { items: self.governance.holds(&projects).await?.present() })
     }
 }
 
 #[async_trait]
 impl Handler<HoldsRelease> for Review {
     async fn handle(&self, caller: &Caller, input: holds::Release) -> Result<Hold> {
-        let hold = self.catalog.release_hold(input.hold_id, caller.projects(), &caller.act::<HoldsRelease>()).await?;
+        let hold =
+            self.governance.release_hold(input.hold_id, caller.projects(), &caller.act::<HoldsRelease>()).await?;
         self.ledger.copy_new().await?;
-        Ok(hold)
+        Ok(hold.present())
     }
 }

@@ -1,11 +1,12 @@
 //! A key can make and revoke only keys that reach no further than it does, in scopes, projects and time.
 
 use async_trait::async_trait;
-use playhead_api::{
-    ApiError, Caller, Code, Handler, Result,
+use playhead_catalog::{AccessKey, Act, NewKey};
+use playhead_contract::{
+    Code,
     operations::{AuthMe, Items, KeysCreate, KeysList, KeysRevoke, Nothing, keys},
 };
-use playhead_catalog::{AccessKey, Act, NewKey};
+use playhead_gateway::{ApiError, Caller, Handler, Present, Result};
 use playhead_model::{Grant, Invalid, Projects, Role};
 
 use crate::Review;
@@ -22,9 +23,9 @@ impl Review {
         };
         let act = Act::of_operator("serve");
         let added = if is_set {
-            self.catalog.set_key(secret, key, &act).await?
+            self.access.set_key(secret, key, &act).await?
         } else {
-            self.catalog.add_key(secret, key, &act).await?
+            self.access.add_key(secret, key, &act).await?
         };
         Ok(added.is_some())
     }
@@ -33,7 +34,7 @@ impl Review {
 #[async_trait]
 impl Handler<AuthMe> for Review {
     async fn handle(&self, caller: &Caller, _: Nothing) -> Result<keys::Key> {
-        Ok(AccessKey::clone(&caller.key).into())
+        Ok(AccessKey::clone(&caller.key).present())
     }
 }
 
@@ -46,27 +47,27 @@ impl Handler<KeysCreate> for Review {
         let grant = input.role.map_or(Grant::Scopes(scopes), Grant::Role);
         check_holds(caller, &grant)?;
         for project in input.project_ids.iter().flatten() {
-            self.catalog.project(*project, caller.projects()).await?;
+            self.projects.get(*project, caller.projects()).await?;
         }
         let projects =
             if input.all_projects { Projects::All } else { Projects::Only(input.project_ids.unwrap_or_default()) };
         if !caller.projects().covers(&projects) {
             return Err(ApiError::new(Code::Forbidden, "only a key of all projects can make another"));
         }
-        let now = self.catalog.clock().now();
+        let now = self.clock.now();
         Invalid::unless(input.expires_at.is_none_or(|expiry| expiry > now), "expiresAt", || {
             "must be in the future".into()
         })?;
         let expires_at = input.expires_at.into_iter().chain(caller.key.expires_at).min();
         let name = input.name.unwrap_or_else(|| input.role.map_or("scoped", Role::as_str).into());
 
-        let secret = AccessKey::generate_secret();
+        let secret = playhead_keys::generate_secret();
         let key = self
-            .catalog
+            .access
             .add_key(&secret, NewKey { name, grant, projects, expires_at }, &caller.act::<KeysCreate>())
             .await?;
         Ok(keys::Created {
-            about: key.ok_or_else(|| ApiError::internal("a random key exists already"))?.into(),
+            about: key.ok_or_else(|| ApiError::internal("a random key exists already"))?.present(),
             key: secret,
         })
     }
@@ -75,18 +76,18 @@ impl Handler<KeysCreate> for Review {
 #[async_trait]
 impl Handler<KeysList> for Review {
     async fn handle(&self, caller: &Caller, _: Nothing) -> Result<Items<keys::Key>> {
-        Ok(Items { items: self.catalog.keys(caller.projects()).await?.into_iter().map(Into::into).collect() })
+        Ok(Items { items: self.access.keys(caller.projects()).await?.present() })
     }
 }
 
 #[async_trait]
 impl Handler<KeysRevoke> for Review {
     async fn handle(&self, caller: &Caller, input: keys::Revoke) -> Result<keys::Key> {
-        let key = self.catalog.key(input.key_id, caller.projects()).await?;
+        let key = self.access.key(input.key_id, caller.projects()).await?;
         check_holds(caller, &key.grant)?;
-        let key = self.catalog.revoke_key(key.id, input.confirm_last, &caller.act::<KeysRevoke>()).await?;
+        let key = self.access.revoke_key(key.id, input.confirm_last, &caller.act::<KeysRevoke>()).await?;
         self.ledger.copy_new().await?;
-        Ok(key.into())
+        Ok(key.present())
     }
 }
 

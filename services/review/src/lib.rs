@@ -12,20 +12,30 @@ mod policies;
 mod projects;
 mod quotas;
 mod shares;
+mod thread_search;
 mod threads;
 
 use std::sync::Arc;
 
-use playhead_api::{ApiError, Registry, Result, operations::*};
-use playhead_catalog::Catalog;
+use playhead_catalog::{AccessCatalog, AuditCatalog, GovernanceCatalog, MediaCatalog, ProjectCatalog, ThreadCatalog};
+use playhead_contract::operations::*;
+use playhead_gateway::{ApiError, Registry, Result};
+use playhead_keys::Hashes;
 use playhead_ledger::Ledger;
 use playhead_media::Vault;
-use playhead_model::ProjectId;
+use playhead_model::{Clock, ProjectId};
 use playhead_redact::Engine;
+
 pub use projects::DEFAULT_PROJECT;
 
 pub struct Review {
-    pub catalog: Catalog,
+    pub access: AccessCatalog,
+    pub projects: ProjectCatalog,
+    pub threads: ThreadCatalog,
+    pub governance: GovernanceCatalog,
+    pub audit: AuditCatalog,
+    pub hashes: Hashes,
+    pub clock: Clock,
     pub ledger: Ledger,
 }
 
@@ -62,13 +72,15 @@ impl Review {
     }
 
     async fn engine(&self, project: ProjectId) -> Result<Engine> {
-        Engine::of(&self.catalog.current_policy(project).await?).map_err(ApiError::internal)
+        Engine::of(&self.projects.current_policy(project).await?).map_err(ApiError::internal)
     }
 }
 
 /// Serves images, videos and diagnostic archives.
 pub struct FileReview {
-    pub catalog: Catalog,
+    pub projects: ProjectCatalog,
+    pub threads: ThreadCatalog,
+    pub media: MediaCatalog,
     pub vault: Vault,
     pub ledger: Ledger,
 }

@@ -1,9 +1,11 @@
 use async_trait::async_trait;
-use playhead_api::{
-    Caller, Handler, Result,
-    operations::{Items, Nothing, ProjectsCreate, ProjectsGet, ProjectsList, projects, projects::Project},
+use playhead_catalog::{Error, Refusal};
+use playhead_contract::operations::{
+    Items, Nothing, ProjectsCreate, ProjectsGet, ProjectsList,
+    projects::{self, Permissions, Project},
 };
-use playhead_catalog::{CaptureMode, Error, Refusal};
+use playhead_gateway::{Caller, Handler, Result};
+use playhead_model::CaptureMode;
 
 use crate::Review;
 
@@ -11,7 +13,7 @@ pub const DEFAULT_PROJECT: &str = "default";
 
 impl Review {
     pub async fn ensure_default_project(&self) -> playhead_catalog::Result<()> {
-        match self.catalog.create_project(DEFAULT_PROJECT, &[], CaptureMode::Any).await {
+        match self.projects.create(DEFAULT_PROJECT, &[], CaptureMode::Any).await {
             Ok(_) | Err(Error::Refused(Refusal::NameTaken)) => Ok(()),
             Err(error) => Err(error),
         }
@@ -27,21 +29,36 @@ impl Handler<ProjectsCreate> for Review {
         } else {
             input.capture_mode.unwrap_or(CaptureMode::Origins)
         };
-        Ok(Project::as_seen_by(caller, self.catalog.create_project(input.name.trim(), &input.origins, mode).await?))
+        Ok(as_seen_by(caller, self.projects.create(input.name.trim(), &input.origins, mode).await?))
     }
 }
 
 #[async_trait]
 impl Handler<ProjectsGet> for Review {
     async fn handle(&self, caller: &Caller, input: projects::Get) -> Result<Project> {
-        Ok(Project::as_seen_by(caller, self.catalog.project(input.project_id, caller.projects()).await?))
+        Ok(as_seen_by(caller, self.projects.get(input.project_id, caller.projects()).await?))
     }
 }
 
 #[async_trait]
 impl Handler<ProjectsList> for Review {
     async fn handle(&self, caller: &Caller, _: Nothing) -> Result<Items<Project>> {
-        let projects = self.catalog.projects(caller.projects()).await?;
-        Ok(Items { items: projects.into_iter().map(|project| Project::as_seen_by(caller, project)).collect() })
+        let projects = self.projects.list(caller.projects()).await?;
+        Ok(Items { items: projects.into_iter().map(|project| as_seen_by(caller, project)).collect() })
     }
+}
+
+fn as_seen_by(caller: &Caller, project: playhead_catalog::Project) -> Project {
+    let playhead_catalog::Project { id, name, origins, capture_mode, revision, created_at } = project;
+    let can_maintain = caller.holds("keys.create");
+    let can_write = caller.holds("threads.create") || caller.holds("recordings.upload");
+    let role = if can_maintain {
+        "maintainer"
+    } else if can_write {
+        "reviewer"
+    } else {
+        "viewer"
+    };
+    let permissions = Permissions { role: role.into(), can_write, can_maintain, can_resolve: can_maintain };
+    Project { id, name, origins, capture_mode, repository_url: None, revision, permissions, created_at }
 }

@@ -1,12 +1,14 @@
 use async_trait::async_trait;
-use playhead_api::{
-    ApiError, Caller, Handler, Operation, Result,
+use playhead_catalog::{Error, Refusal, ThreadExtras, ThreadFilter};
+use playhead_contract::{
+    Operation,
     operations::{
-        DEFAULT_PAGE, Paged, ThreadsCreate, ThreadsGet, ThreadsList, ThreadsPublish, threads, threads::Thread,
+        DEFAULT_PAGE, Paged, ThreadsCreate, ThreadsGet, ThreadsList, ThreadsPublish,
+        threads::{self, Thread},
     },
 };
-use playhead_catalog::{Audited, Error, Refusal, ThreadExtras, ThreadFilter};
-use playhead_model::{Json, limits::MIB};
+use playhead_gateway::{ApiError, Caller, Handler, Present, Result};
+use playhead_model::{Audited, Discussion, Json, limits::MIB};
 use playhead_runtime::compute;
 
 use crate::Review;
@@ -17,58 +19,61 @@ const PAGE_BYTES: usize = 4 * MIB;
 #[async_trait]
 impl Handler<ThreadsCreate> for Review {
     async fn handle(&self, caller: &Caller, input: threads::Create) -> Result<Thread> {
-        let project = self.catalog.project(input.project_id, caller.projects()).await?;
-        let (mut content, mut packet, draft) = (input.content(), input.packet()?, input.draft.unwrap_or_default());
+        let project = self.projects.get(input.project_id, caller.projects()).await?;
+        let content = input.content();
+        let packet = input.packet()?;
+        let draft = input.draft.unwrap_or_default();
         let origin = content.validate()?;
-        let mut hasher = self.catalog.hasher("thread");
+        let mut hasher = self.hashes.hasher("thread");
         hasher.add(project.id.as_bytes()).add(Json::of(&content).as_bytes());
         // Stored hashes of inputs without these fields must go on matching.
         if draft || packet.is_some() || input.subject_id.is_some() {
             hasher.add(Json::of(&(draft, &packet, &input.subject_id)).as_bytes());
         }
         let idempotency =
-            self.catalog.idempotency(caller.key.id, ThreadsCreate::SPEC.name, &input.idempotency_key, hasher.digest());
+            self.hashes.idempotency(caller.key.id, ThreadsCreate::SPEC.name, &input.idempotency_key, hasher.digest());
 
         let engine = self.engine(project.id).await?;
-        let version = engine.policy_version();
         let sanitize =
-            move || engine.sanitize_discussion(&mut content, packet.as_mut_slice(), &[]).map(|()| (content, packet));
-        let (content, packet) = compute(sanitize).await?.map_err(ApiError::internal)?;
+            move || engine.sanitize_discussion(Discussion { content, remarks: packet.into_iter().collect() }, &[]);
+        let mut discussion = compute(sanitize).await?.map_err(ApiError::internal)?;
+        let packet = discussion.pop_remark();
         let extras =
-            ThreadExtras { draft, packet, subject: input.subject_id.map(|id| self.catalog.subject(project.id, &id)) };
+            ThreadExtras { draft, packet, subject: input.subject_id.map(|id| self.hashes.subject(project.id, &id)) };
         let author = caller.actor();
-        let thread = self
-            .catalog
-            .create_thread_with(&project, &origin, (&content, version), &author, &idempotency, &extras)
-            .await?;
-        Ok(self.catalog.thread_view(thread.id, caller.projects()).await?.into())
+        let thread =
+            self.threads.create(&project, &origin, &discussion.into_content(), &author, &idempotency, &extras).await?;
+        Ok(self.threads.view(thread.id, caller.projects()).await?.present())
     }
 }
 
 #[async_trait]
 impl Handler<ThreadsGet> for Review {
     async fn handle(&self, caller: &Caller, input: threads::Get) -> Result<Thread> {
-        let view = self.catalog.thread_view(input.thread_id, caller.projects()).await?;
+        let view = self.threads.view(input.thread_id, caller.projects()).await?;
         caller.note_read::<ThreadsGet>(view.row.project_id, Audited::Thread, view.row.id).await?;
-        Ok(view.into())
+        Ok(view.present())
     }
 }
 
 #[async_trait]
 impl Handler<ThreadsList> for Review {
     async fn handle(&self, caller: &Caller, input: threads::List) -> Result<Paged<Thread>> {
-        let projects = self.catalog.narrow(caller.projects(), input.project_id).await?;
+        let projects = self.projects.narrow(caller.projects(), input.project_id).await?;
         let mut offset = input.offset.unwrap_or_default();
         let places = offset..offset + input.limit.unwrap_or(DEFAULT_PAGE);
-        let subject = self.catalog.subject_in(&projects, input.subject_id.as_deref()).await?;
-        let filter = ThreadFilter { projects: projects.clone(), draft: input.draft, text: input.text, subject };
-        let (ids, total) = self.catalog.threads(&filter, places).await?;
+        let subject = self.projects.subject_in(&projects, input.subject_id.as_deref()).await?;
+        let filter = ThreadFilter { projects: projects.clone(), draft: input.draft, subject };
+        let (ids, total) = match input.text {
+            Some(text) => self.threads_that_mention(&filter, &text, places).await?,
+            None => self.threads.list(&filter, places).await?,
+        };
         let (mut items, mut bytes) = (Vec::<Thread>::new(), 0);
         for id in ids {
-            let thread = match self.catalog.thread_view(id, &projects).await {
+            let thread = match self.threads.view(id, &projects).await {
                 // It was erased a moment ago.
                 Err(Error::Refused(Refusal::NotFound(_))) => continue,
-                view => view?.into(),
+                view => view?.present(),
             };
             (bytes, offset) = (bytes + Json::of(&thread).as_bytes().len(), offset + 1);
             items.push(thread);
@@ -85,13 +90,13 @@ impl Handler<ThreadsList> for Review {
 #[async_trait]
 impl Handler<ThreadsPublish> for Review {
     async fn handle(&self, caller: &Caller, input: threads::Get) -> Result<Thread> {
-        let thread = self.catalog.thread(input.thread_id, caller.projects()).await?;
+        let thread = self.threads.get(input.thread_id, caller.projects()).await?;
         // Else this would read any thread for a key that may only make them.
         if thread.author.id != caller.key.id {
             caller.authorize(&ThreadsGet::SPEC)?;
         }
-        self.catalog.publish_thread(thread.id, &caller.actor()).await?;
+        self.threads.publish(thread.id, &caller.actor()).await?;
         caller.note_read::<ThreadsPublish>(thread.project_id, Audited::Thread, thread.id).await?;
-        Ok(self.catalog.thread_view(thread.id, caller.projects()).await?.into())
+        Ok(self.threads.view(thread.id, caller.projects()).await?.present())
     }
 }

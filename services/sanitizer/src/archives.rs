@@ -1,8 +1,9 @@
 //! Sanitizes each finalized archive, and each one again under a policy that is applied.
 
 use bytes::Bytes;
-use playhead_catalog::{ArchiveRow, Catalog, Purpose};
+use playhead_catalog::{ArchiveRow, MediaCatalog, ProjectCatalog};
 use playhead_consumer::{Failure, WORKING_COPIES};
+use playhead_keys::Purpose;
 use playhead_media::Vault;
 use playhead_model::{
     FileId,
@@ -19,7 +20,8 @@ use crate::{FAILED, UNREADABLE, engine_of, of_vault};
 const ROUND: usize = 16;
 
 pub struct ArchiveSanitizer {
-    pub catalog: Catalog,
+    pub projects: ProjectCatalog,
+    pub media: MediaCatalog,
     pub vault: Vault,
     pub memory: Budget,
 }
@@ -28,11 +30,11 @@ impl ArchiveSanitizer {
     /// Does a part of what waits. It is safe to cancel.
     pub async fn round(&self) -> Result<(), Failure> {
         let mut outcome = Ok(());
-        for (archive, version) in self.catalog.archives_to_sanitize(ROUND).await? {
+        for (archive, version) in self.media.archives_to_sanitize(ROUND).await? {
             match self.sanitize(&archive, version).await {
                 Err(Failure::Recording(reason)) => {
                     tracing::warn!(archive = %archive.id, %reason, "rejected an archive");
-                    self.catalog.reject_archive(&archive).await?;
+                    self.media.reject_archive(&archive).await?;
                 }
                 one => outcome = outcome.and(one),
             }
@@ -41,8 +43,9 @@ impl ArchiveSanitizer {
     }
 
     async fn sanitize(&self, archive: &ArchiveRow, version: Option<u32>) -> Result<(), Failure> {
-        let engine = engine_of(&self.catalog, archive.project_id, version).await?;
-        let (blob, version) = (archive.blob_id.ok_or(UNREADABLE)?, engine.policy_version());
+        let engine = engine_of(&self.projects, archive.project_id, version).await?;
+        let blob = archive.blob_id.ok_or(UNREADABLE)?;
+        let version = engine.policy_version();
         let manifest = match &archive.manifest {
             Some(manifest) => manifest.clone(),
             None => {
@@ -65,7 +68,7 @@ impl ArchiveSanitizer {
         }
         writer.finish().await.map_err(of_vault)?;
         fail_point("sanitizer.archive-written");
-        Ok(self.catalog.commit_archive(archive, (&manifest, version), writer.blob()).await?)
+        Ok(self.media.commit_archive(archive, (&manifest, version), writer.blob()).await?)
     }
 
     async fn uploaded_files(
@@ -73,7 +76,8 @@ impl ArchiveSanitizer {
         archive: &ArchiveRow,
         manifest: &Manifest,
     ) -> Result<Vec<(FileKind, Bytes)>, Failure> {
-        let (chunks, mut files) = (self.catalog.chunks(archive.id).await?, Vec::new());
+        let chunks = self.media.chunks(archive.id).await?;
+        let mut files = Vec::new();
         for file in &manifest.files {
             let mut content = Vec::with_capacity(file.byte_length);
             for chunk in &file.chunks {
@@ -110,7 +114,8 @@ fn sanitize(
 /// Each chunk ends with a whole character, and an empty file has one too.
 fn describe(file_id: FileId, kind: FileKind, content: &str) -> File {
     let sum = |text: &str| hex::encode(digest(&SHA256, text.as_bytes()));
-    let (mut chunks, mut rest) = (Vec::new(), content);
+    let mut chunks = Vec::new();
+    let mut rest = content;
     while chunks.is_empty() || !rest.is_empty() {
         let (chunk, after) = rest.split_at(rest.floor_char_boundary(CHUNK_BYTES));
         chunks.push(Chunk { sequence: chunks.len() as u32, byte_length: chunk.len(), sha256: sum(chunk) });

@@ -7,80 +7,100 @@ mod archives;
 mod pixels;
 mod reredaction;
 
-use std::{collections::BTreeSet, sync::Arc};
+use std::collections::BTreeSet;
+
+use async_trait::async_trait;
+use playhead_catalog::{ProjectCatalog, ThreadCatalog, ThreadText};
+use playhead_consumer::{Failure, Stage};
+use playhead_log::{Payload, Sealed};
+use playhead_model::{DataKey, Discussion, ProjectId, RedactionCount, Rejection, Report, Topic};
+use playhead_producer::{Producer, Write};
+use playhead_redact::{Clean, Engine, Surroundings};
+use playhead_runtime::{compute, fail_point};
 
 pub use archives::ArchiveSanitizer;
-use async_trait::async_trait;
 pub use pixels::PixelSanitizer;
-use playhead_catalog::{Catalog, People, ThreadText};
-use playhead_consumer::{Failure, Stage};
-use playhead_log::{Log, Payload, Sealed};
-use playhead_model::{Attempt, DataKey, ProjectId, RecordingId, RedactionCount, Rejection, Report, Topic};
-use playhead_redact::{Engine, Surroundings};
-use playhead_runtime::{compute, fail_point};
 pub use reredaction::Reredactor;
 
 const FAILED: Failure = Failure::Recording(Rejection::SanitizerFailed);
 const UNREADABLE: Failure = Failure::Recording(Rejection::Unreadable);
 
 pub struct Sanitizer {
-    pub catalog: Catalog,
-    pub log: Arc<dyn Log>,
+    pub projects: ProjectCatalog,
+    pub threads: ThreadCatalog,
+    pub producer: Producer,
 }
 
 #[async_trait]
 impl Stage for Sanitizer {
     async fn process(&self, sealed: Sealed, key: DataKey) -> Result<(), Failure> {
         let raw = sealed.attempt;
-        let engine = engine_of(&self.catalog, raw.project, None).await?;
-        let thread = self.catalog.text_around(raw.recording).await?;
-        let (mut content, catalog) = (thread.clone(), self.catalog.clone());
-        let sanitized =
-            compute(move || sanitize(&engine, &catalog, sealed, &key, &mut content).map(|it| (it, content))).await;
-        let ((payload, report, people), content) = sanitized.map_err(|_| FAILED)??;
-        store_thread(&self.catalog, &thread, &content).await?;
+        let engine = engine_of(&self.projects, raw.project, None).await?;
+        let thread = self.threads.text_around(raw.recording).await?;
+        let discussion = thread.discussion.clone();
+        let work = compute(move || sanitize(&engine, sealed, &key, discussion));
+        let Outcome { payload, report, discussion, names } = work.await.map_err(|_| FAILED)??;
+        store_thread(&self.threads, &thread, &discussion).await?;
+
+        let people = &self.threads.people(thread.thread, &names);
+        let write = Write {
+            writer: "sanitizer",
+            topic: Topic::Clean,
+            project: raw.project,
+            recording: raw.recording,
+            payload: &payload,
+        };
         // The commit destroys the raw key.
-        let commit = |clean| async move {
-            let committed = self.catalog.commit_sanitized(&raw, &clean, &people).await?;
-            for RedactionCount { rule, count, .. } in report.counts.into_iter().filter(|_| committed) {
+        let commit =
+            |clean| async move { Ok(self.producer.pipeline.commit_sanitized(&raw, &clean, people).await?.into()) };
+        if self.producer.write::<(), _>(write, commit).await.map_err(of_producer)?.counts {
+            for RedactionCount { rule, count, .. } in report.counts {
                 metrics::counter!("playhead_redactions_total", "rule" => rule).increment(count.into());
             }
-            Ok(committed)
-        };
-        write_clean("sanitizer", &self.catalog, &*self.log, raw.project, raw.recording, &payload, commit).await
+        }
+        Ok(())
     }
 }
 
-/// Appends a new clean attempt and commits it. Its key is destroyed unless `commit` gives true. `writer` starts the
-/// names of the fail points.
-async fn write_clean<F: Future<Output = playhead_catalog::Result<bool>>>(
-    writer: &str,
-    catalog: &Catalog,
-    log: &dyn Log,
-    project: ProjectId,
-    recording: RecordingId,
-    payload: &Payload,
-    commit: impl FnOnce(Attempt) -> F,
-) -> Result<(), Failure> {
-    let (attempt, key) = catalog.begin_attempt(Topic::Clean, project, recording).await?;
-    fail_point(&format!("{writer}.attempt-begun"));
-    let append_and_commit = async {
-        log.append(&payload.seal(attempt, key)).await.map_err(Failure::outage)?;
-        fail_point(&format!("{writer}.frames-appended"));
-        let committed = commit(attempt).await?;
-        fail_point(&format!("{writer}.committed"));
-        Ok(committed)
-    };
-    let committed: Result<bool, Failure> = append_and_commit.await;
-    if !matches!(committed, Ok(true)) {
-        catalog.abandon_attempt(&attempt).await?;
-    }
-    committed.map(drop)
+struct Outcome {
+    payload: Payload,
+    report: Report,
+    discussion: Clean<Discussion>,
+    /// Of the people whom the recording showed. These are secrets.
+    names: BTreeSet<String>,
+}
+
+fn sanitize(engine: &Engine, sealed: Sealed, key: &DataKey, discussion: Discussion) -> Result<Outcome, Failure> {
+    let id = sealed.attempt.recording;
+    let recording = sealed.open_raw(key)?;
+    drop(sealed);
+    fail_point("sanitizer.opened");
+    let mut names = BTreeSet::new();
+    let surroundings = Surroundings { earlier: None, people: Some(&mut names) };
+    let (sanitized, discussion) = engine.sanitize_beside(recording, surroundings, discussion).map_err(|cause| {
+        tracing::warn!(recording = %id, %cause, "cannot sanitize");
+        FAILED
+    })?;
+    Ok(Outcome { payload: Payload::clean(&sanitized), report: sanitized.report().clone(), discussion, names })
+}
+
+/// A thread often has its recording's URL, with a secret in it that only the events reveal. This comes before the
+/// recording's commit, after which the secret is known no more.
+async fn store_thread(threads: &ThreadCatalog, old: &ThreadText, new: &Clean<Discussion>) -> Result<(), Failure> {
+    let is_stored = **new == old.discussion || threads.replace_thread_text(old, new, None).await?;
+    if is_stored { Ok(()) } else { Err(Failure::outage("the thread changed meanwhile")) }
 }
 
 /// A policy that this version cannot read is an outage: no recording may pass under a weaker one.
-async fn engine_of(catalog: &Catalog, project: ProjectId, version: Option<u32>) -> Result<Engine, Failure> {
-    Engine::of(&catalog.policy(project, version).await?.policy).map_err(Failure::outage)
+async fn engine_of(projects: &ProjectCatalog, project: ProjectId, version: Option<u32>) -> Result<Engine, Failure> {
+    Engine::of(&projects.policy(project, version).await?.policy).map_err(Failure::outage)
+}
+
+fn of_producer(error: playhead_producer::Error) -> Failure {
+    match error {
+        playhead_producer::Error::Catalog(error) => error.into(),
+        playhead_producer::Error::Log(error) => Failure::outage(error),
+    }
 }
 
 fn of_vault(error: playhead_media::Error) -> Failure {
@@ -92,37 +112,9 @@ fn of_vault(error: playhead_media::Error) -> Failure {
 }
 
 fn of_lake(error: playhead_lake::Error) -> Failure {
-    if error.is_outage() { Failure::outage(error) } else { UNREADABLE }
-}
-
-/// A thread often has its recording's URL, with a secret in it that only the events reveal. This comes before the
-/// recording's commit, after which the secret is known no more.
-async fn store_thread(catalog: &Catalog, thread: &ThreadText, content: &ThreadText) -> Result<(), Failure> {
-    let is_stored = content == thread || catalog.replace_thread_text(thread, content, None).await?;
-    if is_stored { Ok(()) } else { Err(Failure::outage("the thread changed meanwhile")) }
-}
-
-fn sanitize(
-    engine: &Engine,
-    catalog: &Catalog,
-    sealed: Sealed,
-    key: &DataKey,
-    text: &mut ThreadText,
-) -> Result<(Payload, Report, People), Failure> {
-    let (id, recording) = (sealed.attempt.recording, sealed.open_raw(key)?);
-    drop(sealed);
-    fail_point("sanitizer.opened");
-    let mut names = BTreeSet::new();
-    let sanitized = engine
-        .sanitize_beside(
-            recording,
-            Surroundings { earlier: None, thread: Some(&mut text.thread.content), people: Some(&mut names) },
-            &mut text.remarks,
-            |_| {},
-        )
-        .map_err(|cause| {
-            tracing::warn!(recording = %id, %cause, "cannot sanitize");
-            FAILED
-        })?;
-    Ok((Payload::clean(&sanitized), sanitized.report().clone(), catalog.people(text.thread.id, &names)))
+    match error {
+        playhead_lake::Error::Catalog(error) => error.into(),
+        error if error.is_outage() => Failure::outage(error),
+        _ => UNREADABLE,
+    }
 }

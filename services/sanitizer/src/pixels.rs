@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use bytes::Bytes;
-use playhead_catalog::{AssetDetails, Catalog, Check, Checked, Error, Purpose};
+use playhead_catalog::{AssetDetails, Check, Checked, Error, MediaCatalog, ProjectCatalog, RecordingCatalog};
 use playhead_consumer::{Failure, WORKING_COPIES};
+use playhead_keys::Purpose;
 use playhead_lake::Lake;
 use playhead_media::{
     Fault, Vault, boxes,
@@ -22,7 +23,9 @@ const ROUND: usize = 64;
 const BYTES_PER_PIXEL: usize = 24;
 
 pub struct PixelSanitizer {
-    pub catalog: Catalog,
+    pub projects: ProjectCatalog,
+    pub recordings: RecordingCatalog,
+    pub media: MediaCatalog,
     pub lake: Lake,
     pub vault: Vault,
     pub memory: Budget,
@@ -41,7 +44,7 @@ impl PixelSanitizer {
     /// Returns once nothing waits. It is safe to cancel.
     pub async fn catch_up(&self) -> Result<(), Failure> {
         loop {
-            let mut checks = self.catalog.media_to_check(ROUND).await?;
+            let mut checks = self.media.media_to_check(ROUND).await?;
             checks.sort_by_key(|check| check.recording);
             let mut outcome = Ok(());
             for of_one in checks.chunk_by(|left, right| left.recording == right.recording) {
@@ -55,7 +58,7 @@ impl PixelSanitizer {
 
     /// All are of one recording.
     async fn check_all(&self, checks: &[Check]) -> Result<(), Failure> {
-        let engine = engine_of(&self.catalog, checks[0].asset.project_id, None).await?;
+        let engine = engine_of(&self.projects, checks[0].asset.project_id, None).await?;
         let video_ms: Vec<_> = checks.iter().map(|check| check.asset.details.duration_ms).collect();
         let judge = move |recording: &Recording, screen: &Screen| -> Vec<_> {
             video_ms.iter().map(|ms| ms.map(|ms| screen.clears_video(recording, ms))).collect()
@@ -68,13 +71,13 @@ impl PixelSanitizer {
         let screen = Arc::new(screen);
         for (place, check) in checks.iter().enumerate() {
             if check.asset.details.duration_ms.is_some() {
-                self.catalog.commit_video(check, clears.get(place) == Some(&Some(true))).await?;
+                self.media.commit_video(check, clears.get(place) == Some(&Some(true))).await?;
                 continue;
             }
             match self.redact(check, engine.clone(), screen.clone()).await {
                 Err(Failure::Recording(reason)) => {
                     tracing::warn!(asset = %check.asset.id, %reason, "rejected an image");
-                    self.catalog.reject_image(check).await?;
+                    self.media.reject_image(check).await?;
                 }
                 one => one?,
             }
@@ -88,7 +91,7 @@ impl PixelSanitizer {
         id: RecordingId,
         look: impl FnOnce(&Recording, &Screen) -> T + Send + 'static,
     ) -> Result<(Screen, T), Failure> {
-        let row = match self.catalog.recording(id, &Projects::All).await {
+        let row = match self.recordings.get(id, &Projects::All).await {
             Ok(row) if row.state == State::Indexed => row,
             Ok(_) | Err(Error::Refused(_)) => return Err(UNREADABLE),
             Err(outage) => return Err(outage.into()),
@@ -107,12 +110,13 @@ impl PixelSanitizer {
         let (asset, was) = (&check.asset, &check.asset.details);
         let _memory =
             self.memory.reserve(was.width as usize * was.height as usize * BYTES_PER_PIXEL + 2 * was.bytes).await;
-        let (file, length) = (self.vault.get(asset.blob_id, 0..usize::MAX).await.map_err(of_vault)?, was.bytes);
+        let file = self.vault.get(asset.blob_id, 0..usize::MAX).await.map_err(of_vault)?;
+        let length = was.bytes;
         let redacted = compute(move || fill(&engine, &screen, &file, length)).await.map_err(|_| FAILED)?;
         let Redacted { image, file, is_clean } = redacted.map_err(|_| UNREADABLE)?;
         let has_fills = image.is_some();
         if !has_fills && asset.redaction != Redaction::Sanitizing {
-            return Ok(self.catalog.commit_image(check, Checked { file: None, is_clean, has_fills }).await?);
+            return Ok(self.media.commit_image(check, Checked { file: None, is_clean, has_fills }).await?);
         }
         let details = image.map_or(was.clone(), |Image { bytes, content_type, .. }| AssetDetails {
             content_type,
@@ -123,7 +127,7 @@ impl PixelSanitizer {
         let writer = self.vault.put(&asset.owner(), Purpose::Media, &file).await.map_err(of_vault)?;
         fail_point("sanitizer.image-written");
         Ok(self
-            .catalog
+            .media
             .commit_image(check, Checked { file: Some((writer.blob(), details)), is_clean, has_fills })
             .await?)
     }

@@ -1,17 +1,18 @@
 //! Runs an applied policy over the threads and recordings that have passed only an earlier one, or older detectors.
 
-use std::{collections::BTreeSet, sync::Arc};
+use std::collections::BTreeSet;
 
 use futures::{StreamExt, stream};
-use playhead_catalog::{Catalog, People, RecordingRow, ThreadRow, ThreadText};
+use playhead_catalog::{ProjectCatalog, RecordingRow, ThreadCatalog, ThreadRow};
 use playhead_consumer::{Failure, WORKING_COPIES};
 use playhead_lake::Lake;
-use playhead_log::{Log, Payload};
-use playhead_model::{Recording, Report};
-use playhead_redact::{Engine, Screen, Surroundings};
+use playhead_log::Payload;
+use playhead_model::{Discussion, Recording, Report, Topic};
+use playhead_producer::{Producer, Write};
+use playhead_redact::{Clean, Engine, Screen, Surroundings};
 use playhead_runtime::{Budget, compute};
 
-use crate::{FAILED, engine_of, of_lake, store_thread, write_clean};
+use crate::{FAILED, engine_of, of_lake, of_producer, store_thread};
 
 /// Also bounds how far this runs ahead of the indexer.
 const ROUND: usize = 64;
@@ -19,15 +20,16 @@ const ROUND: usize = 64;
 const AT_ONCE: usize = 2;
 
 pub struct Reredactor {
-    pub catalog: Catalog,
-    pub log: Arc<dyn Log>,
+    pub projects: ProjectCatalog,
+    pub threads: ThreadCatalog,
+    pub producer: Producer,
     pub lake: Lake,
     pub memory: Budget,
 }
 
 enum Outcome {
     Unchanged(Report),
-    Changed { payload: Payload, people: People, shows_less: bool },
+    Changed { payload: Payload, names: BTreeSet<String>, shows_less: bool },
 }
 
 impl Reredactor {
@@ -39,7 +41,7 @@ impl Reredactor {
 
     /// Says whether there was work.
     async fn round(&self) -> Result<bool, Failure> {
-        let backlog = self.catalog.backlog(ROUND).await?;
+        let backlog = self.producer.pipeline.backlog(ROUND).await?;
         let has_work = !backlog.threads.is_empty() || !backlog.recordings.is_empty();
         let mut outcome = Ok(has_work);
         for (thread, version) in backlog.threads {
@@ -56,19 +58,21 @@ impl Reredactor {
 
     /// A thread that has changed meanwhile comes again in the next round.
     async fn thread(&self, thread: ThreadRow, version: u32) -> Result<(), Failure> {
-        let engine = engine_of(&self.catalog, thread.project_id, Some(version)).await?;
-        let old = self.catalog.text_of(thread).await?;
-        let mut new = old.clone();
-        let sanitize = move || engine.sanitize_discussion(&mut new.thread.content, &mut new.remarks, &[]).map(|()| new);
-        let new = compute(sanitize).await.map_err(|_| FAILED)?.map_err(|_| FAILED)?;
-        Ok(self.catalog.replace_thread_text(&old, &new, Some(version)).await.map(drop)?)
+        let engine = engine_of(&self.projects, thread.project_id, Some(version)).await?;
+        let old = self.threads.text_of(thread).await?;
+        let discussion = old.discussion.clone();
+        let new = compute(move || engine.sanitize_discussion(discussion, &[]))
+            .await
+            .map_err(|_| FAILED)?
+            .map_err(|_| FAILED)?;
+        Ok(self.threads.replace_thread_text(&old, &new, Some(version)).await.map(drop)?)
     }
 
     async fn recording_or_note(&self, row: RecordingRow, version: u32) -> Result<(), Failure> {
         match self.recording(&row, version).await {
             Err(Failure::Recording(reason)) => {
                 tracing::warn!(recording = %row.id, %reason, "cannot redact a recording again");
-                Ok(self.catalog.note_apply_failed(&row).await?)
+                Ok(self.producer.pipeline.note_apply_failed(&row).await?)
             }
             outcome => outcome,
         }
@@ -76,22 +80,28 @@ impl Reredactor {
 
     async fn recording(&self, row: &RecordingRow, version: u32) -> Result<(), Failure> {
         let _memory = self.memory.reserve(row.payload_bytes * WORKING_COPIES).await;
-        let engine = engine_of(&self.catalog, row.project_id, Some(version)).await?;
+        let engine = engine_of(&self.projects, row.project_id, Some(version)).await?;
         let (recording, earlier) = self.lake.recording(row).await.map_err(of_lake)?;
-        let thread = self.catalog.text_around(row.id).await?;
-        let (mut content, catalog) = (thread.clone(), self.catalog.clone());
-        let redacted =
-            compute(move || redact(&engine, &catalog, &recording, &earlier, &mut content).map(|it| (it, content)))
-                .await;
-        let (outcome, content) = redacted.map_err(|_| FAILED)??;
-        store_thread(&self.catalog, &thread, &content).await?;
+        let thread = self.threads.text_around(row.id).await?;
+        let discussion = thread.discussion.clone();
+        let work = compute(move || redact(&engine, &recording, &earlier, discussion));
+        let (outcome, discussion) = work.await.map_err(|_| FAILED)??;
+        store_thread(&self.threads, &thread, &discussion).await?;
         match outcome {
-            Outcome::Unchanged(report) => Ok(self.catalog.commit_unchanged(row, &report).await?),
-            Outcome::Changed { payload, people, shows_less } => {
-                let people = &people;
-                let commit =
-                    |next| async move { self.catalog.commit_replacement(row, &next, people, shows_less).await };
-                write_clean("reredaction", &self.catalog, &*self.log, row.project_id, row.id, &payload, commit).await
+            Outcome::Unchanged(report) => Ok(self.producer.pipeline.commit_unchanged(row, &report).await?),
+            Outcome::Changed { payload, names, shows_less } => {
+                let people = &self.threads.people(thread.thread, &names);
+                let write = Write {
+                    writer: "reredaction",
+                    topic: Topic::Clean,
+                    project: row.project_id,
+                    recording: row.id,
+                    payload: &payload,
+                };
+                let commit = |next| async move {
+                    Ok(self.producer.pipeline.commit_replacement(row, &next, people, shows_less).await?.into())
+                };
+                self.producer.write::<(), _>(write, commit).await.map(drop).map_err(of_producer)
             }
         }
     }
@@ -99,27 +109,18 @@ impl Reredactor {
 
 fn redact(
     engine: &Engine,
-    catalog: &Catalog,
     recording: &Recording,
     earlier: &Report,
-    text: &mut ThreadText,
-) -> Result<Outcome, Failure> {
+    discussion: Discussion,
+) -> Result<(Outcome, Clean<Discussion>), Failure> {
     let mut names = BTreeSet::new();
-    let sanitized = engine
-        .sanitize_beside(
-            recording.clone(),
-            Surroundings { earlier: Some(earlier), thread: Some(&mut text.thread.content), people: Some(&mut names) },
-            &mut text.remarks,
-            |_| {},
-        )
-        .map_err(|_| FAILED)?;
-    Ok(match sanitized.recording() == recording {
-        true => Outcome::Unchanged(sanitized.report().clone()),
-        false => Outcome::Changed {
-            payload: Payload::clean(&sanitized),
-            people: catalog.people(text.thread.id, &names),
-            shows_less: Screen::of(sanitized.recording(), sanitized.report())
-                .shows_less_than(&Screen::of(recording, earlier)),
-        },
-    })
+    let surroundings = Surroundings { earlier: Some(earlier), people: Some(&mut names) };
+    let (sanitized, discussion) =
+        engine.sanitize_beside(recording.clone(), surroundings, discussion).map_err(|_| FAILED)?;
+    if sanitized.recording() == recording {
+        return Ok((Outcome::Unchanged(sanitized.report().clone()), discussion));
+    }
+    let shows_less =
+        Screen::of(sanitized.recording(), sanitized.report()).shows_less_than(&Screen::of(recording, earlier));
+    Ok((Outcome::Changed { payload: Payload::clean(&sanitized), names, shows_less }, discussion))
 }

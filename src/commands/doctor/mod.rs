@@ -53,7 +53,8 @@ struct Report(Vec<Line>);
 
 impl Doctor {
     pub(crate) async fn run(self) -> Result<bool> {
-        let (settings, mut report) = (self.options.resolve()?, Report::default());
+        let settings = self.options.resolve()?;
+        let mut report = Report::default();
         let catalog = report.opened("catalog", existing_catalog(&settings).await);
         report.add_if(catalog.as_ref(), "master keys", async |it| master_keys(&settings, it).await).await;
         kafka::check(&settings, &mut report).await;
@@ -70,7 +71,7 @@ impl Doctor {
             report.add("restore", Ok(warning(format!("no erasure reaches {}; delete it", left.display()))));
         }
         if let Some(catalog) = &catalog
-            && catalog.awaits_confirmation().await?
+            && catalog.governance().awaits_confirmation().await?
         {
             report.add("restore", Ok(warning(Refusal::RestoreUnconfirmed.to_string())));
         }
@@ -121,8 +122,8 @@ fn failed(detail: impl Into<String>) -> Finding {
 }
 
 async fn master_keys(settings: &Settings, catalog: &Catalog) -> Result<Finding> {
-    catalog.check_wrapping_keys().await?;
-    let missing = catalog.purposes_with_missing_keys().await?;
+    catalog.deployment().check_wrapping_keys().await?;
+    let missing = catalog.deployment().purposes_with_missing_keys().await?;
     let needs_raw = settings.has(Role::Ingest) || settings.has(Role::Sanitizer);
     Ok(match (needs_raw, read_master_keys(&settings.key_file())?.opens(Topic::Raw)) {
         _ if !missing.is_empty() => failed(format!(
@@ -136,7 +137,7 @@ async fn master_keys(settings: &Settings, catalog: &Catalog) -> Result<Finding> 
 }
 
 async fn detectors(catalog: &Catalog) -> Result<Finding> {
-    Ok(match catalog.count_outdated(None).await? {
+    Ok(match catalog.projects().count_outdated(None).await? {
         0 => ok(format!("version {DETECTOR_VERSION} has read every recording")),
         count => warning(format!(
             "version {DETECTOR_VERSION} has not read {}; run `playhead policy apply` in each project",
@@ -146,7 +147,7 @@ async fn detectors(catalog: &Catalog) -> Result<Finding> {
 }
 
 async fn pipeline(catalog: &Catalog) -> Result<Finding> {
-    let survey = catalog.survey().await?;
+    let survey = catalog.deployment().survey().await?;
     let troubles = [
         (survey.oldest_in_flight > SLOW_RECORDING).then(|| {
             format!(

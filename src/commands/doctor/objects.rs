@@ -21,7 +21,8 @@ pub(super) async fn check(settings: &Settings, catalog: Option<&Catalog>, report
 }
 
 async fn probe(settings: &Settings) -> Result<Store> {
-    let (place, path) = (settings.store()?, format!("_doctor-{}", KeyId::generate()));
+    let place = settings.store()?;
+    let path = format!("_doctor-{}", KeyId::generate());
     ensure!(!matches!(&place, Place::Folder(folder) if !folder.is_dir()), "there is no folder {place}");
     let write_read_and_delete = async {
         let store = Store::open(&place)?;
@@ -43,10 +44,10 @@ async fn versioning(store: &Store) -> Finding {
 
 /// Files come and go meanwhile, so the catalog is read before the listing and after it.
 async fn compare((catalog, store): (&Catalog, &Store)) -> Result<Finding> {
-    Mark::of(&catalog.identity().await?.0, store.clone()).check().await?;
-    let before = catalog.known_objects().await?;
+    Mark::of(&catalog.files().identity().await?.0, store.clone()).check().await?;
+    let before = catalog.deployment().known_objects().await?;
     let listed: BTreeMap<_, _> = store.list("").await?.into_iter().collect();
-    let after = catalog.known_objects().await?;
+    let after = catalog.deployment().known_objects().await?;
 
     let still_live: HashSet<_> = after.iter().filter(|it| it.is_live && !it.is_spent).map(|it| &it.path).collect();
     let live = before.iter().filter(|it| it.is_live && still_live.contains(&it.path));

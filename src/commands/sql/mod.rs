@@ -7,7 +7,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, anyhow};
 use clap::{Args, ValueEnum};
-use playhead_api::operations::{SqlQuery, sql::Query};
+use playhead_contract::operations::{SqlQuery, sql::Query};
 use playhead_model::ProjectId;
 
 use crate::{
@@ -52,7 +52,8 @@ struct Runner {
 
 impl Sql {
     pub(crate) async fn run(self) -> Result<bool> {
-        let (json, out) = (self.options.json, self.out.filter(|path| path != "-"));
+        let json = self.options.json;
+        let out = self.out.filter(|path| path != "-");
         let format = match (self.format, &out) {
             (Some(format), None) => format,
             (None, None) => Format::Table,

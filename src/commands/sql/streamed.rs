@@ -31,7 +31,9 @@ pub(super) async fn write(runner: &Runner, query: &str) -> Result<()> {
         None => io::stdout().write_all(&bytes).and_then(|()| io::stdout().flush()).map_err(output::Error),
     };
     let (schema, batches) = runner.client.stream_sql(query, runner.project_id).await?;
-    let (mut batches, mut rows, mut parquet) = (pin!(batches), 0, None);
+    let mut batches = pin!(batches);
+    let mut rows = 0;
+    let mut parquet = None;
     match runner.format {
         Format::Csv => send(csv::header(&schema).into())?,
         Format::Parquet => parquet = Some(ArrowWriter::try_new(Vec::new(), schema, Some(parquet_properties()))?),

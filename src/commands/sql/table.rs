@@ -1,6 +1,6 @@
 //! Prints an answer that came whole.
 
-use playhead_api::operations::sql::Answer;
+use playhead_contract::operations::sql::Answer;
 use playhead_model::json::{Kind, Tape, Value};
 
 use crate::output;

@@ -5,7 +5,7 @@ use std::net::IpAddr;
 use anyhow::{Context, Result, anyhow, ensure};
 use axum::http::HeaderName;
 use ipnet::IpNet;
-use playhead_api::{Proxy, RoleRule};
+use playhead_gateway::{Proxy, RoleRule};
 
 use super::Settings;
 

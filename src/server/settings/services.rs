@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use playhead_catalog::Location;
-use playhead_indexer::Cluster;
 use playhead_log::KafkaSettings;
+use playhead_query::Cluster;
 use playhead_store::{BucketSettings, Place};
 use url::Url;
 
@@ -82,7 +82,8 @@ impl Settings {
             let (name, value) = option.split_once('=').context("--kafka-option must be like linger.ms=5")?;
             options.push((name.trim().into(), value.trim().into()));
         }
-        let (prefix, partitions) = (self.kafka_topic_prefix.clone(), self.kafka_partitions.into());
+        let prefix = self.kafka_topic_prefix.clone();
+        let partitions = self.kafka_partitions.into();
         Ok(Some(KafkaSettings { brokers, prefix, partitions, member: member.into(), options }))
     }
 

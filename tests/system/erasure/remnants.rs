@@ -111,7 +111,7 @@ async fn sqlite_keeps_no_page_with_an_erased_row() {
     let remnant = format!(
         "PRAGMA secure_delete = OFF; CREATE TABLE moved AS SELECT replace(hex(zeroblob(50000)), '0', '{marker}'); DROP TABLE moved"
     );
-    sqlx::raw_sql(sqlx::AssertSqlSafe(remnant)).execute(&mut server.database().await).await.unwrap();
+    server.sqlite().execute_batch(&remnant).unwrap();
     server.restart(&[]).await;
     assert!(!server.files_holding(&marker).is_empty());
 

@@ -1,14 +1,12 @@
 //! Reading the catalog again for what an erasure has left, and closing the erasure.
 
-use std::collections::HashSet;
-
 use playhead_model::{ErasureId, Json};
 
-use super::{THREADS_TOUCHED, Tombstone, named, remove::its_blobs};
+use super::THREADS_TOUCHED;
 use crate::{
-    Catalog, Result,
-    items::Item,
-    statement::{Row, sql},
+    ErasureCatalog, Result,
+    db::{Row, sql},
+    erasure::{Kind, remove::its_blobs},
 };
 
 /// The counts are of what must still go.
@@ -26,36 +24,25 @@ pub struct Leftovers {
     pub blob_paths: Vec<String>,
 }
 
-impl Catalog {
+impl ErasureCatalog {
     pub async fn leftovers(&self, erasure: ErasureId) -> Result<Leftovers> {
-        let [threads, cleared, recordings, assets, archives, packets] =
-            [Item::Thread, Item::ThreadText, Item::Recording, Item::Asset, Item::Archive, Item::Packet].map(named);
+        let row_count = count_left(false);
+        let key_count = count_left(true);
+        let recordings = Kind::Recording.named();
         let blobs = its_blobs();
         let query = sql!(
-            "SELECT (SELECT count(*) FROM threads WHERE id IN {threads})
-                    + (SELECT count(*) FROM remarks WHERE thread_id IN {threads})
-                    + (SELECT count(*) FROM remarks WHERE thread_id IN {cleared} AND kind <> 'packet'
-                        AND created_at < requested_at)
-                    + (SELECT count(*) FROM remarks WHERE id IN {packets})
-                    + (SELECT count(*) FROM recordings WHERE id IN {recordings})
-                    + (SELECT count(*) FROM recording_details WHERE recording_id IN {recordings})
-                    + (SELECT count(*) FROM recorded_people WHERE recording_id IN {recordings})
-                    + (SELECT count(*) FROM runs WHERE recording_id IN {recordings})
-                    + (SELECT count(*) FROM assets WHERE id IN {assets})
-                    + (SELECT count(*) FROM archives WHERE id IN {archives})
-                    + (SELECT count(*) FROM chunks WHERE archive_id IN {archives}) AS row_count,
-                (SELECT count(*) FROM attempts WHERE recording_id IN {recordings}) AS key_count,
+            "SELECT {row_count} AS row_count, {key_count} AS key_count,
                 (SELECT count(DISTINCT file_id) FROM file_rows WHERE recording_id IN {recordings}) AS files,
                 (SELECT count(*) FROM blobs WHERE {blobs} AND state <> 'deleted') AS blobs,
                 (SELECT count(*) FROM exports WHERE (thread_id IN {THREADS_TOUCHED} OR subject_hash IS NOT NULL)
                     AND cancelled = 1 AND expires_at > $2) AS exports
              FROM erasures WHERE id = $1",
             erasure,
-            self.clock.now()
+            self.catalog.clock.now()
         );
         let paths = |is_sealed: u32| {
             sql!("SELECT path FROM erased_objects WHERE erasure_id = $1 AND is_sealed = $2", erasure, is_sealed)
-                .all(self.db.reader(), |row| row.get("path"))
+                .all(self.catalog.db.reader(), |row| row.get("path"))
         };
         let read = |row: &Row| {
             Ok(Leftovers {
@@ -71,30 +58,20 @@ impl Catalog {
         Ok(Leftovers {
             file_paths: paths(0).await?,
             blob_paths: paths(1).await?,
-            ..query.one(self.db.reader(), read).await?
+            ..query.one(self.catalog.db.reader(), read).await?
         })
-    }
-
-    /// The project's files that were begun before the erasure. The catalog has a list of the recordings in each.
-    pub async fn files_begun_before(&self, erasure: &Tombstone) -> Result<HashSet<String>> {
-        let query = sql!(
-            "SELECT path FROM files WHERE project_id = $1 AND created_at < $2",
-            erasure.project_id,
-            erasure.requested_at
-        );
-        Ok(query.all(self.db.reader(), |row| row.get("path")).await?.into_iter().collect())
     }
 
     pub async fn note_erasure_waits(&self, erasure: ErasureId, reason: &str) -> Result<()> {
         sql!("UPDATE erasures SET waiting_for = $2 WHERE id = $1 AND receipt IS NULL", erasure, reason)
-            .execute(self.db.writer())
+            .execute(self.catalog.db.writer())
             .await
             .map(drop)
     }
 
     /// The first receipt stands.
     pub async fn close_erasure(&self, erasure: ErasureId, receipt: &Json) -> Result<()> {
-        let mut tx = self.db.write().await?;
+        let mut tx = self.catalog.db.write().await?;
         let update = sql!(
             "UPDATE erasures SET receipt = $2, waiting_for = NULL WHERE id = $1 AND receipt IS NULL",
             erasure,
@@ -103,16 +80,34 @@ impl Catalog {
         if update.execute(&mut *tx).await? == 0 {
             return Ok(());
         }
-        let recordings = named(Item::Recording);
+        let recordings = Kind::Recording.named();
         let journal = sql!(
             "INSERT INTO journal (project_id, recording_id, state, event_count, policy_version, actor, created_at)
              SELECT project_id, recording_id, 'erased', event_count, policy_version, 'exporter', $2 FROM journal
              WHERE recording_id IN {recordings} AND state = 'erasing'",
             erasure,
-            self.clock.now()
+            self.catalog.clock.now()
         );
         journal.execute(&mut *tx).await?;
         sql!("DELETE FROM erased_objects WHERE erasure_id = $1", erasure).execute(&mut *tx).await?;
         tx.commit().await
     }
+
+    pub async fn had_distributed_sql(&self) -> Result<bool> {
+        Ok(sql!("SELECT count(*) AS n FROM settings WHERE name = 'distributed_sql'")
+            .count(self.catalog.db.reader())
+            .await?
+            > 0)
+    }
+}
+
+/// The sum of the rows, or of the data keys, that every kind has left. It stands in a query of `erasures`.
+fn count_left(of_keys: bool) -> String {
+    let mut counts = Vec::new();
+    for &kind in Kind::ALL {
+        for rows in kind.rows().into_iter().filter(|rows| rows.are_keys == of_keys) {
+            counts.push(format!("(SELECT count(*) FROM {} AND {})", rows.of_erasure(kind), rows.from_before));
+        }
+    }
+    counts.join(" + ")
 }

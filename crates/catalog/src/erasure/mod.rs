@@ -3,45 +3,39 @@
 //! One transaction names each thing in a tombstone, deletes its rows and destroys its keys, so that every read
 //! misses it from then on. What is left in files is the exporter's to remove, and to vouch for in a receipt.
 
+mod conditions;
+pub(crate) mod exports;
+mod kinds;
 mod leftovers;
+pub(crate) mod other_tables;
 mod remove;
 mod select;
 
+pub use exports::{EXPORT_LEASE, Exported};
+pub use kinds::Erased;
+pub(crate) use kinds::Kind;
 pub use leftovers::Leftovers;
-use playhead_model::{
-    AssetId, ErasureId, EvidenceId, Json, ProjectId, Projects, RecordingId, RemarkId, ThreadId, Timestamp,
-};
-use schemars::JsonSchema;
+use playhead_model::{Action, Actor, ErasureId, Extent, Json, ProjectId, Projects, Timestamp};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Act, Action, Actor, Catalog, Hold, Refusal, Result, Scope, Target,
-    connection::{Connection, Transaction},
-    items::Item,
-    restores,
-    statement::{Row, in_projects, sql},
+    Act, Catalog, Hold, Refusal, Result, Target,
+    db::{Connection, Row, Transaction, in_projects, sql},
+    governance::restores,
 };
 
-/// The ids of all that an erasure covers.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
-pub struct Erased {
-    pub recordings: Vec<RecordingId>,
-    pub threads: Vec<ThreadId>,
-    /// These stay, without their text, because they hold another subject's evidence too.
-    pub cleared_threads: Vec<ThreadId>,
-    pub assets: Vec<AssetId>,
-    pub archives: Vec<EvidenceId>,
-    pub packets: Vec<RemarkId>,
+#[derive(Clone)]
+pub struct ErasureCatalog {
+    pub(crate) catalog: Catalog,
 }
 
-/// All that is needed to do an erasure again.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+/// All that is needed to do an erasure again. It is stored as JSON, and signed in the receipt.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Tombstone {
     pub id: ErasureId,
     pub project_id: ProjectId,
-    pub scope: Scope,
+    pub scope: Extent,
     /// An id, or a subject's keyed hash.
     pub target: String,
     /// Null for the sweeper.
@@ -65,44 +59,9 @@ pub struct Selection {
     pub holds: Vec<Hold>,
 }
 
-impl Erased {
-    pub fn is_empty(&self) -> bool {
-        *self == Self::default()
-    }
-
-    async fn load(connection: &mut Connection, erasure: ErasureId) -> Result<Self> {
-        let ids = |item: Item| {
-            sql!("SELECT id FROM tombstones WHERE erasure_id = $1 AND kind = $2 ORDER BY id", erasure, item)
-        };
-        Ok(Self {
-            recordings: ids(Item::Recording).all(&mut *connection, |row| row.get("id")).await?,
-            threads: ids(Item::Thread).all(&mut *connection, |row| row.get("id")).await?,
-            cleared_threads: ids(Item::ThreadText).all(&mut *connection, |row| row.get("id")).await?,
-            assets: ids(Item::Asset).all(&mut *connection, |row| row.get("id")).await?,
-            archives: ids(Item::Archive).all(&mut *connection, |row| row.get("id")).await?,
-            packets: ids(Item::Packet).all(&mut *connection, |row| row.get("id")).await?,
-        })
-    }
-}
-
-impl Catalog {
-    /// The project of a thread or a recording, also if it is past its period or erased.
-    pub async fn project_of(&self, target: &Target, among: &Projects) -> Result<ProjectId> {
-        let (item, id) = match target {
-            Target::Thread(id) => (Item::Thread, id.to_string()),
-            Target::Recording(id) => (Item::Recording, id.to_string()),
-            Target::Project | Target::Subject(_) => return Err(Refusal::NotFound("project").into()),
-        };
-        let (mut tx, table) = (self.db.snapshot().await?, item.table());
-        let stored = sql!("SELECT project_id FROM {table} WHERE id = $1", id)
-            .optional(&mut *tx, |row| row.get("project_id"))
-            .await?;
-        let project = stored.or(project_of_erased(&mut tx, item, &id).await?);
-        Ok(project.filter(|project| among.contains(*project)).ok_or(Refusal::NotFound(item.as_str()))?)
-    }
-
+impl ErasureCatalog {
     /// Changes nothing, and is not on the audit trail.
-    pub async fn plan_erasure(&self, project: ProjectId, target: &Target, act: &Act) -> Result<Selection> {
+    pub async fn plan(&self, project: ProjectId, target: &Target, act: &Act) -> Result<Selection> {
         Ok(self.select(project, Some(target), act).await?.1)
     }
 
@@ -118,7 +77,7 @@ impl Catalog {
         );
         let selected = self.select(project, Some(target), act).await;
         let has_work = selected.as_ref().is_ok_and(|(_, selection)| !selection.tombstone.erased.is_empty());
-        if !has_work && let Some(earlier) = earlier.optional(self.db.reader(), |row| row.get("id")).await? {
+        if !has_work && let Some(earlier) = earlier.optional(self.catalog.db.reader(), |row| row.get("id")).await? {
             return Ok(earlier);
         }
         let (tx, Selection { tombstone, holds }) = selected?;
@@ -131,7 +90,10 @@ impl Catalog {
     }
 
     pub async fn note_blocked(&self, erasure: &Tombstone, act: &Act) -> Result<()> {
-        self.audit(act, Action::Blocked, erasure.project_id, (erasure.scope.audited(), erasure.target.clone())).await
+        self.catalog
+            .audit()
+            .record(act, Action::Blocked, erasure.project_id, (erasure.scope.audited(), erasure.target.clone()))
+            .await
     }
 
     /// Erases a batch of what is past its period and not held. `None` if there is nothing.
@@ -147,7 +109,7 @@ impl Catalog {
 
     /// For a catalog that was restored from before the erasure. No hold stops it: it was lawful when it was made.
     pub async fn erase_again(&self, tombstone: &Tombstone) -> Result<()> {
-        let mut tx = self.db.write().await?;
+        let mut tx = self.catalog.db.write().await?;
         if insert(&mut tx, tombstone).await? {
             self.select_again(&mut tx, tombstone).await?;
             self.remove(tx, tombstone, &Act { actor: tombstone.requested_by.clone(), operation: "restore" }).await?;
@@ -155,7 +117,7 @@ impl Catalog {
         Ok(())
     }
 
-    pub async fn erasure(&self, id: ErasureId, among: &Projects) -> Result<Erasure> {
+    pub async fn get(&self, id: ErasureId, among: &Projects) -> Result<Erasure> {
         let read = |row: &Row| {
             let tombstone = Tombstone {
                 id,
@@ -168,7 +130,8 @@ impl Catalog {
             };
             Ok(Erasure { tombstone, waiting_for: row.optional("waiting_for")?, receipt: row.optional("receipt")? })
         };
-        let (mut tx, permitted) = (self.db.snapshot().await?, in_projects("project_id", among));
+        let mut tx = self.catalog.db.read().await?;
+        let permitted = in_projects("project_id", among);
         let erasure = sql!("SELECT * FROM erasures WHERE id = $1 AND {permitted}", id).optional(&mut *tx, read).await?;
         let mut erasure = erasure.ok_or(Refusal::NotFound("erasure"))?;
         erasure.tombstone.erased = Erased::load(&mut tx, id).await?;
@@ -176,34 +139,34 @@ impl Catalog {
     }
 
     /// Newest first.
-    pub async fn erasure_ids(&self, projects: &Projects, offset: usize, limit: usize) -> Result<Vec<ErasureId>> {
+    pub async fn ids(&self, projects: &Projects, offset: usize, limit: usize) -> Result<Vec<ErasureId>> {
         let permitted = in_projects("project_id", projects);
         let query = sql!(
             "SELECT id FROM erasures WHERE {permitted} ORDER BY requested_at DESC, id DESC LIMIT $1 OFFSET $2",
             limit,
             offset
         );
-        query.all(self.db.reader(), |row| row.get("id")).await
+        query.all(self.catalog.db.reader(), |row| row.get("id")).await
     }
 
     /// Those without a receipt, oldest first.
-    pub async fn erasures_under_way(&self) -> Result<Vec<(ProjectId, ErasureId)>> {
+    pub async fn under_way(&self) -> Result<Vec<(ProjectId, ErasureId)>> {
         let query = sql!("SELECT project_id, id FROM erasures WHERE receipt IS NULL ORDER BY requested_at, id");
-        query.all(self.db.reader(), |row| Ok((row.get("project_id")?, row.get("id")?))).await
+        query.all(self.catalog.db.reader(), |row| Ok((row.get("project_id")?, row.get("id")?))).await
     }
 
     /// Without a target, what is past its period. Nothing lasts unless the transaction is committed.
     async fn select(&self, project: ProjectId, target: Option<&Target>, act: &Act) -> Result<(Transaction, Selection)> {
-        let (scope, id) = target.map_or((Scope::Expiry, project.to_string()), |target| target.stored(project));
-        let mut tx = self.db.write().await?;
-        self.lock_project(&mut tx, project).await?;
+        let (scope, id) = target.map_or((Extent::Expiry, project.to_string()), |target| target.stored(project));
+        let mut tx = self.catalog.db.write().await?;
+        self.catalog.lock_project(&mut tx, project).await?;
         let mut tombstone = Tombstone {
             id: ErasureId::generate(),
             project_id: project,
             scope,
             target: id,
             requested_by: act.actor.clone(),
-            requested_at: self.clock.now(),
+            requested_at: self.catalog.clock.now(),
             erased: Erased::default(),
         };
         insert(&mut tx, &tombstone).await?;
@@ -229,18 +192,13 @@ async fn insert(connection: &mut Connection, it: &Tombstone) -> Result<bool> {
     Ok(insert.execute(connection).await? == 1)
 }
 
-pub(crate) async fn project_of_erased(connection: &mut Connection, item: Item, id: &str) -> Result<Option<ProjectId>> {
+pub(crate) async fn project_of_erased(connection: &mut Connection, kind: Kind, id: &str) -> Result<Option<ProjectId>> {
     let query = sql!(
         "SELECT project_id FROM tombstones t JOIN erasures e ON e.id = t.erasure_id WHERE t.id = $1 AND kind = $2",
         id,
-        item
+        kind
     );
     query.optional(connection, |row| row.get("project_id")).await
-}
-
-/// A subquery of the ids that the erasure `$1` names.
-fn named(item: Item) -> String {
-    format!("(SELECT t.id FROM tombstones t WHERE t.erasure_id = $1 AND t.kind = '{item}')")
 }
 
 /// A subquery of the threads that the erasure `$1` touches.

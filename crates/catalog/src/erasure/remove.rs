@@ -1,21 +1,19 @@
 //! Deletes the rows and destroys the keys of all that an erasure's tombstones name.
 
-use playhead_model::{Json, ThreadContent, ThreadId};
+use playhead_model::{Action, Extent, Json, ThreadContent, ThreadId};
 
-use super::{THREADS_TOUCHED, Tombstone, named};
+use super::THREADS_TOUCHED;
 use crate::{
-    Act, Action, Catalog, Result, Scope,
-    blobs::{DEAD, ORIGINAL_OF},
-    connection::{Connection, Transaction},
-    exports,
-    items::Item,
-    remarks::note_new_text,
-    statement::{Statement, sql},
+    Act, ErasureCatalog, Result, Tombstone,
+    db::{Connection, Statement, Transaction, sql},
+    erasure::{Kind, exports, other_tables::tables_of_a_project},
+    media::blobs::{DEAD, ORIGINAL_OF},
+    threads::remarks::note_new_text,
 };
 
 /// A condition on the blobs of the erasure `$1`, those that are still being written too.
 pub(super) fn its_blobs() -> String {
-    let [threads, assets, archives] = [Item::Thread, Item::Asset, Item::Archive].map(named);
+    let [threads, assets, archives] = [Kind::Thread, Kind::Asset, Kind::Archive].map(Kind::named);
     // A client chooses an archive's id, which may be that of an asset.
     format!(
         "thread_id IN {THREADS_TOUCHED} AND (thread_id IN {threads}
@@ -24,7 +22,7 @@ pub(super) fn its_blobs() -> String {
     )
 }
 
-impl Catalog {
+impl ErasureCatalog {
     pub(super) async fn remove(&self, mut tx: Transaction, erasure: &Tombstone, act: &Act) -> Result<()> {
         self.record(&mut tx, erasure, act).await?;
         for thread in &erasure.erased.cleared_threads {
@@ -34,15 +32,17 @@ impl Catalog {
             statement.execute(&mut *tx).await?;
         }
         tx.commit().await?;
-        self.db.note_deleted_keys();
-        erasure.erased.recordings.iter().for_each(|recording| self.announce(*recording));
+        self.catalog.db.note_deleted_keys();
+        erasure.erased.recordings.iter().for_each(|recording| self.catalog.announce(*recording));
         Ok(())
     }
 
     async fn record(&self, connection: &mut Connection, erasure: &Tombstone, act: &Act) -> Result<()> {
-        let (recordings, lock, now) = (named(Item::Recording), self.db.lock("UPDATE"), self.clock.now());
+        let recordings = Kind::Recording.named();
+        let lock = self.catalog.db.lock("UPDATE");
+        let now = self.catalog.clock.now();
         let (actor_id, actor_name) = act.actor_columns();
-        let action = if erasure.scope == Scope::Expiry { Action::Expired } else { Action::Erased };
+        let action = if erasure.scope == Extent::Expiry { Action::Expired } else { Action::Erased };
         // In the order in which the indexer locks them.
         sql!("SELECT id FROM recordings WHERE id IN {recordings} ORDER BY id {lock}", erasure.id)
             .execute(&mut *connection)
@@ -65,30 +65,28 @@ impl Catalog {
             erasure.id, erasure.project_id, action, act.operation, actor_id, actor_name, now
         );
         audit.execute(&mut *connection).await?;
-        if matches!(erasure.scope, Scope::Project | Scope::Subject) {
-            self.audit_in(
-                connection,
-                act,
-                action,
-                erasure.project_id,
-                (erasure.scope.audited(), erasure.target.clone()),
-            )
-            .await?;
+        if matches!(erasure.scope, Extent::Project | Extent::Subject) {
+            self.catalog
+                .audit_in(
+                    connection,
+                    act,
+                    action,
+                    erasure.project_id,
+                    (erasure.scope.audited(), erasure.target.clone()),
+                )
+                .await?;
         }
         Ok(())
     }
 }
 
 fn removals(erasure: &Tombstone) -> Vec<Statement> {
-    let [threads, cleared, recordings, assets, archives, packets] =
-        [Item::Thread, Item::ThreadText, Item::Recording, Item::Asset, Item::Archive, Item::Packet].map(named);
-    let (id, target, blobs) = (erasure.id, &erasure.target, its_blobs());
+    let [cleared, recordings] = [Kind::ThreadText, Kind::Recording].map(Kind::named);
+    let id = erasure.id;
+    let target = &erasure.target;
+    let blobs = its_blobs();
     let mut statements = vec![
         exports::cancel(THREADS_TOUCHED).bind(&id),
-        sql!("DELETE FROM recording_details WHERE recording_id IN {recordings}", id),
-        sql!("DELETE FROM runs WHERE recording_id IN {recordings}", id),
-        sql!("DELETE FROM recordings WHERE id IN {recordings}", id),
-        sql!("DELETE FROM attempts WHERE recording_id IN {recordings}", id),
         sql!("UPDATE file_rows SET stale = 1 WHERE recording_id IN {recordings}", id),
         sql!(
             "INSERT INTO erased_objects (erasure_id, path, is_sealed)
@@ -96,27 +94,23 @@ fn removals(erasure: &Tombstone) -> Vec<Statement> {
                  WHERE id IN (SELECT file_id FROM file_rows WHERE recording_id IN {recordings})",
             id
         ),
-        sql!("DELETE FROM assets WHERE id IN {assets}", id),
-        sql!("DELETE FROM archives WHERE id IN {archives}", id),
         sql!("UPDATE blobs SET {DEAD} WHERE {blobs}", id),
         sql!(
             "INSERT INTO erased_objects (erasure_id, path, is_sealed) SELECT $1, path, 1 FROM blobs
             WHERE {blobs}",
             id
         ),
-        sql!("DELETE FROM remarks WHERE id IN {assets}", id),
-        sql!("DELETE FROM remarks WHERE id IN {packets}", id),
-        sql!("DELETE FROM remarks WHERE thread_id IN {cleared} AND kind <> 'packet'", id),
-        sql!("DELETE FROM remarks WHERE thread_id IN {threads}", id),
-        sql!("DELETE FROM thread_subjects WHERE thread_id IN {threads}", id),
-        sql!("DELETE FROM threads WHERE id IN {threads}", id),
     ];
+    for &kind in Kind::ALL {
+        let all_rows = kind.rows().into_iter().map(|rows| rows.of_erasure(kind));
+        statements.extend(all_rows.map(|rows| sql!("DELETE FROM {rows}", id)));
+    }
     match erasure.scope {
-        Scope::Subject => statements.extend([
+        Extent::Subject => statements.extend([
             sql!("UPDATE threads SET subject_hash = NULL WHERE id IN {cleared} AND subject_hash = $2", id, target),
             sql!("DELETE FROM thread_subjects WHERE subject_hash = $1", target),
         ]),
-        Scope::Project => {
+        Extent::Project => {
             // Its files still refer to its row. Its name is free again.
             statements.push(sql!("UPDATE projects SET erased = 1, name = id, origins = '[]' WHERE id = $1", target));
             statements.push(sql!(
@@ -125,10 +119,10 @@ fn removals(erasure: &Tombstone) -> Vec<Statement> {
                 id,
                 target
             ));
-            let tables = ["attempts", "policies", "applied_policies", "retention", "holds", "quotas", "decisions"];
-            statements.extend(tables.map(|table| sql!("DELETE FROM {table} WHERE project_id = $1", target)));
+            statements
+                .extend(tables_of_a_project().map(|table| sql!("DELETE FROM {table} WHERE project_id = $1", target)));
         }
-        Scope::Thread | Scope::Recording | Scope::Expiry => {}
+        Extent::Thread | Extent::Recording | Extent::Expiry => {}
     }
     statements
 }

@@ -1,43 +1,45 @@
 //! Works out what an erasure covers, and writes a tombstone for each thing.
 
-use super::{THREADS_TOUCHED, Tombstone, named};
+use playhead_model::Extent;
+
+use super::THREADS_TOUCHED;
 use crate::{
-    Catalog, Hold, Result, Scope,
-    connection::Connection,
-    items::Item,
-    statement::{Statement, sql},
+    ErasureCatalog, Hold, Result, Tombstone,
+    db::{Connection, Statement, sql},
+    erasure::Kind,
 };
 
 /// Of each kind, in one erasure by the sweeper.
 const EXPIRED_AT_ONCE: usize = 1000;
 
 /// Names the items of `rows`, which is what follows `FROM` and has a `WHERE`. `$1` is the erasure.
-fn mark(erasure: &Tombstone, item: Item, rows: &str) -> Statement {
-    let (table, thread) = (item.table(), item.thread_column());
+fn mark(erasure: &Tombstone, kind: Kind, rows: &str) -> Statement {
+    let table = kind.table();
+    let thread = kind.thread_column();
     sql!(
-        "INSERT INTO tombstones (erasure_id, kind, id, thread_id) SELECT $1, '{item}', {table}.id, {thread} FROM {rows}
+        "INSERT INTO tombstones (erasure_id, kind, id, thread_id) SELECT $1, '{kind}', {table}.id, {thread} FROM {rows}
          ON CONFLICT DO NOTHING",
         erasure.id
     )
 }
 
-impl Catalog {
+impl ErasureCatalog {
     pub(super) async fn select_items(&self, connection: &mut Connection, erasure: &Tombstone) -> Result<()> {
-        let by_target = |item, rows: &str| mark(erasure, item, rows).bind(&erasure.target);
-        let due = |item: Item| {
-            let rows = format!("{} AND p.project_id = $2 LIMIT {EXPIRED_AT_ONCE}", item.all_due("$3"));
-            by_target(item, &rows).bind(&erasure.requested_at)
+        let by_target = |kind, rows: &str| mark(erasure, kind, rows).bind(&erasure.target);
+        let due = |kind: Kind| {
+            let rows = format!("{} AND p.project_id = $2 LIMIT {EXPIRED_AT_ONCE}", kind.all_due("$3"));
+            by_target(kind, &rows).bind(&erasure.requested_at)
         };
         let statements = match erasure.scope {
-            Scope::Project => vec![by_target(Item::Thread, "threads WHERE project_id = $2")],
-            Scope::Thread => vec![by_target(Item::Thread, "threads WHERE id = $2")],
-            Scope::Recording => vec![
-                by_target(Item::Recording, "recordings WHERE id = $2"),
+            Extent::Project => vec![by_target(Kind::Thread, "threads WHERE project_id = $2")],
+            Extent::Thread => vec![by_target(Kind::Thread, "threads WHERE id = $2")],
+            Extent::Recording => vec![
+                by_target(Kind::Recording, "recordings WHERE id = $2"),
                 // Media can outlast a recording's events.
-                by_target(Item::Asset, "assets WHERE recording_id = $2"),
+                by_target(Kind::Asset, "assets WHERE recording_id = $2"),
             ],
-            Scope::Subject => self.of_subject(erasure),
-            Scope::Expiry => Item::EXPIRING.map(due).into(),
+            Extent::Subject => self.of_subject(erasure),
+            Extent::Expiry => Kind::EXPIRING.map(due).into(),
         };
         for statement in statements {
             statement.execute(&mut *connection).await?;
@@ -47,26 +49,15 @@ impl Catalog {
 
     /// Also names what this catalog does not have, so that it cannot come back.
     pub(super) async fn select_again(&self, connection: &mut Connection, erasure: &Tombstone) -> Result<()> {
-        fn texts(ids: &[impl ToString]) -> Vec<String> {
-            ids.iter().map(ToString::to_string).collect()
-        }
-        let it = &erasure.erased;
-        let all = [
-            (Item::Thread, texts(&it.threads)),
-            (Item::ThreadText, texts(&it.cleared_threads)),
-            (Item::Recording, texts(&it.recordings)),
-            (Item::Asset, texts(&it.assets)),
-            (Item::Archive, texts(&it.archives)),
-            (Item::Packet, texts(&it.packets)),
-        ];
-        for (item, ids) in all {
-            let (table, thread) = (item.table(), item.thread_column());
-            for id in ids {
+        for &kind in Kind::ALL {
+            let table = kind.table();
+            let thread = kind.thread_column();
+            for id in erasure.erased.ids(kind) {
                 let insert = sql!(
                     "INSERT INTO tombstones (erasure_id, kind, id, thread_id)
                      VALUES ($1, $2, $3, coalesce((SELECT {thread} FROM {table} WHERE id = $3), ''))",
                     erasure.id,
-                    item,
+                    kind,
                     id
                 );
                 insert.execute(&mut *connection).await?;
@@ -78,17 +69,17 @@ impl Catalog {
     /// A subject's thread goes whole, unless another subject's evidence is on it.
     fn of_subject(&self, erasure: &Tombstone) -> Vec<Statement> {
         const THEIRS: &str = "threads WHERE id IN (SELECT thread_id FROM thread_subjects WHERE subject_hash = $2)";
-        const EVIDENCE: [Item; 3] = [Item::Recording, Item::Asset, Item::Archive];
         let is_shared =
             "EXISTS (SELECT 1 FROM thread_subjects s WHERE s.thread_id = threads.id AND s.subject_hash <> $2)";
-        let (lock, cleared) = (self.db.lock("UPDATE"), named(Item::ThreadText));
+        let lock = self.catalog.db.lock("UPDATE");
+        let cleared = Kind::ThreadText.named();
         let mut statements = vec![
             sql!("SELECT $1 FROM {THEIRS} ORDER BY id {lock}", erasure.id),
-            mark(erasure, Item::Thread, &format!("{THEIRS} AND NOT ({is_shared})")),
-            mark(erasure, Item::ThreadText, &format!("{THEIRS} AND ({is_shared})")),
+            mark(erasure, Kind::Thread, &format!("{THEIRS} AND NOT ({is_shared})")),
+            mark(erasure, Kind::ThreadText, &format!("{THEIRS} AND ({is_shared})")),
         ];
-        statements.extend(EVIDENCE.map(|item| {
-            mark(erasure, item, &format!("{} WHERE thread_id IN {cleared} AND {}", item.table(), item.is_of("($2)")))
+        statements.extend(Kind::EVIDENCE.map(|kind| {
+            mark(erasure, kind, &format!("{} WHERE thread_id IN {cleared} AND {}", kind.table(), kind.is_of("($2)")))
         }));
         statements.into_iter().map(|statement| statement.bind(&erasure.target)).collect()
     }
@@ -96,20 +87,20 @@ impl Catalog {
     /// The threads are locked first, so that nothing is added to them unseen.
     async fn add_dependents(&self, connection: &mut Connection, erasure: &Tombstone) -> Result<()> {
         let [threads, cleared, recordings, assets] =
-            [Item::Thread, Item::ThreadText, Item::Recording, Item::Asset].map(named);
-        let lock = self.db.lock("UPDATE");
+            [Kind::Thread, Kind::ThreadText, Kind::Recording, Kind::Asset].map(Kind::named);
+        let lock = self.catalog.db.lock("UPDATE");
         let mut statements =
             vec![sql!("SELECT id FROM threads WHERE id IN {THREADS_TOUCHED} ORDER BY id {lock}", erasure.id)];
-        let on_threads = |item: Item| mark(erasure, item, &format!("{} WHERE thread_id IN {threads}", item.table()));
-        statements.extend([Item::Recording, Item::Asset, Item::Archive].map(on_threads));
+        let on_threads = |kind: Kind| mark(erasure, kind, &format!("{} WHERE thread_id IN {threads}", kind.table()));
+        statements.extend(Kind::EVIDENCE.map(on_threads));
         // A packet came with its thread, so it is of the subject that the thread was made for.
         let packets = format!(
             "remarks WHERE kind = 'packet' AND thread_id IN (SELECT t.id FROM threads t WHERE t.id IN {threads}
                 UNION SELECT t.id FROM threads t WHERE t.id IN {cleared} AND coalesce(t.subject_hash, $2) = $2)"
         );
-        statements.push(mark(erasure, Item::Packet, &packets).bind(&erasure.target));
+        statements.push(mark(erasure, Kind::Packet, &packets).bind(&erasure.target));
         // Media has a period of its own.
-        if erasure.scope != Scope::Expiry {
+        if erasure.scope != Extent::Expiry {
             let rules = [
                 format!("recording_id IN {recordings}"),
                 format!("(id, thread_id) IN (SELECT video_id, thread_id FROM recordings WHERE id IN {recordings})"),
@@ -119,7 +110,7 @@ impl Catalog {
                      AND coalesce(base_id, id) IN (SELECT coalesce(v.base_id, v.id) FROM assets v WHERE v.id IN {assets})"
                 ),
             ];
-            statements.extend(rules.map(|rule| mark(erasure, Item::Asset, &format!("assets WHERE {rule}"))));
+            statements.extend(rules.map(|rule| mark(erasure, Kind::Asset, &format!("assets WHERE {rule}"))));
         }
         for statement in statements {
             statement.execute(&mut *connection).await?;
@@ -129,10 +120,10 @@ impl Catalog {
 }
 
 pub(super) async fn holds_in_the_way(connection: &mut Connection, erasure: &Tombstone) -> Result<Vec<Hold>> {
-    let covers = |item: &Item| {
-        format!("EXISTS (SELECT 1 FROM {} WHERE id IN {} AND {})", item.table(), named(*item), item.is_covered())
+    let covers = |kind: &Kind| {
+        format!("EXISTS (SELECT 1 FROM {} WHERE id IN {} AND {})", kind.table(), kind.named(), kind.is_covered())
     };
-    let covers_any = Item::ALL.iter().map(covers).collect::<Vec<_>>().join(" OR ");
+    let covers_any = Kind::ALL.iter().map(covers).collect::<Vec<_>>().join(" OR ");
     let query = sql!(
         "SELECT * FROM holds h WHERE h.project_id = $2 AND ($3 = 'project' OR {covers_any}) ORDER BY created_at, id",
         erasure.id,

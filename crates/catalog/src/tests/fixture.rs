@@ -1,6 +1,9 @@
+use playhead_keys::{Idempotency, MasterKeys};
 use playhead_model::{
-    Attempt, Clock, FileId, Json, KeyId, Origin, Outline, Projects, RecordingId, Report, ThreadContent, Topic, json,
+    Actor, Attempt, CaptureMode, Clock, FileId, Json, KeyId, Origin, Outline, Projects, RecordingId, Report,
+    ThreadContent, Topic, json,
 };
+use playhead_redact::Engine;
 use sqlx::{AssertSqlSafe, Connection, Executor, PgConnection};
 use tempfile::TempDir;
 
@@ -33,7 +36,7 @@ impl Fixture {
     async fn open(location: Location, folder: TempDir) -> Self {
         let key_file = MasterKeys::generate_file();
         let catalog = Catalog::open(&location, MasterKeys::parse(&key_file).unwrap(), Clock::default()).await.unwrap();
-        let project = catalog.create_project("shop", &[origin()], CaptureMode::Origins).await.unwrap();
+        let project = catalog.projects().create("shop", &[origin()], CaptureMode::Origins).await.unwrap();
         Self {
             catalog,
             location,
@@ -49,12 +52,21 @@ impl Fixture {
     }
 
     pub(super) fn idempotency(&self, key: &str, input: &str) -> Idempotency {
-        self.catalog.idempotency(self.actor.id, "test", key, self.catalog.hasher("test").add(input).digest())
+        self.catalog.hashes().idempotency(
+            self.actor.id,
+            "test",
+            key,
+            self.catalog.hashes().hasher("test").add(input).digest(),
+        )
     }
 
     pub(super) async fn thread_with(&self, origin: &Origin, idempotency: &Idempotency) -> Result<ThreadRow> {
         let content: ThreadContent = json::parse(br#"{"body":"nul \u0000, half \ud83d","context":{}}"#).unwrap();
-        self.catalog.create_thread(&self.project, origin, (&content, 0), &self.actor, idempotency).await
+        let content = Engine::default().sanitize_thread(&content).unwrap();
+        self.catalog
+            .threads()
+            .create(&self.project, origin, &content, &self.actor, idempotency, &ThreadExtras::default())
+            .await
     }
 
     pub(super) async fn thread(&self) -> ThreadRow {
@@ -70,34 +82,34 @@ impl Fixture {
             actor: self.actor.clone(),
             recording,
             origin: origin(),
-            outline: outline(),
+            outline: Engine::default().sanitize_outline(&outline()).unwrap(),
             event_count: 3,
             payload_bytes: 30,
-            content: self.catalog.hasher("content").digest(),
+            content: self.catalog.hashes().hasher("content").digest(),
             subject: None,
             is_import: false,
         }
     }
 
     pub(super) async fn begin(&self, topic: Topic, recording: RecordingId) -> Attempt {
-        self.catalog.begin_attempt(topic, self.project.id, recording).await.unwrap().0
+        self.catalog.pipeline().begin_attempt(topic, self.project.id, recording).await.unwrap().0
     }
 
     pub(super) async fn commit(&self, upload: &Upload) -> Result<Accepted> {
-        self.catalog.commit_upload(upload, &self.begin(Topic::Raw, upload.recording).await).await
+        self.catalog.pipeline().commit_upload(upload, &self.begin(Topic::Raw, upload.recording).await).await
     }
 
     /// The raw attempt of a new pending recording.
     pub(super) async fn pending(&self) -> Attempt {
         let upload = self.upload(&self.thread().await);
         let attempt = self.begin(Topic::Raw, upload.recording).await;
-        self.catalog.commit_upload(&upload, &attempt).await.unwrap();
+        self.catalog.pipeline().commit_upload(&upload, &attempt).await.unwrap();
         attempt
     }
 
     pub(super) async fn sanitize(&self, raw: &Attempt) -> IndexedRecording {
         let attempt = self.begin(Topic::Clean, raw.recording).await;
-        assert!(self.catalog.commit_sanitized(raw, &attempt, &People::default()).await.unwrap());
+        assert!(self.catalog.pipeline().commit_sanitized(raw, &attempt, &People::default()).await.unwrap());
         let details = Details { environment: Json::parse(r#"{"a":"\u0000"}"#).unwrap(), report: Report::default() };
         let user_agent = Some("nul \0".into());
         IndexedRecording {
@@ -115,12 +127,12 @@ impl Fixture {
         let id = FileId::generate();
         let file = StoredFile { id, table: LakeTable::Replay, path: id.to_string(), schema_version: 1, bytes: 0 };
         let rows = recordings.iter().enumerate().map(|(index, it)| (it.attempt, index * 3..index * 3 + 3)).collect();
-        self.catalog.begin_files(&[FileIntent { project: self.project.id, file, rows }]).await.unwrap();
+        self.catalog.files().begin_files(&[FileIntent { project: self.project.id, file, rows }]).await.unwrap();
         id
     }
 
     pub(super) async fn scanned(&self) -> Vec<ScannedFile> {
-        let mut snapshot = self.catalog.snapshot().await.unwrap();
+        let mut snapshot = self.catalog.recordings().query_view().await.unwrap();
         snapshot.files(&Narrowing::to(Projects::All), &[LakeTable::Replay]).await.unwrap()
     }
 
@@ -134,7 +146,7 @@ pub(super) fn origin() -> Origin {
     Origin::of("https://shop.test/").unwrap()
 }
 
-fn outline() -> Outline {
+pub(super) fn outline() -> Outline {
     let text = r#"{"startedAt":"2026-12-01T10:00:00Z","durationMs":30,"mode":"session","url":"https://shop.test/",
         "privacy":{"maskText":false,"maskInputs":false,"networkBodies":true},"coverage":[]}"#;
     json::parse(text.as_bytes()).unwrap()

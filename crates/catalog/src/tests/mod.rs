@@ -43,11 +43,11 @@ on_both_back_ends!(
 async fn sqlite_files_keep_no_trace_of_a_destroyed_key() {
     let fixture = Fixture::sqlite().await;
     let raw = fixture.pending().await;
-    let query = crate::statement::sql!("SELECT wrapped_key FROM attempts WHERE id = $1", raw.id);
+    let query = crate::db::sql!("SELECT wrapped_key FROM attempts WHERE id = $1", raw.id);
     let wrapped: String = query.one(fixture.catalog.db.reader(), |row| row.get("wrapped_key")).await.unwrap();
     assert!(fixture.sqlite_files_hold(&wrapped));
     fixture.sanitize(&raw).await;
-    fixture.catalog.sweep_keys().await.unwrap();
+    fixture.catalog.governance().sweep_keys().await.unwrap();
     assert!(!fixture.sqlite_files_hold(&wrapped));
 }
 
@@ -56,7 +56,7 @@ async fn sqlite_syncs_its_commits_also_after_a_write_that_needs_no_sync() {
     let fixture = Fixture::sqlite().await;
     fixture.begin(playhead_model::Topic::Raw, playhead_model::RecordingId::generate()).await;
     for (setting, wanted) in [("synchronous", 2), ("wal_autocheckpoint", 1000), ("foreign_keys", 1)] {
-        let query = crate::statement::sql!("PRAGMA {setting}");
+        let query = crate::db::sql!("PRAGMA {setting}");
         assert_eq!(query.one(fixture.catalog.db.writer(), |row| row.get::<i64>(setting)).await.unwrap(), wanted);
     }
 }

@@ -3,13 +3,12 @@
 use std::ops::Range;
 
 use base64::{Engine, prelude::BASE64_STANDARD};
-use encoding_rs::{Encoding, UTF_8};
 use playhead_model::{
     Json,
     json::{Tape, Value},
 };
 
-use crate::{compression::Compression, object::Object};
+use crate::{compression::Compression, object::Object, text::decode_to_string};
 
 /// Some servers give a picture the bare type `image`. Sound and video may hold speech, which redaction cannot read.
 const MEDIA_TYPES: &[&str] = &["image", "font", "application/font", "application/x-font"];
@@ -51,14 +50,11 @@ impl<'a> Body<'a> {
             && !media_type.contains("svg")
             && Compression::of(&bytes).is_none();
         let charset = media_type.split_once("charset=").and_then(|(_, rest)| rest.split(';').next());
-        let encoding = charset.and_then(|name| Encoding::for_label(name.trim_matches('"').as_bytes())).unwrap_or(UTF_8);
-        let (decoded, _, has_errors) = encoding.decode(&bytes);
-        match () {
-            () if !has_errors && !decoded.bytes().any(|byte| byte < b' ' && !byte.is_ascii_whitespace()) => {
-                Self::Decoded(decoded.into())
-            }
-            () if is_media => Self::Media(text),
-            () => Self::Opaque,
+        let has_controls = |text: &str| text.bytes().any(|byte| byte < b' ' && !byte.is_ascii_whitespace());
+        match decode_to_string(bytes.into(), charset.map(|name| name.trim_matches('"'))) {
+            Ok(decoded) if !has_controls(&decoded) => Self::Decoded(decoded),
+            _ if is_media => Self::Media(text),
+            _ => Self::Opaque,
         }
     }
 }

@@ -5,29 +5,29 @@ use std::collections::HashMap;
 use playhead_model::{Event, EventType, Json, json::Tape};
 
 /// In the error of a request that the page gave up itself.
-pub(crate) const ABORTED: &str = "ERR_ABORTED";
+pub const ABORTED: &str = "ERR_ABORTED";
 
 /// One request and its answer. A redirect is one, and the request that follows it is another.
-pub(crate) struct Exchange {
+pub struct Exchange {
     /// Of its first event.
-    pub(crate) seq: u32,
-    pub(crate) started_at_ms: f64,
-    pub(crate) responded_at_ms: Option<f64>,
-    pub(crate) ended_at_ms: Option<f64>,
+    pub seq: u32,
+    pub started_at_ms: f64,
+    pub responded_at_ms: Option<f64>,
+    pub ended_at_ms: Option<f64>,
     /// A later phase's field replaces an earlier one's, unless it is null.
     fields: HashMap<String, Json>,
 }
 
 impl Exchange {
-    pub(crate) fn get(&self, name: &str) -> Option<&Json> {
+    pub fn get(&self, name: &str) -> Option<&Json> {
         self.fields.get(name)
     }
 
-    pub(crate) fn text(&self, name: &str) -> Option<String> {
+    pub fn text(&self, name: &str) -> Option<String> {
         self.get(name)?.read(&mut Tape::default()).as_str().map(String::from)
     }
 
-    pub(crate) fn number(&self, name: &str) -> Option<f64> {
+    pub fn number(&self, name: &str) -> Option<f64> {
         self.get(name)?.read(&mut Tape::default()).as_f64()
     }
 
@@ -37,7 +37,7 @@ impl Exchange {
 }
 
 /// In the order in which they began, with the fields that are `wanted`.
-pub(crate) fn exchanges(events: &[Event], wanted: fn(&str) -> bool) -> Vec<Exchange> {
+pub fn exchanges(events: &[Event], wanted: fn(&str) -> bool) -> Vec<Exchange> {
     let (mut all, mut tape) = (Vec::<Exchange>::new(), Tape::default());
     let mut open = HashMap::<String, usize>::new();
     for event in events.iter().filter(|event| event.kind == EventType::Network) {

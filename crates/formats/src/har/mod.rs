@@ -2,7 +2,7 @@
 
 mod bodies;
 mod entry;
-pub(crate) mod exchange;
+pub mod exchange;
 mod read;
 mod write;
 

@@ -12,8 +12,8 @@ use playhead_model::{
 
 use super::entry::{Entry, number};
 use crate::{
-    import::{Timeline, coverage},
     object::Object,
+    timeline::{Timeline, coverage},
 };
 
 /// Tools write a time in 1970 where they have none, and Safari adds the seconds for which it has watched.

@@ -7,7 +7,10 @@ use playhead_model::{
 };
 
 use super::Format;
-use crate::rrweb::{Layout, is_of_an_envelope};
+use crate::{
+    rrweb::{Layout, is_of_an_envelope},
+    text::ADVICE,
+};
 
 const KNOWN: &str =
     "a Recording v1, rrweb events, PostHog's or Sentry's export of them, a HAR file or a Playwright trace";
@@ -15,6 +18,9 @@ const KNOWN: &str =
 pub(super) fn format_of(text: &Bytes) -> Result<Format, Invalid> {
     let start = text.len() - text.trim_ascii_start().len();
     match text.get(start) {
+        _ if text.iter().take(2).any(|byte| *byte == 0) => {
+            Err(Invalid::value(format!("unknown format: it starts with a zero byte; {ADVICE}")))
+        }
         None => Err(Invalid::value("the file is empty")),
         Some(b'[') => Ok(Format::Rrweb(Layout::Array)),
         Some(b'"') => Ok(Format::Rrweb(Layout::Lines)),

@@ -1,18 +1,11 @@
 //! Reads a file of any known format as a recording. The format is told from the content, never from a name.
 
 mod detect;
-mod text;
-mod timeline;
 
 use bytes::Bytes;
 use playhead_model::{Invalid, Json, Recording, limits::RecordingLimits};
-pub use text::to_utf8;
-pub(crate) use timeline::{Timeline, coverage};
 
-use crate::{har, packed, rrweb, trace};
-
-/// Indentation and UTF-16 make a file larger than the recording in it.
-pub const FILE_BYTES: usize = 2 * RecordingLimits::IMPORT.bytes;
+use crate::{compression, har, packed, rrweb, text, trace};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
@@ -50,11 +43,11 @@ pub struct Opened {
 
 impl Opened {
     pub fn new(file: Bytes) -> Result<Self, Invalid> {
-        let file = text::decompressed(file)?;
+        let file = compression::unpacked(file)?;
         if trace::is_zip(&file) {
             return Ok(Self { format: Format::Trace, text: file });
         }
-        let text = text::decoded(rrweb::without_segment_header(file)?)?;
+        let text = text::decode(rrweb::without_segment_header(file)?, None)?;
         Ok(Self { format: detect::format_of(&text)?, text })
     }
 

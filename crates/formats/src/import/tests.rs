@@ -93,20 +93,21 @@ fn encodings_and_indentation_change_nothing_in_any_format() {
         let files = [
             format!("\u{feff}{text}").into_bytes(),
             utf16("\u{feff}", u16::to_be_bytes),
-            utf16("", u16::to_le_bytes),
-            utf16("", u16::to_be_bytes),
             gzip.finish().unwrap(),
             zstd::encode_all(text.as_bytes(), 1).unwrap(),
         ];
         files.into_iter().for_each(|file| assert_eq!(imported(file), wanted));
+        for unmarked in [utf16("", u16::to_le_bytes), utf16("", u16::to_be_bytes)] {
+            assert!(refusal(unmarked).contains("UTF-16 with a byte order mark"));
+        }
     }
 }
 
 #[test]
-fn half_a_surrogate_pair_survives_utf16() {
-    let units = r#"[{"type":5,"timestamp":1,"data":""#.encode_utf16().chain([0xd83d]).chain(r#""}]"#.encode_utf16());
-    let recording = imported(units.flat_map(u16::to_le_bytes).collect::<Vec<_>>());
-    assert_eq!(recording.events[0].data.as_str(), r#"{"type":5,"timestamp":1,"data":"\ud83d"}"#);
+fn text_that_its_encoding_cannot_hold_is_refused() {
+    let half_a_pair = "\u{feff}[\"".encode_utf16().chain([0xd83d]).chain("\"]".encode_utf16());
+    assert!(refusal(half_a_pair.flat_map(u16::to_le_bytes).collect::<Vec<_>>()).contains("is not UTF-16LE"));
+    assert!(refusal(&b"[\"caf\xe9\"]"[..]).contains("is not UTF-8 at byte 5"));
 }
 
 #[test]

@@ -8,41 +8,41 @@ use playhead_model::{
 };
 
 #[derive(Default)]
-pub(crate) struct Node {
+pub struct Node {
     /// Absent for a text, a comment and the document.
-    pub(crate) tag: Option<String>,
-    pub(crate) text: Option<String>,
-    pub(crate) attributes: BTreeMap<String, String>,
-    pub(crate) parent: Option<i64>,
-    pub(crate) is_shadow: bool,
+    pub tag: Option<String>,
+    pub text: Option<String>,
+    pub attributes: BTreeMap<String, String>,
+    pub parent: Option<i64>,
+    pub is_shadow: bool,
     /// Children are a linked list, so that a change costs the same among any number of them.
     ends: [Option<i64>; 2],
     neighbours: [Option<i64>; 2],
 }
 
-pub(crate) const BEFORE: usize = 0;
-pub(crate) const AFTER: usize = 1;
+pub const BEFORE: usize = 0;
+pub const AFTER: usize = 1;
 
 #[derive(Default)]
-pub(crate) struct Mirror {
+pub struct Mirror {
     nodes: HashMap<i64, Node>,
-    pub(crate) root: Option<i64>,
-    pub(crate) url: String,
-    pub(crate) size: (i64, i64),
+    pub root: Option<i64>,
+    pub url: String,
+    pub size: (i64, i64),
 }
 
 /// Each tab numbers its nodes by itself.
 #[derive(Default)]
-pub(crate) struct Tabs {
+pub struct Tabs {
     /// That of the latest event.
-    pub(crate) current: Mirror,
+    pub current: Mirror,
     name: String,
     others: HashMap<String, Mirror>,
 }
 
 impl Tabs {
     /// Gives the page of the event's tab, as it is afterwards.
-    pub(crate) fn apply(&mut self, event: Value<'_>) -> &Mirror {
+    pub fn apply(&mut self, event: Value<'_>) -> &Mirror {
         let name = event.get("windowId").map_or("", Value::source);
         if name != self.name {
             let left = std::mem::replace(&mut self.current, self.others.remove(name).unwrap_or_default());
@@ -54,7 +54,7 @@ impl Tabs {
 }
 
 impl Mirror {
-    pub(crate) fn apply(&mut self, event: Value<'_>) {
+    pub fn apply(&mut self, event: Value<'_>) {
         let Some(data) = event.get("data") else { return };
         match (event.get_i64("type"), data.get_i64("source")) {
             (Some(META), _) => {
@@ -76,24 +76,24 @@ impl Mirror {
         }
     }
 
-    pub(crate) fn node(&self, id: i64) -> Option<&Node> {
+    pub fn node(&self, id: i64) -> Option<&Node> {
         self.nodes.get(&id)
     }
 
-    pub(crate) fn children(&self, id: i64) -> impl Iterator<Item = i64> {
+    pub fn children(&self, id: i64) -> impl Iterator<Item = i64> {
         let first = self.node(id).and_then(|node| node.ends[BEFORE]);
         std::iter::successors(first, |child| self.node(*child)?.neighbours[AFTER])
     }
 
     /// The node itself first. Nodes that are off the page may form a ring, so take only so many.
-    pub(crate) fn ancestors(&self, id: i64) -> impl Iterator<Item = (i64, &Node)> {
+    pub fn ancestors(&self, id: i64) -> impl Iterator<Item = (i64, &Node)> {
         let with_node = |id| Some((id, self.node(id)?));
         std::iter::successors(with_node(id), move |(_, node)| with_node(node.parent?))
     }
 
     /// The steps that follow `from` when the page is read towards `side`. Each enters a node, or else leaves it. Take only so
     /// many, as of the ancestors.
-    pub(crate) fn walk(
+    pub fn walk(
         &self,
         from: (i64, bool),
         side: usize,

@@ -2,11 +2,11 @@
 
 pub mod channels;
 mod envelopes;
-pub(crate) mod mirror;
+pub mod mirror;
+pub mod words;
 
 use bytes::Bytes;
 use envelopes::Part;
-pub(crate) use envelopes::{is_of_an_envelope, without_segment_header};
 use playhead_model::{
     Coverage, EventType, Invalid, Json, Recording,
     json::{Reader, Tape, Value},
@@ -15,10 +15,11 @@ use playhead_model::{
 use serde_json::json;
 
 use crate::{
-    import::{Timeline, coverage},
     object::Object,
     packed::Unpacker,
+    timeline::{Timeline, coverage},
 };
+pub(crate) use envelopes::{is_of_an_envelope, without_segment_header};
 
 /// The years 2001 to 2286 in seconds. As milliseconds they are the spring of 1970.
 const SECONDS_SINCE_1970: std::ops::Range<f64> = 1e9..1e10;

@@ -6,10 +6,9 @@ use bytes::Bytes;
 use playhead_model::{
     Fault, Invalid, Json,
     json::{Tape, Value},
+    limits::IMPORT_FILE_BYTES,
 };
 use zip::{ZipArchive, result::ZipError};
-
-use crate::import::FILE_BYTES;
 
 pub(super) struct Archive {
     zip: ZipArchive<Cursor<Bytes>>,
@@ -18,7 +17,7 @@ pub(super) struct Archive {
 
 impl Archive {
     pub(super) fn open(file: Bytes) -> Result<Self, Invalid> {
-        Ok(Self { zip: ZipArchive::new(Cursor::new(file)).map_err(|_| damaged())?, bytes_left: FILE_BYTES })
+        Ok(Self { zip: ZipArchive::new(Cursor::new(file)).map_err(|_| damaged())?, bytes_left: IMPORT_FILE_BYTES })
     }
 
     /// Those of the top folder, or of the one folder that holds all, as after zipping an unpacked trace again.
@@ -40,7 +39,7 @@ impl Archive {
         let mut content = Vec::new();
         entry.take(most.min(self.bytes_left) as u64 + 1).read_to_end(&mut content).map_err(|_| damaged())?;
         let left = self.bytes_left.checked_sub(content.len());
-        self.bytes_left = left.ok_or_else(|| Invalid::too_large("the trace, once unpacked,", FILE_BYTES))?;
+        self.bytes_left = left.ok_or_else(|| Invalid::too_large("the trace, once unpacked,", IMPORT_FILE_BYTES))?;
         Ok((content.len() <= most).then(|| content.into()))
     }
 

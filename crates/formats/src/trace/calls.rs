@@ -6,7 +6,7 @@ use playhead_model::{
     run::{RunEvent, Status, Step, TimeUse},
 };
 
-use crate::{import::Timeline, object::Object};
+use crate::{object::Object, timeline::Timeline};
 
 /// Other classes route requests, or manage contexts and the tracing itself.
 const PAGE_CLASSES: [&str; 3] = ["Frame", "Page", "ElementHandle"];

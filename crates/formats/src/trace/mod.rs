@@ -13,7 +13,7 @@ mod write;
 
 use playhead_model::{Recording, json::Tape};
 pub(crate) use read::read;
-pub use write::{Frame, write};
+pub use write::{Action, ConsoleMessage, Frame, Story, write};
 
 /// Playwright 1.46 wrote the first, and 1.66 writes the last.
 const VERSIONS: std::ops::RangeInclusive<i64> = 7..=10;

@@ -21,8 +21,8 @@ use super::{
     snapshots::{Document, Snapshots},
 };
 use crate::{
-    import::{Timeline, coverage},
     object::Object,
+    timeline::{Timeline, coverage},
 };
 
 /// Each snapshot is written out whole, so they may take only a part of a recording.

@@ -12,8 +12,8 @@ use playhead_model::{
 use super::archive::{Archive, file_of};
 use crate::{
     har::{Entry, start_of},
-    import::Timeline,
     object::Object,
+    timeline::Timeline,
 };
 
 const BODY_BYTES: usize = MIB;

@@ -138,15 +138,30 @@ fn an_open_dialog_shows_and_an_unanswered_request_has_not_failed() {
         [&json!({"open": "", "rr_open_mode": "modal"}), &json!({})]
     );
     assert_eq!(of_type(&recording, EventType::Console)[0]["args"], json!(["The page opened a dialog (alert): Late"]));
-    let requests = crate::facts::of(&recording).into_iter().filter_map(|row| row.request);
+    let requests = playhead_insights::facts::of(&recording).into_iter().filter_map(|row| row.request);
     assert_eq!(requests.map(|it| it.failed).collect::<Vec<_>>(), [None]);
+}
+
+/// The other crate is built on its own copy of this one, so its types are not these.
+fn story_of(recording: &Recording) -> Story {
+    let story = playhead_insights::trace::story_of(recording);
+    let actions = story.actions.into_iter().map(|it| Action {
+        at_ms: it.at_ms,
+        duration_ms: it.duration_ms,
+        title: it.title,
+        parameters: it.parameters,
+        error: it.error,
+    });
+    let console =
+        story.console.into_iter().map(|it| ConsoleMessage { at_ms: it.at_ms, level: it.level, text: it.text });
+    Story { actions: actions.collect(), console: console.collect() }
 }
 
 #[test]
 fn a_written_trace_reads_back_the_same() {
     let (first, _) = read(sign_in(10, "")).unwrap();
     let frame = Frame { at_ms: 5.0, size: (1, 1), extension: "jpg", image: "cleared".into() };
-    let (second, screenshots) = read(write(&first, vec![frame]).unwrap().into()).unwrap();
+    let (second, screenshots) = read(write(&first, &story_of(&first), vec![frame]).unwrap().into()).unwrap();
     assert_eq!(screenshots, ["cleared"]);
     let steps = |it| {
         of_type(it, EventType::Run)

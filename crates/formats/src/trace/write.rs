@@ -3,18 +3,12 @@
 use std::io::{Cursor, Write};
 
 use bytes::Bytes;
-use playhead_model::{
-    Event, EventType, Invalid, Recording, Timestamp,
-    json::Tape,
-    limits::RecordingLimits,
-    run::{Status, Step},
-};
+use playhead_model::{EventType, Invalid, Recording, Timestamp, json::Tape, limits::RecordingLimits};
 use serde_json::{Value, json};
 use zip::{CompressionMethod, ZipWriter, write::SimpleFileOptions};
 
 use super::VERSIONS;
-use crate::rrweb::mirror::Tabs;
-use crate::{facts, har::to_har, run::Run};
+use crate::{har::to_har, rrweb::mirror::Tabs};
 
 const PAGE: &str = "page@1";
 const FRAME: &str = "frame@1";
@@ -31,12 +25,24 @@ pub struct Frame {
     pub image: Bytes,
 }
 
-struct Action {
-    at_ms: f64,
-    duration_ms: f64,
-    title: String,
-    parameters: Value,
-    error: Option<String>,
+pub struct Action {
+    pub at_ms: f64,
+    pub duration_ms: f64,
+    pub title: String,
+    pub parameters: Value,
+    pub error: Option<String>,
+}
+
+pub struct ConsoleMessage {
+    pub at_ms: f64,
+    pub level: Option<String>,
+    pub text: String,
+}
+
+/// What the viewer lists beside the page. It is derived from the recording.
+pub struct Story {
+    pub actions: Vec<Action>,
+    pub console: Vec<ConsoleMessage>,
 }
 
 #[derive(Default)]
@@ -48,15 +54,15 @@ struct Writing {
     unchanged: Option<(usize, usize)>,
 }
 
-pub fn write(recording: &Recording, frames: Vec<Frame>) -> Result<Vec<u8>, Invalid> {
+pub fn write(recording: &Recording, story: &Story, frames: Vec<Frame>) -> Result<Vec<u8>, Invalid> {
     let (mut writing, start) = (Writing::default(), recording.outline.start()?);
     writing.line(json!({
         "version": VERSIONS.end(), "type": "context-options", "origin": "library", "browserName": "chromium",
         "title": recording.outline.url, "options": {}, "platform": "", "wallTime": start.0, "monotonicTime": ORIGIN_MS,
         "sdkLanguage": "javascript",
     }));
-    writing.actions(recording);
-    writing.console(recording);
+    writing.actions(recording, &story.actions);
+    writing.console(&story.console);
     for (index, Frame { at_ms, size: (width, height), extension, image }) in frames.into_iter().enumerate() {
         let (file, timestamp) = (format!("screencast/{index}.{extension}"), ORIGIN_MS + at_ms);
         writing.line(json!({"type": "screencast-frame", "pageId": PAGE, "file": file, "width": width, "height": height, "timestamp": timestamp}));
@@ -72,9 +78,9 @@ impl Writing {
         self.log += &format!("{line}\n");
     }
 
-    fn actions(&mut self, recording: &Recording) {
+    fn actions(&mut self, recording: &Recording, actions: &[Action]) {
         let mut replay = recording.events.iter().filter(|event| event.kind == EventType::Replay).peekable();
-        let (actions, mut tape) = (actions_of(recording), Tape::default());
+        let mut tape = Tape::default();
         for (index, action) in actions.iter().enumerate() {
             let (call, started) = (format!("call@{index}"), ORIGIN_MS + action.at_ms);
             self.line(json!({
@@ -118,12 +124,11 @@ impl Writing {
         }}));
     }
 
-    fn console(&mut self, recording: &Recording) {
-        for row in facts::of(recording) {
-            let Some(logged) = row.logged.filter(|logged| !logged.is_duplicate) else { continue };
-            let level = logged.level.as_deref().map_or("log", |level| if level == "warn" { "warning" } else { level });
+    fn console(&mut self, messages: &[ConsoleMessage]) {
+        for ConsoleMessage { at_ms, level, text } in messages {
+            let level = level.as_deref().map_or("log", |level| if level == "warn" { "warning" } else { level });
             self.line(json!({
-                "type": "console", "messageType": level, "text": logged.message, "time": ORIGIN_MS + row.event.at_ms,
+                "type": "console", "messageType": level, "text": text, "time": ORIGIN_MS + at_ms,
                 "location": {"url": "", "lineNumber": 0, "columnNumber": 0}, "pageId": PAGE,
             }));
         }
@@ -146,33 +151,6 @@ impl Writing {
             log += &format!("{}\n", json!({"type": "resource-snapshot", "snapshot": entry}));
         }
         log
-    }
-}
-
-/// A run's steps, or else what a person did.
-fn actions_of(recording: &Recording) -> Vec<Action> {
-    let steps: Vec<_> = Run::of(recording).steps().map(of_step).collect();
-    if !steps.is_empty() {
-        return steps;
-    }
-    let of_row = |row: facts::Row<'_>| {
-        let action = row.action?;
-        let title = action.action.filter(|name| ["click", "input", "navigation"].contains(&name.as_str()))?;
-        let parameters = json!({"target": action.target, "url": row.page.url});
-        Some(Action { at_ms: row.event.at_ms, duration_ms: 0.0, title, parameters, error: None })
-    };
-    facts::of(recording).into_iter().filter_map(of_row).collect()
-}
-
-fn of_step((event, step): (&Event, &Step)) -> Action {
-    let known = [("selector", &step.selector), ("url", &step.url), ("key", &step.pressed)];
-    let error = step.error.as_ref().map(|text| text.to_str().into());
-    Action {
-        at_ms: event.at_ms,
-        duration_ms: step.duration_ms,
-        title: step.action.to_str().into(),
-        parameters: known.into_iter().filter_map(|(name, text)| Some((name, text.as_ref()?.to_str()))).collect(),
-        error: error.or_else(|| (step.status == Status::Failed).then(|| "The step failed.".into())),
     }
 }
 

@@ -196,12 +196,12 @@ fn the_report_says_when_credentials_were_left() {
 fn a_policys_keys_do_not_match_the_fields_of_an_outline_or_a_thread() {
     let engine = Engine::compile("[[custom]]\nname = 'own'\nkeys = ['body', 'context', 'status']", 1).unwrap();
     let thread = playhead_model::json::parse(br#"{"body":"Cart fails","context":{"width":800}}"#).unwrap();
-    assert_eq!(engine.sanitize_thread(&thread).unwrap(), thread);
+    assert_eq!(*engine.sanitize_thread(&thread).unwrap(), thread);
     let mut outline = recording(&[]).outline;
     outline.coverage =
         playhead_model::json::parse(br#"[{"channel":"console","status":"partial","detail":"ab@post.example"}]"#)
             .unwrap();
-    let coverage = serde_json::to_value(engine.sanitize_outline(&outline).unwrap().coverage).unwrap();
+    let coverage = serde_json::to_value(&engine.sanitize_outline(&outline).unwrap().coverage).unwrap();
     assert_eq!(coverage, json!([{"channel": "console", "status": "partial", "detail": "[email#1]"}]));
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use playhead_model::{Json, ThreadContent, json::parse};
+use playhead_model::{Discussion, Json, ThreadContent, json::parse};
 use serde_json::json;
 
 use super::build::*;
@@ -172,18 +172,20 @@ fn a_policy_turns_each_kind_off() {
 #[test]
 fn a_thread_loses_the_recorded_people_and_keeps_a_colleague() {
     let context = json!({"url": "https://shop.test/"});
-    let mut thread: ThreadContent =
+    let content: ThreadContent =
         parse(json!({"body": "Mokoena cannot pay; ask Priya Natarajan", "context": context}).to_string().as_bytes())
             .unwrap();
     let (engine, mut people) = (Engine::default(), BTreeSet::new());
-    let surroundings = Surroundings { earlier: None, thread: Some(&mut thread), people: Some(&mut people) };
-    engine.sanitize_within(recording(&[log("Thandiwe Mokoena")]), surroundings, |_| {}).unwrap();
+    let surroundings = Surroundings { earlier: None, people: Some(&mut people) };
+    let alone = Discussion { content, remarks: Vec::new() };
+    let (_, thread) = engine.sanitize_beside(recording(&[log("Thandiwe Mokoena")]), surroundings, alone).unwrap();
+    let thread = thread.into_content().into_inner();
     assert_eq!(thread.body.to_str(), "[name#1] cannot pay; ask Priya Natarajan");
 
     let reply = "Priya Natarajan says THANDIWE MOKOENA has asthma";
     let recorded: Vec<_> = mentions_in(reply).into_iter().filter(|it| people.contains(&it.pair)).collect();
-    let mut replies = [Json::of(&reply)];
-    engine.sanitize_discussion(&mut thread, &mut replies, &recorded).unwrap();
+    let answered = Discussion { content: thread, remarks: vec![Json::of(&reply)] };
+    let replies = engine.sanitize_discussion(answered, &recorded).unwrap().into_inner().remarks;
     assert_eq!(replies, [Json::of(&"Priya Natarajan says [name#2] has [medical#2]")]);
 }
 

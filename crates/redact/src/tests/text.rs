@@ -247,14 +247,17 @@ fn thread_text_and_anchors_are_covered() {
         parse(json!({"body": format!("Fails for {mail}"), "context": context}).to_string().as_bytes()).unwrap()
     };
     let sanitized = Engine::default().sanitize_thread(&content("ines@post.example", "kq81Zr0vYh3m")).unwrap();
-    assert_eq!(sanitized, content("[email#1]", "[token%231]"));
+    assert_eq!(*sanitized, content("[email#1]", "[token%231]"));
 }
 
 #[test]
 fn a_pending_outline_withholds_what_could_be_an_echo() {
     let mut outline = recording(&[]).outline;
     outline.url = "https://shop.test/correct-horse".into();
-    assert_eq!(Engine::provisional(outline).url, "https://shop.test/[pending]");
+    assert_eq!(
+        Engine::provisional(Engine::default().sanitize_outline(&outline).unwrap()).url,
+        "https://shop.test/[pending]"
+    );
 }
 
 #[test]

@@ -3,13 +3,13 @@
 use std::ops::Range;
 
 use futures::TryStreamExt;
-use playhead_api::{
-    ApiError, Caller, Code, Operation, PATIENCE, Result, UNTRUSTED, media_checked,
-    operations::{AssetsGet, DiagnosticsRead, RecordingsExport, assets::Asset, diagnostics::Archive, threads::Thread},
-    settled,
+use playhead_catalog::{ArchiveRow, AssetRow, Listing, RecordingRow, ThreadView};
+use playhead_contract::{
+    Code, Operation, UNTRUSTED,
+    operations::{AssetsGet, DiagnosticsRead, RecordingsExport},
 };
-use playhead_catalog::{ArchiveRow, AssetRow, Audited, Listing, RecordingRow, ThreadView};
-use playhead_model::{BlobId, State, ThreadId, diagnostics::Manifest, limits::RECORDINGS_PER_THREAD};
+use playhead_gateway::{ApiError, Caller, PATIENCE, Present, Result, media_checked, settled};
+use playhead_model::{Audited, BlobId, State, ThreadId, diagnostics::Manifest, limits::RECORDINGS_PER_THREAD};
 use serde::Serialize;
 use serde_json::json;
 use tokio::time::Instant;
@@ -58,7 +58,7 @@ impl Bundler {
         let about =
             json!({"threadId": id, "projectId": contents.view.row.project_id, "threadUrl": format!("/threads/{id}")});
         let mut packing = self.begin(include_bytes!("readme.md"))?;
-        let (media, other) = self.catalog.expired_on(id).await?;
+        let (media, other) = self.threads.expired_on(id).await?;
         for (count, what) in [(media, "Images and videos"), (other, "Recordings and diagnostics")] {
             packing
                 .warnings
@@ -69,7 +69,7 @@ impl Bundler {
     }
 
     pub(super) fn begin(&self, readme: &[u8]) -> Result<Packing> {
-        let mut out = Tarball::new(&self.scratch_folder, self.catalog.clock().now())?;
+        let mut out = Tarball::new(&self.scratch_folder, self.clock.now())?;
         out.file("readme.md", readme)?;
         Ok(Packing { out, warnings: Vec::new(), packed: Vec::new(), recordings: Vec::new() })
     }
@@ -82,14 +82,14 @@ impl Bundler {
             after: None,
             limit: RECORDINGS_PER_THREAD,
         };
-        let mut recordings = self.catalog.recordings(&listing).await?;
+        let mut recordings = self.recordings.list(&listing, &Default::default()).await?;
         for row in recordings.iter_mut().filter(|row| row.state != State::Indexed) {
-            *row = settled(&self.catalog, caller, row.id, deadline).await?;
+            *row = settled(&self.recordings, caller, row.id, deadline).await?;
         }
         recordings.reverse();
-        media_checked(&self.catalog, thread, deadline).await?;
-        let view = self.catalog.thread_view(thread, caller.projects()).await?;
-        Ok(Contents { view, recordings, archives: self.catalog.archives(thread).await? })
+        media_checked(&self.media, thread, deadline).await?;
+        let view = self.threads.view(thread, caller.projects()).await?;
+        Ok(Contents { view, recordings, archives: self.media.archives(thread).await? })
     }
 
     pub(super) async fn pack_thread(&self, caller: &Caller, packing: &mut Packing, contents: Contents) -> Result<()> {
@@ -105,7 +105,7 @@ impl Bundler {
         let events = recordings.iter().filter(|it| it.state == State::Indexed).map(|it| COPIES * it.payload_bytes);
         check_size(events.chain(media).sum())?;
 
-        packing.out.json("thread.json", &Thread::from(view))?;
+        packing.out.json("thread.json", &view.present())?;
         self.pack_recordings(packing, &recordings, &assets).await?;
         self.pack_assets(packing, assets).await?;
         self.pack_archives(packing, &archives).await
@@ -117,12 +117,11 @@ impl Bundler {
         out.folder.clear();
         let lines: String = out.entries.iter().map(|entry| checksums::line(&entry.path, &entry.sha256)).collect();
         out.file(checksums::FILE, lines.as_bytes())?;
-        let head =
-            json!({"schemaVersion": FORMAT_VERSION, "createdAt": self.catalog.clock().now(), "trust": UNTRUSTED});
+        let head = json!({"schemaVersion": FORMAT_VERSION, "createdAt": self.clock.now(), "trust": UNTRUSTED});
         let lists = json!({"complete": warnings.is_empty(), "warnings": warnings, "recordings": recordings, "files": out.entries});
         let fields = [&head, &about, &lists].into_iter().filter_map(serde_json::Value::as_object).flatten();
         let manifest = pretty(&fields.map(|(name, it)| (name.clone(), it.clone())).collect::<serde_json::Map<_, _>>())?;
-        out.file(SIGNATURE, self.catalog.signing_key().await?.sign(&manifest).as_ref())?;
+        out.file(SIGNATURE, &self.signing_key.sign(&manifest))?;
         out.file(MANIFEST, &manifest)?;
         Ok((out.finish()?, packed))
     }
@@ -173,7 +172,7 @@ impl Bundler {
                     .warnings
                     .push(format!("The asset {} is not here: its redaction state is {}.", row.id, row.redaction)),
             }
-            listed.push(WithPath { about: Asset::from(row), path });
+            listed.push(WithPath { about: row.present(), path });
         }
         packing.out.json("assets.json", &listed)
     }
@@ -183,7 +182,7 @@ impl Bundler {
         for row in rows {
             let Some((manifest, blob)) = row.manifest.as_ref().zip(row.blob_id) else {
                 packing.warnings.push(format!("The diagnostic archive {} is not here: it is {}.", row.id, row.status));
-                listed.push(WithPath { about: Archive::from(row), path: None });
+                listed.push(WithPath { about: row.present(), path: None });
                 continue;
             };
             if !manifest.omitted.is_empty() {
@@ -199,13 +198,13 @@ impl Bundler {
             }
             packing.out.end()?;
             packing.packed.push((Audited::Archive, row.id.to_string()));
-            listed.push(WithPath { about: Archive::from(row), path: Some(path) });
+            listed.push(WithPath { about: row.present(), path: Some(path) });
         }
         packing.out.json("diagnostics.json", &listed)
     }
 
     async fn archive(&self, manifest: &Manifest, blob: BlobId) -> Result<Scratch> {
-        let mut out = Tarball::new(&self.scratch_folder, self.catalog.clock().now())?;
+        let mut out = Tarball::new(&self.scratch_folder, self.clock.now())?;
         for (file, place) in manifest.places().collect::<Vec<_>>() {
             let path = format!("{}/{}.{}", file.kind, file.file_id, file.kind.stored_as().0);
             self.copy(&mut out, &path, (blob, place), Content::Text).await?;

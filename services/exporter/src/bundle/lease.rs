@@ -2,21 +2,22 @@
 
 use std::time::Duration;
 
-use playhead_api::{ApiError, Code, Result};
-use playhead_catalog::{Catalog, EXPORT_LEASE, Exported};
+use playhead_catalog::{EXPORT_LEASE, ErasureCatalog, Exported};
+use playhead_contract::Code;
+use playhead_gateway::{ApiError, Result};
 use playhead_model::ExportId;
 
 const POLL_INTERVAL: Duration = Duration::from_millis(250);
 
 /// Drop it only after all that it covers.
 pub(super) struct Lease {
-    catalog: Catalog,
+    erasures: ErasureCatalog,
     id: ExportId,
 }
 
 impl Lease {
-    pub(super) async fn begin(catalog: &Catalog, of: &Exported) -> Result<Self> {
-        Ok(Self { catalog: catalog.clone(), id: catalog.begin_export(of).await? })
+    pub(super) async fn begin(erasures: &ErasureCatalog, of: &Exported) -> Result<Self> {
+        Ok(Self { erasures: erasures.clone(), id: erasures.begin_export(of).await? })
     }
 
     /// Drops `work` if the lease ends first.
@@ -34,7 +35,7 @@ impl Lease {
     }
 
     pub(super) async fn check(&self) -> Result<()> {
-        let renewed = tokio::time::timeout(EXPORT_LEASE / 2, self.catalog.renew_export(self.id)).await;
+        let renewed = tokio::time::timeout(EXPORT_LEASE / 2, self.erasures.renew_export(self.id)).await;
         match renewed.map_err(|late| ApiError::outage(Code::Unavailable, "the catalog", late))?? {
             true => Ok(()),
             false => {
@@ -46,9 +47,10 @@ impl Lease {
 
 impl Drop for Lease {
     fn drop(&mut self) {
-        let (catalog, id) = (self.catalog.clone(), self.id);
+        let erasures = self.erasures.clone();
+        let id = self.id;
         tokio::spawn(async move {
-            if let Err(error) = catalog.end_export(id).await {
+            if let Err(error) = erasures.end_export(id).await {
                 tracing::warn!(%error, "cannot end an export's lease; it will lapse");
             }
         });

@@ -15,22 +15,26 @@ use async_trait::async_trait;
 use bytes::Bytes;
 use futures::{StreamExt, stream};
 use lease::Lease;
-use playhead_api::{ApiError, Bundles, Caller, Chunks, Code, Download, Registry, Result, operations::subjects};
-use playhead_catalog::{Act, Action, Audited, Catalog, Exported};
+use playhead_catalog::{
+    Act, AuditCatalog, ErasureCatalog, Exported, MediaCatalog, ProjectCatalog, RecordingCatalog, ThreadCatalog,
+};
+use playhead_contract::{Code, operations::subjects};
+use playhead_gateway::{ApiError, Bundles, Caller, Chunks, Download, Registry, Result};
+use playhead_keys::{Hashes, SigningKey};
 use playhead_lake::Lake;
 use playhead_media::Vault;
-use playhead_model::{ProjectId, ThreadId, limits::MIB};
+use playhead_model::{Action, Audited, Clock, ProjectId, ThreadId, limits::MIB};
 use playhead_runtime::fail_point;
 use scratch::Scratch;
 use threads::on_own_thread;
 use tokio::{
-    sync::{OwnedSemaphorePermit, Semaphore, mpsc},
+    sync::{Semaphore, SemaphorePermit, mpsc},
     time::timeout,
 };
 use tokio_util::sync::CancellationToken;
 
 /// This bounds the disk that bundles take.
-const AT_ONCE: usize = 4;
+static TURNS: Semaphore = Semaphore::const_new(4);
 const TURN_WAIT: Duration = Duration::from_secs(15);
 /// For a client to take one chunk.
 const LONGEST_STALL: Duration = Duration::from_secs(60);
@@ -39,18 +43,21 @@ const SENDING_BYTES: usize = 3 * scratch::CHUNK_BYTES;
 
 #[derive(Clone)]
 pub struct Bundler {
-    catalog: Catalog,
-    lake: Lake,
-    vault: Vault,
-    scratch_folder: PathBuf,
-    turns: Arc<Semaphore>,
+    pub projects: ProjectCatalog,
+    pub threads: ThreadCatalog,
+    pub recordings: RecordingCatalog,
+    pub media: MediaCatalog,
+    pub erasures: ErasureCatalog,
+    pub audit: AuditCatalog,
+    pub hashes: Hashes,
+    pub clock: Clock,
+    pub lake: Lake,
+    pub vault: Vault,
+    pub signing_key: SigningKey,
+    pub scratch_folder: PathBuf,
 }
 
 impl Bundler {
-    pub fn new(lake: Lake, vault: Vault, scratch_folder: PathBuf) -> Self {
-        Self { catalog: vault.catalog.clone(), lake, vault, scratch_folder, turns: Arc::new(Semaphore::new(AT_ONCE)) }
-    }
-
     pub fn register(self, registry: &mut Registry) {
         registry.add_bundles(Arc::new(self));
     }
@@ -59,13 +66,13 @@ impl Bundler {
 #[async_trait]
 impl Bundles for Bundler {
     async fn prepare(&self, caller: &Caller, id: ThreadId) -> Result<Download> {
-        let project = self.catalog.thread(id, caller.projects()).await?.project_id;
+        let project = self.threads.get(id, caller.projects()).await?.project_id;
         self.prepare_of(caller, project, Exported::Thread(id)).await
     }
 
     async fn prepare_for(&self, caller: &Caller, subject: subjects::Get) -> Result<Download> {
-        let project = self.catalog.project(subject.project_id, caller.projects()).await?.id;
-        self.prepare_of(caller, project, Exported::Subject(self.catalog.subject(project, &subject.subject_id))).await
+        let project = self.projects.get(subject.project_id, caller.projects()).await?.id;
+        self.prepare_of(caller, project, Exported::Subject(self.hashes.subject(project, &subject.subject_id))).await
     }
 }
 
@@ -81,12 +88,14 @@ impl Bundler {
                 format!("subject-{:.12}.tar.gz", hash.to_string()),
             ),
         };
-        let turn = timeout(TURN_WAIT, self.turns.clone().acquire_owned()).await.ok().and_then(Result::ok);
+        let turn = timeout(TURN_WAIT, TURNS.acquire()).await.ok().and_then(Result::ok);
         let turn =
             turn.ok_or_else(|| ApiError::new(Code::RateLimited, "other bundles are on their way; try again shortly"))?;
         caller.reserve(PREPARING_BYTES).await?;
-        let lease = Lease::begin(&self.catalog, &of).await?;
-        let (bundler, owner, left) = (self.clone(), caller.clone(), CancellationToken::new());
+        let lease = Lease::begin(&self.erasures, &of).await?;
+        let bundler = self.clone();
+        let owner = caller.clone();
+        let left = CancellationToken::new();
         let _if_the_client_leaves = left.clone().drop_guard();
         let packing = on_own_thread(async move {
             let pack = async {
@@ -104,7 +113,7 @@ impl Bundler {
             packing.await.map_err(|_| ApiError::internal("packing a bundle panicked"))??;
         fail_point("exporter.bundle-prepared");
         let act = Act { actor: Some(caller.actor()), operation };
-        self.catalog.audit_all(&act, Action::Exported, project, [vec![target], targets].concat()).await?;
+        self.audit.record_all(&act, Action::Exported, project, [vec![target], targets].concat()).await?;
         caller.shrink_to(SENDING_BYTES);
         Ok(Download {
             content_type: "application/gzip",
@@ -117,7 +126,7 @@ impl Bundler {
 }
 
 /// From a thread of its own, so that an erasure ends it even while the client takes nothing.
-fn send(scratch: Scratch, lease: Lease, turn: OwnedSemaphorePermit) -> Chunks {
+fn send(scratch: Scratch, lease: Lease, turn: SemaphorePermit<'static>) -> Chunks {
     let ((sender, receiver), stopped, length) = (mpsc::channel::<Bytes>(1), CancellationToken::new(), scratch.length());
     let stop = stopped.clone();
     on_own_thread(async move {

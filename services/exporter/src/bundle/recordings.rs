@@ -1,7 +1,7 @@
 //! A recording's files in a bundle. Its events are read a page at a time, and once more for each file.
 
-use playhead_api::Result;
 use playhead_catalog::RecordingRow;
+use playhead_gateway::Result;
 use playhead_model::{Event, EventType, Recording, Window, limits::MIB};
 
 use super::{
@@ -24,7 +24,7 @@ impl Bundler {
         };
         self.each_event(row, None, count).await?;
 
-        let environment = self.catalog.details(row.id).await?.environment;
+        let environment = self.recordings.details(row.id).await?.environment;
         let empty = Recording { id: row.id, outline: row.outline.clone(), environment, events: Vec::new() }.to_json();
         let (head, tail) = empty.as_bytes().split_at(empty.as_bytes().len() - "]}".len());
         let (path, all) = (format!("recordings/{}/recording.json", row.id), sizes.iter().sum::<usize>());

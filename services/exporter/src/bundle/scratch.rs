@@ -9,7 +9,8 @@ use std::{
 };
 
 use bytes::Bytes;
-use playhead_api::{ApiError, Code, Result};
+use playhead_contract::Code;
+use playhead_gateway::{ApiError, Result};
 use playhead_media::sealing::{self, PART_BYTES, Sealer};
 use playhead_model::{BlobId, DataKey};
 use ring::rand::{SystemRandom, generate};
@@ -26,8 +27,8 @@ pub(super) struct Scratch {
 
 impl Scratch {
     pub(super) fn new(folder: &Path) -> Result<Self> {
-        let (id, key) =
-            (BlobId::generate(), DataKey(generate(&SystemRandom::new()).map_err(ApiError::internal)?.expose()));
+        let id = BlobId::generate();
+        let key = DataKey(generate(&SystemRandom::new()).map_err(ApiError::internal)?.expose());
         Ok(Self {
             file: tempfile::tempfile_in(folder).map_err(failed)?,
             sealer: Sealer::new(&key, id),

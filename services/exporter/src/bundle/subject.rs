@@ -1,11 +1,13 @@
 //! The answer to an access request: what a person's erasure would cover, a folder for each thread.
 
-use playhead_api::{
-    ApiError, Caller, Code, Operation, PATIENCE, Result,
-    operations::{NotesList, SubjectsGet, ThreadsGet, threads::Comment},
+use playhead_catalog::{Erased, Target};
+use playhead_contract::{
+    Code, Operation,
+    operations::{NotesList, SubjectsGet, ThreadsGet},
 };
-use playhead_catalog::{Audited, Digest, Erased, Target};
-use playhead_model::ProjectId;
+use playhead_gateway::{ApiError, Caller, PATIENCE, Present, Result};
+use playhead_keys::KeyedHash;
+use playhead_model::{Audited, ProjectId};
 use serde_json::json;
 use tokio::time::Instant;
 
@@ -16,10 +18,10 @@ impl Bundler {
         &self,
         caller: &Caller,
         project: ProjectId,
-        subject: Digest,
+        subject: KeyedHash,
     ) -> Result<(Scratch, Packed)> {
         [ThreadsGet::SPEC, NotesList::SPEC].iter().try_for_each(|spec| caller.authorize(spec))?;
-        let plan = self.catalog.plan_erasure(project, &Target::Subject(subject), &caller.act::<SubjectsGet>()).await?;
+        let plan = self.erasures.plan(project, &Target::Subject(subject), &caller.act::<SubjectsGet>()).await?;
         let theirs = &plan.tombstone.erased;
         if theirs.is_empty() {
             return Err(ApiError::new(
@@ -27,7 +29,8 @@ impl Bundler {
                 "the project has nothing of this subject; check the id's spelling",
             ));
         }
-        let (mut packing, deadline) = (self.begin(include_bytes!("subject-readme.md"))?, Instant::now() + PATIENCE);
+        let mut packing = self.begin(include_bytes!("subject-readme.md"))?;
+        let deadline = Instant::now() + PATIENCE;
         let Erased { recordings, threads, cleared_threads, assets, archives, packets } = theirs;
         let mut unread = recordings.len() + assets.len() + archives.len() + packets.len();
         for id in threads.iter().chain(cleared_threads) {
@@ -42,7 +45,7 @@ impl Bundler {
 
             packing.out.folder = format!("threads/{id}/");
             self.pack_thread(caller, &mut packing, contents).await?;
-            let notes: Vec<_> = self.catalog.notes(*id).await?.into_iter().map(Comment::from).collect();
+            let notes = self.threads.notes(*id).await?.present();
             packing.out.json("notes.json", &notes)?;
             packing.packed.push((Audited::Thread, id.to_string()));
         }

@@ -6,7 +6,8 @@ use std::{
 };
 
 use flate2::{Compress, Compression, FlushCompress, Status};
-use playhead_api::{ApiError, Code, Result};
+use playhead_contract::Code;
+use playhead_gateway::{ApiError, Result};
 use playhead_model::{
     Timestamp,
     limits::{BUNDLE_BYTES, KIB, MIB},
@@ -47,7 +48,8 @@ pub(super) struct Tarball {
 
 impl Tarball {
     pub(super) fn new(scratch_folder: &Path, time: Timestamp) -> Result<Self> {
-        let (out, gzip) = (Scratch::new(scratch_folder)?, Compress::new_gzip(TEXT_LEVEL, 15));
+        let out = Scratch::new(scratch_folder)?;
+        let gzip = Compress::new_gzip(TEXT_LEVEL, 15);
         Ok(Self {
             entries: Vec::new(),
             folder: String::new(),
@@ -78,7 +80,8 @@ impl Tarball {
                 .set_level(if content == Content::Text { TEXT_LEVEL } else { Compression::none() })
                 .map_err(ApiError::internal)?;
         }
-        let (mut header, path) = (tar::Header::new_ustar(), format!("{}{path}", self.folder));
+        let mut header = tar::Header::new_ustar();
+        let path = format!("{}{path}", self.folder);
         header.set_path(&path).map_err(ApiError::internal)?;
         header.set_size(size as u64);
         header.set_mode(0o600);

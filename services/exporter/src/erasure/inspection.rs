@@ -1,7 +1,7 @@
 //! Reads each store again for what an erasure names.
 
-use playhead_api::{ApiError, Result};
 use playhead_catalog::{Leftovers, Tombstone};
+use playhead_gateway::{ApiError, Result};
 use playhead_lake::Search;
 use playhead_model::{ErasureId, Projects};
 use serde::Serialize;
@@ -26,14 +26,15 @@ impl Eraser {
     /// `erasures` are of one project, oldest first. A thread's receipt must not come while a recording that was on it
     /// is still going, so none passes an earlier one.
     pub(super) async fn inspect(&self, erasures: &[ErasureId]) -> Result<Findings> {
-        let (mut cleared, mut left) = (Vec::new(), None);
+        let mut cleared = Vec::new();
+        let mut left = None;
         for id in erasures {
-            let leftovers = self.catalog.leftovers(*id).await?;
+            let leftovers = self.erasures.leftovers(*id).await?;
             left = self.first_left(&leftovers).await.unwrap_or_else(|error| Some(reason_of(error)));
             if left.is_some() {
                 break;
             }
-            cleared.push((self.catalog.erasure(*id, &Projects::All).await?.tombstone, leftovers));
+            cleared.push((self.erasures.get(*id, &Projects::All).await?.tombstone, leftovers));
         }
         if let Some((tombstone, _)) = cleared.first()
             && let Some(reason) = self.copies_left(tombstone).await.unwrap_or_else(|error| Some(reason_of(error)))
@@ -51,7 +52,7 @@ impl Eraser {
 
     /// Files that were merged or rewritten long ago held the rows too, and a versioned bucket may still have those.
     async fn copies_left(&self, erasure: &Tombstone) -> Result<Option<String>, playhead_media::Error> {
-        let in_use = self.catalog.files_begun_before(erasure).await?;
+        let in_use = self.files.files_begun_before(erasure).await?;
         let is_wanted = |path: &str| in_use.contains(path);
         let versions = self.vault.store.delete_old_versions(&erasure.project_id.to_string(), is_wanted).await?;
         Ok((versions > 0).then(|| format!("old versions that were still in the bucket: {versions}")))
@@ -79,7 +80,7 @@ impl Eraser {
         let Leftovers { rows, keys, files, blobs, exports, ref file_paths, ref blob_paths } = *leftovers;
         let Search { files_listed, files_opened, .. } = search;
         let report = |store, found, checked: &str| StoreReport { store, found, checked: checked.into() };
-        let catalog = match self.catalog.is_embedded() {
+        let catalog = match self.governance.is_embedded() {
             true => {
                 "Its tables were read for the ids. SQLite's file was then rebuilt, and its write-ahead log emptied."
             }

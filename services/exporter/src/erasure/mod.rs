@@ -8,47 +8,48 @@ mod worker;
 use std::{path::PathBuf, sync::Arc, time::Duration};
 
 use async_trait::async_trait;
-use playhead_api::{
-    ApiError, Caller, Code, Handler, Registry, Result,
+use playhead_catalog::{
+    Act, ErasureCatalog, FileCatalog, GovernanceCatalog, LeaseCatalog, ProjectCatalog, Selection, Target,
+};
+use playhead_contract::{
+    Code,
     operations::{
         erasures::{self, Erasure},
         *,
     },
 };
-use playhead_catalog::{Act, Audited, Catalog, Selection, Target};
+use playhead_gateway::{ApiError, Caller, Handler, Present, Registry, Result};
+use playhead_keys::{Hashes, SigningKey};
 use playhead_lake::Lake;
 use playhead_ledger::Ledger;
 use playhead_media::Vault;
-use playhead_model::{ErasureId, ProjectId, Projects};
-use playhead_runtime::fail_point;
+use playhead_model::{Audited, Clock, ErasureId, ProjectId, Projects};
+use playhead_runtime::{Backoff, fail_point};
 use tokio::{sync::Notify, time::Instant};
 
-const POLL_INTERVAL: Duration = Duration::from_millis(50);
+const FIRST_POLL: Duration = Duration::from_millis(50);
+const SLOWEST_POLL: Duration = Duration::from_millis(250);
 
 /// Clones wake the same worker.
 #[derive(Clone)]
 pub struct Eraser {
-    pub(crate) catalog: Catalog,
-    lake: Lake,
-    vault: Vault,
-    pub(crate) ledger: Ledger,
+    pub projects: ProjectCatalog,
+    pub files: FileCatalog,
+    pub governance: GovernanceCatalog,
+    pub erasures: ErasureCatalog,
+    pub leases: LeaseCatalog,
+    pub hashes: Hashes,
+    pub clock: Clock,
+    pub lake: Lake,
+    pub vault: Vault,
+    pub ledger: Ledger,
+    pub signing_key: SigningKey,
     /// Copies of the catalog and the lake that a restore has set aside on this machine.
-    set_aside: Arc<[PathBuf]>,
-    has_work: Arc<Notify>,
+    pub set_aside: Arc<[PathBuf]>,
+    pub has_work: Arc<Notify>,
 }
 
 impl Eraser {
-    pub fn new(lake: Lake, vault: Vault, ledger: Ledger, set_aside: Vec<PathBuf>) -> Self {
-        Self {
-            catalog: vault.catalog.clone(),
-            lake,
-            vault,
-            ledger,
-            set_aside: set_aside.into(),
-            has_work: Arc::default(),
-        }
-    }
-
     pub fn register(self, registry: &mut Registry) {
         let eraser = Arc::new(self);
         registry.add::<ErasuresGet>(&eraser);
@@ -66,14 +67,14 @@ impl Eraser {
 
     async fn erase(&self, project: ProjectId, target: &Target, act: &Act, dry_run: bool) -> Result<Erasure> {
         if dry_run {
-            let plan = self.catalog.plan_erasure(project, target, act).await?;
+            let plan = self.erasures.plan(project, target, act).await?;
             // The viewer, like any careful client, goes no further than this.
             if !plan.holds.is_empty() {
-                self.catalog.note_blocked(&plan.tombstone, act).await?;
+                self.erasures.note_blocked(&plan.tombstone, act).await?;
             }
-            return Ok(plan.into());
+            return Ok(plan.present());
         }
-        let id = self.catalog.erase(project, target, act).await?;
+        let id = self.erasures.erase(project, target, act).await?;
         fail_point("erasure.committed");
         self.hand_over(id).await
     }
@@ -81,12 +82,12 @@ impl Eraser {
     /// Once this has returned, restoring the catalog does not undo the erasure.
     pub(crate) async fn hand_over(&self, id: ErasureId) -> Result<Erasure> {
         self.has_work.notify_one();
-        let erasure = self.catalog.erasure(id, &Projects::All).await?;
+        let erasure = self.erasures.get(id, &Projects::All).await?;
         let kept = tombstones::keep(&self.vault.store, &erasure.tombstone).await;
         kept.map_err(|cause| {
             ApiError::outage(Code::Unavailable, "the erasure has begun, but the object store", cause)
         })?;
-        Ok(erasure.into())
+        Ok(erasure.present())
     }
 }
 
@@ -94,7 +95,7 @@ impl Eraser {
 impl Handler<RecordingsDelete> for Eraser {
     async fn handle(&self, caller: &Caller, input: erasures::OfRecording) -> Result<Erasure> {
         let target = Target::Recording(input.recording_id);
-        let project = self.catalog.project_of(&target, caller.projects()).await?;
+        let project = self.governance.project_of(&target, caller.projects()).await?;
         self.erase(project, &target, &caller.act::<RecordingsDelete>(), input.dry_run).await
     }
 }
@@ -103,7 +104,7 @@ impl Handler<RecordingsDelete> for Eraser {
 impl Handler<ThreadsDelete> for Eraser {
     async fn handle(&self, caller: &Caller, input: erasures::OfThread) -> Result<Erasure> {
         let target = Target::Thread(input.thread_id);
-        let project = self.catalog.project_of(&target, caller.projects()).await?;
+        let project = self.governance.project_of(&target, caller.projects()).await?;
         self.erase(project, &target, &caller.act::<ThreadsDelete>(), input.dry_run).await
     }
 }
@@ -111,20 +112,20 @@ impl Handler<ThreadsDelete> for Eraser {
 #[async_trait]
 impl Handler<SubjectsGet> for Eraser {
     async fn handle(&self, caller: &Caller, input: subjects::Get) -> Result<subjects::Holdings> {
-        let project_id = self.catalog.project(input.project_id, caller.projects()).await?.id;
-        let target = Target::Subject(self.catalog.subject(project_id, &input.subject_id));
+        let project_id = self.projects.get(input.project_id, caller.projects()).await?.id;
+        let target = Target::Subject(self.hashes.subject(project_id, &input.subject_id));
         let Selection { tombstone, holds } =
-            self.catalog.plan_erasure(project_id, &target, &caller.act::<SubjectsGet>()).await?;
+            self.erasures.plan(project_id, &target, &caller.act::<SubjectsGet>()).await?;
         caller.note_read::<SubjectsGet>(project_id, Audited::Subject, tombstone.target).await?;
-        Ok(subjects::Holdings { project_id, ids: tombstone.erased, holds })
+        Ok(subjects::Holdings { project_id, ids: tombstone.erased.present(), holds: holds.present() })
     }
 }
 
 #[async_trait]
 impl Handler<SubjectsDelete> for Eraser {
     async fn handle(&self, caller: &Caller, input: erasures::OfSubject) -> Result<Erasure> {
-        let project = self.catalog.project(input.project_id, caller.projects()).await?.id;
-        let target = Target::Subject(self.catalog.subject(project, &input.subject_id));
+        let project = self.projects.get(input.project_id, caller.projects()).await?.id;
+        let target = Target::Subject(self.hashes.subject(project, &input.subject_id));
         self.erase(project, &target, &caller.act::<SubjectsDelete>(), input.dry_run).await
     }
 }
@@ -132,7 +133,7 @@ impl Handler<SubjectsDelete> for Eraser {
 #[async_trait]
 impl Handler<ProjectsDelete> for Eraser {
     async fn handle(&self, caller: &Caller, input: erasures::OfProject) -> Result<Erasure> {
-        self.catalog.narrow_with_erased(caller.projects(), Some(input.project_id)).await?;
+        self.projects.narrow_with_erased(caller.projects(), Some(input.project_id)).await?;
         self.erase(input.project_id, &Target::Project, &caller.act::<ProjectsDelete>(), input.dry_run).await
     }
 }
@@ -140,15 +141,14 @@ impl Handler<ProjectsDelete> for Eraser {
 #[async_trait]
 impl Handler<ErasuresGet> for Eraser {
     async fn handle(&self, caller: &Caller, input: erasures::Get) -> Result<Erasure> {
-        let (deadline, mut pause) =
-            (Instant::now() + Duration::from_millis(input.wait_ms.unwrap_or_default()), POLL_INTERVAL);
+        let deadline = Instant::now() + Duration::from_millis(input.wait_ms.unwrap_or_default());
+        let mut polls = Backoff::between(FIRST_POLL, SLOWEST_POLL);
         loop {
-            let erasure = self.catalog.erasure(input.erasure_id, caller.projects()).await?;
+            let erasure = self.erasures.get(input.erasure_id, caller.projects()).await?;
             if erasure.receipt.is_some() || Instant::now() >= deadline {
-                return Ok(erasure.into());
+                return Ok(erasure.present());
             }
-            tokio::time::sleep_until(deadline.min(Instant::now() + pause)).await;
-            pause += pause / 4;
+            tokio::time::sleep_until(deadline.min(Instant::now() + polls.next_pause())).await;
         }
     }
 }
@@ -156,11 +156,13 @@ impl Handler<ErasuresGet> for Eraser {
 #[async_trait]
 impl Handler<ErasuresList> for Eraser {
     async fn handle(&self, caller: &Caller, input: erasures::List) -> Result<erasures::Listed> {
-        let projects = self.catalog.narrow_with_erased(caller.projects(), input.project_id).await?;
-        let (offset, limit) = (input.offset.unwrap_or_default(), input.limit.unwrap_or(DEFAULT_PAGE));
-        let (ids, mut items) = (self.catalog.erasure_ids(&projects, offset, limit + 1).await?, Vec::new());
+        let projects = self.projects.narrow_with_erased(caller.projects(), input.project_id).await?;
+        let offset = input.offset.unwrap_or_default();
+        let limit = input.limit.unwrap_or(DEFAULT_PAGE);
+        let ids = self.erasures.ids(&projects, offset, limit + 1).await?;
+        let mut items = Vec::new();
         for id in ids.iter().take(limit) {
-            items.push(Erasure { receipt: None, ..self.catalog.erasure(*id, &projects).await?.into() });
+            items.push(Erasure { receipt: None, ..self.erasures.get(*id, &projects).await?.present() });
         }
         Ok(erasures::Listed { items, next_offset: (ids.len() > limit).then_some(offset + limit) })
     }

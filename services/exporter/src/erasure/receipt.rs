@@ -3,15 +3,15 @@
 //! The signature is over the other fields as compact JSON with sorted keys, so a receipt may be reformatted.
 
 use base64::{Engine, prelude::BASE64_STANDARD};
-use playhead_catalog::{Catalog, Tombstone};
+use playhead_catalog::Tombstone;
+use playhead_keys::SigningKey;
 use playhead_model::{
     Json, Timestamp,
     json::{self, Tape},
 };
-use ring::signature::Ed25519KeyPair;
 use serde_json::{Value, json};
 
-use super::inspection::StoreReport;
+use super::{Eraser, inspection::StoreReport};
 
 const KIND: &str = "erasure_receipt";
 const FORMAT_VERSION: u32 = 1;
@@ -26,12 +26,14 @@ const NOT_REACHED_AFTER_RESTORE: &str = "the earlier catalog and lake that a res
 const NOT_REACHED_ON_BALLISTA: &str = "shuffle files of queries on Ballista: a running executor deletes them within \
     6 minutes of the query's end, and a stopped one when it starts";
 
-pub(super) async fn not_reached(catalog: &Catalog, has_set_aside: bool) -> playhead_catalog::Result<Vec<&'static str>> {
-    let mut places = NOT_REACHED.to_vec();
-    places.extend((!catalog.is_embedded()).then_some(NOT_REACHED_ON_POSTGRES));
-    places.extend(catalog.had_distributed_sql().await?.then_some(NOT_REACHED_ON_BALLISTA));
-    places.extend(has_set_aside.then_some(NOT_REACHED_AFTER_RESTORE));
-    Ok(places)
+impl Eraser {
+    pub(super) async fn not_reached(&self) -> playhead_catalog::Result<Vec<&'static str>> {
+        let mut places = NOT_REACHED.to_vec();
+        places.extend((!self.governance.is_embedded()).then_some(NOT_REACHED_ON_POSTGRES));
+        places.extend(self.erasures.had_distributed_sql().await?.then_some(NOT_REACHED_ON_BALLISTA));
+        places.extend(self.set_aside.iter().any(|it| it.exists()).then_some(NOT_REACHED_AFTER_RESTORE));
+        Ok(places)
+    }
 }
 
 pub(super) fn signed(
@@ -39,7 +41,7 @@ pub(super) fn signed(
     stores: &[StoreReport],
     not_reached: &[&str],
     now: Timestamp,
-    key: &Ed25519KeyPair,
+    key: &SigningKey,
 ) -> Json {
     let mut receipt = json!({"schemaVersion": FORMAT_VERSION, "kind": KIND, "state": "erased"});
     let ending = json!({"issuedAt": now, "stores": stores, "notReached": not_reached});

@@ -47,7 +47,7 @@ impl Eraser {
     /// Repeats each erasure that the catalog does not know, and gives their number. Call it before serving.
     pub async fn apply_tombstones(&self) -> Result<usize, Error> {
         let known: HashSet<_> =
-            self.catalog.erasure_ids(&Projects::All, 0, usize::MAX).await?.into_iter().map(path_of).collect();
+            self.erasures.ids(&Projects::All, 0, usize::MAX).await?.into_iter().map(path_of).collect();
         let listed = self.vault.store.list(FOLDER).await?.into_iter().map(|(path, _)| path);
         let mut unknown: Vec<_> = listed.filter(|path| path.ends_with(".json") && !known.contains(path)).collect();
         // Ids sort by time.
@@ -57,7 +57,7 @@ impl Eraser {
             let stored = stored
                 .filter(|it| it.schema_version <= FORMAT_VERSION)
                 .ok_or_else(|| Error::Unreadable(path.clone()))?;
-            self.catalog.erase_again(&stored.tombstone).await?;
+            self.erasures.erase_again(&stored.tombstone).await?;
         }
         Ok(unknown.len())
     }

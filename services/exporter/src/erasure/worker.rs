@@ -5,17 +5,15 @@ use std::{
     time::Duration,
 };
 
-use playhead_api::Result;
+use playhead_gateway::Result;
 use playhead_model::{ErasureId, Projects};
-use playhead_runtime::fail_point;
+use playhead_runtime::{Backoff, fail_point};
 
 use super::{Eraser, inspection::Findings, receipt, tombstones};
 
 const JOB: &str = "finish erasures";
 /// For erasures that other processes began.
 const IDLE_WAIT: Duration = Duration::from_secs(1);
-const FIRST_RETRY: Duration = Duration::from_millis(50);
-const SLOWEST_RETRY: Duration = Duration::from_secs(5);
 /// So many of a project share one search of the lake, and one purge of the catalog.
 const PER_ROUND: usize = 256;
 
@@ -25,26 +23,29 @@ type Noted = HashMap<ErasureId, String>;
 impl Eraser {
     /// Never returns, and is safe to cancel.
     pub async fn run(self) {
-        let (mut retry, mut noted) = (FIRST_RETRY, Noted::new());
+        let mut retries = Backoff::default();
+        let mut noted = Noted::new();
         loop {
             let is_done = self.round_if_ours(&mut noted).await.unwrap_or_else(|error| {
                 metrics::counter!("playhead_job_failures_total", "task" => JOB).increment(1);
                 tracing::warn!(%error, "cannot finish an erasure; trying again");
                 false
             });
-            let pause = if is_done { IDLE_WAIT } else { retry };
+            let pause = if is_done { IDLE_WAIT } else { retries.next_pause() };
             let was_woken = tokio::time::timeout(pause, self.has_work.notified()).await.is_ok();
-            retry = if was_woken || is_done { FIRST_RETRY } else { SLOWEST_RETRY.min(retry + retry / 2) };
+            if was_woken || is_done {
+                retries = Backoff::default();
+            }
         }
     }
 
     async fn round_if_ours(&self, noted: &mut Noted) -> Result<bool> {
-        self.catalog.with_lease(JOB, self.round(noted)).await?.unwrap_or(Ok(true))
+        self.leases.with_lease(JOB, self.round(noted)).await?.unwrap_or(Ok(true))
     }
 
     /// Says whether no erasure is left.
     async fn round(&self, noted: &mut Noted) -> Result<bool> {
-        let under_way = self.catalog.erasures_under_way().await?;
+        let under_way = self.erasures.under_way().await?;
         *noted = under_way.iter().filter_map(|(_, id)| noted.remove_entry(id)).collect();
         if under_way.is_empty() {
             return Ok(true);
@@ -71,28 +72,27 @@ impl Eraser {
             for id in &queue[done.len()..] {
                 let reason = left.take().unwrap_or_else(|| "an earlier erasure in the project".into());
                 if noted.get(id) != Some(&reason) {
-                    self.catalog.note_erasure_waits(*id, &reason).await?;
+                    self.erasures.note_erasure_waits(*id, &reason).await?;
                     noted.insert(*id, reason);
                 }
             }
             clean.extend(done);
         }
-        if clean.is_empty() || !self.catalog.purge().await? {
+        if clean.is_empty() || !self.governance.purge().await? {
             return Ok(false);
         }
         fail_point("erasure.purged");
-        let key = self.catalog.signing_key().await?;
-        let not_reached = receipt::not_reached(&self.catalog, self.set_aside.iter().any(|it| it.exists())).await?;
+        let not_reached = self.not_reached().await?;
         for (tombstone, stores) in &clean {
-            let receipt = receipt::signed(tombstone, stores, &not_reached, self.catalog.clock().now(), &key);
-            self.catalog.close_erasure(tombstone.id, &receipt).await?;
+            let receipt = receipt::signed(tombstone, stores, &not_reached, self.clock.now(), &self.signing_key);
+            self.erasures.close_erasure(tombstone.id, &receipt).await?;
         }
         Ok(clean.len() == under_way.len())
     }
 
     /// The process that began the erasure may have failed to write it.
     async fn keep_tombstone(&self, id: ErasureId) -> Result<()> {
-        let erasure = self.catalog.erasure(id, &Projects::All).await?;
+        let erasure = self.erasures.get(id, &Projects::All).await?;
         Ok(tombstones::keep(&self.vault.store, &erasure.tombstone).await.map_err(playhead_media::Error::from)?)
     }
 }

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use playhead_api::operations::{assets::Asset, recordings::Export};
+use playhead_contract::operations::{assets::Asset, recordings::Export};
 use playhead_model::{
     AssetId, EventType, Json, RemarkId,
     json::{Tape, Value},
@@ -128,7 +128,8 @@ impl<'a> Folder<'a> {
 
     pub(super) fn frames(&self) -> Vec<Frame<'a>> {
         let frame = |item: &Item<'a>| {
-            let (asset, recording_frame) = (item.asset?, item.asset?.recording_frame.as_ref()?);
+            let asset = item.asset?;
+            let recording_frame = item.asset?.recording_frame.as_ref()?;
             Some(Frame {
                 id: asset.id,
                 recording_frame,
@@ -144,7 +145,8 @@ impl<'a> Folder<'a> {
 
 /// A point that was made during the capture is an event. One that was added later is in the thread's context.
 fn annotation(Export { recording, thread, .. }: &Export, frame: &RecordingFrame) -> Option<Annotation> {
-    let (annotation_id, mut tape) = (frame.annotation_id?, Tape::default());
+    let annotation_id = frame.annotation_id?;
+    let mut tape = Tape::default();
     let read = |point: Value<'_>, id_field: &str| {
         let field = |name| point.get(name).map(|value| Json::from_stored(value.source().to_owned().into()));
         let is_it = point.get_str(id_field)?.parse() == Ok(annotation_id);

@@ -9,15 +9,16 @@ use std::{
     path::{Path, PathBuf},
 };
 
-pub use media::Wanted;
 use media::{Frame, Status};
-use playhead_api::{UNTRUSTED, operations::recordings::Export};
+use playhead_contract::{UNTRUSTED, operations::recordings::Export};
 use playhead_formats::har::to_har;
 use playhead_model::{Coverage, EventType, Invalid, Privacy, Recording, Report, ThreadId, Timestamp};
 use serde::Serialize;
 use tempfile::TempDir;
 
 use crate::checksums::{self, MANIFEST, Summing};
+
+pub use media::Wanted;
 
 const FORMAT_VERSION: u32 = 1;
 
@@ -81,11 +82,6 @@ struct Entry {
     path: String,
     bytes: u64,
     sha256: String,
-}
-
-/// Without the video and the frames, which it names as missing.
-pub fn write_folder(export: &Export, destination: &Path, now: Timestamp) -> Result<Written, FolderError> {
-    Folder::begin(export, destination)?.finish(now)
 }
 
 /// A folder that is being written. If it is dropped, nothing is left of it.

@@ -1,12 +1,13 @@
 //! Gathers runs, and refuses to compare those that are not alike.
 
 use async_trait::async_trait;
-use playhead_api::{
-    ApiError, Caller, Code, Handler, Result,
+use playhead_catalog::{Listing, Refusal, RunRow};
+use playhead_contract::{
+    Code,
     operations::{RunsCompare, runs},
 };
-use playhead_catalog::{Listing, Refusal, RunRow};
-use playhead_formats::run::comparison::{Standing, standing};
+use playhead_gateway::{ApiError, Caller, Handler, Present, Result};
+use playhead_insights::run::comparison::{Standing, standing};
 use playhead_model::{Invalid, Projects, RecordingId, SeriesId, limits::RUNS_COMPARED, run::ComparisonKey};
 use serde_json::json;
 
@@ -28,7 +29,8 @@ impl Runs {
         ids: &[RecordingId],
         series: &[SeriesId],
     ) -> Result<runs::Comparison> {
-        let (mut rows, mut unfinished_runs) = (Vec::new(), 0);
+        let mut rows = Vec::new();
+        let mut unfinished_runs = 0;
         for id in ids {
             rows.push(self.run(caller, *id).await?.0);
         }
@@ -38,20 +40,20 @@ impl Runs {
                 return Err(Refusal::NotFound("series").into());
             }
             rows.extend(of_series);
-            unfinished_runs += self.catalog.count_unfinished_runs(*id, caller.projects()).await?;
+            unfinished_runs += self.recordings.count_unfinished_runs(*id, caller.projects()).await?;
         }
         rows.sort_by_key(|run| (run.recording.created_at, run.recording.id));
         rows.dedup_by_key(|run| run.recording.id);
         Invalid::check_count("the runs of runIds and seriesIds", rows.len(), RUNS_COMPARED)?;
         rows.iter().try_for_each(|run| check_alike(&rows[0], run))?;
         let agents = standings(&rows);
-        Ok(runs::Comparison { agents, runs: rows.into_iter().map(Into::into).collect(), unfinished_runs })
+        Ok(runs::Comparison { agents, runs: rows.present(), unfinished_runs })
     }
 
     /// Oldest first. It has one too many, if it is too long to compare.
     pub(super) async fn series(&self, id: SeriesId, projects: &Projects) -> Result<Vec<RunRow>> {
         let listing = Listing { projects: projects.clone(), thread: None, after: None, limit: RUNS_COMPARED + 1 };
-        Ok(self.catalog.runs(&listing, Some(id)).await?.into_iter().rev().collect())
+        Ok(self.recordings.runs(&listing, Some(id)).await?.into_iter().rev().collect())
     }
 }
 

@@ -4,14 +4,15 @@ use std::sync::Arc;
 
 use async_trait::async_trait;
 use bytes::Bytes;
-use playhead_api::{
-    About, ApiError, Caller, Code, Download, Operation, Result, RunFiles,
+use playhead_catalog::{RecordingRow, Refusal};
+use playhead_contract::{
+    About, Code, Operation,
     operations::{AssetsGet, RecordingsExport, RunsGet, runs::Artifact},
-    readable,
 };
-use playhead_catalog::{Action, Audited, RecordingRow, Refusal};
-use playhead_formats::{run::streams, trace};
-use playhead_model::{Recording, RecordingId, limits::MIB, run::Findings};
+use playhead_formats::trace;
+use playhead_gateway::{ApiError, Caller, Download, Result, RunFiles, readable};
+use playhead_insights::{run::streams, trace::story_of};
+use playhead_model::{Action, Audited, Recording, RecordingId, limits::MIB, run::Findings};
 use playhead_runtime::compute;
 use ring::digest::{SHA256, digest};
 
@@ -50,7 +51,8 @@ impl Reader<'_> {
                     Some(recording) => recording,
                     None => self.recording.insert(self.runs.lake.recording(self.row).await?.0.into()).clone(),
                 };
-                let (stream, findings) = (*stream, self.findings.clone());
+                let stream = *stream;
+                let findings = self.findings.clone();
                 compute(move || streams::content(stream, &recording, &findings)).await?.into()
             }
         };
@@ -92,9 +94,10 @@ impl RunFiles for Runs {
     }
 
     async fn trace(&self, caller: &Caller, id: RecordingId) -> Result<Download> {
-        let row = readable(&self.catalog, caller, id).await?;
-        let assets = self.catalog.thread_view(row.thread_id, caller.projects()).await?.assets;
-        let (mut shown, mut bytes) = (Vec::new(), 0);
+        let row = readable(&self.recordings, caller, id).await?;
+        let assets = self.threads.view(row.thread_id, caller.projects()).await?.assets;
+        let mut shown = Vec::new();
+        let mut bytes = 0;
         for asset in assets.iter().filter(|it| it.redaction.is_cleared() && it.superseded_by.is_none()) {
             let frame = asset.details.recording_frame.as_ref().filter(|frame| frame.recording_id == id);
             if let Some(frame) = frame.filter(|_| bytes < TRACE_FRAME_BYTES) {
@@ -106,14 +109,16 @@ impl RunFiles for Runs {
         caller.reserve(COPIES * (row.payload_bytes + bytes)).await?;
         let mut frames = Vec::new();
         for (at_ms, asset) in shown {
-            let (details, image) = (&asset.details, self.vault.get(asset.blob_id, 0..asset.details.bytes).await?);
-            let (size, extension) = ((details.width, details.height), details.content_type.extension());
+            let details = &asset.details;
+            let image = self.vault.get(asset.blob_id, 0..asset.details.bytes).await?;
+            let size = (details.width, details.height);
+            let extension = details.content_type.extension();
             frames.push(trace::Frame { at_ms, size, extension, image });
         }
         let (recording, _) = self.lake.recording(&row).await?;
-        let zip = compute(move || trace::write(&recording, frames)).await??;
+        let zip = compute(move || trace::write(&recording, &story_of(&recording), frames)).await??;
         let target = (Audited::Recording, id.to_string());
-        self.catalog.audit(&caller.act::<RecordingsExport>(), Action::Exported, row.project_id, target).await?;
+        self.audit.record(&caller.act::<RecordingsExport>(), Action::Exported, row.project_id, target).await?;
         Ok(Download::whole("application/zip", format!("trace-{id}.zip"), zip.into()))
     }
 }

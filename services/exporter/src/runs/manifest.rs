@@ -1,11 +1,9 @@
 //! The index of a run's artifacts, and of what it lacks.
 
-use playhead_api::{
-    Caller, Result,
-    operations::runs::{Artifact, ArtifactKind, Manifest, Missing, RetentionRule},
-};
 use playhead_catalog::{AssetRow, RecordingRow, RunRow};
-use playhead_formats::run::streams::screenshot_id;
+use playhead_contract::operations::runs::{Artifact, ArtifactKind, Manifest, Missing, RetentionRule};
+use playhead_gateway::{Caller, Result};
+use playhead_insights::run::streams::screenshot_id;
 use playhead_model::{
     Period, Timestamp,
     media::Redaction,
@@ -30,8 +28,9 @@ pub(super) struct Index {
 impl Runs {
     pub(super) async fn index(&self, caller: &Caller, run: &RunRow, findings: &Findings) -> Result<Index> {
         let row = &run.recording;
-        let (periods, start) = (self.catalog.retention(row.project_id).await?, row.outline.start()?);
-        let mut assets = self.catalog.thread_view(row.thread_id, caller.projects()).await?.assets;
+        let periods = self.projects.retention(row.project_id).await?;
+        let start = row.outline.start()?;
+        let mut assets = self.threads.view(row.thread_id, caller.projects()).await?.assets;
         let timestamp = |at_ms: f64| Timestamp(start.0 + at_ms.round() as i64);
         let url = |id: &str| format!("/api/runs/{}/artifacts/{id}", row.id);
 

@@ -8,19 +8,24 @@ mod report;
 use std::sync::Arc;
 
 use async_trait::async_trait;
-use playhead_api::{
-    ApiError, Caller, Code, Handler, PATIENCE, Registry, Result, media_checked,
+use playhead_catalog::{AuditCatalog, Listing, MediaCatalog, ProjectCatalog, RecordingCatalog, RunRow, ThreadCatalog};
+use playhead_contract::{
+    Code,
     operations::{DEFAULT_PAGE, RunsCompare, RunsFinish, RunsGet, RunsList, RunsReport, runs},
-    readable,
 };
-use playhead_catalog::{Audited, Catalog, Listing, RunRow};
+use playhead_gateway::{ApiError, Caller, Handler, PATIENCE, Present, Registry, Result, media_checked, readable};
 use playhead_lake::Lake;
 use playhead_media::Vault;
-use playhead_model::{Json, Projects, RecordingId, json, run::Findings};
+use playhead_model::{Audited, Clock, Json, Projects, RecordingId, json, run::Findings};
 use serde::de::DeserializeOwned;
 
 pub struct Runs {
-    pub catalog: Catalog,
+    pub projects: ProjectCatalog,
+    pub threads: ThreadCatalog,
+    pub recordings: RecordingCatalog,
+    pub media: MediaCatalog,
+    pub audit: AuditCatalog,
+    pub clock: Clock,
     pub lake: Lake,
     pub vault: Vault,
 }
@@ -38,9 +43,9 @@ impl Runs {
 
     /// Waits for one that is still being sanitized.
     async fn run(&self, caller: &Caller, id: RecordingId) -> Result<(RunRow, Findings)> {
-        let thread = readable(&self.catalog, caller, id).await?.thread_id;
-        media_checked(&self.catalog, thread, tokio::time::Instant::now() + PATIENCE).await?;
-        Ok(self.catalog.run(id, caller.projects()).await?)
+        let thread = readable(&self.recordings, caller, id).await?.thread_id;
+        media_checked(&self.media, thread, tokio::time::Instant::now() + PATIENCE).await?;
+        Ok(self.recordings.run(id, caller.projects()).await?)
     }
 }
 
@@ -48,12 +53,12 @@ impl Runs {
 impl Handler<RunsFinish> for Runs {
     async fn handle(&self, caller: &Caller, input: runs::Finish) -> Result<runs::Finished> {
         let (mut run, findings) = self.run(caller, input.run_id).await?;
-        let thread = self.catalog.thread(run.recording.thread_id, caller.projects()).await?;
+        let thread = self.threads.get(run.recording.thread_id, caller.projects()).await?;
         if thread.author.id != caller.key.id {
             return Err(ApiError::new(Code::Forbidden, "only the key that started a run can finish it"));
         }
-        self.catalog.finish_run(input.run_id, input.run_ms).await?;
-        self.catalog.publish_thread(thread.id, &caller.actor()).await?;
+        self.recordings.finish_run(input.run_id, input.run_ms).await?;
+        self.threads.publish(thread.id, &caller.actor()).await?;
         caller.note_read::<RunsFinish>(thread.project_id, Audited::Recording, input.run_id).await?;
         run.run_ms.get_or_insert(input.run_ms);
 
@@ -63,21 +68,21 @@ impl Handler<RunsFinish> for Runs {
         };
         repeats.retain(|other| other.hashes == run.hashes);
         let standing = comparison::standings(&repeats).pop().ok_or(playhead_catalog::Refusal::NotFound("run"))?;
-        Ok(runs::Finished { run: run.into(), assertions: stored(&findings.assertions)?, standing })
+        Ok(runs::Finished { run: run.present(), assertions: stored(&findings.assertions)?, standing })
     }
 }
 
 #[async_trait]
 impl Handler<RunsList> for Runs {
     async fn handle(&self, caller: &Caller, input: runs::List) -> Result<runs::Listed> {
-        let projects = self.catalog.narrow(caller.projects(), input.project_id).await?;
+        let projects = self.projects.narrow(caller.projects(), input.project_id).await?;
         let limit = input.limit.unwrap_or(DEFAULT_PAGE);
         let listing = Listing { projects, thread: None, after: input.after, limit: limit + 1 };
-        let mut rows = self.catalog.runs(&listing, input.series_id).await?;
+        let mut rows = self.recordings.runs(&listing, input.series_id).await?;
         let next_after = (rows.len() > limit).then(|| rows[limit - 1].recording.id);
         rows.truncate(limit);
         caller.note_projects_read::<RunsList>(rows.iter().map(|run| run.recording.project_id).collect()).await?;
-        Ok(runs::Listed { items: rows.into_iter().map(Into::into).collect(), next_after })
+        Ok(runs::Listed { items: rows.present(), next_after })
     }
 }
 
@@ -87,8 +92,9 @@ impl Handler<RunsGet> for Runs {
         let (run, findings) = self.run(caller, input.run_id).await?;
         caller.note_read::<RunsGet>(run.recording.project_id, Audited::Recording, input.run_id).await?;
         let manifest = self.index(caller, &run, &findings).await?.into();
-        let (assertions, shifts) = (stored(&findings.assertions)?, stored(&findings.shifts)?);
-        Ok(runs::Detail { run: run.into(), assertions, shifts, manifest })
+        let assertions = stored(&findings.assertions)?;
+        let shifts = stored(&findings.shifts)?;
+        Ok(runs::Detail { run: run.present(), assertions, shifts, manifest })
     }
 }
 

@@ -31,11 +31,13 @@ pub(super) struct Contents {
 
 impl Contents {
     pub(super) fn of_folder(root: &Path) -> io::Result<Self> {
-        let (mut contents, mut folders) = (Self::default(), vec![(root.to_owned(), String::new())]);
+        let mut contents = Self::default();
+        let mut folders = vec![(root.to_owned(), String::new())];
         while let Some((folder, prefix)) = folders.pop() {
             for entry in fs::read_dir(folder)? {
                 let entry = entry?;
-                let (name, kind) = (format!("{prefix}{}", entry.file_name().to_string_lossy()), entry.file_type()?);
+                let name = format!("{prefix}{}", entry.file_name().to_string_lossy());
+                let kind = entry.file_type()?;
                 if kind.is_dir() {
                     folders.push((entry.path(), name + "/"));
                 } else {
@@ -64,7 +66,8 @@ impl Contents {
         let mut archive = tar::Archive::new(tar.take(LARGEST_TAR as u64));
         for entry in archive.entries()? {
             let mut entry = entry?;
-            let (name, kind) = (String::from_utf8_lossy(&entry.path_bytes()).into_owned(), entry.header().entry_type());
+            let name = String::from_utf8_lossy(&entry.path_bytes()).into_owned();
+            let kind = entry.header().entry_type();
             if !kind.is_dir() {
                 self.add(name.strip_prefix("./").unwrap_or(&name).into(), kind.is_file().then_some(&mut entry))?;
             }

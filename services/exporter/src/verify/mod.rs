@@ -11,8 +11,8 @@ use std::{
 };
 
 use contents::Contents;
+use playhead_keys::is_signed_by;
 use playhead_model::{json, limits::BUNDLE_BYTES, named_enum};
-use ring::signature::{ED25519, UnparsedPublicKey};
 use serde::{Deserialize, Serialize};
 
 use crate::{
@@ -75,10 +75,6 @@ struct Entry {
     sha256: String,
 }
 
-pub fn verify_folder(root: &Path) -> io::Result<Vec<Problem>> {
-    Ok(check(Contents::of_folder(root)?, None).problems)
-}
-
 /// Tells which of the three `path` is by its content.
 pub fn verify(path: &Path, key: Option<&[u8; 32]>) -> io::Result<Verdict> {
     if path.is_dir() {
@@ -90,7 +86,7 @@ pub fn verify(path: &Path, key: Option<&[u8; 32]>) -> io::Result<Verdict> {
     }
     let mut text = Vec::new();
     file.take(BUNDLE_BYTES as u64).read_to_end(&mut text)?;
-    let text = playhead_formats::import::to_utf8(text.into()).map_err(io::Error::other)?;
+    let text = playhead_formats::text::decode(text.into(), None).map_err(io::Error::other)?;
     let (signed, signature) =
         receipt::split(&text).ok_or_else(|| io::Error::other("it is not an erasure's receipt, or it repeats a key"))?;
     let key =
@@ -115,11 +111,7 @@ fn is_json(start: &[u8]) -> bool {
 }
 
 fn check_signature(key: &[u8; 32], signed: &[u8], signature: &[u8]) -> Signature {
-    if UnparsedPublicKey::new(&ED25519, key).verify(signed, signature).is_ok() {
-        Signature::Valid
-    } else {
-        Signature::Invalid
-    }
+    if is_signed_by(key, signed, signature) { Signature::Valid } else { Signature::Invalid }
 }
 
 fn check(mut contents: Contents, key: Option<&[u8; 32]>) -> Verdict {
@@ -142,7 +134,10 @@ fn check(mut contents: Contents, key: Option<&[u8; 32]>) -> Verdict {
 /// cover its manifest. A bundle's manifest covers its checksums, and is signed.
 fn check_sums(Contents { sums, texts, .. }: &Contents, report: &mut impl FnMut(&str, Finding)) {
     let Some(index) = texts.get(checksums::FILE) else { return report(checksums::FILE, Finding::Missing) };
-    let (listed, bad_lines) = checksums::parse(&String::from_utf8_lossy(index));
+    let Ok(index) = playhead_formats::text::decode_to_string(index.to_vec().into(), None) else {
+        return report(checksums::FILE, Finding::Malformed);
+    };
+    let (listed, bad_lines) = checksums::parse(&index);
     bad_lines.iter().for_each(|number| report(&format!("{}, line {number}", checksums::FILE), Finding::Malformed));
 
     let manifest = texts.get(MANIFEST).and_then(|text| json::parse::<Manifest>(text).ok());

@@ -1,9 +1,9 @@
 //! rrweb's clicks and inputs, with their targets as the page had them.
 
-use playhead_model::{EventType, json::Value, rrweb::INPUT};
+use playhead_model::{EventType, json::Value, rrweb::INPUT, start_of};
 
 use super::Derived;
-use crate::{facts::start_of, object::Object, rrweb::mirror::Mirror};
+use crate::{object::Object, rrweb::mirror::Mirror};
 
 const POINTER: i64 = 2;
 const CLICK: i64 = 2;

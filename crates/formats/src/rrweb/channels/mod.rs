@@ -13,12 +13,13 @@ use playhead_model::{
     json::{Tape, Value},
     limits::RecordingLimits,
     rrweb::{INCREMENTAL, META, PLUGIN},
+    start_of,
 };
 use serde_json::json;
 use url::{ParseError, Url};
 
 use super::{SOURCE, mirror::Tabs};
-use crate::{facts::start_of, import::coverage, object::Object};
+use crate::{object::Object, timeline::coverage};
 
 const CUSTOM: i64 = 5;
 /// Of a page's address, which each later event copies.

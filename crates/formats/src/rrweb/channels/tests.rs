@@ -41,7 +41,7 @@ fn channel(recording: &Recording, kind: EventType) -> Vec<Value> {
 
 /// The address, the status and whether it failed.
 fn requests(recording: &Recording) -> Vec<Value> {
-    let all = crate::facts::of(recording).into_iter().filter_map(|row| row.request);
+    let all = playhead_insights::facts::of(recording).into_iter().filter_map(|row| row.request);
     all.map(|it| json!([it.address.unwrap().url, it.status, it.failed])).collect()
 }
 
@@ -90,7 +90,7 @@ fn the_plug_ins_give_errors_with_their_places_and_each_request_once() {
             .into_iter()
             .chain(events),
     );
-    let logged = crate::facts::of(&recording).into_iter().find_map(|row| row.logged).unwrap();
+    let logged = playhead_insights::facts::of(&recording).into_iter().find_map(|row| row.logged).unwrap();
     assert_eq!([logged.source.unwrap(), logged.location.unwrap()], ["exception", "pay https://shop.test/app.js:5"]);
     let wanted = [
         json!(["https://shop.test/", 200, false]),

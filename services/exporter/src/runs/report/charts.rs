@@ -1,7 +1,7 @@
 //! The report's two charts, as SVG.
 
 use maud::{Markup, html};
-use playhead_api::operations::runs::{Comparison, Run};
+use playhead_contract::operations::runs::{Comparison, Run};
 use playhead_model::run::Measure;
 
 use super::words::seconds;

@@ -9,15 +9,16 @@ use std::collections::HashMap;
 
 use async_trait::async_trait;
 use base64::{Engine, prelude::BASE64_STANDARD};
-use playhead_api::{
-    Caller, Code, Handler, Result,
+use playhead_contract::{
+    Code,
     operations::{
         RunsReport,
         runs::{self, Artifact, ArtifactKind, Run},
     },
 };
-use playhead_catalog::{Action, Audited};
+use playhead_gateway::{Caller, Handler, Result};
 use playhead_model::{
+    Action, Audited,
     limits::MIB,
     run::{AssertionResult, Shift},
 };
@@ -51,9 +52,9 @@ impl Handler<RunsReport> for Runs {
         for run in &comparison.runs {
             checked.push(self.check(caller, run, PICTURE_BYTES / comparison.runs.len()).await?);
             let target = (Audited::Recording, run.id.to_string());
-            self.catalog.audit(&caller.act::<RunsReport>(), Action::Exported, run.project_id, target).await?;
+            self.audit.record(&caller.act::<RunsReport>(), Action::Exported, run.project_id, target).await?;
         }
-        let html = page::page(&comparison, &checked, input.base_url.as_str(), self.catalog.clock().now()).into_string();
+        let html = page::page(&comparison, &checked, input.base_url.as_str(), self.clock.now()).into_string();
         caller.shrink_to(2 * html.len());
         Ok(runs::Reported { html })
     }

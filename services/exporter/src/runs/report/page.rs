@@ -1,7 +1,7 @@
 //! The report's page. It has no script and loads nothing.
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
-use playhead_api::operations::runs::{Comparison, Run};
+use playhead_contract::operations::runs::{Comparison, Run};
 use playhead_model::{Timestamp, run::ComparisonKey};
 
 use super::{

@@ -1,6 +1,6 @@
 //! Numbers and verdicts as the report says them.
 
-use playhead_formats::run::comparison::{Standing, Verdict};
+use playhead_insights::run::comparison::{Standing, Verdict};
 use playhead_model::run::{Measure, Rect, Shift, Trigger};
 
 const UNSUPPORTED: &str = "unsupported";

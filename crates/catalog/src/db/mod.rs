@@ -1,0 +1,142 @@
+//! The two databases behind one face: how each is opened and locked, and how a statement runs on it.
+
+mod connection;
+mod migrations;
+mod postgres;
+mod postgres_url;
+mod remnants;
+mod sqlite;
+mod statement;
+mod values;
+
+use std::{
+    path::{Path, PathBuf},
+    time::Duration,
+};
+
+pub(crate) use connection::{Connection, Transaction};
+use connection::{Pool, Work};
+use postgres_url::with_safe_tls;
+use remnants::Remnants;
+use sqlx::Connection as _;
+#[cfg(test)]
+pub(crate) use statement::sites;
+pub(crate) use statement::{Statement, in_ids, in_projects, native_sql, sql};
+pub(crate) use values::{Column, Parameter, Row};
+
+use crate::{Refusal, Result};
+
+const NOT_EMBEDDED: &str = "only an embedded catalog can be copied to a file";
+const SQLITE_LOCK_WAIT: Duration = Duration::from_secs(1);
+const SQLITE_SETUP: &str = "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON;
+    PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY";
+/// A checkpoint would sync too, so it is left to the other writer.
+const SQLITE_UNSYNCED: &str = "PRAGMA synchronous = NORMAL; PRAGMA wal_autocheckpoint = 0";
+
+#[derive(Clone)]
+pub enum Location {
+    Sqlite(PathBuf),
+    /// A `postgres://` URL, which may hold a password.
+    Postgres(String),
+}
+
+impl Location {
+    /// Connects once. Opening a catalog would hide why it cannot connect behind its pool's time-out.
+    pub async fn reach(&self) -> Result<()> {
+        if let Self::Postgres(url) = self {
+            sqlx::PgConnection::connect(&with_safe_tls(url)?).await?;
+        }
+        Ok(())
+    }
+}
+
+pub(crate) struct Database {
+    reader: Pool,
+    /// SQLite has one writer at a time. A pool of one queues them in order, where its own lock would have them sleep.
+    writer: Pool,
+    /// SQLite's second writer, which is used in the first one's turn.
+    unsynced: Option<playhead_sqlite::Pool>,
+    remnants: Remnants,
+}
+
+impl Database {
+    pub(crate) async fn connect(location: &Location) -> Result<Self> {
+        let (writer, reader, unsynced) = match location {
+            Location::Sqlite(path) => (
+                Pool::Sqlite(playhead_sqlite::Pool::open(sqlite_options(path, 1, "")).await?, Work::LongWrites),
+                Pool::Sqlite(playhead_sqlite::Pool::open(sqlite_options(path, 8, "")).await?, Work::Reads),
+                Some(playhead_sqlite::Pool::unopened(sqlite_options(path, 1, SQLITE_UNSYNCED))),
+            ),
+            Location::Postgres(url) => {
+                let pool = postgres::pool(url).await?;
+                (pool.clone(), pool, None)
+            }
+        };
+        Ok(Self { reader, writer, unsynced, remnants: Remnants::default() })
+    }
+
+    pub(crate) fn is_sqlite(&self) -> bool {
+        matches!(self.writer, Pool::Sqlite(..))
+    }
+
+    pub(crate) fn reader(&self) -> &Pool {
+        &self.reader
+    }
+
+    pub(crate) fn writer(&self) -> &Pool {
+        &self.writer
+    }
+
+    pub(crate) async fn write(&self) -> Result<Transaction> {
+        self.begin_write(Work::LongWrites).await
+    }
+
+    /// For a transaction whose writes each touch a few rows, by key.
+    pub(crate) async fn write_briefly(&self) -> Result<Transaction> {
+        self.begin_write(Work::BriefWrites).await
+    }
+
+    /// For one write by key, which need outlast a power cut only once a later write does. Gives the rows changed.
+    pub(crate) async fn write_unsynced(&self, statement: Statement) -> Result<u64> {
+        let mut turn = self.writer.acquire().await?;
+        match &self.unsynced {
+            Some(pool) => statement.briefly_on_sqlite(&mut pool.lease().await?).await,
+            None => statement.execute(&mut turn).await,
+        }
+    }
+
+    async fn begin_write(&self, work: Work) -> Result<Transaction> {
+        self.writer.begin(if self.is_sqlite() { "BEGIN IMMEDIATE" } else { "BEGIN" }, work).await
+    }
+
+    /// A transaction whose reads all see one moment.
+    pub(crate) async fn read(&self) -> Result<Transaction> {
+        let begin = if self.is_sqlite() { "BEGIN" } else { "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY" };
+        self.reader.begin(begin, Work::Reads).await
+    }
+
+    /// Ends a `SELECT` in a write, to lock its rows. SQLite's one writer needs no lock.
+    pub(crate) fn lock(&self, strength: &str) -> String {
+        if self.is_sqlite() { String::new() } else { format!("FOR {strength}") }
+    }
+
+    /// Writes an embedded catalog, as it is at one moment, to a new file.
+    pub(crate) async fn copy_to(&self, path: &Path) -> Result<()> {
+        let Pool::Sqlite(reader, _) = &self.reader else { return Err(Refusal::Conflict(NOT_EMBEDDED).into()) };
+        let path = path.to_string_lossy().into_owned();
+        Ok(reader.lease().await?.apart(|it| it.execute("VACUUM INTO ?1", [path])).await.map(drop)?)
+    }
+
+    pub(crate) async fn close(&self) {
+        self.reader.close().await;
+        if let Some(pool) = &self.unsynced {
+            pool.close().await;
+        }
+        self.writer.close().await;
+    }
+}
+
+fn sqlite_options(path: &Path, connections: usize, own_setup: &str) -> playhead_sqlite::Options {
+    let setup = format!("{SQLITE_SETUP}; {own_setup}");
+    playhead_sqlite::Options { path: path.into(), connections, setup, lock_wait: SQLITE_LOCK_WAIT }
+}

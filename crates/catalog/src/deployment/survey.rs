@@ -1,0 +1,72 @@
+//! The whole catalog at a glance, for metrics, checks and backups.
+
+use std::time::Duration;
+
+use playhead_model::Timestamp;
+
+use crate::{
+    DeploymentCatalog, Result,
+    db::{Row, sql},
+};
+
+#[derive(Debug)]
+pub struct Survey {
+    pub pending: u32,
+    pub sanitized: u32,
+    /// Of both. It is zero if there are none.
+    pub oldest_in_flight: Duration,
+    pub rejected: u32,
+    pub erasures_under_way: u32,
+    pub oldest_erasure: Duration,
+}
+
+#[derive(Debug)]
+pub struct KnownObject {
+    pub path: String,
+    /// Any other may be on the store or not.
+    pub is_live: bool,
+    /// None of its rows counts, so it only waits to be swept.
+    pub is_spent: bool,
+    /// Known of a live Parquet file.
+    pub bytes: Option<u64>,
+}
+
+impl DeploymentCatalog {
+    pub async fn survey(&self) -> Result<Survey> {
+        let query = sql!(
+            "SELECT * FROM
+                (SELECT count(CASE WHEN state = 'pending' THEN 1 END) AS pending,
+                    count(CASE WHEN state = 'sanitized' THEN 1 END) AS sanitized, min(created_at) AS accepted_at
+                 FROM recordings WHERE state IN ('pending', 'sanitized')) AS in_flight,
+                (SELECT count(*) AS rejected FROM recordings WHERE state = 'rejected') AS rejections,
+                (SELECT count(*) AS erasures, min(requested_at) AS requested_at
+                 FROM erasures WHERE receipt IS NULL) AS under_way"
+        );
+        let age = |time: Option<Timestamp>| time.map(|time| self.catalog.clock.now().since(time)).unwrap_or_default();
+        let read = |row: &Row| {
+            Ok(Survey {
+                pending: row.get("pending")?,
+                sanitized: row.get("sanitized")?,
+                oldest_in_flight: age(row.optional("accepted_at")?),
+                rejected: row.get("rejected")?,
+                erasures_under_way: row.get("erasures")?,
+                oldest_erasure: age(row.optional("requested_at")?),
+            })
+        };
+        query.one(self.catalog.db.reader(), read).await
+    }
+
+    /// Every Parquet file and sealed file.
+    pub async fn known_objects(&self) -> Result<Vec<KnownObject>> {
+        let query = sql!(
+            "SELECT path, state, bytes, (SELECT count(*) FROM file_rows WHERE file_id = files.id AND stale = 0) AS parts
+             FROM files UNION ALL SELECT path, state, 0, 1 FROM blobs"
+        );
+        let read = |row: &Row| {
+            let (is_live, bytes) = (row.get::<String>("state")? == "live", row.get("bytes")?);
+            let is_spent = row.get::<u64>("parts")? == 0;
+            Ok(KnownObject { path: row.get("path")?, is_live, is_spent, bytes: (bytes > 0).then_some(bytes) })
+        };
+        query.all(self.catalog.db.reader(), read).await
+    }
+}

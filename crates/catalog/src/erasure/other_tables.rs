@@ -1,0 +1,46 @@
+//! What an erasure does with each table that belongs to no [`Kind`](super::Kind).
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Fate {
+    /// Its rows are deleted with their project, by `project_id`.
+    WithProject,
+    /// Its rows stand for files or bundles. The erasure marks them, a sweep ends them, and the receipt waits for that.
+    Swept,
+    /// It holds ids, counts, keyed hashes and who acted, and nothing that was recorded or written.
+    Kept,
+}
+
+pub(crate) const OTHER_TABLES: &[(&str, Fate)] = &[
+    // Also those of uploads that were never committed, and so have no recording.
+    ("attempts", Fate::WithProject),
+    ("policies", Fate::WithProject),
+    ("applied_policies", Fate::WithProject),
+    ("retention", Fate::WithProject),
+    ("holds", Fate::WithProject),
+    ("quotas", Fate::WithProject),
+    ("decisions", Fate::WithProject),
+    ("files", Fate::Swept),
+    ("file_rows", Fate::Swept),
+    ("blobs", Fate::Swept),
+    ("exports", Fate::Swept),
+    // An erased project's row loses its name and its origins.
+    ("projects", Fate::Kept),
+    ("erasures", Fate::Kept),
+    ("tombstones", Fate::Kept),
+    ("erased_objects", Fate::Kept),
+    ("journal", Fate::Kept),
+    ("audit", Fate::Kept),
+    ("idempotency", Fate::Kept),
+    ("access_keys", Fate::Kept),
+    ("sessions", Fate::Kept),
+    ("master_keys", Fate::Kept),
+    ("settings", Fate::Kept),
+    ("relay", Fate::Kept),
+    ("leases", Fate::Kept),
+    ("log_marks", Fate::Kept),
+    ("_sqlx_migrations", Fate::Kept),
+];
+
+pub(super) fn tables_of_a_project() -> impl Iterator<Item = &'static str> {
+    OTHER_TABLES.iter().filter(|(_, fate)| *fate == Fate::WithProject).map(|(table, _)| *table)
+}

@@ -1,0 +1,238 @@
+//! Who is calling, what they may do, and the memory that their request holds.
+
+use std::{
+    sync::{Arc, Mutex, PoisonError},
+    time::Duration,
+};
+
+use playhead_catalog::{
+    AccessCatalog, AccessKey, AuditCatalog, MediaCatalog, ProjectCatalog, RecordingCatalog, ThreadRow, ThreadWrite,
+};
+use playhead_contract::{
+    Code, Operation, Scopes, Spec,
+    operations::{self, Addition, RecordingsUpload},
+};
+use playhead_keys::{Hashes, KeyedHash};
+use playhead_model::{Actor, Clock, Grant, Projects, Role, ThreadId};
+use playhead_runtime::{Budget, Party, Reservation, Turnstiles};
+use serde_json::json;
+use tokio_util::sync::CancellationToken;
+
+use crate::{ApiError, Proxy, Result};
+
+const MEMORY_WAIT: Duration = Duration::from_secs(15);
+
+/// What the gate reads and writes in the catalog.
+pub struct Records {
+    pub access: AccessCatalog,
+    pub audit: AuditCatalog,
+    /// For the projects that a proxy's rule names.
+    pub projects: ProjectCatalog,
+    /// These two tell which thread a share link's request is about.
+    pub recordings: RecordingCatalog,
+    pub media: MediaCatalog,
+    pub hashes: Hashes,
+    pub clock: Clock,
+}
+
+/// Turns a presented key into a [`Caller`].
+#[derive(Clone)]
+pub struct Gate {
+    pub(crate) records: Arc<Records>,
+    /// A request takes from each at most once, and in this order, so requests cannot deadlock.
+    incoming: Memory,
+    /// Bodies that may be larger than an upload come in one at a time, beside the others, which a slow one would
+    /// starve.
+    large_incoming: Memory,
+    working: Memory,
+    /// Cancelled when the server begins to stop.
+    pub draining: CancellationToken,
+    /// How long a browser stays signed in.
+    pub(crate) session_life: Duration,
+    pub proxy: Option<Arc<Proxy>>,
+}
+
+/// Projects that wait for it take turns.
+#[derive(Clone)]
+struct Memory(Budget, Turnstiles);
+
+/// Clones belong to the same request. Its memory is free once all are dropped.
+#[derive(Clone)]
+pub struct Caller {
+    pub key: Arc<AccessKey>,
+    pub(crate) credential: Credential,
+    gate: Gate,
+    held: Arc<Mutex<Option<(Reservation, usize)>>>,
+}
+
+/// For all but the first, `Caller::key` is made up for the request, and is not in the catalog.
+#[derive(Clone, Copy)]
+pub(crate) enum Credential {
+    Key,
+    Proxy,
+    Share(ThreadId),
+}
+
+/// The secret in the value of an `Authorization` header.
+pub(crate) fn bearer(authorization: Option<&[u8]>) -> Option<&[u8]> {
+    let (scheme, secret) = authorization?.split_at_checked(7)?;
+    scheme.eq_ignore_ascii_case(b"Bearer ").then(|| secret.trim_ascii())
+}
+
+impl Gate {
+    pub fn new(records: Records, memory_bytes: usize, session_life: Duration) -> Self {
+        Self {
+            records: Arc::new(records),
+            incoming: Memory::new(memory_bytes / 4),
+            large_incoming: Memory::new(1),
+            working: Memory::new(memory_bytes / 4 * 3),
+            draining: CancellationToken::new(),
+            session_life,
+            proxy: None,
+        }
+    }
+
+    /// Takes the value of an `Authorization` header.
+    pub async fn authenticate(&self, authorization: Option<&[u8]>) -> Result<Caller> {
+        self.key_holder(bearer(authorization).ok_or_else(ApiError::key_needed)?).await
+    }
+
+    pub(crate) async fn key_holder(&self, secret: &[u8]) -> Result<Caller> {
+        let unknown = || ApiError::new(Code::Unauthenticated, "the key is unknown, expired or revoked");
+        Ok(self.caller(self.records.access.authenticate(secret).await?.ok_or_else(unknown)?, Credential::Key))
+    }
+
+    pub(crate) fn caller(&self, key: AccessKey, credential: Credential) -> Caller {
+        Caller { key: Arc::new(key), credential, gate: self.clone(), held: Arc::default() }
+    }
+}
+
+impl Caller {
+    pub fn projects(&self) -> &Projects {
+        &self.key.projects
+    }
+
+    /// All keys of one project share a place in each queue. A key of several has its own.
+    pub fn party(&self) -> Party {
+        match self.projects() {
+            Projects::Only(projects) if projects.len() == 1 => *projects[0].as_bytes(),
+            _ => *self.key.id.as_bytes(),
+        }
+    }
+
+    /// For what concerns the whole deployment.
+    pub fn check_has_all_projects(&self, to: &str) -> Result<()> {
+        match self.projects() {
+            Projects::All => Ok(()),
+            Projects::Only(_) => Err(ApiError::new(Code::Forbidden, format!("only a key of all projects can {to}"))),
+        }
+    }
+
+    pub fn actor(&self) -> Actor {
+        Actor { id: self.key.id, name: self.key.name.clone() }
+    }
+
+    /// `input` is a hash of the whole input.
+    pub fn adding<O: Operation>(&self, addition: Addition<'_>, thread: &ThreadRow, input: KeyedHash) -> ThreadWrite {
+        let hashes = &self.records().hashes;
+        ThreadWrite {
+            thread: thread.id,
+            revision: addition.revision,
+            idempotency: hashes.idempotency(self.key.id, O::SPEC.name, addition.idempotency_key, input),
+            actor: self.actor(),
+            subject: addition.subject_id.map(|subject| hashes.subject(thread.project_id, subject)),
+        }
+    }
+
+    pub fn holds(&self, scope: &str) -> bool {
+        match &self.key.grant {
+            Grant::Role(Role::Admin) => true,
+            Grant::Role(role) => operations::named(scope).is_some_and(|spec| spec.roles.contains(role)),
+            Grant::Scopes(scopes) => scopes.iter().any(|held| held == scope),
+        }
+    }
+
+    pub fn authorize(&self, spec: &Spec) -> Result<()> {
+        let required: Vec<_> = match spec.scopes {
+            Scopes::None => Vec::new(),
+            Scopes::OwnOr(others) if others.iter().any(|scope| self.holds(scope)) => Vec::new(),
+            Scopes::Own | Scopes::OwnOr(_) => vec![spec.name],
+            Scopes::OwnAnd(other) => vec![spec.name, other],
+        };
+        let Some(missing) = required.iter().find(|scope| !self.holds(scope)) else { return Ok(()) };
+        Err(ApiError::new(Code::Forbidden, format!("the key lacks the scope {missing}")).with_details(json!({
+            "reason": "missing_operation_scope",
+            "operation": spec.name,
+            "requiredScopes": required,
+            "recovery": format!("use a key made with: playhead key create --scope {}", required.join(",")),
+        })))
+    }
+
+    /// For a request that waits, which must not outlast its key or hold up the server's stop.
+    pub async fn check_still_served(&self) -> Result<()> {
+        if self.gate.draining.is_cancelled() {
+            return Err(ApiError::new(Code::Unavailable, "the server is stopping; ask again"));
+        }
+        if !matches!(self.credential, Credential::Key) {
+            return Ok(());
+        }
+        let key = self.records().access.key(self.key.id, &Projects::All).await?;
+        let now = self.records().clock.now();
+        let has_ended = key.revoked_at.is_some() || key.expires_at.is_some_and(|expiry| expiry <= now);
+        if has_ended {
+            Err(ApiError::new(Code::Unauthenticated, "the key has expired or been revoked"))
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Holds this much until the reply is sent, in place of what the request held before.
+    pub async fn reserve(&self, bytes: usize) -> Result<()> {
+        *self.held() = None;
+        let reservation = self.gate.working.reserve(self.party(), bytes).await?;
+        *self.held() = Some((reservation, bytes));
+        Ok(())
+    }
+
+    pub(crate) fn records(&self) -> &Records {
+        &self.gate.records
+    }
+
+    pub fn shrink_to(&self, bytes: usize) {
+        if let Some((reservation, held)) = &mut *self.held() {
+            reservation.shrink_to(bytes);
+            *held = bytes.min(*held);
+        }
+    }
+
+    pub(crate) fn reserved(&self) -> usize {
+        self.held().as_ref().map_or(0, |(_, bytes)| *bytes)
+    }
+
+    /// For a body as it is on the wire.
+    pub(crate) async fn reserve_incoming(&self, bytes: usize) -> Result<Reservation> {
+        let is_large = bytes > RecordingsUpload::SPEC.body_limit;
+        let memory = if is_large { &self.gate.large_incoming } else { &self.gate.incoming };
+        memory.reserve(self.party(), bytes).await
+    }
+
+    fn held(&self) -> std::sync::MutexGuard<'_, Option<(Reservation, usize)>> {
+        self.held.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Memory {
+    fn new(bytes: usize) -> Self {
+        Self(Budget::new(bytes), Turnstiles::default())
+    }
+
+    async fn reserve(&self, party: Party, bytes: usize) -> Result<Reservation> {
+        // Small requests do not queue behind large ones.
+        if bytes < 16 * playhead_model::limits::KIB {
+            return Ok(self.0.reserve(0).await);
+        }
+        let message = "the server's memory for requests is in use; try again shortly";
+        let reservation = tokio::time::timeout(MEMORY_WAIT, self.1.queue(party, self.0.reserve(bytes))).await;
+        reservation.map_err(|_| ApiError::throttled("memory", message, Duration::ZERO))
+    }
+}

@@ -1,0 +1,136 @@
+//! Reads a request's body within its limit and the server's memory, and undoes its compression.
+
+use std::time::Duration;
+
+use axum::{
+    body::{Body, BodyDataStream},
+    http::{HeaderMap, header},
+};
+use axum_extra::headers::{ContentLength, HeaderMapExt};
+use bytes::Bytes;
+use futures::StreamExt;
+use playhead_contract::{Code, Spec};
+use playhead_formats::compression::Compression;
+use playhead_model::{Fault, Invalid};
+use playhead_runtime::compute;
+use tokio::time::{Instant, timeout, timeout_at};
+
+use crate::{ApiError, Caller, Result};
+
+/// Parsing and sealing an input holds about this many copies of it.
+pub(crate) const WORKING_COPIES: usize = 3;
+pub(crate) const LONGEST_SILENCE: Duration = Duration::from_secs(30);
+const LEAST_BYTES_PER_SECOND: usize = 16 * 1024;
+const UNRESERVED_BYTES: usize = 64 * 1024;
+const DISCARD_TIME: Duration = Duration::from_secs(5);
+/// Memory for a compressed body is first reserved at this ratio, and only then up to the limit.
+const USUAL_RATIO: usize = 32;
+
+pub(super) struct Incoming(BodyDataStream);
+
+impl Incoming {
+    pub(super) fn new(body: Body) -> Self {
+        Self(body.into_data_stream())
+    }
+
+    pub(super) async fn read(&mut self, headers: &HeaderMap, spec: &Spec, caller: &Caller) -> Result<Bytes> {
+        let declared = declared_compression(headers)?;
+        let length = headers.typed_get().map(|ContentLength(bytes)| usize::try_from(bytes).unwrap_or(usize::MAX));
+        if length.is_some_and(|length| length > spec.body_limit) {
+            return Err(too_large(spec));
+        }
+        let mut wire = Vec::new();
+        let mut _memory = None;
+        // A client holds memory only once it has shown that it sends, and that it may.
+        if !self.collect(&mut wire, UNRESERVED_BYTES).await? {
+            caller.authorize(spec)?;
+            _memory = Some(caller.reserve_incoming(length.unwrap_or(spec.body_limit)).await?);
+            wire.reserve_exact(length.unwrap_or_default().saturating_sub(wire.len()));
+            if !self.collect(&mut wire, spec.body_limit).await? {
+                return Err(too_large(spec));
+            }
+        }
+        let wire = Bytes::from(wire);
+        // No JSON starts as these do, and an imported file may be compressed without a header to say so.
+        let content = match declared.or_else(|| Compression::of(&wire)) {
+            Some(compression) => decompress(compression, wire, spec, caller).await?,
+            None => caller.reserve(wire.len() * WORKING_COPIES).await.map(|()| wire)?,
+        };
+        caller.shrink_to(content.len() * WORKING_COPIES);
+        Ok(content)
+    }
+
+    /// A client that is still sending would see a reset connection in place of the error.
+    pub(super) async fn discard(&mut self) {
+        let _ = timeout(DISCARD_TIME, async { while let Some(Ok(_)) = self.0.next().await {} }).await;
+    }
+
+    /// Reads to the end, or gives false once `wire` has more than `most` bytes.
+    async fn collect(&mut self, wire: &mut Vec<u8>, most: usize) -> Result<bool> {
+        let mut pace = Pace::new(wire.len());
+        while wire.len() <= most {
+            let Some(chunk) = self.next(&mut pace).await? else { return Ok(true) };
+            wire.extend_from_slice(&chunk);
+        }
+        Ok(false)
+    }
+
+    pub(super) async fn next(&mut self, pace: &mut Pace) -> Result<Option<Bytes>> {
+        let earned = Duration::from_secs((pace.bytes / LEAST_BYTES_PER_SECOND) as u64);
+        let deadline = Instant::now().min(pace.started + earned) + LONGEST_SILENCE;
+        let chunk = timeout_at(deadline, self.0.next()).await.map_err(|_| stalled())?.transpose();
+        let chunk = chunk.map_err(|_| ApiError::new(Code::InvalidJson, "the request's body was cut off"))?;
+        pace.bytes += chunk.as_ref().map_or(0, Bytes::len);
+        Ok(chunk)
+    }
+}
+
+/// How much has come since when.
+pub(super) struct Pace {
+    started: Instant,
+    bytes: usize,
+}
+
+impl Pace {
+    pub(super) fn new(bytes: usize) -> Self {
+        Self { started: Instant::now(), bytes }
+    }
+}
+
+pub(crate) fn stalled() -> ApiError {
+    ApiError::new(
+        Code::Timeout,
+        format!("the request came too slowly, or stopped for {} seconds", LONGEST_SILENCE.as_secs()),
+    )
+}
+
+async fn decompress(compression: Compression, wire: Bytes, spec: &Spec, caller: &Caller) -> Result<Bytes> {
+    let mut limit = wire.len().saturating_mul(USUAL_RATIO).min(spec.body_limit);
+    loop {
+        caller.reserve(limit * WORKING_COPIES).await?;
+        let wire = wire.clone();
+        match compute(move || compression.decompress(&wire, limit)).await? {
+            Err(invalid) if invalid.fault == Fault::Size && limit < spec.body_limit => {
+                limit = (limit * 8 + 1).min(spec.body_limit)
+            }
+            outcome => return Ok(outcome?.into()),
+        }
+    }
+}
+
+fn declared_compression(headers: &HeaderMap) -> Result<Option<Compression>> {
+    match headers
+        .get(header::CONTENT_ENCODING)
+        .map(|value| value.as_bytes().trim_ascii().to_ascii_lowercase())
+        .as_deref()
+    {
+        None | Some(b"" | b"identity") => Ok(None),
+        Some(b"gzip" | b"x-gzip") => Ok(Some(Compression::Gzip)),
+        Some(b"zstd") => Ok(Some(Compression::Zstd)),
+        Some(_) => Err(ApiError::new(Code::UnsupportedEncoding, "Content-Encoding must be gzip or zstd")),
+    }
+}
+
+fn too_large(spec: &Spec) -> ApiError {
+    Invalid::too_large("the request's body", spec.body_limit).into()
+}

@@ -1,0 +1,13 @@
+//! SQL and search over the lake, here or on Ballista. It is the only user of DataFusion.
+//!
+//! SQL reaches nothing but the files that the catalog names for the caller's projects. `sql` runs queries and knows no
+//! caller and no status code; `operations` checks access, and says what each failure is to a caller.
+
+mod operations;
+mod sql;
+
+pub use operations::QueryService;
+pub use sql::{
+    Sql, SqlLimits,
+    cluster::{Address, Cluster, Executor, Scheduler},
+};

@@ -1,0 +1,72 @@
+//! Why a query gave no answer.
+
+use std::{fmt::Display, sync::Arc, time::Duration};
+
+use datafusion::error::DataFusionError;
+use playhead_model::limits::MIB;
+
+pub(crate) type Result<T, E = QueryError> = std::result::Result<T, E>;
+
+/// A line and a column, from 1.
+pub(super) type Position = (u64, u64);
+
+#[derive(Clone, Debug, thiserror::Error)]
+pub(crate) enum QueryError {
+    /// The query is not one that is run here.
+    #[error("{0}")]
+    Refused(String),
+    /// Its message may quote rows, which the caller may read. It is not logged.
+    #[error("{message}")]
+    Mistake { message: String, position: Option<Position>, suggestion: Option<String> },
+    #[error("the query needs more memory than SQL may use; narrow it, or raise --memory-mb")]
+    OutOfMemory,
+    #[error("the answer is over the limit of {} MiB; select less, or stream it with Flight SQL or --format jsonl", .0 / MIB)]
+    AnswerTooLarge(usize),
+    #[error("the limit of {0} queries at once (--sql-queries) is reached; try again shortly")]
+    NoTurn(usize),
+    #[error("the query ran past the limit of {} seconds (--sql-seconds)", .0.as_secs())]
+    TooSlow(Duration),
+    #[error("the client has gone")]
+    Abandoned,
+    #[error("an indexer has yet to upgrade {0} files from an earlier version; until then, query the events table")]
+    FilesOutdated(usize),
+    /// A file may have been erased a moment ago, so a new plan may succeed.
+    #[error("{part} cannot be read: {cause}")]
+    Unreadable { part: &'static str, cause: String },
+    #[error("a file was erased or lost while its rows were sent; ask again")]
+    Interrupted,
+    #[error(transparent)]
+    Catalog(Arc<playhead_catalog::Error>),
+    #[error("{0}")]
+    Internal(String),
+}
+
+impl QueryError {
+    pub(super) fn unreadable(part: &'static str, cause: impl Display) -> Self {
+        Self::Unreadable { part, cause: cause.to_string() }
+    }
+
+    pub(super) fn read_only() -> Self {
+        Self::Refused(playhead_contract::READ_ONLY.into())
+    }
+}
+
+impl From<playhead_catalog::Error> for QueryError {
+    fn from(error: playhead_catalog::Error) -> Self {
+        Self::Catalog(error.into())
+    }
+}
+
+impl From<playhead_lake::Error> for QueryError {
+    fn from(error: playhead_lake::Error) -> Self {
+        match error {
+            playhead_lake::Error::Catalog(error) => error.into(),
+            cause => Self::unreadable("the lake", cause),
+        }
+    }
+}
+
+/// Carries an error through DataFusion unchanged.
+pub(super) fn carried(error: impl Into<QueryError>) -> DataFusionError {
+    DataFusionError::External(Box::new(error.into()))
+}

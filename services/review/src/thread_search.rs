@@ -1,0 +1,47 @@
+//! Finds threads by their text. Every thread is read, since stored text keeps its JSON spelling, which SQL cannot match.
+
+use std::ops::Range;
+
+use playhead_catalog::ThreadFilter;
+use playhead_gateway::Result;
+use playhead_model::{ThreadContent, ThreadId, json::Tape};
+
+use crate::Review;
+
+impl Review {
+    /// The ids at these places, newest first, and how many there are in all.
+    pub(crate) async fn threads_that_mention(
+        &self,
+        filter: &ThreadFilter,
+        text: &str,
+        places: Range<usize>,
+    ) -> Result<(Vec<ThreadId>, usize)> {
+        let wanted = text.trim().to_lowercase();
+        let mut page = Vec::new();
+        let mut total = 0;
+        let visit = |id, content| {
+            if mentions(&content, &wanted) {
+                page.extend(places.contains(&total).then_some(id));
+                total += 1;
+            }
+        };
+        self.threads.each_content(filter, visit).await?;
+        Ok((page, total))
+    }
+}
+
+/// In its text or its page's URL.
+fn mentions(content: &ThreadContent, lower_case: &str) -> bool {
+    let has_it = |text: &str| text.to_lowercase().contains(lower_case);
+    has_it(&content.body.to_str())
+        || content.context.read(&mut Tape::default()).get_str("url").is_some_and(|url| has_it(&url))
+}
+
+#[cfg(test)]
+#[test]
+fn a_thread_is_found_by_its_words_and_its_url_however_they_are_spelled() {
+    let stored = br#"{"body":"CAF\u00c9 is closed","context":{"url":"https:\/\/shop.test\/Cart","title":"hidden"}}"#;
+    let content = playhead_model::json::parse(stored).unwrap();
+    let found = ["café", "shop.test/cart", "hidden", "u00c9"].map(|text| mentions(&content, text));
+    assert_eq!(found, [true, true, false, false]);
+}
