@@ -1,6 +1,7 @@
 """Runs the benchmark that the command line names."""
 
 import importlib
+import shlex
 import signal
 import subprocess
 import sys
@@ -19,7 +20,9 @@ def main() -> None:
         # Imported only now, since the benchmark needs those packages.
         module, _, function = options.entry.rpartition(".")
         getattr(importlib.import_module(f"{__package__}.{module}"), function)(options)
-    except (BenchmarkError, OSError, subprocess.CalledProcessError) as error:
+    except subprocess.CalledProcessError as error:
+        sys.exit(f"error: {shlex.join(map(str, error.cmd))} exited with status {error.returncode}")
+    except (BenchmarkError, OSError) as error:
         sys.exit(f"error: {error}")
 
 
