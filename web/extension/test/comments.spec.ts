@@ -9,17 +9,17 @@ test("a screenshot comment reaches the thread as a point, without the time of wr
   const page = await chrome.open(`${home}/red`);
   const before = Date.now();
   await tester.start(page, "video");
-  await tester.film(page, 0);
+  await tester.film("red");
   const editor = await tester.openEditor(page);
   const writingFrom = Date.now();
   await editor.getByLabel("Comment", { exact: true }).pressSequentially("<b>Too red</b>", { delay: 200 });
   const writingMs = Date.now() - writingFrom;
   await tester.clickAway(editor, "Save");
-  await tester.film(page, 0);
+  await tester.film("red");
   await tester.comment(page, "Second thoughts", "Cancel");
-  await tester.film(page, 0);
+  await tester.film("red");
   await page.goto(`${home}/blue`);
-  await tester.film(page, 1);
+  await tester.film("blue");
   const review = await tester.stop(page);
   const wholeMs = Date.now() - before;
   await expect(review.getByRole("region", { name: "Frames and comments" })).toContainText("<b>Too red</b>");
@@ -57,7 +57,7 @@ test("a comment leaves a paused capture paused, and a navigation closes an unfin
   await tester.press(page, "Resume");
   await (await tester.openEditor(page)).getByLabel("Comment", { exact: true }).fill("Unfinished");
   await page.goto(`${home}/blue`);
-  await tester.film(page, 0);
+  await tester.tick(page);
   const { thread, recording } = await tester.send(await tester.stop(page));
 
   expect(thread.context.annotations?.map(({ body }) => body)).toEqual(["In a pause"]);

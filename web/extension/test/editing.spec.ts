@@ -1,4 +1,5 @@
 import type { Page } from "@playwright/test";
+import type { CaptureRecord } from "../src/storage/database";
 import {
   coloursOf,
   coverageOf,
@@ -11,6 +12,18 @@ import {
   snapshotsOf,
   test,
 } from "./harness";
+import type { Chrome } from "./harness/browser";
+import type { Shot } from "./harness/camera";
+
+/** Leaves room for a handle's step and for the shortest part. */
+const COLOUR_MS = 400;
+
+/** Tells when the first frame of a colour was taken, on the recording's clock. It must be after every pause. */
+async function firstFrames(chrome: Chrome, shots: Shot[]) {
+  const [{ state }] = (await chrome.stored("captures")) as [CaptureRecord];
+  const pausedMs = state.pauses.reduce((sum, { from, to }) => sum + Number(to) - from, 0);
+  return (colour: string) => Number(shots.find((it) => it.colour === colour)?.time) - state.startedAt - pausedMs;
+}
 
 /** Moves a trim handle by keys, to within a tenth of a second before the time. */
 async function moveHandle(review: Page, name: string, toMs: number) {
@@ -45,23 +58,27 @@ test("trimming removes the video, the events and the frames outside what is kept
 }) => {
   const page = await chrome.open(`${await site()}/red`);
   await tester.start(page, "video");
+  let shots: Shot[] = [];
   for (const colour of ["red", "lime", "yellow", "blue"]) {
     await paint(page, colour);
-    await tester.film(page, 1);
+    shots = await tester.film(colour, COLOUR_MS);
   }
   const review = await tester.stop(page);
+  const filmedAt = await firstFrames(chrome, shots);
   const [limeMs, blueMs, yellowMs] = [
     await seekToLog(review, "now lime"),
     await seekToLog(review, "now blue"),
     await seekToLog(review, "now yellow"),
   ];
   await review.getByRole("button", { name: "Save frame" }).click();
+  await expect(review.getByRole("img", { name: /^Frame at/ })).toBeVisible();
   await review.getByRole("button", { name: "Edit video" }).click();
   await expect(review.getByRole("button", { name: "Send", exact: true })).toBeDisabled();
   await review.getByRole("button", { name: "Cut at playhead" }).click();
-  await moveHandle(review, "End of part 1", yellowMs - 200);
-  await moveHandle(review, "Start of part 2", blueMs + 700);
-  await moveHandle(review, "Start of part 1", limeMs - 200);
+  // A colour's message and its first frame are apart, the more so on a busy machine.
+  await moveHandle(review, "End of part 1", Math.min(yellowMs, filmedAt("yellow")) - 10);
+  await moveHandle(review, "Start of part 2", Math.max(blueMs, filmedAt("blue")) + 110);
+  await moveHandle(review, "Start of part 1", Math.min(limeMs, filmedAt("lime")) - 10);
   await expectAccessible(review);
   await review.getByRole("button", { name: "Apply edits" }).click();
   await expect(review.getByText("Outside the video, so not sent")).toBeVisible();
@@ -80,9 +97,11 @@ test("trimming removes the video, the events and the frames outside what is kept
 test("a box blacks out every frame of the video, and the saved frames", async ({ chrome, tester, site }) => {
   const page = await chrome.open(`${await site()}/red`);
   await tester.start(page, "video");
-  await tester.film(page, 1);
+  await tester.film("red");
+  await tester.film("red");
   const review = await tester.stop(page);
   await review.getByRole("button", { name: "Save frame" }).click();
+  await expect(review.getByRole("img", { name: /^Frame at/ })).toBeVisible();
   await review.getByRole("button", { name: "Edit video" }).click();
   await dragAcross(review, "Areas to black out", [0.6, 0.2, 0.9, 0.5]);
   await review.getByRole("button", { name: "Apply edits" }).click();
@@ -107,18 +126,22 @@ test("a box blacks out every frame of the video, and the saved frames", async ({
 test("a pause leaves its time, pictures and events out", async ({ chrome, tester, site }) => {
   const page = await chrome.open(`${await site()}/red`);
   await tester.start(page, "video");
-  await tester.film(page, 0);
+  await tester.film("red");
   await tester.press(page, "Pause");
   await paint(page, "yellow");
-  await page.waitForTimeout(1500);
+  await tester.showCamera("yellow");
   await paint(page, "blue");
-  await page.waitForTimeout(500);
+  await tester.showCamera("blue");
   await tester.press(page, "Resume");
-  await tester.film(page, 1);
+  const shots = await tester.film("blue");
   const review = await tester.stop(page);
+  const filmedAt = await firstFrames(chrome, shots);
   const { thread, recording } = await tester.send(review);
 
-  expect(sequenceOf(await framesOf(review, await tester.download(thread.assets[0])))).toEqual(["red", "blue"]);
+  const frames = await framesOf(review, await tester.download(thread.assets[0]));
+  expect(sequenceOf(frames)).toEqual(["red", "blue"]);
+  // This holds however short the pause was.
+  expect(frames.find(({ colours }) => colours[0] === "blue")?.ms).toBeCloseTo(filmedAt("blue"), -1);
   expect(JSON.stringify(recording)).not.toContain("yellow");
   expect(snapshotsOf(recording)).toHaveLength(2);
   expect(thread.assets[0]?.durationMs).toBeCloseTo(recording.durationMs, -3);
@@ -127,7 +150,7 @@ test("a pause leaves its time, pictures and events out", async ({ chrome, tester
 test("Discard leaves nothing, here or on the server", async ({ chrome, tester, relay, site }) => {
   const page = await chrome.open(`${await site()}/red`);
   await tester.start(page, "video");
-  await tester.film(page, 0);
+  await tester.film();
   const review = await tester.stop(page);
   await review.getByRole("button", { name: "Save frame" }).click();
   await expect(review.getByRole("img", { name: /^Frame at/ })).toBeVisible();

@@ -31,7 +31,7 @@ for (const [when, cause] of [
     if (when === "detached") await embed(page, await chrome.pageOfAnotherExtension());
     await expect((await tester.frame(page, "dock")).getByRole("status")).toContainText(cause);
     await page.evaluate(async () => console.warn("late", (await (await fetch("/late")).text()).length));
-    await tester.film(page, 0);
+    await tester.tick(page);
     const review = await tester.stop(page);
     await expect(interruptionsIn(review)).toContainText(cause);
     const { recording } = await tester.send(review);
@@ -58,7 +58,8 @@ test("closing the tab ends the capture, and keeps it", async ({ chrome, tester, 
   const page = await chrome.open(`${await site()}/red`);
   await tester.start(page, "video");
   await page.getByRole("button", { name: "Press" }).click();
-  await tester.film(page, 1);
+  await expect((await tester.frame(page, "dock")).getByRole("group", { name: "Counts" })).toContainText("1 action");
+  await tester.film();
   await page.close();
   const review = await tester.review();
   await expect(interruptionsIn(review)).toContainText("the tab was closed");
@@ -68,15 +69,22 @@ test("closing the tab ends the capture, and keeps it", async ({ chrome, tester, 
 
 test.describe(() => {
   test.use({ edition: "limited" });
+  const ROOM_BYTES = 400_000;
 
   test("full storage ends the capture, and what was stored can be sent", async ({ chrome, tester, site }) => {
     const page = await chrome.open(`${await site()}/red`);
+    // IndexedDB remembers for half a minute how much room it has, unless it uses that room up.
+    await chrome.limitStorage(ROOM_BYTES);
     await tester.start(page, "session");
     await page.evaluate(() => console.log("stored"));
-    await tester.film(page, 0);
-    await chrome.fillStorage();
-    // IndexedDB remembers for half a minute how much room it has.
-    await page.evaluate(() => void setInterval(() => console.log("later"), 1000));
+    await expect.poll(async () => JSON.stringify(await chrome.stored("events"))).toContain('["stored"]');
+    await chrome.limitStorage(1);
+    await page.evaluate(() => {
+      // Text that repeats would be compressed.
+      const noise = () => Array.from({ length: 20_000 }, () => Math.random().toString(36).slice(2, 6)).join(" ");
+      for (let line = 0; line < 8; line++) console.log(noise());
+      setInterval(() => console.log("later"), 1000);
+    });
     const review = await tester.review();
     await expect(interruptionsIn(review)).toContainText("the browser's storage is full");
     const { recording } = await tester.send(review);

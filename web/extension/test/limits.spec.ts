@@ -54,7 +54,7 @@ for (const mode of ["video", "session"] as const) {
     await expect(dock.getByRole("status")).toContainText("worker restarted");
     await page.evaluate(() => console.log("after"));
     await press(page);
-    await tester.film(page, 1);
+    await (mode === "video" ? tester.film() : tester.tick(page));
     const { thread, recording } = await tester.send(await tester.stop(page));
 
     expect(dataOf(recording, "activity", { action: "click" })).toHaveLength(3);

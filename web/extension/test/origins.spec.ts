@@ -11,10 +11,10 @@ test("a saved redirect origin is recorded, and any other leaves a gap", async ({
   await popup.getByRole("button", { name: "Save origins" }).click();
   await expect(popup.getByText("Saved.")).toBeVisible();
   await popup.getByRole("button", { name: "Record video + session" }).click();
-  await tester.film(page, 0);
+  await tester.film("red");
 
   await page.goto(`${home}/go?to=${login}/lime`);
-  await tester.film(page, 1);
+  await tester.film("lime");
   await page.evaluate(() => console.log("at the login"));
   await page.goto(`${login}/go?to=${stranger}/yellow`);
   await page.getByLabel("Note").fill("typed at the stranger's");
@@ -27,7 +27,7 @@ test("a saved redirect origin is recorded, and any other leaves a gap", async ({
   await away.close();
 
   await page.goto(`${home}/blue`);
-  await tester.film(page, 2);
+  await tester.film("blue");
   await page.evaluate(() => console.log("home again"));
   const review = await tester.stop(page);
   await expect(review.getByRole("list", { name: "Interruptions" })).toContainText("outside the approved origins");
@@ -48,7 +48,7 @@ test("a session keeps its replay across a gap", async ({ chrome, tester, site })
   await tester.start(page, "session");
   await page.goto(`${stranger}/yellow`);
   await page.goBack({ waitUntil: "commit" });
-  await tester.film(page, 0);
+  await tester.tick(page);
   await page.getByRole("button", { name: "Press" }).click();
   const { recording } = await tester.send(await tester.stop(page));
 
@@ -68,7 +68,7 @@ test("another tab of the same site is neither recorded nor filmed", async ({ chr
   const popup = await chrome.openPopup(other);
   await expect(popup.getByRole("button", { name: "Stop & review" })).toBeVisible();
   await popup.close();
-  await tester.film(page, 1);
+  await tester.film("red");
   await page.bringToFront();
   const review = await tester.stop(page);
   const { thread, recording } = await tester.send(review);

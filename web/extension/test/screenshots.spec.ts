@@ -27,10 +27,10 @@ for (const mode of ["session", "video"] as const) {
     await showAccount(page);
     await tester.start(page, mode);
     await page.getByLabel("Note").fill("Leave it at the door");
-    await tester.film(page, 0);
+    await (mode === "video" ? tester.film() : tester.tick(page));
     await tester.comment(page, "The basket is not empty");
     const areas = await areasOf(page, ["plain", "email", "note"]);
-    await tester.film(page, 0);
+    await (mode === "video" ? tester.film() : tester.tick(page));
     const review = await tester.stop(page);
     await expect(review.getByText("The server redacts it")).toBeVisible();
     const { thread } = await tester.send(review);
@@ -58,7 +58,7 @@ test("boxes fit the replay after a navigation, a pause, a scroll and a zoom", as
   const page = await chrome.open(`${home}/red`);
   await tester.start(page, "session");
   await page.goto(`${home}/white`);
-  await tester.film(page, 0);
+  await tester.tick(page);
   await showAccount(page);
   await tester.comment(page, "Before the pause");
   const before = await areasOf(page, ["plain", "email", "news"]);
@@ -179,9 +179,9 @@ test("an edit takes the tick of the images, since the server can no longer redac
   const page = await chrome.open(`${await site()}/white`);
   await showAccount(page);
   await tester.start(page, "video");
-  await tester.film(page, 0);
+  await tester.film();
   await tester.comment(page, "The basket is not empty");
-  await tester.film(page, 0);
+  await tester.film();
   const review = await tester.stop(page);
   await imagesTickOf(review).check();
   for (const name of ["Edit video", "Add box", "Apply edits"]) await review.getByRole("button", { name }).click();

@@ -1,5 +1,5 @@
 import type { Page } from "@playwright/test";
-import { connect, expect, imagesTickOf, test, type Thread, videoTickOf } from "./harness";
+import { connect, expect, imagesTickOf, test, videoTickOf } from "./harness";
 import { clickToLeave } from "./harness/browser";
 
 async function failToSend(review: Page, cause: string | RegExp) {
@@ -18,7 +18,7 @@ test("a send that loses each request, and then each answer, makes everything onc
 }) => {
   const page = await chrome.open(`${await site()}/red`);
   await tester.start(page, "video");
-  await tester.film(page, 0);
+  await tester.film();
   const review = await tester.stop(page);
   await review.getByRole("button", { name: "Save frame" }).click();
   await expect(review.getByRole("img", { name: /^Frame at/ })).toBeVisible();
@@ -46,7 +46,7 @@ test("a send that loses each request, and then each answer, makes everything onc
   await review.getByRole("button", { name: "Retry" }).click();
   const { thread, recording } = await tester.sent(review);
 
-  const all = await server.admin.call<{ items: Thread[] }>("threads.list", { projectId: project.id });
+  const all = await server.admin.call("threads.list", { projectId: project.id });
   expect(all.items.map(({ id }) => id)).toEqual([thread.id]);
   expect(thread).toMatchObject({ draft: false, assets: [{ rendition: "tabVideo" }, { rendition: "screenshot" }] });
   expect((await tester.assetsOf(thread)).map(({ redaction }) => redaction)).toEqual(["reviewed", "reviewed"]);
@@ -66,7 +66,7 @@ test("a revoked key is named, and a new one sends the same capture", async ({
   const page = await chrome.open(`${await site()}/red`);
   await tester.start(page, "session");
   const review = await tester.stop(page);
-  const key = await project.uploader.call<{ id: string }>("auth.me");
+  const key = await project.uploader.call("auth.me");
   await server.admin.call("keys.revoke", { keyId: key.id });
   await review.getByLabel("What went wrong?").fill("It is red");
   await failToSend(review, "revoked");
@@ -96,12 +96,12 @@ test("a capture goes to the project in which it began", async ({ chrome, tester,
   const page = await chrome.open(`${await site()}/red`);
   await tester.start(page, "session");
   const otherId = await server.admin.newProject();
-  const { key } = await server.admin.call<{ key: string }>("keys.create", {
+  const { key } = await server.admin.call("keys.create", {
     role: "uploader",
     name: "both",
     projectIds: [project.id, otherId],
   });
-  const { name } = await server.admin.call<{ name: string }>("projects.get", { projectId: otherId });
+  const { name } = await server.admin.call("projects.get", { projectId: otherId });
   await connect(await chrome.open("options.html"), relay.url, key);
   await chrome.inExtension(`chrome.storage.local.set({ project: "${name}" })`);
   await page.bringToFront();

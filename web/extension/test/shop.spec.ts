@@ -46,7 +46,8 @@ for (const mode of ["video", "session"] as const) {
     await expect(dock.getByRole("group", { name: "Counts" })).toHaveText(
       /\d\d actions · \d+ logs? · \d\d requests · [2-9] failures/,
     );
-    await tester.film(page, 0);
+    await tester.tick(page);
+    if (mode === "video") await tester.film();
     const review = await tester.stop(page);
     await shop.stop();
     await expect(page.locator("playhead-overlay")).toHaveCount(0);

@@ -24,7 +24,7 @@ async function filmAccount(tester: Tester, home: string) {
   const page = await tester.chrome.open(`${home}/red`);
   await showAccount(page);
   await tester.start(page, "video");
-  await tester.film(page, 1);
+  await tester.film();
   const review = await tester.stop(page);
   await saveFrame(review);
   return review;
@@ -110,7 +110,7 @@ test("a video clears by itself only if the recording hides nothing that it shows
     const page = await chrome.open(`${await site()}/red`);
     await tester.start(page, "video");
     await act(page);
-    await tester.film(page, 1);
+    await tester.film();
     return (await tester.send(await tester.stop(page))).thread;
   };
   const stateOf = async (thread: Thread) => (await tester.assetsOf(thread))[0]?.redaction;

@@ -7,6 +7,32 @@ const chromiumNames = ["chromium", "chromium-browser", "google-chrome"];
 /** Flags with which Chromium finds no host but this machine. */
 export const loopbackOnly = ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost"];
 
+/** Chromium reads only its last `--disable-features`, so ours repeats Playwright's. A test in `capture` compares them. */
+const OFF_IN_PLAYWRIGHT = [
+  "AvoidUnnecessaryBeforeUnloadCheckSync",
+  "DestroyProfileOnBrowserClose",
+  "HttpsUpgrades",
+  "HttpsFirstBalancedModeAutoEnable",
+  "LensOverlay",
+  "MediaRouter",
+  "PaintHolding",
+  "SuppressFullscreenFromUnfocusedView",
+  "ThirdPartyStoragePartitioning",
+  "AvoidCorsURLLoaderRestartOnRedirect",
+  "TcpPortRandomizationWin",
+  "OptimizationHints",
+  "NetworkTimeServiceQuerying",
+  "AimEnabled",
+  "PreconnectToSearch",
+  "msForceBrowserSignIn",
+  "msEdgeUpdateLaunchServicesPreferredVersion",
+];
+/** For each window Chromium would load the address bar's two popups, and start a process to spare. */
+const UNUSED = ["WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "SpareRendererForSitePerProcess"];
+
+/** The flags of every test's browser. */
+export const chromiumFlags = [...loopbackOnly, `--disable-features=${[...OFF_IN_PLAYWRIGHT, ...UNUSED]}`];
+
 export function findChromium(): string {
   const onPath = (process.env.PATH ?? "")
     .split(delimiter)
@@ -17,5 +43,5 @@ export function findChromium(): string {
 }
 
 export function launchChromium(): Promise<Browser> {
-  return chromium.launch({ executablePath: findChromium(), args: loopbackOnly });
+  return chromium.launch({ executablePath: findChromium(), args: chromiumFlags });
 }

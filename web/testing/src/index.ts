@@ -1,6 +1,6 @@
-export { findChromium, launchChromium, loopbackOnly } from "./chromium";
+export { chromiumFlags, findChromium, launchChromium, loopbackOnly } from "./chromium";
 export { isolatedEnv, playhead, playheadBinary, withFolder } from "./commands";
 export { Api, type Stored } from "./api";
 export { type Server, startServer } from "./server";
 export { pageEvents, recordingOf } from "./recordings";
-export { coloursOf, framesOf, type Place, sequenceOf, shadesOf } from "./pictures";
+export { coloursIn, coloursOf, framesOf, type Place, sequenceOf, shadesOf } from "./pictures";

@@ -1,6 +1,6 @@
 import { mkdir, readFile, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { findChromium, loopbackOnly } from "@playhead/testing";
+import { chromiumFlags, findChromium } from "@playhead/testing";
 import { type BrowserContext, type CDPSession, chromium, expect, type Locator, type Page } from "@playwright/test";
 import { unzipSync } from "fflate";
 
@@ -8,6 +8,9 @@ const ZIP = new URL("../../dist/playhead-extension.zip", import.meta.url);
 
 // A popup is not a tab, and Playwright otherwise leaves it alone.
 process.env.PW_CHROMIUM_ATTACH_TO_OTHER = "1";
+
+/** For a poll that costs nothing. By default the pauses between tries grow to a second. */
+export const PROMPTLY = { intervals: [25] };
 
 const OTHER_EXTENSION = {
   manifest_version: 3,
@@ -46,7 +49,7 @@ export class Chrome {
       viewport: null,
       ignoreDefaultArgs: ["--disable-extensions", "--disable-back-forward-cache"],
       args: [
-        ...loopbackOnly,
+        ...chromiumFlags,
         "--window-size=1280,900",
         "--enable-unsafe-extension-debugging",
         "--enable-features=EnablePolicyTestPage",
@@ -84,6 +87,15 @@ export class Chrome {
     return result;
   }
 
+  /** The records in one store of the extension's database. */
+  stored<T>(store: string): Promise<T[]> {
+    return this.inExtension(`(async () => {
+      const result = (request) => new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
+      const database = await result(indexedDB.open("playhead"));
+      return result(database.transaction("${store}").objectStore("${store}").getAll());
+    })()`);
+  }
+
   /** Presses the toolbar's button, which is what lets an extension film a tab. */
   async openPopup(page: Page): Promise<Page> {
     await page.bringToFront();
@@ -97,7 +109,7 @@ export class Chrome {
   async pageAt(path: string, except: Page[] = []): Promise<Page> {
     const find = () =>
       this.context.pages().find((it) => !except.includes(it) && it.url().startsWith(`${this.origin}/${path}`));
-    await expect.poll(() => find() !== undefined, { message: `${path} opens`, timeout: 45_000 }).toBe(true);
+    await expect.poll(() => find() !== undefined, { message: `${path} opens`, ...PROMPTLY }).toBe(true);
     return find() as Page;
   }
 
@@ -116,10 +128,10 @@ export class Chrome {
     await page.close();
   }
 
-  async fillStorage(): Promise<void> {
+  async limitStorage(quotaSize: number): Promise<void> {
     const page = await this.open("manifest.json");
     const cdp = await this.context.newCDPSession(page);
-    await cdp.send("Storage.overrideQuotaForOrigin", { origin: this.origin, quotaSize: 1 });
+    await cdp.send("Storage.overrideQuotaForOrigin", { origin: this.origin, quotaSize });
   }
 
   async stopWorker(page: Page): Promise<void> {

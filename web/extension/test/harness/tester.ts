@@ -1,24 +1,11 @@
+import type { Asset, Thread } from "@playhead/client";
 import type { Recording } from "@playhead/recording";
 import type { Api } from "@playhead/testing";
 import { expect, type Frame, type Page } from "@playwright/test";
-import type { Chrome } from "./browser";
+import { type Chrome, PROMPTLY } from "./browser";
+import { awaitShots, type Shot } from "./camera";
 
-export interface Asset {
-  id: string;
-  url: string;
-  rendition: string;
-  redaction: string;
-  durationMs?: number;
-  recordingFrame?: { atMs: number; videoTimeMs?: number; annotationId?: string };
-}
-
-export interface Thread {
-  id: string;
-  draft: boolean;
-  body: string;
-  assets: Asset[];
-  context: { annotations?: { id: string; body: string; anchor: { screenshotPoint: { x: number; y: number } } }[] };
-}
+export type { Thread };
 
 /** Does what a user of the extension does. */
 export class Tester {
@@ -30,7 +17,7 @@ export class Tester {
   /** The overlay's shadow root is closed, so its frames are found by address. */
   async frame(page: Page, name: "dock" | "comment"): Promise<Frame> {
     const find = () => page.frames().find((frame) => frame.url() === `${this.chrome.origin}/${name}.html`);
-    await expect.poll(() => find() !== undefined, { message: `the ${name} frame is there` }).toBe(true);
+    await expect.poll(() => find() !== undefined, { message: `the ${name} frame is there`, ...PROMPTLY }).toBe(true);
     return find() as Frame;
   }
 
@@ -49,13 +36,25 @@ export class Tester {
     await expect(dock.getByRole("button", { name: name === "Pause" ? "Resume" : "Pause" })).toBeVisible();
   }
 
-  /** Lets the dock's clock go on by at least that much. */
-  async film(page: Page, seconds: number): Promise<void> {
+  /** Waits until the video has a new frame, or frames of that colour over `spanMs`. Gives the frames since the first wait. */
+  async film(colour?: string, spanMs?: number): Promise<Shot[]> {
+    return awaitShots(await this.chrome.pageAt("film.html"), "filmed", colour, spanMs);
+  }
+
+  /** Waits until Chrome gives the camera a frame of that colour, whether or not it is filming. */
+  async showCamera(colour: string): Promise<void> {
+    await awaitShots(await this.chrome.pageAt("film.html"), "seen", colour);
+  }
+
+  /** Waits until the dock's clock goes on, which shows that the page is being recorded. */
+  async tick(page: Page): Promise<void> {
     const timer = (await this.frame(page, "dock")).getByRole("timer");
-    const read = async () =>
-      Number(/:(\d+)/.exec(await timer.innerText())?.[1]) + 60 * parseInt(await timer.innerText());
+    const read = async () => {
+      const text = await timer.innerText();
+      return 60 * parseInt(text) + Number(/:(\d+)/.exec(text)?.[1]);
+    };
     const from = await read();
-    await expect.poll(read, { intervals: [100] }).toBeGreaterThan(from + seconds);
+    await expect.poll(read, { intervals: [100] }).toBeGreaterThan(from);
   }
 
   /** Right-clicks near the upper right corner. */
@@ -85,7 +84,7 @@ export class Tester {
     await frame.getByRole("button", { name }).hover();
     await mouse.down();
     mouse.up().catch(() => {});
-    await expect.poll(() => frame.isDetached(), { message: `${name} closes its frame` }).toBe(true);
+    await expect.poll(() => frame.isDetached(), { message: `${name} closes its frame`, ...PROMPTLY }).toBe(true);
   }
 
   async review(except: Page[] = []): Promise<Page> {
@@ -107,28 +106,26 @@ export class Tester {
     expect(await review.getByRole("alert").allInnerTexts()).toEqual([]);
     const threadId = (await link.getAttribute("href"))?.split("/").at(-1);
     const recordingId = new URL(review.url()).searchParams.get("id");
-    const { recording } = await this.admin.call<{ recording: Recording }>("recordings.get", { recordingId });
-    return { thread: await this.admin.call<Thread>("threads.get", { threadId }), recording };
+    const { recording } = await this.admin.call("recordings.get", { recordingId });
+    return { thread: await this.admin.call("threads.get", { threadId }), recording };
   }
 
   /** Every version, once the server has finished with them. */
   async assetsOf({ id: threadId }: Thread): Promise<Asset[]> {
-    const list = async () => (await this.admin.call<{ items: Asset[] }>("assets.list", { threadId })).items;
+    const list = async () => (await this.admin.call("assets.list", { threadId })).items;
     await expect.poll(async () => (await list()).map(({ redaction }) => redaction)).not.toContain("sanitizing");
     return list();
   }
 
   /** The HTTP status that a new share link gets for each asset. */
   async sharedStatuses({ id: threadId }: Thread, assets: Asset[]): Promise<number[]> {
-    const { token } = await this.admin.call<{ token: string }>("shares.create", { threadId });
+    const { token } = await this.admin.call("shares.create", { threadId });
     const headers = { authorization: `Bearer ${token}` };
     return Promise.all(assets.map(async ({ url }) => (await fetch(this.admin.url + url, { headers })).status));
   }
 
-  async download(asset: Asset | undefined): Promise<Buffer> {
-    const answer = await fetch(this.admin.url + asset?.url, { headers: { authorization: `Bearer ${this.admin.key}` } });
-    expect(answer.status).toBe(200);
-    return Buffer.from(await answer.arrayBuffer());
+  download(asset: Asset | undefined): Promise<Buffer> {
+    return this.admin.download(`${asset?.url}`);
   }
 }
 
