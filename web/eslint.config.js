@@ -11,6 +11,9 @@ const markup = [
 
 const byClient = "Only @playhead/client calls the API, and knows its addresses.";
 const transports = ["fetch", "XMLHttpRequest", "EventSource"].map((name) => ({ name, message: byClient }));
+const transportProperties = ["window", "self", "globalThis"].flatMap((object) =>
+  transports.map(({ name, message }) => ({ object, property: name, message })),
+);
 const apiPaths = [
   { selector: "Literal[value=/^\\/api\\//]", message: byClient },
   { selector: "TemplateElement[value.raw=/^\\/api\\//]", message: byClient },
@@ -41,7 +44,8 @@ export default defineConfig(
     // The shop has an API of its own. Tests are not named above, since some look at HTTP itself.
     ignores: ["**/client/**", "**/shop/**"],
     rules: {
-      "no-restricted-globals": ["error", { globals: transports, checkGlobalObject: true }],
+      "no-restricted-globals": ["error", ...transports],
+      "no-restricted-properties": ["error", ...transportProperties],
       "no-restricted-syntax": ["error", ...apiPaths],
     },
   },
