@@ -2,7 +2,7 @@ import { readFile, symlink, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { startCapture } from "@playhead/capture/playwright";
 import { ACCOUNT, TEST_CARD } from "@playhead/shop";
-import { launchChromium, loopbackOnly } from "@playhead/testing";
+import { chromiumFlags, launchChromium } from "@playhead/testing";
 import { expect, onTestFinished, test } from "vitest";
 import { agent, BROWSER_FLAGS, connect, ENV, newFolder, newShop, newSite, node, pathOf, useServer } from "./harness";
 
@@ -10,7 +10,7 @@ const server = useServer();
 const stepsOf = ({ flow }: { flow: { steps: Record<string, unknown>[] } }) => flow.steps;
 
 async function playwrightTest(folder: string, env: object) {
-  const use = { launchOptions: { executablePath: ENV.CHROMIUM, args: loopbackOnly } };
+  const use = { launchOptions: { executablePath: ENV.CHROMIUM, args: chromiumFlags } };
   await writeFile(
     join(folder, "playwright.config.js"),
     `module.exports = ${JSON.stringify({ testDir: "tests", use })};`,

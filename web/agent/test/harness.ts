@@ -8,14 +8,13 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
-import type { Recording, RunDetail } from "@playhead/recording";
 import { startShop } from "@playhead/shop";
-import { type Api, findChromium, isolatedEnv, loopbackOnly, type Server, startServer } from "@playhead/testing";
-import { afterAll, beforeAll, onTestFinished } from "vitest";
+import { type Api, chromiumFlags, findChromium, isolatedEnv, type Server, startServer } from "@playhead/testing";
+import { afterAll, beforeAll, inject, onTestFinished } from "vitest";
 
 export const pathOf = (name: string) => fileURLToPath(new URL(name, import.meta.url));
-export const AGENT = pathOf("../bin/playhead-agent.js");
-export const BROWSER_FLAGS = [...loopbackOnly, "--no-sandbox"].map((flag) => `--browser-flag=${flag}`);
+export const AGENT = inject("agent");
+export const BROWSER_FLAGS = [...chromiumFlags, "--no-sandbox"].map((flag) => `--browser-flag=${flag}`);
 export const ENV = { ...isolatedEnv, CHROMIUM: findChromium() } as Record<string, string>;
 
 export async function newFolder(): Promise<string> {
@@ -113,12 +112,12 @@ export function useServer() {
         const result = await run(scenario, ["--repeat", "1", ...args]);
         const runId = result.lines[0]?.run.id;
         if (!runId) throw new Error(result.err);
-        const { recording } = await server.admin.call<{ recording: Recording }>("recordings.get", {
+        const { recording } = await server.admin.call("recordings.get", {
           recordingId: runId,
         });
         const of = (kind: string) =>
           recording.events.map(({ data }) => data as Record<string, unknown>).filter((it) => it.kind === kind);
-        return { ...result, ...(await server.admin.call<RunDetail>("runs.get", { runId })), recording, of };
+        return { ...result, ...(await server.admin.call("runs.get", { runId })), recording, of };
       }
       return { folder, projectId, env, run, once };
     },
