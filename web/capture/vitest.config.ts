@@ -2,5 +2,5 @@ import { defineConfig } from "vitest/config";
 
 export default defineConfig({
   // Each file starts a browser, which is slow on a small or busy machine.
-  test: { fileParallelism: false, testTimeout: 120_000, hookTimeout: 120_000 },
+  test: { maxWorkers: 2, testTimeout: 120_000, hookTimeout: 120_000 },
 });

@@ -166,17 +166,22 @@ test("a page that waits for a script has its boxes once replay has it, and none 
 
 test("the time to measure grows no faster than the page", async () => {
   const timeFor = async (count: number) => {
-    const { withBoxes } = await recordingPage("<span>word </span>".repeat(count) + "<p>row</p>".repeat(count));
+    const { page, withBoxes } = await recordingPage("<span>word </span>".repeat(count) + "<p>row</p>".repeat(count));
+    // The page's time on a processor, which other work on the machine does not lengthen.
+    const cdp = await page.context().newCDPSession(page);
+    await cdp.send("Performance.enable");
+    const spent = async () =>
+      (await cdp.send("Performance.getMetrics")).metrics.find(({ name }) => name === "ThreadTime").value;
     const times = [];
     for (let round = 0; round < 3; round++) {
-      const began = performance.now();
+      const before = await spent();
       expect((await withBoxes(async () => {})).boxes.length).toBeGreaterThan(100);
-      times.push(performance.now() - began);
+      times.push((await spent()) - before);
     }
     return Math.min(...times);
   };
   expect(await timeFor(16_000)).toBeLessThan(12 * (await timeFor(2000)));
-}, 90_000);
+});
 
 test("boxes that the server would refuse are none", () => {
   const rect = [0, 0, 1, 1];

@@ -9,7 +9,7 @@ import { afterAll, beforeAll, expect, onTestFinished } from "vitest";
 import type { CapturedEvent } from "../src";
 import { type CaptureOptions, startCapture } from "../src/playwright";
 
-export const WAIT = { timeout: 8_000, interval: 20 };
+export const WAIT = { timeout: 45_000, interval: 20 };
 
 let browser: Browser;
 

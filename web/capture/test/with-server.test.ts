@@ -47,7 +47,7 @@ describe.each(Object.entries({ shop, helpdesk, dashboard, praxis }))("%s", (_, {
       const capture = await startCapture(page, { url, privacy });
       await visit(page, url);
       const unmasked = await stopUnmasked();
-      const [alone, both] = [await redacted(unmasked), await redacted(await capture.stop())];
+      const [alone, both] = await Promise.all([unmasked, await capture.stop()].map(redacted));
 
       // A value that the visit never shows would prove nothing.
       expect([...secrets, ...evidence].filter((value) => placesOf([value], unmasked).length === 0)).toEqual([]);
