@@ -1,10 +1,10 @@
-import { findChromium, loopbackOnly } from "@playhead/testing";
+import { chromiumFlags, findChromium } from "@playhead/testing";
 import { defineConfig } from "@playwright/test";
 
 export default defineConfig({
   testDir: "test",
   testMatch: "**/*.spec.ts",
-  workers: 1,
+  workers: 2,
   retries: 0,
   forbidOnly: Boolean(process.env.CI),
   timeout: 180_000,
@@ -16,6 +16,6 @@ export default defineConfig({
     timezoneId: "UTC",
     actionTimeout: 45_000,
     screenshot: "only-on-failure",
-    launchOptions: { executablePath: findChromium(), args: loopbackOnly },
+    launchOptions: { executablePath: findChromium(), args: chromiumFlags },
   },
 });

@@ -5,7 +5,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { Recording } from "@playhead/recording";
-import { findChromium, loopbackOnly, pageEvents, recordingOf } from "@playhead/testing";
+import { chromiumFlags, findChromium, pageEvents, recordingOf } from "@playhead/testing";
 import { chromium, expect, type Page, test as base } from "@playwright/test";
 import { build } from "vite";
 import { Player } from "./fixtures";
@@ -30,7 +30,7 @@ const test = base.extend<{ reviewPage: Page }, { unpacked: string }>({
     { scope: "worker", timeout: 120_000 },
   ],
   reviewPage: async ({ unpacked }, use) => {
-    const args = [...loopbackOnly, `--disable-extensions-except=${unpacked}`, `--load-extension=${unpacked}`];
+    const args = [...chromiumFlags, `--disable-extensions-except=${unpacked}`, `--load-extension=${unpacked}`];
     const context = await chromium.launchPersistentContext("", { executablePath: findChromium(), args });
     const errors: Error[] = [];
     context.on("weberror", (failure) => errors.push(failure.error()));
