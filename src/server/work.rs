@@ -1,10 +1,6 @@
 //! Which work a process does in the background, and in how much memory.
 
-use std::{
-    fmt::Display,
-    sync::Arc,
-    time::{Duration, Instant},
-};
+use std::{fmt::Display, sync::Arc, time::Duration};
 
 use anyhow::Result;
 use playhead_consumer::{Consumer, Stage};
@@ -24,8 +20,7 @@ const UPKEEP_INTERVAL: Duration = Duration::from_secs(1);
 const FILE_INTERVAL: Duration = Duration::from_millis(200);
 const POLICY_INTERVAL: Duration = Duration::from_millis(500);
 const UPGRADE_INTERVAL: Duration = Duration::from_secs(10);
-/// For so long after this process starts, one of the earlier version may still be writing files.
-const ROLLOUT_TIME: Duration = Duration::from_secs(600);
+const RAREST_UPGRADE_INTERVAL: Duration = Duration::from_secs(3600);
 const RELAY_INTERVAL: Duration = Duration::from_millis(100);
 const JOURNAL_INTERVAL: Duration = Duration::from_secs(600);
 /// A catalog that is restored to a recent moment still finds the frames of what it has pending.
@@ -214,10 +209,11 @@ fn note_failure(what: &'static str, error: impl Display) {
     tracing::warn!(%error, "cannot {what}; trying again");
 }
 
-/// Looks no more once the lake has no file of an earlier version.
+/// Once the lake has no file of an earlier version, it looks ever more rarely. It never stops, since a process of that
+/// version may still be writing in a slow rollout.
 async fn upgrade_files(BackEnds { catalog, lake, .. }: BackEnds, memory: Budget) {
     const JOB: &str = "upgrade the lake's files";
-    let started = Instant::now();
+    let mut idle = Backoff::between(UPGRADE_INTERVAL, RAREST_UPGRADE_INTERVAL);
     loop {
         let round = async {
             let has_work = lake.has_outdated_files().await?;
@@ -227,9 +223,8 @@ async fn upgrade_files(BackEnds { catalog, lake, .. }: BackEnds, memory: Budget)
             Ok::<_, playhead_lake::Error>(has_work)
         };
         match round.await {
-            // A task that ends would stop the server.
-            Ok(false) if started.elapsed() > ROLLOUT_TIME => return std::future::pending().await,
-            Ok(_) => {}
+            Ok(false) => idle.wait().await,
+            Ok(true) => {}
             Err(error) => note_failure(JOB, error),
         }
         tokio::time::sleep(UPGRADE_INTERVAL).await;

@@ -99,6 +99,19 @@ const PROXY: [(&str, &str); 4] = [
 ];
 
 #[tokio::test]
+async fn only_an_extension_or_playheads_own_page_passes_a_preflight() {
+    let server = Server::start().await;
+    for (origin, is_allowed) in [("chrome-extension://abcdef", true), (&server.url, true), ("https://shop.test", false)]
+    {
+        let request = Browser(Vec::new()).to(&server, Method::OPTIONS, "/api/auth.me").header("origin", origin);
+        let response = request.header("access-control-request-method", "POST").send().await.unwrap();
+        let allowed = response.headers().get("access-control-allow-origin").map(|it| it.to_str().unwrap());
+        assert_eq!(allowed, is_allowed.then_some(origin));
+        assert!(!response.headers().contains_key("access-control-allow-credentials"));
+    }
+}
+
+#[tokio::test]
 async fn what_a_browser_sends_by_itself_counts_only_on_playheads_pages() {
     let mut server = Server::stopped(BackEnds::Embedded).await;
     server.restart(&PROXY).await;

@@ -29,7 +29,7 @@ pub enum Failure {
     /// The attempt is tried again, and the offset stays put.
     #[error("{0}")]
     Outage(String),
-    /// The catalog is corrupt. The attempt is left alone, and the offset stays put until it is restored.
+    /// The catalog or the log is corrupt. The attempt is left alone, and the offset stays put, until a restart.
     #[error("{0}")]
     Corruption(String),
 }
@@ -51,8 +51,9 @@ impl From<playhead_catalog::Error> for Failure {
     fn from(error: playhead_catalog::Error) -> Self {
         match error {
             playhead_catalog::Error::Corrupt(_) => Self::Corruption(error.to_string()),
-            cause if cause.is_damage() => {
-                tracing::warn!(%cause, "a recording's row in the catalog is damaged");
+            // Any other row may be shared by many recordings, or be readable by a later version.
+            cause @ playhead_catalog::Error::Keys(playhead_keys::Error::Damaged) => {
+                tracing::warn!(%cause, "a recording's key in the catalog is damaged");
                 Self::Recording(Rejection::Unreadable)
             }
             error => Self::outage(error),

@@ -51,7 +51,7 @@ pub(crate) async fn settle(consumer: &Consumer, stage: &dyn Stage, mut assembly:
             Ok(()) => {}
             Err(Failure::Corruption(cause)) => {
                 tracing::error!(stage, recording = %attempt.recording, %cause, "leaving a recording as it is");
-                drop(slot);
+                // It keeps its slot, so the reader stops before such attempts fill the memory.
                 return std::future::pending().await;
             }
             Err(cause) => {

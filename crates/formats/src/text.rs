@@ -22,6 +22,11 @@ pub fn decode_to_string(bytes: Bytes, charset: Option<&str>) -> Result<String, I
     Ok(String::from_utf8(decode(bytes, charset)?.into()).expect("decoding gives UTF-8"))
 }
 
+/// For a part of a file, such as a stylesheet, that is worth keeping with a few wrong characters.
+pub(crate) fn decode_lossily(bytes: &[u8]) -> String {
+    UTF_8.decode(bytes).0.into_owned()
+}
+
 fn malformed(bytes: &[u8], encoding: &'static Encoding) -> Invalid {
     let place =
         if encoding == UTF_8 { format!(" at byte {}", Encoding::utf8_valid_up_to(bytes)) } else { String::new() };

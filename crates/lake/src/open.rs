@@ -44,6 +44,11 @@ impl Lake {
         };
         Ok(OpenFile { store: &self.store, file, footer })
     }
+
+    /// For a reader that has the footer already.
+    pub async fn fetch(&self, file: &StoredFile, ranges: &[Range<u64>]) -> Result<Vec<Bytes>> {
+        fetch(&self.store, file, ranges).await
+    }
 }
 
 impl OpenFile<'_> {
@@ -51,7 +56,7 @@ impl OpenFile<'_> {
         self.footer.metadata()
     }
 
-    pub async fn fetch(&self, ranges: &[Range<u64>]) -> Result<Vec<Bytes>> {
+    pub(crate) async fn fetch(&self, ranges: &[Range<u64>]) -> Result<Vec<Bytes>> {
         fetch(self.store, self.file, ranges).await
     }
 

@@ -4,7 +4,7 @@ use std::ops::Deref;
 
 use playhead_model::{Discussion, Json, ThreadContent};
 
-/// Only the engine makes one, and nothing can change it.
+/// Only the engine makes one, and nothing can add to it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Clean<T> {
     pub(crate) text: T,

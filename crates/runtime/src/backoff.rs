@@ -1,6 +1,6 @@
 //! Pauses that grow. Each is drawn at random, so that processes which failed together do not come back together.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use backon::{BackoffBuilder, ExponentialBackoff, ExponentialBuilder, Retryable};
 
@@ -30,13 +30,14 @@ impl Backoff {
     }
 }
 
-/// Gives the first success, the first failure that `is_retryable` refuses, or the last one within `patience`.
+/// Gives the first success, the first failure that `is_retryable` refuses, or the first one after `patience`.
 pub async fn keep_trying<T, E, F: Future<Output = Result<T, E>>>(
     patience: Duration,
     is_retryable: fn(&E) -> bool,
     attempt: impl FnMut() -> F,
 ) -> Result<T, E> {
-    attempt.retry(pauses(FIRST, LONGEST).with_total_delay(Some(patience))).when(is_retryable).await
+    let began = Instant::now();
+    attempt.retry(pauses(FIRST, LONGEST)).when(|error| is_retryable(error) && began.elapsed() < patience).await
 }
 
 /// The jitter adds up to as much again, so the bounds are halved.

@@ -1,9 +1,16 @@
 //! Opens connections as they are needed, and lends them in the order in which they were asked for.
 
-use std::{path::PathBuf, time::Duration};
+use std::{
+    path::PathBuf,
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering},
+    },
+    time::Duration,
+};
 
 use deadpool::{
-    Runtime,
+    Runtime, Status,
     managed::{self, Metrics, Object, PoolError, QueueMode, RecycleResult},
 };
 use rusqlite::{Connection, OpenFlags};
@@ -28,7 +35,10 @@ pub struct Options {
 
 /// Clones share their connections.
 #[derive(Clone)]
-pub struct Pool(managed::Pool<Options>);
+pub struct Pool {
+    connections: managed::Pool<Options>,
+    is_closing: Arc<AtomicBool>,
+}
 
 /// Goes back to its pool from whichever thread drops it, with no transaction open.
 pub(crate) struct Lent {
@@ -68,24 +78,29 @@ impl Pool {
             .queue_mode(QueueMode::Lifo)
             .runtime(Runtime::Tokio1)
             .wait_timeout(Some(CONNECTION_WAIT));
-        Self(pool.build().expect("the time-out has its runtime"))
+        Self { connections: pool.build().expect("the time-out has its runtime"), is_closing: Arc::default() }
     }
 
     pub async fn lease(&self) -> Result<Lease> {
-        let connection = self.0.get().await.map_err(|error| match error {
+        if self.is_closing.load(Ordering::SeqCst) {
+            return Err(Error::Closed);
+        }
+        let connection = self.connections.get().await.map_err(|error| match error {
             PoolError::Backend(error) => error,
             PoolError::Timeout(_) => Error::NoneFree,
             _ => Error::Closed,
         })?;
-        Ok(Lease::new(Lent { connection: Some(connection), lock_wait: self.0.manager().lock_wait }))
+        Ok(Lease::new(Lent { connection: Some(connection), lock_wait: self.connections.manager().lock_wait }))
     }
 
-    /// Waits for the connections that are lent. A file's last connection folds its write-ahead log into it.
+    /// Lends no more, and waits for what is lent. A file's last connection folds its write-ahead log into it.
     pub async fn close(&self) {
-        while self.0.status().available < self.0.status().size {
+        self.is_closing.store(true, Ordering::SeqCst);
+        let is_in_use = |status: Status| status.available < status.size || status.waiting > 0;
+        while is_in_use(self.connections.status()) {
             tokio::time::sleep(CLOSING_POLL).await;
         }
-        let pool = self.0.clone();
+        let pool = self.connections.clone();
         let _ = spawn_blocking(move || pool.close()).await;
     }
 }

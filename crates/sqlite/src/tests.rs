@@ -102,7 +102,12 @@ async fn closing_waits_for_a_lease_and_leaves_one_file() {
     let folder = tempfile::tempdir().unwrap();
     let pool = pool(&folder).await;
     let mut lease = pool.lease().await.unwrap();
-    let write = async move { lease.apart(|it| it.execute("INSERT INTO marks VALUES (1)", [])).await.unwrap() };
+    let write = async {
+        assert!(matches!(pool.lease().await, Err(Error::Closed)));
+        let changed = lease.apart(|it| it.execute("INSERT INTO marks VALUES (1)", [])).await.unwrap();
+        drop(lease);
+        changed
+    };
     assert_eq!(tokio::join!(pool.close(), write).1, 1);
     assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 1);
     assert!(matches!(pool.lease().await, Err(Error::Closed)));

@@ -56,3 +56,22 @@ pub(crate) fn parse(text: &str) -> (BTreeMap<String, String>, Vec<usize>) {
     }
     (sums, bad_lines)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_index_is_read_as_sha256sum_writes_it() {
+        let sum = "ab".repeat(32);
+        let (sums, bad_lines) = parse(&format!("{}\n{} *b c.png\r\n", line("a.json", &sum), sum.to_uppercase()));
+        assert_eq!(sums, BTreeMap::from([("a.json".into(), sum.clone()), ("b c.png".into(), sum)]));
+        assert!(bad_lines.is_empty());
+    }
+
+    #[test]
+    fn a_line_that_is_no_checksum_or_repeats_a_path_is_named() {
+        let good = line("a.json", &"0".repeat(64));
+        assert_eq!(parse(&format!("{good}words\n{good}{}", line("b", &"é".repeat(32)))).1, [2, 3, 4]);
+    }
+}

@@ -84,7 +84,6 @@ async fn gather(
 
 async fn write(lake: Lake, project: ProjectId, batch: Vec<Waiting>) {
     let (prepared, senders): (Vec<_>, Vec<_>) = batch.into_iter().map(|it| (it.prepared, it.outcome)).unzip();
-    let is_of_content = |error: &Error| matches!(error, Error::Parquet(_) | Error::Panicked(_));
     let together = lake.write(project, &prepared).await;
     fail_point("indexer.committed");
     for (one, sender) in prepared.chunks(1).zip(senders) {
@@ -92,14 +91,64 @@ async fn write(lake: Lake, project: ProjectId, batch: Vec<Waiting>) {
             Ok(_) => Ok(()),
             // One bad recording must not take its batch along.
             Err(error) if is_of_content(error) => {
-                lake.write(project, one).await.map(drop).map_err(|error| match is_of_content(&error) {
-                    true => FAILED,
-                    false => Failure::outage(error),
-                })
+                lake.write(project, one).await.map(drop).map_err(|error| failure_of(&error))
             }
-            Err(error) => Err(Failure::outage(error)),
+            Err(error) => Err(failure_of(error)),
         };
         // Nobody listens if the partition has moved to another process.
         let _ = sender.send(outcome);
+    }
+}
+
+fn is_of_content(error: &Error) -> bool {
+    matches!(error, Error::Parquet(_) | Error::Panicked(_))
+}
+
+fn failure_of(error: &Error) -> Failure {
+    match error {
+        Error::Catalog(corrupt @ playhead_catalog::Error::Corrupt(_)) => Failure::Corruption(corrupt.to_string()),
+        error if is_of_content(error) => FAILED,
+        error => Failure::outage(error),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use playhead_model::{Attempt, AttemptId, Recording, Topic, limits::RecordingLimits};
+    use playhead_redact::Engine;
+    use serde_json::json;
+
+    use super::*;
+
+    fn waiting(project: ProjectId, recording: RecordingId) -> Waiting {
+        let upload = json!({"schemaVersion": 1, "id": recording, "startedAt": "2026-12-01T10:00:00Z", "durationMs": 0,
+        "mode": "session", "url": "https://shop.test/", "environment": {}, "coverage": [], "events": [],
+        "privacy": {"maskText": false, "maskInputs": true, "networkBodies": false}});
+        let upload = Recording::parse(&upload.to_string().into(), RecordingLimits::IMPORT).unwrap();
+        let attempt = Attempt { id: AttemptId::generate(), topic: Topic::Clean, project, recording };
+        let prepared = Prepared::new(attempt, &Engine::default().sanitize(upload).unwrap()).unwrap();
+        Waiting { prepared, outcome: oneshot::channel().0 }
+    }
+
+    #[tokio::test]
+    async fn a_batch_holds_one_project_and_each_recording_once() {
+        let [shop, blog] = [ProjectId::generate(), ProjectId::generate()];
+        let [twice, second, third] = [(); 3].map(|()| RecordingId::generate());
+        let (sender, mut receiver) = mpsc::channel(3);
+        for (project, recording) in [(shop, twice), (shop, second), (blog, third)] {
+            assert!(sender.send(waiting(project, recording)).await.is_ok());
+        }
+        drop(sender);
+        let batches = gather(waiting(shop, twice), &mut receiver).await;
+        assert_eq!((batches[&shop].len(), batches[&blog].len()), (2, 1));
+    }
+
+    #[test]
+    fn a_corrupt_catalog_is_no_outage_and_rejects_nothing() {
+        assert!(matches!(
+            failure_of(&playhead_catalog::Error::Corrupt("a page".into()).into()),
+            Failure::Corruption(_)
+        ));
+        assert!(matches!(failure_of(&playhead_catalog::Error::UnknownMasterKeys.into()), Failure::Outage(_)));
     }
 }

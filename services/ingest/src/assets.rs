@@ -187,3 +187,20 @@ pub(crate) fn not_stored(error: playhead_media::Error) -> ApiError {
         cause => ApiError::outage(Code::UploadFailed, "the object store", cause),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_uploader_cannot_call_its_own_image_sanitized() {
+        for claim in [None, Some(Redaction::Sanitized), Some(Redaction::Sanitizing)] {
+            assert_eq!(state_of(claim, &Engine::default()), (Redaction::Pending, true));
+        }
+    }
+
+    #[test]
+    fn an_image_that_its_uploader_withholds_waits_for_a_reviewer() {
+        assert_eq!(state_of(Some(Redaction::Pending), &Engine::default()), (Redaction::Pending, false));
+    }
+}

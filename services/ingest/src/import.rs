@@ -130,3 +130,17 @@ fn viewport(environment: &Json) -> Option<(f64, f64)> {
     let side = |name| Some(viewport.get(name)?.as_f64()?.clamp(100.0, 20_000.0));
     side("width").zip(side("height"))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_viewport_needs_both_sides_and_is_kept_within_bounds() {
+        let of = |environment| viewport(&Json::parse(environment).unwrap());
+        assert_eq!(of(r#"{"viewport":{"width":1280,"height":720}}"#), Some((1280.0, 720.0)));
+        assert_eq!(of(r#"{"viewport":{"width":0,"height":1e9}}"#), Some((100.0, 20_000.0)));
+        assert_eq!(of(r#"{"viewport":{"width":1280,"height":"720"}}"#), None);
+        assert_eq!(of("{}"), None);
+    }
+}

@@ -86,3 +86,21 @@ impl Backlog {
         *self.by_project.get(&project).unwrap_or(&0) < bound.saturating_sub(self.by_project.values().sum())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_busy_project_stops_while_a_quiet_one_still_has_room() {
+        let [busy, quiet] = [ProjectId::generate(), ProjectId::generate()];
+        let room = |of_busy, of_quiet| {
+            let backlog = Backlog { by_project: [(busy, of_busy), (quiet, of_quiet)].into(), read_at: None };
+            [busy, quiet].map(|project| backlog.has_room_for(project, 100))
+        };
+        assert_eq!(room(49, 0), [true, true]);
+        assert_eq!(room(50, 0), [false, true]);
+        assert_eq!(room(50, 25), [false, false]);
+        assert_eq!(room(300, 0), [false, false]);
+    }
+}

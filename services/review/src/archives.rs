@@ -92,3 +92,16 @@ fn whole_characters(content: &[u8]) -> &[u8] {
         _ => content,
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_page_of_a_file_ends_with_a_whole_character_but_is_never_empty() {
+        let text = "a€".as_bytes();
+        assert_eq!(whole_characters(text), text);
+        assert_eq!(whole_characters(&text[..3]), b"a");
+        assert_eq!(whole_characters(&text[1..3]), &text[1..3]);
+    }
+}

@@ -130,3 +130,30 @@ fn describe(file_id: FileId, kind: FileKind, content: &str) -> File {
         chunks,
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn chunk_lengths(content: &str) -> Vec<usize> {
+        describe(FileId::generate(), FileKind::Console, content).chunks.iter().map(|chunk| chunk.byte_length).collect()
+    }
+
+    #[test]
+    fn a_chunk_ends_with_a_whole_character() {
+        assert_eq!(chunk_lengths(&format!("{}é!", "a".repeat(CHUNK_BYTES - 1))), [CHUNK_BYTES - 1, 3]);
+        assert_eq!(chunk_lengths(&"a".repeat(CHUNK_BYTES)), [CHUNK_BYTES]);
+    }
+
+    #[test]
+    fn an_empty_file_has_one_chunk() {
+        assert_eq!(chunk_lengths(""), [0]);
+    }
+
+    #[test]
+    fn the_sums_are_of_the_sanitized_content() {
+        let file = describe(FileId::generate(), FileKind::Console, "abc");
+        assert_eq!(file.sha256, "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad");
+        assert_eq!(file.chunks[0].sha256, file.sha256);
+    }
+}

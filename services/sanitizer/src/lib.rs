@@ -99,6 +99,9 @@ async fn engine_of(projects: &ProjectCatalog, project: ProjectId, version: Optio
 fn of_producer(error: playhead_producer::Error) -> Failure {
     match error {
         playhead_producer::Error::Catalog(error) => error.into(),
+        playhead_producer::Error::Log(error @ playhead_log::Error::Corrupt(_)) => {
+            Failure::Corruption(error.to_string())
+        }
         playhead_producer::Error::Log(error) => Failure::outage(error),
     }
 }
@@ -116,5 +119,21 @@ fn of_lake(error: playhead_lake::Error) -> Failure {
         playhead_lake::Error::Catalog(error) => error.into(),
         error if error.is_outage() => Failure::outage(error),
         _ => UNREADABLE,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_fault_of_the_recording_itself_rejects_it() {
+        let corrupt = || playhead_catalog::Error::Corrupt("a page".into());
+        assert!(matches!(of_lake(playhead_lake::Error::RowsMissing), Failure::Recording(_)));
+        assert!(matches!(of_lake(playhead_catalog::Error::UnknownMasterKeys.into()), Failure::Outage(_)));
+        assert!(matches!(playhead_catalog::Error::Unreadable("author").into(), Failure::Outage(_)));
+        for failure in [of_lake(corrupt().into()), of_vault(corrupt().into()), of_producer(corrupt().into())] {
+            assert!(matches!(failure, Failure::Corruption(_)));
+        }
     }
 }

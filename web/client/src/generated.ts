@@ -1933,7 +1933,7 @@ export interface components {
       count: number;
     };
     /** @description A thread as it goes into the export of one recording. */
-    Snapshot: {
+    ExportedThread: {
       id: string;
       revision: number;
       projectId: string;
@@ -4509,7 +4509,7 @@ export interface operations {
             ok: true;
             data: {
               recording: components["schemas"]["Recording"];
-              thread: components["schemas"]["Snapshot"];
+              thread: components["schemas"]["ExportedThread"];
               redactions: components["schemas"]["Report"];
               /** @description Null in session mode, and where the thread does not have the video. */
               video: components["schemas"]["Asset"] | null;

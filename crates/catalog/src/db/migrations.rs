@@ -92,7 +92,9 @@ fn on_sqlite(connection: &Connection, migrations: &[Migration]) -> rusqlite::Res
         }
     }
     for Migration { version, description, sql, checksum, .. } in &migrations[applied.len()..] {
-        tx.execute_batch(sql.as_str())?;
+        if let Err(cause) = tx.execute_batch(sql.as_str()) {
+            return Ok(Err(MigrateError::ExecuteMigration(sqlx::Error::Io(std::io::Error::other(cause)), *version)));
+        }
         tx.execute(
             "INSERT INTO _sqlx_migrations (version, description, success, checksum, execution_time)
              VALUES (?1, ?2, TRUE, ?3, 0)",

@@ -5,6 +5,8 @@ mod migrations;
 mod postgres;
 mod postgres_url;
 mod remnants;
+#[cfg(test)]
+pub(crate) mod sites;
 mod sqlite;
 mod statement;
 mod values;
@@ -19,8 +21,6 @@ use connection::{Pool, Work};
 use postgres_url::with_safe_tls;
 use remnants::Remnants;
 use sqlx::Connection as _;
-#[cfg(test)]
-pub(crate) use statement::sites;
 pub(crate) use statement::{Statement, in_ids, in_projects, native_sql, sql};
 pub(crate) use values::{Column, Parameter, Row};
 

@@ -97,7 +97,7 @@ impl Statement {
 
     pub(super) fn note_site(&self) {
         #[cfg(test)]
-        sites::RUN.with_borrow_mut(|run| run.insert((self.site.file(), self.site.line(), self.site.column())));
+        super::sites::note(self.site);
     }
 
     /// For a query whose one column is `n`.
@@ -140,13 +140,3 @@ impl Id for FileId {}
 impl Id for ProjectId {}
 impl Id for RecordingId {}
 impl Id for ThreadId {}
-
-/// Where the statements that this thread has run stand in the source.
-#[cfg(test)]
-pub(crate) mod sites {
-    use std::{cell::RefCell, collections::BTreeSet};
-
-    thread_local! {
-        pub(crate) static RUN: RefCell<BTreeSet<(&'static str, u32, u32)>> = RefCell::default();
-    }
-}

@@ -1,4 +1,4 @@
-//! What an erasure does with each table that belongs to no [`Kind`](super::Kind).
+//! What an erasure does with the rows that belong to no [`Kind`](super::Kind), by table.
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Fate {

@@ -1,7 +1,7 @@
 use playhead_keys::{Idempotency, MasterKeys};
 use playhead_model::{
     Actor, Attempt, CaptureMode, Clock, FileId, Json, KeyId, Origin, Outline, Projects, RecordingId, Report,
-    ThreadContent, Topic, json,
+    ThreadContent, Timestamp, Topic, json,
 };
 use playhead_redact::Engine;
 use sqlx::{AssertSqlSafe, Connection, Executor, PgConnection};
@@ -108,8 +108,16 @@ impl Fixture {
     }
 
     pub(super) async fn sanitize(&self, raw: &Attempt) -> IndexedRecording {
+        self.sanitize_with(raw, &People::default()).await
+    }
+
+    pub(super) async fn sanitize_with(&self, raw: &Attempt, people: &People) -> IndexedRecording {
         let attempt = self.begin(Topic::Clean, raw.recording).await;
-        assert!(self.catalog.pipeline().commit_sanitized(raw, &attempt, &People::default()).await.unwrap());
+        assert!(self.catalog.pipeline().commit_sanitized(raw, &attempt, people).await.unwrap());
+        self.indexed_as(attempt)
+    }
+
+    pub(super) fn indexed_as(&self, attempt: Attempt) -> IndexedRecording {
         let details = Details { environment: Json::parse(r#"{"a":"\u0000"}"#).unwrap(), report: Report::default() };
         let user_agent = Some("nul \0".into());
         IndexedRecording {
@@ -132,8 +140,8 @@ impl Fixture {
     }
 
     pub(super) async fn scanned(&self) -> Vec<ScannedFile> {
-        let mut snapshot = self.catalog.recordings().query_view().await.unwrap();
-        snapshot.files(&Narrowing::to(Projects::All), &[LakeTable::Replay]).await.unwrap()
+        let mut view = self.catalog.recordings().query_view().await.unwrap();
+        view.files(&Narrowing::to(Projects::All), &[LakeTable::Replay]).await.unwrap()
     }
 
     pub(super) fn sqlite_files_hold(&self, text: &str) -> bool {
@@ -150,4 +158,8 @@ pub(super) fn outline() -> Outline {
     let text = r#"{"startedAt":"2026-12-01T10:00:00Z","durationMs":30,"mode":"session","url":"https://shop.test/",
         "privacy":{"maskText":false,"maskInputs":false,"networkBodies":true},"coverage":[]}"#;
     json::parse(text.as_bytes()).unwrap()
+}
+
+pub(super) fn written(id: FileId) -> Written {
+    Written { id, bytes: 10, plain_bytes: 10, span: (Timestamp(0), Timestamp(0)) }
 }

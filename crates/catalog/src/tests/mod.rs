@@ -1,42 +1,48 @@
 //! One suite, run on SQLite and on PostgreSQL.
 
 mod fixture;
+mod full_project;
+mod statements;
 mod suite;
+mod tables;
+mod tour;
 
 use fixture::Fixture;
 
 macro_rules! on_both_back_ends {
-    ($($test:ident),+ $(,)?) => {
+    ($($file:ident::$test:ident),+ $(,)?) => {
         mod sqlite {
-            $(#[tokio::test] async fn $test() { super::suite::$test(super::Fixture::sqlite().await).await })+
+            $(#[tokio::test] async fn $test() { super::$file::$test(super::Fixture::sqlite().await).await })+
         }
         mod postgres {
-            $(#[tokio::test] async fn $test() { super::suite::$test(super::Fixture::postgres().await).await })+
+            $(#[tokio::test] async fn $test() { super::$file::$test(super::Fixture::postgres().await).await })+
         }
     };
 }
 
 on_both_back_ends!(
-    reopening_keeps_everything_and_needs_the_same_master_keys,
-    a_newer_catalog_is_refused,
-    project_names_are_unique_and_projects_are_private,
-    keys_expire_and_stay_revoked,
-    a_thread_is_made_once_for_each_idempotency_key,
-    an_upload_is_invisible_until_it_commits,
-    racing_retries_of_an_upload_count_once,
-    racing_uploads_cannot_share_a_revision_or_an_id,
-    uploads_follow_the_rules_of_their_thread,
-    an_overdue_attempt_is_abandoned_and_cannot_commit,
-    sanitizing_destroys_the_raw_key_and_counts_once,
-    a_missing_master_key_is_an_outage,
-    files_go_live_with_all_their_recordings_or_none,
-    a_condemned_file_cannot_go_live,
-    a_merge_loses_to_a_rebuild_and_two_rebuilds_count_once,
-    a_retired_file_stays_for_its_readers_but_not_past_an_erasure,
-    a_rejected_upload_keeps_its_key_for_a_time,
-    a_long_read_gives_each_row_and_can_be_left_early,
-    listings_page_without_gaps,
-    the_log_cannot_change_under_recordings_in_flight,
+    suite::reopening_keeps_everything_and_needs_the_same_master_keys,
+    suite::a_newer_catalog_is_refused,
+    suite::project_names_are_unique_and_projects_are_private,
+    suite::keys_expire_and_stay_revoked,
+    suite::a_thread_is_made_once_for_each_idempotency_key,
+    suite::an_upload_is_invisible_until_it_commits,
+    suite::racing_retries_of_an_upload_count_once,
+    suite::racing_uploads_cannot_share_a_revision_or_an_id,
+    suite::uploads_follow_the_rules_of_their_thread,
+    suite::an_overdue_attempt_is_abandoned_and_cannot_commit,
+    suite::sanitizing_destroys_the_raw_key_and_counts_once,
+    suite::a_missing_master_key_is_an_outage,
+    suite::files_go_live_with_all_their_recordings_or_none,
+    suite::a_condemned_file_cannot_go_live,
+    suite::a_merge_loses_to_a_rebuild_and_two_rebuilds_count_once,
+    suite::a_retired_file_stays_for_its_readers_but_not_past_an_erasure,
+    suite::a_rejected_upload_keeps_its_key_for_a_time,
+    suite::a_long_read_gives_each_row_and_can_be_left_early,
+    suite::listings_page_without_gaps,
+    suite::the_log_cannot_change_under_recordings_in_flight,
+    tables::every_table_is_classified_for_erasure,
+    tables::an_erased_project_leaves_rows_only_in_the_tables_that_are_kept,
 );
 
 #[tokio::test]
@@ -58,5 +64,20 @@ async fn sqlite_syncs_its_commits_also_after_a_write_that_needs_no_sync() {
     for (setting, wanted) in [("synchronous", 2), ("wal_autocheckpoint", 1000), ("foreign_keys", 1)] {
         let query = crate::db::sql!("PRAGMA {setting}");
         assert_eq!(query.one(fixture.catalog.db.writer(), |row| row.get::<i64>(setting)).await.unwrap(), wanted);
+    }
+}
+
+#[tokio::test]
+async fn a_damaged_sqlite_file_is_corrupt_and_no_outage() {
+    let fixture = Fixture::sqlite().await;
+    fixture.catalog.close().await;
+    let crate::Location::Sqlite(path) = &fixture.location else { unreachable!() };
+    let whole = std::fs::read(path).unwrap();
+    for intact_bytes in [0, 4096] {
+        let mut damaged = whole.clone();
+        damaged[intact_bytes..].fill(0xa5);
+        std::fs::write(path, damaged).unwrap();
+        let error = fixture.reopen(&fixture.key_file).await.err().unwrap();
+        assert!(matches!(error, crate::Error::Corrupt(_)) && !error.is_outage(), "{error}");
     }
 }

@@ -3,11 +3,10 @@ use std::{fmt::Debug, time::Duration};
 use futures::future::join_all;
 use playhead_keys::MasterKeys;
 use playhead_model::{
-    Attempt, CaptureMode, FileId, Grant, Origin, Projects, RecordingId, Rejection, Role, State, Timestamp, Topic,
-    limits,
+    Attempt, CaptureMode, Grant, Origin, Projects, RecordingId, Rejection, Role, State, Topic, limits,
 };
 
-use super::fixture::{Fixture, origin};
+use super::fixture::{Fixture, origin, written};
 use crate::{db::sql, *};
 
 const ALL: &Projects = &Projects::All;
@@ -281,10 +280,6 @@ pub(super) async fn a_retired_file_stays_for_its_readers_but_not_past_an_erasure
     catalog.files().note_file_deleted(erased).await.unwrap();
     catalog.clock().advance(FILE_GRACE);
     assert_eq!(due().await, [kept]);
-}
-
-fn written(id: FileId) -> Written {
-    Written { id, bytes: 10, plain_bytes: 10, span: (Timestamp(0), Timestamp(0)) }
 }
 
 pub(super) async fn a_rejected_upload_keeps_its_key_for_a_time(fixture: Fixture) {

@@ -175,7 +175,7 @@ impl Reading {
             let file = self.requests.styles.get(page.join(href).ok()?.as_str())?;
             let load = || {
                 let css = archive.resource(&self.folder, file, STYLE_BYTES).map_err(|error| failure = Some(error));
-                Some(String::from_utf8_lossy(&css.ok()??).into_owned())
+                Some(crate::text::decode_lossily(&css.ok()??))
             };
             self.styles.entry(file.clone()).or_insert_with(load).clone()
         };

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::{Attributes, Link, NodeId, Page, Scope};
+use super::{Attributes, IdSpace, Link, NodeId, Page};
 use crate::{names, policy::Ruleset, prose, rule::Rule};
 
 const LONGEST_LABEL: usize = 100;
@@ -47,7 +47,7 @@ pub(super) struct Field {
     /// Its `id`, `name` and test id, by which activity events refer to it.
     pub(super) names: Vec<(&'static str, String)>,
     /// The `id`s of the elements that label it, each with its scope.
-    pub(super) labelled_by: Vec<(Scope, String)>,
+    pub(super) labelled_by: Vec<(IdSpace, String)>,
     /// The labels around it or just before it.
     pub(super) labels: Vec<usize>,
     /// The text node before it, and whether no other field lies between.
@@ -60,7 +60,7 @@ pub(super) struct Field {
 
 pub(super) struct Label {
     pub(super) text: String,
-    pub(super) target: Option<(Scope, String)>,
+    pub(super) target: Option<(IdSpace, String)>,
     parent: Link,
     has_field: bool,
 }
@@ -182,7 +182,7 @@ fn rule_of_autocomplete(token: &str) -> Option<Rule> {
 }
 
 impl Field {
-    pub(super) fn note(&mut self, attribute: &str, value: &str, scope: Scope, rules: &Ruleset) {
+    pub(super) fn note(&mut self, attribute: &str, value: &str, scope: IdSpace, rules: &Ruleset) {
         self.traits.note(attribute, value, rules);
         // The text before a search box is a heading or a menu.
         self.is_labelled |= matches!(attribute, "id" | "name") && (value.contains("search") || value == "q");

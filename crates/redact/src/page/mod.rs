@@ -36,7 +36,7 @@ use crate::{
 
 pub(crate) type NodeId = usize;
 /// Where an `id` counts: the number of the document, and the root within it.
-type Scope = (u32, Option<NodeId>);
+type IdSpace = (u32, Option<NodeId>);
 
 /// An element's attributes, in a snapshot or in HTML.
 pub(crate) trait Attributes<'a>: Copy {
@@ -97,7 +97,7 @@ pub(crate) struct Page {
     fields_by_identity: HashMap<(i64, String), usize>,
     labels: Vec<Label>,
     captions: captions::Captions,
-    html_ids: Vec<(SlotId, NodeId, Scope)>,
+    html_ids: Vec<(SlotId, NodeId, IdSpace)>,
 
     texts: Vec<(SlotId, NodeId)>,
     values: Vec<(SlotId, NodeId)>,
@@ -156,7 +156,7 @@ impl Page {
         self.nodes[node].scope = self.nodes[node].parent;
     }
 
-    fn scope(&self, node: NodeId) -> Scope {
+    fn scope(&self, node: NodeId) -> IdSpace {
         (self.tab.document, self.nodes[node].scope.get())
     }
 

@@ -6,7 +6,7 @@ use foldhash::HashMap;
 use playhead_model::Privacy;
 
 use super::{
-    NodeId, NodeKind, Page, Scope,
+    IdSpace, NodeId, NodeKind, Page,
     fields::{Control, LONGEST_BOX},
 };
 use crate::{
@@ -177,7 +177,7 @@ impl Page {
     }
 
     /// The first text within each element that an `aria-labelledby` names.
-    fn texts_of_labelling_elements(&self, slots: &Slots<'_>) -> HashMap<(Scope, String), String> {
+    fn texts_of_labelling_elements(&self, slots: &Slots<'_>) -> HashMap<(IdSpace, String), String> {
         let mut texts: HashMap<_, _> =
             self.fields.iter().flat_map(|field| &field.labelled_by).map(|id| (id.clone(), String::new())).collect();
         if texts.is_empty() {

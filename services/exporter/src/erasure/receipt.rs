@@ -74,3 +74,44 @@ fn canonical(mut receipt: Value) -> Vec<u8> {
     receipt.sort_all_objects();
     receipt.to_string().into()
 }
+
+#[cfg(test)]
+mod tests {
+    use playhead_keys::is_signed_by;
+    use playhead_model::{DataKey, ErasureId, Extent, ProjectId};
+
+    use super::*;
+
+    fn key() -> SigningKey {
+        SigningKey::from_seed(&DataKey([7; 32]))
+    }
+
+    fn receipt() -> String {
+        let erasure = Tombstone {
+            id: ErasureId::generate(),
+            project_id: ProjectId::generate(),
+            scope: Extent::Thread,
+            target: "a thread".into(),
+            requested_by: None,
+            requested_at: Timestamp(0),
+            erased: Default::default(),
+        };
+        signed(&erasure, &[], &NOT_REACHED, Timestamp(1), &key()).as_str().into()
+    }
+
+    fn is_genuine(receipt: &str) -> bool {
+        split(receipt.as_bytes())
+            .is_some_and(|(signed, signature)| is_signed_by(&key().public_key(), &signed, &signature))
+    }
+
+    #[test]
+    fn a_receipt_stays_genuine_when_it_is_reformatted() {
+        assert!(is_genuine(&format!("{:#}", serde_json::from_str::<Value>(&receipt()).unwrap())));
+    }
+
+    #[test]
+    fn a_changed_or_repeated_field_is_noticed() {
+        assert!(!is_genuine(&receipt().replace("a thread", "another thread")));
+        assert!(!is_genuine(&receipt().replacen('{', r#"{"target":"another thread","#, 1)));
+    }
+}

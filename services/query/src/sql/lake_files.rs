@@ -58,7 +58,7 @@ impl AsyncFileReader for Reader {
 
     fn get_byte_ranges(&mut self, ranges: Vec<Range<u64>>) -> BoxFuture<'_, Result<Vec<Bytes>, ParquetError>> {
         self.metrics.bytes_scanned.add(ranges.iter().map(|range| (range.end - range.start) as usize).sum());
-        let fetch = async move { self.lake.open_file(&self.file).await?.fetch(&ranges).await };
+        let fetch = async move { self.lake.fetch(&self.file, &ranges).await };
         fetch.map(|parts| parts.map_err(of_lake)).boxed()
     }
 

@@ -113,3 +113,37 @@ fn is_column(expr: &Expr, name: &str, may_be_cast_to: fn(&DataType) -> bool) -> 
     };
     matches!(bare, Expr::Column(column) if column.name == name)
 }
+
+#[cfg(test)]
+mod tests {
+    use datafusion::logical_expr::{col, lit};
+    use playhead_model::ProjectId;
+
+    use super::*;
+
+    #[test]
+    fn a_filter_cannot_add_a_project_that_the_caller_lacks() {
+        let [own, other] = [ProjectId::generate(), ProjectId::generate()];
+        let permitted = Narrowing::to(Projects::Only([own].into()));
+        let filter = col("project_id").in_list(vec![lit(own.to_string()), lit(other.to_string())], false);
+        assert_eq!(narrow(&permitted, &[filter], "time").projects, permitted.projects);
+    }
+
+    #[test]
+    fn a_time_is_narrowed_only_by_what_every_row_must_meet() {
+        let after = || col("time").gt(lit(ScalarValue::TimestampMillisecond(Some(5000), None)));
+        let start = |filter| narrow(&Narrowing::to(Projects::All), &[filter], "time").time.start().0;
+        assert_eq!(start(after()), 4999);
+        assert!(start(after().or(col("level").eq(lit("error")))) <= 0);
+    }
+
+    #[test]
+    fn a_filter_on_the_type_spares_the_other_files() {
+        let reads = |filter: Expr| {
+            [LakeTable::Replay, LakeTable::Diagnostics].map(|it| may_read(it, std::slice::from_ref(&filter)))
+        };
+        assert_eq!(reads(col("type").eq(lit("console"))), [false, true]);
+        assert_eq!(reads(col("type").eq(lit("replay"))), [true, false]);
+        assert_eq!(reads(col("type").not_eq(lit("console"))), [true, true]);
+    }
+}

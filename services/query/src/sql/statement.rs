@@ -78,3 +78,39 @@ impl Visitor for Depth {
         ControlFlow::Continue(())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn is_refused(query: &str) -> bool {
+        matches!(parse(query), Err(QueryError::Refused(_)))
+    }
+
+    #[test]
+    fn only_one_statement_that_reads_is_taken() {
+        for query in ["SELECT 1;", "EXPLAIN SELECT 1", "SHOW TABLES", "DESCRIBE events"] {
+            assert!(parse(query).is_ok(), "{query}");
+        }
+        for query in ["", "SELECT 1; SELECT 2", "DROP TABLE events", "SET a = 1", "EXPLAIN COPY events TO 'out.csv'"] {
+            assert!(is_refused(query), "{query}");
+        }
+    }
+
+    #[test]
+    fn a_chain_of_operators_has_a_bound() {
+        let sum_of = |terms| format!("SELECT {}", vec!["1"; terms].join(" + "));
+        assert!(parse(&sum_of(DEEPEST)).is_ok());
+        assert!(is_refused(&sum_of(DEEPEST + 1)));
+    }
+
+    #[test]
+    fn question_marks_are_numbered_but_not_inside_a_string() {
+        assert_eq!(parse("SELECT ?, '?', ?").unwrap().to_string(), "SELECT $1, '?', $2");
+    }
+
+    #[test]
+    fn a_syntax_error_names_its_place() {
+        assert!(matches!(parse("SELECT 1\nFROM )"), Err(QueryError::Mistake { position: Some((2, 6)), .. })));
+    }
+}

@@ -1,0 +1,47 @@
+//! Each statement in the source is prepared and run by a real SQLite and a real PostgreSQL.
+
+use std::{collections::BTreeSet, fs, path::Path};
+
+use super::{fixture::Fixture, tour::tour};
+use crate::db::sites::{self, Site};
+
+#[tokio::test]
+async fn every_statement_runs_on_sqlite_and_on_postgres() {
+    tour(&Fixture::sqlite().await).await.unwrap();
+    let on_sqlite = sites::take();
+    tour(&Fixture::postgres().await).await.unwrap();
+    let on_postgres = sites::take();
+
+    let statements = statements_in(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src"));
+    assert!(statements.len() > 100, "the source was not found");
+    let was_run = |(site, is_native): &&(Site, bool)| match is_native {
+        true => on_sqlite.contains(site) || on_postgres.contains(site),
+        false => on_sqlite.contains(site) && on_postgres.contains(site),
+    };
+    let missed: Vec<_> =
+        statements.iter().filter(|it| !was_run(it)).map(|((file, line, _), _)| format!("{file}:{line}")).collect();
+    assert!(missed.is_empty(), "the tour must reach these on both databases:\n{}", missed.join("\n"));
+}
+
+/// Where `sql!` and `native_sql!` are called, and whether it is the latter.
+fn statements_in(folder: &Path) -> BTreeSet<(Site, bool)> {
+    let workspace = Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).unwrap();
+    let mut found = BTreeSet::new();
+    for path in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).filter(|path| !path.ends_with("tests"))
+    {
+        if path.is_dir() {
+            found.extend(statements_in(&path));
+            continue;
+        }
+        let file = path.strip_prefix(workspace).unwrap().to_str().unwrap();
+        let source = fs::read_to_string(&path).unwrap();
+        for (line, number) in source.lines().zip(1..).filter(|(line, _)| !line.trim_start().starts_with("//")) {
+            for (at, _) in line.match_indices("sql!(") {
+                let before_path = line[..at].trim_end_matches(|c: char| c.is_alphanumeric() || matches!(c, '_' | ':'));
+                let column = before_path.chars().count() as u32 + 1;
+                found.insert(((file.into(), number, column), line[..at].ends_with("native_")));
+            }
+        }
+    }
+    found
+}
