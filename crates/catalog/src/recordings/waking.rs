@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use playhead_model::RecordingId;
+use playhead_runtime::Backoff;
 use tokio::sync::broadcast;
 
 use crate::{Catalog, RecordingCatalog};
@@ -19,6 +20,7 @@ pub struct Changes {
     recording: RecordingId,
     announcements: broadcast::Receiver<RecordingId>,
     poll: Duration,
+    later_polls: Backoff,
 }
 
 impl Changes {
@@ -26,7 +28,7 @@ impl Changes {
     pub async fn next(&mut self) {
         let announced = async { while self.announcements.recv().await.is_ok_and(|id| id != self.recording) {} };
         if tokio::time::timeout(self.poll, announced).await.is_err() {
-            self.poll = (self.poll * 2).min(SLOWEST_POLL);
+            self.poll = self.later_polls.next_pause();
         }
     }
 }
@@ -34,7 +36,8 @@ impl Changes {
 impl RecordingCatalog {
     /// Call this before reading the state, so that no change falls between the two.
     pub fn watch(&self, recording: RecordingId) -> Changes {
-        Changes { recording, announcements: self.catalog.changes.subscribe(), poll: FIRST_POLL }
+        let later_polls = Backoff::between(FIRST_POLL * 2, SLOWEST_POLL);
+        Changes { recording, announcements: self.catalog.changes.subscribe(), poll: FIRST_POLL, later_polls }
     }
 }
 

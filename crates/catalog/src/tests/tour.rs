@@ -4,13 +4,14 @@ use std::time::Duration;
 
 use playhead_keys::{MasterKeys, Purpose};
 use playhead_model::{
-    Clock, Cursor, Grant, Json, Projects, RecordingId, Rejection, Report, Role, SeriesId, State, Timestamp, Topic,
-    media::Redaction,
+    AssetId, Clock, Cursor, Grant, Json, Projects, RecordingId, Rejection, Report, Role, SeriesId, State, Timestamp,
+    Topic, Video,
+    media::{Redaction, Rendition},
 };
 use playhead_redact::Engine;
 
 use super::{
-    fixture::{Fixture, written},
+    fixture::{Fixture, outline, written},
     full_project::{ALL, DAY, FullThread, clean_text, new_image, remark},
 };
 use crate::*;
@@ -72,7 +73,7 @@ async fn reads(Fixture { catalog, project, .. }: &Fixture, full: &FullThread) ->
     recordings.started_run(recording).await?;
     recordings.finish_run(recording, 5).await?;
     recordings.run(recording, ALL).await?;
-    recordings.runs(&listing, None).await?;
+    recordings.runs(&Listing { after: Some(recording), ..listing }, None).await?;
     recordings.count_unfinished_runs(SeriesId::generate(), ALL).await?;
     recordings.number_changes().await?;
     let latest = recordings.latest_cursor().await?;
@@ -131,15 +132,18 @@ async fn access(fixture: &Fixture, full: &FullThread) -> Result<()> {
 async fn log(fixture: &Fixture) -> Result<()> {
     let pipeline = fixture.catalog.pipeline();
     pipeline.bind_log("first").await?;
+    pipeline.bind_log("second").await?;
     pipeline.bound_log().await?;
-    pipeline.mark_log(Topic::Raw, &[(0, 5)].into(), DAY).await?;
+    pipeline.mark_log(Topic::Clean, &[(0, 5)].into(), DAY).await?;
     pipeline.mark_log(Topic::Raw, &[(0, 6)].into(), Duration::ZERO).await?;
     pipeline.offsets_before(Topic::Raw, fixture.catalog.clock().now()).await?;
 
     let overdue = fixture.begin(Topic::Raw, RecordingId::generate()).await;
+    fixture.begin(Topic::Raw, RecordingId::generate()).await;
     fixture.catalog.clock().advance(ATTEMPT_DEADLINE * 2);
     pipeline.attempt_status(&overdue).await?;
     pipeline.abandon_attempt(&overdue).await?;
+    fixture.catalog.clock().advance(DAY / 2);
     fixture.catalog.governance().sweep_keys().await?;
 
     let upload = fixture.upload(&fixture.thread().await);
@@ -171,7 +175,7 @@ async fn reredaction(fixture: &Fixture, full: &FullThread) -> Result<()> {
 
     let row = catalog.recordings().get(id, ALL).await?;
     catalog.pipeline().note_apply_failed(&row).await?;
-    catalog.pipeline().commit_unchanged(&row, &Report::default()).await?;
+    catalog.pipeline().commit_unchanged(&row, &Report { policy_version: 1, ..Default::default() }).await?;
     let replace = async || {
         let next = fixture.begin(Topic::Clean, id).await;
         assert!(catalog.pipeline().commit_replacement(&row, &next, &People::default(), true).await?);
@@ -179,8 +183,7 @@ async fn reredaction(fixture: &Fixture, full: &FullThread) -> Result<()> {
     };
     catalog.pipeline().reject(&replace().await?, Rejection::IndexerFailed).await?;
     let mut next = fixture.indexed_as(replace().await?);
-    let video = format!(r#"{{"assetId":"{}","offsetMs":0}}"#, full.image.id);
-    next.outline.video = Some(playhead_model::json::parse(video.as_bytes()).unwrap());
+    next.outline.video = Some(video_of(full.image.id));
     let file = fixture.begin_file(&[&next]).await;
     assert!(catalog.files().commit_indexed(&[written(file)], &[&next]).await?);
     Ok(())
@@ -228,6 +231,12 @@ async fn media(fixture: &Fixture) -> Result<()> {
     for verdict in [Redaction::Reviewed, Redaction::Rejected] {
         media.review_asset(&marked, verdict, &act).await?;
     }
+    let mut video = new_image(None);
+    video.details.rendition = Rendition::TabVideo;
+    let mut filmed = outline();
+    filmed.video = Some(video_of(fixture.add_image(thread.id, video).await?.id));
+    let filmed = Engine::default().sanitize_outline(&filmed).unwrap();
+    fixture.commit(&Upload { outline: filmed, ..fixture.upload(&thread) }).await?;
     media.reject_archive(&fixture.finalized_archive(thread.id).await?).await?;
     media.abandon_blob(fixture.blob(thread.id, "unused", Purpose::Media).await?.id).await
 }
@@ -315,6 +324,7 @@ async fn erasures(fixture: &Fixture, full: &FullThread) -> Result<()> {
         let planned = erasures.plan(project, &target, &act).await?.tombstone;
         erasures.erase(project, &target, &act).await?;
         erasures.erase_again(&planned).await?;
+        erasures.erase(project, &target, &act).await?;
     }
     sweep(fixture).await?;
     for (_, id) in erasures.under_way().await? {
@@ -325,6 +335,10 @@ async fn erasures(fixture: &Fixture, full: &FullThread) -> Result<()> {
     }
     fixture.catalog.governance().purge().await?;
     erasures.ids(ALL, 0, 10).await.map(drop)
+}
+
+fn video_of(asset_id: AssetId) -> Video {
+    Video { asset_id, offset_ms: 0.0, segments: None }
 }
 
 /// From the narrowest to the widest.
