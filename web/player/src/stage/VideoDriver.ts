@@ -2,6 +2,7 @@ import type { Video } from "@playhead/recording";
 import type { Clock } from "../model/clock";
 import { Store } from "../model/store";
 import { videoTimeOf } from "../model/video";
+import { PictureWatch } from "./PictureWatch";
 
 export interface VideoState {
   /** The browser's reason for not showing it. */
@@ -18,6 +19,7 @@ const CHANGES = ["loadeddata", "canplay", "durationchange", "seeked", "waiting",
 
 /** Keeps a video at the playhead. */
 export class VideoDriver extends Store<VideoState> {
+  readonly picture = new PictureWatch();
   private element: HTMLVideoElement | undefined;
   private soughtMs = NaN;
 
@@ -34,11 +36,13 @@ export class VideoDriver extends Store<VideoState> {
     const unsubscribe = this.clock.subscribe(follow);
     CHANGES.forEach((name) => element.addEventListener(name, follow));
     [this.element, this.soughtMs] = [element, NaN];
+    this.picture.expect(element);
     follow();
     return () => {
       unsubscribe();
       CHANGES.forEach((name) => element.removeEventListener(name, follow));
       this.element = undefined;
+      this.picture.settle();
       this.clock.update({ waiting: false });
     };
   }
@@ -54,6 +58,7 @@ export class VideoDriver extends Store<VideoState> {
     const mappedMs = this.video && !error ? videoTimeOf(this.video, atMs, statedMs) : undefined;
     if (mappedMs === undefined) {
       element.pause();
+      this.picture.limitWait();
       return this.clock.update({ waiting: false });
     }
     const wantedMs = Math.min(mappedMs, this.state.decodedMs ?? Infinity);
@@ -61,6 +66,7 @@ export class VideoDriver extends Store<VideoState> {
     // A browser may land elsewhere than it was sent, and sending it again would never end.
     if (isOff && element.readyState >= element.HAVE_METADATA && wantedMs !== this.soughtMs) {
       this.soughtMs = wantedMs;
+      this.picture.expect(element);
       element.currentTime = wantedMs / 1000;
     }
     element.playbackRate = speed;
@@ -68,8 +74,8 @@ export class VideoDriver extends Store<VideoState> {
     if (!playing) element.pause();
     else if (element.paused && !element.ended) element.play().catch(() => undefined);
     if (playing && !element.seeking) this.soughtMs = NaN;
-    this.clock.update({
-      waiting: element.seeking || (element.readyState < element.HAVE_CURRENT_DATA && !element.ended),
-    });
+    const waiting = element.seeking || (element.readyState < element.HAVE_CURRENT_DATA && !element.ended);
+    if (!waiting) this.picture.limitWait();
+    this.clock.update({ waiting });
   }
 }

@@ -1,4 +1,5 @@
 import type { Clock } from "../model/clock";
+import type { Store } from "../model/store";
 import { pictureOf } from "../replay/picture";
 import type { Frame } from "../types";
 import type { Screen } from "./useScreen";
@@ -12,15 +13,12 @@ export function frameObstacle(screen: Screen, hasVideo: boolean, atMs: number): 
   return isInGap ? "Video gap: a frame of a video recording must be of a moment that the video has." : undefined;
 }
 
-function whenArrived(clock: Clock): Promise<void> {
+function nextChange(store: Store<object>): Promise<void> {
   return new Promise((resolve) => {
-    const check = (): void => {
-      if (clock.state.waiting) return;
+    const unsubscribe = store.subscribe(() => {
       unsubscribe();
       resolve();
-    };
-    const unsubscribe = clock.subscribe(check);
-    check();
+    });
   });
 }
 
@@ -49,7 +47,11 @@ async function imageOf({ medium, video, replay }: Screen): Promise<Blob> {
 /** Pauses, and waits for the stage to reach the playhead. */
 export async function captureFrame(screen: Screen, clock: Clock, hasVideo: boolean): Promise<Frame> {
   clock.pause();
-  await whenArrived(clock);
+  while (clock.state.waiting || screen.video.picture.state.isDue) {
+    await nextChange(clock.state.waiting ? clock : screen.video.picture);
+    // The reader may have pressed Play meanwhile.
+    clock.pause();
+  }
   const { atMs } = clock.state;
   const obstacle = frameObstacle(screen, hasVideo, atMs);
   if (obstacle) throw new Error(obstacle);
