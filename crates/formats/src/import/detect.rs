@@ -31,6 +31,11 @@ pub(super) fn format_of(text: &Bytes) -> Result<Format, Invalid> {
     }
 }
 
+/// What is no text is as often the wrong file, such as a picture, as one in the wrong encoding.
+pub(super) fn or_another_kind(not_text: Invalid) -> Invalid {
+    Invalid { fault: not_text.fault, ..Invalid::value(format!("{not_text}; it must be {KNOWN}")) }
+}
+
 fn of_object(reader: &mut Reader<'_>) -> Result<Option<Format>, Invalid> {
     let (mut decided, mut guessed, mut is_envelope) = (None, None, false);
     let outcome = reader.object(|reader, name| {

@@ -47,7 +47,7 @@ impl Opened {
         if trace::is_zip(&file) {
             return Ok(Self { format: Format::Trace, text: file });
         }
-        let text = text::decode(rrweb::without_segment_header(file)?, None)?;
+        let text = text::decode(rrweb::without_segment_header(file)?, None).map_err(detect::or_another_kind)?;
         Ok(Self { format: detect::format_of(&text)?, text })
     }
 

@@ -107,6 +107,7 @@ fn encodings_and_indentation_change_nothing_in_any_format() {
 fn text_that_its_encoding_cannot_hold_is_refused() {
     let half_a_pair = "\u{feff}[\"".encode_utf16().chain([0xd83d]).chain("\"]".encode_utf16());
     assert!(refusal(half_a_pair.flat_map(u16::to_le_bytes).collect::<Vec<_>>()).contains("is not UTF-16LE"));
+    assert!(refusal(&b"\x89PNG\r\n"[..]).contains("a HAR file or a Playwright trace"));
     assert!(refusal(&b"[\"caf\xe9\"]"[..]).contains("is not UTF-8 at byte 5"));
 }
 
