@@ -96,7 +96,7 @@ async fn an_upload_appears_only_once_it_is_finished(store: Store) {
 }
 
 #[tokio::test]
-async fn a_wrong_secret_is_an_outage_and_not_a_missing_object() {
+async fn a_wrong_secret_for_a_bucket_is_an_outage_and_not_a_missing_object() {
     let settings = BucketSettings { credentials: Some(("playhead".into(), "not the secret".into())), ..bucket() };
     let store = Store::open(&Place::Bucket(settings)).unwrap();
     assert!(!store.get("a").await.unwrap_err().is_not_found());
