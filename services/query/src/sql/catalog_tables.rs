@@ -81,23 +81,23 @@ impl TableProvider for CatalogTable {
         let columns = projection.cloned().unwrap_or_else(|| (0..self.schema.fields().len()).collect());
         let context = QueryContext::of(state)?;
         let narrowed = narrowing::narrow(&context.narrowing, filters, "started_at");
-        let mut snapshot = context.view().await?;
+        let mut view = context.view().await?;
         let batches = match self.content {
             Content::Recordings => {
                 let mut batches = Batches::new(&context, recordings, &columns);
-                snapshot.overviews(&narrowed, |row| batches.add(row)).await.map(|()| batches.finish())
+                view.overviews(&narrowed, |row| batches.add(row)).await.map(|()| batches.finish())
             }
             Content::Coverage => {
                 let mut batches = Batches::new(&context, coverage, &columns);
-                snapshot.recordings(&narrowed, |row| batches.add(row)).await.map(|()| batches.finish())
+                view.recordings(&narrowed, |row| batches.add(row)).await.map(|()| batches.finish())
             }
             Content::Redactions => {
                 let mut batches = Batches::new(&context, redactions, &columns);
-                snapshot.reports(&narrowed, |row| batches.add(row)).await.map(|()| batches.finish())
+                view.reports(&narrowed, |row| batches.add(row)).await.map(|()| batches.finish())
             }
             Content::Runs => {
                 let mut batches = Batches::new(&context, runs, &columns);
-                snapshot.runs(&narrowed, |row| batches.add(row)).await.map(|()| batches.finish())
+                view.runs(&narrowed, |row| batches.add(row)).await.map(|()| batches.finish())
             }
         };
         Ok(MemorySourceConfig::try_new_exec(
