@@ -3,9 +3,9 @@
 FROM node:22-bookworm-slim AS node
 
 FROM rust:1.95-slim-bookworm AS build
-# librdkafka is compiled from source.
+# librdkafka is compiled from source. It carries its own curl, but leaves out OpenID Connect unless it finds Debian's.
 RUN apt-get update \
-    && apt-get install -y --no-install-recommends g++ libssl-dev make pkg-config zlib1g-dev \
+    && apt-get install -y --no-install-recommends g++ libcurl4-openssl-dev libssl-dev make pkg-config zlib1g-dev \
     && rm -rf /var/lib/apt/lists/*
 # For the viewer, which Cargo builds into the binary.
 COPY --from=node /usr/local/bin/node /usr/local/bin/node
