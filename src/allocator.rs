@@ -37,11 +37,8 @@ fn collect() {
     malloc_trim(0);
 }
 
-/// Without the pages of the program's file. Only Linux tells.
 fn own_resident_bytes() -> Option<usize> {
-    let status = std::fs::read_to_string("/proc/self/status").ok()?;
-    let kibibytes = status.lines().find_map(|line| line.strip_prefix("RssAnon:"))?.trim().strip_suffix(" kB")?;
-    Some(kibibytes.parse::<usize>().ok()? << 10)
+    playhead_runtime::resident_bytes(std::process::id())
 }
 
 #[cfg(all(test, target_os = "linux"))]

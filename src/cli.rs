@@ -77,6 +77,9 @@ pub(crate) enum Command {
     MasterKeys(master_keys::MasterKeys),
     /// Run a scheduler or an executor for large SQL queries
     Ballista(ballista::Ballista),
+    /// Run a server's SQL queries; the server starts it
+    #[command(hide = true)]
+    SqlWorker,
     /// Make, list or revoke keys
     Key(key::Key),
     /// Make or list projects
@@ -120,6 +123,7 @@ impl Command {
             Self::Restore(command) => command.run().await.map(|()| true),
             Self::MasterKeys(command) => command.run().await.map(|()| true),
             Self::Ballista(command) => command.run().await.map(|()| true),
+            Self::SqlWorker => server::sql_worker::run().await.map(|()| true),
             Self::Key(command) => command.run().await.map(|()| true),
             Self::Project(command) => command.run().await.map(|()| true),
             Self::Call(command) => command.run().await.map(|()| true),

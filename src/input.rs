@@ -25,7 +25,9 @@ pub(crate) fn bytes(path: &Path) -> Result<Bytes> {
 
 /// For a file that a person wrote. The error names it.
 pub(crate) fn text(path: &Path) -> Result<String> {
-    let read = || Ok::<_, anyhow::Error>(text::decode_to_string(compression::unpacked(bytes(path)?)?, None)?);
+    let read = || {
+        Ok::<_, anyhow::Error>(text::decode_to_string(compression::unpacked(bytes(path)?, IMPORT_FILE_BYTES)?, None)?)
+    };
     read().with_context(|| path.display().to_string())
 }
 

@@ -26,6 +26,7 @@ def parse(arguments: list[str]) -> Namespace:
     _compare(add("compare", "compare.main.run", PEERS, "two binaries in turn, on the same workload"))
     _scale(add("scale", "scale.main.run", PEERS, "the same reads on a small and a large store"))
     _overload(add("overload", "overload.main.run", PEERS, "memory under more uploads than a server can take"))
+    _bounds(add("bounds", "bounds.main.run", None, "large and hostile files and queries, under a cap"))
     _bundle(add("bundle", "bundle.main.run", None, "the memory and time of a large bundle, beside tar"))
     _binary(add("sizing", "sizing.main.run", PEERS, "what one recording costs each part of a cluster"))
     _rates(add("redaction-rates", "redaction_rates.main.run", RELAY, "leaks and over-redaction, beside Sentry Relay"))
@@ -78,6 +79,15 @@ def _overload(parser: ArgumentParser) -> None:
     _count(parser, "--seconds", 300, "the length of Playhead's load")
     _count(parser, "--peer-seconds", 60, "the length of MinIO's load")
     _dev_services(parser, False, "run on")
+
+
+def _bounds(parser: ArgumentParser) -> None:
+    _binary(parser)
+    purpose = "recordings and HAR files to make the ordinary files from (default: made-up sessions)"
+    parser.add_argument("--input", type=_folder, metavar="FOLDER", help=purpose)
+    parser.add_argument("--only", action="append", metavar="TEXT", help="only the inputs with this in their name")
+    _count(parser, "--mebibytes", 250, "the larger of the two sizes")
+    _count(parser, "--seconds", 240, "the cap on each input's time")
 
 
 def _bundle(parser: ArgumentParser) -> None:

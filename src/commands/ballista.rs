@@ -48,7 +48,7 @@ fn only(setting: Arg, listen_help: &'static str, own: &[&str]) -> Arg {
 }
 
 async fn scheduler(settings: Settings) -> Result<()> {
-    let _telemetry = Telemetry::start(&settings)?;
+    let _telemetry = Telemetry::of(&settings)?;
     let listen = free_address(&settings, "127.0.0.1:50050", 1)?;
     ensure!(
         settings.ballista_advertise.is_some() || !listen.ip().is_unspecified(),
@@ -61,7 +61,7 @@ async fn scheduler(settings: Settings) -> Result<()> {
 }
 
 async fn executor(settings: Settings) -> Result<()> {
-    let _telemetry = Telemetry::start(&settings)?;
+    let _telemetry = Telemetry::of(&settings)?;
     let listen = free_address(&settings, "127.0.0.1:50051", 2)?;
     let scheduler = settings.cluster()?.context("an executor needs --ballista-scheduler")?.scheduler;
     ensure!(settings.store_url.is_some(), "an executor needs the servers' PLAYHEAD_STORE_URL");

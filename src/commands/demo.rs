@@ -101,7 +101,8 @@ async fn prepare_for_runs(client: &Client) -> Result<bool> {
         client.call::<KeysCreate>(&key).await?;
     }
     let period = Some(Period(Some(EVIDENCE_LIFE)));
-    let periods = retention::Set { project_id, raw: None, events: period, media: period, dry_run: false };
+    let periods =
+        retention::Set { project_id, raw: None, events: period, media: period, threads: None, dry_run: false };
     client.call::<RetentionSet>(&periods).await.map(|_| true)
 }
 

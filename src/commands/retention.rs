@@ -35,6 +35,9 @@ enum Action {
         /// Images and videos
         #[arg(long, value_name = "PERIOD")]
         media: Option<Period>,
+        /// Threads that hold no evidence, from their last change
+        #[arg(long, value_name = "PERIOD")]
+        threads: Option<Period>,
         /// Only count what would be past these periods
         #[arg(long)]
         dry_run: bool,
@@ -64,9 +67,10 @@ impl Retention {
             Action::Show | Action::Confirm => {
                 (client.call::<RetentionGet>(&projects::Get { project_id }).await?, "Past its period")
             }
-            Action::Set { raw, events, media, dry_run } => {
-                let periods =
-                    client.call::<RetentionSet>(&retention::Set { project_id, raw, events, media, dry_run }).await?;
+            Action::Set { raw, events, media, threads, dry_run } => {
+                let periods = client
+                    .call::<RetentionSet>(&retention::Set { project_id, raw, events, media, threads, dry_run })
+                    .await?;
                 (
                     periods,
                     if dry_run { "Nothing was changed. Past these periods" } else { "Past its period, and hidden" },
@@ -85,19 +89,23 @@ impl Retention {
             output::note(&format!("Nothing is swept: {}.", Refusal::RestoreUnconfirmed));
         }
         let kept = periods.retention;
-        output::table(&["raw", "events", "media"], [[kept.raw, kept.events, kept.media].map(String::from).into()])?;
+        output::table(
+            &["raw", "events", "media", "threads"],
+            [[kept.raw, kept.events, kept.media, kept.threads].map(String::from).into()],
+        )?;
         Ok(output::line(&counts(lead, periods.due))?)
     }
 }
 
-fn counts(lead: &str, Due { raw, recordings, assets, archives, packets, held }: Due) -> String {
+fn counts(lead: &str, Due { raw, recordings, assets, archives, packets, threads, held }: Due) -> String {
     let all = [
         (raw, "raw upload"),
         (recordings, "recording"),
         (assets, "media file"),
         (archives + packets, "diagnostic capture"),
     ];
-    let parts = all.map(|(count, noun)| output::counted(count as u64, noun)).join(", ");
+    let all = all.into_iter().chain((threads > 0).then_some((threads, "empty thread")));
+    let parts = all.map(|(count, noun)| output::counted(count as u64, noun)).collect::<Vec<_>>().join(", ");
     let held = if held > 0 { format!(" A legal hold keeps {held} more.") } else { String::new() };
     format!("{lead}: {parts}.{held}")
 }

@@ -153,7 +153,7 @@ fn with_advice(error: Error) -> anyhow::Error {
 }
 
 /// Tests move a debug build's clock. A release build must not let a variable expire everything.
-fn clock() -> Clock {
+pub(super) fn clock() -> Clock {
     let number = |name| std::env::var(name).ok().filter(|_| cfg!(debug_assertions))?.parse::<u32>().ok();
     let clock = match number("PLAYHEAD_CLOCK_STOPPED_AT") {
         Some(seconds) => Clock::stopped_at(Timestamp(i64::from(seconds) * 1000)),

@@ -26,6 +26,8 @@ pub(crate) const REPLACED: &str = "replaced-";
 const LOCK: &str = "server.lock";
 /// A command that looks for the server holds the lock for a moment.
 const LOCK_TRIES: u32 = 20;
+/// With less, ordinary uploads begin to fail.
+const LEAST_FREE_BYTES: u64 = 2 << 20;
 
 pub(crate) struct DataFolder {
     root: PathBuf,
@@ -81,6 +83,20 @@ impl DataFolder {
             fs::read_to_string(&path)
         };
         Ok(read().with_context(|| path.display().to_string())?.trim().into())
+    }
+}
+
+/// Says what keeps the folder from taking more data, if anything.
+pub(crate) fn fault_of(root: &Path) -> Option<&'static str> {
+    const FULL: &str = "the data folder's disk is full";
+    if rustix::fs::statvfs(root).is_ok_and(|disk| disk.f_blocks > 0 && disk.f_bavail * disk.f_frsize < LEAST_FREE_BYTES)
+    {
+        return Some(FULL);
+    }
+    // Also a quota, or a file system that has turned read-only.
+    match tempfile::tempfile_in(root).and_then(|mut probe| probe.write_all(b"probe")).err()?.kind() {
+        io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => Some(FULL),
+        _ => Some("the data folder cannot be written"),
     }
 }
 

@@ -1,6 +1,6 @@
 //! The metrics: this process's own, and gauges of the whole deployment, which are read at each scrape.
 
-use std::time::Duration;
+use std::{sync::LazyLock, time::Duration};
 
 use async_trait::async_trait;
 use metrics::gauge;
@@ -18,6 +18,12 @@ const BUCKET_SECONDS: [f64; 14] = [0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1,
 const UPKEEP_INTERVAL: Duration = Duration::from_secs(5);
 const READ_TIMEOUT: Duration = Duration::from_secs(3);
 
+/// A process has one recorder.
+static OWN: LazyLock<PrometheusHandle> = LazyLock::new(|| {
+    let builder = PrometheusBuilder::new().set_buckets(&BUCKET_SECONDS).expect("there are buckets");
+    builder.install_recorder().expect("nothing else installs a recorder")
+});
+
 pub(super) struct Prometheus {
     own: PrometheusHandle,
     back_ends: BackEnds,
@@ -25,8 +31,8 @@ pub(super) struct Prometheus {
 }
 
 impl Prometheus {
-    pub(super) fn install(back_ends: BackEnds, probe: Readiness) -> anyhow::Result<Self> {
-        let own = PrometheusBuilder::new().set_buckets(&BUCKET_SECONDS)?.install_recorder()?;
+    pub(super) fn install(back_ends: BackEnds, probe: Readiness) -> Self {
+        let own = OWN.clone();
         for name in ["playhead_accepted_recordings_total", "playhead_accepted_bytes_total"] {
             metrics::counter!(name).absolute(0);
         }
@@ -37,7 +43,7 @@ impl Prometheus {
                 handle.run_upkeep();
             }
         });
-        Ok(Self { own, back_ends, probe })
+        Self { own, back_ends, probe }
     }
 
     async fn lag(&self, topic: Topic) -> Option<(Topic, i64)> {

@@ -15,10 +15,11 @@ use tokio_util::sync::CancellationToken;
 
 use super::{
     back_ends::BackEnds,
+    node::Shared,
     prometheus::Prometheus,
     readiness,
     settings::{Role, Settings},
-    telemetry,
+    sql_worker, telemetry,
 };
 
 /// Sixteenths of the memory. The two stages have the other half.
@@ -27,10 +28,11 @@ const SQL_SHARE: usize = 4;
 /// Like the other caches, it comes on top.
 const SQL_CACHE_SHARE: usize = 1;
 
-pub(super) fn router(settings: &Settings, back_ends: &BackEnds, draining: CancellationToken) -> Result<Router> {
+pub(super) fn router(settings: &Settings, shared: &Shared, draining: CancellationToken) -> Result<Router> {
+    let back_ends = &shared.back_ends;
     let mut registry = Registry::default();
-    let readiness = readiness::of(back_ends);
-    registry.add::<MetricsGet>(&Arc::new(Prometheus::install(back_ends.clone(), readiness.clone())?));
+    let readiness = readiness::of(shared);
+    registry.add::<MetricsGet>(&Arc::new(Prometheus::install(back_ends.clone(), readiness.clone())));
     if settings.has(Role::Ingest) {
         add_ingest(&mut registry, settings, back_ends);
     }
@@ -39,13 +41,14 @@ pub(super) fn router(settings: &Settings, back_ends: &BackEnds, draining: Cancel
     add_review(&mut registry, back_ends);
     add_exporter(&mut registry, settings, back_ends);
 
-    let gate = gate(settings, back_ends, draining)?;
+    let gate = gate(settings, shared, draining)?;
     let router =
         playhead_gateway::router(registry, gate, readiness, &back_ends.signing_key).merge(playhead_viewer::router()?);
     Ok(if settings.otlp_endpoint.is_some() { router.layer(middleware::from_fn(telemetry::trace)) } else { router })
 }
 
-fn gate(settings: &Settings, BackEnds { catalog, .. }: &BackEnds, draining: CancellationToken) -> Result<Gate> {
+fn gate(settings: &Settings, shared: &Shared, draining: CancellationToken) -> Result<Gate> {
+    let catalog = &shared.back_ends.catalog;
     let records = Records {
         access: catalog.access(),
         audit: catalog.audit(),
@@ -56,7 +59,7 @@ fn gate(settings: &Settings, BackEnds { catalog, .. }: &BackEnds, draining: Canc
         clock: catalog.clock().clone(),
     };
     let session_life = Duration::from_hours(settings.session_hours.into());
-    let mut gate = Gate::new(records, settings.memory_share(REQUEST_SHARE), session_life);
+    let mut gate = Gate::new(records, settings.memory_share(REQUEST_SHARE), &shared.overdraft, session_life);
     gate.proxy = settings.proxy()?.map(Arc::new);
     gate.draining = draining;
     Ok(gate)
@@ -93,7 +96,7 @@ fn add_query(registry: &mut Registry, settings: &Settings, BackEnds { catalog, l
         time: Duration::from_secs(settings.sql_seconds.into()),
         queries: settings.sql_queries.into(),
     };
-    let sql = Sql::new(catalog.recordings(), lake, limits, settings.cluster()?)?;
+    let sql = Sql::new(catalog.recordings(), lake, limits, sql_worker::settings(settings)?)?;
     QueryService { sql, projects: catalog.projects(), recordings: catalog.recordings(), lake: lake.clone() }
         .register(registry);
     Ok(())

@@ -29,17 +29,21 @@ const PROBES: [&str; 3] = ["/healthz", "/readyz", "/grpc.health.v1.Health/Check"
 pub(crate) struct Telemetry(Option<SdkTracerProvider>);
 
 impl Telemetry {
-    pub(crate) fn start(settings: &Settings) -> Result<Self> {
-        let filter = EnvFilter::try_new(format!("{},{QUIET_LIBRARIES}", settings.log)).context("--log")?;
+    pub(crate) fn of(settings: &Settings) -> Result<Self> {
+        Self::start(&settings.log, settings.log_format, settings.otlp_endpoint.as_deref())
+    }
+
+    pub(super) fn start(log: &str, format: LogFormat, otlp_endpoint: Option<&str>) -> Result<Self> {
+        let filter = EnvFilter::try_new(format!("{log},{QUIET_LIBRARIES}")).context("--log")?;
         // A layer's filter remembers its last answer. Unless it is asked anew each time, a library's question whether a
         // level is on makes it drop the thread's next line.
         let filter = filter.and(dynamic_filter_fn(|_, _| true));
         let lines = fmt::layer().with_target(false).with_writer(std::io::stderr);
-        let lines = match settings.log_format {
+        let lines = match format {
             LogFormat::Text => lines.with_ansi(std::io::stderr().is_terminal()).boxed(),
             LogFormat::Json => lines.json().flatten_event(true).boxed(),
         };
-        let provider = settings.otlp_endpoint.as_deref().map(provider).transpose().context("--otlp-endpoint")?;
+        let provider = otlp_endpoint.map(provider).transpose().context("--otlp-endpoint")?;
         let traces = provider.as_ref().map(|provider| {
             let own_spans = Targets::new().with_target("playhead", Level::DEBUG);
             tracing_opentelemetry::layer().with_tracer(provider.tracer("playhead")).with_filter(own_spans)

@@ -1,20 +1,12 @@
 //! TLS on the server's port, with a certificate that can be renewed while it runs.
 
 use std::{
-    io,
-    net::SocketAddr,
     path::{Path, PathBuf},
     sync::{Arc, PoisonError, RwLock},
     time::Duration,
 };
 
 use anyhow::{Context, Result, anyhow, ensure};
-use axum::serve::Listener;
-use tokio::{
-    net::{TcpListener, TcpStream},
-    task::JoinSet,
-    time::timeout,
-};
 use tokio_rustls::{
     TlsAcceptor,
     rustls::{
@@ -24,13 +16,11 @@ use tokio_rustls::{
         server::{ClientHello, ResolvesServerCert},
         sign::CertifiedKey,
     },
-    server::TlsStream,
 };
 
 use super::settings::Settings;
 
 const RELOAD_INTERVAL: Duration = Duration::from_secs(2);
-const HANDSHAKE_TIMEOUT: Duration = Duration::from_secs(10);
 
 #[derive(Debug)]
 pub(crate) struct Certificate {
@@ -39,19 +29,24 @@ pub(crate) struct Certificate {
     current: RwLock<Arc<CertifiedKey>>,
 }
 
-pub(super) struct TlsListener {
-    tcp: TcpListener,
-    acceptor: TlsAcceptor,
-    /// They run side by side, so that a silent client holds up no other.
-    handshakes: JoinSet<Option<(TlsStream<TcpStream>, SocketAddr)>>,
-}
-
 impl Certificate {
     pub(crate) fn of(settings: &Settings) -> Result<Option<Self>> {
         let Some((chain_file, key_file)) = settings.tls_cert_file.clone().zip(settings.tls_key_file.clone()) else {
             return Ok(None);
         };
         Ok(Some(Self { current: RwLock::new(read(&chain_file, &key_file)?.into()), chain_file, key_file }))
+    }
+
+    pub(super) fn into_acceptor(self) -> TlsAcceptor {
+        let certificate = Arc::new(self);
+        tokio::spawn(certificate.clone().follow_files());
+        let mut config = ServerConfig::builder_with_provider(ciphers().into())
+            .with_safe_default_protocol_versions()
+            .expect("the default ciphers cover the default versions")
+            .with_no_client_auth()
+            .with_cert_resolver(certificate);
+        config.alpn_protocols = vec![b"h2".into(), b"http/1.1".into()];
+        Arc::new(config).into()
     }
 
     /// While the files do not fit together, as in the middle of a renewal, the last good pair is served.
@@ -92,42 +87,4 @@ fn read(chain_file: &Path, key_file: &Path) -> Result<CertifiedKey> {
     })?;
     CertifiedKey::from_der(chain, key, &ciphers())
         .with_context(|| format!("{} does not fit {}", key_file.display(), chain_file.display()))
-}
-
-impl TlsListener {
-    pub(super) fn new(tcp: TcpListener, certificate: Certificate) -> Self {
-        let certificate = Arc::new(certificate);
-        tokio::spawn(certificate.clone().follow_files());
-        let mut config = ServerConfig::builder_with_provider(ciphers().into())
-            .with_safe_default_protocol_versions()
-            .expect("the default ciphers cover the default versions")
-            .with_no_client_auth()
-            .with_cert_resolver(certificate);
-        config.alpn_protocols = vec![b"h2".into(), b"http/1.1".into()];
-        Self { tcp, acceptor: Arc::new(config).into(), handshakes: JoinSet::new() }
-    }
-}
-
-impl Listener for TlsListener {
-    type Io = TlsStream<TcpStream>;
-    type Addr = SocketAddr;
-
-    async fn accept(&mut self) -> (Self::Io, SocketAddr) {
-        loop {
-            tokio::select! {
-                (connection, peer) = Listener::accept(&mut self.tcp) => {
-                    let _ = connection.set_nodelay(true);
-                    let handshake = timeout(HANDSHAKE_TIMEOUT, self.acceptor.accept(connection));
-                    self.handshakes.spawn(async move { Some((handshake.await.ok()?.ok()?, peer)) });
-                }
-                Some(ended) = self.handshakes.join_next() => if let Ok(Some(connection)) = ended {
-                    return connection;
-                }
-            }
-        }
-    }
-
-    fn local_addr(&self) -> io::Result<SocketAddr> {
-        self.tcp.local_addr()
-    }
 }

@@ -3,6 +3,7 @@
 use std::{fmt::Display, sync::Arc, time::Duration};
 
 use anyhow::Result;
+use futures::TryFutureExt;
 use playhead_consumer::{Consumer, Stage};
 use playhead_indexer::Indexer;
 use playhead_model::Topic;
@@ -13,6 +14,7 @@ use tokio_util::sync::CancellationToken;
 
 use super::{
     back_ends::BackEnds,
+    node::Shared,
     settings::{Role, Settings},
 };
 
@@ -33,14 +35,15 @@ const WAITING_SHARE: usize = 1;
 
 struct Work<'a> {
     settings: &'a Settings,
+    shared: &'a Shared,
     back_ends: &'a BackEnds,
     stop: &'a CancellationToken,
     tasks: JoinSet<()>,
 }
 
 /// Each task runs until `stop`.
-pub(super) fn start(settings: &Settings, back_ends: &BackEnds, stop: &CancellationToken) -> JoinSet<()> {
-    let mut work = Work { settings, back_ends, stop, tasks: JoinSet::new() };
+pub(super) fn start(settings: &Settings, shared: &Shared, stop: &CancellationToken) -> JoinSet<()> {
+    let mut work = Work { settings, shared, back_ends: &shared.back_ends, stop, tasks: JoinSet::new() };
     work.of_every_process();
     if settings.has(Role::Sanitizer) {
         work.of_a_sanitizer();
@@ -141,12 +144,27 @@ impl Work<'_> {
         );
         let reindex_window = DAY * self.settings.reindex_days.into();
         self.repeat_alone("trim the log", interval, move |it| trim_log(it, reindex_window));
+        self.repeat_alone("carry failed recordings forward", interval, move |it| async move {
+            it.producer().carry_failed_forward(LEAST_FRAME_LIFE.max(reindex_window)).await
+        });
+        if let Some(life) = self.settings.audit_days.map(|days| DAY * days.into()) {
+            self.repeat_alone("trim the audit trail", interval, move |it| async move {
+                // A catalog can go back in time under a running server, and lose a hold.
+                it.ledger.reconcile().await?;
+                anyhow::Ok(it.catalog.governance().trim_audit(life).await?)
+            });
+        }
+        if let Some(life) = self.settings.idempotency_days.map(|days| DAY * days.into()) {
+            self.repeat_alone("forget idempotency keys", interval, move |it| async move {
+                it.catalog.governance().trim_idempotency(life).await
+            });
+        }
         self.spawn(self.back_ends.eraser.clone().run());
     }
 
     /// Gives the stage's working memory, which its role's other jobs share.
     fn consume(&mut self, topic: Topic, stage: impl Stage) -> Budget {
-        let working_memory = Budget::new(self.settings.memory_share(WORKING_SHARE));
+        let working_memory = Budget::new(self.settings.memory_share(WORKING_SHARE)).sharing(&self.shared.overdraft);
         let consumer = Consumer {
             topic,
             log: self.back_ends.log.clone(),
@@ -155,6 +173,7 @@ impl Work<'_> {
             working_memory: working_memory.clone(),
             waiting_memory: Budget::new(self.settings.memory_share(WAITING_SHARE)),
             spill_folder: self.settings.data.clone(),
+            health: self.shared.health[&topic].clone(),
         };
         self.tasks.spawn(consumer.run(Arc::new(stage), self.stop.clone()));
         working_memory
@@ -173,9 +192,7 @@ impl Work<'_> {
         self.repeat(what, interval, move |back_ends| {
             let catalog = back_ends.catalog.clone();
             let job = job(back_ends);
-            async move {
-                catalog.leases().with_lease(what, job).await?.unwrap_or(Ok(())).map_err(Into::<anyhow::Error>::into)
-            }
+            async move { catalog.leases().with_lease(what, job.map_err(Into::<anyhow::Error>::into)).await.map(drop) }
         });
     }
 
@@ -218,7 +235,7 @@ async fn upgrade_files(BackEnds { catalog, lake, .. }: BackEnds, memory: Budget)
         let round = async {
             let has_work = lake.has_outdated_files().await?;
             if has_work {
-                catalog.leases().with_lease(JOB, lake.upgrade(&memory)).await?.transpose()?;
+                catalog.leases().with_lease(JOB, lake.upgrade(&memory)).await?;
             }
             Ok::<_, playhead_lake::Error>(has_work)
         };

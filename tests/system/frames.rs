@@ -106,6 +106,7 @@ impl Server {
 
     fn kafka(&self) -> Option<KafkaSettings> {
         Some(KafkaSettings {
+            replicas: None,
             brokers: self.setting("PLAYHEAD_KAFKA_BROKERS")?.into(),
             prefix: self.setting("PLAYHEAD_KAFKA_TOPIC_PREFIX")?.into(),
             partitions: self.setting("PLAYHEAD_KAFKA_PARTITIONS")?.parse().unwrap(),

@@ -5,7 +5,10 @@ use serde_json::{Value, json};
 
 use crate::{harness::*, samples};
 
-on_both_back_ends!(consumed_frames_go_once_nothing_needs_them);
+on_both_back_ends!(
+    consumed_frames_go_once_nothing_needs_them,
+    a_recording_that_the_indexer_failed_on_holds_up_no_trimming_and_can_still_be_retried
+);
 
 const HOUR: u32 = 3600;
 
@@ -57,4 +60,24 @@ async fn a_rejected_recording_keeps_its_frames_while_its_key_lives() {
     for (hours, kept) in [(0, 1), (71, 1), (73, 0)] {
         assert_eq!(held_after(&mut server, hours, "exporter").await[0].len(), kept, "after {hours} hours");
     }
+}
+
+async fn a_recording_that_the_indexer_failed_on_holds_up_no_trimming_and_can_still_be_retried(back_ends: BackEnds) {
+    let mut server = Server::stopped(back_ends).await;
+    server.env.extend([("PLAYHEAD_SWEEP_SECONDS", "1".into()), ("PLAYHEAD_KAFKA_PARTITIONS", "1".into())]);
+    server.restart(&[("PLAYHEAD_FAIL_POINT", "panic:indexer.opened")]).await;
+    let failed = samples::saying("walnut");
+    server.call("recordings.upload", &server.upload_of(&failed).await).await;
+    assert_eq!(server.settled(&failed).await["state"], "rejected");
+    server.upload(&samples::saying("later")).await;
+    server.consumed().await;
+    assert_eq!(held_after(&mut server, 0, "exporter").await[1].len(), 2);
+
+    held_after(&mut server, 8 * 24, "exporter").await;
+    let is_trimmed = async || (server.attempts().await.len() == 1).then_some(());
+    eventually("the trimming", is_trimmed).await;
+    assert_eq!(server.settled(&failed).await["state"], "rejected");
+    server.restart(&[("PLAYHEAD_CLOCK_AHEAD_SECONDS", &(8 * 24 * HOUR).to_string())]).await;
+    server.succeed(&["retry", id(&failed)]);
+    assert_eq!(server.read(&failed).await, failed);
 }

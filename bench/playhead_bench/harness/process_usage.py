@@ -35,6 +35,15 @@ def file_memory_bytes(pid: int) -> int:
     return _status_bytes(pid, "RssFile")
 
 
+def family_memory_bytes(pid: int) -> int:
+    """What a process and its children hold, without the files that they map. Zero once it has ended."""
+    try:
+        children = " ".join(file.read_text() for file in Path(f"/proc/{pid}/task").glob("*/children")).split()
+        return _status_bytes(pid, "RssAnon") + sum(family_memory_bytes(int(child)) for child in children)
+    except (OSError, IndexError):
+        return 0
+
+
 def reset_peak_memory(pid: int) -> None:
     """The peak starts again from what is resident now."""
     Path(f"/proc/{pid}/clear_refs").write_text("5")

@@ -25,6 +25,8 @@ pub enum Error {
     Migration(sqlx::migrate::MigrateError),
     #[error(transparent)]
     Keys(#[from] playhead_keys::Error),
+    #[error("it has not advanced for {} minutes, and was given up", .0.as_secs() / 60)]
+    JobStalled(std::time::Duration),
     #[error("the catalog does not know these master keys")]
     UnknownMasterKeys,
     #[error("{0} on the object store is damaged, or from a newer version of Playhead")]

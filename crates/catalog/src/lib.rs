@@ -25,7 +25,7 @@ use std::sync::Arc;
 pub use access::{AccessCatalog, AccessKey, NewKey, Share};
 pub use audit::{Act, AuditCatalog, AuditEntry, AuditFilter};
 pub use db::Location;
-pub use deployment::{DeploymentCatalog, KnownObject, Survey};
+pub use deployment::{DeploymentCatalog, KnownObject, Stuck, Survey};
 pub use erasure::{EXPORT_LEASE, Erased, Erasure, ErasureCatalog, Exported, Leftovers, Selection, Tombstone};
 pub use error::{Error, Refusal, Result};
 pub use files::{
@@ -42,8 +42,8 @@ pub use pipeline::{
     ATTEMPT_DEADLINE, Accepted, Admission, AttemptStatus, Backlog, CLOCK_SKEW, Offsets, PipelineCatalog,
     REJECTED_KEY_LIFE, Upload,
 };
-use playhead_keys::{Hashes, MasterKeys};
-use playhead_model::Clock;
+use playhead_keys::{Hashes, MasterKeys, random_bytes};
+use playhead_model::{Clock, DataKey};
 pub use projects::{Progress, Project, ProjectCatalog, Quotas, StoredPolicy};
 pub use recordings::{
     Changes, Criteria, Details, JournalEntry, Listing, Narrowing, OutlineHead, Overview, PlanHashes, QueryView,
@@ -83,13 +83,25 @@ impl Catalog {
         Self::on(db, master_keys, clock).await
     }
 
+    /// For a process that runs SQL beside a server. It writes nothing, and gets no key that opens anything.
+    pub async fn open_for_queries(location: &Location, clock: Clock) -> Result<(RecordingCatalog, FileCatalog)> {
+        let db = db::Database::connect(location).await?;
+        let master_keys = MasterKeys::parse(&MasterKeys::generate_file())?;
+        let catalog = Self::of(db, master_keys, Hashes::new(&DataKey(random_bytes())), clock);
+        Ok((catalog.recordings(), catalog.files()))
+    }
+
     async fn on(db: db::Database, master_keys: MasterKeys, clock: Clock) -> Result<Self> {
         let hashes = deployment::settings::adopt_master_keys(&db, &master_keys).await?;
+        Ok(Self::of(db, master_keys, hashes, clock))
+    }
+
+    fn of(db: db::Database, master_keys: MasterKeys, hashes: Hashes, clock: Clock) -> Self {
         let db = Arc::new(db);
         let master_keys = Arc::new(master_keys);
         let changes = recordings::waking::channel();
         let (recent_reads, leases) = Default::default();
-        Ok(Self { db, master_keys, hashes, changes, clock, node: "".into(), recent_reads, leases })
+        Self { db, master_keys, hashes, changes, clock, node: "".into(), recent_reads, leases }
     }
 
     /// For a name that one process has at a time. What the last one was writing has ended, so nothing waits for it.

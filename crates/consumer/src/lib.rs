@@ -5,7 +5,9 @@
 //! crash skips nothing. This package never looks at content.
 
 mod assembly;
+mod health;
 mod losses;
+mod newer;
 mod offsets;
 mod reader;
 mod settle;
@@ -13,6 +15,7 @@ mod settle;
 use std::{path::PathBuf, sync::Arc};
 
 use async_trait::async_trait;
+pub use health::{Health, Stall};
 use playhead_catalog::{PipelineCatalog, RecordingCatalog};
 use playhead_log::{Log, Sealed, Unreadable};
 use playhead_model::{DataKey, Rejection, Topic};
@@ -32,6 +35,9 @@ pub enum Failure {
     /// The catalog or the log is corrupt. The attempt is left alone, and the offset stays put, until a restart.
     #[error("{0}")]
     Corruption(String),
+    /// The attempt is left alone, and the offset stays put, for a process of that version.
+    #[error("a newer version of Playhead wrote it")]
+    NewerVersion,
 }
 
 impl Failure {
@@ -42,6 +48,9 @@ impl Failure {
 
 impl From<Unreadable> for Failure {
     fn from(cause: Unreadable) -> Self {
+        if matches!(cause, Unreadable::Newer) {
+            return Self::NewerVersion;
+        }
         tracing::warn!(%cause, "an attempt cannot be opened");
         Self::Recording(Rejection::Unreadable)
     }
@@ -78,6 +87,7 @@ pub struct Consumer {
     /// For frames that wait. Past it they go to `spill_folder`, still sealed.
     pub waiting_memory: Budget,
     pub spill_folder: PathBuf,
+    pub health: Health,
 }
 
 impl Consumer {
@@ -86,7 +96,9 @@ impl Consumer {
         let consumer = Arc::new(self);
         let read = async {
             let mut backoff = Backoff::default();
-            while let Err(error) = reader::read(&consumer, &stage, &stop).await {
+            let mut unread = None;
+            while let Err(error) = reader::read(&consumer, &stage, &stop, &mut unread).await {
+                unread.get_or_insert_with(|| consumer.health.begin(Stall::Unread));
                 if matches!(error, reader::Error::Log(playhead_log::Error::Corrupt(_))) {
                     return tracing::error!(topic = %consumer.topic, %error, "cannot read the log");
                 }

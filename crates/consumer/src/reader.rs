@@ -7,27 +7,31 @@ use std::{
 };
 
 use playhead_catalog::AttemptStatus;
-use playhead_log::{Delivery, Frame, Offset, Subscription};
+use playhead_log::{Delivery, Frame, Offset, Partition, Subscription, Unreadable};
 use playhead_model::AttemptId;
 use playhead_runtime::{fail_point, has_planted_bug};
 use tokio::{
     sync::{OwnedSemaphorePermit, Semaphore},
     task::JoinSet,
-    time::MissedTickBehavior,
+    time::{MissedTickBehavior, timeout},
 };
 use tokio_util::sync::CancellationToken;
 
 use crate::{
     Consumer, Stage,
     assembly::Assembly,
+    health::{Stall, Trouble},
+    newer::AwaitingNewer,
     offsets::{Offsets, Position},
-    settle::settle,
+    settle::{End, settle},
 };
 
 const ATTEMPTS_AT_ONCE: usize = 128;
 const COMMIT_INTERVAL: Duration = Duration::from_millis(500);
 /// An attempt whose frames have stopped for this long is looked up.
 const SILENCE: Duration = Duration::from_secs(2);
+/// A reader that has got nothing for this long asks the log whether there is anything.
+const IDLENESS: Duration = Duration::from_secs(5);
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum Error {
@@ -44,7 +48,8 @@ pub(crate) enum Error {
 struct Reading {
     offsets: Offsets,
     partial: HashMap<AttemptId, Partial>,
-    tasks: JoinSet<Position>,
+    tasks: JoinSet<(Position, End)>,
+    newer: AwaitingNewer,
 }
 
 struct Partial {
@@ -53,21 +58,25 @@ struct Partial {
     ends_by: Option<Offset>,
 }
 
+/// `unread` is kept for as long as the log has records that do not arrive.
 pub(crate) async fn read(
     consumer: &Arc<Consumer>,
     stage: &Arc<dyn Stage>,
     stop: &CancellationToken,
+    unread: &mut Option<Trouble>,
 ) -> Result<(), Error> {
     let mut subscription = consumer.log.subscribe(consumer.topic).await?;
     let slots = Arc::new(Semaphore::new(ATTEMPTS_AT_ONCE));
     let mut reading = Reading::default();
     let mut tick = tokio::time::interval(COMMIT_INTERVAL);
     tick.set_missed_tick_behavior(MissedTickBehavior::Delay);
+    let mut idle_since = Instant::now();
     loop {
         let next = async { (slots.clone().acquire_owned().await, subscription.next().await) };
         tokio::select! {
             (Ok(slot), delivery) = next => match delivery? {
                 Delivery::Record { partition, offset, bytes } => {
+                    (idle_since, *unread) = (Instant::now(), None);
                     if let Some(assembly) = reading.take(consumer, Position { partition, offset }, &bytes).await? {
                         reading.start(consumer.clone(), stage.clone(), assembly, slot);
                     }
@@ -76,7 +85,15 @@ pub(crate) async fn read(
             },
             _ = tick.tick() => {
                 reading.drop_unfinishable(consumer).await;
+                reading.newer.release_if_settled(&mut reading.offsets, consumer).await;
                 reading.commit(consumer, &mut *subscription).await?;
+                if idle_since.elapsed() > IDLENESS && slots.available_permits() > 0 {
+                    match reading.misses_records(consumer, subscription.partitions()).await {
+                        true => _ = unread.get_or_insert_with(|| consumer.health.begin(Stall::Unread)),
+                        false => *unread = None,
+                    }
+                    idle_since = Instant::now();
+                }
             }
             () = stop.cancelled() => return reading.commit(consumer, &mut *subscription).await,
         }
@@ -89,6 +106,10 @@ impl Reading {
         self.offsets.saw(position);
         let frame = match Frame::decode(consumer.topic, bytes) {
             Ok(frame) => frame,
+            Err(Unreadable::Newer) => {
+                self.newer.hold(position, &mut self.offsets, consumer);
+                return Ok(None);
+            }
             Err(cause) => {
                 tracing::warn!(topic = %consumer.topic, position.partition, position.offset, %cause, "skipped a record");
                 return Ok(None);
@@ -115,11 +136,15 @@ impl Reading {
         if has_planted_bug("offset-before-effect") {
             self.offsets.release(assembly.start);
         }
-        self.tasks.spawn(async move {
-            let start = assembly.start;
-            settle(&consumer, &*stage, assembly, slot).await;
-            start
-        });
+        self.tasks.spawn(async move { (assembly.start, settle(&consumer, &*stage, assembly, slot).await) });
+    }
+
+    /// A log that does not answer at all is the readiness probe's to report.
+    async fn misses_records(&self, consumer: &Consumer, own: Option<Vec<Partition>>) -> bool {
+        let Some(own) = own else { return true };
+        let Ok(Ok(progress)) = timeout(SILENCE, consumer.log.progress(consumer.topic)).await else { return false };
+        let mut of_own = progress.iter().filter(|(partition, _)| own.contains(partition));
+        of_own.any(|(partition, it)| it.committed < it.end && !self.offsets.has_read_to(*partition, it.end))
     }
 
     /// Lets go of attempts whose other frames will never come. If one of them counts, the loss is found
@@ -149,7 +174,7 @@ impl Reading {
     }
 
     async fn commit(&mut self, consumer: &Consumer, subscription: &mut dyn Subscription) -> Result<(), Error> {
-        let any_settled = self.release_settled()?;
+        let any_settled = self.release_settled(consumer)?;
         let offsets = self.offsets.to_commit();
         if offsets.is_empty() {
             return Ok(());
@@ -165,10 +190,13 @@ impl Reading {
     }
 
     /// Says whether any task had ended.
-    fn release_settled(&mut self) -> Result<bool, Error> {
+    fn release_settled(&mut self, consumer: &Consumer) -> Result<bool, Error> {
         let running = self.tasks.len();
-        while let Some(settled) = self.tasks.try_join_next() {
-            self.offsets.release(settled.map_err(|_| Error::Task)?);
+        while let Some(ended) = self.tasks.try_join_next() {
+            match ended.map_err(|_| Error::Task)? {
+                (start, End::Settled) => self.offsets.release(start),
+                (start, End::LeftForNewer) => self.newer.hold(start, &mut self.offsets, consumer),
+            }
         }
         Ok(self.tasks.len() < running)
     }

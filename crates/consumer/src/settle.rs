@@ -8,25 +8,37 @@ use playhead_runtime::Backoff;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tracing::Instrument;
 
-use crate::{Consumer, Failure, Stage, assembly::Assembly};
+use crate::{Consumer, Failure, Stage, Stall, assembly::Assembly};
 
 /// Opening, changing and encoding a recording holds about this many copies of it at once.
 pub const WORKING_COPIES: usize = 4;
 
-/// Returns only once the catalog says that the attempt is settled. `slot` keeps the reader from running ahead.
-pub(crate) async fn settle(consumer: &Consumer, stage: &dyn Stage, mut assembly: Assembly, slot: OwnedSemaphorePermit) {
+pub(crate) enum End {
+    /// As the catalog says.
+    Settled,
+    LeftForNewer,
+}
+
+/// `slot` keeps the reader from running ahead.
+pub(crate) async fn settle(
+    consumer: &Consumer,
+    stage: &dyn Stage,
+    mut assembly: Assembly,
+    slot: OwnedSemaphorePermit,
+) -> End {
     let attempt = assembly.attempt;
     let slots: Arc<Semaphore> = slot.semaphore().clone();
     let mut slot = Some(slot);
     let mut changes = consumer.recordings.watch(attempt.recording);
     let mut backoff = Backoff::default();
     let mut was_processed = false;
+    let mut failing = None;
     loop {
         let outcome = match consumer.pipeline.attempt_status(&attempt).await {
-            Ok(AttemptStatus::Settled) => return,
+            Ok(AttemptStatus::Settled) => return End::Settled,
             Ok(AttemptStatus::Writing) => {
                 // Its writer may have died, and that must not hold up the attempts behind it.
-                slot = None;
+                (slot, failing) = (None, None);
                 changes.next().await;
                 continue;
             }
@@ -48,13 +60,16 @@ pub(crate) async fn settle(consumer: &Consumer, stage: &dyn Stage, mut assembly:
         was_processed = outcome.is_ok();
         let stage = attempt.topic.consumer();
         match outcome {
-            Ok(()) => {}
+            Ok(()) => consumer.health.note_success(),
+            Err(Failure::NewerVersion) => return End::LeftForNewer,
             Err(Failure::Corruption(cause)) => {
                 tracing::error!(stage, recording = %attempt.recording, %cause, "leaving a recording as it is");
+                let _lasts = consumer.health.begin(Stall::Corrupt);
                 // It keeps its slot, so the reader stops before such attempts fill the memory.
                 return std::future::pending().await;
             }
             Err(cause) => {
+                failing.get_or_insert_with(|| consumer.health.begin(Stall::Failing));
                 metrics::counter!("playhead_stage_retries_total", "stage" => stage).increment(1);
                 tracing::warn!(stage, recording = %attempt.recording, %cause, "trying again");
                 backoff.wait().await;

@@ -24,8 +24,9 @@ struct Rig {
     thread: ThreadRow,
     outages_left: AtomicUsize,
     is_corrupt: AtomicBool,
+    is_newer: AtomicBool,
     processed: AtomicUsize,
-    _folder: TempDir,
+    folder: TempDir,
 }
 
 #[async_trait]
@@ -36,6 +37,9 @@ impl Stage for Rig {
         }
         if self.is_corrupt.swap(false, Ordering::SeqCst) {
             return Err(playhead_catalog::Error::Corrupt("a page is damaged".into()).into());
+        }
+        if self.is_newer.swap(false, Ordering::SeqCst) {
+            return Err(Unreadable::Newer.into());
         }
         sealed.open_raw(&key)?;
         let catalog = &self.catalog;
@@ -67,8 +71,16 @@ impl Rig {
         let log = Arc::new(EmbeddedLog::open(&folder.path().join("log")).await.unwrap());
         let (working_memory, waiting_memory, spill_folder) = (Budget::new(1), Budget::new(1), folder.path().into());
         let (pipeline, recordings) = (catalog.pipeline(), catalog.recordings());
-        let consumer =
-            Consumer { topic: Topic::Raw, log, pipeline, recordings, working_memory, waiting_memory, spill_folder };
+        let consumer = Consumer {
+            topic: Topic::Raw,
+            log,
+            pipeline,
+            recordings,
+            working_memory,
+            waiting_memory,
+            spill_folder,
+            health: Health::default(),
+        };
         let rig = Arc::new(Self {
             consumer,
             catalog,
@@ -76,7 +88,8 @@ impl Rig {
             outages_left: 0.into(),
             is_corrupt: false.into(),
             processed: 0.into(),
-            _folder: folder,
+            is_newer: false.into(),
+            folder,
         });
         tokio::spawn(rig.consumer.clone().run(rig.clone(), CancellationToken::new()));
         rig
@@ -219,4 +232,34 @@ async fn corruption_is_not_retried_and_rejects_and_skips_nothing() {
     assert_eq!(rig.outcome(&next).await, DONE);
     assert_eq!(rig.catalog.recordings().get(upload.recording, &Projects::All).await.unwrap().state, State::Pending);
     assert!(!rig.has_committed_all().await);
+}
+
+#[tokio::test]
+async fn what_a_newer_version_wrote_holds_the_offset_is_not_rejected_and_blocks_nothing() {
+    let rig = Rig::start().await;
+    let (of_newer_frames, of_newer_payload, next) = (rig.begin().await, rig.begin().await, rig.begin().await);
+    let unknown_schema = "INSERT INTO frames (topic, bytes) VALUES ('raw', x'c3010102030405060708090a')";
+    playhead_sqlite::rusqlite::Connection::open(rig.folder.path().join("log"))
+        .unwrap()
+        .execute(unknown_schema, [])
+        .unwrap();
+    rig.is_newer.store(true, Ordering::SeqCst);
+    rig.append(&of_newer_payload.0, &[0, 1, 2]).await;
+    let pipeline = rig.catalog.pipeline();
+    for (sealed, upload) in [&of_newer_frames, &of_newer_payload] {
+        pipeline.commit_upload(upload, &sealed.attempt).await.unwrap();
+    }
+    until(async || !rig.is_newer.load(Ordering::SeqCst)).await;
+    rig.append(&next.0, &[0, 1, 2]).await;
+    assert_eq!(rig.outcome(&next).await, DONE);
+
+    // Long enough for a loss to be found.
+    tokio::time::sleep(Duration::from_secs(5)).await;
+    assert_eq!(pipeline.awaited_attempts(Topic::Raw, 10).await.unwrap().len(), 2);
+    assert_eq!(rig.consumer.log.progress(Topic::Raw).await.unwrap()[&0].committed, 1);
+    // Once nobody can own them, they are passed as any foreign record is.
+    for (sealed, _) in [&of_newer_frames, &of_newer_payload] {
+        pipeline.reject(&sealed.attempt, Rejection::SanitizerFailed).await.unwrap();
+    }
+    until(async || rig.has_committed_all().await).await;
 }

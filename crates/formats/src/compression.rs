@@ -3,7 +3,7 @@
 use std::io::Read;
 
 use bytes::Bytes;
-use playhead_model::{Fault, Invalid, limits::IMPORT_FILE_BYTES};
+use playhead_model::{Fault, Invalid};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Compression {
@@ -34,7 +34,7 @@ impl Compression {
             return Err(Invalid { fault: Fault::Syntax, ..Invalid::value(problem) });
         }
         if plain.len() > limit {
-            return Err(Invalid::too_large("the content, once decompressed,", limit));
+            return Err(too_large(limit));
         }
         Ok(plain)
     }
@@ -49,15 +49,24 @@ impl Compression {
 }
 
 /// A file without the compression that tools put around it.
-pub fn unpacked(mut file: Bytes) -> Result<Bytes, Invalid> {
-    // A `.gz` file that was compressed again for transport has two.
-    const LAYERS: usize = 2;
+pub fn unpacked(mut file: Bytes, limit: usize) -> Result<Bytes, Invalid> {
+    // A `.gz` file may have been compressed again, by a tool and for transport.
+    const LAYERS: usize = 3;
+    let mut left = limit;
     for _ in 0..LAYERS {
-        if let Some(compression) = Compression::of(&file) {
-            file = compression.decompress(&file, IMPORT_FILE_BYTES)?.into();
-        }
+        let Some(compression) = Compression::of(&file) else { break };
+        let plain = compression.decompress(&file, left).map_err(|invalid| match invalid.fault {
+            Fault::Size => too_large(limit),
+            _ => invalid,
+        })?;
+        left -= plain.len();
+        file = plain.into();
     }
     Ok(file)
+}
+
+fn too_large(limit: usize) -> Invalid {
+    Invalid::too_large("the content, once decompressed,", limit)
 }
 
 #[cfg(test)]

@@ -7,6 +7,7 @@ pub mod har;
 pub mod import;
 mod object;
 pub mod packed;
+mod room;
 pub mod rrweb;
 pub mod text;
 mod timeline;

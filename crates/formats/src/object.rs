@@ -33,6 +33,8 @@ impl Object {
     }
 
     pub(crate) fn finish(self) -> Json {
-        Json::from_stored(if self.0.is_empty() { "{}".into() } else { self.0 + "}" }.into())
+        Json::from_stored(
+            if self.0.is_empty() { "{}".into() } else { self.0 + "}" }.into_bytes().into_boxed_slice().into(),
+        )
     }
 }

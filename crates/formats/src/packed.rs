@@ -3,11 +3,12 @@
 
 use std::{io::Read, sync::LazyLock};
 
+use bytes::Bytes;
 use flate2::read::{GzDecoder, ZlibDecoder};
 use memchr::memmem::Finder;
 use playhead_model::{
     EventType, Invalid, Json, Recording,
-    json::{self, Tape},
+    json::{self, Tape, Unchecked},
     limits::RecordingLimits,
 };
 
@@ -18,6 +19,7 @@ static GZIP_MEMBER: LazyLock<Finder<'_>> = LazyLock::new(|| Finder::new(br#":"\u
 pub(crate) struct Unpacker {
     limit: usize,
     bytes_left: usize,
+    nodes_left: usize,
 }
 
 impl Default for Unpacker {
@@ -38,8 +40,8 @@ pub fn unpack_events(recording: &mut Recording, limits: RecordingLimits) -> Resu
 }
 
 impl Unpacker {
-    fn within(limits: RecordingLimits) -> Self {
-        Self { limit: limits.bytes, bytes_left: limits.bytes }
+    pub(crate) fn within(limits: RecordingLimits) -> Self {
+        Self { limit: limits.bytes, bytes_left: limits.bytes, nodes_left: limits.nodes }
     }
 
     /// Gives `None` for anything but a packed event.
@@ -72,14 +74,22 @@ impl Unpacker {
                 copied = member.range().end;
             }
         }
-        (copied > 0).then(|| Json::parse(text + &source[copied..])).transpose()
+        (copied > 0).then(|| part(text + &source[copied..])).transpose()
     }
 
     fn inflate(&mut self, decoder: impl Read) -> Result<Json, Invalid> {
         let text = read_at_most(decoder, self.bytes_left, self.limit)?;
         self.bytes_left -= text.len();
-        Json::parse(text)
+        let unpacked = Unchecked::parse(&text.into())?;
+        let too_many = || Invalid::value("takes what the events unpack to past the limit on nodes (values)");
+        self.nodes_left = self.nodes_left.checked_sub(unpacked.nodes()).ok_or_else(too_many)?;
+        unpacked.into_part()
     }
+}
+
+/// For a value that is about to be read whole.
+pub(crate) fn part(text: impl Into<Bytes>) -> Result<Json, Invalid> {
+    Unchecked::parse(&text.into())?.into_part()
 }
 
 /// `limit` is what a refusal names.

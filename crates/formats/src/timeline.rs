@@ -2,34 +2,54 @@
 
 use playhead_model::{
     Coverage, EventType, Invalid, Json, Mode, Origin, Outline, Privacy, Recording, RecordingBuilder, RecordingId,
-    Timestamp, json::Unchecked, limits::RecordingLimits,
+    Timestamp, limits::RecordingLimits,
 };
 use url::Url;
+
+use crate::room::{Kept, Room};
 
 const LIMITS: RecordingLimits = RecordingLimits::IMPORT;
 /// For a file that names no http(s) page. The domain is reserved, and never resolves.
 const UNKNOWN_PAGE: &str = "https://unknown.invalid/";
 /// The end of the year 9999.
 const LATEST_MS: f64 = 253_402_300_799_999.0;
+/// What an event takes beside its text.
+const EVENT_BYTES: usize = 128;
 
-#[derive(Default)]
-pub(crate) struct Timeline(Vec<(f64, EventType, Unchecked)>);
+pub(crate) struct Timeline {
+    events: Vec<(f64, EventType, Json)>,
+    /// The events, and whatever else their reader keeps.
+    pub(crate) kept: Kept,
+}
+
+impl Default for Timeline {
+    fn default() -> Self {
+        Self::within(Room::LARGEST)
+    }
+}
 
 impl Timeline {
+    pub(crate) fn within(room: Room) -> Self {
+        Self { events: Vec::new(), kept: Kept::within(room) }
+    }
+
     pub(crate) fn push(&mut self, epoch_ms: f64, kind: EventType, data: Json) -> Result<(), Invalid> {
-        Invalid::unless(self.0.len() < LIMITS.events, "", || format!("is past the limit of {} events", LIMITS.events))?;
+        Invalid::unless(self.events.len() < LIMITS.events, "", || {
+            format!("is past the limit of {} events", LIMITS.events)
+        })?;
         Invalid::unless((0.0..=LATEST_MS).contains(&epoch_ms), "", || "has a time outside 1970 to 9999".into())?;
-        self.0.push((epoch_ms, kind, data.into()));
+        self.kept.add(EVENT_BYTES + data.as_bytes().len())?;
+        self.events.push((epoch_ms, kind, data));
         Ok(())
     }
 
     pub(crate) fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.events.is_empty()
     }
 
     /// The times of the first event and of the last.
     pub(crate) fn span(&self) -> Option<(f64, f64)> {
-        let times = || self.0.iter().map(|event| event.0);
+        let times = || self.events.iter().map(|event| event.0);
         times().reduce(f64::min).zip(times().reduce(f64::max))
     }
 
@@ -40,17 +60,19 @@ impl Timeline {
         coverage: Vec<Coverage>,
         environment: Json,
     ) -> Result<Recording, Invalid> {
-        self.0.sort_by(|left, right| left.0.total_cmp(&right.0));
-        let start = self.0.first().map_or(0.0, |first| first.0.floor());
-        let duration_ms = self.0.last().map_or(0.0, |last| (last.0 - start).ceil());
+        self.events.sort_by(|left, right| left.0.total_cmp(&right.0));
+        let start = self.events.first().map_or(0.0, |first| first.0.floor());
+        let duration_ms = self.events.last().map_or(0.0, |last| (last.0 - start).ceil());
         Invalid::unless(duration_ms <= f64::from(LIMITS.duration_ms), "", || {
             let (first, last) = (Timestamp(start as i64), Timestamp((start + duration_ms) as i64));
             format!("its events run from {first} to {last}, past the limit of {} hours", LIMITS.duration_ms / 3_600_000)
         })?;
-        let mut builder = RecordingBuilder::new(LIMITS);
-        for (seq, (epoch_ms, kind, data)) in self.0.into_iter().enumerate() {
+        let mut builder = RecordingBuilder::new(self.kept.room.limits());
+        for (seq, (epoch_ms, kind, data)) in self.events.into_iter().enumerate() {
             // To the microsecond: a difference of two large numbers has noise in its last digits.
-            builder.push(seq as f64, ((epoch_ms - start) * 1000.0).round() / 1000.0, kind, data)?;
+            builder
+                .push(seq as f64, ((epoch_ms - start) * 1000.0).round() / 1000.0, kind, data.into())
+                .map_err(of_an_event)?;
         }
         let outline = Outline {
             started_at: Timestamp(start as i64).to_string(),
@@ -64,6 +86,11 @@ impl Timeline {
         };
         builder.finish(RecordingId::derived_from([0; 16]), outline, environment.into())
     }
+}
+
+/// Its place among the sorted events would not help to find it in the file.
+fn of_an_event(invalid: Invalid) -> Invalid {
+    Invalid { fault: invalid.fault, ..Invalid::value(format!("an event: {}", invalid.problem)) }
 }
 
 /// Of a URL that a recording may not have, because of its length or its password, the origin is kept.

@@ -14,13 +14,14 @@ use playhead_contract::{
 };
 use playhead_keys::{Hashes, KeyedHash};
 use playhead_model::{Actor, Clock, Grant, Projects, Role, ThreadId};
-use playhead_runtime::{Budget, Party, Reservation, Turnstiles};
+use playhead_runtime::{Budget, Overdraft, Party, Reservation, Turnstiles};
 use serde_json::json;
 use tokio_util::sync::CancellationToken;
 
 use crate::{ApiError, Proxy, Result};
 
 const MEMORY_WAIT: Duration = Duration::from_secs(15);
+const UNRESERVED_BYTES: usize = 16 * playhead_model::limits::KIB;
 
 /// What the gate reads and writes in the catalog.
 pub struct Records {
@@ -63,6 +64,8 @@ pub struct Caller {
     pub(crate) credential: Credential,
     gate: Gate,
     held: Arc<Mutex<Option<(Reservation, usize)>>>,
+    /// For a file as it came, which its handler reads from more than once.
+    file: Option<Arc<Reservation>>,
 }
 
 /// For all but the first, `Caller::key` is made up for the request, and is not in the catalog.
@@ -80,12 +83,12 @@ pub(crate) fn bearer(authorization: Option<&[u8]>) -> Option<&[u8]> {
 }
 
 impl Gate {
-    pub fn new(records: Records, memory_bytes: usize, session_life: Duration) -> Self {
+    pub fn new(records: Records, memory_bytes: usize, overdraft: &Overdraft, session_life: Duration) -> Self {
         Self {
             records: Arc::new(records),
-            incoming: Memory::new(memory_bytes / 4),
-            large_incoming: Memory::new(1),
-            working: Memory::new(memory_bytes / 4 * 3),
+            incoming: Memory::of(Budget::new(memory_bytes / 4)),
+            large_incoming: Memory::of(Budget::new(1)),
+            working: Memory::of(Budget::new(memory_bytes / 4 * 3).sharing(overdraft)),
             draining: CancellationToken::new(),
             session_life,
             proxy: None,
@@ -103,7 +106,7 @@ impl Gate {
     }
 
     pub(crate) fn caller(&self, key: AccessKey, credential: Credential) -> Caller {
-        Caller { key: Arc::new(key), credential, gate: self.clone(), held: Arc::default() }
+        Caller { key: Arc::new(key), credential, gate: self.clone(), held: Arc::default(), file: None }
     }
 }
 
@@ -168,6 +171,12 @@ impl Caller {
         })))
     }
 
+    /// For a message that may call any of these operations.
+    pub(crate) fn largest_input(&self, among: impl Fn(&Spec) -> bool) -> usize {
+        let permitted = operations::ALL.iter().filter(|spec| among(spec) && self.authorize(spec).is_ok());
+        permitted.map(|spec| spec.body_limit).max().unwrap_or_default()
+    }
+
     /// For a request that waits, which must not outlast its key or hold up the server's stop.
     pub async fn check_still_served(&self) -> Result<()> {
         if self.gate.draining.is_cancelled() {
@@ -186,12 +195,27 @@ impl Caller {
         }
     }
 
-    /// Holds this much until the reply is sent, in place of what the request held before.
+    /// Holds at least this much until the reply is sent. To get more than it has, it lets go of that and queues.
     pub async fn reserve(&self, bytes: usize) -> Result<()> {
+        if let Some((_, held)) = self.held().as_mut().filter(|(reservation, _)| reservation.covers(bytes)) {
+            *held = bytes.max(*held);
+            return Ok(());
+        }
         *self.held() = None;
         let reservation = self.gate.working.reserve(self.party(), bytes).await?;
         *self.held() = Some((reservation, bytes));
         Ok(())
+    }
+
+    /// For what the request has in hand already, and so must not wait with.
+    pub fn grow_to(&self, bytes: usize) -> Result<()> {
+        let mut held = self.held();
+        let Some((reservation, _)) = held.as_mut().filter(|_| bytes >= UNRESERVED_BYTES) else { return Ok(()) };
+        if self.gate.working.0.try_grow(reservation, bytes) { Ok(()) } else { Err(memory_is_in_use()) }
+    }
+
+    pub(crate) fn keep_file(&mut self, memory: Option<Reservation>) {
+        self.file = memory.map(Arc::new);
     }
 
     pub(crate) fn records(&self) -> &Records {
@@ -222,17 +246,20 @@ impl Caller {
 }
 
 impl Memory {
-    fn new(bytes: usize) -> Self {
-        Self(Budget::new(bytes), Turnstiles::default())
+    fn of(budget: Budget) -> Self {
+        Self(budget, Turnstiles::default())
     }
 
     async fn reserve(&self, party: Party, bytes: usize) -> Result<Reservation> {
         // Small requests do not queue behind large ones.
-        if bytes < 16 * playhead_model::limits::KIB {
+        if bytes < UNRESERVED_BYTES {
             return Ok(self.0.reserve(0).await);
         }
-        let message = "the server's memory for requests is in use; try again shortly";
         let reservation = tokio::time::timeout(MEMORY_WAIT, self.1.queue(party, self.0.reserve(bytes))).await;
-        reservation.map_err(|_| ApiError::throttled("memory", message, Duration::ZERO))
+        reservation.map_err(|_| memory_is_in_use())
     }
+}
+
+fn memory_is_in_use() -> ApiError {
+    ApiError::throttled("memory", "the server's memory for requests is in use; try again shortly", Duration::ZERO)
 }

@@ -21,7 +21,7 @@ mod waiting;
 
 pub use caller::{Caller, Gate, Records};
 pub use error::{ApiError, Result};
-pub use http::{PUBLIC_KEY_PATH, Readiness, router};
+pub use http::{PUBLIC_KEY_PATH, Readiness, is_open_to_all, router};
 pub use present::Present;
 pub use queries::{Queries, Rows};
 pub use registry::{Handler, Registry};

@@ -12,7 +12,6 @@ use base64::{Engine, prelude::BASE64_URL_SAFE_NO_PAD};
 pub use cipher::Cipher;
 pub use hashes::{Hasher, Hashes, Idempotency, KeyedHash};
 pub use master::{MasterKey, MasterKeys, Purpose, Wrapped};
-use ring::rand::{SecureRandom, SystemRandom};
 pub use signing::{SigningKey, is_signed_by};
 
 #[derive(Debug, thiserror::Error)]
@@ -29,7 +28,7 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 pub fn random_bytes<const N: usize>() -> [u8; N] {
     let mut bytes = [0; N];
-    SystemRandom::new().fill(&mut bytes).expect("the operating system gives random bytes");
+    getrandom::fill(&mut bytes).expect("the operating system gives random bytes");
     bytes
 }
 

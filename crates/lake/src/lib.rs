@@ -77,7 +77,7 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 #[derive(Clone)]
 pub struct Lake {
     store: Store,
-    mark: Arc<Mark>,
+    mark: Option<Arc<Mark>>,
     recordings: RecordingCatalog,
     files: FileCatalog,
     clock: Clock,
@@ -101,27 +101,31 @@ impl Lake {
         } else {
             store.put(&mark.path, Default::default()).await?;
         }
-        let unreadable = moka::sync::Cache::builder().time_to_live(Duration::from_secs(3600)).build();
-        let footers = open::footers();
-        let timelines = read::timelines();
-        let reading_snapshots = Semaphore::new(SNAPSHOT_READS).into();
-        Ok(Self {
+        Ok(Self { mark: Some(mark.into()), ..Self::unchecked(store, files, recordings, clock) })
+    }
+
+    /// For a reader that works for a process which has opened the lake.
+    pub fn unchecked(store: Store, files: FileCatalog, recordings: RecordingCatalog, clock: Clock) -> Self {
+        Self {
             store,
-            mark: mark.into(),
+            mark: None,
             files,
             recordings,
             clock,
-            footers,
-            timelines,
-            unreadable,
-            reading_snapshots,
+            footers: open::footers(),
+            timelines: read::timelines(),
+            unreadable: moka::sync::Cache::builder().time_to_live(Duration::from_secs(3600)).build(),
+            reading_snapshots: Semaphore::new(SNAPSHOT_READS).into(),
             sweeping: Arc::default(),
-        })
+        }
     }
 
     /// Succeeds if the store answers, and is still the catalog's.
     pub async fn check(&self) -> Result<()> {
-        self.mark.check().await
+        match &self.mark {
+            Some(mark) => mark.check().await,
+            None => Ok(()),
+        }
     }
 
     pub fn store(&self) -> &Store {

@@ -203,6 +203,10 @@ impl Subscription for Cursor {
         }
     }
 
+    fn partitions(&self) -> Option<Vec<Partition>> {
+        Some(vec![PARTITION])
+    }
+
     async fn commit(&mut self, offsets: &BTreeMap<Partition, Offset>) -> Result<()> {
         if let Some(&offset) = offsets.get(&PARTITION) {
             let (upsert, topic) = ("INSERT OR REPLACE INTO committed (topic, position) VALUES (?, ?)", self.topic);

@@ -2,12 +2,12 @@
 
 use std::sync::LazyLock;
 
-use apache_avro::{AvroSchema, Schema, SpecificSingleObjectReader, SpecificSingleObjectWriter};
+use apache_avro::{AvroSchema, Schema};
 use bytes::Bytes;
 use playhead_model::{Attempt, Topic, limits::KIB};
 use serde::{Deserialize, Serialize};
 
-use crate::Unreadable;
+use crate::{Unreadable, codec::Codec};
 
 /// Half of what a broker takes by default.
 pub const MAX_FRAME_BYTES: usize = 512 * KIB;
@@ -41,14 +41,11 @@ impl AvroSchema for Record {
     }
 }
 
-static WRITER: LazyLock<SpecificSingleObjectWriter<Record>> =
-    LazyLock::new(|| SpecificSingleObjectWriter::new().expect("the published schema is valid"));
-static READER: LazyLock<SpecificSingleObjectReader<Record>> =
-    LazyLock::new(|| SpecificSingleObjectReader::new().expect("the published schema is valid"));
+static CODEC: LazyLock<Codec<Record>> = LazyLock::new(|| Codec::new("frame"));
 
 impl Frame {
-    pub fn decode(topic: Topic, mut bytes: &[u8]) -> Result<Self, Unreadable> {
-        let record = READER.read(&mut bytes).map_err(|_| Unreadable("not a frame of a known schema"))?;
+    pub fn decode(topic: Topic, bytes: &[u8]) -> Result<Self, Unreadable> {
+        let record = CODEC.read(bytes)?;
         let frame = || {
             let (id, project) = (record.attempt_id.parse().ok()?, record.project_id.parse().ok()?);
             Some(Self {
@@ -59,7 +56,7 @@ impl Frame {
                 sealed: record.sealed.into(),
             })
         };
-        frame().filter(|frame| frame.index < frame.count).ok_or(Unreadable("a frame's header is out of range"))
+        frame().filter(|frame| frame.index < frame.count).ok_or(Unreadable::Damaged("a frame's header is out of range"))
     }
 
     pub(crate) fn encode(&self) -> Vec<u8> {
@@ -72,8 +69,6 @@ impl Frame {
             plain_bytes: self.plain_bytes as i64,
             sealed: self.sealed.to_vec(),
         };
-        let mut bytes = Vec::with_capacity(self.sealed.len() + KIB);
-        WRITER.write_ref(&record, &mut bytes).expect("the record has the schema's fields");
-        bytes
+        CODEC.write(&record, self.sealed.len() + KIB)
     }
 }

@@ -2,6 +2,7 @@
 //!
 //! Content reaches a back end only sealed: [`Log::append`] takes nothing else, and a change holds none.
 
+mod codec;
 mod embedded;
 mod frame;
 mod kafka;
@@ -32,10 +33,14 @@ pub enum Error {
     Corrupt(playhead_sqlite::Error),
     #[error("the embedded log has format version {0}, which needs a newer version of Playhead")]
     TooNew(i64),
+    #[error("the log holds frames of a newer version of Playhead, which only that version can read")]
+    NewerFrames,
     #[error("Kafka is unavailable: {0}")]
     Kafka(#[from] rdkafka::error::KafkaError),
     #[error("Kafka could not create the topic {topic}: {cause}")]
     Topic { topic: String, cause: rdkafka::types::RDKafkaErrorCode },
+    #[error("Kafka cannot give the topic {topic} {replicas} replicas; start every broker, or set --kafka-replicas")]
+    TooFewBrokers { topic: String, replicas: i32 },
     #[error("Kafka is unavailable: {0}")]
     Unreachable(String),
     #[error("the Kafka setting {name} {fault}")]
@@ -79,6 +84,9 @@ pub trait Subscription: Send {
     /// Waits for what comes next. It is safe to cancel, and need not be called for any length of time.
     /// After an error, subscribe again.
     async fn next(&mut self) -> Result<Delivery>;
+
+    /// Its share of the topic. `None` while it is no member of the group.
+    fn partitions(&self) -> Option<Vec<Partition>>;
 
     /// Says that everything below these offsets has had its effect.
     async fn commit(&mut self, offsets: &BTreeMap<Partition, Offset>) -> Result<()>;

@@ -1,18 +1,25 @@
 //! A recording as compressed Avro: what an attempt's frames carry.
 
-use std::{borrow::Cow, sync::LazyLock};
+use std::{
+    borrow::Cow,
+    io::{self, BufReader, BufWriter},
+    sync::LazyLock,
+};
 
-use apache_avro::{AvroSchema, Schema, SpecificSingleObjectReader, SpecificSingleObjectWriter};
-use playhead_model::{Event, Json, Recording, RecordingId, Report, json};
+use apache_avro::{AvroSchema, Schema};
+use playhead_model::{Event, Json, Recording, RecordingId, Report, json, limits::MIB};
 use playhead_redact::Sanitized;
 use playhead_runtime::Spares;
 use serde::{Deserialize, Serialize};
 use zstd::bulk::{Compressor, Decompressor};
 
-use crate::Unreadable;
+use crate::{Unreadable, codec::Codec};
 
 /// The log is a queue more than a store, so speed counts for more than size.
 const ZSTD_LEVEL: i32 = 1;
+/// A larger recording passes through zstd piece by piece, which spares a copy of it.
+const LARGEST_WHOLE: usize = 8 * MIB;
+const IN_MEMORY: &str = "compression in memory cannot fail";
 
 static COMPRESSORS: Spares<Compressor<'static>> = Spares::new(|| Compressor::new(ZSTD_LEVEL).expect("it is a level"));
 static DECOMPRESSORS: Spares<Decompressor<'static>> = Spares::new(Decompressor::default);
@@ -56,10 +63,7 @@ impl AvroSchema for Record<'_> {
     }
 }
 
-static WRITER: LazyLock<SpecificSingleObjectWriter<Record<'static>>> =
-    LazyLock::new(|| SpecificSingleObjectWriter::new().expect("the published schema is valid"));
-static READER: LazyLock<SpecificSingleObjectReader<Record<'static>>> =
-    LazyLock::new(|| SpecificSingleObjectReader::new().expect("the published schema is valid"));
+static CODEC: LazyLock<Codec<Record<'static>>> = LazyLock::new(|| Codec::new("payload"));
 
 /// Making one is the costly half of sealing, and needs no key.
 pub struct Payload {
@@ -90,18 +94,25 @@ impl Payload {
             report: JsonBytes(Json::of(&report)),
             events: recording.events.iter().map(event_record).collect(),
         };
-        let mut plain = Vec::with_capacity(recording.payload_bytes() + 32 * recording.events.len() + 4096);
-        WRITER.write_ref(&record, &mut plain).expect("the record has the schema's fields");
-        let compressed = COMPRESSORS.with(|it| it.compress(&plain)).expect("compression in memory cannot fail");
-        Self { compressed, plain_bytes: plain.len(), is_clean: report.is_some() }
+        let size = recording.payload_bytes() + 32 * recording.events.len() + 4096;
+        let (compressed, plain_bytes) = if size > LARGEST_WHOLE {
+            compress_in_pieces(&record).expect(IN_MEMORY)
+        } else {
+            let plain = CODEC.write(&record, size);
+            (COMPRESSORS.with(|it| it.compress(&plain)).expect(IN_MEMORY), plain.len())
+        };
+        Self { compressed, plain_bytes, is_clean: report.is_some() }
     }
 
-    /// Avro's and serde's errors may quote the content, so they are dropped.
+    /// Call it on what has passed its authentication: only another version can have sealed a value that is unknown here.
     pub(crate) fn decode(&self, id: RecordingId) -> Result<(Recording, Option<Report>), Unreadable> {
-        let plain = DECOMPRESSORS.with(|it| it.decompress(&self.compressed, self.plain_bytes));
-        let plain = plain.map_err(|_| Unreadable("the payload does not decompress"))?;
-        let record = READER.read(&mut plain.as_slice()).map_err(|_| Unreadable("the payload is of no known schema"))?;
-        drop(plain);
+        let damaged = |_| Unreadable::Damaged("the payload does not decompress");
+        let record = if self.plain_bytes > LARGEST_WHOLE {
+            CODEC.read(BufReader::new(zstd::Decoder::with_buffer(&*self.compressed).map_err(damaged)?))?
+        } else {
+            CODEC
+                .read(&*DECOMPRESSORS.with(|it| it.decompress(&self.compressed, self.plain_bytes)).map_err(damaged)?)?
+        };
         let event = |record: EventRecord<'_>| {
             let (seq, kind) = (record.seq.try_into().ok()?, record.kind.parse().ok()?);
             Some(Event { seq, at_ms: record.at_ms, kind, data: record.data.0 })
@@ -112,6 +123,13 @@ impl Payload {
             let report = json::parse(record.report.0.as_bytes()).ok()?;
             Some((Recording { id, outline, environment: record.environment.0, events }, report))
         };
-        decoded().ok_or(Unreadable("the payload holds a value that this version cannot read"))
+        decoded().ok_or(Unreadable::Newer)
     }
+}
+
+/// Also gives the size before compression.
+fn compress_in_pieces(record: &Record<'static>) -> io::Result<(Vec<u8>, usize)> {
+    let mut encoder = BufWriter::new(zstd::Encoder::new(Vec::new(), ZSTD_LEVEL)?);
+    let plain_bytes = CODEC.write_to(record, &mut encoder);
+    Ok((encoder.into_inner().map_err(io::IntoInnerError::into_error)?.finish()?, plain_bytes))
 }

@@ -13,8 +13,13 @@ use crate::{Frame, MAX_FRAME_BYTES, Payload};
 const CONTENT_PER_FRAME: usize = MAX_FRAME_BYTES - 256;
 
 #[derive(Debug, thiserror::Error)]
-#[error("{0}")]
-pub struct Unreadable(pub(crate) &'static str);
+pub enum Unreadable {
+    #[error("{0}")]
+    Damaged(&'static str),
+    /// A process of that version can read it, so it must be neither skipped nor rejected.
+    #[error("a newer version of Playhead wrote it")]
+    Newer,
+}
 
 /// All the frames of one attempt.
 #[derive(Clone, Debug)]
@@ -50,7 +55,7 @@ impl Sealed {
     #[expect(clippy::disallowed_methods, reason = "only `Payload::clean` can have sealed these frames")]
     pub fn open_clean(&self, key: &DataKey) -> Result<Sanitized, Unreadable> {
         let (recording, report) = self.open(Topic::Clean, key)?;
-        Ok(Sanitized::from_clean_frames(recording, report.ok_or(Unreadable("a clean payload has no report"))?))
+        Ok(Sanitized::from_clean_frames(recording, report.ok_or(Unreadable::Damaged("a clean payload has no report"))?))
     }
 
     /// The same content, to be sealed as another attempt.
@@ -64,7 +69,7 @@ impl Sealed {
 
     fn unseal(&self, topic: Topic, key: &DataKey) -> Result<Payload, Unreadable> {
         let cipher = cipher(key);
-        let first = self.frames.first().ok_or(Unreadable("there are no frames"))?;
+        let first = self.frames.first().ok_or(Unreadable::Damaged("there are no frames"))?;
         let mut compressed = Vec::with_capacity(self.frames.iter().map(|frame| frame.sealed.len()).sum());
         for (frame, index) in self.frames.iter().zip(0..) {
             // What the frame should be is authenticated, whatever its own header claims.
@@ -73,7 +78,7 @@ impl Sealed {
             let start = compressed.len();
             compressed.extend_from_slice(&frame.sealed);
             let opened = cipher.open_in_place(nonce(index), associated_data(&expected), &mut compressed[start..]);
-            let length = opened.map_err(|_| Unreadable("a frame fails its authentication"))?.len();
+            let length = opened.map_err(|_| Unreadable::Damaged("a frame fails its authentication"))?.len();
             compressed.truncate(start + length);
         }
         Ok(Payload { compressed, plain_bytes: first.plain_bytes, is_clean: topic == Topic::Clean })

@@ -115,6 +115,7 @@ named_enum! {
         NotText = "not_utf8_text",
         NotJson = "not_valid_json",
         ByPolicy = "hidden_by_policy",
+        TooLarge = "too_large_to_redact",
     }
 }
 

@@ -79,6 +79,10 @@ id_types!(
 );
 
 impl AttemptId {
+    pub fn begun_at(time: Timestamp, random: [u8; 10]) -> Self {
+        Self(uuid::Builder::from_unix_timestamp_millis(time.0.unsigned_abs(), &random).into_uuid())
+    }
+
     /// By the clock of the process that began the attempt.
     pub fn made_at(self) -> Timestamp {
         Timestamp(self.as_bytes()[..6].iter().fold(0, |ms, byte| ms << 8 | i64::from(*byte)))

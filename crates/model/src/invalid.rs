@@ -39,6 +39,14 @@ impl Invalid {
         Self { fault: Fault::Size, ..Self::value(format!("{what} is over the size limit of {limit}")) }
     }
 
+    pub fn too_many_nodes(limit: usize) -> Self {
+        Self::value(format!("holds more than the limit of {limit} nodes (values)"))
+    }
+
+    pub(crate) fn check_nodes(nodes: usize, limit: usize) -> Result<(), Self> {
+        if nodes <= limit { Ok(()) } else { Err(Self::too_many_nodes(limit)) }
+    }
+
     pub(crate) fn syntax(problem: &str, byte: usize) -> Self {
         Self { fault: Fault::Syntax, ..Self::value(format!("invalid JSON at byte {byte}: {problem}")) }
     }

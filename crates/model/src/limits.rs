@@ -7,6 +7,12 @@ pub const JSON_DEPTH: usize = 256;
 pub const JSON_KEY_LENGTH: usize = 200;
 pub const JSON_NODES: usize = 100_000;
 pub const SNAPSHOT_NODES: usize = 500_000;
+/// Of any value that is read whole, such as an imported event. Reading takes some 30 bytes for each.
+pub const PART_NODES: usize = 4_000_000;
+/// Of an imported event, and of a line of a trace.
+pub const PART_BYTES: usize = 64 * MIB;
+/// Of JSON inside a string, such as a response's body.
+pub const NESTED_NODES: usize = 2_000_000;
 
 pub const URL_LENGTH: usize = 4096;
 pub const COVERAGE_ENTRIES: usize = 100;
@@ -52,18 +58,27 @@ pub struct RecordingLimits {
     pub events: usize,
     /// As compact JSON.
     pub bytes: usize,
-    /// Whether the limits on nodes and key lengths apply. The tools that write imported files know nothing of them.
+    /// Of all events together.
+    pub nodes: usize,
+    /// Whether the lower limits on an event's nodes and key lengths apply. The tools that write imported files know nothing of them.
     pub bounds_json: bool,
     pub takes_run_events: bool,
 }
 
 impl RecordingLimits {
-    pub const UPLOAD: Self =
-        Self { duration_ms: 300_000, events: 50_000, bytes: 16 * MIB, bounds_json: true, takes_run_events: false };
+    pub const UPLOAD: Self = Self {
+        duration_ms: 300_000,
+        events: 50_000,
+        bytes: 16 * MIB,
+        nodes: 8 * MIB,
+        bounds_json: true,
+        takes_run_events: false,
+    };
     pub const IMPORT: Self = Self {
         duration_ms: 24 * 3_600_000,
         events: 1_000_000,
         bytes: 256 * MIB,
+        nodes: 32_000_000,
         bounds_json: false,
         takes_run_events: true,
     };

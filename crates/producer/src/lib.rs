@@ -3,6 +3,8 @@
 //! Each try is an attempt, under a key of its own: begin it in the catalog, append its frames, commit it. An attempt
 //! that does not count never keeps its key.
 
+mod rejected;
+
 use std::sync::Arc;
 
 use playhead_catalog::PipelineCatalog;

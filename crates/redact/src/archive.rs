@@ -4,6 +4,8 @@ use bytes::Bytes;
 use playhead_model::{
     EventType, Json, Privacy, Text,
     diagnostics::{FileKind, Omission},
+    json::Unchecked,
+    limits::{PART_BYTES, RecordingLimits},
 };
 
 use crate::{
@@ -12,6 +14,9 @@ use crate::{
     secrets::Secrets,
     steps::{self, Document, Origin},
 };
+
+/// A line takes as much memory as so many values.
+const NODES_PER_PART: usize = 8;
 
 pub struct SanitizedArchive {
     pub coverage: Json,
@@ -23,8 +28,13 @@ impl Engine {
     pub fn sanitize_archive(&self, coverage: &Json, files: Vec<(FileKind, Bytes)>) -> Result<SanitizedArchive, Error> {
         let privacy = self.rules.privacy(AS_RECORDED);
         let (mut parts, mut channels, mut layout) = (vec![coverage.clone()], vec![None], Vec::new());
+        let mut nodes_left = RecordingLimits::IMPORT.nodes;
         for (kind, content) in files {
-            let documents = if self.hides(kind, privacy) { Err(Omission::ByPolicy) } else { split(kind, &content) };
+            let documents = if self.hides(kind, privacy) {
+                Err(Omission::ByPolicy)
+            } else {
+                split(kind, &content, &mut nodes_left)
+            };
             let start = parts.len();
             let place = documents.map(|documents| {
                 parts.extend(documents);
@@ -65,17 +75,24 @@ fn channel(kind: FileKind) -> Option<EventType> {
     }
 }
 
-fn split(kind: FileKind, content: &Bytes) -> Result<Vec<Json>, Omission> {
+fn split(kind: FileKind, content: &Bytes, nodes_left: &mut usize) -> Result<Vec<Json>, Omission> {
     // UTF-16 and much binary data are valid UTF-8 too, with zeros between the letters.
     let is_binary = |text: &str| text.bytes().any(|byte| byte < b'\t' || (0x0e..0x1b).contains(&byte));
     let text = str::from_utf8(content).ok().filter(|text| !is_binary(text)).ok_or(Omission::NotText)?;
-    let parse = |part: &str| Json::parse(content.slice_ref(part.as_bytes())).map_err(|_| Omission::NotJson);
+    let mut left = *nodes_left;
+    let mut parse = |part: &str| {
+        let part = Unchecked::parse(&content.slice_ref(part.as_bytes())).map_err(|_| Omission::NotJson)?;
+        left = left.checked_sub(part.nodes() + NODES_PER_PART).ok_or(Omission::TooLarge)?;
+        part.into_part().map_err(|_| Omission::TooLarge)
+    };
     let unmarked = text.trim_start_matches('\u{feff}');
-    match kind {
+    let parts = match kind {
+        FileKind::Dom | FileKind::Body if text.len() > PART_BYTES => Err(Omission::TooLarge),
         FileKind::Dom | FileKind::Body => Ok(vec![Json::of(&text)]),
         _ if channel(kind).is_some() => unmarked.lines().filter(|line| !line.trim().is_empty()).map(parse).collect(),
         _ => Ok(vec![parse(unmarked)?]),
-    }
+    };
+    parts.inspect(|_| *nodes_left = left)
 }
 
 fn join(kind: FileKind, parts: &[Json]) -> Result<Bytes, Omission> {

@@ -59,3 +59,10 @@ pub(crate) fn mask(text: &str, keeps_whitespace: bool) -> String {
     }
     masked
 }
+
+impl Hit {
+    /// For a text of so many parts that reading it would take too much memory.
+    pub(crate) fn omitting(text: &str) -> Self {
+        Self { range: 0..text.len(), rule: Rule::Unreadable, with: Replacement::Text("[omitted]".into()) }
+    }
+}

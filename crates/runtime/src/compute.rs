@@ -1,7 +1,14 @@
-use std::{fmt, num::NonZero, sync::LazyLock};
+use std::{
+    fmt,
+    num::NonZero,
+    sync::{
+        LazyLock,
+        atomic::{AtomicBool, Ordering},
+    },
+};
 
 use tokio::{
-    runtime::{Builder, Runtime},
+    runtime::{Builder, Handle, Runtime},
     sync::Semaphore,
 };
 
@@ -22,6 +29,13 @@ static THREADS: LazyLock<Runtime> = LazyLock::new(|| {
         .build()
         .expect("it opens nothing")
 });
+
+static IS_ON_CALLERS_RUNTIME: AtomicBool = AtomicBool::new(false);
+
+/// For a simulation, which must decide when each thread runs.
+pub fn compute_on_callers_runtime() {
+    IS_ON_CALLERS_RUNTIME.store(true, Ordering::Relaxed);
+}
 
 /// Lowers the calling thread's priority, so that a short request is served at once beside its long work.
 pub fn give_way() {
@@ -48,11 +62,12 @@ impl std::error::Error for Panicked {}
 /// Runs work that needs the processor for long, away from the threads that serve requests.
 pub async fn compute<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Result<T, Panicked> {
     let turn = WORKERS.acquire().await;
-    let done = THREADS.spawn_blocking(move || {
+    let threads = if IS_ON_CALLERS_RUNTIME.load(Ordering::Relaxed) { &Handle::current() } else { THREADS.handle() };
+    let done = threads.spawn_blocking(move || {
         let _turn = turn;
         work()
     });
-    done.await.map_err(|_| Panicked)
+    done.await.inspect(|_| crate::note_progress()).map_err(|_| Panicked)
 }
 
 #[cfg(all(test, target_os = "linux"))]

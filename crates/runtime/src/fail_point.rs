@@ -23,5 +23,14 @@ pub fn fail_point(name: &str) {
 
 /// With `PLAYHEAD_FAIL_POINT=bug:<name>` a debug build does a step wrongly, to show that a test notices.
 pub fn has_planted_bug(name: &str) -> bool {
-    cfg!(debug_assertions) && ARMED.as_deref().and_then(|armed| armed.strip_prefix("bug:")) == Some(name)
+    is_armed("bug:", name)
+}
+
+/// With `PLAYHEAD_FAIL_POINT=next:<format>` a debug build writes that format as a later version might.
+pub fn plays_next_version(format: &str) -> bool {
+    is_armed("next:", format)
+}
+
+fn is_armed(kind: &str, name: &str) -> bool {
+    cfg!(debug_assertions) && ARMED.as_deref().and_then(|armed| armed.strip_prefix(kind)) == Some(name)
 }

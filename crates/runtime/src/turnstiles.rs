@@ -3,27 +3,43 @@ use std::{
     sync::{Arc, Mutex, PoisonError, Weak},
 };
 
+use tokio::sync::{OwnedSemaphorePermit, Semaphore};
+
 /// Those who share a place in a queue.
 pub type Party = [u8; 16];
 
-type Turnstile = tokio::sync::Mutex<()>;
+/// Lets so many of each party in at a time, so that parties take turns however many each has waiting.
+#[derive(Clone)]
+pub struct Turnstiles {
+    room: usize,
+    of_parties: Arc<Mutex<HashMap<Party, Weak<Semaphore>>>>,
+}
 
-/// Lets one of each party into a queue at a time, so that parties take turns however many each has waiting.
-#[derive(Clone, Default)]
-pub struct Turnstiles(Arc<Mutex<HashMap<Party, Weak<Turnstile>>>>);
+impl Default for Turnstiles {
+    fn default() -> Self {
+        Self::with_room(1)
+    }
+}
 
 impl Turnstiles {
+    pub fn with_room(room: usize) -> Self {
+        Self { room, of_parties: Arc::default() }
+    }
+
+    pub async fn enter(&self, party: Party) -> OwnedSemaphorePermit {
+        self.of(party).acquire_owned().await.expect("the semaphore is never closed")
+    }
+
     pub async fn queue<T>(&self, party: Party, waiting: impl Future<Output = T>) -> T {
-        let turnstile = self.of(party);
-        let _place = turnstile.lock().await;
+        let _place = self.enter(party).await;
         waiting.await
     }
 
-    fn of(&self, party: Party) -> Arc<Turnstile> {
-        let mut all = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+    fn of(&self, party: Party) -> Arc<Semaphore> {
+        let mut all = self.of_parties.lock().unwrap_or_else(PoisonError::into_inner);
         all.get(&party).and_then(Weak::upgrade).unwrap_or_else(|| {
             all.retain(|_, turnstile| turnstile.strong_count() > 0);
-            let new = Arc::default();
+            let new = Arc::new(Semaphore::new(self.room));
             all.insert(party, Arc::downgrade(&new));
             new
         })

@@ -17,6 +17,7 @@ use object_store::{
     signer::Signer,
 };
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use serde::{Deserialize, Serialize};
 
 use crate::Result;
 
@@ -25,7 +26,7 @@ const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b
 const DEFAULT_REGION: &str = "us-east-1";
 
 /// What is left out comes from the `AWS_*` variables, or from the machine's role.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct BucketSettings {
     pub name: String,
     /// A folder within the bucket, or empty.

@@ -14,6 +14,8 @@ use bytes::Bytes;
 use folder::Folder;
 use futures::TryStreamExt;
 use object_store::{ObjectStore, ObjectStoreExt, buffered::BufWriter};
+use playhead_runtime::has_planted_bug;
+use serde::{Deserialize, Serialize};
 use tokio::io::AsyncWriteExt;
 
 /// The least that S3 takes as a part.
@@ -37,7 +39,7 @@ impl Error {
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub enum Place {
     Folder(PathBuf),
     Bucket(BucketSettings),
@@ -168,6 +170,7 @@ impl Store {
 
     async fn make_durable(&self, path: &str) -> Result<()> {
         match &self.back_end {
+            BackEnd::Folder(_) if has_planted_bug("unsynced-file") => Ok(()),
             BackEnd::Folder(folder) => Ok(folder.make_durable(path).await?),
             BackEnd::Bucket(_) => Ok(()),
         }

@@ -62,6 +62,7 @@ impl Handler<RetentionSet> for Eraser {
             raw: input.raw.unwrap_or(old.raw),
             events: input.events.unwrap_or(old.events),
             media: input.media.unwrap_or(old.media),
+            threads: input.threads.unwrap_or(old.threads),
         };
         let (retention, due) =
             self.governance.set_retention(project_id, change, &caller.act::<RetentionSet>(), input.dry_run).await?;

@@ -128,7 +128,8 @@ impl Handler<RecordingsDigest> for Reads {
             events.extend(self.lake.events(&row, window, 0..usize::MAX).await?.events);
         }
         let digest = compute(move || digest::digest(row.id, &row.outline, &events)).await?;
-        caller.reserve(0).await.map(|()| digest)
+        caller.shrink_to(0);
+        Ok(digest)
     }
 }
 

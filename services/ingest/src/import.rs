@@ -9,14 +9,14 @@ use playhead_contract::{
         uploads::{self, Import, Target, Upload, Uploaded},
     },
 };
-use playhead_formats::import::{self, Format, Imported};
+use playhead_formats::import::{Format, Imported};
 use playhead_gateway::{ApiError, Caller, Handler, Result};
 use playhead_model::{Json, KeyId, ProjectId, Projects, Recording, RecordingId, ThreadContent, json::Tape};
 use playhead_runtime::compute;
 use serde_json::json;
 
 use crate::{
-    Ingest, current_engine,
+    Ingest, current_engine, files,
     screenshots::Screenshots,
     upload::{Way, content_digest},
 };
@@ -36,18 +36,17 @@ impl Handler<RecordingsImport> for Ingest {
         let project = self.projects.get(project, caller.projects()).await?;
         let hashes = self.hashes.clone();
         let project_id = project.id;
-        let file = input.file;
-        let read = compute(move || {
-            let mut imported = import::read(file)?;
+        let mut imported = files::read(caller, input.file).await?;
+        let named = compute(move || {
             // The same file gets the same id within a project, which is what keeps a second import from counting.
             if imported.format != Format::Recording {
                 let digest = content_digest(&hashes, &imported.recording).add(project_id.as_bytes()).digest();
                 imported.recording.id = RecordingId::derived_from(digest.first_bytes());
             }
-            Ok::<_, playhead_model::Invalid>(imported)
+            imported
         });
-        let mut imported = read.await??;
-        let screenshots = Screenshots::take(caller, &mut imported).await?;
+        let mut imported = named.await?;
+        let screenshots = Screenshots::take(&mut imported);
         let Imported { format, mut recording, .. } = imported;
         recording.outline.tags.0.extend(input.tags.0);
         recording.outline.tags.validate()?;

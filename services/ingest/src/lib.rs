@@ -4,6 +4,7 @@
 
 mod archives;
 mod assets;
+mod files;
 mod import;
 mod retry;
 mod runs;

@@ -9,14 +9,13 @@ use playhead_contract::{
         uploads::{Upload, Uploaded},
     },
 };
-use playhead_formats::import;
 use playhead_gateway::{ApiError, Caller, Handler, Result};
 use playhead_insights::run::plan_of;
-use playhead_model::{Invalid, Json, KeyId, Period, RecordingId, Role, ThreadContent, run::Plan};
+use playhead_model::{Json, KeyId, Period, RecordingId, Role, ThreadContent, run::Plan};
 use playhead_runtime::compute;
 use serde_json::json;
 
-use crate::{Ingest, current_engine, screenshots::Screenshots, upload::Way};
+use crate::{Ingest, current_engine, files, screenshots::Screenshots, upload::Way};
 
 #[async_trait]
 impl Handler<RunsStart> for Ingest {
@@ -54,12 +53,10 @@ impl Handler<RunsStart> for Ingest {
 #[async_trait]
 impl Handler<RunsUpload> for Ingest {
     async fn handle(&self, caller: &Caller, runs::Upload { subject_id, file }: runs::Upload) -> Result<Uploaded> {
-        let read = compute(move || {
-            let imported = import::read(file)?;
-            Ok::<_, Invalid>((plan_of(&imported.recording)?, imported))
-        });
-        let (plan, mut imported) = read.await??;
-        let screenshots = Screenshots::take(caller, &mut imported).await?;
+        let imported = files::read(caller, file).await?;
+        let (plan, mut imported) = compute(move || (plan_of(&imported.recording), imported)).await?;
+        let plan = plan?;
+        let screenshots = Screenshots::take(&mut imported);
         let recording = imported.recording;
         let run = self.recordings.started_run(recording.id).await?.ok_or(Refusal::NotFound("run"))?;
         let thread = self.threads.get(run.thread, caller.projects()).await?;

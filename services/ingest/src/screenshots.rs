@@ -12,21 +12,14 @@ use playhead_model::media::{RecordingFrame, Rendition};
 
 use crate::FileIngest;
 
-/// The events, their Avro and its frames.
-const COPIES: usize = 3;
-
 pub(crate) struct Screenshots(Vec<(f64, Bytes)>);
 
 impl Screenshots {
-    /// The request's memory was reserved by the size of its body, and a trace is far larger than its zip file.
-    pub(crate) async fn take(caller: &Caller, imported: &mut Imported) -> Result<Self> {
-        if imported.format != Format::Trace {
-            return Ok(Self(Vec::new()));
-        }
-        let recording = &imported.recording;
+    pub(crate) fn take(imported: &mut Imported) -> Self {
         let images = std::mem::take(&mut imported.screenshots);
-        caller.reserve(COPIES * recording.payload_bytes() + images.iter().map(Bytes::len).sum::<usize>()).await?;
-        Ok(Self(screenshot_times(&recording.events).into_iter().zip(images).collect()))
+        let times =
+            if imported.format == Format::Trace { screenshot_times(&imported.recording.events) } else { Vec::new() };
+        Self(times.into_iter().zip(images).collect())
     }
 }
 

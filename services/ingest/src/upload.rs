@@ -20,6 +20,9 @@ use playhead_runtime::compute;
 
 use crate::{Ingest, current_engine};
 
+/// The events and their Avro.
+const COPIES: usize = 2;
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Way {
     Upload,
@@ -121,6 +124,7 @@ fn prepare(
     packed::unpack_events(&mut input.recording, RecordingLimits::UPLOAD)
         .map_err(|invalid| invalid.within("recording"))?;
     let recording = &input.recording;
+    caller.grow_to(COPIES * recording.payload_bytes())?;
     let content = content_digest(hashes, recording).add(recording.id.as_bytes()).digest();
     let request = Json::of(&(input.thread_id, input.revision, &input.subject_id, &recording.outline.tags));
     let whole_input: KeyedHash = hashes.hasher("upload").add(&content).add(request.as_bytes()).digest();

@@ -13,4 +13,5 @@ pub use operations::QueryService;
 pub use sql::{
     Sql, SqlLimits,
     cluster::{Address, Cluster, Executor, Scheduler},
+    workers::{WorkerSettings, serve_queries},
 };

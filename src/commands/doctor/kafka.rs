@@ -25,18 +25,20 @@ pub(super) async fn check(settings: &Settings, report: &mut Report) {
     }
 }
 
-fn setting<'a>(health: &'a TopicHealth, name: &str) -> &'a str {
-    health.settings.get(name).map_or("unknown", String::as_str)
+/// Not every broker reports every setting. Redpanda, which commits by a majority, has no `min.insync.replicas`.
+fn setting<'a>(health: &'a TopicHealth, name: &str) -> Option<&'a str> {
+    health.settings.get(name).map(String::as_str)
 }
 
 fn replication(health: &TopicHealth) -> Finding {
     let TopicHealth { partitions, replicas, in_sync, leaderless, .. } = *health;
-    let needed: usize = setting(health, "min.insync.replicas").parse().unwrap_or(1);
-    let state =
-        format!("{partitions} partitions, {replicas} replicas, {in_sync} in sync, min.insync.replicas={needed}");
-    if leaderless > 0 || in_sync < needed {
+    let needed: Option<usize> = setting(health, "min.insync.replicas").and_then(|it| it.parse().ok());
+    let stated = needed.map_or(" is not reported".into(), |needed| format!("={needed}"));
+    let state = format!("{partitions} partitions, {replicas} replicas, {in_sync} in sync, min.insync.replicas{stated}");
+    let may_lose = needed == Some(1) || setting(health, "unclean.leader.election.enable") == Some("true");
+    if leaderless > 0 || in_sync < needed.unwrap_or(1) {
         failed(format!("{state}: a partition takes no writes"))
-    } else if replicas > 1 && (needed < 2 || setting(health, "unclean.leader.election.enable") == "true") {
+    } else if replicas > 1 && may_lose {
         failed(format!("{state}: a lost leader may lose uploads; it needs 2, and unclean.leader.election.enable=false"))
     } else if replicas < 3 || in_sync < replicas {
         warning(format!("{state}: it takes three in sync to lose a broker and go on"))
@@ -47,11 +49,26 @@ fn replication(health: &TopicHealth) -> Finding {
 
 fn retention(health: &TopicHealth) -> Finding {
     let wanted = [("retention.ms", "-1"), ("retention.bytes", "-1"), ("cleanup.policy", "delete")];
-    let wrong = wanted.into_iter().filter(|(name, value)| setting(health, name) != *value);
-    let wrong: Vec<_> =
-        wrong.map(|(name, value)| format!("{name} is {}, not {value}", setting(health, name))).collect();
-    match wrong.is_empty() {
-        true => ok("Kafka expires nothing; Playhead trims what is consumed"),
-        false => failed(format!("Kafka may delete what is unread: {}", wrong.join("; "))),
+    let wrong = wanted.into_iter().filter_map(|(name, value)| {
+        setting(health, name).filter(|it| *it != value).map(|found| format!("{name} is {found}, not {value}"))
+    });
+    let wrong: Vec<_> = wrong.collect();
+    match wanted.into_iter().find(|(name, _)| setting(health, name).is_none()) {
+        _ if !wrong.is_empty() => failed(format!("Kafka may delete what is unread: {}", wrong.join("; "))),
+        Some((name, value)) => warning(format!("{name} is not reported; make sure that it is {value}")),
+        None => ok("Kafka expires nothing; Playhead trims what is consumed"),
     }
+}
+
+#[cfg(test)]
+#[test]
+fn a_setting_that_is_not_reported_is_no_failure() {
+    use super::Verdict;
+    let of = |settings: &[(&str, &str)]| {
+        let settings = settings.iter().map(|(name, value)| (name.to_string(), value.to_string())).collect();
+        let health = TopicHealth { partitions: 6, replicas: 3, in_sync: 3, leaderless: 0, settings };
+        [replication(&health).0, retention(&health).0]
+    };
+    assert!(of(&[]) == [Verdict::Ok, Verdict::Warning]);
+    assert!(of(&[("min.insync.replicas", "1"), ("retention.ms", "1000")]) == [Verdict::Failed; 2]);
 }

@@ -2,8 +2,7 @@
 
 mod kafka;
 mod objects;
-
-use std::time::Duration;
+mod stalls;
 
 use anyhow::{Result, anyhow};
 use clap::Args;
@@ -13,11 +12,8 @@ use serde::Serialize;
 
 use crate::{
     output,
-    server::{Certificate, Options, Role, Settings, data_folder::set_aside, existing_catalog, read_master_keys},
+    server::{Certificate, Options, Role, Settings, data_folder, existing_catalog, read_master_keys},
 };
-
-const SLOW_RECORDING: Duration = Duration::from_secs(5 * 60);
-const SLOW_ERASURE: Duration = Duration::from_secs(15 * 60);
 
 #[derive(Args)]
 #[command(after_help = "Give it a server's settings. Its status is 1 if a check fails; a warning does not.")]
@@ -59,7 +55,7 @@ impl Doctor {
         report.add_if(catalog.as_ref(), "master keys", async |it| master_keys(&settings, it).await).await;
         kafka::check(&settings, &mut report).await;
         objects::check(&settings, catalog.as_ref(), &mut report).await;
-        report.add_if(catalog.as_ref(), "pipeline", pipeline).await;
+        stalls::check(&settings, catalog.as_ref(), &mut report).await;
         report.add_if(catalog.as_ref(), "detectors", detectors).await;
         if let Some(certificate) = Certificate::of(&settings).transpose() {
             report.add("tls", certificate.map(|_| ok("the key fits the certificate")));
@@ -67,11 +63,11 @@ impl Doctor {
         if let Some(cluster) = settings.cluster()? {
             report.opened("ballista", cluster.check().await.map_err(|failure| anyhow!(failure)));
         }
-        for left in set_aside(&settings.data) {
+        for left in data_folder::set_aside(&settings.data) {
             report.add("restore", Ok(warning(format!("no erasure reaches {}; delete it", left.display()))));
         }
         if let Some(catalog) = &catalog
-            && catalog.governance().awaits_confirmation().await?
+            && catalog.governance().awaits_confirmation().await.unwrap_or_default()
         {
             report.add("restore", Ok(warning(Refusal::RestoreUnconfirmed.to_string())));
         }
@@ -143,28 +139,5 @@ async fn detectors(catalog: &Catalog) -> Result<Finding> {
             "version {DETECTOR_VERSION} has not read {}; run `playhead policy apply` in each project",
             output::counted(count, "recording")
         )),
-    })
-}
-
-async fn pipeline(catalog: &Catalog) -> Result<Finding> {
-    let survey = catalog.deployment().survey().await?;
-    let troubles = [
-        (survey.oldest_in_flight > SLOW_RECORDING).then(|| {
-            format!(
-                "a recording has waited {} s; do a sanitizer and an indexer run?",
-                survey.oldest_in_flight.as_secs()
-            )
-        }),
-        (survey.oldest_erasure > SLOW_ERASURE).then(|| {
-            format!("an erasure has waited {} s; see `playhead erasure list`", survey.oldest_erasure.as_secs())
-        }),
-        (survey.rejected > 0).then(|| format!("{} rejected; see `playhead list --state rejected`", survey.rejected)),
-    ];
-    let troubles: Vec<_> = troubles.into_iter().flatten().collect();
-    Ok(match troubles.is_empty() {
-        true => {
-            ok(format!("{} on their way", output::counted((survey.pending + survey.sanitized).into(), "recording")))
-        }
-        false => warning(troubles.join("; ")),
     })
 }

@@ -13,7 +13,7 @@ macro_rules! settings {
     ($($(#[$attribute:meta])+ $name:ident: $type:ty $(= $default:expr)?;)+) => {
         #[derive(clap::Args, Default, serde::Deserialize)]
         #[serde(deny_unknown_fields)]
-        pub(crate) struct Options {
+        pub struct Options {
             /// A TOML file with any of these settings, such as `kafka_brokers = "..."`
             #[arg(long, env = "PLAYHEAD_CONFIG", value_name = "FILE")]
             #[serde(skip)]
@@ -21,12 +21,12 @@ macro_rules! settings {
             $($(#[$attribute])+ $name: Option<$type>,)+
         }
 
-        pub(crate) struct Settings {
+        pub struct Settings {
             $(pub(crate) $name: declare::settings!(@resolved $type $(, $default)?),)+
         }
 
         impl Options {
-            pub(crate) fn resolve(self) -> Result<Settings> {
+            pub fn resolve(self) -> Result<Settings> {
                 let file: Self = self.config.as_deref().map(declare::read_toml).transpose()?.unwrap_or_default();
                 let settings = Settings { $($name: declare::first(self.$name, file.$name)$(.unwrap_or($default))?,)+ };
                 settings.check().map(|()| settings)

@@ -8,7 +8,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use clap::ValueEnum;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 pub(crate) const DEFAULT_DATA: &str = "./playhead-data";
 pub(crate) const DEFAULT_LISTEN: &str = "127.0.0.1:7420";
@@ -25,7 +25,7 @@ pub(crate) enum Role {
     Review,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, ValueEnum, Deserialize)]
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum LogFormat {
     Text,
@@ -60,6 +60,9 @@ declare::settings! {
     /// For topics that do not exist yet [default: 6]
     #[arg(long, env = "PLAYHEAD_KAFKA_PARTITIONS", value_name = "N")]
     kafka_partitions: u16 = 6;
+    /// For topics that do not exist yet [default: as many as the cluster is set up for, up to 3]
+    #[arg(long, env = "PLAYHEAD_KAFKA_REPLICAS", value_name = "N")]
+    kafka_replicas: u16;
     /// plaintext, ssl, sasl_plaintext or sasl_ssl [default: sasl_ssl with a user name, ssl with a CA file]
     #[arg(long, env = "PLAYHEAD_KAFKA_SECURITY_PROTOCOL", value_name = "PROTOCOL")]
     kafka_security_protocol: String;
@@ -72,6 +75,12 @@ declare::settings! {
     /// For SASL; prefer the variable, which other users cannot list
     #[arg(long, env = "PLAYHEAD_KAFKA_PASSWORD", value_name = "PASSWORD", hide_env_values = true)]
     kafka_password: String;
+    /// An OpenID Connect token endpoint, for OAUTHBEARER; the user name and password are then the client's id and secret
+    #[arg(long, env = "PLAYHEAD_KAFKA_OIDC_TOKEN_URL", value_name = "URL")]
+    kafka_oidc_token_url: String;
+    /// The scope to ask that endpoint for
+    #[arg(long, env = "PLAYHEAD_KAFKA_OIDC_SCOPE", value_name = "SCOPE")]
+    kafka_oidc_scope: String;
     /// The PEM certificates that the brokers' must come from [default: the system's]
     #[arg(long, env = "PLAYHEAD_KAFKA_CA_FILE", value_name = "FILE")]
     kafka_ca_file: PathBuf;
@@ -150,6 +159,12 @@ declare::settings! {
     /// For how long a cursor of the stream of changes can be used [default: 30]
     #[arg(long, env = "PLAYHEAD_JOURNAL_DAYS", value_name = "DAYS")]
     journal_days: u16 = 30;
+    /// For how long the audit trail is kept, in projects without a legal hold [default: for good]
+    #[arg(long, env = "PLAYHEAD_AUDIT_DAYS", value_name = "DAYS")]
+    audit_days: u16;
+    /// For how long a retry is recognised by its idempotency key [default: for good]
+    #[arg(long, env = "PLAYHEAD_IDEMPOTENCY_DAYS", value_name = "DAYS")]
+    idempotency_days: u16;
     /// For how long the clean topic keeps what is indexed, for `playhead reindex` [default: 7]
     #[arg(long, env = "PLAYHEAD_REINDEX_DAYS", value_name = "DAYS")]
     reindex_days: u16 = 7;
@@ -196,6 +211,9 @@ impl Settings {
         );
         let counts = [
             ("--kafka-partitions", self.kafka_partitions > 0),
+            ("--kafka-replicas", self.kafka_replicas != Some(0)),
+            ("--audit-days", self.audit_days != Some(0)),
+            ("--idempotency-days", self.idempotency_days != Some(0)),
             ("--session-hours", self.session_hours > 0),
             ("--max-pending", self.max_pending > 0),
             ("--sweep-seconds", self.sweep_seconds > 0),

@@ -7,7 +7,7 @@ use playhead_catalog::Location;
 use playhead_log::KafkaSettings;
 use playhead_query::Cluster;
 use playhead_store::{BucketSettings, Place};
-use url::Url;
+use url::{Host, Url};
 
 use super::Settings;
 use crate::server::data_folder::{CATALOG, LAKE, MASTER_KEYS};
@@ -68,23 +68,47 @@ impl Settings {
             "PLAYHEAD_KAFKA_USERNAME and PLAYHEAD_KAFKA_PASSWORD go together"
         );
         // A password goes in the clear only where that is asked for.
-        let implied = if has_login { Some("sasl_ssl") } else { self.kafka_ca_file.as_ref().map(|_| "ssl") };
-        let mechanism = self.kafka_sasl_mechanism.as_deref().or(has_login.then_some("PLAIN"));
+        let uses_sasl = has_login || self.kafka_oidc_token_url.is_some();
+        let implied = if uses_sasl { Some("sasl_ssl") } else { self.kafka_ca_file.as_ref().map(|_| "ssl") };
         let named = [
             ("security.protocol", self.kafka_security_protocol.clone().or(implied.map(String::from))),
-            ("sasl.mechanism", mechanism.map(str::to_uppercase)),
-            ("sasl.username", self.kafka_username.clone()),
-            ("sasl.password", self.kafka_password.clone()),
             ("ssl.ca.location", self.kafka_ca_file.as_ref().map(|file| file.display().to_string())),
         ];
-        let mut options: Vec<_> = named.into_iter().filter_map(|(name, value)| Some((name.into(), value?))).collect();
+        let named = named.into_iter().chain(self.kafka_login()?);
+        let mut options: Vec<_> = named.filter_map(|(name, value)| Some((name.into(), value?))).collect();
         for option in self.kafka_option.iter().flat_map(|list| split_options(list)) {
             let (name, value) = option.split_once('=').context("--kafka-option must be like linger.ms=5")?;
             options.push((name.trim().into(), value.trim().into()));
         }
         let prefix = self.kafka_topic_prefix.clone();
         let partitions = self.kafka_partitions.into();
-        Ok(Some(KafkaSettings { brokers, prefix, partitions, member: member.into(), options }))
+        let replicas = self.kafka_replicas.map(i32::from);
+        Ok(Some(KafkaSettings { brokers, prefix, partitions, replicas, member: member.into(), options }))
+    }
+
+    fn kafka_login(&self) -> Result<Vec<(&'static str, Option<String>)>> {
+        let (name, secret) = (self.kafka_username.clone(), self.kafka_password.clone());
+        let mechanism = self.kafka_sasl_mechanism.as_deref().map(str::to_uppercase);
+        let Some(endpoint) = &self.kafka_oidc_token_url else {
+            ensure!(self.kafka_oidc_scope.is_none(), "--kafka-oidc-scope needs --kafka-oidc-token-url");
+            let mechanism = mechanism.or(name.as_ref().map(|_| "PLAIN".into()));
+            return Ok(vec![("sasl.mechanism", mechanism), ("sasl.username", name), ("sasl.password", secret)]);
+        };
+        let is_safe =
+            |url: Url| url.scheme() == "https" || url.scheme() == "http" && url.host().is_some_and(is_loopback);
+        ensure!(Url::parse(endpoint).is_ok_and(is_safe), "--kafka-oidc-token-url must be an https:// URL");
+        ensure!(
+            mechanism.is_none_or(|mechanism| mechanism == "OAUTHBEARER"),
+            "--kafka-oidc-token-url is for the mechanism OAUTHBEARER; leave out --kafka-sasl-mechanism"
+        );
+        Ok(vec![
+            ("sasl.mechanism", Some("OAUTHBEARER".into())),
+            ("sasl.oauthbearer.method", Some("oidc".into())),
+            ("sasl.oauthbearer.token.endpoint.url", Some(endpoint.clone())),
+            ("sasl.oauthbearer.scope", self.kafka_oidc_scope.clone()),
+            ("sasl.oauthbearer.client.id", name),
+            ("sasl.oauthbearer.client.secret", secret),
+        ])
     }
 
     pub(crate) fn cluster(&self) -> Result<Option<Cluster>> {
@@ -94,6 +118,14 @@ impl Settings {
             least_bytes: u64::from(self.ballista_min_mb) << 20,
             partitions: self.ballista_partitions.into(),
         }))
+    }
+}
+
+fn is_loopback(host: Host<&str>) -> bool {
+    match host {
+        Host::Domain(name) => name == "localhost",
+        Host::Ipv4(address) => address.is_loopback(),
+        Host::Ipv6(address) => address.is_loopback(),
     }
 }
 

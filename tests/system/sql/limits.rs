@@ -4,7 +4,7 @@ use serde_json::json;
 
 use crate::{harness::*, samples};
 
-const ENDLESS: &str = "SELECT sum(value % 7) FROM range(1000000000000000)";
+pub(super) const ENDLESS: &str = "SELECT sum(value % 7) FROM range(1000000000000000)";
 
 #[tokio::test]
 async fn a_query_waits_its_turn_uploads_do_not_and_a_client_that_leaves_frees_its_turn() {

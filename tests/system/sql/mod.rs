@@ -4,6 +4,7 @@ mod cache;
 mod limits;
 mod plans;
 mod pruning;
+mod workers;
 
 use serde_json::json;
 
@@ -95,6 +96,25 @@ async fn a_mistake_gets_its_position_and_a_suggestion() {
     for format in ["table", "csv"] {
         let shown = ["did you mean level?", "  SELECT levl FROM console\n         ^"];
         fails(&mut server.command(&["sql", "SELECT levl FROM console", "--format", format]), 1, &shown);
+    }
+}
+
+#[tokio::test]
+async fn a_wrong_type_gets_its_place_and_is_blamed_on_nobody_else() {
+    let server = Server::start().await;
+    for (query, place, words) in [
+        ("SELECT seq FROM console\nWHERE data ->> 'level' = 'error'", "line 2, column 7", "brackets"),
+        ("SELECT seq FROM console WHERE seq > 0 AND data ->> 'a' LIKE 'b%'", "line 1, column 31", "brackets"),
+        ("SELECT seq + 1, level + 1 FROM console", "line 1, column 17", "Utf8View + Int64"),
+        ("SELECT lower(level), sum(level) FROM console GROUP BY 1", "line 1, column 26", "sum"),
+        ("SELECT seq, date_trunc('day', is_duplicate) FROM console", "line 1, column 31", "date_trunc"),
+        ("SELECT seq FROM console WHERE seq > 1 AND seq LIKE 'a'", "line 1, column 43", "LIKE"),
+        ("SELECT seq, substr(level, ts) FROM console", "line 1, column 27", "substr"),
+        ("SELECT 1 FROM console WHERE seq", "line 1, column 29", "oolean"),
+    ] {
+        let refusal = server.refusal("sql.query", &json!({"query": query})).await;
+        let is_right = refusal.starts_with(&format!("400 INVALID_QUERY: {place}: ")) && refusal.contains(words);
+        assert!(is_right && !refusal.contains("DataFusion") && !refusal.contains("Internal"), "{query}: {refusal}");
     }
 }
 

@@ -3,20 +3,19 @@
 use std::ops::{Deref, DerefMut};
 
 use playhead_sqlite::Lease;
-use sqlx::{PgPool, Postgres, pool::PoolConnection};
 
+use super::postgres;
 use crate::Result;
 
 #[derive(Clone)]
 pub(crate) enum Pool {
     Sqlite(playhead_sqlite::Pool, Work),
-    Postgres(PgPool),
+    Postgres(postgres::Pool),
 }
 
 pub(crate) enum Connection {
     Sqlite(Box<Lease>, Work),
-    Postgres(PoolConnection<Postgres>),
-    PostgresTransaction(sqlx::Transaction<'static, Postgres>),
+    Postgres(Box<postgres::Lent>),
 }
 
 /// What a connection is used for, which decides the thread that SQLite runs a statement on.
@@ -41,7 +40,7 @@ impl Pool {
     pub(crate) async fn acquire(&self) -> Result<Connection> {
         Ok(match self {
             Self::Sqlite(pool, work) => Connection::Sqlite(pool.lease().await?.into(), *work),
-            Self::Postgres(pool) => Connection::Postgres(pool.acquire().await?),
+            Self::Postgres(pool) => Connection::Postgres(pool.lend().await?.into()),
         })
     }
 
@@ -52,7 +51,11 @@ impl Pool {
                 lease.here_unless_locked(move |it| it.prepare_cached(statement)?.raw_execute()).await?;
                 Connection::Sqlite(lease, work)
             }
-            Self::Postgres(pool) => Connection::PostgresTransaction(pool.begin_with(statement).await?),
+            Self::Postgres(pool) => {
+                let mut lent = Box::new(pool.lend().await?);
+                lent.begin(statement).await?;
+                Connection::Postgres(lent)
+            }
         }))
     }
 
@@ -68,15 +71,14 @@ impl Transaction {
     pub(crate) async fn commit(self) -> Result<()> {
         match self.0 {
             Connection::Sqlite(mut lease, _) => Ok(lease.apart(|it| it.execute_batch("COMMIT")).await?),
-            Connection::PostgresTransaction(transaction) => Ok(transaction.commit().await?),
-            Connection::Postgres(_) => unreachable!("only `begin` makes a transaction"),
+            Connection::Postgres(mut lent) => lent.end("COMMIT").await,
         }
     }
 
     /// Unlike a drop, it has let go of its locks when it returns.
     pub(crate) async fn rollback(self) -> Result<()> {
-        if let Connection::PostgresTransaction(transaction) = self.0 {
-            transaction.rollback().await?;
+        if let Connection::Postgres(mut lent) = self.0 {
+            lent.end("ROLLBACK").await?;
         }
         Ok(())
     }

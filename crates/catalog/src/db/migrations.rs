@@ -6,6 +6,7 @@ use playhead_sqlite::rusqlite::{self, Connection, Transaction, TransactionBehavi
 use sqlx::{
     AssertSqlSafe, SqlSafeStr,
     migrate::{MigrateError, Migration, MigrationType, Migrator},
+    postgres::PgPoolOptions,
 };
 
 use super::{Database, Pool, native_sql, sql};
@@ -23,6 +24,7 @@ const MIGRATIONS: &[(&str, &str)] = &[
     ("snapshots", include_str!("../../migrations/0008_snapshots.sql")),
     ("detectors", include_str!("../../migrations/0009_detectors.sql")),
     ("defaults", include_str!("../../migrations/0010_defaults.sql")),
+    ("bounds", include_str!("../../migrations/0011_bounds.sql")),
 ];
 
 /// As sqlx makes it on PostgreSQL.
@@ -50,9 +52,15 @@ impl Database {
 
     pub(crate) async fn migrate(&self) -> Result<()> {
         let migrated = match &self.writer {
+            // Migrating takes a lock, which a process that has gone silent might hold.
+            Pool::Postgres(_) if self.check_format().await.is_ok() => Ok(()),
             Pool::Postgres(pool) => {
                 let migrations = migrations("BIGINT GENERATED ALWAYS AS IDENTITY PRIMARY KEY");
-                Migrator::with_migrations(migrations).run(pool).await
+                // A connection of its own, since a migration may take any time.
+                let own = PgPoolOptions::new().max_connections(1).connect_lazy_with(pool.server().options.clone());
+                let migrated = Migrator::with_migrations(migrations).run(&own).await;
+                own.close().await;
+                migrated
             }
             Pool::Sqlite(pool, _) => {
                 let migrations = migrations("INTEGER PRIMARY KEY AUTOINCREMENT");

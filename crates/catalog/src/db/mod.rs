@@ -3,7 +3,6 @@
 mod connection;
 mod migrations;
 mod postgres;
-mod postgres_url;
 mod remnants;
 #[cfg(test)]
 pub(crate) mod sites;
@@ -18,9 +17,8 @@ use std::{
 
 pub(crate) use connection::{Connection, Transaction};
 use connection::{Pool, Work};
-use postgres_url::with_safe_tls;
 use remnants::Remnants;
-use sqlx::Connection as _;
+use serde::{Deserialize, Serialize};
 pub(crate) use statement::{Statement, in_ids, in_projects, native_sql, sql};
 pub(crate) use values::{Column, Parameter, Row};
 
@@ -33,7 +31,7 @@ const SQLITE_SETUP: &str = "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL
 /// A checkpoint would sync too, so it is left to the other writer.
 const SQLITE_UNSYNCED: &str = "PRAGMA synchronous = NORMAL; PRAGMA wal_autocheckpoint = 0";
 
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub enum Location {
     Sqlite(PathBuf),
     /// A `postgres://` URL, which may hold a password.
@@ -44,7 +42,7 @@ impl Location {
     /// Connects once. Opening a catalog would hide why it cannot connect behind its pool's time-out.
     pub async fn reach(&self) -> Result<()> {
         if let Self::Postgres(url) = self {
-            sqlx::PgConnection::connect(&with_safe_tls(url)?).await?;
+            postgres::Server::at(url)?.connect().await?;
         }
         Ok(())
     }
@@ -68,7 +66,7 @@ impl Database {
                 Some(playhead_sqlite::Pool::unopened(sqlite_options(path, 1, SQLITE_UNSYNCED))),
             ),
             Location::Postgres(url) => {
-                let pool = postgres::pool(url).await?;
+                let pool = Pool::Postgres(postgres::Pool::open(url).await?);
                 (pool.clone(), pool, None)
             }
         };

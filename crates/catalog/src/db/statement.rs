@@ -88,11 +88,11 @@ impl Statement {
             On::Pool(pool) => acquired.insert(pool.acquire().await?),
             On::Connection(connection) => connection,
         };
-        match connection {
+        let outcome = match connection {
             Connection::Sqlite(lease, work) => self.on_sqlite(lease, *work, |row| take(Row::Sqlite(row))).await,
-            Connection::Postgres(connection) => self.on_postgres(connection, take).await,
-            Connection::PostgresTransaction(transaction) => self.on_postgres(transaction, take).await,
-        }
+            Connection::Postgres(lent) => lent.run(self, take).await,
+        };
+        outcome.inspect(|_| playhead_runtime::note_progress())
     }
 
     pub(super) fn note_site(&self) {

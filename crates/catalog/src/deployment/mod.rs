@@ -8,7 +8,7 @@ use std::path::Path;
 
 use crate::{Catalog, Result, db::sql};
 
-pub use survey::{KnownObject, Survey};
+pub use survey::{KnownObject, Stuck, Survey};
 
 #[derive(Clone)]
 pub struct DeploymentCatalog {

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use playhead_model::Timestamp;
+use playhead_model::{RecordingId, Timestamp, Topic};
 
 use crate::{
     DeploymentCatalog, Result,
@@ -18,6 +18,13 @@ pub struct Survey {
     pub rejected: u32,
     pub erasures_under_way: u32,
     pub oldest_erasure: Duration,
+}
+
+/// The oldest of the recordings that wait for a stage in vain.
+#[derive(Debug, PartialEq)]
+pub struct Stuck {
+    pub recording: RecordingId,
+    pub waited: Duration,
 }
 
 #[derive(Debug)]
@@ -54,6 +61,22 @@ impl DeploymentCatalog {
             })
         };
         query.one(self.catalog.db.reader(), read).await
+    }
+
+    /// `None` unless a recording has waited for the topic's consumer this long, and that has finished none meanwhile.
+    pub async fn stuck_in(&self, topic: Topic, patience: Duration) -> Result<Option<Stuck>> {
+        let now = self.catalog.clock.now();
+        let query = sql!(
+            "SELECT id, created_at FROM recordings r WHERE state IN ('pending', 'sanitized') AND state = $1
+                AND created_at <= $2 AND NOT EXISTS (SELECT 1 FROM journal WHERE recording_id = r.id AND created_at > $2)
+                AND NOT EXISTS (SELECT 1 FROM journal WHERE created_at > $2 AND actor = $3)
+             ORDER BY created_at LIMIT 1",
+            topic.waiting_state(),
+            now.before(patience),
+            topic.consumer()
+        );
+        let read = |row: &Row| Ok(Stuck { recording: row.get("id")?, waited: now.since(row.get("created_at")?) });
+        query.optional(self.catalog.db.reader(), read).await
     }
 
     /// Every Parquet file and sealed file.

@@ -59,6 +59,15 @@ impl Kind {
 
     fn is_past(self, now: &str) -> String {
         let table = self.table();
+        if self == Self::Thread {
+            let lacks = |table| format!("NOT EXISTS (SELECT 1 FROM {table} e WHERE e.thread_id = threads.id)");
+            let evidence = Self::EVIDENCE.map(|kind| lacks(kind.table())).join(" AND ");
+            let packets = lacks("(SELECT thread_id FROM remarks WHERE kind = 'packet')");
+            return format!(
+                "p.project_id = threads.project_id AND threads.created_at <= {now} - p.threads_ms
+                 AND threads.updated_at <= {now} - p.threads_ms AND {evidence} AND {packets}"
+            );
+        }
         let period = if self == Self::Asset { "media_ms" } else { "events_ms" };
         let of_kind = if self == Self::Packet { "AND remarks.kind = 'packet'" } else { "" };
         format!("p.project_id = {table}.project_id {of_kind} AND {table}.created_at <= {now} - p.{period}")

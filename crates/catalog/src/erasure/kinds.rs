@@ -54,7 +54,10 @@ pub struct Erased {
 impl Kind {
     /// What lies on a thread, and may have a subject of its own.
     pub(crate) const EVIDENCE: [Self; 3] = [Self::Recording, Self::Asset, Self::Archive];
+    /// What no read shows once it is past its period.
     pub(crate) const EXPIRING: [Self; 4] = [Self::Recording, Self::Asset, Self::Archive, Self::Packet];
+    /// Those, and the threads that hold none of them.
+    pub(crate) const SWEPT: [Self; 5] = [Self::Recording, Self::Asset, Self::Archive, Self::Packet, Self::Thread];
 
     /// In the order of their removal.
     pub(crate) fn rows(self) -> Vec<Rows> {

@@ -27,7 +27,9 @@ impl ErasureCatalog {
     pub(super) async fn select_items(&self, connection: &mut Connection, erasure: &Tombstone) -> Result<()> {
         let by_target = |kind, rows: &str| mark(erasure, kind, rows).bind(&erasure.target);
         let due = |kind: Kind| {
-            let rows = format!("{} AND p.project_id = $2 LIMIT {EXPIRED_AT_ONCE}", kind.all_due("$3"));
+            // A thread that is getting evidence at this moment is waited for, and is then due no more.
+            let lock = if kind == Kind::Thread { self.catalog.db.lock("UPDATE OF threads") } else { String::new() };
+            let rows = format!("{} AND p.project_id = $2 LIMIT {EXPIRED_AT_ONCE} {lock}", kind.all_due("$3"));
             by_target(kind, &rows).bind(&erasure.requested_at)
         };
         let statements = match erasure.scope {
@@ -39,7 +41,7 @@ impl ErasureCatalog {
                 by_target(Kind::Asset, "assets WHERE recording_id = $2"),
             ],
             Extent::Subject => self.of_subject(erasure),
-            Extent::Expiry => Kind::EXPIRING.map(due).into(),
+            Extent::Expiry => Kind::SWEPT.map(due).into(),
         };
         for statement in statements {
             statement.execute(&mut *connection).await?;

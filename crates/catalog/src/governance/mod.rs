@@ -5,6 +5,7 @@ pub(crate) mod holds;
 pub(crate) mod purging;
 pub(crate) mod restores;
 pub(crate) mod retention;
+mod trimming;
 
 use crate::Catalog;
 

@@ -20,11 +20,18 @@ pub struct Retention {
     /// Recordings, diagnostic archives and packets.
     pub events: Period,
     pub media: Period,
+    /// Threads that hold no evidence. It counts from a thread's last change.
+    #[serde(default = "forever")]
+    pub threads: Period,
+}
+
+fn forever() -> Period {
+    Period::FOREVER
 }
 
 impl Default for Retention {
     fn default() -> Self {
-        Self { raw: Period::ZERO, events: Period::FOREVER, media: Period::FOREVER }
+        Self { raw: Period::ZERO, events: Period::FOREVER, media: Period::FOREVER, threads: Period::FOREVER }
     }
 }
 
@@ -37,6 +44,7 @@ pub struct Due {
     pub assets: usize,
     pub archives: usize,
     pub packets: usize,
+    pub threads: usize,
     /// These stay, under a legal hold, and are in none of the other counts.
     pub held: usize,
 }
@@ -75,7 +83,7 @@ impl GovernanceCatalog {
     }
 
     pub async fn projects_that_expire(&self) -> Result<Vec<ProjectId>> {
-        sql!("SELECT project_id FROM retention WHERE events_ms IS NOT NULL OR media_ms IS NOT NULL")
+        sql!("SELECT project_id FROM retention WHERE coalesce(events_ms, media_ms, threads_ms) IS NOT NULL")
             .all(self.catalog.db.reader(), |row| row.get("project_id"))
             .await
     }
@@ -117,8 +125,8 @@ impl GovernanceCatalog {
     async fn count_due(&self, connection: &mut Connection, project: ProjectId) -> Result<Due> {
         let raw = [(Kind::Recording, RAW_KEYS_PAST), (Kind::Archive, CHUNKS_PAST), (Kind::Asset, ORIGINALS_PAST)]
             .map(|(kind, rows)| (kind, rows.to_owned()));
-        let kinds: Vec<_> = raw.into_iter().chain(Kind::EXPIRING.map(|kind| (kind, kind.all_past("$1")))).collect();
-        let (mut counts, mut held) = ([0; 7], 0);
+        let kinds: Vec<_> = raw.into_iter().chain(Kind::SWEPT.map(|kind| (kind, kind.all_past("$1")))).collect();
+        let (mut counts, mut held) = ([0; 8], 0);
         for (place, (kind, rows)) in kinds.into_iter().enumerate() {
             let table = kind.table();
             let is_held = kind.is_held();
@@ -132,8 +140,8 @@ impl GovernanceCatalog {
                 query.one(&mut *connection, |row| Ok((row.get::<usize>("n")?, row.get::<usize>("held")?))).await?;
             (counts[place], held) = (all - kept, held + kept);
         }
-        let [raw_keys, chunks, originals, recordings, assets, archives, packets] = counts;
-        Ok(Due { raw: raw_keys + chunks + originals, recordings, assets, archives, packets, held })
+        let [raw_keys, chunks, originals, recordings, assets, archives, packets, threads] = counts;
+        Ok(Due { raw: raw_keys + chunks + originals, recordings, assets, archives, packets, threads, held })
     }
 }
 
@@ -141,12 +149,13 @@ pub(crate) async fn store(connection: &mut Connection, project: ProjectId, reten
     let ms = |period: Period| period.0.map(|length| length.as_millis() as u64);
     let raw_ms = ms(retention.raw).unwrap_or_default();
     let upsert = sql!(
-        "INSERT INTO retention (project_id, raw_ms, events_ms, media_ms) VALUES ($1, $2, $3, $4)
-         ON CONFLICT (project_id) DO UPDATE SET raw_ms = $2, events_ms = $3, media_ms = $4",
+        "INSERT INTO retention (project_id, raw_ms, events_ms, media_ms, threads_ms) VALUES ($1, $2, $3, $4, $5)
+         ON CONFLICT (project_id) DO UPDATE SET raw_ms = $2, events_ms = $3, media_ms = $4, threads_ms = $5",
         project,
         raw_ms,
         ms(retention.events),
-        ms(retention.media)
+        ms(retention.media),
+        ms(retention.threads)
     );
     let keys = sql!(
         "UPDATE attempts SET expires_at = $2 + (SELECT created_at FROM recordings WHERE recordings.id = recording_id)
@@ -166,7 +175,12 @@ pub(crate) async fn store(connection: &mut Connection, project: ProjectId, reten
 pub(crate) async fn load(connection: &mut Connection, project: ProjectId) -> Result<Retention> {
     let read = |row: &Row| {
         let period = |column| Ok::<_, crate::Error>(Period(row.optional(column)?.map(Duration::from_millis)));
-        Ok(Retention { raw: period("raw_ms")?, events: period("events_ms")?, media: period("media_ms")? })
+        Ok(Retention {
+            raw: period("raw_ms")?,
+            events: period("events_ms")?,
+            media: period("media_ms")?,
+            threads: period("threads_ms")?,
+        })
     };
     Ok(sql!("SELECT * FROM retention WHERE project_id = $1", project)
         .optional(connection, read)

@@ -5,11 +5,14 @@
 use std::{
     collections::HashMap,
     sync::{Mutex, PoisonError},
-    time::{Duration, Instant},
+    time::Duration,
 };
 
+use playhead_runtime::Progress;
+use tokio::time::Instant;
+
 use crate::{
-    Catalog, Result,
+    Catalog, Error, Result,
     db::{native_sql, sql},
 };
 
@@ -20,28 +23,53 @@ pub struct LeaseCatalog {
 
 const LIFE: Duration = Duration::from_secs(10);
 const RENEWAL: Duration = Duration::from_secs(2);
+/// A job that has not advanced for this long leaves its lease to lapse, and later is given up.
+const RENEWED_IDLENESS: Duration = Duration::from_secs(10);
+const LONGEST_IDLENESS: Duration = Duration::from_secs(15 * 60);
 
 /// Whether each lease was this process's when it last asked, and when that was.
 #[derive(Default)]
 pub(crate) struct Answers(Mutex<HashMap<&'static str, (bool, Instant)>>);
 
 impl LeaseCatalog {
-    /// Runs `work` to its end, or not at all if another process has the job.
-    pub async fn with_lease<T>(&self, job: &'static str, work: impl Future<Output = T>) -> Result<Option<T>> {
+    /// Runs `work`, or gives `None` if another process has the job. One whose work fails lets the others try.
+    pub async fn with_lease<T, E: From<Error>>(
+        &self,
+        job: &'static str,
+        work: impl Future<Output = Result<T, E>>,
+    ) -> Result<Option<T>, E> {
         if !self.holds_lease(job).await? {
             return Ok(None);
         }
-        let renew = async {
-            loop {
-                tokio::time::sleep(RENEWAL).await;
+        let progress = Progress::default();
+        let outcome = tokio::select! {
+            biased;
+            outcome = progress.follow(work) => outcome,
+            () = self.renew_while_advancing(job, &progress) => Err(Error::JobStalled(LONGEST_IDLENESS).into()),
+        };
+        if outcome.is_err() {
+            // If this fails too, the lease lapses.
+            let _ = self.give_up_lease(job).await;
+        }
+        outcome.map(Some)
+    }
+
+    async fn renew_while_advancing(&self, job: &'static str, progress: &Progress) {
+        while progress.idle_for() < LONGEST_IDLENESS {
+            tokio::time::sleep(RENEWAL).await;
+            if progress.idle_for() < RENEWED_IDLENESS {
                 // The work meets the same outage, and reports it.
                 let _ = self.holds_lease(job).await;
             }
-        };
-        tokio::select! {
-            outcome = work => Ok(Some(outcome)),
-            () = renew => Ok(None),
         }
+    }
+
+    async fn give_up_lease(&self, job: &'static str) -> Result<()> {
+        if self.catalog.leases.0.lock().unwrap_or_else(PoisonError::into_inner).remove(job).is_some() {
+            let release = native_sql!("DELETE FROM leases WHERE job = $1 AND holder = $2", job, &*self.catalog.node);
+            release.execute(self.catalog.db.writer()).await?;
+        }
+        Ok(())
     }
 
     /// For a process that stops, so that the others need not wait.

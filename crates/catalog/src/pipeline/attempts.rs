@@ -3,7 +3,7 @@
 //! A writer begins an attempt, appends its frames, and commits it with the recording's change of state. Several
 //! may be under way for one recording; the first to commit counts, and the others' keys are destroyed.
 
-use std::time::Duration;
+use std::{ops::RangeInclusive, time::Duration};
 
 use playhead_keys::random_bytes;
 use playhead_model::{Attempt, AttemptId, DataKey, ProjectId, RecordingId, Timestamp, Topic};
@@ -35,7 +35,8 @@ impl PipelineCatalog {
         project: ProjectId,
         recording: RecordingId,
     ) -> Result<(Attempt, DataKey)> {
-        let attempt = Attempt { id: AttemptId::generate(), topic, project, recording };
+        let attempt =
+            Attempt { id: AttemptId::begun_at(self.catalog.clock.now(), random_bytes()), topic, project, recording };
         let key = DataKey(random_bytes());
         let wrapped = self.catalog.master_keys.wrap(topic, attempt.id.as_bytes(), &key)?;
         let in_use = rotation::in_use("$6");
@@ -110,6 +111,21 @@ impl PipelineCatalog {
             })
         };
         query.all(self.catalog.db.reader(), read).await
+    }
+
+    /// The least and the greatest id of the attempts that are being written to the topic, or that its consumer awaits.
+    pub async fn unsettled_attempts(&self, topic: Topic) -> Result<Option<RangeInclusive<AttemptId>>> {
+        let query = sql!(
+            "SELECT min(id) AS least, max(id) AS greatest FROM (
+                SELECT id FROM attempts WHERE expires_at IS NOT NULL AND committed = 0 AND topic = $2
+                UNION ALL SELECT attempt_id FROM recordings WHERE state IN ('pending', 'sanitized') AND state = $1
+                UNION ALL SELECT next_attempt_id FROM recordings WHERE next_attempt_id IS NOT NULL AND $1 = 'sanitized'
+            ) AS unsettled",
+            topic.waiting_state(),
+            topic
+        );
+        let read = |row: &Row| Ok(row.optional("least")?.zip(row.optional("greatest")?));
+        Ok(query.one(self.catalog.db.reader(), read).await?.map(|(least, greatest)| least..=greatest))
     }
 
     pub(super) fn keys_were_destroyed(&self, recording: RecordingId) {

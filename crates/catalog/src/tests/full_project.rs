@@ -48,8 +48,12 @@ impl Fixture {
         self.catalog.projects().apply_policy(project, None, &act).await?;
         let quotas = Quotas { uploads_per_minute: Some(100), bytes_per_minute: Some(1000), storage_bytes: Some(1000) };
         self.catalog.projects().set_quotas(project, |_| quotas, &act).await?;
-        let retention =
-            Retention { raw: Period(Some(DAY)), events: Period(Some(DAY * 30)), media: Period(Some(DAY * 30)) };
+        let retention = Retention {
+            raw: Period(Some(DAY)),
+            events: Period(Some(DAY * 30)),
+            media: Period(Some(DAY * 30)),
+            ..Retention::default()
+        };
         self.catalog.governance().set_retention(project, |_| retention, &act, false).await.map(drop)
     }
 

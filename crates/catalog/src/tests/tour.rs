@@ -159,7 +159,15 @@ async fn log(fixture: &Fixture) -> Result<()> {
     let (rejected, _) = pipeline.rejected_attempt(raw.recording).await?.unwrap();
     let again = fixture.begin(Topic::Raw, raw.recording).await;
     assert!(pipeline.commit_retry(&rejected, &again, &fixture.actor).await?);
-    pipeline.reject(&fixture.sanitize(&again).await.attempt, Rejection::IndexerFailed).await.map(drop)
+    assert_eq!(pipeline.unsettled_attempts(Topic::Raw).await?, Some(again.id..=again.id));
+    let stuck = fixture.catalog.deployment().stuck_in(Topic::Raw, std::time::Duration::ZERO).await?;
+    assert_eq!(stuck.map(|it| it.recording), Some(again.recording));
+    let failed = fixture.sanitize(&again).await.attempt;
+    pipeline.reject(&failed, Rejection::IndexerFailed).await?;
+    pipeline.failed_in_indexer(std::time::Duration::ZERO, 10).await?;
+    let copy = fixture.begin(Topic::Clean, raw.recording).await;
+    assert!(pipeline.commit_copy(&failed, &copy).await?);
+    pipeline.change_rejection(&copy, Rejection::LogLost).await
 }
 
 async fn reredaction(fixture: &Fixture, full: &FullThread) -> Result<()> {
@@ -273,7 +281,9 @@ async fn holds_and_restores(fixture: &Fixture, full: &FullThread) -> Result<()> 
 
 async fn deployment(fixture: &Fixture) -> Result<()> {
     let catalog = fixture.catalog.clone().as_node("a").await?;
-    catalog.leases().with_lease("job", async {}).await?;
+    assert!(catalog.leases().with_lease("job", async { Err::<(), _>(crate::Error::UnknownMasterKeys) }).await.is_err());
+    catalog.governance().trim_audit(std::time::Duration::MAX).await?;
+    catalog.governance().trim_idempotency(std::time::Duration::MAX).await?;
     catalog.leases().give_up_leases().await?;
     let deployment = catalog.deployment();
     deployment.check().await?;

@@ -29,7 +29,7 @@ use playhead_model::{
     Invalid,
     Role::{self, Analyst, Reviewer, Uploader, Viewer},
     json,
-    limits::{IMPORT_FILE_BYTES, MIB},
+    limits::{IMPORT_FILE_BYTES, JSON_NODES, MIB, NESTED_NODES},
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
@@ -282,6 +282,11 @@ const fn write(name: &'static str, roles: &'static [Role]) -> Spec {
 }
 
 impl Spec {
+    /// Whether its body is a file, which its handler unpacks.
+    pub fn takes_a_file(&self) -> bool {
+        self.body_limit == IMPORT_FILE_BYTES
+    }
+
     const fn needing(self, scopes: Scopes) -> Self {
         Self { scopes, ..self }
     }
@@ -309,6 +314,11 @@ trait Fields: DeserializeOwned + Send + 'static {
 impl<T: Fields> Input for T {
     fn parse(spec: &Spec, body: &Bytes, query: &str) -> Result<Self, Invalid> {
         check_no_query(query)?;
+        // A write may carry an image's marks, or an archive's manifest.
+        let most_nodes = if spec.writes { NESTED_NODES } else { JSON_NODES };
+        if json::has_more_nodes(body, most_nodes) {
+            return Err(Invalid::too_many_nodes(most_nodes));
+        }
         field_names::check(spec, body)?;
         match body.trim_ascii_start().first() {
             None => json::parse(b"{}"),

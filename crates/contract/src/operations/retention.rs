@@ -12,6 +12,7 @@ pub struct Set {
     pub raw: Option<Period>,
     pub events: Option<Period>,
     pub media: Option<Period>,
+    pub threads: Option<Period>,
     /// Only count what would be past these periods.
     #[serde(default)]
     pub dry_run: bool,
@@ -44,6 +45,8 @@ pub struct Retention {
     /// Recordings, diagnostic archives and packets.
     pub events: Period,
     pub media: Period,
+    /// Threads that hold no evidence. It counts from a thread's last change.
+    pub threads: Period,
 }
 
 /// How many things are past their period.
@@ -55,6 +58,7 @@ pub struct Due {
     pub assets: usize,
     pub archives: usize,
     pub packets: usize,
+    pub threads: usize,
     /// These stay, under a legal hold, and are in none of the other counts.
     pub held: usize,
 }
@@ -63,8 +67,10 @@ impl Fields for Set {
     fn check(&self) -> Result<(), Invalid> {
         Invalid::unless(self.raw != Some(Period::FOREVER), "raw", || "must end, since it is not sanitized".into())?;
         // Elsewhere 0 often means no limit. Here it would erase everything.
-        [("events", self.events), ("media", self.media)].into_iter().try_for_each(|(field, period)| {
-            Invalid::unless(period != Some(Period::ZERO), field, || "must be more than 0, or forever".into())
-        })
+        [("events", self.events), ("media", self.media), ("threads", self.threads)].into_iter().try_for_each(
+            |(field, period)| {
+                Invalid::unless(period != Some(Period::ZERO), field, || "must be more than 0, or forever".into())
+            },
+        )
     }
 }

@@ -13,11 +13,14 @@ use playhead_model::{
 use super::entry::{Entry, number};
 use crate::{
     object::Object,
+    room::Room,
     timeline::{Timeline, coverage},
 };
 
 /// Tools write a time in 1970 where they have none, and Safari adds the seconds for which it has watched.
 const START_OF_1971_MS: f64 = 31_536_000_000.0;
+/// What is kept of a request, a page or a tool, beside its text.
+const NOTE_BYTES: usize = 128;
 
 #[derive(Default)]
 struct Reading {
@@ -41,8 +44,9 @@ struct Reading {
     lacks_bodies: bool,
 }
 
-pub(crate) fn read(text: &Bytes) -> Result<Recording, Invalid> {
-    let (mut reader, mut reading) = (Reader::new(text)?, Reading::default());
+pub(crate) fn read(text: &Bytes, room: Room) -> Result<Recording, Invalid> {
+    let (mut reader, mut reading) =
+        (Reader::new(text)?, Reading { timeline: Timeline::within(room), ..Reading::default() });
     reader.object(|reader, name| match name {
         "log" => reader.object(|reader, name| reading.member(reader, name)).map(|()| true),
         _ => Ok(false),
@@ -56,11 +60,17 @@ impl Reading {
         match (name, reader.peek()) {
             ("entries", _) => reader.array(|reader| self.entry(&reader.json()?))?,
             ("pages", Some(b'[')) => reader.array(|reader| self.page(&reader.json()?))?,
-            ("creator", _) => self.tools.push(("creator", reader.json()?)),
-            ("browser", _) => self.tools.push(("browser", reader.json()?)),
+            ("creator", _) => self.tool("creator", reader.json()?)?,
+            ("browser", _) => self.tool("browser", reader.json()?)?,
             _ => return Ok(false),
         }
         Ok(true)
+    }
+
+    fn tool(&mut self, name: &'static str, json: Json) -> Result<(), Invalid> {
+        self.timeline.kept.add(NOTE_BYTES + json.as_bytes().len())?;
+        self.tools.push((name, json));
+        Ok(())
     }
 
     fn entry(&mut self, json: &Json) -> Result<(), Invalid> {
@@ -70,6 +80,7 @@ impl Reading {
         let is_blank = entry.get("startedDateTime").is_some_and(|date| date.is_text(""));
         let start = start_of(entry).or(is_blank.then_some(0.0));
         let start = start.ok_or_else(|| Invalid::value("must be an ISO date-time").within("startedDateTime"))?;
+        self.timeline.kept.add(NOTE_BYTES + url.len() + entry.get("pageref").map_or(0, |it| it.source().len()))?;
         let is_undated = start < START_OF_1971_MS;
         if !is_undated {
             let first = self.page_starts.entry(entry.get_str("pageref").map(String::from)).or_insert(start);
@@ -88,6 +99,9 @@ impl Reading {
         ));
         let phases = entry.phases();
         self.lacks_bodies |= phases.lacks_a_body;
+        if is_undated {
+            self.timeline.kept.add(phases.events.iter().map(|(_, data)| NOTE_BYTES + data.as_bytes().len()).sum())?;
+        }
         self.undated.extend(phases.events);
         if is_undated { Ok(()) } else { self.date_waiting(start) }
     }
@@ -111,6 +125,7 @@ impl Reading {
             .with("domContentLoadedMs", parsed)
             .with("loadEventMs", loaded);
         let (start, id) = (Some(start).filter(|it| *it >= START_OF_1971_MS), page.get_str("id").map(String::from));
+        self.timeline.kept.add(2 * NOTE_BYTES + json.as_bytes().len())?;
         self.pages.push((start, id, loaded.or(parsed).unwrap_or_default(), timing.finish()));
         Ok(())
     }

@@ -3,6 +3,7 @@ use playhead_model::{Json, Recording, limits::RecordingLimits};
 use serde_json::{Value, json};
 
 use super::*;
+use crate::import::Room;
 
 fn entry(changes: Value) -> Value {
     let mut entry = json!({
@@ -30,7 +31,7 @@ fn har(entries: &[Value]) -> String {
 
 /// The data of the events of one entry.
 fn phases(changes: Value) -> Vec<Value> {
-    read(&har(&[entry(changes)]).into())
+    read(&har(&[entry(changes)]).into(), Room::LARGEST)
         .unwrap()
         .events
         .iter()
@@ -45,7 +46,7 @@ fn base64_content(media_type: &str, bytes: &[u8]) -> Value {
 #[test]
 fn an_entry_survives_the_way_in_and_out() {
     let sent = entry(json!({}));
-    let written = to_har(&read(&har(std::slice::from_ref(&sent)).into()).unwrap()).unwrap();
+    let written = to_har(&read(&har(std::slice::from_ref(&sent)).into(), Room::LARGEST).unwrap()).unwrap();
     let got = &written["log"]["entries"][0];
     for part in [
         "/startedDateTime",
@@ -66,7 +67,7 @@ fn an_entry_survives_the_way_in_and_out() {
 #[test]
 fn phases_of_overlapping_requests_are_in_the_order_of_time() {
     let later = entry(json!({"/startedDateTime": "2026-12-01T11:00:00.0105+0100"}));
-    let recording = read(&har(&[later, entry(json!({}))]).into()).unwrap();
+    let recording = read(&har(&[later, entry(json!({}))]).into(), Room::LARGEST).unwrap();
     assert_eq!(
         recording.events.iter().map(|event| event.at_ms).collect::<Vec<_>>(),
         [0.0, 10.5, 30.0, 36.0, 40.5, 46.5]
@@ -92,7 +93,8 @@ fn what_has_no_date_stands_beside_what_has_one() {
     let dated = |date: &str| entry(json!({"/startedDateTime": date}));
     let entries = [dated(""), entry(json!({})), dated("1970-01-01T00:00:07.250Z")];
     let page = json!({"id": "p", "startedDateTime": "1970-01-01T00:00:00Z", "pageTimings": {"onLoad": 20}});
-    let recording = read(&json!({"log": {"pages": [page], "entries": entries}}).to_string().into()).unwrap();
+    let recording =
+        read(&json!({"log": {"pages": [page], "entries": entries}}).to_string().into(), Room::LARGEST).unwrap();
     assert_eq!((json!(recording.outline.started_at), recording.events.len()), (json!("2026-12-01T10:00:00.000Z"), 9));
     assert_eq!(recording.outline.duration_ms, 36);
     let network = json!(recording.outline.coverage.iter().find(|it| it.channel.to_str() == "network"));
@@ -145,7 +147,7 @@ fn a_redirect_is_an_entry_of_its_own_and_a_missing_body_is_none() {
         json!({"phase": "request", "requestId": "1", "url": "https://a.test/new", "method": "GET", "redirectResponse": {"status": 302}}),
         json!({"phase": "finished", "requestId": "1", "status": 200, "responseBody": null}),
     ];
-    let mut recording: Recording = read(&har(&[entry(json!({}))]).into()).unwrap();
+    let mut recording: Recording = read(&har(&[entry(json!({}))]).into(), Room::LARGEST).unwrap();
     recording.events.iter_mut().zip(events).for_each(|(event, data)| event.data = Json::of(&data));
     let recording = Recording::parse(&Json::of(&recording).into_bytes(), RecordingLimits::UPLOAD).unwrap();
     let written = to_har(&recording).unwrap();

@@ -3,8 +3,9 @@
 mod detect;
 
 use bytes::Bytes;
-use playhead_model::{Invalid, Json, Recording, limits::RecordingLimits};
+use playhead_model::{Invalid, Json, Recording};
 
+pub use crate::room::Room;
 use crate::{compression, har, packed, rrweb, text, trace};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,27 +40,33 @@ pub struct Imported {
 pub struct Opened {
     pub format: Format,
     text: Bytes,
+    room: Room,
 }
 
 impl Opened {
     pub fn new(file: Bytes) -> Result<Self, Invalid> {
-        let file = compression::unpacked(file)?;
+        Self::within(file, Room::LARGEST)
+    }
+
+    fn within(file: Bytes, room: Room) -> Result<Self, Invalid> {
+        let file = compression::unpacked(file, room.file_bytes())?;
         if trace::is_zip(&file) {
-            return Ok(Self { format: Format::Trace, text: file });
+            return Ok(Self { format: Format::Trace, text: file, room });
         }
-        let text = text::decode(rrweb::without_segment_header(file)?, None).map_err(detect::or_another_kind)?;
-        Ok(Self { format: detect::format_of(&text)?, text })
+        let text = text::decode(rrweb::without_segment_header(file, room)?, None).map_err(detect::or_another_kind)?;
+        Ok(Self { format: detect::format_of(&text)?, text, room })
     }
 
     pub fn to_recording(&self) -> Result<Recording, Invalid> {
-        match self.format {
+        let Self { format, text, room } = self;
+        match format {
             Format::Recording => {
-                let mut recording = Recording::parse(&self.text, RecordingLimits::IMPORT)?;
-                packed::unpack_events(&mut recording, RecordingLimits::IMPORT).map(|()| recording)
+                let mut recording = Recording::parse(text, room.limits())?;
+                packed::unpack_events(&mut recording, room.limits()).map(|()| recording)
             }
-            Format::Rrweb(_) => rrweb::read(&self.text),
-            Format::Har => har::read(&self.text),
-            Format::Trace => Ok(trace::read(self.text.clone())?.0),
+            Format::Rrweb(_) => rrweb::read(text, *room),
+            Format::Har => har::read(text, *room),
+            Format::Trace => Ok(trace::read(text.clone(), *room)?.0),
         }
     }
 
@@ -70,9 +77,19 @@ impl Opened {
 }
 
 pub fn read(file: Bytes) -> Result<Imported, Invalid> {
-    let opened = Opened::new(file)?;
+    read_within(file, Room::LARGEST)
+}
+
+/// The room to try first.
+pub fn room_for(file: &[u8]) -> Room {
+    Room::likely(file.len(), compression::Compression::of(file).is_some() || trace::is_zip(file))
+}
+
+/// Gives what [`read`] gives, or else a fault of size.
+pub fn read_within(file: Bytes, room: Room) -> Result<Imported, Invalid> {
+    let opened = Opened::within(file, room)?;
     let (recording, screenshots) = match opened.format {
-        Format::Trace => trace::read(opened.text)?,
+        Format::Trace => trace::read(opened.text, room)?,
         _ => (opened.to_recording()?, Vec::new()),
     };
     Ok(Imported { format: opened.format, recording, screenshots })

@@ -4,13 +4,13 @@
 
 use bytes::Bytes;
 use flate2::read::ZlibDecoder;
-use playhead_model::{
-    Invalid, Json,
-    json::{Reader, Tape},
-    limits::RecordingLimits,
-};
+use playhead_model::{Invalid, Json, json::Reader};
 
-use crate::{object::Object, packed::read_at_most};
+use crate::{
+    object::Object,
+    packed::{part, read_at_most},
+    room::Room,
+};
 
 /// The members that hold events, or further envelopes.
 const WRAPPERS: [&str; 3] = ["data", "result", "snapshots"];
@@ -34,16 +34,15 @@ pub(crate) fn is_of_an_envelope(name: &str) -> bool {
 
 /// Reads one value.
 pub(super) fn open(reader: &mut Reader<'_>, take: Take<'_>) -> Result<(), Invalid> {
-    Opening { take, tape: Tape::default() }.value(reader, None, 0)
+    Opening { take }.value(reader, None, 0)
 }
 
 /// A segment as Sentry's SDK sends it is a line with its number, and then its events, often under zlib.
-pub(crate) fn without_segment_header(file: Bytes) -> Result<Bytes, Invalid> {
+pub(crate) fn without_segment_header(file: Bytes, room: Room) -> Result<Bytes, Invalid> {
     let header = file.starts_with(br#"{"segment_id":"#).then(|| memchr::memchr(b'\n', &file)).flatten();
     match header.map(|end| file.slice(end + 1..)) {
         Some(rest) if rest.starts_with(b"x") => {
-            Ok(read_at_most(ZlibDecoder::new(&rest[..]), RecordingLimits::IMPORT.bytes, RecordingLimits::IMPORT.bytes)?
-                .into())
+            Ok(read_at_most(ZlibDecoder::new(&rest[..]), room.limits().bytes, room.limits().bytes)?.into())
         }
         _ => Ok(file),
     }
@@ -51,14 +50,52 @@ pub(crate) fn without_segment_header(file: Bytes) -> Result<Bytes, Invalid> {
 
 struct Opening<'a> {
     take: Take<'a>,
-    tape: Tape,
+}
+
+/// What an object's own members say of it. It may be a whole file, so it is not read as one value.
+#[derive(Default)]
+struct Members {
+    has_type: bool,
+    has_segment_id: bool,
+    is_batch: bool,
+    has_wrapper: bool,
+    tab: Option<Json>,
+}
+
+impl Members {
+    fn of(object: &Bytes) -> Result<Self, Invalid> {
+        let mut members = Self::default();
+        Reader::new(object)?.object(|reader, name| {
+            match (name, reader.peek()) {
+                (_, Some(b'n')) => {}
+                ("type", _) => members.has_type = true,
+                ("segment_id", _) => members.has_segment_id = true,
+                ("events", first) => members.is_batch = first == Some(b'['),
+                ("window_id" | "windowId", _) => return reader.json().map(|id| members.tab = Some(id)).map(|()| true),
+                (_, Some(b'[' | b'{')) => members.has_wrapper |= WRAPPERS.contains(&name) || BY_TAB.contains(&name),
+                _ => {}
+            }
+            Ok(false)
+        })?;
+        Ok(members)
+    }
+}
+
+/// What a batch has beside its `events`.
+fn fields_of(batch: &Bytes) -> Result<Option<Json>, Invalid> {
+    let mut fields = Object::default();
+    Reader::new(batch)?.entries(|reader, key| match key {
+        r#""events""# => reader.source().map(drop),
+        _ => reader.json().map(|value| fields.push(key, value.as_str())),
+    })?;
+    Ok((!fields.is_empty()).then(|| fields.finish()))
 }
 
 impl Opening<'_> {
     fn value(&mut self, reader: &mut Reader<'_>, tab: Option<&str>, depth: usize) -> Result<(), Invalid> {
         match reader.peek() {
             Some(b'[') if depth < DEEPEST => self.array(reader, tab, depth),
-            Some(b'{') if depth < DEEPEST => self.object(reader.json()?, tab, depth),
+            Some(b'{') if depth < DEEPEST => self.object(reader.source()?, tab, depth),
             _ => (self.take)(Part::Event(reader.json()?, tab)),
         }
     }
@@ -80,46 +117,28 @@ impl Opening<'_> {
         })
     }
 
-    fn object(&mut self, object: Json, tab: Option<&str>, depth: usize) -> Result<(), Invalid> {
-        let root = object.read(&mut self.tape);
-        let is_list = |name: &str| root.get(name).is_some_and(|it| it.source().starts_with(['[', '{']));
-        let is_batch = root.get("events").is_some_and(|it| it.source().starts_with('['));
-        if !is_batch && root.get("type").is_none() && root.get("segment_id").is_some() {
+    fn object(&mut self, object: Bytes, tab: Option<&str>, depth: usize) -> Result<(), Invalid> {
+        let Members { has_type, has_segment_id, is_batch, has_wrapper, tab: own_tab } = Members::of(&object)?;
+        if is_batch {
+            fields_of(&object)?.into_iter().try_for_each(|fields| (self.take)(Part::Fields(fields)))?;
+        } else if has_segment_id && !has_type {
             return Ok(());
+        } else if has_type || !has_wrapper {
+            return (self.take)(Part::Event(part(object)?, tab));
         }
-        if !is_batch && (root.get("type").is_some() || !WRAPPERS.iter().chain(&BY_TAB).any(|name| is_list(name))) {
-            return (self.take)(Part::Event(object, tab));
-        }
-        let own_tab =
-            root.get("window_id").or(root.get("windowId")).filter(|_| !is_batch).map(|it| it.source().to_owned());
-        let mut fields = Object::default();
-        root.entries()
-            .filter(|(key, _)| is_batch && !key.is_text("events"))
-            .for_each(|(key, it)| fields.push(key.source(), it.source()));
-        if !fields.is_empty() {
-            (self.take)(Part::Fields(fields.finish()))?;
-        }
-        let tab = own_tab.as_deref().or(tab);
-        Reader::new(&object.into_bytes())?.object(|reader, name| {
+        let tab = own_tab.as_ref().filter(|_| !is_batch).map(Json::as_str).or(tab);
+        Reader::new(&object)?.object(|reader, name| {
             match (name, reader.peek()) {
                 ("events", _) if is_batch => self.value(reader, tab, depth)?,
                 (_, Some(b'[' | b'{')) if !is_batch && WRAPPERS.contains(&name) => {
                     self.value(reader, tab, depth + 1)?
                 }
-                (_, Some(b'{')) if !is_batch && BY_TAB.contains(&name) => self.tabs(reader.json()?, depth + 1)?,
+                (_, Some(b'{')) if !is_batch && BY_TAB.contains(&name) => {
+                    reader.entries(|events, id| self.value(events, Some(id), depth + 1))?
+                }
                 _ => return Ok(false),
             }
             Ok(true)
-        })
-    }
-
-    /// A tab's id is content, so no error names it.
-    fn tabs(&mut self, all: Json, depth: usize) -> Result<(), Invalid> {
-        let places: Vec<_> =
-            all.read(&mut self.tape).entries().map(|(id, events)| (id.range(), events.range())).collect();
-        let text = all.clone().into_bytes();
-        places.into_iter().try_for_each(|(id, events)| {
-            self.value(&mut Reader::new(&text.slice(events))?, Some(&all.as_str()[id]), depth)
         })
     }
 }

@@ -16,7 +16,8 @@ use serde_json::json;
 
 use crate::{
     object::Object,
-    packed::Unpacker,
+    packed::{Unpacker, part},
+    room::Room,
     timeline::{Timeline, coverage},
 };
 pub(crate) use envelopes::{is_of_an_envelope, without_segment_header};
@@ -27,6 +28,8 @@ const SECONDS_SINCE_1970: std::ops::Range<f64> = 1e9..1e10;
 const SOURCE: &str = "rrweb";
 /// The member of the environment that keeps what a file has beside its `events`.
 const FILE_FIELDS: &str = "file";
+/// What is kept of a page, beside its address.
+const PAGE_BYTES: usize = 512;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Layout {
@@ -51,8 +54,10 @@ struct Reading {
 }
 
 /// Takes any run of events and of their envelopes, as a file of appended batches has them.
-pub(crate) fn read(text: &Bytes) -> Result<Recording, Invalid> {
-    let (mut reader, mut reading) = (Reader::new(text)?, Reading::default());
+pub(crate) fn read(text: &Bytes, room: Room) -> Result<Recording, Invalid> {
+    let mut reader = Reader::new(text)?;
+    let mut reading =
+        Reading { timeline: Timeline::within(room), unpacker: Unpacker::within(room.limits()), ..Reading::default() };
     while reader.peek().is_some() {
         let start = reader.position();
         let outcome = envelopes::open(&mut reader, &mut |part| match part {
@@ -125,7 +130,7 @@ impl Reading {
         // Some stores keep each event as a string of JSON, which rrweb's own `unpack` takes too.
         if event.as_bytes().starts_with(b"\"{") {
             let text = event.read(&mut self.tape).as_str().unwrap_or_default().into_owned();
-            event = Json::parse(text)?;
+            event = part(text)?;
         }
         if let Some(mended) = mended(event.read(&mut self.tape), tab) {
             event = mended;
@@ -145,7 +150,9 @@ impl Reading {
                 let side = |name| page.get(name).and_then(Value::as_i64);
                 let viewport =
                     side("width").zip(side("height")).map(|(width, height)| json!({"width": width, "height": height}));
-                self.pages.push((time, page.get_str("href").unwrap_or_default().into(), viewport.into()));
+                let address = page.get_str("href").unwrap_or_default();
+                self.timeline.kept.add(PAGE_BYTES + address.len())?;
+                self.pages.push((time, address.into(), viewport.into()));
             }
             (FULL_SNAPSHOT, _) => self.first_snapshot_at = earliest(self.first_snapshot_at),
             (INCREMENTAL, _) => self.first_change_at = earliest(self.first_change_at),

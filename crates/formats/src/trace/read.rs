@@ -5,8 +5,8 @@ use std::collections::HashMap;
 use bytes::Bytes;
 use playhead_model::{
     Coverage, EventType, Invalid, Json, Recording,
-    json::Value,
-    limits::{IMAGE_BYTES, MIB, RecordingLimits},
+    json::{Value, has_more_nodes},
+    limits::{IMAGE_BYTES, MIB, PART_BYTES, PART_NODES, RecordingLimits},
     rrweb::{FULL_SNAPSHOT, META},
     run::{RunEvent, TimeUse},
 };
@@ -22,6 +22,7 @@ use super::{
 };
 use crate::{
     object::Object,
+    room::Room,
     timeline::{Timeline, coverage},
 };
 
@@ -30,6 +31,9 @@ const REPLAY_BYTES: usize = RecordingLimits::IMPORT.bytes / 2;
 const STYLE_BYTES: usize = 8 * MIB;
 /// As many as an export holds.
 const SCREENSHOTS: usize = 100;
+/// What is kept of a call, and of a frame or a file's name, beside the text of its line.
+const CALL_BYTES: usize = 512;
+const NAME_BYTES: usize = 128;
 
 #[derive(Default)]
 struct Reading {
@@ -54,8 +58,9 @@ struct Reading {
 }
 
 /// The screenshots are in the order of the recording's `screenshot` events.
-pub(crate) fn read(file: Bytes) -> Result<(Recording, Vec<Bytes>), Invalid> {
-    let (mut archive, mut reading) = (Archive::open(file)?, Reading::default());
+pub(crate) fn read(file: Bytes, room: Room) -> Result<(Recording, Vec<Bytes>), Invalid> {
+    let mut reading = Reading { timeline: Timeline::within(room), ..Reading::default() };
+    let mut archive = Archive::open(file, &mut reading.timeline.kept)?;
     let logs = archive.names_ending(".trace");
     Invalid::unless(!logs.is_empty(), "", || {
         "it is a zip archive, and no Playwright trace; unpack it, and give the file in it".into()
@@ -90,6 +95,7 @@ impl Reading {
             "context-options" => self.context(line)?,
             "before" => {
                 if let Some(begun) = Call::begun(line, self.time(line, "startTime")?) {
+                    self.timeline.kept.add(CALL_BYTES + line.source().len())?;
                     self.open_calls.insert(call.into(), self.calls.len());
                     self.calls.push(begun);
                 }
@@ -97,6 +103,7 @@ impl Reading {
             "after" => {
                 if let Some(index) = self.open_calls.get(&*call).copied() {
                     let end = self.time(line, "endTime")?;
+                    self.timeline.kept.add(line.get("error").map_or(0, |error| error.source().len()))?;
                     self.calls[index].finish(line, end);
                 }
             }
@@ -123,6 +130,7 @@ impl Reading {
             }
             "screencast-frame" => {
                 let time = self.time(line, "timestamp")?;
+                self.timeline.kept.add(NAME_BYTES + self.folder.len() + line.source().len())?;
                 self.frames.extend(file_of(line).map(|file| (time, self.folder.clone(), file)));
             }
             "frame-snapshot" => line.get("snapshot").map_or(Ok(()), |snapshot| self.snapshot(archive, snapshot))?,
@@ -162,33 +170,46 @@ impl Reading {
             return Ok(());
         };
         let (root, time) = (self.snapshots.add(&text("frameId"), html), self.time(snapshot, "timestamp")?);
+        self.timeline.kept.add(std::mem::take(&mut self.snapshots.new_bytes))?;
         let (Some(root), Ok(page)) = (root, Url::parse(&text("frameUrl"))) else { return Ok(()) };
         if page.scheme() == "about" {
             return Ok(());
         }
         // A script may have changed a sheet since it was loaded.
         let changed = snapshot.get("resourceOverrides").into_iter().flat_map(Value::items);
-        self.requests.styles.extend(changed.filter_map(|it| Some((it.get_str("url")?.into(), file_of(it)?))));
+        for (url, file) in changed.filter_map(|it| Some((String::from(it.get_str("url")?), file_of(it)?))) {
+            let bytes = NAME_BYTES + url.len() + file.len();
+            if self.requests.styles.insert(url, file).is_none() {
+                self.timeline.kept.add(bytes)?;
+            }
+        }
 
+        let (room_bytes, bytes_left) = (self.timeline.kept.room.limits().bytes, REPLAY_BYTES - self.replay_bytes);
+        let most_bytes = bytes_left.min(room_bytes);
         let (call, mut failure) = (text("callId"), None);
         let mut style_at = |href: &str| {
             let file = self.requests.styles.get(page.join(href).ok()?.as_str())?;
             let load = || {
                 let css = archive.resource(&self.folder, file, STYLE_BYTES).map_err(|error| failure = Some(error));
-                Some(crate::text::decode_lossily(&css.ok()??))
+                let css = crate::text::decode_lossily(&css.ok()??);
+                self.timeline.kept.add(css.len()).map_err(|error| failure = Some(error)).ok().map(|()| css)
             };
             self.styles.entry(file.clone()).or_insert_with(load).clone()
         };
-        let (has_doctype, most_bytes) = (snapshot.get("doctype").is_some(), REPLAY_BYTES - self.replay_bytes);
+        let has_doctype = snapshot.get("doctype").is_some();
         let mut document = Document { call: &call, has_doctype, most_bytes, style_at: &mut style_at };
         let rendered = self.snapshots.render(root, &mut document);
         let is_whole = rendered.text.len() <= document.most_bytes;
         failure.map_or(Ok(()), Err)?;
+        if !is_whole && most_bytes < bytes_left {
+            return Err(Invalid::too_large("a snapshot", room_bytes));
+        }
 
         self.lacks_deep_nodes |= rendered.lacks_deep_nodes;
         if let Some(call) =
             self.open_calls.get(&*call).map(|index| &mut self.calls[*index]).filter(|it| it.target.is_empty())
         {
+            self.timeline.kept.add(rendered.target.iter().map(|(_, text)| NAME_BYTES + text.len()).sum())?;
             call.target = rendered.target;
         }
         if self.pages.last().is_none_or(|last| last != page.as_str()) {
@@ -197,9 +218,14 @@ impl Reading {
                 EventType::Activity,
                 Json::of(&json!({"action": "navigation", "url": page.as_str()})),
             )?;
+            self.timeline.kept.add(NAME_BYTES + page.as_str().len())?;
             self.pages.push(page.to_string());
         }
-        if !is_whole {
+        // A page too large for one event ends the replay too.
+        if !is_whole
+            || rendered.text.len() > PART_BYTES - MIB
+            || has_more_nodes(rendered.text.as_bytes(), PART_NODES - 16)
+        {
             self.replay_bytes = usize::MAX;
         } else if rendered.text != self.last_snapshot {
             self.replay_bytes += rendered.text.len();
@@ -234,6 +260,7 @@ impl Reading {
         for (time, folder, file) in chosen.iter().rev().step_by(stride).rev().map(|index| &self.frames[*index]) {
             if let Some(image) = archive.resource(folder, file, IMAGE_BYTES)? {
                 self.timeline.push(*time, EventType::Run, Json::of(&RunEvent::Screenshot {}))?;
+                self.timeline.kept.add(image.len())?;
                 screenshots.push(image);
             }
         }

@@ -9,6 +9,7 @@ use playhead_model::{
 
 /// rrweb's JSON has two levels for each of the page's, and a recording's has 256 in all.
 const DEEPEST: usize = 120;
+const NODE_BYTES: usize = 96;
 const TARGET_FIELDS: [(&str, &str); 5] =
     [("id", "id"), ("name", "name"), ("testId", "data-testid"), ("role", "role"), ("label", "aria-label")];
 
@@ -21,6 +22,8 @@ enum Node {
 #[derive(Default)]
 pub(super) struct Snapshots {
     nodes: Vec<Node>,
+    /// About what has been added in memory since it was last taken.
+    pub(super) new_bytes: usize,
     /// For each snapshot of a frame, where its own nodes lie. They are numbered children first.
     by_frame: HashMap<String, Vec<std::ops::Range<usize>>>,
 }
@@ -56,6 +59,7 @@ impl Snapshots {
         let (start, mut earlier) = (self.nodes.len(), self.by_frame.remove(frame).unwrap_or_default());
         let root = self.node(html, &earlier);
         earlier.push(start..self.nodes.len());
+        self.new_bytes += NODE_BYTES + frame.len() + html.source().len();
         self.by_frame.insert(frame.into(), earlier);
         root
     }
@@ -78,6 +82,8 @@ impl Snapshots {
                 Node::Element { tag, attributes, children: items.filter_map(|it| self.node(it, earlier)).collect() }
             }
         };
+        let attributes = if let Node::Element { attributes, .. } = &node { attributes.len() } else { 0 };
+        self.new_bytes += NODE_BYTES * (1 + attributes);
         self.nodes.push(node);
         Some(self.nodes.len() - 1)
     }

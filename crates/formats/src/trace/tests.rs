@@ -27,7 +27,7 @@ fn zip(files: &[(&str, &str)]) -> Bytes {
 }
 
 fn read_log(log: &str) -> Result<Recording, Invalid> {
-    read(zip(&[("trace.trace", log)])).map(|(recording, _)| recording)
+    read_whole(zip(&[("trace.trace", log)])).map(|(recording, _)| recording)
 }
 
 fn of_type(recording: &Recording, kind: EventType) -> Vec<Value> {
@@ -129,7 +129,7 @@ fn an_open_dialog_shows_and_an_unanswered_request_has_not_failed() {
         "startedDateTime": "2030-03-17T17:46:40.001Z", "time": -1, "request": {"method": "GET", "url": "https://shop.test/poll"},
         "response": {"status": -1, "content": {"size": -1}},
     }});
-    let (recording, _) = read(zip(&[("trace.trace", &log), ("trace.network", &lines(&[open]))])).unwrap();
+    let (recording, _) = read_whole(zip(&[("trace.trace", &log), ("trace.network", &lines(&[open]))])).unwrap();
 
     let shown =
         &of_type(&recording, EventType::Replay)[1]["data"]["node"]["childNodes"][1]["childNodes"][0]["childNodes"];
@@ -159,9 +159,9 @@ fn story_of(recording: &Recording) -> Story {
 
 #[test]
 fn a_written_trace_reads_back_the_same() {
-    let (first, _) = read(sign_in(10, "")).unwrap();
+    let (first, _) = read_whole(sign_in(10, "")).unwrap();
     let frame = Frame { at_ms: 5.0, size: (1, 1), extension: "jpg", image: "cleared".into() };
-    let (second, screenshots) = read(write(&first, &story_of(&first), vec![frame]).unwrap().into()).unwrap();
+    let (second, screenshots) = read_whole(write(&first, &story_of(&first), vec![frame]).unwrap().into()).unwrap();
     assert_eq!(screenshots, ["cleared"]);
     let steps = |it| {
         of_type(it, EventType::Run)
@@ -184,8 +184,8 @@ fn a_bad_trace_is_refused_with_its_cause_and_a_cut_one_is_kept() {
         (read_log(&lines(&[context(10)])), "nothing that a page did"),
         (read_log(&lines(std::slice::from_ref(&page))), "gives the trace's version"),
         (read_log(&format!("{}\n{{secret\n{page}\n", context(10))), "line 2 of the trace's action log"),
-        (read(zip(&[("notes.txt", "")])).map(|it| it.0), "no Playwright trace"),
-        (read(whole.slice(..whole.len() / 2)).map(|it| it.0), "cut off"),
+        (read_whole(zip(&[("notes.txt", "")])).map(|it| it.0), "no Playwright trace"),
+        (read_whole(whole.slice(..whole.len() / 2)).map(|it| it.0), "cut off"),
     ];
     for (outcome, cause) in cases {
         let error = outcome.unwrap_err().to_string();
@@ -235,4 +235,27 @@ fn the_mirror_follows_changes_and_leaves_out_what_could_run() {
     let expected = json!(["HTML", {"style": ";color:red"},
         ["A", {}, "8", "nine"], ["INPUT", {"__playwright_value_": "***"}], ["STYLE", {}, "\\3c /style>"]]);
     assert_eq!(mirror.snapshot(), Some((expected, 7)));
+}
+
+fn read_whole(file: Bytes) -> Result<(Recording, Vec<Bytes>), playhead_model::Invalid> {
+    read(file, import::Room::LARGEST)
+}
+
+#[test]
+fn a_room_too_small_is_a_fault_of_size_and_any_other_gives_the_same_recording() {
+    let call = |id: usize| json!({"type": "before", "callId": id.to_string(), "startTime": 101, "class": "Frame", "method": "click"});
+    let page = json!(["HTML", {}, ["BODY", {}, "walnut ".repeat(100_000)]]);
+    let logs = [(0..20_000).map(call).collect(), vec![snapshot("1", 101, page)]];
+    for log in logs.map(|log| lines(&[context(8)]) + &lines(&log)) {
+        let file = zip(&[("trace.trace", &log)]);
+        let rooms = std::iter::successors(Some(import::room_for(&[])), |room| room.larger());
+        let (fitting, too_small): (Vec<_>, Vec<_>) =
+            rooms.map(|room| import::read_within(file.clone(), room)).partition(Result::is_ok);
+        let whole = import::read(file).unwrap().recording;
+        assert!(
+            !too_small.is_empty()
+                && too_small.into_iter().all(|it| it.unwrap_err().fault == playhead_model::Fault::Size)
+        );
+        assert!(fitting.into_iter().all(|it| it.unwrap().recording == whole));
+    }
 }

@@ -22,11 +22,14 @@ use axum::{
     middleware::{self, Next},
 };
 use playhead_contract::{Operation, operations::RecordingsUpload};
-use playhead_model::Invalid;
+use playhead_model::{
+    Invalid,
+    limits::{KIB, MIB},
+};
 use tonic::{Request, Status, metadata::MetadataValue, server::NamedService, service::Routes};
 use tonic_health::{ServingStatus, server::HealthReporter};
 
-use crate::{ApiError, Caller, Gate, Readiness, Registry};
+use crate::{ApiError, Caller, Gate, Readiness, Registry, http::body::Incoming};
 
 pub use flight::PROJECT_HEADER;
 
@@ -47,6 +50,9 @@ const SERVICES: [&str; 8] = [
     v1::threads_server::SERVICE_NAME,
     v1::recordings_server::SERVICE_NAME,
 ];
+const UPLOAD_PATH: &str = "/playhead.v1.Recordings/UploadRecording";
+/// Of any other call.
+const LARGEST_REQUEST: usize = 4 * MIB + KIB;
 const HEALTH_INTERVAL: Duration = Duration::from_secs(2);
 /// A message travels percent-encoded in a header, and clients take 8 KiB of headers.
 const LONGEST_MESSAGE: usize = 2000;
@@ -80,6 +86,10 @@ pub(crate) fn router(registry: Arc<Registry>, gate: Gate, readiness: Readiness) 
         .route_layer(middleware::from_fn(deadline::enforce))
 }
 
+pub(crate) fn is_health(path: &str) -> bool {
+    path.starts_with("/grpc.health.v1.Health/")
+}
+
 /// Runs before any message is read. Only the health probe needs no key.
 async fn authenticate(
     State(gate): State<Gate>,
@@ -89,11 +99,17 @@ async fn authenticate(
     if request.uri().path() == flight::HANDSHAKE_PATH {
         flight::take_password_as_key(request.headers_mut());
     }
-    if !request.uri().path().starts_with("/grpc.health.v1.Health/") {
+    if !is_health(request.uri().path()) {
         match gate.authenticate(request.headers().get(AUTHORIZATION).map(|value| value.as_bytes())).await {
             Ok(caller) => drop(request.extensions_mut().insert(caller)),
             Err(error) => return Status::from(error).into_http(),
         }
+    }
+    // An upload checks its scope before its first message, and reserves its own memory.
+    if request.uri().path() != UPLOAD_PATH {
+        let caller = request.extensions().get::<Caller>().cloned();
+        let limit = if caller.is_some() { LARGEST_REQUEST } else { 0 };
+        request = request.map(|body| Incoming::new(body).metered(caller, limit));
     }
     next.run(request).await
 }

@@ -8,11 +8,11 @@ use axum::{
 };
 use axum_extra::headers::{ContentLength, HeaderMapExt};
 use bytes::Bytes;
-use futures::StreamExt;
+use futures::{StreamExt, TryStreamExt, stream};
 use playhead_contract::{Code, Spec};
 use playhead_formats::compression::Compression;
 use playhead_model::{Fault, Invalid};
-use playhead_runtime::compute;
+use playhead_runtime::{Reservation, compute};
 use tokio::time::{Instant, timeout, timeout_at};
 
 use crate::{ApiError, Caller, Result};
@@ -26,38 +26,64 @@ const DISCARD_TIME: Duration = Duration::from_secs(5);
 /// Memory for a compressed body is first reserved at this ratio, and only then up to the limit.
 const USUAL_RATIO: usize = 32;
 
-pub(super) struct Incoming(BodyDataStream);
+pub(crate) struct Incoming(BodyDataStream);
 
 impl Incoming {
-    pub(super) fn new(body: Body) -> Self {
+    pub(crate) fn new(body: Body) -> Self {
         Self(body.into_data_stream())
     }
 
-    pub(super) async fn read(&mut self, headers: &HeaderMap, spec: &Spec, caller: &Caller) -> Result<Bytes> {
+    pub(super) async fn read(&mut self, headers: &HeaderMap, spec: &Spec, caller: &mut Caller) -> Result<Bytes> {
+        caller.authorize(spec)?;
         let declared = declared_compression(headers)?;
         let length = headers.typed_get().map(|ContentLength(bytes)| usize::try_from(bytes).unwrap_or(usize::MAX));
         if length.is_some_and(|length| length > spec.body_limit) {
             return Err(too_large(spec));
         }
         let mut wire = Vec::new();
-        let mut _memory = None;
-        // A client holds memory only once it has shown that it sends, and that it may.
+        let mut memory = None;
+        // A client holds memory only once it has shown that it sends.
         if !self.collect(&mut wire, UNRESERVED_BYTES).await? {
-            caller.authorize(spec)?;
-            _memory = Some(caller.reserve_incoming(length.unwrap_or(spec.body_limit)).await?);
+            memory = Some(caller.reserve_incoming(length.unwrap_or(spec.body_limit)).await?);
             wire.reserve_exact(length.unwrap_or_default().saturating_sub(wire.len()));
             if !self.collect(&mut wire, spec.body_limit).await? {
                 return Err(too_large(spec));
             }
         }
         let wire = Bytes::from(wire);
-        // No JSON starts as these do, and an imported file may be compressed without a header to say so.
-        let content = match declared.or_else(|| Compression::of(&wire)) {
+        // No JSON starts as these do, and a body may be compressed without a header to say so.
+        let found = Compression::of(&wire);
+        if spec.takes_a_file() && declared.is_none_or(|declared| Some(declared) == found) {
+            caller.keep_file(memory);
+            return Ok(wire);
+        }
+        let content = match declared.or(found) {
             Some(compression) => decompress(compression, wire, spec, caller).await?,
             None => caller.reserve(wire.len() * WORKING_COPIES).await.map(|()| wire)?,
         };
         caller.shrink_to(content.len() * WORKING_COPIES);
         Ok(content)
+    }
+
+    /// For gRPC, whose library gathers each message before a handler sees it.
+    pub(crate) fn metered(self, caller: Option<Caller>, limit: usize) -> Body {
+        let next = move |(mut incoming, mut pace, mut memory, caller): (
+            Self,
+            Pace,
+            Option<Reservation>,
+            Option<Caller>,
+        )| async move {
+            let Some(chunk) = incoming.next(&mut pace).await? else { return Ok(None) };
+            if pace.bytes > UNRESERVED_BYTES {
+                let caller = caller.as_ref().filter(|_| pace.bytes <= limit);
+                let caller = caller.ok_or_else(|| Invalid::too_large("the request", limit.max(UNRESERVED_BYTES)))?;
+                if memory.is_none() {
+                    memory = Some(caller.reserve_incoming(limit).await?);
+                }
+            }
+            Ok::<_, ApiError>(Some((chunk, (incoming, pace, memory, caller))))
+        };
+        Body::from_stream(stream::try_unfold((self, Pace::new(0), None, caller), next).map_err(tonic::Status::from))
     }
 
     /// A client that is still sending would see a reset connection in place of the error.
@@ -108,8 +134,9 @@ async fn decompress(compression: Compression, wire: Bytes, spec: &Spec, caller: 
     let mut limit = wire.len().saturating_mul(USUAL_RATIO).min(spec.body_limit);
     loop {
         caller.reserve(limit * WORKING_COPIES).await?;
-        let wire = wire.clone();
-        match compute(move || compression.decompress(&wire, limit)).await? {
+        // The work runs to its end even if the client leaves, so it holds the memory itself.
+        let (wire, holder) = (wire.clone(), caller.clone());
+        match compute(move || (compression.decompress(&wire, limit), holder)).await?.0 {
             Err(invalid) if invalid.fault == Fault::Size && limit < spec.body_limit => {
                 limit = (limit * 8 + 1).min(spec.body_limit)
             }

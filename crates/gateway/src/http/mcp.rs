@@ -11,7 +11,10 @@ use axum::{
 };
 use bytes::Bytes;
 use futures::StreamExt;
-use playhead_contract::{Operation, Scopes, Spec, operations::AssetsUploadVideo};
+use playhead_contract::{
+    Operation, Scopes, Spec,
+    operations::{AssetsUploadVideo, RecordingsGet},
+};
 use playhead_model::{Fault, Json};
 use playhead_runtime::compute;
 use rmcp::transport::streamable_http_server::{
@@ -28,6 +31,8 @@ use crate::{
 
 /// Any key may send a message. The operation in it has its own check.
 const MESSAGE: Spec = Spec { scopes: Scopes::None, ..AssetsUploadVideo::SPEC };
+/// For a key that may call nothing with a larger input.
+const PLAIN_MESSAGE: Spec = Spec { body_limit: RecordingsGet::SPEC.body_limit, ..MESSAGE };
 /// The SDK makes a tree of a message, at some 70 bytes a value.
 const MESSAGE_NODES: usize = 500_000;
 /// A result is held as text, as a tree, and twice more in the reply.
@@ -49,7 +54,11 @@ impl Backend for InProcess {
 
 pub(super) async fn serve(State(api): State<Api>, request: Request) -> Result<Response> {
     let (mut parts, body) = request.into_parts();
-    let (caller, _, message) = Api::admit(api.key_holder(&parts.headers), &parts.headers, body, Some(&MESSAGE)).await?;
+    let caller = api.key_holder(&parts.headers).await;
+    let sends_more =
+        caller.as_ref().is_ok_and(|it| it.largest_input(|spec| spec.for_agents) > PLAIN_MESSAGE.body_limit);
+    let spec = if sends_more { &MESSAGE } else { &PLAIN_MESSAGE };
+    let (caller, _, message) = Api::admit(async { caller }, &parts.headers, body, Some(spec)).await?;
     let profile = url::form_urlencoded::parse(parts.uri.query().unwrap_or_default().as_bytes())
         .find(|(name, _)| name == "profile");
     let profile = profile.map_or(Ok(Profile::Full), |(_, value)| parse("profile", &value))?;

@@ -29,8 +29,8 @@ use crate::{ApiError, Caller, Gate, Registry, Result, grpc, observed, openapi};
 /// Where the key that checks bundles and receipts is published.
 pub const PUBLIC_KEY_PATH: &str = "/.well-known/playhead-signing-key.pem";
 
-/// Gives the name of a part that is not ready, if there is one.
-pub type Readiness = Arc<dyn Fn() -> BoxFuture<'static, Option<&'static str>> + Send + Sync>;
+/// Says what is not ready, if anything.
+pub type Readiness = Arc<dyn Fn() -> BoxFuture<'static, Option<String>> + Send + Sync>;
 
 const JSON: [(header::HeaderName, &str); 3] = [
     (header::CONTENT_TYPE, "application/json"),
@@ -60,9 +60,9 @@ impl Api {
     ) -> Result<(Caller, &'static Spec, Bytes)> {
         let mut incoming = body::Incoming::new(body);
         let admitted = async {
-            let caller = caller.await?;
+            let mut caller = caller.await?;
             let spec = spec.ok_or_else(|| ApiError::new(Code::NotFound, "no such operation"))?;
-            let content = incoming.read(headers, spec, &caller).await?;
+            let content = incoming.read(headers, spec, &mut caller).await?;
             Ok((caller, spec, content))
         };
         let admitted = admitted.await;
@@ -72,6 +72,11 @@ impl Api {
         }
         admitted
     }
+}
+
+/// Whether a request for this path can stay open without a key.
+pub fn is_open_to_all(path: &str) -> bool {
+    path == "/api/session" || grpc::is_health(path)
 }
 
 fn authorization(headers: &HeaderMap) -> Option<&[u8]> {
@@ -120,10 +125,11 @@ pub fn router(registry: Registry, gate: Gate, readiness: Readiness, signing_key:
 
 async fn operation(State(api): State<Api>, Path(name): Path<String>, request: Request) -> Result<Response> {
     let (parts, body) = request.into_parts();
-    let (caller, spec, content) =
+    let (mut caller, spec, content) =
         Api::admit(api.caller(&parts), &parts.headers, body, operations::named(&name)).await?;
     let reply =
         api.registry.call_with_json(spec, &caller, content, parts.uri.query().unwrap_or_default().into()).await?;
+    caller.keep_file(None);
     caller.shrink_to(reply.len());
     Ok((JSON, Body::from(Bytes::from_owner(Reply { json: reply, _holds_memory: caller }))).into_response())
 }

@@ -11,8 +11,8 @@ as_it_is!(erasures::Erased { recordings, threads, cleared_threads, assets, archi
 as_it_is!(holds::Covered { threads, recordings, assets, archives });
 as_it_is!(holds::Hold { id, project_id, scope, target, reason, author, created_at });
 as_it_is!(quotas::Quotas { uploads_per_minute, bytes_per_minute, storage_bytes });
-as_it_is!(retention::Due { raw, recordings, assets, archives, packets, held });
-as_it_is!(retention::Retention { raw, events, media });
+as_it_is!(retention::Due { raw, recordings, assets, archives, packets, threads, held });
+as_it_is!(retention::Retention { raw, events, media, threads });
 
 impl Present for (Hold, Covered) {
     type Wire = Placed;

@@ -19,11 +19,14 @@ use rdkafka::{
 use super::{APPEND_TIMEOUT, REQUEST_TIMEOUT, blocking};
 use crate::{Error, Result};
 
-const EVERY_CLIENT: [(&str, &str); 4] = [
+const EVERY_CLIENT: [(&str, &str); 6] = [
     ("client.id", "playhead"),
     ("socket.nagle.disable", "true"),
     ("socket.keepalive.enable", "true"),
     ("reconnect.backoff.max.ms", "2000"),
+    // A connection that has gone silent is replaced after these.
+    ("socket.timeout.ms", "10000"),
+    ("socket.connection.setup.timeout.ms", "10000"),
 ];
 
 /// Another value would lose frames, or reorder them. Some have two names, and a topic's may start with `topic.`.
@@ -51,6 +54,8 @@ pub struct KafkaSettings {
     pub prefix: String,
     /// For topics that do not exist yet.
     pub partitions: i32,
+    /// Likewise. Without it, as many as the cluster is set up for, up to three.
+    pub replicas: Option<i32>,
     /// Names this process in its groups. It stays the same across restarts, so that a restarted process takes its
     /// partitions back at once, without waiting for the old one's session to time out.
     pub member: String,
@@ -102,6 +107,13 @@ impl KafkaSettings {
             ("fetch.queue.backoff.ms", "10"),
         ];
         self.client(&[&shared, own].concat())
+    }
+
+    /// A request to join waits this long for its answer, also on a silent connection. It cannot be less than a session.
+    pub(super) fn longest_join_ms(&self) -> String {
+        const USUAL: u32 = 20_000;
+        let sessions = self.options.iter().filter(|(name, _)| name == "session.timeout.ms");
+        sessions.filter_map(|(_, ms)| ms.parse().ok()).fold(USUAL, u32::max).to_string()
     }
 
     pub(super) fn producer(&self) -> KafkaResult<FutureProducer> {

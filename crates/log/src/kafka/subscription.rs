@@ -6,7 +6,7 @@
 use std::{
     collections::{BTreeMap, VecDeque},
     sync::{
-        Arc,
+        Arc, Mutex, MutexGuard, PoisonError,
         atomic::{AtomicBool, Ordering},
     },
     time::{Duration, Instant},
@@ -35,17 +35,30 @@ const WARNING_INTERVAL: Duration = Duration::from_secs(5);
 #[derive(Default)]
 struct Membership {
     was_revoked: AtomicBool,
+    partitions: Mutex<Option<Vec<Partition>>>,
+}
+
+impl Membership {
+    fn partitions(&self) -> MutexGuard<'_, Option<Vec<Partition>>> {
+        self.partitions.lock().unwrap_or_else(PoisonError::into_inner)
+    }
 }
 
 impl ClientContext for Membership {}
 
 impl ConsumerContext for Membership {
     fn post_rebalance(&self, consumer: &BaseConsumer<Self>, rebalance: &Rebalance<'_>) {
-        match rebalance {
-            // A partition stays paused across a rebalance.
-            Rebalance::Assign(partitions) => warn_of(consumer.resume(partitions)),
-            Rebalance::Revoke(_) | Rebalance::Error(_) => self.was_revoked.store(true, Ordering::Relaxed),
-        }
+        *self.partitions() = match rebalance {
+            Rebalance::Assign(partitions) => {
+                // A partition stays paused across a rebalance.
+                warn_of(consumer.resume(partitions));
+                Some(partitions.elements().iter().map(|it| it.partition()).collect())
+            }
+            Rebalance::Revoke(_) | Rebalance::Error(_) => {
+                self.was_revoked.store(true, Ordering::Relaxed);
+                None
+            }
+        };
     }
 }
 
@@ -62,6 +75,7 @@ impl KafkaSubscription {
             ("partition.assignment.strategy", "range"),
             ("session.timeout.ms", "10000"),
             ("heartbeat.interval.ms", "1000"),
+            ("max.poll.interval.ms", &settings.longest_join_ms()),
             ("enable.auto.offset.store", "false"),
             ("fetch.wait.max.ms", "100"),
         ];
@@ -87,6 +101,10 @@ impl KafkaSubscription {
 impl Subscription for KafkaSubscription {
     async fn next(&mut self) -> Result<Delivery> {
         self.deliveries.recv().await.unwrap_or(Err(Error::Stopped))
+    }
+
+    fn partitions(&self) -> Option<Vec<Partition>> {
+        self.consumer.context().partitions().clone()
     }
 
     async fn commit(&mut self, offsets: &BTreeMap<Partition, Offset>) -> Result<()> {

@@ -22,7 +22,14 @@ impl BackEnd {
     fn kafka() -> Self {
         let brokers = std::env::var("PLAYHEAD_KAFKA_BROKERS").expect("Kafka is needed: run the tests with ./test");
         let prefix = format!("test-{}", AttemptId::generate());
-        Self::Kafka(KafkaSettings { brokers, prefix, partitions: 3, member: "first".into(), options: Vec::new() })
+        Self::Kafka(KafkaSettings {
+            replicas: None,
+            brokers,
+            prefix,
+            partitions: 3,
+            member: "first".into(),
+            options: Vec::new(),
+        })
     }
 
     async fn open(&self) -> Box<dyn Log> {

@@ -14,7 +14,7 @@ pub use reader::{Reader, Unchecked};
 pub use strings::{Escape, decode, escapes};
 pub use tape::{Kind, Tape, Value};
 pub use typed::parse;
-pub use verbatim::{Json, Text};
+pub use verbatim::{Json, Text, has_more_nodes};
 
 #[cfg(test)]
 mod tests;

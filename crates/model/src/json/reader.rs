@@ -27,10 +27,9 @@ pub struct Unchecked {
     measure: Measure,
 }
 
-/// For imports, whose nodes are not counted.
 impl From<Json> for Unchecked {
     fn from(json: Json) -> Self {
-        Self { json, measure: Measure::default() }
+        Self { measure: Measure { nodes: json.nodes(), ..Measure::default() }, json }
     }
 }
 
@@ -41,10 +40,22 @@ impl Unchecked {
         reader.finish().map(|()| value)
     }
 
+    pub fn nodes(&self) -> usize {
+        self.measure.nodes
+    }
+
+    /// For a value that is about to be read whole.
+    pub fn into_part(self) -> Result<Json, Invalid> {
+        Invalid::check_nodes(self.measure.nodes, limits::PART_NODES).map(|()| self.json)
+    }
+
     /// Asks `is_snapshot` only where the answer decides.
     pub(crate) fn check(self, of: RecordingLimits, is_snapshot: impl FnOnce(&Json) -> bool) -> Result<Json, Invalid> {
+        if self.json.as_bytes().len() > limits::PART_BYTES {
+            return Err(Invalid::too_large("it", limits::PART_BYTES));
+        }
         if !of.bounds_json {
-            return Ok(self.json);
+            return self.into_part();
         }
         let nodes = self.measure.nodes;
         let higher = nodes > limits::SNAPSHOT_NODES || nodes > limits::JSON_NODES && is_snapshot(&self.json);
@@ -60,15 +71,19 @@ impl<'a> Reader<'a> {
     /// Calls `field` at each value of an object. It reads the value and returns true, or returns false to
     /// have it skipped. Only the names that it takes appear in errors, since any other key is content.
     pub fn object(&mut self, mut field: impl FnMut(&mut Self, &str) -> Result<bool, Invalid>) -> Result<(), Invalid> {
+        self.entries(|reader, key| {
+            let name = strings::decode(&key[1..key.len() - 1]);
+            let is_read = field(reader, &name).map_err(|invalid| invalid.within(&name))?;
+            if is_read { Ok(()) } else { reader.source_of_value().map(drop) }
+        })
+    }
+
+    /// As [`object`](Self::object), with each key as it was written. `field` must read the value, and no error names a key.
+    pub fn entries(&mut self, mut field: impl FnMut(&mut Self, &str) -> Result<(), Invalid>) -> Result<(), Invalid> {
         let mut more = self.open(b'{', b'}', "must be an object")?;
         while more {
-            self.scanner.peek();
-            let start = self.scanner.at;
-            let length = self.scanner.key(&mut ())?.len();
-            let name = strings::decode(&self.text[start + 1..start + length - 1]);
-            if !field(self, &name).map_err(|invalid| invalid.within(&name))? {
-                self.source_of_value()?;
-            }
+            let key = self.key()?;
+            field(self, key)?;
             more = self.scanner.another_follows(b'}')?;
         }
         Ok(())
@@ -86,9 +101,14 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    /// Shares the source's memory unless there is whitespace to drop.
+    /// A value that is small enough to read whole. It shares the source's memory unless there is whitespace to drop.
     pub fn json(&mut self) -> Result<Json, Invalid> {
-        Ok(self.unchecked()?.json)
+        self.unchecked()?.into_part()
+    }
+
+    /// A value of any size, as it was written, for another `Reader`.
+    pub fn source(&mut self) -> Result<Bytes, Invalid> {
+        Ok(self.source.slice_ref(self.source_of_value()?.0.as_bytes()))
     }
 
     pub fn unchecked(&mut self) -> Result<Unchecked, Invalid> {
@@ -97,7 +117,9 @@ impl<'a> Reader<'a> {
     }
 
     pub fn parse<T: DeserializeOwned>(&mut self) -> Result<T, Invalid> {
-        typed::parse(self.source_of_value()?.0.as_bytes())
+        let (text, measure) = self.source_of_value()?;
+        Invalid::check_nodes(measure.nodes, limits::JSON_NODES)?;
+        typed::parse(text.as_bytes())
     }
 
     pub fn number(&mut self) -> Result<f64, Invalid> {
@@ -124,6 +146,12 @@ impl<'a> Reader<'a> {
     /// Checks that nothing but whitespace is left.
     pub fn finish(mut self) -> Result<(), Invalid> {
         self.scanner.expect_end()
+    }
+
+    fn key(&mut self) -> Result<&'a str, Invalid> {
+        self.scanner.peek();
+        let start = self.scanner.at;
+        Ok(&self.text[start..start + self.scanner.key(&mut ())?.len()])
     }
 
     fn source_of_value(&mut self) -> Result<(&'a str, Measure), Invalid> {

@@ -7,8 +7,8 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser::Serialize
 use serde_json::value::RawValue;
 
 use super::{
-    Tape, Unchecked,
-    scan::{self, Measure, Scanner},
+    Kind, Tape, Unchecked,
+    scan::{self, Measure, Scanner, Sink},
     strings,
 };
 use crate::{Invalid, limits};
@@ -52,6 +52,11 @@ impl Json {
         Scanner::new(&self.0).value(&mut ())?.check(node_limit)
     }
 
+    /// How many values it holds, itself too.
+    pub fn nodes(&self) -> usize {
+        Scanner::new(&self.0).value(&mut ()).map_or(0, |measure| measure.nodes)
+    }
+
     pub(super) fn scanned(text: Bytes, measure: Measure) -> Self {
         Self(if measure.has_whitespace { without_whitespace(&text).into() } else { text })
     }
@@ -63,11 +68,28 @@ impl Json {
     }
 }
 
+/// Whether the text starts with JSON of more than so many values, also if that is cut off. It allocates nothing.
+pub fn has_more_nodes(text: &[u8], most: usize) -> bool {
+    struct Count(usize);
+    impl Sink for Count {
+        fn token(&mut self, _: Kind, is_key: bool, _: usize, _: usize) {
+            self.0 += usize::from(!is_key);
+        }
+        fn open(&mut self, _: Kind, _: usize) {
+            self.0 += 1;
+        }
+        fn close(&mut self, _: usize) {}
+    }
+    let mut count = Count(0);
+    if text.len() > most {
+        let _ = Scanner::new(text).value(&mut count);
+    }
+    count.0 > most
+}
+
 impl Measure {
     pub(super) fn check(self, node_limit: usize) -> Result<(), Invalid> {
-        Invalid::unless(self.nodes <= node_limit, "", || {
-            format!("holds more than the limit of {node_limit} nodes (values)")
-        })?;
+        Invalid::check_nodes(self.nodes, node_limit)?;
         Invalid::unless(!self.has_long_key, "", || {
             format!("has a key past the length limit of {} characters", limits::JSON_KEY_LENGTH)
         })

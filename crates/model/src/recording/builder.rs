@@ -13,11 +13,12 @@ use crate::{
 pub struct RecordingBuilder {
     limits: RecordingLimits,
     events: Vec<Event>,
+    nodes: usize,
 }
 
 impl RecordingBuilder {
     pub fn new(limits: RecordingLimits) -> Self {
-        Self { limits, events: Vec::new() }
+        Self { limits, events: Vec::new(), nodes: 0 }
     }
 
     pub fn event_count(&self) -> usize {
@@ -34,6 +35,10 @@ impl RecordingBuilder {
         Invalid::unless(at_ms.is_finite() && at_ms >= 0.0, "atMs", || "must be a number from 0 on".into())?;
         let in_order = self.events.last().is_none_or(|previous| previous.at_ms <= at_ms);
         Invalid::unless(in_order, "atMs", || "must not be before that of the previous event".into())?;
+        self.nodes += data.nodes();
+        Invalid::unless(self.nodes <= self.limits.nodes, "", || {
+            format!("takes the recording past the limit of {} nodes (values)", self.limits.nodes)
+        })?;
         let data =
             data.check(self.limits, |data| is_full_snapshot(kind, data)).map_err(|invalid| invalid.within("data"))?;
         if kind == EventType::Run {
@@ -45,7 +50,7 @@ impl RecordingBuilder {
     }
 
     pub fn finish(self, id: RecordingId, outline: Outline, environment: Unchecked) -> Result<Recording, Invalid> {
-        let Self { limits, events } = self;
+        let Self { limits, events, .. } = self;
         let environment = environment.check(limits, |_| false).map_err(|invalid| invalid.within("environment"))?;
         outline.validate(limits)?;
         let within_duration = events.partition_point(|event| event.at_ms <= f64::from(outline.duration_ms));
@@ -68,5 +73,5 @@ fn is_larger_than(recording: &Recording, limit: usize) -> bool {
         return false;
     }
     let optional: usize = recording.payloads().map(Json::bytes_in_optional_escapes).sum();
-    recording.to_json().as_bytes().len() - optional > limit
+    recording.json_bytes() - optional > limit
 }

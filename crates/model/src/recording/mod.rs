@@ -47,6 +47,18 @@ impl Recording {
         Json::from_stored(text.into())
     }
 
+    /// The length of [`to_json`](Self::to_json), without making it.
+    pub(crate) fn json_bytes(&self) -> usize {
+        let mut text = Vec::new();
+        let events = self.events.iter().map(|event| {
+            text.clear();
+            event.write(&mut text);
+            text.len()
+        });
+        let around = Json::of(&self.wire_form(Some(&[]))).as_bytes().len();
+        around + events.sum::<usize>() + self.events.len().saturating_sub(1)
+    }
+
     /// The recording as it is sent, less its events.
     pub fn without_events(&self) -> impl Serialize + '_ {
         self.wire_form(None)

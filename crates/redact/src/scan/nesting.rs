@@ -7,7 +7,10 @@ use base64::{
     Engine, alphabet,
     engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig},
 };
-use playhead_model::json::{self, Kind, Tape};
+use playhead_model::{
+    json::{self, Kind, Tape},
+    limits::NESTED_NODES,
+};
 
 use super::{Scanner, view, view::View};
 use crate::{
@@ -39,6 +42,10 @@ impl Scanner<'_> {
         let mut tape = Tape::default();
         if !matches!(trimmed, [b'{', .., b'}'] | [b'[', .., b']'] | [b'"', .., b'"']) {
             return false;
+        }
+        if json::has_more_nodes(trimmed, NESTED_NODES) {
+            hits.push(Hit::omitting(text));
+            return true;
         }
         let Ok(root) = tape.read(text) else { return false };
         let mut values = Vec::new();

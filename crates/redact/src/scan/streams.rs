@@ -5,6 +5,8 @@ use std::{hash::BuildHasher, ops::Range};
 use foldhash::{HashMap, fast::FixedState};
 use playhead_model::json::{self, Kind, Tape, Value};
 
+use playhead_model::limits::NESTED_NODES;
+
 use super::{
     Scanner,
     nesting::{Escaping, carry_back},
@@ -29,6 +31,10 @@ impl Scanner<'_> {
         let starts = ["data:", "event:", "id:", "retry:", ":", "{\"", "0:\"", "f:{"];
         if !starts.iter().any(|start| text.trim_ascii_start().starts_with(start)) {
             return;
+        }
+        // Each line and each value of a line ends with one of these.
+        if text.len() > NESTED_NODES && memchr::memchr2_iter(b'\n', b',', text.as_bytes()).count() > NESTED_NODES {
+            return hits.push(Hit::omitting(text));
         }
         let frames: Vec<_> = text.lines().filter_map(payload_of_line).collect();
         for (frame, mut hit) in self.across_frames(&frames) {
@@ -94,7 +100,7 @@ fn pieces_by_place(frames: &[&str]) -> Vec<Vec<Piece>> {
         // Socket.IO and others put a number before the JSON.
         let json = text.trim_start_matches(|it: char| it.is_ascii_digit() || it == ':');
         let offset = text.len() - json.len();
-        match json.starts_with(['{', '[', '"']).then(|| tape.read(json).ok()).flatten() {
+        match json.starts_with(['{', '[', '"']).then(|| read_if_small(json, &mut tape)).flatten() {
             Some(root) => strings(root, 1, &mut |place, value| {
                 let range = value.range();
                 add(place, offset + range.start + 1..offset + range.end - 1, value.kind() == Kind::EscapedString);
@@ -104,6 +110,10 @@ fn pieces_by_place(frames: &[&str]) -> Vec<Vec<Piece>> {
         }
     }
     all
+}
+
+fn read_if_small<'a>(text: &'a str, tape: &'a mut Tape) -> Option<Value<'a>> {
+    if json::has_more_nodes(text.as_bytes(), NESTED_NODES) { None } else { tape.read(text).ok() }
 }
 
 /// The depth of this recursion is that of the JSON, which the tokenizer bounds.

@@ -40,7 +40,7 @@ impl Eraser {
     }
 
     async fn round_if_ours(&self, noted: &mut Noted) -> Result<bool> {
-        self.leases.with_lease(JOB, self.round(noted)).await?.unwrap_or(Ok(true))
+        Ok(self.leases.with_lease(JOB, self.round(noted)).await?.unwrap_or(true))
     }
 
     /// Says whether no erasure is left.

@@ -86,10 +86,18 @@ impl From<QueryError> for ApiError {
                 return Self::new(Code::InvalidQuery, message).with_details(details);
             }
             QueryError::Unreadable { part, cause } => return Self::outage(Code::EvidenceUnavailable, part, cause),
-            QueryError::Catalog(cause) => return Self::from(&**cause),
+            QueryError::CatalogDown(cause) => return Self::outage(Code::Unavailable, "the catalog", cause),
+            QueryError::CatalogDamaged(cause) => return playhead_catalog::Error::Corrupt(cause.clone()).into(),
+            QueryError::WorkerLost(cause) => {
+                return Self::outage(Code::Unavailable, "the process that runs SQL", cause);
+            }
+            QueryError::AfterRows(cause) => return Self::from(QueryError::clone(cause)),
             QueryError::Internal(cause) => return Self::internal(cause),
             QueryError::Refused(_) => Code::InvalidQuery,
-            QueryError::OutOfMemory | QueryError::AnswerTooLarge(_) => Code::LimitReached,
+            QueryError::OutOfMemory
+            | QueryError::OutOfDisk
+            | QueryError::AnswerTooLarge(_)
+            | QueryError::RowTooLarge(_) => Code::LimitReached,
             QueryError::NoTurn(_) => Code::RateLimited,
             QueryError::TooSlow(_) | QueryError::Abandoned => Code::Timeout,
             QueryError::FilesOutdated(_) => Code::UploadPending,

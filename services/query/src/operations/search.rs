@@ -167,7 +167,7 @@ impl QueryService {
         }
         let within = Narrowing { recordings: Some(recordings.clone()), ..Narrowing::to(projects.clone()) };
         let statement = Statement { query, project: None, parameters: parameters.iter().map(parameter).collect() };
-        Ok(self.sql.collect(party, within, statement).await?)
+        Ok(self.sql.ask_own(party, within, statement).await?)
     }
 }
 

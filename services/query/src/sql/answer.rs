@@ -7,7 +7,7 @@ use playhead_model::{Json, limits::MIB};
 
 use super::{QueryError, Result, mistakes::of_arrow, portable, session::Rows};
 
-const LARGEST_ANSWER: usize = 64 * MIB;
+pub(super) const LARGEST_ANSWER: usize = 64 * MIB;
 
 pub(super) async fn collect(Rows { schema, mut batches }: Rows) -> Result<Answer> {
     let written = portable::schema(&schema);

@@ -23,7 +23,7 @@ use playhead_model::FileId;
 use playhead_runtime::compute;
 use tokio::{sync::mpsc, time::timeout};
 
-use super::{lake_scan::BATCH_ROWS, lake_tables::Rows};
+use super::{lake_scan::BATCH_ROWS, lake_tables::Rows, tally::Tally};
 
 /// Nothing is pushed out for something new, so that scans which are too large cannot keep replacing each other.
 const IDLE_LIFE: Duration = Duration::from_secs(300);
@@ -36,12 +36,14 @@ pub(super) struct ColumnCache {
     capacity: usize,
     held: Mutex<Held>,
     fills: mpsc::Sender<Vec<Missing>>,
+    tally: Arc<Tally>,
 }
 
 #[derive(Default)]
 struct Held {
     entries: HashMap<Key, Entry>,
     bytes: usize,
+    tallied_bytes: usize,
 }
 
 /// The column is its place among the stored ones.
@@ -63,9 +65,9 @@ pub(super) struct Missing {
 
 impl ColumnCache {
     /// Its tasks end once it is dropped.
-    pub(super) fn start(recordings: RecordingCatalog, lake: Lake, capacity: usize) -> Arc<Self> {
+    pub(super) fn start(recordings: RecordingCatalog, lake: Lake, capacity: usize, tally: Arc<Tally>) -> Arc<Self> {
         let (fills, waiting) = mpsc::channel(WAITING_FILLS);
-        let cache = Arc::new(Self { capacity, held: Mutex::default(), fills });
+        let cache = Arc::new(Self { capacity, held: Mutex::default(), fills, tally });
         tokio::spawn(keep_filling(Arc::downgrade(&cache), lake, waiting));
         tokio::spawn(keep_checking(Arc::downgrade(&cache), recordings));
         cache
@@ -81,7 +83,7 @@ impl ColumnCache {
             Some(entry.parts.clone())
         };
         let found: Option<_> = columns.iter().map(parts).collect();
-        found.inspect(|_| metrics::counter!("playhead_sql_cache_hits_total").increment(1))
+        found.inspect(|_| self.tally.add(|counts| counts.cache_hits += 1))
     }
 
     pub(super) fn fill_later(&self, missing: Vec<Missing>) {
@@ -123,7 +125,9 @@ impl ColumnCache {
             });
             held.bytes = held.entries.values().map(|entry| entry.bytes).sum();
         }
-        metrics::gauge!("playhead_sql_cache_bytes").set(self.held().bytes as f64);
+        let mut held = self.held();
+        self.tally.add(|counts| counts.cache_growth_bytes += held.bytes as i64 - held.tallied_bytes as i64);
+        held.tallied_bytes = held.bytes;
     }
 
     fn held(&self) -> MutexGuard<'_, Held> {

@@ -14,15 +14,14 @@ use datafusion::{
 use playhead_insights::facts;
 use playhead_model::json::Tape;
 
-use super::{date_trunc::WithoutZone, growth, wrapped::wrap};
+use super::{date_trunc::WithoutZone, wrapped::wrap};
 
-pub(super) fn register(state: &mut SessionState, memory_bytes: usize) -> Result<()> {
+pub(super) fn register(state: &mut SessionState) -> Result<()> {
     datafusion_functions_json::register_all(state)?;
     state.register_udf(on_text("page_text", facts::page_text))?;
     state.register_udf(on_text("url_template", |url, _| facts::url_template(url)))?;
     state.register_udf(page_sight())?;
-    wrap(state, "date_trunc", WithoutZone)?;
-    growth::bound(state, memory_bytes)
+    wrap(state, "date_trunc", WithoutZone)
 }
 
 fn on_text(name: &str, function: fn(&str, &mut Tape) -> Option<String>) -> Arc<ScalarUDF> {

@@ -31,6 +31,13 @@ pub(super) fn of_query(error: DataFusionError, query: &str) -> QueryError {
             Some(ours) => return ours.clone(),
             None => of_other(&cause.to_string(), query),
         },
+        DataFusionError::IoError(cause) if let Some(ours) = carried_by(cause) => return ours,
+        DataFusionError::ArrowError(cause, _)
+            if let ArrowError::IoError(_, cause) = &**cause
+                && let Some(ours) = carried_by(cause) =>
+        {
+            return ours;
+        }
         DataFusionError::ObjectStore(_) | DataFusionError::ParquetError(_) | DataFusionError::IoError(_) => {
             return QueryError::unreadable("the lake", error);
         }
@@ -45,6 +52,16 @@ pub(super) fn of_query(error: DataFusionError, query: &str) -> QueryError {
     message.extend(suggestion.as_ref().map(|name| format!("; did you mean {name}?")));
     let place = position.map(|(line, column)| format!("line {line}, column {column}: ")).unwrap_or_default();
     QueryError::Mistake { message: place + &message, position, suggestion }
+}
+
+fn carried_by(error: &std::io::Error) -> Option<QueryError> {
+    error.get_ref()?.downcast_ref().cloned()
+}
+
+/// DataFusion takes some wrong types for faults of its own, and asks for a report.
+fn without_blame(text: &str) -> String {
+    let lines = text.lines().filter(|line| !line.contains("a bug in DataFusion"));
+    lines.collect::<Vec<_>>().join("\n").replace("Internal error: ", "").trim_end().into()
 }
 
 /// The parser gives its position only as text, and none at the query's end.
@@ -103,7 +120,7 @@ fn of_other(text: &str, query: &str) -> Mistake {
             closest(name, function_names().iter().map(String::as_str).chain(quoted.iter().skip(1).copied())),
         )
     } else {
-        return Mistake { message: text.trim_end().into(), position: None, suggestion: None };
+        return Mistake { message: without_blame(text), position: None, suggestion: None };
     };
     Mistake { message, position: place_of(name, query), suggestion }
 }

@@ -46,7 +46,6 @@ impl PlanCache {
 
     pub(super) fn get(&self, projects: &Projects, statement: &Statement) -> Option<Arc<Plans>> {
         let (plans, _) = self.0.get(&key(projects, statement)?)?;
-        metrics::counter!("playhead_sql_plans_reused_total").increment(1);
         Some(plans)
     }
 

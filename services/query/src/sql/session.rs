@@ -8,46 +8,28 @@ use arrow::{
 };
 use datafusion::{
     common::ScalarValue,
-    error::DataFusionError,
-    execution::{
-        SessionState, SessionStateBuilder,
-        context::SQLOptions,
-        disk_manager::{DiskManagerBuilder, DiskManagerMode},
-        object_store::ObjectStoreUrl,
-        runtime_env::RuntimeEnvBuilder,
-    },
+    execution::{SessionState, context::SQLOptions},
     logical_expr::LogicalPlan,
-    object_store::ObjectStore,
     physical_plan::execute_stream,
-    prelude::SessionConfig,
+    sql::parser::Statement as Parsed,
 };
 use futures::{
     StreamExt,
     stream::{self, BoxStream},
 };
-use playhead_catalog::{Narrowing, RecordingCatalog};
-use playhead_contract::{Description, SQL_CATALOG, SQL_SCHEMA, Statement};
+use playhead_catalog::Narrowing;
+use playhead_contract::{Description, Statement};
 
 use super::{
-    QueryError, Result,
-    cluster::Cluster,
-    column_cache::ColumnCache,
-    context::QueryContext,
-    functions, lake_scan, mistakes,
-    plan_cache::{PlanCache, Plans},
-    statement, tables,
+    QueryError, Result, context::QueryContext, engine::Engine, lake_scan, mistakes, plan_cache::Plans, statement,
+    wrong_types,
 };
 
 const PLANS: usize = 4;
 
-pub(super) struct Session {
-    pub(super) template: Arc<SessionState>,
-    pub(super) recordings: RecordingCatalog,
-    pub(super) cache: Arc<ColumnCache>,
-    pub(super) plans: PlanCache,
+pub(super) struct Session<'a> {
+    pub(super) engine: &'a Engine,
     pub(super) narrowing: Narrowing,
-    /// Only where no recordings are named: a plan that is sent loses its choice of rows within a file.
-    pub(super) cluster: Option<Cluster>,
 }
 
 pub(crate) struct Rows {
@@ -55,64 +37,52 @@ pub(crate) struct Rows {
     pub(crate) batches: BoxStream<'static, Result<RecordBatch>>,
 }
 
-pub(super) fn template(lake: Arc<dyn ObjectStore>, memory_bytes: usize) -> Result<SessionState, DataFusionError> {
-    // Nothing spills to disk, where erasure would not find it.
-    let environment = RuntimeEnvBuilder::new()
-        .with_memory_limit(memory_bytes, 1.0)
-        .with_disk_manager_builder(DiskManagerBuilder::default().with_mode(DiskManagerMode::Disabled))
-        .build_arc()?;
-    environment.deregister_object_store(ObjectStoreUrl::local_filesystem().as_ref())?;
-    environment.register_object_store(lake_scan::lake_url()?.as_ref(), lake);
-    let config = SessionConfig::new()
-        .with_default_catalog_and_schema(SQL_CATALOG, SQL_SCHEMA)
-        // A state that is built from this one, as Ballista's is, would put an empty catalog over the shared tables.
-        .with_create_default_catalog_and_schema(false)
-        .with_batch_size(lake_scan::BATCH_ROWS)
-        // It would parse the JSON of rows that the filter then drops.
-        .set_bool("datafusion.optimizer.enable_leaf_expression_pushdown", false)
-        .set_bool("datafusion.sql_parser.collect_spans", true);
-    let mut state =
-        SessionStateBuilder::new().with_config(config).with_runtime_env(environment).with_default_features().build();
-    state.register_catalog_list(tables::catalogs()?);
-    functions::register(&mut state, memory_bytes)?;
-    Ok(state)
-}
-
-impl Session {
-    /// An erasure deletes a file at once, so a query that misses one is planned again, and `take` called again.
+impl Session<'_> {
+    /// An erasure deletes a file at once, so a query that misses one is planned again, and `take` called again. So is one
+    /// that runs out of memory, now to spill.
     pub(super) async fn read<T, F: Future<Output = Result<T>>>(
         &self,
         statement: &Statement,
         take: impl Fn(Rows) -> F,
     ) -> Result<T> {
+        let (mut template, mut spilling) = (&self.engine.usual, self.engine.spilling.as_ref());
         let mut plans_left = PLANS;
         loop {
             plans_left -= 1;
-            match take(self.execute(statement).await?).await {
-                Err(QueryError::Unreadable { .. }) if plans_left > 0 => {}
-                outcome => return outcome,
+            match (take(self.execute(template, statement).await?).await, spilling) {
+                (Err(QueryError::Unreadable { .. }), _) if plans_left > 0 => {}
+                (Err(QueryError::OutOfMemory), Some(other)) => {
+                    self.engine.tally.add(|counts| counts.spilled += 1);
+                    (template, spilling, plans_left) = (other, None, PLANS);
+                }
+                (Err(QueryError::AfterRows(error)), _) => return Err(*error),
+                (outcome, _) => return outcome,
             }
         }
     }
 
     pub(super) async fn describe(&self, statement: &Statement) -> Result<Description> {
-        let explain = |error| mistakes::of_query(error, &statement.query);
-        let (state, _) = self.begin();
-        let plan = logical_plan(&state, &statement.query).await?;
-        let parameters = parameters_of(&plan, &statement.query)?;
-        let rows = if statement.parameters.is_empty() && !parameters.fields().is_empty() {
-            // Some types are settled only by the values.
-            state.optimize(&plan).unwrap_or(plan)
-        } else {
-            state.optimize(&bind(plan, statement)?).map_err(explain)?
+        let (state, _) = self.begin(&self.engine.usual);
+        let describe = async {
+            let plan = logical_plan(&state, statement::parse(&statement.query)?, &statement.query).await?;
+            let parameters = parameters_of(&plan, &statement.query)?;
+            if statement.parameters.is_empty() && !parameters.fields().is_empty() {
+                // Some types are settled only by the values.
+                return Ok((state.optimize(&plan).unwrap_or(plan), parameters));
+            }
+            Ok((optimized(&state, plan, statement)?.optimized, parameters))
+        };
+        let (rows, parameters) = match describe.await {
+            Ok(described) => described,
+            Err(error) => return Err(wrong_types::placed(error, &state, statement).await),
         };
         Ok(Description { rows: rows.schema().inner().clone(), parameters: parameters.into() })
     }
 
-    fn begin(&self) -> (SessionState, Arc<QueryContext>) {
-        let context =
-            QueryContext::new(self.recordings.clone(), self.cache.clone(), self.narrowing.clone(), &self.template);
-        let mut state = SessionState::clone(&self.template);
+    fn begin(&self, template: &SessionState) -> (SessionState, Arc<QueryContext>) {
+        let Engine { recordings, cache, .. } = self.engine;
+        let context = QueryContext::new(recordings.clone(), cache.clone(), self.narrowing.clone(), template);
+        let mut state = template.clone();
         state.config_mut().set_extension(context.clone());
         // `now()` reads this.
         state.mark_start_execution();
@@ -120,20 +90,22 @@ impl Session {
     }
 
     async fn logical_plans(&self, state: &SessionState, statement: &Statement) -> Result<Arc<Plans>> {
-        if let Some(plans) = self.plans.get(&self.narrowing.projects, statement) {
+        if let Some(plans) = self.engine.plans.get(&self.narrowing.projects, statement) {
+            self.engine.tally.add(|counts| counts.plans_reused += 1);
             return Ok(plans);
         }
-        let bound = bind(logical_plan(state, &statement.query).await?, statement)?;
-        let optimized = state.optimize(&bound).map_err(|error| mistakes::of_query(error, &statement.query))?;
-        let plans = Arc::new(Plans { bound, optimized });
-        self.plans.offer(&self.narrowing.projects, statement, &plans);
+        let plans = match plan(state, statement::parse(&statement.query)?, statement).await {
+            Ok(plans) => Arc::new(plans),
+            Err(error) => return Err(wrong_types::placed(error, state, statement).await),
+        };
+        self.engine.plans.offer(&self.narrowing.projects, statement, &plans);
         Ok(plans)
     }
 
-    async fn execute(&self, statement: &Statement) -> Result<Rows> {
+    async fn execute(&self, template: &SessionState, statement: &Statement) -> Result<Rows> {
         let query = statement.query.clone();
         let explain = move |error| mistakes::of_query(error, &query);
-        let (mut state, context) = self.begin();
+        let (mut state, context) = self.begin(template);
         let plans = self.logical_plans(&state, statement).await?;
         let Plans { bound, optimized: plan } = &*plans;
         if lake_scan::may_read_snapshots(plan).map_err(&explain)? {
@@ -145,31 +117,33 @@ impl Session {
         }
         let physical = state.query_planner().create_physical_plan(plan, &state).await.map_err(&explain)?;
         let scanned_bytes = context.scanned_bytes().await;
-        let job = match self.cluster.as_ref().filter(|it| !is_explained && scanned_bytes >= it.least_bytes.max(1)) {
-            Some(cluster) => {
-                context.bypass_cache();
-                Some(cluster.plan(&state, bound).await)
-            }
-            None => None,
-        };
+        let job =
+            match self.engine.cluster.as_ref().filter(|it| !is_explained && scanned_bytes >= it.least_bytes.max(1)) {
+                Some(cluster) => {
+                    context.bypass_cache();
+                    Some(cluster.plan(&state, bound).await)
+                }
+                None => None,
+            };
         let pruning = context.end_planning(is_explained).await?.map(|text| {
             let columns = ["catalog", &text].map(|text| Arc::new(StringArray::from(vec![text])) as _);
             RecordBatch::try_new(physical.schema(), columns.into()).map_err(mistakes::of_arrow)
         });
         let schema = plan.schema().inner().clone();
-        let mut place = "local";
+        let tally = &self.engine.tally;
         if let Some(job) = job {
             // A query that fails there runs here, which also gives its own error in the usual words.
             match async { job?.run(schema.clone()).await }.await {
                 Ok(batches) => {
-                    count_query("cluster");
+                    tally.add(|counts| counts.run_on_cluster += 1);
                     return Ok(Rows { schema, batches });
                 }
                 Err(failure) => tracing::warn!(%failure, "Ballista did not run a query; running it here"),
             }
-            place = "fallback";
+            tally.add(|counts| counts.run_as_fallback += 1);
+        } else {
+            tally.add(|counts| counts.run_locally += 1);
         }
-        count_query(place);
         let batches = execute_stream(physical, state.task_ctx()).map_err(&explain)?.map(move |batch| {
             let _holds_memory = &context;
             batch.map_err(&explain)
@@ -178,13 +152,19 @@ impl Session {
     }
 }
 
-fn count_query(place: &'static str) {
-    metrics::counter!("playhead_sql_queries_total", "place" => place).increment(1);
+/// `parsed` is the statement's query, or a variant of it.
+pub(super) async fn plan(state: &SessionState, parsed: Parsed, statement: &Statement) -> Result<Plans> {
+    optimized(state, logical_plan(state, parsed, &statement.query).await?, statement)
 }
 
-async fn logical_plan(state: &SessionState, query: &str) -> Result<LogicalPlan> {
-    let plan =
-        state.statement_to_plan(statement::parse(query)?).await.map_err(|error| mistakes::of_query(error, query))?;
+fn optimized(state: &SessionState, plan: LogicalPlan, statement: &Statement) -> Result<Plans> {
+    let bound = bind(plan, statement)?;
+    let optimized = state.optimize(&bound).map_err(|error| mistakes::of_query(error, &statement.query))?;
+    Ok(Plans { bound, optimized })
+}
+
+async fn logical_plan(state: &SessionState, parsed: Parsed, query: &str) -> Result<LogicalPlan> {
+    let plan = state.statement_to_plan(parsed).await.map_err(|error| mistakes::of_query(error, query))?;
     let queries_only = SQLOptions::new().with_allow_ddl(false).with_allow_dml(false).with_allow_statements(false);
     queries_only.verify_plan(&plan).map_err(|_| QueryError::read_only())?;
     Ok(plan)

@@ -12,6 +12,7 @@ import { UnconfirmedRestore } from "./UnconfirmedRestore";
 const PERIODS = [
   { name: "events", label: "Events", hint: "Recordings, diagnostic archives and packets." },
   { name: "media", label: "Media", hint: "Images and videos." },
+  { name: "threads", label: "Empty threads", hint: "Threads without evidence, counted from their last change." },
   { name: "raw", label: "Raw uploads", hint: "Sealed copies from before redaction. With 0 they go once sanitized." },
 ] as const;
 
@@ -25,6 +26,7 @@ function dueThings({ due }: Standing): string {
     [due.assets, "media file"],
     [due.archives, "diagnostic archive"],
     [due.packets, "diagnostic packet"],
+    [due.threads, "empty thread"],
     [due.raw, "raw copy", "raw copies"],
   ]);
 }
@@ -87,7 +89,7 @@ function PeriodsForm({ saved }: { saved: Standing }): ReactNode {
           </div>
         )}
       </form>
-      {due && <p className="notice warning">Past their period, hidden, and erased at the next sweep: {due}.</p>}
+      {due && <p className="notice warning">Past their period, and erased at the next sweep: {due}.</p>}
       <Held standing={saved} />
       {dryRun.data && <Review saved={saved} planned={dryRun.data} onSaved={finish} onClose={dryRun.reset} />}
     </>
@@ -107,8 +109,8 @@ interface ReviewProps {
 
 function Review({ saved, planned, onSaved, onClose }: ReviewProps): ReactNode {
   const save = useWrite("retention.set", "retention.get");
-  const { projectId, raw, events, media } = planned;
-  const submit = (): void => save.mutate({ projectId, raw, events, media }, { onSuccess: onSaved });
+  const { projectId, raw, events, media, threads } = planned;
+  const submit = (): void => save.mutate({ projectId, raw, events, media, threads }, { onSuccess: onSaved });
   const due = dueThings(planned);
   return (
     <FormDialog

@@ -3,6 +3,7 @@
 //! A query is planned here, over one snapshot of the catalog. What is sent names the permitted files and filters their
 //! hidden rows, so Ballista knows nothing of keys, projects or erasures.
 
+mod growth;
 mod job;
 mod processes;
 
@@ -18,14 +19,15 @@ use datafusion::{
 use datafusion_proto::{physical_plan::AsExecutionPlan, protobuf::PhysicalPlanNode};
 use job::Job;
 pub use processes::{Executor, Scheduler};
+use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Address {
     pub host: String,
     pub port: u16,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Cluster {
     pub scheduler: Address,
     /// A query whose files have less runs here, where it starts sooner.

@@ -15,8 +15,8 @@ use datafusion::{
 };
 use playhead_model::limits::MIB;
 
-use super::{Address, job::LARGEST_MESSAGE};
-use crate::sql::session;
+use super::{Address, growth, job::LARGEST_MESSAGE};
+use crate::sql::templates;
 
 /// Receipts state the sum of these two.
 const SHUFFLE_LIFE_SECONDS: u64 = 300;
@@ -45,7 +45,7 @@ pub struct Executor {
 impl Scheduler {
     pub async fn run(self) -> Result<()> {
         // It only decodes plans, so it is given no way to the real store.
-        let template = session::template(Arc::new(InMemory::new()), 64 * MIB)?;
+        let template = templates::usual(Arc::new(InMemory::new()), 64 * MIB)?;
         let config = SchedulerConfig {
             external_host: self.advertised,
             bind_host: self.listen.ip().to_string(),
@@ -75,7 +75,8 @@ impl Executor {
             std::fs::remove_dir_all(&self.folder)?;
         }
         std::fs::create_dir_all(&self.folder)?;
-        let template = session::template(self.lake, self.memory_bytes)?;
+        let mut template = templates::usual(self.lake, self.memory_bytes)?;
+        growth::bound(&mut template, self.memory_bytes)?;
         let environment = template.runtime_env().clone();
         let spills = vec![self.folder.clone()];
         let config = ExecutorProcessConfig {

@@ -1,5 +1,5 @@
-//! Some functions make a value of any size from small arguments, outside DataFusion's count of memory. An allocation
-//! that fails ends the process, so the size is estimated first.
+//! Some functions make a value of any size from small arguments, outside DataFusion's count of memory. An executor runs
+//! many queries in one process, which an allocation that fails would end. So there the size is estimated first.
 
 use arrow::{
     array::{Array, ArrayRef, AsArray},
@@ -12,7 +12,7 @@ use datafusion::{
     logical_expr::{ColumnarValue, ScalarFunctionArgs, ScalarUDF},
 };
 
-use super::{
+use crate::sql::{
     portable::bytes_at,
     wrapped::{Wrapper, wrap},
 };

@@ -1,0 +1,96 @@
+//! Users' queries run in processes of their own, since nothing else can stop one that plans or allocates without end.
+//!
+//! A worker is started when it is first needed, and stays, with its caches, until a query of its is cancelled, late or
+//! too large. The first has the most memory, and takes every query that finds it free.
+
+mod memory;
+mod process;
+mod serve;
+pub(super) mod wire;
+
+use std::{io, path::PathBuf, process::Command};
+
+use bytes::Bytes;
+use memory::Watch;
+use process::Process;
+pub use serve::serve_queries;
+use tokio::sync::{Mutex, MutexGuard, mpsc};
+use wire::Job;
+
+use super::{QueryError, Result, SqlLimits, cluster::Cluster, engine::Memory};
+
+#[derive(Clone)]
+pub struct WorkerSettings {
+    /// Of a program that calls [`serve_queries`].
+    pub command: fn() -> io::Result<Command>,
+    pub back_ends: serde_json::Value,
+    pub spill_folder: PathBuf,
+    pub cluster: Option<Cluster>,
+}
+
+pub(super) struct Workers {
+    settings: WorkerSettings,
+    limits: SqlLimits,
+    /// One for each turn, so whoever has a turn finds one free.
+    places: Vec<Mutex<Option<Process>>>,
+    watch: Watch,
+}
+
+impl Workers {
+    pub(super) fn new(settings: WorkerSettings, limits: SqlLimits) -> Self {
+        let places = (0..limits.queries).map(|_| Mutex::default()).collect();
+        // The other half is for the caches, and for the rows that flow through a query.
+        Self { settings, limits, places, watch: Watch::start(2 * limits.memory_bytes) }
+    }
+
+    /// Call it with a turn. A query that is too large for another worker waits for the first.
+    pub(super) async fn run(&self, job: Job, parameters: Bytes, parts: mpsc::Sender<Bytes>) -> Result<()> {
+        let free = self.places.iter().enumerate().find_map(|(number, place)| Some((number, place.try_lock().ok()?)));
+        if let Some((number, place)) = free {
+            match self.run_at(number, place, (&job, &parameters), &parts).await {
+                Err(QueryError::OutOfMemory) if number > 0 => {}
+                outcome => return outcome,
+            }
+        }
+        self.run_at(0, self.places[0].lock().await, (&job, &parameters), &parts).await
+    }
+
+    /// The process is put back only once it is idle again, so cancelling this kills it.
+    async fn run_at(
+        &self,
+        number: usize,
+        mut place: MutexGuard<'_, Option<Process>>,
+        (job, parameters): (&Job, &Bytes),
+        parts: &mpsc::Sender<Bytes>,
+    ) -> Result<()> {
+        let mut process = match place.take().filter(Process::is_alive) {
+            Some(process) => process,
+            None => (Process::start(&self.settings, self.memory_of(number), &self.watch).await)
+                .map_err(|cause| QueryError::WorkerLost(format!("it cannot be started: {cause}")))?,
+        };
+        process.begin(job, parameters.clone()).await;
+        let mut has_begun = false;
+        let outcome = loop {
+            match process.next_part().await {
+                Ok(Some(part)) => parts.send(part).await.map_err(|_| QueryError::Abandoned)?,
+                end => break end.map(drop),
+            }
+            has_begun = true;
+        };
+        if outcome.as_ref().err().is_none_or(leaves_it_idle) {
+            *place = Some(process);
+        }
+        outcome.map_err(|error| if has_begun { QueryError::AfterRows(error.into()) } else { error })
+    }
+
+    fn memory_of(&self, number: usize) -> Memory {
+        let SqlLimits { memory_bytes, cache_bytes, queries, .. } = self.limits;
+        let parts = if number == 0 { 1 } else { queries };
+        Memory { working_bytes: memory_bytes / parts, cache_bytes: cache_bytes / parts }
+    }
+}
+
+/// After any other failure, the worker may be damaged, or still hold much.
+fn leaves_it_idle(error: &QueryError) -> bool {
+    !matches!(error, QueryError::OutOfMemory | QueryError::WorkerLost(_) | QueryError::Internal(_))
+}

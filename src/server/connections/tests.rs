@@ -1,0 +1,79 @@
+use axum::{body::Body, routing::get};
+use futures::{StreamExt, stream};
+use tokio::io::{AsyncReadExt, AsyncWriteExt};
+
+use super::*;
+
+const SHORT: Duration = Duration::from_millis(200);
+const NEVER: Duration = Duration::from_secs(3600);
+const PATIENCE: Duration = Duration::from_secs(60);
+
+async fn start(limits: Limits) -> SocketAddr {
+    let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
+    let address = listener.local_addr().unwrap();
+    let late = || async {
+        sleep(8 * SHORT).await;
+        Ok::<_, Infallible>("at last")
+    };
+    let router = Router::new()
+        .route("/", get("hello"))
+        .route("/slow", get(late))
+        .route("/stream", get(move || async move { Body::from_stream(stream::once(late())) }))
+        .route(
+            "/endless",
+            get(async || Body::from_stream(stream::repeat("x".repeat(1 << 16)).map(Ok::<_, Infallible>))),
+        );
+    tokio::spawn(serve(listener, None, router, limits, CancellationToken::new()));
+    address
+}
+
+async fn send(address: SocketAddr, bytes: &str) -> TcpStream {
+    let mut socket = TcpStream::connect(address).await.unwrap();
+    socket.write_all(bytes.as_bytes()).await.unwrap();
+    socket
+}
+
+/// All that comes until the server closes the connection.
+async fn rest_of(mut socket: TcpStream) -> String {
+    let mut received = Vec::new();
+    let _ = timeout(PATIENCE, socket.read_to_end(&mut received)).await.expect("it stays open");
+    String::from_utf8_lossy(&received).into()
+}
+
+fn request(path: &str) -> String {
+    format!("GET {path} HTTP/1.1\r\nHost: test\r\n\r\n")
+}
+
+#[tokio::test]
+async fn a_connection_that_is_silent_half_sent_or_idle_is_closed() {
+    let address = start(Limits { connections: 10, first_request: SHORT, idleness: NEVER }).await;
+    for start in ["", "GET / HTTP/1.1\r\nHo", "PRI * HTTP/2.0\r\n", "PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n"] {
+        assert!(!rest_of(send(address, start).await).await.contains("hello"));
+    }
+    let address = start(Limits { connections: 10, first_request: NEVER, idleness: SHORT }).await;
+    for then in ["", "GET / HTTP/1.1\r\nHo"] {
+        assert!(rest_of(send(address, &(request("/") + then)).await).await.contains("hello"));
+    }
+}
+
+#[tokio::test]
+async fn a_client_may_wait_for_the_server_and_the_server_does_not_wait_for_a_reader() {
+    let address = start(Limits { connections: 10, first_request: PATIENCE, idleness: SHORT }).await;
+    let unread = send(address, &request("/endless")).await;
+    let ask = async |path| rest_of(send(address, &request(path)).await).await;
+    for answer in [ask("/slow").await, ask("/stream").await] {
+        assert!(answer.contains("at last"), "{answer}");
+    }
+    assert!(rest_of(unread).await.contains("xxx"));
+}
+
+#[tokio::test]
+async fn at_the_limit_a_silent_connection_gives_way_and_a_busy_one_does_not() {
+    let address = start(Limits { connections: 2, first_request: NEVER, idleness: SHORT }).await;
+    let busy = send(address, &request("/slow")).await;
+    let silent = [send(address, "").await, send(address, "").await];
+    assert!(rest_of(send(address, &request("/")).await).await.contains("hello"));
+    assert!(rest_of(busy).await.contains("at last"));
+    let [first, _] = silent;
+    assert_eq!(rest_of(first).await, "");
+}
