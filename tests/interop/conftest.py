@@ -1,4 +1,5 @@
 from collections.abc import Iterator
+from pathlib import Path
 
 import grpc
 import pytest
@@ -12,6 +13,8 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     parser.addoption("--faults", type=int, default=0, help="faults in the fault test (default: one of each kind)")
     parser.addoption("--fault-seed", type=int, default=1, help="decides the faults and the recordings")
     parser.addoption("--brokers", type=int, default=1, choices=[1, 3], help="Kafka brokers in the fault test")
+    parser.addoption("--fault-part-size", type=int, default=25, help="faults on each deployment of the fault test")
+    parser.addoption("--fault-progress", type=Path, help="notes the parts that have passed, which a rerun skips")
 
 
 @pytest.fixture(scope="module")

@@ -7,26 +7,34 @@ from collections.abc import Iterator
 
 from server import Server, eventually, run_with
 
-from . import stores
-from .deployment import Deployment
+from . import recovery, stores
+from .deployment import Deployment, at_once
 from .workload import MARKER, SECRET, WORD_LETTERS, Entry, History
 
-# A write whose process was killed may hold up a receipt until it lapses, after ten minutes.
-SETTLING_SECONDS = 720
-UNFINISHED = """
-    SELECT 1 FROM recordings WHERE state IN ('pending', 'sanitized')
-    UNION ALL SELECT 1 FROM attempts WHERE committed = 0"""
+SETTLING_SECONDS = 180
+IN_FLIGHT = "SELECT 1 FROM recordings WHERE state IN ('pending', 'sanitized')"
+# The test does not wait these out. It puts the clocks forward.
+ATTEMPT_LAPSES_SECONDS, WRITE_LAPSES_SECONDS = 60, 600
 
 
 def violations(deployment: Deployment, history: History) -> list[str]:
-    server = deployment.of("review")[0].server
-    eventually("the pipeline", lambda: not deployment.back_ends.catalog_rows(UNFINISHED), SETTLING_SECONDS)
-    eventually("the receipts", lambda: server.metrics()["playhead_erasures_under_way"] == 0, SETTLING_SECONDS)
-    found = [*history.violations, *_of_recordings(server, history), *_of_changes(server, history)]
-    doctor = run_with(deployment.nodes[0].settings, "doctor")
+    reader, rows = deployment.of("review")[0], deployment.back_ends.catalog_rows
+    eventually("the pipeline", lambda: not rows(IN_FLIGHT), SETTLING_SECONDS)
+    recovery.await_receipts(deployment, SETTLING_SECONDS)
+    found = [*history.violations, *_of_recordings(reader.server, history)]
+    if rows(recovery.UNCOMMITTED):
+        ahead = {"PLAYHEAD_CLOCK_AHEAD_SECONDS": str(ATTEMPT_LAPSES_SECONDS)}
+        at_once(lambda node: node.replace(**ahead), deployment.of("exporter"))
+        eventually("the attempts to lapse", lambda: not rows(recovery.UNCOMMITTED), SETTLING_SECONDS)
+    doctor = run_with(deployment.nodes[0].settings, "doctor", "--data", deployment.nodes[0].data)
     found += [f"doctor: {doctor.stdout}{doctor.stderr}"] if doctor.returncode else []
-    for node in deployment.nodes:
-        node.kill()
+    if waiting := rows(recovery.UNDER_WAY):
+        # Old files lapse too, and must first be searched for what has its receipt already.
+        found += _of_stores(deployment, history)
+        deployment.note(f"{len(waiting)} receipts wait for a write to lapse, so the clocks are put forward")
+        at_once(lambda node: node.start(PLAYHEAD_CLOCK_AHEAD_SECONDS=str(WRITE_LAPSES_SECONDS)), deployment.nodes)
+        eventually("the last receipts", lambda: not rows(recovery.UNDER_WAY), SETTLING_SECONDS)
+    found += [*_of_receipts(reader.server, history), *_of_changes(reader.server, history)]
     return [*found, *_of_stores(deployment, history)]
 
 
@@ -43,13 +51,17 @@ def _of_recording(server: Server, entry: Entry, rows: int) -> Iterator[str]:
     if entry.erasure_id:
         if reply.status != 404 or rows:
             yield "is back after its erasure"
-        if not server.call("erasures.get", erasureId=entry.erasure_id)["receipt"]:
-            yield "has no receipt"
     elif reply.status == 200:
         if not entry.is_whole(events := reply.json()["data"]["recording"]["events"]) or rows != len(events):
             yield f"is not there once and whole: it has {len(events)} events and {rows} rows"
     elif entry.is_acknowledged or reply.status != 404 or rows:
         yield f"is lost: {reply.body.decode()}"
+
+
+def _of_receipts(server: Server, history: History) -> Iterator[str]:
+    for entry in filter(lambda it: it.erasure_id, history.entries):
+        if not server.call("erasures.get", erasureId=entry.erasure_id)["receipt"]:
+            yield f"{entry.id} has no receipt"
 
 
 def _of_changes(server: Server, history: History) -> Iterator[str]:
@@ -65,8 +77,12 @@ def _of_changes(server: Server, history: History) -> Iterator[str]:
 
 
 def _of_stores(deployment: Deployment, history: History) -> Iterator[str]:
-    erased = {entry.marker for entry in history.entries if entry.erasure_id}
-    kept = {entry.marker for entry in history.entries if entry.is_acknowledged} - erased
+    """Ends the processes first, so that nothing moves."""
+    for node in deployment.nodes:
+        node.kill()
+    receipted = {it for (it,) in deployment.back_ends.catalog_rows("SELECT id FROM erasures WHERE receipt IS NOT NULL")}
+    erased = {entry.marker for entry in history.entries if entry.erasure_id in receipted}
+    kept = {entry.marker for entry in history.entries if entry.is_acknowledged and not entry.erasure_id}
     in_lake, in_log = set(), set()
     for place, text in stores.contents(deployment):
         markers = set(re.findall(f"{MARKER}[a-z]{{{WORD_LETTERS}}}", text))

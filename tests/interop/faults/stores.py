@@ -5,10 +5,12 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 import pyarrow.parquet as pq
+import zstandard
 
-from sealed_frames import WrappedKey, decode_frame, open_recording
+from sealed_frames import WrappedKey, decode_frame, decode_single_object, open_frame
 
 from .deployment import Deployment
+from .upgrade import as_current_version
 
 
 def contents(deployment: Deployment) -> Iterator[tuple[str, str]]:
@@ -31,11 +33,14 @@ def _topic(deployment: Deployment, topic: str) -> Iterator[tuple[str, str]]:
     attempts = defaultdict(dict)
     for message in deployment.back_ends.frames(topic):
         yield f"a frame of the {topic} topic", message.decode("latin-1")
-        frame = decode_frame(message)
+        frame = decode_frame(as_current_version("frame.v1.avsc", message))
         attempts[str(frame["attempt_id"])][frame["index"]] = frame
     for row in deployment.back_ends.catalog_rows("SELECT id, topic, master_key_id, wrapped_key FROM attempts"):
         key = WrappedKey(*row)
         frames = [frame for _, frame in sorted(attempts[key.attempt_id].items())]
         if frames and len(frames) == frames[0]["count"]:
-            opened = open_recording(topic, frames, key.unwrap(deployment.folder / "master-keys.json"))
+            data_key = key.unwrap(deployment.folder / "master-keys.json")
+            plain = zstandard.decompress(b"".join(open_frame(topic, frame, data_key) for frame in frames))
+            assert len(plain) == frames[0]["plain_bytes"]
+            opened = decode_single_object("recording.v1.avsc", as_current_version("recording.v1.avsc", plain))
             yield f"the {topic} attempt {key.attempt_id}", str(opened)

@@ -1,22 +1,24 @@
 """Clients that upload, read and erase without rest, and note what they were told."""
 
+import functools
 import json
 import time
+import zlib
 from collections import Counter
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
-from http.client import HTTPException
+from http.client import HTTPConnection, HTTPException
 from random import Random
 from threading import Event
 from typing import Any
 
 import samples
 from samples import Json
-from server import new_id
+from server import ADMIN_KEY, new_id
 
-from .deployment import Deployment, Node
+from .deployment import PARTITIONS, Deployment, Node
 
 # Redaction leaves a marker, and removes a secret. Each can be found by its first letters.
 MARKER, SECRET = "mrkqz", "scrtqz"
@@ -24,6 +26,11 @@ WORD_LETTERS = 12
 NO_ANSWER = 0
 TO_RETRY = (NO_ANSWER, 429, 503)
 PATIENCE_SECONDS = 300
+# Clients hang up on a process that hangs, or it would soon hold them all, and the others would have no load.
+TIMEOUTS_SECONDS = (2, 2, 10)
+HEADERS = {"Content-Type": "application/json", "Authorization": f"Bearer {ADMIN_KEY}"}
+
+cached_snapshot = functools.cache(samples.snapshot)
 
 
 @dataclass
@@ -35,12 +42,14 @@ class Entry:
     is_acknowledged: bool = False
     is_erasure_asked: bool = False
     erasure_id: str | None = None
+    # It shows that the deployment has recovered, so no other client erases it.
+    is_probe: bool = False
 
     def steps(self) -> list[samples.Step]:
         body = json.dumps({"password": self.secret})
         return [
             samples.console(self.marker),
-            samples.snapshot(self.filler_bytes),
+            cached_snapshot(self.filler_bytes),
             samples.replay(3, {"source": 0, "texts": [{"id": 3, "value": self.marker}], "attributes": [], "adds": []}),
             samples.network("request", "9.1", samples.PAGE, method="POST", requestBody=body),
         ]
@@ -61,21 +70,17 @@ class History:
 
 @dataclass
 class Client:
-    deployment: Deployment
     project_id: str
     history: History
     random: Random
+    # The processes that it calls.
+    nodes: list[Node]
+    patience_seconds: float = PATIENCE_SECONDS
 
     def upload(self) -> None:
         size = 1536 * samples.KIB if self.random.random() < 0.03 else self.random.randrange(1, 24) * samples.KIB
         entry = Entry(new_id(), self._word(MARKER), self._word(SECRET), size)
-        context = {"url": samples.PAGE, "viewport": {"width": 1280, "height": 720}}
-        thread = self._insist(
-            "threads.create", projectId=self.project_id, body="A report", context=context, idempotencyKey=new_id()
-        )
-        recording = samples.recording(entry.steps()) | {"id": entry.id}
-        fields = {"threadId": thread["id"], "idempotencyKey": new_id(), "recording": recording}
-        self.history.entries.append(entry)
+        fields = self._prepare(entry)
         status, _ = self._send("recordings.upload", fields)
         # Some clients give up, and never learn whether their upload counts.
         if status in TO_RETRY and self.random.random() < 0.3:
@@ -83,6 +88,14 @@ class Client:
         if status != 200 or self.random.random() < 0.1:
             self._insist("recordings.upload", **fields)
         entry.is_acknowledged = True
+
+    def upload_to(self, partition: int) -> Entry:
+        """Kafka's client picks the partition by the CRC-32 of the recording's id."""
+        recording_id = next(it for it in iter(new_id, None) if zlib.crc32(it.encode()) % PARTITIONS == partition)
+        entry = Entry(recording_id, self._word(MARKER), self._word(SECRET), samples.KIB, is_probe=True)
+        self._insist("recordings.upload", **self._prepare(entry))
+        entry.is_acknowledged = True
+        return entry
 
     def read(self) -> None:
         if not (entry := self._pick(lambda it: it.is_acknowledged)):
@@ -97,9 +110,22 @@ class Client:
             self.history.violations.append(f"reading {entry.id} gave {status}: {data}")
 
     def erase(self) -> None:
-        if entry := self._pick(lambda it: it.is_acknowledged and not it.is_erasure_asked):
-            entry.is_erasure_asked = True
-            entry.erasure_id = self._insist("recordings.delete", recordingId=entry.id)["id"]
+        if entry := self._pick(lambda it: it.is_acknowledged and not it.is_erasure_asked and not it.is_probe):
+            self.erase_entry(entry)
+
+    def erase_entry(self, entry: Entry) -> None:
+        entry.is_erasure_asked = True
+        entry.erasure_id = self._insist("recordings.delete", recordingId=entry.id)["id"]
+
+    def _prepare(self, entry: Entry) -> Json:
+        """Makes a thread, and gives the fields of the upload."""
+        context = {"url": samples.PAGE, "viewport": {"width": 1280, "height": 720}}
+        thread = self._insist(
+            "threads.create", projectId=self.project_id, body="A report", context=context, idempotencyKey=new_id()
+        )
+        recording = samples.recording(entry.steps()) | {"id": entry.id}
+        self.history.entries.append(entry)
+        return {"threadId": thread["id"], "idempotencyKey": new_id(), "recording": recording}
 
     def _pick(self, is_fit: Callable[[Entry], bool]) -> Entry | None:
         """Half are of the newest, which may still be on their way."""
@@ -111,17 +137,20 @@ class Client:
         return start + "".join(self.random.choices("ghjklmnqrstvxz", k=WORD_LETTERS))
 
     def _insist(self, operation: str, **fields: Any) -> Any:
-        deadline = time.monotonic() + PATIENCE_SECONDS
+        deadline = time.monotonic() + self.patience_seconds
         while (answer := self._send(operation, fields))[0] in TO_RETRY and time.monotonic() < deadline:
             time.sleep(0.3)
         assert answer[0] == 200, f"{operation} gave {answer}"
         return answer[1]
 
     def _send(self, operation: str, fields: Json) -> tuple[int, Any]:
-        nodes: list[Node] = self.deployment.of("ingest") if operation == "recordings.upload" else self.deployment.nodes
+        node = self.random.choice([it for it in self.nodes if it.role == "ingest" or operation != "recordings.upload"])
+        address, timeout = node.server.url.removeprefix("http://"), self.random.choice(TIMEOUTS_SECONDS)
         try:
-            reply = self.random.choice(nodes).server.send("POST", f"/api/{operation}", json.dumps(fields).encode())
-            status, data = reply.status, reply.json()["data" if reply.status == 200 else "error"]
+            with closing(HTTPConnection(address, timeout=timeout)) as connection:
+                connection.request("POST", f"/api/{operation}", json.dumps(fields).encode(), HEADERS)
+                reply = connection.getresponse()
+                status, data = reply.status, json.load(reply)["data" if reply.status == 200 else "error"]
         except (OSError, HTTPException):
             status, data = NO_ANSWER, None
         self.history.answers[operation, status] += 1
@@ -129,14 +158,14 @@ class Client:
 
 
 @contextmanager
-def load(deployment: Deployment, seed: int) -> Iterator[History]:
+def load(deployment: Deployment, seed: str) -> Iterator[History]:
     server = deployment.nodes[0].server
     history, is_over = History(server.call("recordings.list")["cursor"]), Event()
     project_id = server.call("projects.list")["items"][0]["id"]
-    pauses = [(Client.upload, 0.6)] * 3 + [(Client.read, 0.3)] * 2 + [(Client.erase, 2.0)]
+    pauses = [(Client.upload, 0.9)] * 3 + [(Client.read, 0.3)] * 2 + [(Client.erase, 2.0)]
 
     def repeat(number: int, step: Callable[[Client], None], mean_pause: float) -> None:
-        client = Client(deployment, project_id, history, Random(f"{seed} {number}"))
+        client = Client(project_id, history, Random(f"{seed} {number}"), deployment.nodes)
         while not is_over.wait(client.random.uniform(0, 2 * mean_pause)):
             step(client)
 
