@@ -11,10 +11,10 @@ from typing import Any
 
 import psycopg
 from confluent_kafka import OFFSET_BEGINNING, Consumer, TopicPartition
-from confluent_kafka.admin import AdminClient, AlterConfigOpType, ConfigEntry, ConfigResource, ResourceType
+from confluent_kafka.admin import AdminClient, AlterConfigOpType, ConfigEntry, ConfigResource, NewTopic, ResourceType
 from minio import Minio
 
-from server import DEADLINE_SECONDS
+from server import DEADLINE_SECONDS, eventually
 
 
 @dataclass(frozen=True)
@@ -60,6 +60,18 @@ class Cluster:
                     assert error.name() == "_PARTITION_EOF", error
                     unread.discard(message.partition())
             return messages
+
+    def create_topic(self, topic: str, settings: dict[str, str]) -> None:
+        admin = AdminClient(self._brokers())
+        (answer,) = admin.create_topics([NewTopic(self._topic_name(topic), 1, config=settings)]).values()
+        answer.result(DEADLINE_SECONDS)
+        eventually("the new topic", lambda: topic in self.replicas())
+
+    def replicas(self) -> dict[str, int]:
+        """Of each topic that exists."""
+        prefix, topics = self._topic_name(""), AdminClient(self._brokers()).list_topics(timeout=DEADLINE_SECONDS).topics
+        own = {name.removeprefix(prefix): topic for name, topic in topics.items() if name.startswith(prefix)}
+        return {name: len(topic.partitions[0].replicas) for name, topic in own.items()}
 
     def topic_settings(self, topic: str) -> dict[str, str]:
         admin = AdminClient(self._brokers())

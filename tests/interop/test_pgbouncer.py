@@ -6,13 +6,12 @@ import samples
 from pgbouncer import pgbouncer
 from server import eventually, new_cluster_settings, run_with, serve
 
-SESSION_MODE = {"pool_mode": "session", "ignore_startup_parameters": "extra_float_digits"}
 COUNT = "SELECT count(*) AS n FROM events"
 
 
 def test_a_recording_is_stored_queried_and_erased_in_session_mode(tmp_path: Path) -> None:
     direct, recording = new_cluster_settings(), samples.recording(samples.every_channel(1))
-    with pgbouncer(tmp_path, direct["PLAYHEAD_CATALOG_URL"], SESSION_MODE) as url:
+    with pgbouncer(tmp_path, direct["PLAYHEAD_CATALOG_URL"], {"pool_mode": "session"}) as url:
         settings = direct | {"PLAYHEAD_CATALOG_URL": url}
         with serve(tmp_path, settings) as server:
             server.upload(server.create_project(), recording)
