@@ -34,6 +34,7 @@ tests:
       - { series: 'playhead_back_end_up{job="playhead", instance="a", part="store"}', values: 1 0 1 1 0x5 }
       - { series: 'playhead_back_end_up{job="playhead", instance="b", part="store"}', values: 1x10 }
       - { series: 'playhead_back_end_up{job="playhead", instance="a", part="log"}', values: 1x10 }
+      - { series: 'playhead_back_end_up{job="playhead", instance="b", part="disk"}', values: 1x3 0x6 }
     alert_rule_test:
       - { alertname: PlayheadBackEndDown, eval_time: 1m }
       - alertname: PlayheadBackEndDown
@@ -41,6 +42,8 @@ tests:
         exp_alerts:
           - exp_labels: { severity: critical, job: playhead, part: store }
             exp_annotations: { summary: A process cannot reach the store. }
+          - exp_labels: { severity: critical, job: playhead, part: disk }
+            exp_annotations: { summary: A process's data folder is full. }
 
   - name: only the server's own failures count
     interval: 1m
@@ -100,6 +103,20 @@ tests:
         exp_alerts:
           - exp_labels: { severity: warning, job: playhead }
             exp_annotations: { summary: "Rejected recordings: 1. Each can be retried only while its raw key lives." }
+
+  - name: a stage that stays stalled is named with its process, and one that recovers is not
+    interval: 1m
+    input_series:
+      - { series: 'playhead_stalled{job="playhead", instance="a", stage="sanitizer"}', values: 0 1 1 0x7 }
+      - { series: 'playhead_stalled{job="playhead", instance="a", stage="indexer"}', values: 0x10 }
+      - { series: 'playhead_stalled{job="playhead", instance="b", stage="indexer"}', values: 0x4 1x5 }
+    alert_rule_test:
+      - { alertname: PlayheadStageStalled, eval_time: 2m }
+      - alertname: PlayheadStageStalled
+        eval_time: 8m
+        exp_alerts:
+          - exp_labels: { severity: critical, job: playhead, instance: b, stage: indexer }
+            exp_annotations: { summary: The indexer of b is stalled. }
 
   - name: a lag that is small or shrinks is left alone
     interval: 1m

@@ -29,7 +29,9 @@ groups:
         for: 2m
         labels: { severity: critical }
         annotations:
-          summary: A process cannot reach the {{ $labels.part }}.
+          summary: >-
+            {{ if eq $labels.part "disk" }}A process's data folder is full.{{
+            else }}A process cannot reach the {{ $labels.part }}.{{ end }}
 
       - alert: PlayheadRequestsFailing
         expr: |
@@ -64,6 +66,14 @@ groups:
         labels: { severity: critical }
         annotations:
           summary: A recording has waited {{ $value | humanizeDuration }} to become readable.
+
+      # Unlike the cluster's gauges, this one is each process's own.
+      - alert: PlayheadStageStalled
+        expr: playhead_stalled{job="playhead"} == 1
+        for: 2m
+        labels: { severity: critical }
+        annotations:
+          summary: The {{ $labels.stage }} of {{ $labels.instance }} is stalled.
 
       - alert: PlayheadLagGrowing
         expr: |
