@@ -27,7 +27,21 @@ def check() -> None:
     open_kafka = Release("least", "autoscaling.enabled=true")
     trigger = open_kafka.of("ScaledObject")["indexer"]["spec"]["triggers"][0]
     same((trigger["metadata"]["tls"], trigger.get("authenticationRef")), ("disable", None), "KEDA on plain Kafka")
+    check_oidc()
     check_refused_values()
+
+
+def check_oidc() -> None:
+    url = "https://login.example.com/token"
+    release = Release("full", f"kafka.oidc.tokenUrl={url}", "kafka.oidc.scope=kafka")
+    for role in ROLES:
+        login = {name: value for name, value in release.env(role).items() if re.search("OIDC|SASL", name)}
+        same(login, {"PLAYHEAD_KAFKA_OIDC_TOKEN_URL": url, "PLAYHEAD_KAFKA_OIDC_SCOPE": "kafka"}, f"{role}'s login")
+    variables = release.of("TriggerAuthentication")["kafka"]["spec"]["env"]
+    for role, scaled in release.of("ScaledObject").items():
+        same(scaled["spec"]["triggers"][0]["metadata"]["sasl"], "oauthbearer", "KEDA's mechanism")
+        parameters = {it["parameter"]: release.env(role).get(it["name"]) for it in variables}
+        same(parameters, {"oauthTokenEndpointUri": url, "scopes": "kafka"}, "where KEDA gets its tokens")
 
 
 def check_refused_values() -> None:
@@ -38,6 +52,8 @@ def check_refused_values() -> None:
         "masterKeys.withoutRaw.key=master-keys.json": "another file",
         "kafka.securityProtocol=sasl_ssl": "kafka.sasl.secret is required",
         "kafka.sasl.secret=user": "needs the securityProtocol",
+        "kafka.oidc.tokenUrl=https://login.example.com/token": "needs the securityProtocol",
+        "kafka.oidc.scope=kafka": "needs kafka.oidc.tokenUrl",
         "kafka.ca.secret=ca": "needs the securityProtocol",
         "monitoring.serviceMonitor.enabled=true": "apiKey.secret is required",
         "monitoring.prometheusRule.enabled=true": "needs monitoring.serviceMonitor",
@@ -60,7 +76,8 @@ def check_least_release(release: Release) -> None:
         secrets = [volume["secret"] for volume in release.pod(role)["volumes"] if "secret" in volume]
         same([item["key"] for it in secrets for item in it.get("items", [])], [key], f"the secrets that {role} mounts")
         same(release.probes(role), ["HTTP /healthz", "HTTP /healthz", "HTTP /readyz"], f"{role}'s probes")
-        same([it for it in release.env(role) if re.search("TLS|S3|SASL|BALLISTA", it)], [], "settings not asked for")
+        optional = [it for it in release.env(role) if re.search("TLS|S3|SASL|OIDC|REPLICAS|BALLISTA", it)]
+        same(optional, [], "settings not asked for")
 
 
 def check_full_release(release: Release) -> None:
@@ -71,6 +88,8 @@ def check_full_release(release: Release) -> None:
         same(release.source_of(role, "PLAYHEAD_KAFKA_CA_FILE"), ("kafka-ca", "ca.crt"), "Kafka's authority")
         same(env["PLAYHEAD_KAFKA_PASSWORD"]["secretKeyRef"], {"name": "kafka-user", "key": "password"}, "the password")
         same(env["PLAYHEAD_KAFKA_OPTION"], "client.rack=a;linger.ms=5", "Kafka's options")
+        same(env["PLAYHEAD_KAFKA_SASL_MECHANISM"], "SCRAM-SHA-512", "Kafka's mechanism")
+        same(env["PLAYHEAD_KAFKA_REPLICAS"], "3", "the topics' replicas")
         same(env["PLAYHEAD_MAX_PENDING"], "2000000", "a large number")
         same(env["PLAYHEAD_SQL_SECONDS"], "120", "an extra variable")
         same(env["PLAYHEAD_MEMORY_MB"], "4096" if role == "review" else "1024", f"{role}'s memory")

@@ -25,6 +25,8 @@ kafka:
   topicPrefix: playhead
   # For topics that do not exist yet. A stage has work for no more pods than this.
   partitions: 6
+  # Of each partition, for topics that do not exist yet. With 0, the server goes by the brokers.
+  replicas: 0
   # plaintext, ssl, sasl_plaintext or sasl_ssl
   securityProtocol: plaintext
   sasl:
@@ -33,6 +35,8 @@ kafka:
     secret: ""
     usernameKey: username
     passwordKey: password
+  # A tokenUrl replaces sasl.mechanism with OAUTHBEARER. sasl.secret then holds the client's id and secret.
+  oidc: { tokenUrl: "", scope: "" }
   # The system's authorities if empty.
   ca: { secret: "", key: ca.crt }
   # librdkafka settings, as strings.

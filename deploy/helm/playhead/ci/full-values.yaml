@@ -8,6 +8,7 @@ masterKeys:
 kafka:
   brokers: kafka-0.data.svc:9093,kafka-1.data.svc:9093
   topicPrefix: evidence
+  replicas: 3
   securityProtocol: sasl_ssl
   sasl: { secret: kafka-user }
   ca: { secret: kafka-ca }

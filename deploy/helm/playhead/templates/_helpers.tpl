@@ -148,16 +148,25 @@ terminationMessagePolicy: FallbackToLogsOnError
   "PLAYHEAD_KAFKA_BROKERS" (required "kafka.brokers is required" $kafka.brokers)
   "PLAYHEAD_KAFKA_TOPIC_PREFIX" $kafka.topicPrefix
   "PLAYHEAD_KAFKA_PARTITIONS" (int $kafka.partitions)
+  "PLAYHEAD_KAFKA_REPLICAS" (int $kafka.replicas | default "")
   "PLAYHEAD_KAFKA_SECURITY_PROTOCOL" $kafka.securityProtocol
   "PLAYHEAD_KAFKA_CA_FILE" (empty $kafka.ca.secret | ternary "" "/etc/playhead/kafka/ca.crt")
   "PLAYHEAD_KAFKA_OPTION" (join ";" $options)) }}
 {{- if hasPrefix "sasl_" $kafka.securityProtocol }}
 {{- $secret := required "kafka.sasl.secret is required with a SASL protocol" $kafka.sasl.secret }}
-{{- include "playhead.env" (dict "PLAYHEAD_KAFKA_SASL_MECHANISM" $kafka.sasl.mechanism) }}
+{{- include "playhead.env" (dict
+  "PLAYHEAD_KAFKA_SASL_MECHANISM" (empty $kafka.oidc.tokenUrl | ternary $kafka.sasl.mechanism "")
+  "PLAYHEAD_KAFKA_OIDC_TOKEN_URL" $kafka.oidc.tokenUrl
+  "PLAYHEAD_KAFKA_OIDC_SCOPE" $kafka.oidc.scope) }}
 {{- include "playhead.secretEnv" (list "PLAYHEAD_KAFKA_USERNAME" $secret $kafka.sasl.usernameKey) }}
 {{- include "playhead.secretEnv" (list "PLAYHEAD_KAFKA_PASSWORD" $secret $kafka.sasl.passwordKey) }}
 {{- else if $kafka.sasl.secret }}
 {{- fail "kafka.sasl.secret needs the securityProtocol sasl_ssl or sasl_plaintext" }}
+{{- else if $kafka.oidc.tokenUrl }}
+{{- fail "kafka.oidc.tokenUrl needs the securityProtocol sasl_ssl or sasl_plaintext" }}
+{{- end }}
+{{- if and $kafka.oidc.scope (not $kafka.oidc.tokenUrl) }}
+{{- fail "kafka.oidc.scope needs kafka.oidc.tokenUrl" }}
 {{- end }}
 {{- if and $kafka.ca.secret (not (hasSuffix "ssl" $kafka.securityProtocol)) }}
 {{- fail "kafka.ca.secret needs the securityProtocol ssl or sasl_ssl" }}

@@ -38,7 +38,7 @@ spec:
         version: 2.1.0
         tls: {{ hasSuffix "ssl" $kafka.securityProtocol | ternary "enable" "disable" }}
         {{- if $usesSasl }}
-        sasl: {{ get $mechanisms $kafka.sasl.mechanism }}
+        sasl: {{ empty $kafka.oidc.tokenUrl | ternary (get $mechanisms $kafka.sasl.mechanism) "oauthbearer" }}
         {{- end }}
       {{- if $hasSecrets }}
       authenticationRef: { name: {{ $name }}-kafka }
@@ -59,5 +59,13 @@ spec:
     {{- if $kafka.ca.secret }}
     - { parameter: ca, name: {{ quote $kafka.ca.secret }}, key: {{ quote $kafka.ca.key }} }
     {{- end }}
+  {{- if $kafka.oidc.tokenUrl }}
+  # KEDA does not take these in a trigger, so it reads them from the pods that it scales.
+  env:
+    - { parameter: oauthTokenEndpointUri, name: PLAYHEAD_KAFKA_OIDC_TOKEN_URL }
+    {{- if $kafka.oidc.scope }}
+    - { parameter: scopes, name: PLAYHEAD_KAFKA_OIDC_SCOPE }
+    {{- end }}
+  {{- end }}
 {{- end }}
 {{- end }}
