@@ -184,7 +184,7 @@ async fn open_log(
     let name = format!("the Kafka topics with the prefix {}", kafka.prefix);
     let brokers = kafka.brokers.clone();
     let log = Arc::new(KafkaLog::open(kafka).await.map_err(|error| match error {
-        playhead_log::Error::Setting { .. } => anyhow!("{error}"),
+        playhead_log::Error::Setting { .. } | playhead_log::Error::TooFewBrokers { .. } => anyhow!("{error}"),
         error => anyhow!(
             "{error}; check that a broker runs at {brokers} and takes these --kafka settings, or unset \
              PLAYHEAD_KAFKA_BROKERS to use the embedded log"

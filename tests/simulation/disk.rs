@@ -18,7 +18,7 @@ use rand::{Rng, rngs::StdRng};
 
 const BLOCK_BYTES: usize = 4096;
 
-#[derive(Clone, Copy, Hash, PartialEq)]
+#[derive(Clone, Copy, Debug, Hash, PartialEq)]
 pub(crate) enum Call {
     Write(usize),
     Truncate,

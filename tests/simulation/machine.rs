@@ -5,6 +5,7 @@
 
 use std::{
     hash::{DefaultHasher, Hash, Hasher},
+    panic::{AssertUnwindSafe, catch_unwind, resume_unwind},
     path::Path,
     sync::{
         Mutex, MutexGuard,
@@ -45,6 +46,8 @@ pub(crate) fn install(disk: Disk, seed: u64) {
     let random = StdRng::seed_from_u64(seed);
     *locked() = Some(Machine { disk, slowness: 0.0, random, gate: None, trace: DefaultHasher::new() });
     NOISE.store(seed << 40, Ordering::Relaxed);
+    // The metrics measure the processor's counter against the clock once, for which that must run.
+    metrics_exporter_prometheus::PrometheusBuilder::new().build_recorder();
     playhead_runtime::compute_on_callers_runtime();
     simulate_this_thread();
 }
@@ -86,6 +89,7 @@ pub(crate) fn disk_call(call: Call, path: &Path) -> Result<(), i32> {
     let Machine { disk, trace, random, .. } = machine.as_mut().unwrap();
     let Some(name) = disk.name_of(path) else { return Ok(()) };
     if !disk.is_process_dead() {
+        tracing::trace!(?call, ?name);
         (now(), call, name).hash(trace);
     }
     disk.call(call, path, random)
@@ -96,20 +100,22 @@ pub(crate) fn run<T>(life: impl Future<Output = T>) -> T {
     let mut builder = Builder::new_current_thread();
     builder.max_blocking_threads(1).thread_stack_size(playhead_runtime::STACK_BYTES);
     let runtime = builder.on_thread_start(simulate_this_thread).enable_all().build().unwrap();
-    let outcome = runtime.block_on(async {
+    let whole_life = async {
         pass_gate();
         let outcome = life.await;
         with(|machine| machine.disk.kill_process());
         pass_gate();
         outcome
-    });
+    };
+    // The runtime cannot end before the gate is open.
+    let outcome = catch_unwind(AssertUnwindSafe(|| runtime.block_on(whole_life)));
     // Both threads run while the runtime ends, so nothing that they draw or wait for then may count.
     let (time, noise) = (NOW_MICROS.load(Ordering::Relaxed), NOISE.load(Ordering::Relaxed));
     with(|machine| machine.gate = None);
-    for_real(|| drop(runtime));
+    drop(runtime);
     NOW_MICROS.store(time, Ordering::Relaxed);
     NOISE.store(noise + (1 << 20), Ordering::Relaxed);
-    outcome
+    outcome.unwrap_or_else(|panic| resume_unwind(panic))
 }
 
 /// Gives for how long the work is put off, if it is.

@@ -125,11 +125,11 @@ unsafe extern "C" fn epoll_wait(queue: c_int, events: *mut epoll_event, room: c_
     if !IS_SIMULATED.get() {
         return real(wait_ms) as c_int;
     }
-    let until_timer = Duration::from_millis(wait_ms.try_into().expect("the simulation waits for nothing"));
-    let longest = machine::run_blocking_work().map_or(until_timer, |stall| stall.min(until_timer));
+    let until_timer = u64::try_from(wait_ms).ok().map(Duration::from_millis);
+    let stall = machine::run_blocking_work();
     let woken = real(0) as c_int;
     if woken == 0 {
-        machine::advance(longest);
+        machine::advance(stall.into_iter().chain(until_timer).min().expect("every task waits for good"));
     }
     woken
 }

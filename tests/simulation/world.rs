@@ -51,7 +51,7 @@ pub(crate) fn run(seed: u64, faults: u64) -> String {
 
 fn simulate(root: &Path, seed: u64, faults: u64) -> String {
     if let Ok(filter) = std::env::var("SIMULATION_LOG") {
-        tracing_subscriber::fmt().with_env_filter(filter).init();
+        tracing_subscriber::fmt().with_env_filter(filter).with_ansi(false).without_time().init();
     }
     // Each file that the disk knows stays open until the next power cut.
     rlimit::increase_nofile_limit(1 << 16).unwrap();
@@ -71,6 +71,7 @@ fn simulate(root: &Path, seed: u64, faults: u64) -> String {
 
     let mut ended_by = Some(Fault::PowerCut);
     while let Some(fault) = ended_by {
+        tracing::info!(?fault, "starting again");
         machine::with(|machine| {
             if fault == Fault::PowerCut {
                 machine.disk.cut_power(&mut world.random);

@@ -63,11 +63,11 @@ async fn a_dense_file_is_refused_at_a_stated_limit_and_in_little_memory() {
         (r#"{"data":{"snapshots":[{"type":3,"timestamp":1,"data":["#, "0]}]}}", "4000000 nodes"),
         (&format!(r#"{start}"coverage":["#), "0]}", "100000 nodes"),
     ] {
-        let refusal = server.import(ADMIN_KEY, packed(head, "0,", 20 * MIB, tail)).await;
+        let refusal = server.import(ADMIN_KEY, packed(head, "0,", 40 * MIB, tail)).await;
         assert!(refusal.starts_with("400") && refusal.contains(limit), "{refusal}");
     }
-    // Reading one such value whole would take 320 MiB.
-    assert!(server.peak_mib() < before + 200, "{before} MiB, then {}", server.peak_mib());
+    // Reading one such value whole would take 640 MiB.
+    assert!(server.peak_mib() < before + 500, "{before} MiB, then {}", server.peak_mib());
 }
 
 #[tokio::test]

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use Column::{Flag, Integer, Number, Text};
 use arrow::{
-    array::{ArrayRef, BooleanArray, Float64Array, Int64Array, StringViewBuilder},
+    array::{ArrayRef, BooleanArray, Float64Array, Int64Array, StringViewBuilder, new_null_array},
     datatypes::{DataType, Field},
 };
 use playhead_insights::facts::{Address, Row};
@@ -70,6 +70,8 @@ pub(crate) fn fields() -> impl Iterator<Item = Field> {
 pub(crate) fn arrays(rows: &[Row<'_>]) -> impl Iterator<Item = ArrayRef> {
     COLUMNS.iter().map(move |(_, column)| -> ArrayRef {
         match *column {
+            // Its pages are never touched, so they take no memory.
+            Text(read) if rows.iter().all(|row| read(row).is_none()) => new_null_array(&DataType::Utf8View, rows.len()),
             Text(read) => {
                 let mut texts = StringViewBuilder::with_capacity(rows.len()).with_deduplicate_strings();
                 texts.extend(rows.iter().map(read));

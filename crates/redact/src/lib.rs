@@ -46,8 +46,10 @@ pub use screen::{Screen, ToFill};
 pub enum Error {
     #[error(transparent)]
     Invalid(#[from] Invalid),
-    #[error("it holds more distinct secrets than can be searched for")]
+    #[error("it holds more than the limit of {} distinct secrets", steps::MOST_SECRETS)]
     TooManySecrets,
+    #[error("it needs more than the limit of {} changes", steps::MOST_CHANGES)]
+    TooManyChanges,
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -32,6 +32,11 @@ impl<'a> Repeats<'a> {
         is_repeat
     }
 
+    /// How many hits [`copy_hits`](Self::copy_hits) would add.
+    pub(crate) fn count_hits(&self, findings: &Findings) -> usize {
+        self.pairs.iter().filter_map(|(first, _)| findings.get(&(*first as usize))).map(Vec::len).sum()
+    }
+
     /// Gives each repeat the hits of its first.
     pub(crate) fn copy_hits(&self, findings: &mut Findings) {
         for &(first, repeat) in &self.pairs {

@@ -67,6 +67,10 @@ impl Secrets {
         id
     }
 
+    pub(crate) fn count(&self) -> usize {
+        self.all.len()
+    }
+
     pub(crate) fn iter(&self) -> impl Iterator<Item = (SecretId, &Secret)> {
         (0..).map(SecretId).zip(&self.all)
     }

@@ -39,12 +39,32 @@ pub(crate) enum Treatment {
     /// The whole value gives way to this JSON.
     Replace {
         rule: Rule,
-        json: &'static str,
+        with: Filler,
     },
     /// A flag that must agree with what was masked.
     Set(bool),
     /// Numbers that draw something. They stay unless that is a QR code.
     Geometry,
+}
+
+/// Not the text itself, which would double the size of every slot.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Filler {
+    Empty,
+    NoItems,
+    NoBox,
+    Omitted,
+}
+
+impl Filler {
+    pub(crate) fn json(self) -> &'static str {
+        match self {
+            Self::Empty => r#""""#,
+            Self::NoItems => "[]",
+            Self::NoBox => "[0,0,0,0]",
+            Self::Omitted => r#""[omitted]""#,
+        }
+    }
 }
 
 impl Treatment {

@@ -19,6 +19,10 @@ use crate::{
     write::{self, Change, Findings},
 };
 
+/// They bound the memory: searching for a secret takes a kilobyte, and a change about a tenth of that.
+pub(crate) const MOST_SECRETS: usize = 250_000;
+pub(crate) const MOST_CHANGES: usize = 4_000_000;
+
 #[derive(Clone, Copy)]
 pub(crate) struct Document<'a> {
     pub(crate) text: &'a str,
@@ -46,9 +50,9 @@ pub(crate) fn redact(
     page.settle(&mut slots, privacy, &mut scanner);
     let mut groups = Groups::of(page.runs.all(&slots), &slots);
     let mut repeats = Repeats::among(slots.all.len());
-    let mut suspects = learn(&slots, &mut groups, &mut repeats, &mut scanner);
+    let mut suspects = learn(&slots, &mut groups, &mut repeats, &mut scanner)?;
     add_echoes(&mut suspects, &mut scanner)?;
-    let mut findings = find(&suspects, &slots, &groups, &repeats, &mut scanner);
+    let mut findings = find(&suspects, &slots, &groups, &repeats, &mut scanner)?;
     typing::spread(&page.successions, &slots, &mut findings);
     let written = write::write(&slots, findings, &mut scanner, report);
     Ok((written, scanner.secrets))
@@ -61,7 +65,7 @@ fn read_structure<'a>(
 ) -> Result<(Slots<'a>, Page), Error> {
     // Room that stays untouched costs nothing, and growing would copy.
     let bytes: usize = documents.iter().map(|document| document.text.len()).sum();
-    let mut slots = Slots { documents: Vec::with_capacity(documents.len()), all: Vec::with_capacity(bytes / 64) };
+    let mut slots = Slots { documents: Vec::with_capacity(documents.len()), all: Vec::with_capacity(bytes / 32) };
     let (mut page, mut tape) = (Page::with_room_for(bytes / 80), Tape::default());
     for document in documents {
         slots.documents.push(document.text);
@@ -77,7 +81,7 @@ fn learn<'a>(
     groups: &mut Groups<'_>,
     repeats: &mut Repeats<'a>,
     scanner: &mut Scanner<'_>,
-) -> Vec<usize> {
+) -> Result<Vec<usize>, Error> {
     let (mut suspects, mut hits) = (Vec::new(), Vec::new());
     for (id, slot) in slots.all.iter().enumerate() {
         let is_too_short = matches!(slot.treatment, Treatment::Scan(_))
@@ -87,10 +91,15 @@ fn learn<'a>(
             scanner.note_owner(id);
             suspects.extend((!hits.is_empty()).then_some(id));
             hits.clear();
+            check_secrets(scanner)?;
         }
     }
     suspects.extend(groups.learn(slots, scanner));
-    suspects
+    check_secrets(scanner).map(|()| suspects)
+}
+
+fn check_secrets(scanner: &Scanner<'_>) -> Result<(), Error> {
+    if scanner.secrets.count() > MOST_SECRETS { Err(Error::TooManySecrets) } else { Ok(()) }
 }
 
 fn add_echoes(suspects: &mut Vec<usize>, scanner: &mut Scanner<'_>) -> Result<(), Error> {
@@ -111,15 +120,22 @@ fn find(
     groups: &Groups<'_>,
     repeats: &Repeats<'_>,
     scanner: &mut Scanner<'_>,
-) -> Findings {
+) -> Result<Findings, Error> {
     let (single, of_groups) = suspects.split_at(suspects.partition_point(|owner| *owner < slots.all.len()));
-    let hits_of = |id: &usize| {
-        let mut hits = Vec::new();
-        scanner.scan(&slots.text(*id), slots.all[*id].treatment, &mut hits);
-        (*id, hits)
+    let (mut findings, mut hits, mut changes) = (Findings::default(), Vec::new(), 0);
+    let mut count = |more: usize| {
+        changes += more;
+        if changes > MOST_CHANGES { Err(Error::TooManyChanges) } else { Ok(()) }
     };
-    let mut findings: Findings = single.iter().map(hits_of).collect();
+    for &id in single {
+        scanner.scan(&slots.text(id), slots.all[id].treatment, &mut hits);
+        count(hits.len())?;
+        // A copy has no spare room.
+        findings.insert(id, hits.clone());
+        hits.clear();
+    }
+    count(repeats.count_hits(&findings))?;
     repeats.copy_hits(&mut findings);
     groups.find(of_groups, slots, scanner, &mut findings);
-    findings
+    Ok(findings)
 }

@@ -74,8 +74,9 @@ impl Output<'_> {
         };
         match slot.treatment {
             Treatment::Set(flag) => self.replace(start, end, if flag { "true" } else { "false" }),
-            Treatment::Replace { json, .. } if json == &self.source[start..end] || text.is_empty() => {}
-            Treatment::Replace { rule, json } => {
+            Treatment::Replace { with, .. } if with.json() == &self.source[start..end] || text.is_empty() => {}
+            Treatment::Replace { rule, with } => {
+                let json = with.json();
                 self.replace(start, end, json);
                 report(rule, text);
             }

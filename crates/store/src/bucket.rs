@@ -9,7 +9,7 @@ use std::{
 use bytes::Bytes;
 use http::{Method, Response};
 use object_store::{
-    BackoffConfig, ClientOptions, ObjectStore, RetryConfig,
+    BackoffConfig, ClientConfigKey, ClientOptions, ObjectStore, RetryConfig,
     aws::{AmazonS3, AmazonS3Builder, AmazonS3ConfigKey, AwsAuthorizer},
     client::{HttpClient, HttpConnector, HttpRequest, HttpRequestBody, ReqwestConnector},
     path::Path,
@@ -23,6 +23,7 @@ use crate::Result;
 
 /// As S3's signatures have it.
 const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~');
+const IDLE_LIFE: Duration = Duration::from_secs(5);
 const DEFAULT_REGION: &str = "us-east-1";
 
 /// What is left out comes from the `AWS_*` variables, or from the machine's role.
@@ -54,6 +55,9 @@ impl Bucket {
         let backoff = BackoffConfig { max_backoff: Duration::from_secs(1), ..BackoffConfig::default() };
         let retries = RetryConfig { backoff, max_retries: 3, retry_timeout: Duration::from_secs(10) };
         let mut builder = AmazonS3Builder::from_env().with_bucket_name(&settings.name).with_retry(retries);
+        // Idle connections go silent together, and each would cost a request its whole time-out.
+        builder =
+            builder.with_config(AmazonS3ConfigKey::Client(ClientConfigKey::PoolIdleTimeout), format!("{IDLE_LIFE:?}"));
         if let Some(endpoint) = &settings.endpoint {
             builder = builder.with_endpoint(endpoint).with_allow_http(endpoint.starts_with("http://"));
         }
@@ -67,7 +71,8 @@ impl Bucket {
             s3: builder.with_region(&region).build()?,
             prefix: settings.prefix.clone(),
             region,
-            client: ReqwestConnector::default().connect(&ClientOptions::new().with_allow_http(true))?,
+            client: ReqwestConnector::default()
+                .connect(&ClientOptions::new().with_allow_http(true).with_pool_idle_timeout(IDLE_LIFE))?,
             is_versioned: AtomicBool::new(false),
             versioning_asked_at: Mutex::default(),
             refusal: Mutex::default(),

@@ -2,7 +2,7 @@
 
 use std::{
     fs::{self, File},
-    io::{self, Result},
+    io::{self, Result, Write},
     ops::Range,
     path::{Path, PathBuf},
     sync::Arc,
@@ -10,6 +10,7 @@ use std::{
 
 use bytes::Bytes;
 use object_store::{ObjectStore, local::LocalFileSystem};
+use playhead_runtime::has_planted_bug;
 
 /// So little is copied in about the time that handing it to another thread takes.
 const INLINE_BYTES: u64 = 512 << 10;
@@ -57,6 +58,21 @@ impl Folder {
         .await
     }
 
+    /// The content is durable before it has its name, so a power cut leaves no torn file under it.
+    pub(crate) async fn put(&self, path: &str, bytes: Bytes) -> Result<()> {
+        let (root, file) = (self.0.clone(), self.0.join(path));
+        blocking(move || {
+            file.parent().into_iter().try_for_each(fs::create_dir_all)?;
+            let (staged, mut written) = stage(&file)?;
+            let synced = |written: &File| if has_planted_bug("unsynced-file") { Ok(()) } else { written.sync_all() };
+            let placed =
+                written.write_all(&bytes).and_then(|()| synced(&written)).and_then(|()| fs::rename(&staged, &file));
+            placed.inspect_err(|_| _ = fs::remove_file(&staged))?;
+            file.ancestors().skip(1).take_while(|path| path.starts_with(&root)).try_for_each(sync)
+        })
+        .await
+    }
+
     /// Syncs the file, and each folder on the way to it, any of which may be new.
     pub(crate) async fn make_durable(&self, path: &str) -> Result<()> {
         let (root, file) = (self.0.clone(), self.0.join(path));
@@ -77,6 +93,20 @@ fn read_without_waiting(file: &File, bytes: &mut [u8], offset: u64) -> Option<us
 #[cfg(not(target_os = "linux"))]
 fn read_without_waiting(_: &File, _: &mut [u8], _: u64) -> Option<usize> {
     None
+}
+
+/// As object_store names it, so that no listing shows it.
+fn stage(file: &Path) -> Result<(PathBuf, File)> {
+    let mut number = 0;
+    loop {
+        number += 1;
+        let mut staged = file.as_os_str().to_owned();
+        staged.push(format!("#{number}"));
+        match File::create_new(&staged) {
+            Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {}
+            made => return made.map(|made| (staged.into(), made)),
+        }
+    }
 }
 
 fn sync(path: &Path) -> Result<()> {

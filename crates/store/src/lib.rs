@@ -14,7 +14,6 @@ use bytes::Bytes;
 use folder::Folder;
 use futures::TryStreamExt;
 use object_store::{ObjectStore, ObjectStoreExt, buffered::BufWriter};
-use playhead_runtime::has_planted_bug;
 use serde::{Deserialize, Serialize};
 use tokio::io::AsyncWriteExt;
 
@@ -89,8 +88,10 @@ impl Store {
     }
 
     pub async fn put(&self, path: &str, bytes: Bytes) -> Result<()> {
-        self.objects.put(&path.into(), bytes.into()).await?;
-        self.make_durable(path).await
+        match &self.back_end {
+            BackEnd::Folder(folder) => Ok(folder.put(path, bytes).await?),
+            BackEnd::Bucket(_) => Ok(self.objects.put(&path.into(), bytes.into()).await.map(drop)?),
+        }
     }
 
     pub fn upload(&self, path: &str) -> Upload {
@@ -170,7 +171,6 @@ impl Store {
 
     async fn make_durable(&self, path: &str) -> Result<()> {
         match &self.back_end {
-            BackEnd::Folder(_) if has_planted_bug("unsynced-file") => Ok(()),
             BackEnd::Folder(folder) => Ok(folder.make_durable(path).await?),
             BackEnd::Bucket(_) => Ok(()),
         }

@@ -134,3 +134,14 @@ fn split_options(list: &str) -> Vec<String> {
     let options = list.replace(";;", "\0");
     options.split(';').filter(|option| !option.trim().is_empty()).map(|option| option.replace('\0', ";")).collect()
 }
+
+#[cfg(test)]
+#[test]
+fn a_client_secret_goes_in_the_clear_only_to_this_machine() {
+    let is_taken = |url: &str| {
+        let options = serde_json::json!({"kafka_brokers": "127.0.0.1:9", "kafka_oidc_token_url": url});
+        serde_json::from_value::<super::Options>(options).unwrap().resolve().unwrap().kafka("a").is_ok()
+    };
+    assert!(["https://id.test/token", "http://localhost:8/token", "http://[::1]/token"].map(is_taken) == [true; 3]);
+    assert!(["http://id.test/token", "http://localhost.id.test/", "id.test"].map(is_taken) == [false; 3]);
+}

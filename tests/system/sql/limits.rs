@@ -38,7 +38,7 @@ async fn a_streamed_query_meets_the_time_limit_also_when_its_client_stops_readin
 async fn a_function_cannot_make_a_value_larger_than_the_memory() {
     let server = Server::start().await;
     for (huge, small, wanted) in [
-        ("repeat('ab', 900000000000)", "repeat('ab', 2)", json!("abab")),
+        ("repeat('ab', 900000000)", "repeat('ab', 2)", json!("abab")),
         ("lpad('a', 2000000000)", "lpad('a', 3, '-')", json!("--a")),
         ("rpad('a', 2000000000)", "rpad('a', NULL)", json!(null)),
         ("array_repeat(repeat('a', 100000), 9000000)", "list_repeat(1, 2)", json!([1, 1])),

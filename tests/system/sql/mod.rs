@@ -104,9 +104,9 @@ async fn a_wrong_type_gets_its_place_and_is_blamed_on_nobody_else() {
     let server = Server::start().await;
     for (query, place, words) in [
         ("SELECT seq FROM console\nWHERE data ->> 'level' = 'error'", "line 2, column 7", "brackets"),
-        ("SELECT seq FROM console WHERE seq > 0 AND data ->> 'a' LIKE 'b%'", "line 1, column 31", "brackets"),
+        ("SELECT seq FROM console WHERE seq > 0 AND data ->> 'a' LIKE 'b%'", "line 1, column 43", "brackets"),
         ("SELECT seq + 1, level + 1 FROM console", "line 1, column 17", "Utf8View + Int64"),
-        ("SELECT lower(level), sum(level) FROM console GROUP BY 1", "line 1, column 26", "sum"),
+        ("SELECT lower(level), sum(level) FROM console GROUP BY 1", "line 1, column 22", "sum"),
         ("SELECT seq, date_trunc('day', is_duplicate) FROM console", "line 1, column 31", "date_trunc"),
         ("SELECT seq FROM console WHERE seq > 1 AND seq LIKE 'a'", "line 1, column 43", "LIKE"),
         ("SELECT seq, substr(level, ts) FROM console", "line 1, column 27", "substr"),

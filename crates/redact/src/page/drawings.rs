@@ -7,7 +7,7 @@ use crate::{
     pictures::{Drawing, Element, Trait},
     rule::Rule,
     scan::Scanner,
-    slot::{SlotId, Slots, Treatment},
+    slot::{Filler, SlotId, Slots, Treatment},
 };
 
 /// A shape lies within this many levels of its `<svg>`.
@@ -85,7 +85,8 @@ impl Page {
             if let Some(rule) = scanner.judge_picture(&sight) {
                 // The `<svg>` keeps its size, and so its place on the page.
                 let of_shapes = marks.iter().filter(|mark| self.nodes[mark.node].kind != NodeKind::Svg);
-                of_shapes.for_each(|mark| slots.all[mark.slot].treatment = Treatment::Replace { rule, json: "\"\"" });
+                of_shapes
+                    .for_each(|mark| slots.all[mark.slot].treatment = Treatment::Replace { rule, with: Filler::Empty });
             }
         }
         self.settle_canvases(slots, scanner);
@@ -101,14 +102,15 @@ impl Page {
             let sight = scanner.pictures.in_drawing(&elements);
             if let Some(rule) = scanner.judge_picture(&sight) {
                 let rectangles = calls.iter().filter(|(name, _)| *name == Trait::Rectangle);
-                rectangles
-                    .for_each(|(_, slot)| slots.all[*slot].treatment = Treatment::Replace { rule, json: "[0,0,0,0]" });
+                rectangles.for_each(|(_, slot)| {
+                    slots.all[*slot].treatment = Treatment::Replace { rule, with: Filler::NoBox }
+                });
             }
         }
         for &(slot, width) in &self.drawings.pixels {
             let sight = scanner.pictures.in_numbers(slots.literal(slot), width);
             if let Some(rule) = scanner.judge_picture(&sight) {
-                slots.all[slot].treatment = Treatment::Replace { rule, json: "[]" };
+                slots.all[slot].treatment = Treatment::Replace { rule, with: Filler::NoItems };
             }
         }
     }

@@ -7,10 +7,10 @@ use super::{NodeId, NodeKind, Page, is_readable_attribute};
 use crate::{
     policy::{Hiding, History, Matched, Selectors},
     rule::Rule,
-    slot::{SlotId, Slots, Treatment},
+    slot::{Filler, SlotId, Slots, Treatment},
 };
 
-const BLANK: Treatment = Treatment::Replace { rule: Rule::Selector, json: "\"\"" };
+const BLANK: Treatment = Treatment::Replace { rule: Rule::Selector, with: Filler::Empty };
 /// A blocked element keeps these, and so its place and its size.
 const LAYOUT_ATTRIBUTES: &[&str] = &[
     "class",

@@ -60,7 +60,8 @@ impl Scanner<'_> {
                 }
                 continue;
             };
-            if let Treatment::Replace { rule, json } = treatment {
+            if let Treatment::Replace { rule, with } = treatment {
+                let json = with.json();
                 hits.extend((value.source() != json).then(|| Hit {
                     range,
                     rule,

@@ -12,7 +12,7 @@ use crate::{
     policy::Ruleset,
     rule::Rule,
     scan, shapes,
-    slot::{Syntax, Treatment},
+    slot::{Filler, Syntax, Treatment},
 };
 
 /// Fields whose few possible words the readers of an event rely on.
@@ -20,8 +20,8 @@ const FIXED_WORDS: &[&str] = &["phase", "level", "source", "method", "entryType"
 const RUN_WORDS: &[&str] = &["kind", "status", "claim", "ending", "cause", "executor", "criticality"];
 const PAGE_TEXT_IN_RUNS: &[&str] = &["label", "selector", "observed", "error"];
 const MEMBERS_OF_A_TABLE: usize = 16;
-const OMITTED: Treatment = Treatment::Replace { rule: Rule::NetworkBodies, json: "\"[omitted]\"" };
-const UNREADABLE: Treatment = Treatment::Replace { rule: Rule::Unreadable, json: "\"[omitted]\"" };
+const OMITTED: Treatment = Treatment::Replace { rule: Rule::NetworkBodies, with: Filler::Omitted };
+const UNREADABLE: Treatment = Treatment::Replace { rule: Rule::Unreadable, with: Filler::Omitted };
 /// That of a binary WebSocket message.
 const BINARY_OPCODE: i64 = 2;
 

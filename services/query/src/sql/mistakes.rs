@@ -41,7 +41,10 @@ pub(super) fn of_query(error: DataFusionError, query: &str) -> QueryError {
         DataFusionError::ObjectStore(_) | DataFusionError::ParquetError(_) | DataFusionError::IoError(_) => {
             return QueryError::unreadable("the lake", error);
         }
-        DataFusionError::ResourcesExhausted(_) => return QueryError::OutOfMemory,
+        DataFusionError::ResourcesExhausted(cause) => {
+            tracing::debug!(cause, "a query has run out of memory");
+            return QueryError::OutOfMemory;
+        }
         DataFusionError::SQL(cause, _) => of_syntax(cause, query),
         DataFusionError::SchemaError(cause, _) => of_column(cause, query),
         root => of_other(&root.message(), query),
@@ -61,7 +64,14 @@ fn carried_by(error: &std::io::Error) -> Option<QueryError> {
 /// DataFusion takes some wrong types for faults of its own, and asks for a report.
 fn without_blame(text: &str) -> String {
     let lines = text.lines().filter(|line| !line.contains("a bug in DataFusion"));
-    lines.collect::<Vec<_>>().join("\n").replace("Internal error: ", "").trim_end().into()
+    lines
+        .collect::<Vec<_>>()
+        .join("\n")
+        .replace("Internal error: ", "")
+        .replace(",Error during planning:", "")
+        .replace(" Error during planning:", "")
+        .trim_end()
+        .into()
 }
 
 /// The parser gives its position only as text, and none at the query's end.

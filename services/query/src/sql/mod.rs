@@ -13,6 +13,7 @@ mod functions;
 mod lake_files;
 mod lake_scan;
 mod lake_tables;
+mod merge_joins;
 mod mistakes;
 mod narrowing;
 mod plan_cache;
