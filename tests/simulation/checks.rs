@@ -20,8 +20,10 @@ const SETTLING: Duration = Duration::from_secs(15 * 60);
 /// The server must get there by itself, without a restart.
 pub(crate) async fn of_answers(api: &Api, clients: &Clients, first_cursor: &Value) {
     let deadline = Instant::now() + SETTLING;
-    let count = clients.entries.borrow().len();
-    for place in 0..count {
+    // A loss shows at once, and a missing receipt only at the deadline.
+    let mut places: Vec<_> = (0..clients.entries.borrow().len()).collect();
+    places.sort_by_key(|place| clients.entries.borrow()[*place].is_erasure_asked);
+    for place in places {
         let entry = || clients.entries.borrow()[place].clone();
         while entry().is_erasure_asked && entry().erasure.is_none() {
             clients.erase_at(api, place).await;

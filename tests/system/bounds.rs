@@ -86,9 +86,16 @@ async fn a_crowd_of_silent_connections_leaves_descriptors_for_uploads_and_indexi
     command.args(["-c", r#"ulimit -n 200 && exec "$0" serve"#, BINARY]);
     server.launch(command).await;
     let connect = |_| TcpStream::connect(server.url.trim_start_matches("http://")).unwrap();
+    let cursor = server.call("recordings.list", &json!({})).await["cursor"].take();
+    let news =
+        server.request(ADMIN_KEY, "recordings.changes").body(json!({"cursor": cursor, "waitMs": 30_000}).to_string());
+    let waiting = tokio::spawn(answer(news));
+    tokio::task::yield_now().await;
+    server.project().await;
     let _crowd: Vec<_> = (0..300).map(connect).collect();
     let recording = samples::saying("meanwhile");
     assert_eq!(server.upload(&recording).await, recording);
+    assert_eq!(waiting.await.unwrap().0, 200, "a request with a key keeps its place");
     assert!(server.metric("playhead_connections_evicted_total").await >= 200.0);
     assert!(!server.log().contains("Too many open files"));
 }

@@ -39,7 +39,7 @@ async fn each_goes_after_its_time_unless_it_is_held(back_ends: BackEnds) {
     until_rows(&server, "idempotency", 0).await;
     until_rows(&server, "audit WHERE project_id = ''", 0).await;
     assert_eq!(server.catalog_number(&of_project).await, entries, "a hold keeps the trail");
-    server.add("threads.reply", &answered, json!({"body": "Still open"})).await;
+    server.add("notes.create", &answered, json!({"body": "Still open"})).await;
 
     restart_after(&mut server, 11).await;
     until_rows(&server, "threads", 3).await;

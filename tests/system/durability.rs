@@ -103,7 +103,9 @@ async fn the_log_and_each_parquet_file_are_synced_before_they_count() {
 
     let live_written = find(thread_answered, &["pwrite64(", "catalog.sqlite-wal", "live"]);
     assert_eq!(files.len(), 2);
-    for path in files.iter().flat_map(|file| file.ancestors().take(4)) {
+    // A file is synced before it gets its name.
+    let staged = files.iter().map(|file| std::path::PathBuf::from(format!("{}#1", file.display())));
+    for path in staged.chain(files.iter().flat_map(|file| file.ancestors().skip(1).take(3).map(Into::into))) {
         assert!(synced(thread_answered, &path.file_name().unwrap().to_string_lossy()) < live_written, "{path:?}");
     }
 }

@@ -2,8 +2,12 @@
 
 use playhead_model::{
     Invalid,
-    limits::{KIB, RecordingLimits},
+    limits::{KIB, MIB, RecordingLimits},
 };
+
+const USUAL_RATIO: usize = 16;
+/// A mere guess must not keep other requests waiting.
+const LARGEST_GUESS: usize = 12 * MIB;
 
 /// How large the recording may be. Its file may unpack to twice as much, and reading may keep half as much again.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -14,13 +18,13 @@ impl Room {
 
     /// Enough for most files of this size.
     pub(crate) fn likely(file_bytes: usize, is_packed: bool) -> Self {
-        let growth = if is_packed { 16 } else { 1 };
-        Self(file_bytes.saturating_mul(growth).saturating_add(256 * KIB).min(Self::LARGEST.0))
+        let unpacked = if is_packed { file_bytes.saturating_mul(USUAL_RATIO).min(LARGEST_GUESS) } else { 0 };
+        Self((file_bytes.max(unpacked) + 256 * KIB).min(Self::LARGEST.0))
     }
 
     /// For a file that was too large for this one.
     pub fn larger(self) -> Option<Self> {
-        (self != Self::LARGEST).then(|| Self((4 * self.0).min(Self::LARGEST.0)))
+        (self != Self::LARGEST).then(|| Self((2 * self.0).min(Self::LARGEST.0)))
     }
 
     /// The most that reading within it holds at once, beside the file.

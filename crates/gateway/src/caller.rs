@@ -18,7 +18,7 @@ use playhead_runtime::{Budget, Overdraft, Party, Reservation, Turnstiles};
 use serde_json::json;
 use tokio_util::sync::CancellationToken;
 
-use crate::{ApiError, Proxy, Result};
+use crate::{ApiError, Proxy, Result, known_callers};
 
 const MEMORY_WAIT: Duration = Duration::from_secs(15);
 const UNRESERVED_BYTES: usize = 16 * playhead_model::limits::KIB;
@@ -65,7 +65,7 @@ pub struct Caller {
     gate: Gate,
     held: Arc<Mutex<Option<(Reservation, usize)>>>,
     /// For a file as it came, which its handler reads from more than once.
-    file: Option<Arc<Reservation>>,
+    file: Arc<Mutex<Option<Reservation>>>,
 }
 
 /// For all but the first, `Caller::key` is made up for the request, and is not in the catalog.
@@ -106,7 +106,8 @@ impl Gate {
     }
 
     pub(crate) fn caller(&self, key: AccessKey, credential: Credential) -> Caller {
-        Caller { key: Arc::new(key), credential, gate: self.clone(), held: Arc::default(), file: None }
+        known_callers::note();
+        Caller { key: Arc::new(key), credential, gate: self.clone(), held: Arc::default(), file: Arc::default() }
     }
 }
 
@@ -214,8 +215,18 @@ impl Caller {
         if self.gate.working.0.try_grow(reservation, bytes) { Ok(()) } else { Err(memory_is_in_use()) }
     }
 
-    pub(crate) fn keep_file(&mut self, memory: Option<Reservation>) {
-        self.file = memory.map(Arc::new);
+    pub(crate) fn keep_file(&self, memory: Option<Reservation>) {
+        *self.file.lock().unwrap_or_else(PoisonError::into_inner) = memory;
+    }
+
+    pub fn release_file(&self) {
+        self.keep_file(None);
+    }
+
+    /// A slow client must not keep the stages from their large recordings.
+    pub(crate) fn begin_reply(&self) {
+        self.release_file();
+        self.held().iter_mut().for_each(|(reservation, _)| reservation.end_overdraft());
     }
 
     pub(crate) fn records(&self) -> &Records {
@@ -255,7 +266,12 @@ impl Memory {
         if bytes < UNRESERVED_BYTES {
             return Ok(self.0.reserve(0).await);
         }
-        let reservation = tokio::time::timeout(MEMORY_WAIT, self.1.queue(party, self.0.reserve(bytes))).await;
+        let reservation = async {
+            // The overdraft has a queue of its own, and may be long in coming.
+            let _place = if self.0.needs_overdraft(bytes) { None } else { Some(self.1.enter(party).await) };
+            self.0.reserve(bytes).await
+        };
+        let reservation = tokio::time::timeout(MEMORY_WAIT, reservation).await;
         reservation.map_err(|_| memory_is_in_use())
     }
 }

@@ -7,6 +7,7 @@ mod caller;
 mod error;
 pub mod grpc;
 mod http;
+mod known_callers;
 pub mod mcp;
 mod observed;
 mod openapi;
@@ -21,7 +22,8 @@ mod waiting;
 
 pub use caller::{Caller, Gate, Records};
 pub use error::{ApiError, Result};
-pub use http::{PUBLIC_KEY_PATH, Readiness, is_open_to_all, router};
+pub use http::{PUBLIC_KEY_PATH, Readiness, router};
+pub use known_callers::noting_known_callers;
 pub use present::Present;
 pub use queries::{Queries, Rows};
 pub use registry::{Handler, Registry};

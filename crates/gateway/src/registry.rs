@@ -51,7 +51,7 @@ impl Registry {
     }
 
     pub async fn call<O: Operation>(&self, caller: &Caller, input: O::Input) -> Result<O::Output> {
-        observed(O::SPEC.name, self.check_and_handle::<O>(caller, input)).await
+        observed(O::SPEC.name, self.check_and_handle::<O>(caller, input)).await.inspect(|_| caller.begin_reply())
     }
 
     async fn check_and_handle<O: Operation>(&self, caller: &Caller, input: O::Input) -> Result<O::Output> {

@@ -78,7 +78,7 @@ impl RecordingLimits {
         duration_ms: 24 * 3_600_000,
         events: 1_000_000,
         bytes: 256 * MIB,
-        nodes: 20_000_000,
+        nodes: 25_000_000,
         bounds_json: false,
         takes_run_events: true,
     };

@@ -43,12 +43,16 @@ impl Budget {
     pub async fn reserve(&self, bytes: usize) -> Reservation {
         const OPEN: &str = "the semaphore is never closed";
         // First, so that smaller jobs go on while it waits for one in another budget.
-        let overdraft = match self.overdraft.as_ref().filter(|_| units(bytes) > self.total_units) {
+        let overdraft = match self.overdraft.as_ref().filter(|_| self.needs_overdraft(bytes)) {
             Some(overdraft) => Some(overdraft.0.clone().acquire_owned().await.expect(OPEN)),
             None => None,
         };
         let units = self.free.clone().acquire_many_owned(units(bytes).min(self.total_units)).await.expect(OPEN);
         Reservation { units, overdraft }
+    }
+
+    pub fn needs_overdraft(&self, bytes: usize) -> bool {
+        self.overdraft.is_some() && units(bytes) > self.total_units
     }
 
     pub fn try_reserve(&self, bytes: usize) -> Option<Reservation> {
@@ -68,10 +72,14 @@ impl Reservation {
         self.overdraft.is_some() || self.units.num_permits() >= units(bytes) as usize
     }
 
+    pub fn end_overdraft(&mut self) {
+        self.overdraft = None;
+    }
+
     pub fn shrink_to(&mut self, bytes: usize) {
         if let Some(surplus) = self.units.num_permits().checked_sub(units(bytes) as usize) {
             drop(self.units.split(surplus));
-            self.overdraft = None;
+            self.end_overdraft();
         }
     }
 }

@@ -21,7 +21,7 @@ use playhead_runtime::compute;
 use crate::{Ingest, current_engine};
 
 /// The events and their Avro.
-const COPIES: usize = 2;
+pub(crate) const COPIES: usize = 2;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Way {

@@ -1,71 +1,84 @@
-//! Whether a connection waits for the server, or the server for its client, and since when.
+//! Whether a connection waits for the server, or the server for its client, and until when it will.
 
 use std::{
-    io::{self, IoSlice},
-    pin::Pin,
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
-    task::{Context, Poll},
+    collections::HashMap,
+    sync::{
+        Arc, Mutex, MutexGuard, PoisonError,
+        atomic::{AtomicBool, Ordering},
+    },
 };
 
-use axum::body::Body;
-use bytes::Bytes;
-use hyper::body::{Frame, SizeHint};
-use tokio::{
-    io::{AsyncRead, AsyncWrite, ReadBuf},
-    time::Instant,
-};
+use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
 
-/// A client could keep a connection open with pings, whose answers are shorter.
-const LEAST_USEFUL_WRITE: usize = 64;
+use super::Limits;
 
 pub(super) struct Activity {
+    pub(super) limits: Limits,
+    opened_at: Instant,
     state: Mutex<State>,
+    /// Whether it has carried a request with a key.
+    pub(super) is_known: Arc<AtomicBool>,
     /// Cancelled when its place is needed.
     pub(super) evicted: CancellationToken,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Default)]
 struct State {
     /// How many of its requests the server is working on.
     working: usize,
-    has_asked: bool,
-    moved_at: Instant,
+    /// When the server last finished something. `None` until then.
+    moved_at: Option<Instant>,
+    /// By when the client must take each part of a reply that waits for it.
+    due: HashMap<u64, Instant>,
+    parts: u64,
 }
 
 /// The server works on a request for as long as this lives.
 pub(super) struct Working(Arc<Activity>);
 
-/// A reply's body. The server is at work while the next part is not ready, and not while the client leaves it unread.
-pub(super) struct Reply {
-    body: Body,
-    activity: Option<Arc<Activity>>,
-    working: Option<Working>,
-}
-
-/// A socket that notes when its client has taken more of a reply.
-pub(super) struct Socket<S>(pub(super) S, pub(super) Arc<Activity>);
+/// A part of a reply waits for the client for as long as this lives.
+pub(super) struct Due(Arc<Activity>, u64);
 
 impl Activity {
-    pub(super) fn new() -> Arc<Self> {
-        let state = State { working: 0, has_asked: false, moved_at: Instant::now() };
-        Arc::new(Self { state: state.into(), evicted: CancellationToken::new() })
+    pub(super) fn new(limits: Limits) -> Arc<Self> {
+        let (state, is_known, evicted) = Default::default();
+        Arc::new(Self { limits, opened_at: Instant::now(), state, is_known, evicted })
     }
 
-    /// `None` while the server is at work.
-    pub(super) fn idle_since(&self) -> Option<Instant> {
+    /// When to close it, unless something happens before.
+    pub(super) fn deadline(&self) -> Option<Instant> {
         let state = self.state();
-        (state.working == 0).then_some(state.moved_at)
+        let idle = state.moved_at.map_or(self.opened_at + self.limits.first_request, |at| at + self.limits.idleness);
+        state.due.values().copied().chain((state.working == 0).then_some(idle)).min()
+    }
+
+    /// Since when it has had no claim to its place. Requests without a key give none.
+    pub(super) fn dispensable_since(&self) -> Option<Instant> {
+        let state = self.state();
+        if self.is_known.load(Ordering::Relaxed) {
+            state.moved_at.filter(|_| state.working == 0)
+        } else {
+            Some(self.opened_at)
+        }
     }
 
     pub(super) fn has_asked(&self) -> bool {
-        self.state().has_asked
+        let state = self.state();
+        state.working > 0 || state.moved_at.is_some()
     }
 
     pub(super) fn work(self: &Arc<Self>) -> Working {
-        let mut state = self.state();
-        (state.working, state.has_asked) = (state.working + 1, true);
+        self.state().working += 1;
         Working(self.clone())
+    }
+
+    pub(super) fn due_at(self: &Arc<Self>, deadline: Instant) -> Due {
+        let mut state = self.state();
+        state.parts += 1;
+        let number = state.parts;
+        state.due.insert(number, deadline);
+        Due(self.clone(), number)
     }
 
     fn state(&self) -> MutexGuard<'_, State> {
@@ -76,80 +89,14 @@ impl Activity {
 impl Drop for Working {
     fn drop(&mut self) {
         let mut state = self.0.state();
-        (state.working, state.moved_at) = (state.working - 1, Instant::now());
+        (state.working, state.moved_at) = (state.working - 1, Some(Instant::now()));
     }
 }
 
-impl Reply {
-    pub(super) fn new(body: Body, activity: Option<Arc<Activity>>) -> Self {
-        Self { body, activity, working: None }
-    }
-}
-
-impl hyper::body::Body for Reply {
-    type Data = Bytes;
-    type Error = axum::Error;
-
-    fn poll_frame(
-        mut self: Pin<&mut Self>,
-        context: &mut Context<'_>,
-    ) -> Poll<Option<Result<Frame<Bytes>, axum::Error>>> {
-        let frame = Pin::new(&mut self.body).poll_frame(context);
-        self.working = self.activity.as_ref().filter(|_| frame.is_pending()).map(Activity::work);
-        frame
-    }
-
-    fn is_end_stream(&self) -> bool {
-        self.body.is_end_stream()
-    }
-
-    fn size_hint(&self) -> SizeHint {
-        self.body.size_hint()
-    }
-}
-
-impl<S> Socket<S> {
-    fn note(&self, written: Poll<io::Result<usize>>) -> Poll<io::Result<usize>> {
-        if let Poll::Ready(Ok(LEAST_USEFUL_WRITE..)) = written {
-            let mut state = self.1.state();
-            if state.has_asked {
-                state.moved_at = Instant::now();
-            }
-        }
-        written
-    }
-}
-
-impl<S: AsyncRead + Unpin> AsyncRead for Socket<S> {
-    fn poll_read(mut self: Pin<&mut Self>, context: &mut Context<'_>, into: &mut ReadBuf<'_>) -> Poll<io::Result<()>> {
-        Pin::new(&mut self.0).poll_read(context, into)
-    }
-}
-
-impl<S: AsyncWrite + Unpin> AsyncWrite for Socket<S> {
-    fn poll_write(mut self: Pin<&mut Self>, context: &mut Context<'_>, bytes: &[u8]) -> Poll<io::Result<usize>> {
-        let written = Pin::new(&mut self.0).poll_write(context, bytes);
-        self.note(written)
-    }
-
-    fn poll_write_vectored(
-        mut self: Pin<&mut Self>,
-        context: &mut Context<'_>,
-        parts: &[IoSlice<'_>],
-    ) -> Poll<io::Result<usize>> {
-        let written = Pin::new(&mut self.0).poll_write_vectored(context, parts);
-        self.note(written)
-    }
-
-    fn is_write_vectored(&self) -> bool {
-        self.0.is_write_vectored()
-    }
-
-    fn poll_flush(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<io::Result<()>> {
-        Pin::new(&mut self.0).poll_flush(context)
-    }
-
-    fn poll_shutdown(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<io::Result<()>> {
-        Pin::new(&mut self.0).poll_shutdown(context)
+impl Drop for Due {
+    fn drop(&mut self) {
+        let mut state = self.0.state();
+        state.due.remove(&self.1);
+        state.moved_at = Some(Instant::now());
     }
 }

@@ -1,12 +1,13 @@
 //! Accepts connections, and closes those that only take up a place.
 
 mod activity;
+mod reply;
 #[cfg(test)]
 mod tests;
 
 use std::{collections::HashMap, convert::Infallible, net::SocketAddr, pin::pin, sync::Arc, time::Duration};
 
-use activity::{Activity, Reply, Socket};
+use activity::Activity;
 use axum::{Router, extract::ConnectInfo, http::Request, serve::Listener};
 use hyper::{
     body::Incoming,
@@ -17,7 +18,8 @@ use hyper_util::{
     server::conn::auto::Builder,
     service::TowerToHyperService,
 };
-use playhead_gateway::is_open_to_all;
+use playhead_gateway::noting_known_callers;
+use reply::Reply;
 use tokio::{
     io::{AsyncRead, AsyncWrite},
     net::{TcpListener, TcpStream},
@@ -32,7 +34,7 @@ use super::settings::Settings;
 /// An open connection takes some 30 kB, which the budget does not count.
 const CONNECTIONS_PER_MB: usize = 16;
 const MOST_DESCRIPTORS: u64 = 1 << 17;
-/// A connection gives way to a new one only once it has been idle this long. It then has as long to close in order.
+/// A connection has this long to show a key before it must give way to a new one, and as long to close in order.
 const GRACE: Duration = Duration::from_millis(500);
 /// They find a client that has gone while a stream waits for news.
 const PING_INTERVAL: Duration = Duration::from_secs(60);
@@ -82,7 +84,7 @@ pub(super) async fn serve(
                     open.remove(&ended.map_or_else(|error| error.id(), |(id, ())| id));
                 }
             }
-            let activity = Activity::new();
+            let activity = Activity::new(limits);
             open.insert(tasks.spawn(serving.clone().converse(socket, peer, activity.clone())).id(), activity);
             while let Some(ended) = tasks.try_join_next_with_id() {
                 open.remove(&ended.map_or_else(|error| error.id(), |(id, ())| id));
@@ -96,7 +98,7 @@ pub(super) async fn serve(
 
 /// So a crowd of silent clients keeps nobody out.
 fn evict_the_idlest<'a>(open: impl Iterator<Item = &'a Arc<Activity>>) {
-    let idlest = open.filter_map(|it| Some((it.idle_since()?, it))).min_by_key(|(since, _)| *since);
+    let idlest = open.filter_map(|it| Some((it.dispensable_since()?, it))).min_by_key(|(since, _)| *since);
     if let Some((_, activity)) = idlest.filter(|(since, _)| since.elapsed() >= GRACE) {
         metrics::counter!("playhead_connections_evicted_total").increment(1);
         activity.evicted.cancel();
@@ -125,10 +127,8 @@ impl Serving {
         let (router, own) = (TowerToHyperService::new(self.router.clone()), activity.clone());
         let service = service_fn(move |mut request: Request<Incoming>| {
             request.extensions_mut().insert(ConnectInfo(peer));
-            // What anybody may keep open holds no place.
-            let activity = Some(own.clone()).filter(|_| !is_open_to_all(request.uri().path()));
-            let working = Some(own.work()).filter(|_| activity.is_some());
-            let response = router.call(request);
+            let (activity, working) = (own.clone(), own.work());
+            let response = noting_known_callers(own.is_known.clone(), router.call(request));
             async move {
                 let _working = working;
                 Ok::<_, Infallible>(response.await?.map(|body| Reply::new(body, activity)))
@@ -136,32 +136,28 @@ impl Serving {
         });
         let mut builder = Builder::new(TokioExecutor::new());
         builder.http2().timer(TokioTimer::new()).keep_alive_interval(PING_INTERVAL);
-        let mut connection = pin!(builder.serve_connection(TokioIo::new(Socket(socket, activity.clone())), service));
+        let mut connection = pin!(builder.serve_connection(TokioIo::new(socket), service));
         tokio::select! {
             _ = &mut connection => return,
             () = self.until.cancelled() => {}
-            () = self.idleness_of(activity) => {}
+            () = lateness_of(activity) => {}
         }
         connection.as_mut().graceful_shutdown();
         // A request may have come at this moment, and is then answered.
         let stays_idle = async {
             sleep(GRACE).await;
             if activity.has_asked() {
-                self.idleness_of(activity).await;
+                lateness_of(activity).await;
             }
         };
         tokio::select! { _ = connection => {}, () = stays_idle => {} }
     }
+}
 
-    /// Returns once the client has kept the server waiting for too long.
-    async fn idleness_of(&self, activity: &Activity) {
-        loop {
-            let allowed = if activity.has_asked() { self.limits.idleness } else { self.limits.first_request };
-            let deadline = activity.idle_since().unwrap_or_else(Instant::now) + allowed;
-            if deadline <= Instant::now() {
-                return;
-            }
-            tokio::time::sleep_until(deadline).await;
-        }
+/// Returns once the client has kept the server waiting for too long.
+async fn lateness_of(activity: &Activity) {
+    let interval = activity.limits.first_request.min(activity.limits.idleness) / 2;
+    while activity.deadline().is_none_or(|deadline| deadline > Instant::now()) {
+        sleep(interval).await;
     }
 }

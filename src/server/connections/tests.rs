@@ -17,6 +17,7 @@ async fn start(limits: Limits) -> SocketAddr {
     };
     let router = Router::new()
         .route("/", get("hello"))
+        .route("/never", get(std::future::pending::<()>))
         .route("/slow", get(late))
         .route("/stream", get(move || async move { Body::from_stream(stream::once(late())) }))
         .route(
@@ -68,12 +69,33 @@ async fn a_client_may_wait_for_the_server_and_the_server_does_not_wait_for_a_rea
 }
 
 #[tokio::test]
-async fn at_the_limit_a_silent_connection_gives_way_and_a_busy_one_does_not() {
-    let address = start(Limits { connections: 2, first_request: NEVER, idleness: SHORT }).await;
-    let busy = send(address, &request("/slow")).await;
-    let silent = [send(address, "").await, send(address, "").await];
-    assert!(rest_of(send(address, &request("/")).await).await.contains("hello"));
-    assert!(rest_of(busy).await.contains("at last"));
-    let [first, _] = silent;
-    assert_eq!(rest_of(first).await, "");
+async fn a_reply_that_is_left_unread_ends_its_connection_however_busy_that_is() {
+    let address = start(Limits { connections: 10, first_request: PATIENCE, idleness: 4 * SHORT }).await;
+    // The connection's window is far wider than a stream's, so its other streams go on.
+    let client =
+        reqwest::Client::builder().no_proxy().http2_prior_knowledge().http2_initial_stream_window_size(1 << 16);
+    let client = client.http2_initial_connection_window_size(1 << 24).build().unwrap();
+    let mut unread = client.get(format!("http://{address}/endless")).send().await.unwrap();
+    for _ in 0..15 {
+        sleep(SHORT).await;
+        let _ = client.get(format!("http://{address}/")).send().await;
+    }
+    let read_on = async { while let Ok(Some(_)) = unread.chunk().await {} };
+    timeout(PATIENCE, read_on).await.expect("it stays open");
+}
+
+#[tokio::test]
+async fn at_the_limit_a_connection_without_a_key_gives_way_and_one_that_waits_with_a_key_does_not() {
+    let address = start(Limits { connections: 1, first_request: NEVER, idleness: NEVER }).await;
+    let mut last = send(address, "").await;
+    for start in [request("/never"), "GET /".into(), String::new()] {
+        assert_eq!(rest_of(std::mem::replace(&mut last, send(address, &start).await)).await, "");
+    }
+
+    let activity = Activity::new(Limits { connections: 1, first_request: NEVER, idleness: NEVER });
+    let working = activity.work();
+    activity.is_known.store(true, std::sync::atomic::Ordering::Relaxed);
+    assert_eq!(activity.dispensable_since(), None);
+    drop(working);
+    assert!(activity.dispensable_since().is_some());
 }

@@ -65,7 +65,8 @@ impl Kind {
             let packets = lacks("(SELECT thread_id FROM remarks WHERE kind = 'packet')");
             return format!(
                 "p.project_id = threads.project_id AND threads.created_at <= {now} - p.threads_ms
-                 AND threads.updated_at <= {now} - p.threads_ms AND {evidence} AND {packets}"
+                 AND threads.updated_at <= {now} - p.threads_ms AND threads.remarked_at <= {now} - p.threads_ms
+                 AND {evidence} AND {packets}"
             );
         }
         let period = if self == Self::Asset { "media_ms" } else { "events_ms" };

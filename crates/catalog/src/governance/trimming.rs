@@ -5,33 +5,32 @@ use std::time::Duration;
 use crate::{GovernanceCatalog, Result, db::sql};
 
 /// Other writers wait for each deletion.
-const ROWS_AT_ONCE: u64 = 1000;
+const ROWS_AT_ONCE: usize = 1000;
 
 impl GovernanceCatalog {
     /// A project that has a legal hold keeps its whole trail. So do all, while a restore may have lost holds.
     pub async fn trim_audit(&self, life: Duration) -> Result<()> {
-        let oldest = self.catalog.clock.now().before(life);
-        let some = || {
-            sql!(
-                "DELETE FROM audit WHERE id IN (SELECT id FROM audit WHERE created_at < $1
-                    AND project_id NOT IN (SELECT project_id FROM holds) LIMIT {ROWS_AT_ONCE})",
-                oldest
-            )
-        };
-        while !self.awaits_confirmation().await? && some().execute(self.catalog.db.writer()).await? == ROWS_AT_ONCE {}
-        Ok(())
+        if self.awaits_confirmation().await? {
+            return Ok(());
+        }
+        self.trim(("audit", "id"), "project_id NOT IN (SELECT project_id FROM holds)", life).await
     }
 
     pub async fn trim_idempotency(&self, life: Duration) -> Result<()> {
+        self.trim(("idempotency", "key_hash"), "1 = 1", life).await
+    }
+
+    /// An index by time would cost every write. So a reader does the long search, and the writer stops at what it found.
+    async fn trim(&self, (table, key): (&str, &str), only: &str, life: Duration) -> Result<()> {
         let oldest = self.catalog.clock.now().before(life);
-        let some = || {
-            sql!(
-                "DELETE FROM idempotency
-                 WHERE key_hash IN (SELECT key_hash FROM idempotency WHERE created_at < $1 LIMIT {ROWS_AT_ONCE})",
-                oldest
-            )
-        };
-        while some().execute(self.catalog.db.writer()).await? == ROWS_AT_ONCE {}
-        Ok(())
+        let due = format!("SELECT {key} FROM {table} WHERE created_at < $1 AND {only} LIMIT $2");
+        loop {
+            let search = sql!("SELECT count(*) AS n FROM ({due}) AS due", oldest, ROWS_AT_ONCE);
+            let count = search.long().count(self.catalog.db.reader()).await?;
+            if count == 0 {
+                return Ok(());
+            }
+            sql!("DELETE FROM {table} WHERE {key} IN ({due})", oldest, count).execute(self.catalog.db.writer()).await?;
+        }
     }
 }

@@ -283,7 +283,8 @@ async fn deployment(fixture: &Fixture) -> Result<()> {
     let catalog = fixture.catalog.clone().as_node("a").await?;
     assert!(catalog.leases().with_lease("job", async { Err::<(), _>(crate::Error::UnknownMasterKeys) }).await.is_err());
     catalog.governance().trim_audit(std::time::Duration::MAX).await?;
-    catalog.governance().trim_idempotency(std::time::Duration::MAX).await?;
+    catalog.clock().advance(std::time::Duration::from_millis(1));
+    catalog.governance().trim_idempotency(std::time::Duration::ZERO).await?;
     catalog.leases().give_up_leases().await?;
     let deployment = catalog.deployment();
     deployment.check().await?;

@@ -152,6 +152,9 @@ impl Catalog {
         author: &Actor,
     ) -> Result<()> {
         note_new_text(connection, thread, None, policy_version).await?;
+        sql!("UPDATE threads SET remarked_at = $2 WHERE id = $1", thread, self.clock.now())
+            .execute(&mut *connection)
+            .await?;
         let insert = sql!(
             "INSERT INTO remarks (id, project_id, thread_id, kind, place, body, author, created_at)
              SELECT $1, project_id, id, $3, text_version, $4, $5, $6 FROM threads WHERE id = $2",

@@ -34,6 +34,8 @@ pub struct Imported {
     pub recording: Recording,
     /// A trace's, in the order of the recording's `screenshot` events.
     pub screenshots: Vec<Bytes>,
+    /// Of the unpacked file, where the events may still refer to it.
+    pub text_bytes: usize,
 }
 
 /// A file's format, and its content: UTF-8, unless it is a trace.
@@ -88,11 +90,12 @@ pub fn room_for(file: &[u8]) -> Room {
 /// Gives what [`read`] gives, or else a fault of size.
 pub fn read_within(file: Bytes, room: Room) -> Result<Imported, Invalid> {
     let opened = Opened::within(file, room)?;
+    let text_bytes = if opened.format == Format::Trace { 0 } else { opened.text.len() };
     let (recording, screenshots) = match opened.format {
         Format::Trace => trace::read(opened.text, room)?,
         _ => (opened.to_recording()?, Vec::new()),
     };
-    Ok(Imported { format: opened.format, recording, screenshots })
+    Ok(Imported { format: opened.format, recording, screenshots, text_bytes })
 }
 
 #[cfg(test)]

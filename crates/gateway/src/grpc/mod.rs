@@ -86,10 +86,6 @@ pub(crate) fn router(registry: Arc<Registry>, gate: Gate, readiness: Readiness) 
         .route_layer(middleware::from_fn(deadline::enforce))
 }
 
-pub(crate) fn is_health(path: &str) -> bool {
-    path.starts_with("/grpc.health.v1.Health/")
-}
-
 /// Runs before any message is read. Only the health probe needs no key.
 async fn authenticate(
     State(gate): State<Gate>,
@@ -99,7 +95,7 @@ async fn authenticate(
     if request.uri().path() == flight::HANDSHAKE_PATH {
         flight::take_password_as_key(request.headers_mut());
     }
-    if !is_health(request.uri().path()) {
+    if !request.uri().path().starts_with("/grpc.health.v1.Health/") {
         match gate.authenticate(request.headers().get(AUTHORIZATION).map(|value| value.as_bytes())).await {
             Ok(caller) => drop(request.extensions_mut().insert(caller)),
             Err(error) => return Status::from(error).into_http(),

@@ -33,7 +33,7 @@ impl Incoming {
         Self(body.into_data_stream())
     }
 
-    pub(super) async fn read(&mut self, headers: &HeaderMap, spec: &Spec, caller: &mut Caller) -> Result<Bytes> {
+    pub(super) async fn read(&mut self, headers: &HeaderMap, spec: &Spec, caller: &Caller) -> Result<Bytes> {
         caller.authorize(spec)?;
         let declared = declared_compression(headers)?;
         let length = headers.typed_get().map(|ContentLength(bytes)| usize::try_from(bytes).unwrap_or(usize::MAX));

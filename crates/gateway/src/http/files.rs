@@ -94,6 +94,7 @@ fn send(
     disposition: &str,
     caller: Caller,
 ) -> Response {
+    caller.begin_reply();
     let headers = [
         (header::CONTENT_TYPE, content_type.to_owned()),
         (header::CONTENT_DISPOSITION, format!(r#"{disposition}; filename="{file_name}""#)),

@@ -60,9 +60,9 @@ impl Api {
     ) -> Result<(Caller, &'static Spec, Bytes)> {
         let mut incoming = body::Incoming::new(body);
         let admitted = async {
-            let mut caller = caller.await?;
+            let caller = caller.await?;
             let spec = spec.ok_or_else(|| ApiError::new(Code::NotFound, "no such operation"))?;
-            let content = incoming.read(headers, spec, &mut caller).await?;
+            let content = incoming.read(headers, spec, &caller).await?;
             Ok((caller, spec, content))
         };
         let admitted = admitted.await;
@@ -72,11 +72,6 @@ impl Api {
         }
         admitted
     }
-}
-
-/// Whether a request for this path can stay open without a key.
-pub fn is_open_to_all(path: &str) -> bool {
-    path == "/api/session" || grpc::is_health(path)
 }
 
 fn authorization(headers: &HeaderMap) -> Option<&[u8]> {
@@ -125,11 +120,10 @@ pub fn router(registry: Registry, gate: Gate, readiness: Readiness, signing_key:
 
 async fn operation(State(api): State<Api>, Path(name): Path<String>, request: Request) -> Result<Response> {
     let (parts, body) = request.into_parts();
-    let (mut caller, spec, content) =
+    let (caller, spec, content) =
         Api::admit(api.caller(&parts), &parts.headers, body, operations::named(&name)).await?;
     let reply =
         api.registry.call_with_json(spec, &caller, content, parts.uri.query().unwrap_or_default().into()).await?;
-    caller.keep_file(None);
     caller.shrink_to(reply.len());
     Ok((JSON, Body::from(Bytes::from_owner(Reply { json: reply, _holds_memory: caller }))).into_response())
 }

@@ -45,6 +45,10 @@ pub(super) fn of_query(error: DataFusionError, query: &str) -> QueryError {
             tracing::debug!(cause, "a query has run out of memory");
             return QueryError::OutOfMemory;
         }
+        // Arrow sees before it allocates that a batch of text would pass 2 GiB.
+        DataFusionError::ArrowError(cause, _) if matches!(**cause, ArrowError::OffsetOverflowError(_)) => {
+            return QueryError::OutOfMemory;
+        }
         DataFusionError::SQL(cause, _) => of_syntax(cause, query),
         DataFusionError::SchemaError(cause, _) => of_column(cause, query),
         root => of_other(&root.message(), query),

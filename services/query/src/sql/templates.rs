@@ -49,11 +49,7 @@ pub(super) fn spilling(usual: &SessionState, memory_bytes: usize, folder: &Path)
         .with_memory_pool(Arc::new(FairSpillPool::new(memory_bytes)))
         .with_disk_manager_builder(DiskManagerBuilder::default().with_temp_file_factory(Arc::new(Spills::new(folder))))
         .build_arc()?;
-    let mut config =
-        usual.config().clone().with_target_partitions(1).with_sort_spill_reservation_bytes(memory_bytes / 32);
-    for pair in std::env::var("DF").unwrap_or_default().split(',').filter_map(|it| it.split_once('=')) {
-        config.options_mut().set(pair.0, pair.1)?;
-    }
+    let config = usual.config().clone().with_target_partitions(1).with_sort_spill_reservation_bytes(memory_bytes / 32);
     let rules = [Arc::new(MergeJoins) as _].into_iter().chain(usual.physical_optimizers().iter().cloned());
     let state = SessionStateBuilder::new_from_existing(usual.clone()).with_config(config).with_runtime_env(environment);
     Ok(state.with_physical_optimizer_rules(rules.collect()).build())

@@ -5,6 +5,8 @@
 mod server;
 mod url;
 
+use std::time::Duration;
+
 use deadpool::{
     Runtime,
     managed::{self, Object, PoolError, QueueMode},
@@ -20,6 +22,8 @@ use super::{Row, Statement, statement::Take, values::Value};
 use crate::Result;
 
 const CONNECTIONS: usize = 16;
+/// What a burst has opened is given back to the server.
+const IDLE_LIFE: Duration = Duration::from_secs(60);
 
 #[derive(Clone)]
 pub(crate) struct Pool(managed::Pool<Server>);
@@ -51,6 +55,7 @@ impl Pool {
     }
 
     pub(super) async fn lend(&self) -> Result<Lent> {
+        self.0.retain(|link, _| link.idle_for() < IDLE_LIFE);
         // Here and below, a box keeps sqlx's large futures out of every caller's.
         let link = Box::pin(self.0.get()).await.map_err(|error| match error {
             PoolError::Backend(error) => error,

@@ -100,6 +100,10 @@ impl Server {
 }
 
 impl Link {
+    pub(super) fn idle_for(&self) -> Duration {
+        self.used_at.elapsed()
+    }
+
     pub(super) fn note_use(&mut self) {
         self.used_at = Instant::now();
     }
@@ -123,7 +127,7 @@ impl Manager for Server {
         if link.used_at < *self.failed_at.lock().unwrap_or_else(PoisonError::into_inner) {
             return Err(RecycleError::message("another connection has failed"));
         }
-        if link.used_at.elapsed() < TRUSTED_IDLENESS {
+        if link.idle_for() < TRUSTED_IDLENESS {
             return Ok(());
         }
         let answer = timeout(PING_TIMEOUT, link.connection.ping()).await.inspect_err(|_| self.distrust_idle_links());
