@@ -4,7 +4,7 @@
 //! the two never run at once, and their order depends on nothing but the seed.
 
 use std::{
-    hash::{DefaultHasher, Hash, Hasher},
+    hash::{BuildHasher, DefaultHasher, Hash, Hasher, RandomState},
     panic::{AssertUnwindSafe, catch_unwind, resume_unwind},
     path::Path,
     sync::{
@@ -46,8 +46,6 @@ pub(crate) fn install(disk: Disk, seed: u64) {
     let random = StdRng::seed_from_u64(seed);
     *locked() = Some(Machine { disk, slowness: 0.0, random, gate: None, trace: DefaultHasher::new() });
     NOISE.store(seed << 40, Ordering::Relaxed);
-    // The metrics measure the processor's counter against the clock once, for which that must run.
-    metrics_exporter_prometheus::PrometheusBuilder::new().build_recorder();
     playhead_runtime::compute_on_callers_runtime();
     simulate_this_thread();
 }
@@ -97,6 +95,8 @@ pub(crate) fn disk_call(call: Call, path: &Path) -> Result<(), i32> {
 
 /// One life of the server's process. What `life` leaves running is dropped, as a crash would drop it.
 pub(crate) fn run<T>(life: impl Future<Output = T>) -> T {
+    // These keys order every hash map and each `select!`, but seldom so that it shows.
+    trace(RandomState::new().hash_one(0));
     let mut builder = Builder::new_current_thread();
     builder.max_blocking_threads(1).thread_stack_size(playhead_runtime::STACK_BYTES);
     let runtime = builder.on_thread_start(simulate_this_thread).enable_all().build().unwrap();

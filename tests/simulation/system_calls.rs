@@ -20,8 +20,10 @@ thread_local! {
     static IS_SIMULATED: Cell<bool> = const { Cell::new(false) };
 }
 
+/// Call it before the thread makes a hash map, since the first one draws the keys for all.
 pub(crate) fn simulate_this_thread() {
     IS_SIMULATED.set(true);
+    let _ = std::hash::RandomState::new();
 }
 
 /// For the simulation's own work.

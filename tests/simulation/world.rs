@@ -43,6 +43,13 @@ struct World {
 
 /// Panics at a violation, and otherwise gives a summary.
 pub(crate) fn run(seed: u64, faults: u64) -> String {
+    if let Ok(filter) = std::env::var("SIMULATION_LOG") {
+        tracing_subscriber::fmt().with_env_filter(filter).with_ansi(false).without_time().init();
+    }
+    // Each file that the disk knows stays open until the next power cut.
+    rlimit::increase_nofile_limit(1 << 16).unwrap();
+    // The metrics measure the processor's counter against the clock once, for which that must run.
+    metrics_exporter_prometheus::PrometheusBuilder::new().build_recorder();
     let folder = tempfile::tempdir_in("/dev/shm").unwrap();
     let root = folder.path().to_owned();
     let in_a_new_thread = std::thread::Builder::new().stack_size(playhead_runtime::STACK_BYTES);
@@ -50,11 +57,6 @@ pub(crate) fn run(seed: u64, faults: u64) -> String {
 }
 
 fn simulate(root: &Path, seed: u64, faults: u64) -> String {
-    if let Ok(filter) = std::env::var("SIMULATION_LOG") {
-        tracing_subscriber::fmt().with_env_filter(filter).with_ansi(false).without_time().init();
-    }
-    // Each file that the disk knows stays open until the next power cut.
-    rlimit::increase_nofile_limit(1 << 16).unwrap();
     machine::install(Disk::new(root), seed);
     let options = json!({"data": root.join("data"), "admin_key": ADMIN_KEY, "compact_seconds": 3, "sweep_seconds": 20});
     let settings = serde_json::from_value::<Options>(options).unwrap().resolve().unwrap();
