@@ -5,7 +5,14 @@ mod reply;
 #[cfg(test)]
 mod tests;
 
-use std::{collections::HashMap, convert::Infallible, net::SocketAddr, pin::pin, sync::Arc, time::Duration};
+use std::{
+    collections::HashMap,
+    convert::Infallible,
+    net::SocketAddr,
+    pin::pin,
+    sync::{Arc, atomic::Ordering},
+    time::Duration,
+};
 
 use activity::Activity;
 use axum::{Router, extract::ConnectInfo, http::Request, serve::Listener};
@@ -79,7 +86,7 @@ pub(super) async fn serve(
         loop {
             let (socket, peer) = Listener::accept(&mut listener).await;
             while open.len() >= limits.connections {
-                evict_the_idlest(open.values());
+                evict_the_idlest(open.values(), Instant::now());
                 if let Ok(Some(ended)) = timeout(GRACE / 10, tasks.join_next_with_id()).await {
                     open.remove(&ended.map_or_else(|error| error.id(), |(id, ())| id));
                 }
@@ -97,9 +104,16 @@ pub(super) async fn serve(
 }
 
 /// So a crowd of silent clients keeps nobody out.
-fn evict_the_idlest<'a>(open: impl Iterator<Item = &'a Arc<Activity>>) {
-    let idlest = open.filter_map(|it| Some((it.dispensable_since()?, it))).min_by_key(|(since, _)| *since);
-    if let Some((_, activity)) = idlest.filter(|(since, _)| since.elapsed() >= GRACE) {
+///
+/// A client with a key may be about to use its idle connection again, so it gives way only if most places have a key.
+fn evict_the_idlest<'a>(open: impl Iterator<Item = &'a Arc<Activity>>, now: Instant) {
+    let (known, strangers): (Vec<_>, Vec<_>) = open.partition(|it| it.is_known.load(Ordering::Relaxed));
+    let idlest_of = |group: &[&'a Arc<Activity>]| {
+        let idlest = group.iter().filter_map(|it| Some((it.dispensable_since()?, *it))).min_by_key(|(since, _)| *since);
+        idlest.filter(|(since, _)| *since + GRACE <= now)
+    };
+    let idlest = idlest_of(&strangers).or_else(|| idlest_of(&known).filter(|_| known.len() > strangers.len()));
+    if let Some((_, activity)) = idlest {
         metrics::counter!("playhead_connections_evicted_total").increment(1);
         activity.evicted.cancel();
     }

@@ -94,8 +94,29 @@ async fn at_the_limit_a_connection_without_a_key_gives_way_and_one_that_waits_wi
 
     let activity = Activity::new(Limits { connections: 1, first_request: NEVER, idleness: NEVER });
     let working = activity.work();
-    activity.is_known.store(true, std::sync::atomic::Ordering::Relaxed);
+    activity.is_known.store(true, Ordering::Relaxed);
     assert_eq!(activity.dispensable_since(), None);
     drop(working);
     assert!(activity.dispensable_since().is_some());
+}
+
+#[tokio::test]
+async fn an_idle_connection_with_a_key_gives_way_last_and_never_to_a_crowd_of_strangers() {
+    let idle = |is_known| {
+        let activity = Activity::new(Limits { connections: 1, first_request: NEVER, idleness: NEVER });
+        activity.is_known.store(is_known, Ordering::Relaxed);
+        drop(activity.work());
+        activity
+    };
+    let evicted_of = |open: &[&Arc<Activity>], now| {
+        evict_the_idlest(open.iter().copied(), now);
+        open.iter().map(|it| it.evicted.is_cancelled()).collect::<Vec<_>>()
+    };
+    let (oldest, older) = (idle(true), idle(true));
+    let soon = Instant::now() + GRACE;
+    sleep(SHORT).await;
+    let stranger = idle(false);
+    assert_eq!(evicted_of(&[&oldest, &stranger], soon), [false, false]);
+    assert_eq!(evicted_of(&[&oldest, &older, &stranger], Instant::now() + GRACE), [false, false, true]);
+    assert_eq!(evicted_of(&[&oldest, &older, &idle(false)], soon), [true, false, false]);
 }
