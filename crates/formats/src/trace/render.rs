@@ -52,7 +52,7 @@ impl Mirror {
 
 fn attributes_of(node: &Node, tag: &str) -> serde_json::Value {
     let mut kept = serde_json::Map::new();
-    for (name, text) in &node.attributes {
+    for (name, text) in node.attributes.iter() {
         let lower = name.to_ascii_lowercase();
         let scheme: String = text.chars().filter(|it| *it > ' ').take(11).flat_map(char::to_lowercase).collect();
         let is_active = lower.starts_with("on") || lower.starts_with("__playwright") || scheme == "javascript:";
@@ -63,7 +63,7 @@ fn attributes_of(node: &Node, tag: &str) -> serde_json::Value {
             _ if is_active || !is_plain_name(name) => continue,
             _ => name,
         };
-        kept.insert(name.into(), text.as_str().into());
+        kept.insert(name.into(), text.into());
     }
     // rrweb keeps only the size of an element that was blocked.
     if let Some((width, height)) = node.attributes.get("rr_width").zip(node.attributes.get("rr_height")) {

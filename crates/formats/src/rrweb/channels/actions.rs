@@ -32,6 +32,7 @@ impl Derived {
             }
             _ => return,
         };
+        self.lacks_targets |= mirror.is_forgotten;
         self.push(EventType::Activity, event.finish());
     }
 }

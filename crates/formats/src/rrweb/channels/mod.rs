@@ -42,6 +42,7 @@ struct Derived {
     /// How many pages have begun.
     loads: usize,
     is_of_sentry: bool,
+    lacks_targets: bool,
 }
 
 /// The values are JSON.
@@ -137,6 +138,7 @@ impl Derived {
             };
             let detail = match channel {
                 _ if self.events.len() < all => "The replay has more than a recording may hold.",
+                EventType::Activity if self.lacks_targets => "A page was too large to name what was clicked in it.",
                 EventType::Activity => "Clicks, inputs and pages, as the replay shows them.",
                 EventType::Console if self.is_of_sentry => "Sentry keeps uncaught errors apart from its replays.",
                 _ => "What the recorder was set to report.",

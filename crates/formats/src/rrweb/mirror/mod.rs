@@ -1,18 +1,30 @@
 //! The page of one tab, as a replay's events have built it so far.
 
-use std::collections::{BTreeMap, HashMap};
+mod attributes;
+mod tabs;
 
+use std::collections::HashMap;
+
+use attributes::Attributes;
 use playhead_model::{
     json::Value,
+    limits::MIB,
     rrweb::{FULL_SNAPSHOT, INCREMENTAL, INPUT, META, MUTATION},
 };
+pub use tabs::Tabs;
+
+/// That is some 500,000 nodes. A larger page is forgotten until its next snapshot.
+const MOST_BYTES: usize = if cfg!(test) { MIB } else { 160 * MIB };
+/// What each takes beside its text.
+const NODE_BYTES: usize = 240;
+const ATTRIBUTE_BYTES: usize = 56;
 
 #[derive(Default)]
 pub struct Node {
     /// Absent for a text, a comment and the document.
     pub tag: Option<String>,
     pub text: Option<String>,
-    pub attributes: BTreeMap<String, String>,
+    pub attributes: Attributes,
     pub parent: Option<i64>,
     pub is_shadow: bool,
     /// Children are a linked list, so that a change costs the same among any number of them.
@@ -25,32 +37,16 @@ pub const AFTER: usize = 1;
 
 #[derive(Default)]
 pub struct Mirror {
-    nodes: HashMap<i64, Node>,
+    nodes: HashMap<i64, Box<Node>>,
+    /// No less than the nodes take.
+    bytes: usize,
+    /// What they took when those off the page were last dropped.
+    page_bytes: usize,
+    /// Whether the page has been forgotten for its size. It then has no nodes.
+    pub is_forgotten: bool,
     pub root: Option<i64>,
     pub url: String,
     pub size: (i64, i64),
-}
-
-/// Each tab numbers its nodes by itself.
-#[derive(Default)]
-pub struct Tabs {
-    /// That of the latest event.
-    pub current: Mirror,
-    name: String,
-    others: HashMap<String, Mirror>,
-}
-
-impl Tabs {
-    /// Gives the page of the event's tab, as it is afterwards.
-    pub fn apply(&mut self, event: Value<'_>) -> &Mirror {
-        let name = event.get("windowId").map_or("", Value::source);
-        if name != self.name {
-            let left = std::mem::replace(&mut self.current, self.others.remove(name).unwrap_or_default());
-            self.others.insert(std::mem::replace(&mut self.name, name.into()), left);
-        }
-        self.current.apply(event);
-        &self.current
-    }
 }
 
 impl Mirror {
@@ -62,22 +58,44 @@ impl Mirror {
                 self.size = data.get_i64("width").zip(data.get_i64("height")).unwrap_or(self.size);
             }
             (Some(FULL_SNAPSHOT), _) => {
-                self.nodes.clear();
+                self.forget();
+                self.is_forgotten = false;
                 self.root = data.get("node").and_then(|node| self.build(node));
             }
+            _ if self.is_forgotten => {}
             (Some(INCREMENTAL), Some(MUTATION)) => self.mutate(data),
             (Some(INCREMENTAL), Some(INPUT)) => {
-                if let Some(field) = self.named_by(data) {
-                    set(field, "value", data.get("text"));
-                    set(field, "checked", data.get("isChecked"));
+                for (name, key) in [("value", "text"), ("checked", "isChecked")] {
+                    self.change(data, |field| data.get(key).map_or(0, |value| field.set(name, value)));
                 }
             }
             _ => {}
         }
+        if self.bytes > MOST_BYTES {
+            self.forget();
+        } else if self.bytes > self.page_bytes + MOST_BYTES / 8 {
+            self.drop_removed();
+        }
+    }
+
+    fn forget(&mut self) {
+        *self = Self { is_forgotten: true, url: std::mem::take(&mut self.url), size: self.size, ..Self::default() };
+    }
+
+    /// Only between events, since a node that is moved is off the page for a moment.
+    fn drop_removed(&mut self) {
+        let (mut on_page, mut unseen) = (HashMap::new(), Vec::from_iter(self.root));
+        while let Some(id) = unseen.pop() {
+            unseen.extend(self.children(id));
+            on_page.extend(self.nodes.remove_entry(&id));
+        }
+        self.nodes = on_page;
+        self.bytes = self.nodes.values().map(|node| node.bytes()).sum();
+        self.page_bytes = self.bytes;
     }
 
     pub fn node(&self, id: i64) -> Option<&Node> {
-        self.nodes.get(&id)
+        self.nodes.get(&id).map(Box::as_ref)
     }
 
     pub fn children(&self, id: i64) -> impl Iterator<Item = i64> {
@@ -111,13 +129,15 @@ impl Mirror {
         std::iter::successors(Some(from), next).skip(1)
     }
 
-    fn named_by(&mut self, change: Value<'_>) -> Option<&mut Node> {
-        self.nodes.get_mut(&change.get_i64("id")?)
+    /// `make` gives by how many bytes the node that the change names has grown.
+    fn change(&mut self, change: Value<'_>, make: impl FnOnce(&mut Node) -> usize) {
+        let node = change.get_i64("id").and_then(|id| self.nodes.get_mut(&id));
+        self.bytes += node.map_or(0, |node| make(node));
     }
 
     /// The depth of this recursion is that of the JSON, which the tokenizer bounds.
     fn build(&mut self, value: Value<'_>) -> Option<i64> {
-        let id = value.get_i64("id")?;
+        let id = value.get_i64("id").filter(|_| self.bytes <= MOST_BYTES)?;
         self.detach(id);
         let mut node = Node {
             tag: value.get_str("tagName").map(String::from),
@@ -127,8 +147,9 @@ impl Mirror {
             ends: self.nodes.remove(&id).map(|old| old.ends).unwrap_or_default(),
             ..Node::default()
         };
-        set_all(&mut node, value);
-        self.nodes.insert(id, node);
+        node.set_all(value);
+        self.bytes += node.bytes();
+        self.nodes.insert(id, node.into());
         for child in value.get("childNodes").into_iter().flat_map(Value::items) {
             self.build(child).into_iter().for_each(|child| self.attach(child, id, None));
         }
@@ -152,10 +173,13 @@ impl Mirror {
             chain.into_iter().rev().for_each(|(id, (parent, next))| self.attach(id, parent, next));
         }
         for change in list("texts") {
-            self.named_by(change).into_iter().for_each(|node| node.text = change.get_str("value").map(String::from));
+            self.change(change, |node| {
+                node.text = change.get_str("value").map(String::from);
+                node.text.as_ref().map_or(0, String::len)
+            });
         }
         for change in list("attributes") {
-            self.named_by(change).into_iter().for_each(|node| set_all(node, change));
+            self.change(change, |node| node.set_all(change));
         }
     }
 
@@ -188,26 +212,38 @@ impl Mirror {
     }
 }
 
-fn set_all(node: &mut Node, change: Value<'_>) {
-    for (name, value) in change.get("attributes").into_iter().flat_map(Value::entries) {
-        set(node, &name.as_str().unwrap_or_default(), Some(value));
+impl Node {
+    fn bytes(&self) -> usize {
+        let attributes = self.attributes.iter().map(|(name, text)| ATTRIBUTE_BYTES + name.len() + text.len());
+        let texts = [&self.tag, &self.text].into_iter().flatten().map(String::len);
+        NODE_BYTES + attributes.chain(texts).sum::<usize>()
+    }
+
+    /// Gives by how many bytes it has grown at most.
+    fn set_all(&mut self, change: Value<'_>) -> usize {
+        let attributes = change.get("attributes").into_iter().flat_map(Value::entries);
+        attributes.map(|(name, value)| self.set(&name.as_str().unwrap_or_default(), value)).sum()
+    }
+
+    fn set(&mut self, name: &str, value: Value<'_>) -> usize {
+        if matches!(value.source(), "null" | "false") {
+            self.attributes.remove(name);
+        } else if let Some(text) = self.attributes.text_of(name) {
+            match value.source() {
+                "true" => text.clear(),
+                // A change of some of the style's properties. A later declaration wins.
+                source if source.starts_with('{') => text.extend(value.entries().filter_map(declaration)),
+                source => *text = value.as_str().map_or_else(|| source.into(), String::from),
+            }
+        }
+        ATTRIBUTE_BYTES + name.len() + value.source().len()
     }
 }
 
-fn set(node: &mut Node, name: &str, value: Option<Value<'_>>) {
-    let Some(value) = value else { return };
-    let text = match value.source() {
-        "null" | "false" => return drop(node.attributes.remove(name)),
-        "true" => String::new(),
-        // A change of some of the style's properties. A later declaration wins.
-        source if source.starts_with('{') => {
-            let declarations = value.entries().filter_map(|(property, it)| {
-                let text = it.as_str().or_else(|| it.items().next()?.as_str()).unwrap_or("revert-layer".into());
-                Some(format!(";{}:{text}", property.as_str()?))
-            });
-            return node.attributes.entry(name.into()).or_default().extend(declarations);
-        }
-        source => value.as_str().map_or_else(|| source.into(), String::from),
-    };
-    node.attributes.insert(name.into(), text);
+fn declaration((property, value): (Value<'_>, Value<'_>)) -> Option<String> {
+    let text = value.as_str().or_else(|| value.items().next()?.as_str()).unwrap_or("revert-layer".into());
+    Some(format!(";{}:{text}", property.as_str()?))
 }
+
+#[cfg(test)]
+mod tests;
