@@ -1,6 +1,6 @@
 //! A recording's network events as a HAR file.
 
-use playhead_model::{Invalid, Json, Recording, Timestamp, json::Tape};
+use playhead_model::{Invalid, Recording, Timestamp, json::Tape};
 use serde_json::{Value, json};
 
 use super::exchange::{Exchange, exchanges};
@@ -10,13 +10,12 @@ const UNKNOWN: i64 = -1;
 
 pub fn to_har(recording: &Recording) -> Result<Value, Invalid> {
     let start = recording.outline.start()?;
-    let entries: Vec<_> =
-        exchanges(&recording.events, |_| true).iter().map(|exchange| entry(exchange, start)).collect();
+    let entries: Vec<_> = exchanges(&recording.events).iter().map(|exchange| entry(exchange, start)).collect();
     let creator = json!({"name": "Playhead", "version": env!("CARGO_PKG_VERSION")});
     Ok(json!({"log": {"version": "1.2", "creator": creator, "entries": entries}}))
 }
 
-fn entry(exchange: &Exchange, start: Timestamp) -> Value {
+fn entry(exchange: &Exchange<'_>, start: Timestamp) -> Value {
     let timings = Timings::of(exchange);
     let mut entry = json!({
         "startedDateTime": Timestamp(start.0 + exchange.started_at_ms.round() as i64),
@@ -37,7 +36,7 @@ fn entry(exchange: &Exchange, start: Timestamp) -> Value {
     entry
 }
 
-fn request(exchange: &Exchange) -> Value {
+fn request(exchange: &Exchange<'_>) -> Value {
     let url = exchange.text("url").or_else(|| exchange.text("name")).unwrap_or_default();
     let headers = headers(exchange.get("requestHeaders"));
     let url = url.split('#').next().unwrap_or_default();
@@ -71,7 +70,7 @@ fn as_uri(url: &str) -> String {
     url[..path].to_owned() + &url[path..].bytes().map(escape).collect::<String>()
 }
 
-fn response(exchange: &Exchange) -> Value {
+fn response(exchange: &Exchange<'_>) -> Value {
     let headers = headers(exchange.get("responseHeaders"));
     let cookies = values_of(&headers, "set-cookie").filter_map(|header| cookie(header.split(';').next()?));
     let text = body(exchange, "responseBody");
@@ -100,12 +99,12 @@ fn response(exchange: &Exchange) -> Value {
     })
 }
 
-fn body(exchange: &Exchange, name: &str) -> Option<String> {
-    let text = exchange.text(name).or_else(|| exchange.get(name).map(|json| json.as_str().into()));
+fn body(exchange: &Exchange<'_>, name: &str) -> Option<String> {
+    let text = exchange.text(name).or_else(|| exchange.get(name).map(String::from));
     text.filter(|text| text != "[omitted]")
 }
 
-fn http_version(exchange: &Exchange) -> String {
+fn http_version(exchange: &Exchange<'_>) -> String {
     match exchange.text("protocol").unwrap_or_default().as_str() {
         "h2" => "HTTP/2.0".into(),
         "h3" => "HTTP/3.0".into(),
@@ -114,9 +113,9 @@ fn http_version(exchange: &Exchange) -> String {
 }
 
 /// From an object, in which Chrome joins repeated headers by a line break, or from a list.
-fn headers(json: Option<&Json>) -> Vec<(String, String)> {
+fn headers(json: Option<&str>) -> Vec<(String, String)> {
     let mut tape = Tape::default();
-    let Some(headers) = json.map(|json| json.read(&mut tape)) else { return Vec::new() };
+    let Some(headers) = json.and_then(|json| tape.read(json).ok()) else { return Vec::new() };
     let listed = headers.items().filter_map(|header| {
         let as_pair = || Some((header.items().next()?, header.items().nth(1)?));
         header.get("name").zip(header.get("value")).or_else(as_pair)
@@ -155,7 +154,7 @@ struct Timings {
 }
 
 impl Timings {
-    fn of(exchange: &Exchange) -> Self {
+    fn of(exchange: &Exchange<'_>) -> Self {
         let since_start = |at_ms: Option<f64>| at_ms.map(|at_ms| at_ms - exchange.started_at_ms);
         let (responded, ended) = (since_start(exchange.responded_at_ms), since_start(exchange.ended_at_ms));
         // After a redirect, `durationMs` may count from the first hop.
@@ -164,7 +163,7 @@ impl Timings {
 
         // Chrome's marks count from the request's start, and are -1 for a step that did not happen.
         let mut tape = Tape::default();
-        let marks = exchange.get("timing").map(|json| json.read(&mut tape));
+        let marks = exchange.get("timing").and_then(|json| tape.read(json).ok());
         let mark = |name: &str| marks?.get(name)?.as_f64().filter(|ms| *ms >= 0.0);
         let between = |start: &str, end: &str| Some((mark(end)? - mark(start)?).max(0.0));
         let blocked = ["dnsStart", "connectStart", "sendStart"].into_iter().find_map(mark);

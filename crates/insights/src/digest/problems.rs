@@ -13,7 +13,7 @@ use crate::facts::console::{Sighting, TWIN_DISTANCE, formatted, word};
 
 /// In order of time.
 pub(super) fn find(events: &[Event]) -> (Vec<Problem>, Totals) {
-    let requests = exchanges(events, |_| true);
+    let requests = exchanges(events);
     let (mut all, failed_urls): (Vec<_>, HashSet<_>) =
         requests.iter().filter_map(|it| Some((failure(it)?, it.text("url")))).unzip();
     let mut totals = Totals { requests: requests.len(), failed_requests: all.len(), ..Totals::default() };
@@ -36,7 +36,7 @@ pub(super) fn find(events: &[Event]) -> (Vec<Problem>, Totals) {
     (without_repeats(all), totals)
 }
 
-fn failure(request: &Exchange) -> Option<Problem> {
+fn failure(request: &Exchange<'_>) -> Option<Problem> {
     let status = request.number("status").unwrap_or_default() as u32;
     let error = request.text("error");
     let (kind, outcome) = match (status, error) {

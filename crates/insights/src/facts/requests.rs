@@ -5,20 +5,6 @@ use playhead_model::Event;
 
 use super::{Address, LONGEST_TEXT, start_of};
 
-const FIELDS: [&str; 11] = [
-    "requestId",
-    "phase",
-    "method",
-    "url",
-    "name",
-    "status",
-    "durationMs",
-    "error",
-    "resourceType",
-    "mimeType",
-    "encodedDataLength",
-];
-
 pub struct Request {
     /// `event-<seq>` where the browser gave none. The hops of a redirect share one.
     pub id: String,
@@ -36,10 +22,10 @@ pub struct Request {
 
 /// Each with the `seq` of its first phase, in that order.
 pub(super) fn joined(events: &[Event]) -> impl Iterator<Item = (u32, Request)> {
-    exchanges(events, |name| FIELDS.contains(&name)).into_iter().map(|it| (it.seq, request(&it)))
+    exchanges(events).into_iter().map(|it| (it.seq, request(&it)))
 }
 
-fn request(exchange: &Exchange) -> Request {
+fn request(exchange: &Exchange<'_>) -> Request {
     let text = |name| exchange.text(name).map(|text| start_of(&text, LONGEST_TEXT).to_owned());
     // A page's own timing entries give 0 where the status is hidden from it.
     let status = exchange.number("status").map(|status| status as i64).filter(|status| *status > 0);
