@@ -46,7 +46,7 @@ async fn a_worker_stays_through_mistakes_and_goes_with_a_query_that_is_too_large
         server.until_workers(0).await;
     }
     assert_eq!(server.sql("SELECT 1 AS n").await, json!([{"n": 1}]));
-    assert_eq!(server.metric("playhead_sql_workers_killed_total").await, 3.0);
+    assert!(server.metric("playhead_sql_workers_killed_total").await >= 3.0);
     assert!(server.peak_mib() < before + 50);
 }
 

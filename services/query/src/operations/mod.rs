@@ -95,6 +95,7 @@ impl From<QueryError> for ApiError {
             QueryError::Internal(cause) => return Self::internal(cause),
             QueryError::Refused(_) => Code::InvalidQuery,
             QueryError::OutOfMemory
+            | QueryError::Killed
             | QueryError::OutOfDisk
             | QueryError::AnswerTooLarge(_)
             | QueryError::RowTooLarge(_) => Code::LimitReached,

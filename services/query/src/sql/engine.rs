@@ -63,7 +63,7 @@ impl Engine {
     }
 
     pub(super) fn session(&self, narrowing: Narrowing) -> Session<'_> {
-        Session { engine: self, narrowing }
+        Session { engine: self, narrowing, is_large: false }
     }
 }
 

@@ -21,6 +21,9 @@ pub(crate) enum QueryError {
     Mistake { message: String, position: Option<Position>, suggestion: Option<String> },
     #[error("the query needs more memory than SQL may use; narrow it, or raise --memory-mb")]
     OutOfMemory,
+    /// Its worker was killed for its memory.
+    #[error("{}", Self::OutOfMemory)]
+    Killed,
     #[error("the query needs more disk than SQL may use; narrow it, or make room in the data folder")]
     OutOfDisk,
     #[error("the answer is over the limit of {} MiB; select less, or stream it with Flight SQL or --format jsonl", .0 / MIB)]

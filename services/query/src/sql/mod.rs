@@ -160,7 +160,7 @@ impl Sql {
     ) -> Result<BoxStream<'static, Result<Bytes>>> {
         let parameters = parameters.into_iter().map(|values| RecordBatch::try_from_iter([("value", values)]));
         let parameters = parameters.collect::<Result<Vec<_>, _>>().and_then(|it| wire::pack(&it)).map_err(of_arrow)?;
-        let (workers, job) = (self.workers.clone(), Job { wanted, projects, query });
+        let (workers, job) = (self.workers.clone(), Job { wanted, projects, query, is_large: false });
         let (sender, mut parts) = mpsc::channel(1);
         let running = self.turns.start(party, async move { workers.run(job, parameters, sender).await }).await?;
         let failure = stream::once(running).try_filter_map(async |()| Ok(None));

@@ -30,6 +30,8 @@ const PLANS: usize = 4;
 pub(super) struct Session<'a> {
     pub(super) engine: &'a Engine,
     pub(super) narrowing: Narrowing,
+    /// Whether its query is known not to fit in memory.
+    pub(super) is_large: bool,
 }
 
 pub(crate) struct Rows {
@@ -45,18 +47,32 @@ impl Session<'_> {
         statement: &Statement,
         take: impl Fn(Rows) -> F,
     ) -> Result<T> {
-        let (mut template, mut spilling) = (&self.engine.usual, self.engine.spilling.as_ref());
+        let outcome = match self.is_large {
+            true => Err(QueryError::OutOfMemory),
+            false => self.read_with(&self.engine.usual, statement, &take).await,
+        };
+        let outcome = match (outcome, &self.engine.spilling) {
+            (Err(QueryError::OutOfMemory), Some(spilling)) => {
+                self.engine.tally.add(|counts| counts.spilled += 1);
+                self.read_with(spilling, statement, &take).await
+            }
+            (outcome, _) => outcome,
+        };
+        outcome.map_err(|error| if let QueryError::AfterRows(cause) = error { *cause } else { error })
+    }
+
+    async fn read_with<T, F: Future<Output = Result<T>>>(
+        &self,
+        template: &SessionState,
+        statement: &Statement,
+        take: &impl Fn(Rows) -> F,
+    ) -> Result<T> {
         let mut plans_left = PLANS;
         loop {
             plans_left -= 1;
-            match (take(self.execute(template, statement).await?).await, spilling) {
-                (Err(QueryError::Unreadable { .. }), _) if plans_left > 0 => {}
-                (Err(QueryError::OutOfMemory), Some(other)) => {
-                    self.engine.tally.add(|counts| counts.spilled += 1);
-                    (template, spilling, plans_left) = (other, None, PLANS);
-                }
-                (Err(QueryError::AfterRows(error)), _) => return Err(*error),
-                (outcome, _) => return outcome,
+            match take(self.execute(template, statement).await?).await {
+                Err(QueryError::Unreadable { .. }) if plans_left > 0 => {}
+                outcome => return outcome,
             }
         }
     }

@@ -14,7 +14,7 @@ use bytes::Bytes;
 use memory::Watch;
 use process::Process;
 pub use serve::serve_queries;
-use tokio::sync::{Mutex, MutexGuard, mpsc};
+use tokio::sync::{Mutex, mpsc};
 use wire::Job;
 
 use super::{QueryError, Result, SqlLimits, cluster::Cluster, engine::Memory};
@@ -44,22 +44,34 @@ impl Workers {
     }
 
     /// Call it with a turn. A query that is too large for another worker waits for the first.
-    pub(super) async fn run(&self, job: Job, parameters: Bytes, parts: mpsc::Sender<Bytes>) -> Result<()> {
+    ///
+    /// A worker can be killed before it has seen that it must spill, so its successor is told to.
+    pub(super) async fn run(&self, mut job: Job, parameters: Bytes, parts: mpsc::Sender<Bytes>) -> Result<()> {
         let free = self.places.iter().enumerate().find_map(|(number, place)| Some((number, place.try_lock().ok()?)));
-        if let Some((number, place)) = free {
-            match self.run_at(number, place, (&job, &parameters), &parts).await {
-                Err(QueryError::OutOfMemory) if number > 0 => {}
+        let mut first = match free {
+            Some((0, first)) => first,
+            Some((number, mut place)) => match self.run_at(number, &mut place, (&job, &parameters), &parts).await {
+                Err(QueryError::OutOfMemory | QueryError::Killed) => {
+                    drop(place);
+                    self.places[0].lock().await
+                }
+                outcome => return outcome,
+            },
+            None => self.places[0].lock().await,
+        };
+        loop {
+            match self.run_at(0, &mut first, (&job, &parameters), &parts).await {
+                Err(QueryError::Killed) if !job.is_large => job.is_large = true,
                 outcome => return outcome,
             }
         }
-        self.run_at(0, self.places[0].lock().await, (&job, &parameters), &parts).await
     }
 
     /// The process is put back only once it is idle again, so cancelling this kills it.
     async fn run_at(
         &self,
         number: usize,
-        mut place: MutexGuard<'_, Option<Process>>,
+        place: &mut Option<Process>,
         (job, parameters): (&Job, &Bytes),
         parts: &mpsc::Sender<Bytes>,
     ) -> Result<()> {
@@ -92,5 +104,5 @@ impl Workers {
 
 /// After any other failure, the worker may be damaged, or still hold much.
 fn leaves_it_idle(error: &QueryError) -> bool {
-    !matches!(error, QueryError::OutOfMemory | QueryError::WorkerLost(_) | QueryError::Internal(_))
+    !matches!(error, QueryError::OutOfMemory | QueryError::Killed | QueryError::WorkerLost(_) | QueryError::Internal(_))
 }

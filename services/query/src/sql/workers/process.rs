@@ -129,7 +129,7 @@ fn cause_of(end: io::Result<ExitStatus>) -> QueryError {
     match end {
         Ok(status) if status.signal().is_some_and(|signal| SIGNALS_OF_MEMORY.contains(&signal)) => {
             count_kill("memory");
-            QueryError::OutOfMemory
+            QueryError::Killed
         }
         Ok(status) => QueryError::WorkerLost(format!("it ended with {status}")),
         Err(cause) => QueryError::WorkerLost(cause.to_string()),

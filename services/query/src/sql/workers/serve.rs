@@ -23,6 +23,7 @@ use crate::sql::{
     engine::{Engine, Threads},
     mistakes::of_arrow,
     portable,
+    session::Session,
     tally::Tally,
 };
 
@@ -81,7 +82,7 @@ async fn start<B: DeserializeOwned>(
 async fn run(engine: Arc<Engine>, job: Job, parameters: Bytes, replies: Replies) -> Result<()> {
     let parameters = wire::unpack(&parameters).map_err(of_arrow)?.iter().map(|it| it.column(0).clone()).collect();
     let statement = Statement { query: job.query, project: None, parameters };
-    let session = engine.session(Narrowing::to(job.projects));
+    let session = Session { is_large: job.is_large, ..engine.session(Narrowing::to(job.projects)) };
     match job.wanted {
         Wanted::Description => {
             let described = session.describe(&statement).await?;

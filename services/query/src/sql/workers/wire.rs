@@ -34,6 +34,8 @@ pub(in crate::sql) struct Job {
     pub(in crate::sql) wanted: Wanted,
     pub(in crate::sql) projects: Projects,
     pub(in crate::sql) query: String,
+    /// Whether to spill without trying in memory first.
+    pub(in crate::sql) is_large: bool,
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
