@@ -80,6 +80,16 @@ async fn a_body_too_dense_to_read_is_left_out_and_its_recording_is_kept() {
 }
 
 #[tokio::test]
+async fn a_recording_with_too_many_secrets_is_rejected_for_that_reason() {
+    let server = Server::start().await;
+    let line = |first| (first..first + 1000).map(|number| format!("a{number}@post.example ")).collect::<String>();
+    let recording =
+        samples::recording((0..251).map(|it| ("console", json!({"level": "log", "args": [line(1000 * it)]}))));
+    server.call("recordings.upload", &server.upload_of(&recording).await).await;
+    assert_eq!(server.settled(&recording).await["rejection"], "TOO_MANY_SECRETS");
+}
+
+#[tokio::test]
 async fn a_crowd_of_silent_connections_leaves_descriptors_for_uploads_and_indexing() {
     let mut server = Server::stopped(BackEnds::Embedded).await;
     let mut command = clean(Command::new("sh"));

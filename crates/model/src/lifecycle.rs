@@ -23,6 +23,7 @@ named_enum! {
         Unreadable = "UNREADABLE",
         SanitizerFailed = "SANITIZER_FAILED",
         IndexerFailed = "INDEXER_FAILED",
+        TooManySecrets = "TOO_MANY_SECRETS",
     }
 }
 
@@ -33,6 +34,7 @@ impl Rejection {
             Self::Unreadable => "its frames in the log are damaged",
             Self::SanitizerFailed => "it could not be sanitized",
             Self::IndexerFailed => "it could not be indexed",
+            Self::TooManySecrets => "it holds too many secrets for one recording; split it",
         }
     }
 }

@@ -15,7 +15,7 @@ use playhead_consumer::{Failure, Stage};
 use playhead_log::{Payload, Sealed};
 use playhead_model::{DataKey, Discussion, ProjectId, RedactionCount, Rejection, Report, Topic};
 use playhead_producer::{Producer, Write};
-use playhead_redact::{Clean, Engine, Surroundings};
+use playhead_redact::{Clean, Engine, Error, Surroundings};
 use playhead_runtime::{compute, fail_point};
 
 pub use archives::ArchiveSanitizer;
@@ -79,7 +79,10 @@ fn sanitize(engine: &Engine, sealed: Sealed, key: &DataKey, discussion: Discussi
     let surroundings = Surroundings { earlier: None, people: Some(&mut names) };
     let (sanitized, discussion) = engine.sanitize_beside(recording, surroundings, discussion).map_err(|cause| {
         tracing::warn!(recording = %id, %cause, "cannot sanitize");
-        FAILED
+        match cause {
+            Error::TooManySecrets | Error::TooManyChanges => Failure::Recording(Rejection::TooManySecrets),
+            Error::Invalid(_) => FAILED,
+        }
     })?;
     Ok(Outcome { payload: Payload::clean(&sanitized), report: sanitized.report().clone(), discussion, names })
 }

@@ -15,6 +15,7 @@ const REJECTIONS: Record<string, string> = {
   UNREADABLE: "Its copy in the log is damaged",
   SANITIZER_FAILED: "It could not be sanitized",
   INDEXER_FAILED: "It could not be indexed",
+  TOO_MANY_SECRETS: "It holds too many secrets for one recording",
 };
 
 export function RecordingState({ recording: { state, rejection } }: { recording: Summary }): ReactNode {
