@@ -1758,7 +1758,7 @@ export interface components {
       /** @enum {string} */
       kind: "dom" | "console" | "network" | "performance" | "storage" | "environment" | "coverage" | "body";
       /** @enum {string} */
-      reason: "not_utf8_text" | "not_valid_json" | "hidden_by_policy";
+      reason: "not_utf8_text" | "not_valid_json" | "hidden_by_policy" | "too_large_to_redact";
     };
     /** @description An archive's table of contents. */
     Manifest: {
@@ -1802,7 +1802,7 @@ export interface components {
       /** @enum {string} */
       state: "pending" | "sanitized" | "indexed" | "rejected" | "erasing" | "erased";
       /** @enum {string|null} */
-      rejection?: "LOG_LOST" | "UNREADABLE" | "SANITIZER_FAILED" | "INDEXER_FAILED" | null;
+      rejection?: "LOG_LOST" | "UNREADABLE" | "SANITIZER_FAILED" | "INDEXER_FAILED" | "TOO_MANY_SECRETS" | null;
       startedAt: string;
       durationMs: number;
       /** @enum {string} */
@@ -1855,7 +1855,7 @@ export interface components {
       projectId: string;
       recordingId: string;
       /** @enum {string|null} */
-      rejection: "LOG_LOST" | "UNREADABLE" | "SANITIZER_FAILED" | "INDEXER_FAILED" | null;
+      rejection: "LOG_LOST" | "UNREADABLE" | "SANITIZER_FAILED" | "INDEXER_FAILED" | "TOO_MANY_SECRETS" | null;
       eventCount: number;
       policyVersion: number;
       at: string;
@@ -2218,6 +2218,7 @@ export interface components {
       assets: number;
       archives: number;
       packets: number;
+      threads: number;
       /** @description These stay, under a legal hold, and are in none of the other counts. */
       held: number;
     };
@@ -3797,7 +3798,7 @@ export interface operations {
               /** @enum {string} */
               kind: "dom" | "console" | "network" | "performance" | "storage" | "environment" | "coverage" | "body";
               /** @enum {string} */
-              reason: "not_utf8_text" | "not_valid_json" | "hidden_by_policy";
+              reason: "not_utf8_text" | "not_valid_json" | "hidden_by_policy" | "too_large_to_redact";
             }[];
           };
           idempotencyKey: string;
@@ -4107,7 +4108,7 @@ export interface operations {
               /** @enum {string} */
               state: "pending" | "sanitized" | "indexed" | "rejected" | "erasing" | "erased";
               /** @enum {string|null} */
-              rejection?: "LOG_LOST" | "UNREADABLE" | "SANITIZER_FAILED" | "INDEXER_FAILED" | null;
+              rejection?: "LOG_LOST" | "UNREADABLE" | "SANITIZER_FAILED" | "INDEXER_FAILED" | "TOO_MANY_SECRETS" | null;
               startedAt: string;
               durationMs: number;
               /** @enum {string} */
@@ -4898,7 +4899,7 @@ export interface operations {
               /** @enum {string} */
               state: "pending" | "sanitized" | "indexed" | "rejected" | "erasing" | "erased";
               /** @enum {string|null} */
-              rejection?: "LOG_LOST" | "UNREADABLE" | "SANITIZER_FAILED" | "INDEXER_FAILED" | null;
+              rejection?: "LOG_LOST" | "UNREADABLE" | "SANITIZER_FAILED" | "INDEXER_FAILED" | "TOO_MANY_SECRETS" | null;
               startedAt: string;
               durationMs: number;
               /** @enum {string} */
@@ -5493,6 +5494,8 @@ export interface operations {
               /** @description Recordings, diagnostic archives and packets. */
               events: string;
               media: string;
+              /** @description Threads that hold no evidence. It counts from a thread's last change. */
+              threads: string;
               due: components["schemas"]["Due"];
               /** @description Nothing is swept until `retention.confirm`, since a restore may have lost holds. */
               awaitsConfirmation: boolean;
@@ -5517,6 +5520,7 @@ export interface operations {
           raw?: string | null;
           events?: string | null;
           media?: string | null;
+          threads?: string | null;
           /**
            * @description Only count what would be past these periods.
            * @default false
@@ -5542,6 +5546,8 @@ export interface operations {
               /** @description Recordings, diagnostic archives and packets. */
               events: string;
               media: string;
+              /** @description Threads that hold no evidence. It counts from a thread's last change. */
+              threads: string;
               due: components["schemas"]["Due"];
               /** @description Nothing is swept until `retention.confirm`, since a restore may have lost holds. */
               awaitsConfirmation: boolean;
