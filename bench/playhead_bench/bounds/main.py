@@ -32,7 +32,8 @@ def run(options: Namespace) -> None:
     ordinary = {name: _importing(make) for name, make in files.ordinary(options.input).items()} | _large_queries()
     hostile = {name: _importing(make) for name, make in files.hostile().items()} | _hostile_queries()
     sizes = [options.mebibytes * MIB // 10, options.mebibytes * MIB]
-    rows, failed = [], []
+    rows: list[report.Row] = []
+    failed = []
     for name, case in (ordinary | hostile).items():
         if options.only and not any(part in name for part in options.only):
             continue
