@@ -103,6 +103,9 @@ async fn a_crowd_of_silent_connections_leaves_descriptors_for_uploads_and_indexi
     tokio::task::yield_now().await;
     server.project().await;
     let _crowd: Vec<_> = (0..300).map(connect).collect();
+    // A new connection queues behind the whole crowd.
+    let newcomer = reqwest::Client::builder().no_proxy().build().unwrap();
+    assert_eq!(newcomer.get(format!("{}/healthz", server.url)).send().await.unwrap().status(), 200);
     let recording = samples::saying("meanwhile");
     assert_eq!(server.upload(&recording).await, recording);
     assert_eq!(waiting.await.unwrap().0, 200, "a request with a key keeps its place");
