@@ -42,7 +42,7 @@ async fn a_function_cannot_make_a_value_larger_than_the_memory() {
         ("lpad('a', 2000000000)", "lpad('a', 3, '-')", json!("--a")),
         ("rpad('a', 2000000000)", "rpad('a', NULL)", json!(null)),
         ("array_repeat(repeat('a', 100000), 9000000)", "list_repeat(1, 2)", json!([1, 1])),
-        ("array_resize([1], 900000000, 0)", "array_resize([1], 2, 0)", json!([1, 0])),
+        ("array_resize([1], 900000000000, 0)", "array_resize([1], 2, 0)", json!([1, 0])),
         ("range(900000000000)", "range(5, 1, -2)", json!([5, 3])),
         (
             "generate_series(now(), now() + INTERVAL '9 years', INTERVAL '1 millisecond')",

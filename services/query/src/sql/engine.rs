@@ -12,8 +12,8 @@ use tokio::runtime::{Builder, Runtime};
 use tokio_util::task::AbortOnDropHandle;
 
 use super::{
-    QueryError, Result, cluster::Cluster, column_cache::ColumnCache, lake_files::LakeFiles, plan_cache::PlanCache,
-    session::Session, tally::Tally, templates,
+    QueryError, Result, cluster::Cluster, column_cache::ColumnCache, growth, lake_files::LakeFiles,
+    plan_cache::PlanCache, session::Session, tally::Tally, templates,
 };
 
 /// Planning recurses over a query's expressions. Untouched stack costs no memory.
@@ -49,6 +49,7 @@ impl Engine {
         spill_folder: Option<&Path>,
     ) -> Result<Self, DataFusionError> {
         let mut usual = templates::usual(lake.object_store(), memory.working_bytes)?;
+        growth::bound_where_certain(&mut usual, memory.working_bytes)?;
         usual.config_mut().set_extension(Arc::new(LakeFiles(lake.clone())));
         let tally = Arc::<Tally>::default();
         Ok(Self {

@@ -1,5 +1,5 @@
-//! Some functions make a value of any size from small arguments, outside DataFusion's count of memory. An executor runs
-//! many queries in one process, which an allocation that fails would end. So there the size is estimated first.
+//! Some functions make a value of any size from small arguments, outside DataFusion's count of memory. So the size is
+//! estimated first.
 
 use arrow::{
     array::{Array, ArrayRef, AsArray},
@@ -12,7 +12,7 @@ use datafusion::{
     logical_expr::{ColumnarValue, ScalarFunctionArgs, ScalarUDF},
 };
 
-use crate::sql::{
+use super::{
     portable::bytes_at,
     wrapped::{Wrapper, wrap},
 };
@@ -50,7 +50,14 @@ struct Bounded {
     most_bytes: usize,
 }
 
-pub(super) fn bound(state: &mut SessionState, most_bytes: usize) -> Result<()> {
+/// For a worker, which is killed if it takes too much. This only spares the wait for that, so it does not guess.
+pub(super) fn bound_where_certain(state: &mut SessionState, most_bytes: usize) -> Result<()> {
+    let mut certain = GROWING.into_iter().filter(|(_, growth)| *growth != Growth::Replaces);
+    certain.try_for_each(|(name, growth)| wrap(state, name, Bounded { growth, most_bytes }))
+}
+
+/// For an executor, which runs many queries in one process. An allocation that fails would end them all.
+pub(super) fn bound_all(state: &mut SessionState, most_bytes: usize) -> Result<()> {
     GROWING.into_iter().try_for_each(|(name, growth)| wrap(state, name, Bounded { growth, most_bytes }))
 }
 

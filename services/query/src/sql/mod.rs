@@ -10,6 +10,7 @@ mod date_trunc;
 mod engine;
 mod error;
 mod functions;
+mod growth;
 mod lake_files;
 mod lake_scan;
 mod lake_tables;

@@ -3,7 +3,6 @@
 //! A query is planned here, over one snapshot of the catalog. What is sent names the permitted files and filters their
 //! hidden rows, so Ballista knows nothing of keys, projects or erasures.
 
-mod growth;
 mod job;
 mod processes;
 

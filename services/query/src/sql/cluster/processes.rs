@@ -15,8 +15,8 @@ use datafusion::{
 };
 use playhead_model::limits::MIB;
 
-use super::{Address, growth, job::LARGEST_MESSAGE};
-use crate::sql::templates;
+use super::{Address, job::LARGEST_MESSAGE};
+use crate::sql::{growth, templates};
 
 /// Receipts state the sum of these two.
 const SHUFFLE_LIFE_SECONDS: u64 = 300;
@@ -76,7 +76,7 @@ impl Executor {
         }
         std::fs::create_dir_all(&self.folder)?;
         let mut template = templates::usual(self.lake, self.memory_bytes)?;
-        growth::bound(&mut template, self.memory_bytes)?;
+        growth::bound_all(&mut template, self.memory_bytes)?;
         let environment = template.runtime_env().clone();
         let spills = vec![self.folder.clone()];
         let config = ExecutorProcessConfig {
