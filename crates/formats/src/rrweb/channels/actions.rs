@@ -48,7 +48,7 @@ fn with_target(mut event: Object, mirror: &Mirror, hit: Option<i64>) -> Object {
     let Some((id, node)) = control.or_else(|| elements().next()) else { return event };
     let tag = node.tag.as_deref().unwrap_or_default();
     event = event.with("tag", start_of(tag, LABEL_BYTES).to_uppercase());
-    for (field, text) in NAMED_BY.iter().filter_map(|(field, name)| Some((field, node.attributes.get(*name)?))) {
+    for (field, text) in NAMED_BY.iter().filter_map(|(field, name)| Some((field, node.attributes.get(name)?))) {
         event = event.with(field, start_of(text, LABEL_BYTES));
     }
     let own_words =

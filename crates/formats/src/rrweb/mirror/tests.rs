@@ -5,7 +5,7 @@ use super::{MOST_BYTES, Mirror, NODE_BYTES, Tabs};
 
 const MOST_NODES: i64 = (MOST_BYTES / NODE_BYTES) as i64;
 
-fn apply<'a>(tabs: &'a mut Tabs, tab: i64, kind: u8, data: Value) -> &'a Mirror {
+fn apply(tabs: &mut Tabs, tab: i64, kind: u8, data: Value) -> &Mirror {
     let event = json!({"windowId": tab, "type": kind, "data": data}).to_string();
     tabs.apply(Tape::default().read(&event).unwrap())
 }
