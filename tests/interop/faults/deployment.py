@@ -146,6 +146,9 @@ def deploy(folder: Path, brokers: int, more_settings: dict[str, str]) -> Iterato
         stack.callback(dev_services, "stop", DEV_SERVICES_DIR=services)
         places = {name: folder / name for name in names} | {name: Path(services, name) for name in (POSTGRES, S3)}
         disks = {name: stack.enter_context(mounted(place)) for name, place in places.items() if can_mount()}
+        # Their process ids are noted on those disks, so they must end before the disks go.
+        for name in (POSTGRES, S3):
+            stack.callback(dev_services, "kill", name, DEV_SERVICES_DIR=services)
         stack.enter_context(_logs_kept_on_failure(folder, Path(services)))
         direct, relayed_brokers = _start_services(services, brokers, relay)
         nodes = []
