@@ -46,7 +46,9 @@ async fn a_worker_stays_through_mistakes_and_goes_with_a_query_that_is_too_large
         server.until_workers(0).await;
     }
     assert_eq!(server.sql("SELECT 1 AS n").await, json!([{"n": 1}]));
-    assert!(server.metric("playhead_sql_workers_killed_total").await >= 3.0);
+    // A query whose worker is killed for its memory gets one more try.
+    let killed = server.metric("playhead_sql_workers_killed_total").await;
+    assert!((3.0..=6.0).contains(&killed), "{killed}");
     assert!(server.peak_mib() < before + 50);
 }
 
