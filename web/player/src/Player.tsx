@@ -3,16 +3,16 @@ import { Controls } from "./controls/Controls";
 import { FrameActions } from "./controls/FrameActions";
 import { usePlayback } from "./controls/usePlayback";
 import { Feed } from "./feed/Feed";
-import { ViewingContext, useSliced } from "./hooks";
+import { useSliced } from "./hooks";
 import { useLayout } from "./layout";
 import { buildTimeline } from "./model/timeline";
 import { Viewing } from "./model/viewing";
+import { Panels } from "./Panels";
 import { Legend } from "./seek/Legend";
 import { SeekBar } from "./seek/SeekBar";
 import { Stage } from "./stage/Stage";
 import { useScreen } from "./stage/useScreen";
 import type { PlayerProps } from "./types";
-import "./Player.css";
 
 export function Player(props: PlayerProps): ReactNode {
   // Each recording has a playhead and a feed of its own.
@@ -38,36 +38,28 @@ function RecordingPlayer({ recording, isOpening = false, initial, onPainted, ref
   useImperativeHandle(ref, () => ({ show: (to) => viewing.show(to), moment: () => viewing.moment() }), [viewing]);
 
   return (
-    <ViewingContext value={viewing}>
-      <div className="player" data-layout={layout}>
-        <div className="player-panels">
-          <section className="player-screen card" aria-label="Player" inert={isOpening}>
-            <Stage screen={screen} layout={layout} onLayout={setLayout} overVideo={props.overVideo} />
-            <SeekBar
-              timeline={timeline}
-              blanks={screen.blanks.all}
-              points={props.points}
-              onOpenPoint={props.onOpenPoint}
-              overSeekBar={props.overSeekBar}
-            />
-            <Controls failures={timeline?.failures}>
-              <Legend
-                hasRun={Boolean(timeline?.lists.run.length)}
-                hasPoints={Boolean(props.points?.length)}
-                hasBlanks={screen.blanks.all.length > 0}
-              />
-              <FrameActions screen={screen} {...props} />
-            </Controls>
-          </section>
-          <section className="player-inspector card" aria-label="Inspector" aria-busy={!timeline}>
-            {timeline ? (
-              <Feed timeline={timeline} redactions={props.redactions} />
-            ) : (
-              <p className="player-empty muted">Reading events…</p>
-            )}
-          </section>
-        </div>
-      </div>
-    </ViewingContext>
+    <Panels
+      viewing={viewing}
+      layout={layout}
+      isInert={isOpening}
+      feed={timeline && <Feed timeline={timeline} redactions={props.redactions} />}
+    >
+      <Stage screen={screen} layout={layout} onLayout={setLayout} overVideo={props.overVideo} />
+      <SeekBar
+        timeline={timeline}
+        blanks={screen.blanks.all}
+        points={props.points}
+        onOpenPoint={props.onOpenPoint}
+        overSeekBar={props.overSeekBar}
+      />
+      <Controls failures={timeline?.failures}>
+        <Legend
+          hasRun={Boolean(timeline?.lists.run.length)}
+          hasPoints={Boolean(props.points?.length)}
+          hasBlanks={screen.blanks.all.length > 0}
+        />
+        <FrameActions screen={screen} {...props} />
+      </Controls>
+    </Panels>
   );
 }

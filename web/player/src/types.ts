@@ -1,6 +1,8 @@
 import type { Recording, RedactionReport } from "@playhead/recording";
 import type { ReactNode, Ref } from "react";
-import type { Moment, Point } from "./model/moment";
+import type { Moment, Point, SessionMoment } from "./model/moment";
+import type { SessionListing } from "./model/session/plan";
+import type { SessionReader } from "./model/session/viewing";
 
 export type Medium = "video" | "replay";
 
@@ -46,4 +48,33 @@ export interface PlayerProps {
   /** For an editor: laid over the area in which the video is centred and fitted. */
   overVideo?: ReactNode;
   ref?: Ref<PlayerHandle>;
+}
+
+/** A frame of a session, with its time on the clock of the recording that it is of. */
+export interface SessionFrame extends Frame {
+  recordingId: string;
+  /** That recording's, as the player read it. */
+  redactions: RedactionReport | undefined;
+}
+
+export interface SessionPlayerHandle {
+  /** Pauses there, and opens the event if one is named. */
+  show(moment: SessionMoment): void;
+}
+
+export interface SessionPlayerProps {
+  /** Give a new one as the session grows. */
+  listing: SessionListing;
+  /** The first that is given is used throughout. */
+  reader: SessionReader;
+  initial?: SessionMoment;
+  /** Each time is on its recording's clock. */
+  points?: (Point & { recordingId: string })[];
+  /** Whether the playhead is near the end, where a reader of a running session waits for more. */
+  onNearEnd?: (isNear: boolean) => void;
+  onOpenPoint?: (point: Point) => void;
+  onSaveFrame?: (frame: SessionFrame) => Promise<void>;
+  onAnnotateFrame?: (frame: SessionFrame) => void;
+  onCopyLink?: (moment: SessionMoment) => Promise<void>;
+  ref?: Ref<SessionPlayerHandle>;
 }

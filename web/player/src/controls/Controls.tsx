@@ -37,13 +37,14 @@ function FailureStep({ failures, side }: { failures: EventMark[]; side: 0 | 1 })
   );
 }
 
-export function Controls({
-  failures,
-  children,
-}: {
+interface Props {
   failures: EventMark[] | undefined;
+  /** The failures are only those near the playhead. */
+  isWindowed?: boolean;
   children: ReactNode;
-}): ReactNode {
+}
+
+export function Controls({ failures, isWindowed, children }: Props): ReactNode {
   const { clock, recording } = useViewing();
   const playing = useClock((state) => state.playing);
   const speed = useClock((state) => state.speed);
@@ -85,6 +86,7 @@ export function Controls({
         <div className="controls-failures" role="group" aria-label="Failures">
           <FailureStep failures={failures} side={0} />
           <span className={failures.length ? "badge danger" : "badge"}>
+            {isWindowed && "Nearby: "}
             {failures.length ? formatCount(failures.length, "failure") : withoutFailures(recording.coverage)}
           </span>
           <FailureStep failures={failures} side={1} />

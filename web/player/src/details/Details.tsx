@@ -2,6 +2,7 @@ import { X } from "lucide-react";
 import { type ReactNode, type SyntheticEvent, memo } from "react";
 import { useViewing } from "../hooks";
 import { activityFacts } from "../model/activity";
+import { asStored } from "../model/borrowed";
 import { environmentFacts } from "../model/environment";
 import { formatTime } from "../model/format";
 import { fieldsOf } from "../model/json";
@@ -24,7 +25,7 @@ interface Props {
 function Content({ seq, entry, untilMs }: Props): ReactNode {
   const { recording } = useViewing();
   if (entry?.exchange) return <RequestDetails exchange={entry.exchange} untilMs={untilMs} />;
-  const data = fieldsOf(entry?.data);
+  const [data, event] = [fieldsOf(entry?.data), recording.events[seq]];
   return (
     <>
       {!entry && <p className="muted">This event is part of the page's replay.</p>}
@@ -33,7 +34,7 @@ function Content({ seq, entry, untilMs }: Props): ReactNode {
       {entry?.channel === "performance" && <Facts facts={performanceFacts(data)} />}
       {entry?.channel === "run" && <Facts facts={[[runSummary(data).title, runSummary(data).text]]} />}
       {entry?.channel === "environment" && <Facts facts={environmentFacts(recording)} />}
-      <RawJson value={recording.events[seq] ?? recording.environment} />
+      <RawJson value={event ? asStored(event) : recording.environment} />
     </>
   );
 }
@@ -59,7 +60,7 @@ export const Details = memo(function Details(props: Props): ReactNode {
         <h2>{entry ? TAB_NAMES[entry.channel] : "Replay"}</h2>
         {event && (
           <span className="muted">
-            Event {seq}, at {formatTime(event.atMs)}
+            Event {asStored(event).seq}, at {formatTime(event.atMs)}
           </span>
         )}
         <button type="button" className="button quiet" aria-label="Close details" onClick={close}>

@@ -1,5 +1,6 @@
 import { type ReactNode, useMemo } from "react";
 import { useViewing } from "../hooks";
+import { asStored } from "../model/borrowed";
 import type { Fact } from "../model/activity";
 import { formatBytes, formatDuration, formatTime, ifKnown, joinKnown, prettyJson } from "../model/format";
 import { asText, fieldsOf, numberOf, textOf } from "../model/json";
@@ -97,7 +98,7 @@ export function RequestDetails({ exchange, untilMs }: { exchange: Exchange; unti
       <Part title="Timing">
         <Facts facts={timingFacts(request)} />
       </Part>
-      <RawJson value={request.phases} />
+      <RawJson value={request.phases.map(asStored)} />
     </>
   );
 }

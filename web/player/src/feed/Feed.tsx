@@ -6,7 +6,7 @@ import { useClock, useStore, useViewing } from "../hooks";
 import { pageAround } from "../model/paging";
 import { countUntil, countWhile } from "../model/sorted";
 import type { Timeline } from "../model/timeline";
-import { FIRST_VIEW, type View, revealing } from "../model/view";
+import { FIRST_VIEW, type View, relisted, revealing } from "../model/view";
 import type { Selection } from "../model/viewing";
 import { CoverageLine } from "./CoverageLine";
 import { FeedTools } from "./FeedTools";
@@ -32,7 +32,12 @@ export function Feed({ timeline, redactions }: { timeline: Timeline; redactions?
   const [revealed, setRevealed] = useState<Selection>();
   if (selection !== revealed) {
     setRevealed(selection);
-    if (selection) setView(revealing(view, entry, selection.atMs));
+    if (selection && !selection.isRenumbered) setView(revealing(view, entry, selection.atMs));
+  }
+  const [listed, setListed] = useState(timeline);
+  if (timeline !== listed) {
+    setListed(timeline);
+    setView((view) => relisted(view, listed.lists, timeline.lists));
   }
 
   const rows = useRows(timeline, view);

@@ -1,6 +1,7 @@
 import { type ReactNode, memo } from "react";
 import { Evidence } from "../Evidence";
 import { useViewing } from "../hooks";
+import { lenderOf } from "../model/borrowed";
 import { formatTime, shortUrl } from "../model/format";
 import { TAB_NAMES, summaryOf } from "../model/summary";
 import type { Entry } from "../model/timeline";
@@ -28,6 +29,7 @@ export const Row = memo(function Row({
 }: Props): ReactNode {
   const viewing = useViewing();
   const { title, text, status, measure, tone } = summaryOf(entry, untilMs);
+  const tabName = viewing.tabNames.get(lenderOf(viewing.recording.events[entry.seq])?.tabId);
   const namesAddress = entry.channel === "network" || entry.channel === "performance";
   return (
     <li>
@@ -53,6 +55,7 @@ export const Row = memo(function Row({
         <span className="feed-row-text player-line">
           <Evidence text={namesAddress ? shortUrl(text, viewing.recording.url) : text} />
         </span>{" "}
+        {tabName && <span className="feed-row-tab badge">{tabName}</span>}{" "}
         {status && <span className="feed-row-status">{status}</span>}{" "}
         {(status ?? measure) && <span className="feed-row-measure">{measure}</span>}
         {children}

@@ -10,12 +10,17 @@ export interface ClockState {
   waiting: boolean;
 }
 
+/** A playhead that follows a growing recording is at most this far behind its end. */
+const LIVE_LEAD_MS = 10_000;
+
 /** The playhead, on the recording's own clock. */
 export class Clock extends Store<ClockState> {
   private idle: Span[] = [];
+  /** More may come, so playing waits at the end. */
+  private isGrowing = false;
 
   constructor(
-    readonly durationMs: number,
+    public durationMs: number,
     /** Of the first frame. */
     private readonly startMs: number,
   ) {
@@ -24,6 +29,25 @@ export class Clock extends Store<ClockState> {
 
   setIdle(stretches: Span[]): void {
     this.idle = stretches;
+  }
+
+  /** `shiftMs` is how much was added before the start. A playhead that waited at the end keeps up with it. */
+  extend(durationMs: number, isGrowing: boolean, shiftMs: number = 0): void {
+    const { atMs, playing } = this.state;
+    const wasAtEnd = playing && atMs >= this.durationMs;
+    [this.durationMs, this.isGrowing] = [durationMs, isGrowing];
+    this.seek(Math.max(atMs + shiftMs, wasAtEnd ? durationMs - LIVE_LEAD_MS : 0));
+  }
+
+  /** Plays from the end, where it waits for what comes next. */
+  goLive(): void {
+    this.update({ atMs: this.durationMs, playing: true, speed: 1 });
+  }
+
+  /** The idle stretch that holds this time. */
+  idleAt(atMs: number): Span | undefined {
+    const stretch = this.idle[countWhile(this.idle, ({ fromMs }) => fromMs <= atMs) - 1];
+    return stretch && atMs < stretch.toMs ? stretch : undefined;
   }
 
   seek(atMs: number): void {
@@ -36,7 +60,7 @@ export class Clock extends Store<ClockState> {
 
   toggle(): void {
     const { playing, atMs } = this.state;
-    if (!playing && atMs >= this.durationMs) this.seek(this.startMs);
+    if (!playing && atMs >= this.durationMs && !this.isGrowing) this.seek(this.startMs);
     this.update({ playing: !playing });
   }
 
@@ -44,8 +68,8 @@ export class Clock extends Store<ClockState> {
     const { playing, waiting, speed, skipsIdle } = this.state;
     if (!playing || waiting) return;
     let atMs = this.state.atMs + elapsedMs * speed;
-    const stretch = skipsIdle ? this.idle[countWhile(this.idle, ({ fromMs }) => fromMs <= atMs) - 1] : undefined;
+    const stretch = skipsIdle ? this.idleAt(atMs) : undefined;
     atMs = clamp(atMs, stretch?.toMs ?? 0, this.durationMs);
-    this.update({ atMs, playing: atMs < this.durationMs });
+    this.update({ atMs, playing: this.isGrowing || atMs < this.durationMs });
   }
 }

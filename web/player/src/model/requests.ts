@@ -1,6 +1,7 @@
 // Joins the phases of each request, as the server does.
 
 import type { RecordingEvent } from "@playhead/recording";
+import { lenderOf } from "./borrowed";
 import { asText, fieldsOf, isObject, numberOf, textOf } from "./json";
 import { countUntil } from "./sorted";
 
@@ -18,7 +19,9 @@ export class Exchanges {
   /** Takes the network events in order, and gives the exchange that each is a phase of. */
   add(event: RecordingEvent): Exchange {
     const { requestId, phase, redirectResponse } = fieldsOf(event.data);
-    const id = requestId === undefined || requestId === null ? undefined : JSON.stringify(requestId);
+    // Each tab of a session numbers its own requests.
+    const tabId = lenderOf(event)?.tabId;
+    const id = requestId === undefined || requestId === null ? undefined : JSON.stringify([tabId, requestId]);
     const known = id === undefined ? undefined : this.byRequestId.get(id);
     if (known && phase !== "request") {
       known.phases.push(event);

@@ -25,3 +25,14 @@ export function lastUntil<T extends { atMs: number }>(items: readonly T[], atMs:
 export function clamp(value: number, least: number, most: number): number {
   return Math.max(least, Math.min(most, value));
 }
+
+/** Joins spans that overlap, or are at most `withinMs` apart. They are given in order of start. */
+export function joinSpans(spans: readonly Span[], withinMs: number): Span[] {
+  const joined: Span[] = [];
+  for (const { fromMs, toMs } of spans) {
+    const last = joined.at(-1);
+    if (last && fromMs - last.toMs <= withinMs) last.toMs = Math.max(last.toMs, toMs);
+    else joined.push({ fromMs, toMs });
+  }
+  return joined;
+}

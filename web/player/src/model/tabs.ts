@@ -23,6 +23,11 @@ export function windowIdOf({ data }: RecordingEvent): WindowId {
   return typeof windowId === "string" || typeof windowId === "number" ? windowId : undefined;
 }
 
+/** The server made it, to begin a recording with the page as the one before left it. */
+export function isCarried({ data }: RecordingEvent): boolean {
+  return fieldsOf(data).carried === true;
+}
+
 /** When a replay event shows that the person was using its tab, if it does. */
 export function usedAtMs(event: RecordingEvent): number | undefined {
   const { type, data } = fieldsOf(event.data);

@@ -1,5 +1,6 @@
 import { matchTime, patternOf } from "./search";
-import type { Entry, Tab } from "./timeline";
+import { countWhile } from "./sorted";
+import type { Entry, Lists, Tab } from "./timeline";
 
 /** How the feed is set. */
 export interface View {
@@ -11,6 +12,12 @@ export interface View {
 }
 
 export const FIRST_VIEW: View = { tab: "everything", query: "", scope: "all", anchor: "playhead" };
+
+/** Keeps the same row in sight when rows come and go before it, as they do in a session. */
+export function relisted(view: View, former: Lists, lists: Lists): View {
+  const row = typeof view.anchor === "number" && !view.query.trim() ? former[view.tab][view.anchor] : undefined;
+  return row ? { ...view, anchor: countWhile(lists[view.tab], ({ atMs }) => atMs < row.atMs) } : view;
+}
 
 /** Changes only what would hide the entry, with the playhead at `atMs`. */
 export function revealing(view: View, entry: Entry | undefined, atMs: number): View {

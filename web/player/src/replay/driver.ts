@@ -1,12 +1,13 @@
 import type { RecordingEvent } from "@playhead/recording";
 import { EventType } from "@rrweb/types";
+import { asStored } from "../model/borrowed";
 import { cut, messageOf } from "../model/format";
 import { fieldsOf, itemsOf, numberOf } from "../model/json";
 import { type Size, type Snapshot, tabAt } from "../model/outline";
 import { countUntil, lastUntil } from "../model/sorted";
 import { Store } from "../model/store";
-import { windowIdOf } from "../model/tabs";
-import type { Viewing } from "../model/viewing";
+import { isCarried, windowIdOf } from "../model/tabs";
+import type { Reel, Viewing } from "../model/viewing";
 import { type Work, runInSlices } from "../model/work";
 import type { BlockedAsset } from "./blocked";
 import { POINTER_MOVES, ReplayedPage } from "./page";
@@ -40,11 +41,14 @@ const LONGEST_CAUSE = 200;
 /** Keeps the replayed page at the playhead. */
 export class ReplayDriver extends Store<ReplayState> {
   page: ReplayedPage | undefined;
+  private reel: Reel | undefined;
   private snapshot: Snapshot | undefined;
+  /** The page was played into this reel from the one before, so it already has what the carried events bring. */
+  private hasPlayedOn = false;
   /** The first event that is not yet applied. */
   private nextSeq = 0;
-  private shown = { atMs: NaN, playing: false };
-  private readonly brokenSeqs = new Set<number>();
+  private shown = { atMs: NaN, playing: false, revision: 0 };
+  private readonly brokenEvents = new Set<string>();
   private abandon = (): void => undefined;
 
   constructor(private readonly viewing: Viewing) {
@@ -53,13 +57,13 @@ export class ReplayDriver extends Store<ReplayState> {
 
   /** Gives a function that ends the replay. */
   attach(root: HTMLElement): () => void {
-    const unsubscribe = this.viewing.clock.subscribe(() => this.follow(root));
+    const unsubscribes = [this.viewing.clock, this.viewing].map((store) => store.subscribe(() => this.follow(root)));
     this.follow(root);
     return () => {
-      unsubscribe();
+      unsubscribes.forEach((unsubscribe) => unsubscribe());
       this.abandon();
       this.page?.remove();
-      [this.page, this.snapshot, this.shown] = [undefined, undefined, { atMs: NaN, playing: false }];
+      [this.page, this.snapshot, this.shown] = [undefined, undefined, { ...this.shown, atMs: NaN }];
       this.viewing.clock.update({ waiting: false });
     };
   }
@@ -67,13 +71,16 @@ export class ReplayDriver extends Store<ReplayState> {
   private follow(root: HTMLElement): void {
     const { clock } = this.viewing;
     const [{ atMs, playing, waiting }, before] = [clock.state, this.shown];
-    if (atMs === before.atMs && playing === before.playing) return;
-    this.shown = { atMs, playing };
+    const { revision } = this.viewing.state;
+    if (atMs === before.atMs && playing === before.playing && revision === before.revision) return;
+    this.shown = { atMs, playing, revision };
     const isLive = playing && before.playing && !waiting && Math.abs(atMs - before.atMs) < LONGEST_LIVE_STEP_MS;
     let isDone = false;
     this.abandon();
+    const reel = this.viewing.reelAt(atMs);
+    if (reel === "unread") return clock.update({ waiting: true });
     this.abandon = runInSlices(
-      this.catchUp(root, atMs, isLive),
+      this.catchUp(root, reel, atMs, isLive),
       () => {
         isDone = true;
         if (this.page) this.viewing.noteFrame();
@@ -85,36 +92,51 @@ export class ReplayDriver extends Store<ReplayState> {
     if (!isDone) clock.update({ waiting: true });
   }
 
-  private *catchUp(root: HTMLElement, atMs: number, isLive: boolean): Work<void> {
-    const { recording, outline } = this.viewing;
-    const tab = tabAt(outline, atMs);
+  private *catchUp(root: HTMLElement, reel: Reel | undefined, atMs: number, isLive: boolean): Work<void> {
+    const tab = reel && tabAt(reel.outline, atMs);
     const snapshot = tab && lastUntil(tab.snapshots, atMs);
     if (!snapshot) return;
+    const { events } = reel.recording;
     const isOwn = (event: RecordingEvent): boolean => event.type === "replay" && windowIdOf(event) === tab.windowId;
-    const endSeq = countUntil(recording.events, atMs);
-    const hasGoneBack = (): boolean => recording.events.slice(endSeq, this.nextSeq).some(isOwn);
-    const page =
-      this.page && snapshot.seq === this.snapshot?.seq && !hasGoneBack() ? this.page : this.rebuild(root, snapshot);
+    if (isLive) yield* this.playOn(reel, snapshot, isOwn);
+    const endSeq = countUntil(events, atMs);
+    const isSameSnapshot = reel.key === this.reel?.key && snapshot.seq === this.snapshot?.seq;
+    const hasGoneBack = (): boolean => events.slice(endSeq, this.nextSeq).some(isOwn);
+    const page = this.page && isSameSnapshot && !hasGoneBack() ? this.page : this.rebuild(root, reel, snapshot);
+    this.reel = reel;
     if (this.state.isUnbuilt) return;
-    while (this.nextSeq < endSeq) {
-      const event = recording.events[this.nextSeq++];
-      if (!event || !isOwn(event)) continue;
-      this.attempt(event, () => page.apply(event.data, isLive));
-      if (this.nextSeq < endSeq) yield;
-    }
-    this.attempt(recording.events[endSeq - 1] ?? snapshot, () => {
-      if (isLive)
-        this.movePointer(page, recording.events.slice(endSeq, endSeq + POINTER_LOOKAHEAD).filter(isOwn), atMs);
+    yield* this.applyUntil(endSeq, isOwn, isLive);
+    this.attempt(events[endSeq - 1] ?? snapshot, () => {
+      if (isLive) this.movePointer(page, events.slice(endSeq, endSeq + POINTER_LOOKAHEAD).filter(isOwn), atMs);
       page.flush();
       if (!isLive) page.animate(this.shown.playing);
     });
   }
 
-  private rebuild(root: HTMLElement, snapshot: Snapshot): ReplayedPage {
+  /** Goes from one recording of a tab into the next without a rebuild, which would stall and lose the pointer. */
+  private *playOn(next: Reel, snapshot: Snapshot, isOwn: (event: RecordingEvent) => boolean): Work<void> {
+    const [former, first] = [this.reel, next.recording.events[snapshot.seq]];
+    if (!former || next.follows !== former.key || !first || !isCarried(first) || this.state.isUnbuilt) return;
+    if (this.snapshot?.seq !== former.outline.snapshots.at(-1)?.seq) return;
+    yield* this.applyUntil(former.recording.events.length, isOwn, true);
+    [this.reel, this.snapshot, this.nextSeq, this.hasPlayedOn] = [next, snapshot, snapshot.seq + 1, true];
+  }
+
+  private *applyUntil(endSeq: number, isOwn: (event: RecordingEvent) => boolean, isLive: boolean): Work<void> {
+    while (this.nextSeq < endSeq) {
+      const event = this.reel?.recording.events[this.nextSeq++];
+      if (!event || !isOwn(event) || (this.hasPlayedOn && isCarried(event))) continue;
+      this.attempt(event, () => this.page?.apply(event.data, isLive));
+      if (this.nextSeq < endSeq) yield;
+    }
+  }
+
+  private rebuild(root: HTMLElement, reel: Reel, snapshot: Snapshot): ReplayedPage {
     this.page?.remove();
     const page = new ReplayedPage(root, snapshot.size, () => this.state.size && this.publish(), this.page);
-    [this.page, this.snapshot, this.nextSeq] = [page, snapshot, snapshot.seq + 1];
-    const isBuilt = this.attempt(snapshot, () => page.build(this.viewing.recording.events[snapshot.seq]?.data));
+    [this.page, this.snapshot, this.nextSeq, this.hasPlayedOn] = [page, snapshot, snapshot.seq + 1, false];
+    this.reel = reel;
+    const isBuilt = this.attempt(snapshot, () => page.build(reel.recording.events[snapshot.seq]?.data));
     this.update({ isUnbuilt: !isBuilt });
     return page;
   }
@@ -136,8 +158,10 @@ export class ReplayDriver extends Store<ReplayState> {
       play();
       return true;
     } catch (error) {
-      const broken = this.state.broken ?? { seq, atMs, cause: cut(messageOf(error), LONGEST_CAUSE) };
-      this.update({ broken, brokenCount: this.brokenSeqs.add(seq).size });
+      const event = this.reel?.recording.events[seq];
+      const cause = cut(messageOf(error), LONGEST_CAUSE);
+      const broken = this.state.broken ?? { seq: event ? asStored(event).seq : seq, atMs, cause };
+      this.update({ broken, brokenCount: this.brokenEvents.add(`${this.reel?.key} ${seq}`).size });
       return false;
     }
   }

@@ -7,7 +7,8 @@ export function Legend({
   hasPoints,
   hasRun,
   hasBlanks,
-}: Record<"hasPoints" | "hasRun" | "hasBlanks", boolean>): ReactNode {
+  hasIdle,
+}: Partial<Record<"hasPoints" | "hasRun" | "hasBlanks" | "hasIdle", boolean>>): ReactNode {
   const skipsIdle = useClock((state) => state.skipsIdle);
   return (
     <ul className="legend muted" aria-label="Legend">
@@ -23,7 +24,7 @@ export function Legend({
           No picture
         </li>
       )}
-      {skipsIdle && (
+      {(hasIdle || skipsIdle) && (
         <li>
           <span className="seek-idle" />
           Idle

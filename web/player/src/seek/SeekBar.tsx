@@ -17,6 +17,10 @@ const TICK_SPACING_PX = 80;
 interface Props extends Pick<PlayerProps, "points" | "onOpenPoint" | "overSeekBar"> {
   timeline: Timeline | undefined;
   blanks: Blank[];
+  /** Marked at all times. Without them, the timeline's are marked while they are skipped. */
+  idle?: Span[];
+  /** Goes below the ruler, and is given the width of the scale in pixels. */
+  below?: (width: number) => ReactNode;
 }
 
 function Slider({ whole }: { whole: Span }): ReactNode {
@@ -50,14 +54,15 @@ function Slider({ whole }: { whole: Span }): ReactNode {
   );
 }
 
-export function SeekBar({ timeline, blanks, points, onOpenPoint, overSeekBar }: Props): ReactNode {
+export function SeekBar({ timeline, blanks, points, onOpenPoint, overSeekBar, below, ...props }: Props): ReactNode {
   const viewing = useViewing();
   const element = useRef<HTMLDivElement>(null);
   const { width } = useSize(element);
   const whole = { fromMs: 0, toMs: viewing.clock.durationMs };
   const pins = useMemo(() => pointMarks(points ?? []), [points]);
   const skipsIdle = useClock((state) => state.skipsIdle);
-  const idle = skipsIdle ? timeline?.idle.filter(({ fromMs, toMs }) => (toMs - fromMs) * width >= whole.toMs) : [];
+  const stretches = props.idle ?? (skipsIdle ? timeline?.idle : []);
+  const idle = stretches?.filter(({ fromMs, toMs }) => (toMs - fromMs) * width >= whole.toMs);
   const choose = (mark: Mark): void => {
     if (mark.kind !== "point") return viewing.open(mark.seq);
     viewing.show({ atMs: mark.atMs });
@@ -90,6 +95,7 @@ export function SeekBar({ timeline, blanks, points, onOpenPoint, overSeekBar }: 
           </span>
         ))}
       </div>
+      {below?.(width)}
       {overSeekBar}
     </div>
   );

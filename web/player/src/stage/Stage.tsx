@@ -5,7 +5,6 @@ import { Evidence } from "../Evidence";
 import { useClock, useViewing } from "../hooks";
 import type { Layout } from "../layout";
 import { cut } from "../model/format";
-import { tabAt, urlAt } from "../model/outline";
 import { BlockedList } from "./BlockedList";
 import { BrokenNotice } from "./BrokenNotice";
 import { ReplayView } from "./ReplayView";
@@ -26,30 +25,32 @@ const LAYOUTS = [
 
 interface Props {
   screen: Screen;
-  overVideo: ReactNode;
+  overVideo?: ReactNode;
+  overReplay?: ReactNode;
   layout: Layout;
   onLayout: (layout: Layout) => void;
 }
 
-export function Stage({ screen, layout, onLayout, overVideo }: Props): ReactNode {
-  const { clock, outline, recording } = useViewing();
+export function Stage({ screen, layout, onLayout, overVideo, overReplay }: Props): ReactNode {
+  const viewing = useViewing();
+  const { clock } = viewing;
   const { medium, setMedium, source } = screen;
   const cover = useClock(({ atMs }) => screen.coverAt(atMs));
   const isWaiting = useClock(({ waiting }) => waiting);
   const isPlaying = useClock(({ playing }) => playing);
   const url = cut(
-    useClock(({ atMs }) => urlAt(outline, atMs) ?? recording.url),
+    useClock(({ atMs }) => viewing.urlAt(atMs)),
     LONGEST_URL,
   );
-  const tab = useClock(({ atMs }) => tabAt(outline, atMs));
-  const showsReplay = medium === "replay" && outline.snapshots.length > 0;
+  const tab = useClock(({ atMs }) => viewing.tabLabelAt(atMs));
+  const showsReplay = medium === "replay" && viewing.hasReplay;
   const isBare = medium === "replay" && !showsReplay;
   return (
     <>
       <div className="stage-bar">
-        {showsReplay && tab && outline.tabs.length > 1 && (
+        {showsReplay && tab && (
           <span className="badge" title="The tab that was last used, or that last loaded a page">
-            Tab {outline.tabs.indexOf(tab) + 1} of {outline.tabs.length}
+            {tab}
           </span>
         )}
         <p className="stage-url" title={url}>
@@ -83,7 +84,7 @@ export function Stage({ screen, layout, onLayout, overVideo }: Props): ReactNode
         <button type="button" className="stage-toggle" aria-label="Play or pause" onClick={() => clock.toggle()}>
           {!isPlaying && !cover && <Play fill="currentColor" />}
         </button>
-        {medium === "video" && overVideo}
+        {medium === "video" ? overVideo : overReplay}
       </div>
       {showsReplay && <BrokenNotice driver={screen.replay} />}
     </>

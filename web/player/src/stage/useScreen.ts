@@ -1,6 +1,6 @@
 import { useEffect, useMemo, useState } from "react";
 import { useStore } from "../hooks";
-import { type Blanks, type Reason, blankThroughout, replayBlanks, videoBlanks } from "../model/blanks";
+import { type Blanks, type Reason, blankThroughout, videoBlanks } from "../model/blanks";
 import { videoTimeOf } from "../model/video";
 import type { Viewing } from "../model/viewing";
 import { ReplayDriver } from "../replay/driver";
@@ -28,7 +28,7 @@ const LAST_FRAME_MS = 250;
 const UNBUILT: Reason = { title: "Broken snapshot", detail: "The page could not be rebuilt from this snapshot." };
 
 export function useScreen(viewing: Viewing, source: VideoSource | undefined): Screen {
-  const { recording, outline, clock } = viewing;
+  const { recording, clock } = viewing;
   const [medium, setMedium] = useState<Medium>(recording.video ? "video" : "replay");
   const [replay] = useState(() => new ReplayDriver(viewing));
   const [video] = useState(() => new VideoDriver(clock, recording.video));
@@ -40,26 +40,29 @@ export function useScreen(viewing: Viewing, source: VideoSource | undefined): Sc
   const isLookedUp = source !== undefined;
 
   const blanks = useMemo(() => {
-    if (medium === "replay" || !recording.video) return replayBlanks(recording, outline);
+    if (medium === "replay" || !recording.video) return viewing.replayBlanks();
     if (!isLookedUp) return blankThroughout("Loading the video…", "");
     if (unavailable !== undefined) return blankThroughout("Video unavailable", unavailable);
     if (error)
       return blankThroughout("The video cannot be played", `The browser could not load or decode it: ${error}`);
     return videoBlanks(recording.video, recording.durationMs, videoMs);
-  }, [medium, recording, outline, isLookedUp, unavailable, error, videoMs]);
+  }, [medium, viewing, recording, isLookedUp, unavailable, error, videoMs]);
 
   const [hasPainted, setPainted] = useState(() => medium === "video" || blanks.at(clock.state.atMs) !== undefined);
   const isBuilt = useStore(replay, (state) => state.size !== undefined);
+  // A session learns that it has no picture only once it has tried to read one.
+  const isCovered = useStore(clock, ({ atMs }) => !hasPainted && blanks.at(atMs) !== undefined);
+  const hasContent = isBuilt || isCovered;
   useEffect(() => {
-    if (!isBuilt || hasPainted) return;
+    if (!hasContent || hasPainted) return;
     // A timer set just before a paint runs just after it.
     const request = requestAnimationFrame(() => setTimeout(() => setPainted(true)));
     return () => cancelAnimationFrame(request);
-  }, [isBuilt, hasPainted]);
+  }, [hasContent, hasPainted]);
 
   return {
     medium,
-    setMedium: recording.video && outline.snapshots.length ? setMedium : undefined,
+    setMedium: recording.video && viewing.hasReplay ? setMedium : undefined,
     source,
     replay,
     video,
