@@ -162,6 +162,12 @@ describe("watching", () => {
     ]);
   });
 
+  test("a gap is not passed off as idle time", async () => {
+    const tabs = [{ tabId: "a", gaps: [{ fromIndex: 1, toIndex: 1 }] }];
+    const { viewing } = await watch(listingOf([listed("a0", 0, 1000), listed("a2", MINUTE, 1000)], { tabs }));
+    expect(viewing.idle).toEqual([]);
+  });
+
   test("a linked event opens, and stays open as recordings come and go before it", async () => {
     const initial = { recordingId: "a2", seq: 2 };
     const { viewing } = await watch(listingOf(evenly(24, 5 * MINUTE)), {}, initial);

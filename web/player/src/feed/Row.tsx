@@ -45,6 +45,7 @@ export const Row = memo(function Row({
         onKeyDown={(event) => event.key === "Escape" && viewing.close()}
       >
         <span className="feed-row-time">{formatTime(entry.atMs)}</span>{" "}
+        {viewing.tabNames.size > 0 && <span className="feed-row-tab">{tabName}</span>}{" "}
         {isTagged && (
           <span className="feed-row-tag">
             <span className="player-dot" data-kind={entry.channel} />
@@ -55,7 +56,6 @@ export const Row = memo(function Row({
         <span className="feed-row-text player-line">
           <Evidence text={namesAddress ? shortUrl(text, viewing.recording.url) : text} />
         </span>{" "}
-        {tabName && <span className="feed-row-tab badge">{tabName}</span>}{" "}
         {status && <span className="feed-row-status">{status}</span>}{" "}
         {(status ?? measure) && <span className="feed-row-measure">{measure}</span>}
         {children}

@@ -40,7 +40,7 @@ export function RowList({
   onScrollAway,
   ...props
 }: Props): ReactNode {
-  const { durationMs } = useViewing().clock;
+  const { clock, tabNames } = useViewing();
   const list = useRef<HTMLOListElement>(null);
   const anchor = Math.min(props.anchor, entries.length - 1);
   const anchorSeq = entries[anchor]?.seq;
@@ -51,11 +51,11 @@ export function RowList({
     if (list.current && row instanceof HTMLElement) bringIntoSight(list.current, row);
   }, [anchor, anchorSeq, tab, chosen]);
 
-  const shownMs = Math.min(untilMs, durationMs);
+  const shownMs = Math.min(untilMs, clock.durationMs);
   const span = tab === "network" ? waterfallSpan(entries, shownMs) : undefined;
   return (
     <div className="rows" data-tab={tab}>
-      {span && <WaterfallHead span={span} />}
+      {span && <WaterfallHead span={span} namesTabs={tabNames.size > 0} />}
       <ol
         ref={list}
         aria-label="Events"

@@ -18,10 +18,11 @@ export function Waterfall({ exchange, span, untilMs }: { exchange: Exchange; spa
   );
 }
 
-export function WaterfallHead({ span }: { span: Span }): ReactNode {
+export function WaterfallHead({ span, namesTabs }: { span: Span; namesTabs: boolean }): ReactNode {
   return (
     <div className="waterfall-head muted">
       <span className="feed-row-time">Time</span>
+      {namesTabs && <span className="feed-row-tab">Tab</span>}
       <span className="feed-row-title">Method</span>
       <span className="waterfall-address">URL</span>
       <span>Status</span>

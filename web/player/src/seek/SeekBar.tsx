@@ -13,6 +13,8 @@ import { percentOf, stretchStyle } from "./scale";
 import "./SeekBar.css";
 
 const TICK_SPACING_PX = 80;
+/** Where idle stretches always show, narrower ones would only make the bar look broken. */
+const NARROWEST_IDLE_PX = 5;
 
 interface Props extends Pick<PlayerProps, "points" | "onOpenPoint" | "overSeekBar"> {
   timeline: Timeline | undefined;
@@ -62,7 +64,8 @@ export function SeekBar({ timeline, blanks, points, onOpenPoint, overSeekBar, be
   const pins = useMemo(() => pointMarks(points ?? []), [points]);
   const skipsIdle = useClock((state) => state.skipsIdle);
   const stretches = props.idle ?? (skipsIdle ? timeline?.idle : []);
-  const idle = stretches?.filter(({ fromMs, toMs }) => (toMs - fromMs) * width >= whole.toMs);
+  const leastPx = skipsIdle ? 1 : NARROWEST_IDLE_PX;
+  const idle = stretches?.filter(({ fromMs, toMs }) => (toMs - fromMs) * width >= whole.toMs * leastPx);
   const choose = (mark: Mark): void => {
     if (mark.kind !== "point") return viewing.open(mark.seq);
     viewing.show({ atMs: mark.atMs });

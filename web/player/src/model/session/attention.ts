@@ -68,12 +68,13 @@ export function turnsOf({ lanes }: Plan, known: ReadonlyMap<string, Attention>):
   return uses.sort((left, right) => left.atMs - right.atMs).filter(({ lane }, index) => lane !== uses[index - 1]?.lane);
 }
 
-/** Where no tab has an action or a failure. A recording that was never read counts as busy throughout. */
-export function idleOf({ parts, durationMs }: Plan, known: ReadonlyMap<string, Attention>): Span[] {
-  const busy = parts.flatMap(
+/** Where no tab has an action or a failure. Of a gap, or a recording that was never read, that is not known. */
+export function idleOf({ parts, lanes, durationMs }: Plan, known: ReadonlyMap<string, Attention>): Span[] {
+  const busy: Span[] = parts.flatMap(
     ({ id, fromMs, toMs }) =>
       known.get(id)?.stirs.map((atMs) => ({ fromMs: fromMs + atMs, toMs: fromMs + atMs })) ?? { fromMs, toMs },
   );
+  busy.push(...lanes.flatMap(({ gaps }) => gaps.filter(({ isWithinPart }) => !isWithinPart)));
   busy.sort((left, right) => left.fromMs - right.fromMs).push({ fromMs: durationMs, toMs: durationMs });
   const stretches: Span[] = [];
   let lastMs = 0;
