@@ -26,6 +26,7 @@ def parse(arguments: list[str]) -> Namespace:
     _compare(add("compare", "compare.main.run", PEERS, "two binaries in turn, on the same workload"))
     _scale(add("scale", "scale.main.run", PEERS, "the same reads on a small and a large store"))
     _overload(add("overload", "overload.main.run", PEERS, "memory under more uploads than a server can take"))
+    _sessions(add("sessions", "sessions.main.run", PEERS, "many open tabs, and segments beside whole recordings"))
     _bounds(add("bounds", "bounds.main.run", None, "large and hostile files and queries, under a cap"))
     _bundle(add("bundle", "bundle.main.run", None, "the memory and time of a large bundle, beside tar"))
     _binary(add("sizing", "sizing.main.run", PEERS, "what one recording costs each part of a cluster"))
@@ -79,6 +80,16 @@ def _overload(parser: ArgumentParser) -> None:
     _count(parser, "--seconds", 300, "the length of Playhead's load")
     _count(parser, "--peer-seconds", 60, "the length of MinIO's load")
     _dev_services(parser, False, "run on")
+
+
+def _sessions(parser: ArgumentParser) -> None:
+    _binary(parser)
+    _count(parser, "--tabs", 10_000, "tabs that each send 10 kB every five seconds")
+    _count(parser, "--seconds", 600, "how long all of them are held open")
+    _count(parser, "--megabytes", 1000, "JSON to send at full speed, in each of the two forms")
+    parser.add_argument("--only", choices=["held", "saturated"], help="run only this part")
+    _dev_services(parser, False, "run on")
+    _seed(parser)
 
 
 def _bounds(parser: ArgumentParser) -> None:

@@ -34,7 +34,8 @@ def fresh(use_dev_services: bool) -> Iterator[Settings]:
     yield settings
     if BROKERS in settings:
         admin = AdminClient({"bootstrap.servers": settings[BROKERS], "log_level": syslog.LOG_WARNING})
-        for deletion in admin.delete_topics(_topics(settings)).values():
+        topics = admin.list_topics(timeout=KAFKA_TIMEOUT_SECONDS).topics
+        for deletion in admin.delete_topics([it for it in topics if it.startswith(f"{settings[PREFIX]}.")]).values():
             deletion.result(KAFKA_TIMEOUT_SECONDS)
 
 
