@@ -24,6 +24,8 @@ export const MAX_KEY_CHARS = 200;
 export const MAX_STRING_CHARS = 262_144;
 export const MAX_URL_CHARS = 4096;
 export const MAX_BODY_CHARS = 16_384;
+/** The media types of the bodies that are recorded. */
+export const READABLE_TYPE = /^(application\/([\w.-]+\+)?json|text\/plain|application\/x-www-form-urlencoded)\s*(;|$)/i;
 /** Of a longer value that is masked, the echoes are found by this much. */
 export const MAX_SECRET_CHARS = 4096;
 

@@ -1,12 +1,11 @@
 import type { Protocol } from "devtools-protocol";
 import { cut } from "../json";
-import { MAX_BODY_CHARS } from "../limits";
+import { MAX_BODY_CHARS, READABLE_TYPE } from "../limits";
 import type { Debugger } from "./connection";
 
 const MAX_ENCODED_BYTES = 32_768;
 /** A longer request body is asked for, and only if it is wanted. */
 export const MAX_INLINE_BODY_BYTES = 65_536;
-const READABLE_TYPE = /^(application\/([\w.-]+\+)?json|text\/plain|application\/x-www-form-urlencoded)\s*(;|$)/i;
 
 export interface RequestBody {
   requestBody: string | null;

@@ -1,4 +1,4 @@
-import { findCredentials } from "../mask/credentials";
+import type { findCredentials } from "../mask/credentials";
 import { partsOfName } from "../names/shapes";
 import type { FieldRule, Rule } from "../names/vocabulary";
 import { HEAD_CHARS } from "./dictionary";
@@ -27,7 +27,11 @@ export class Typing {
   /** What that field held before characters were deleted from its end. */
   private longest = "";
 
-  constructor(private readonly secrets: Secrets) {}
+  /** Without `find`, only email addresses and card numbers are learned from free text. */
+  constructor(
+    private readonly secrets: Secrets,
+    private readonly find?: typeof findCredentials,
+  ) {}
 
   note({ value, rule, isFinished }: FieldValue): void {
     if (!rule) return this.noteFreeText(value);
@@ -57,7 +61,7 @@ export class Typing {
       ...(text.match(EMAIL) ?? []).map((it): [string, Rule] => [it, "email"]),
       ...(text.match(LONG_NUMBER) ?? []).filter(hasLuhnSum).map((it): [string, Rule] => [it, "card"]),
     ];
-    findCredentials(text, "text", (value, rule) => found.push([value, rule]));
+    this.find?.(text, "text", (value, rule) => found.push([value, rule]));
     for (const [value, rule] of found) {
       this.secrets.learn(value, rule, "seen");
       for (let end = 1; end < Math.min(value.length, HEAD_CHARS); end++)

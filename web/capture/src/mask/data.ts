@@ -5,7 +5,7 @@ import { MAX_KEY_CHARS, MAX_STRING_CHARS } from "../limits";
 import { amongMessages, classOfMember, isGuess } from "../names/class";
 import { classify, holdsMessages } from "../names/classify";
 import type { Class } from "../names/vocabulary";
-import type { TextMask } from "./text";
+import type { TextMasking } from "./text";
 
 /** How deep JSON in a string in JSON is opened. What lies deeper is read as text. */
 const MOST_LAYERS = 10;
@@ -23,11 +23,11 @@ interface Context {
 }
 
 /** A copy without its secrets, and with its keys and strings cut to size. */
-export function maskData(value: unknown, mask: TextMask, key?: string): unknown {
+export function maskData(value: unknown, mask: TextMasking, key?: string): unknown {
   return masked(value, mask, key === undefined ? { layers: 0 } : enter({ layers: 0 }, key));
 }
 
-function masked(value: unknown, mask: TextMask, context: Context): unknown {
+function masked(value: unknown, mask: TextMasking, context: Context): unknown {
   if (typeof value === "string") return cut(maskString(cut(value, MAX_STRING_CHARS), mask, context), MAX_STRING_CHARS);
   if (typeof value === "number") return maskNumber(String(value), mask, context) ?? value;
   if (Array.isArray(value)) return value.map((item) => masked(item, mask, context));
@@ -48,20 +48,20 @@ function enter(parent: Context, key: string): Context {
   return { of: of && isAmongMessages ? amongMessages(of) : of, key, isAmongMessages, layers: parent.layers };
 }
 
-function maskString(text: string, mask: TextMask, { of, layers }: Context): string {
+function maskString(text: string, mask: TextMasking, { of, layers }: Context): string {
   const isJson = layers < MOST_LAYERS && /^\s*[[{]/.test(text) && parseJson(text) !== undefined;
   return isJson ? maskJsonText(text, mask, { of, layers: layers + 1 }) : mask.valueOrAddress(text, of);
 }
 
 /** Gives nothing for a number that stays. The event's own numbers, such as times and sizes, are no echoes. */
-function maskNumber(digits: string, mask: TextMask, { of, key, layers }: Context): string | undefined {
+function maskNumber(digits: string, mask: TextMasking, { of, key, layers }: Context): string | undefined {
   const mayEcho = digits.length >= FEWEST_DIGITS && (layers > 0 || key === "args") && /^\d+$/.test(digits);
   const result = of || mayEcho ? mask.value(digits, of) : digits;
   return result === digits ? undefined : result;
 }
 
 /** Token by token, so that all else keeps its spelling: parsing would round a long id. `json` is valid. */
-function maskJsonText(json: string, mask: TextMask, outer: Context): string {
+function maskJsonText(json: string, mask: TextMasking, outer: Context): string {
   const parents: Context[] = [];
   let context = outer;
   return json.replace(JSON_TOKEN, (token, quoted: string | undefined, colon: string | undefined) => {

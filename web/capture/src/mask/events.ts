@@ -5,7 +5,7 @@ import { MAX_BODY_CHARS } from "../limits";
 import type { CapturedEvent } from "../session/state";
 import { maskData } from "./data";
 import { ReplayMask } from "./replay";
-import { TextMask } from "./text";
+import { TextMask, type TextMasking } from "./text";
 
 /** Their words are capture's, the browser's or a programmer's. Whoever types "finished" must not take it from them. */
 const FIXED_FIELDS = new Set([
@@ -20,7 +20,7 @@ export class EventMask {
   private readonly replay: ReplayMask;
 
   constructor(
-    private readonly text: TextMask,
+    private readonly text: TextMasking,
     privacy: Partial<Privacy> = {},
   ) {
     this.replay = new ReplayMask(text, privacy);

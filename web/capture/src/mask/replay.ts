@@ -7,12 +7,12 @@ import { isTypedIn, ruleOfField } from "../names/fields";
 import { type Class, isAlwaysMasked } from "../names/vocabulary";
 import { FULL_SNAPSHOT, INCREMENTAL, INPUT, META, MUTATION } from "../rrweb";
 import { asterisks } from "./spans";
-import type { TextMask } from "./text";
+import type { TextMasking } from "./text";
 
 /** Styles, geometry, and the names by which a page finds its own elements. */
 const CODE_ATTRIBUTE =
   /^(_cssText|style|class|id|for|name|type|rel|role|slot|part|lang|autocomplete|media|sizes|d|points|viewBox|transform|x|y|(rr_)?(width|height))$/;
-const READABLE_ATTRIBUTE = /^(alt|title|label|placeholder|aria-(label|description|placeholder|valuetext))$/;
+export const READABLE_ATTRIBUTE = /^(alt|title|label|placeholder|aria-(label|description|placeholder|valuetext))$/;
 const CAPTIONED_INPUTS = ["submit", "button", "reset"];
 
 const listOf = (value: unknown): Fields[] => (Array.isArray(value) ? value.filter(isFields) : []);
@@ -25,7 +25,7 @@ export class ReplayMask {
   private readonly metaClasses = new Map<unknown, Class | undefined>();
 
   constructor(
-    private readonly mask: TextMask,
+    private readonly mask: TextMasking,
     private readonly privacy: Partial<Privacy>,
   ) {}
 

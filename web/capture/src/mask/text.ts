@@ -16,6 +16,9 @@ interface Options {
   room?: number;
 }
 
+/** What masking an event needs. */
+export type TextMasking = Pick<TextMask, "secrets" | "shown" | "code" | "value" | "valueOrAddress" | "learnFrom">;
+
 /** Masks the credentials in single texts, and the echoes of all that it or the page has masked. */
 export class TextMask {
   /** How many texts it has changed. */
@@ -115,7 +118,7 @@ function withoutWithin(found: string, within: Span[]): string {
 }
 
 /** Pictures and fonts, in which any match would be chance. */
-function isBinaryDataUrl(text: string): boolean {
+export function isBinaryDataUrl(text: string): boolean {
   const start = /^data:(image|font|audio|video)\/(?!svg)[\w.+-]{1,18};base64,/.exec(text)?.[0].length;
   return start !== undefined && !/[^a-z\d+/=]/i.test(text.slice(start));
 }

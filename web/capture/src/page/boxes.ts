@@ -6,7 +6,7 @@ import { digestOf } from "../boxes/digest";
 import { type Area, Clips, fractionsOf, holderOf, isLegible, overlap, pictureArea, widened } from "./clips";
 import { type Field, isField, isSecret } from "./fields";
 import { generatedAreas, isOpaque } from "./opaque";
-import type { PageOptions } from "./options";
+import type { MaskOptions } from "./options";
 import { blockedBy, TYPED_TEXT } from "./replay";
 
 export interface Measurement {
@@ -31,7 +31,7 @@ const NEARBY = 200;
 const BUBBLE = { width: 300, height: 120 };
 
 /** Its time is linear in the page's size, and only what is near the viewport has its style read. */
-export function measureBoxes(options: PageOptions): Measurement {
+export function measureBoxes(options: MaskOptions): Measurement {
   const [roots, nodes]: [Root[], (Element | Text)[]] = [[document], []];
   for (const root of roots) {
     const walker = document.createTreeWalker(root, NodeFilter.SHOW_ELEMENT | NodeFilter.SHOW_TEXT);
@@ -82,7 +82,7 @@ class Survey {
   private readonly blocked: string;
 
   constructor(
-    private readonly options: PageOptions,
+    private readonly options: MaskOptions,
     animated: Map<Element, boolean>,
   ) {
     this.clips = new Clips(this.picture, animated);

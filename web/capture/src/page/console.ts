@@ -13,6 +13,12 @@ export function recordErrors({ send, listen }: PageContext): void {
 }
 
 export function hookConsole({ send, signal }: PageContext): void {
+  watchConsoleCalls(signal, (level, args) =>
+    send("console", { level, args: args.map(wordOf), source: "page-fallback" }),
+  );
+}
+
+export function watchConsoleCalls(signal: AbortSignal, report: (level: string, args: unknown[]) => void): void {
   let isReporting = false;
   for (const level of LEVELS) {
     const original = console[level];
@@ -20,7 +26,7 @@ export function hookConsole({ send, signal }: PageContext): void {
       // An error's getter may log in its turn.
       if (!signal.aborted && !isReporting) {
         isReporting = true;
-        send("console", { level, args: args.slice(0, MAX_FALLBACK_ARGS).map(wordOf), source: "page-fallback" });
+        report(level, args.slice(0, MAX_FALLBACK_ARGS));
         isReporting = false;
       }
       original.apply(console, args);
@@ -31,7 +37,7 @@ export function hookConsole({ send, signal }: PageContext): void {
 }
 
 /** An object is not opened, which could run the page's getters. */
-function wordOf(value: unknown): string {
+export function wordOf(value: unknown): string {
   try {
     if (value instanceof Error) return cut(`${value.name}: ${value.message}`, MAX_STRING_CHARS);
     if (typeof value === "function") return "[Function]";

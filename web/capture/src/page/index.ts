@@ -1,5 +1,6 @@
 import { recordActivity } from "./activity";
 import { hookConsole, recordErrors } from "./console";
+import { HostFilter } from "./host";
 import { recordLifecycle } from "./lifecycle";
 import type { PageContext, PageOptions } from "./options";
 import { recordPerformance } from "./performance";
@@ -52,7 +53,8 @@ export function recordPage(options: PageOptions, emit: Emit): PageRecorder {
   };
   if (options.fallback) useFallback();
   const boxes = boxWatch(context);
-  return { takeSnapshot: recordReplay(context, values), useFallback, stop: () => stopper.abort(), boxes };
+  const takeSnapshot = recordReplay(context, values, options.hostTag ? new HostFilter(options.hostTag) : undefined);
+  return { takeSnapshot, useFallback, stop: () => stopper.abort(), boxes };
 }
 
 function contextOf(options: PageOptions, emit: Emit, signal: AbortSignal): PageContext {

@@ -9,12 +9,17 @@ export interface PageOptions {
   fallback: boolean;
   /** A CSS selector of the regions of which only the size is recorded. */
   masked?: string;
+  /** Narrows that to these regions, or to none. The rest of `masked` keeps its elements, and the host masks its text. */
+  blocked?: string;
   /** The tag of the host's own element under `<html>`, which replay leaves out. Its content is in a closed shadow root. */
   hostTag?: string;
 }
 
+/** What the parts of a recorder need of the options. */
+export type MaskOptions = Pick<PageOptions, "privacy" | "masked" | "blocked" | "hostTag">;
+
 /** What each part of the recorder is given. */
-export interface PageContext extends PageOptions {
+export interface PageContext extends MaskOptions {
   /** `at` is on the clock of `performance.now()`. Gives false for a replay event that is too large. */
   send(type: EventType | "field-values" | "replay-unavailable", data: object, at?: number): boolean;
   /** Listens on the window, before the page's own handlers can stop the event, until the recorder stops. */

@@ -15,8 +15,8 @@ type Entry = PerformanceNavigationTiming &
     sources: { node: Node | null; previousRect: DOMRectReadOnly; currentRect: DOMRectReadOnly }[];
   };
 
-/** Gives a function that adds the timings of resources. */
-export function recordPerformance(context: PageContext): () => void {
+/** Gives a function that adds the timings of resources. A page's vitals need its entries from before the start. */
+export function recordPerformance(context: PageContext, withEarlier = true): () => void {
   const slowest = new Map<number, number>();
   const isNews = ({ entryType, interactionId, duration, loadEventEnd }: Entry): boolean => {
     if (entryType === "navigation") return loadEventEnd > 0;
@@ -32,10 +32,9 @@ export function recordPerformance(context: PageContext): () => void {
   const observer = new PerformanceObserver((list) => take(list.getEntries()));
   for (const type of TYPES) {
     if (!PerformanceObserver.supportedEntryTypes.includes(type)) continue;
-    // A page's vitals need its entries from before the start.
     const options = {
       type,
-      buffered: type !== "longtask",
+      buffered: withEarlier && type !== "longtask",
       durationThreshold: SLOW_INTERACTION_MS,
     };
     observer.observe(options);

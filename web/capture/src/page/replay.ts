@@ -2,8 +2,9 @@ import { record } from "@rrweb/record";
 import { asterisks } from "../mask/spans";
 import { INCREMENTAL } from "../rrweb";
 import { EDITABLE, isSecret, ruleOf } from "./fields";
-import { HostFilter } from "./host";
-import type { PageContext, PageOptions } from "./options";
+import type { HostFilter } from "./host";
+import type { PageContext, MaskOptions } from "./options";
+import { touchesMask } from "./target";
 import type { ValueReports } from "./values";
 
 export const TYPED_TEXT = `textarea, ${EDITABLE}`;
@@ -18,14 +19,19 @@ type Change = Named & { isAttachIframe?: boolean } & {
 };
 
 /** A selector of the elements of which replay has only the size. */
-export function blockedBy({ masked }: PageOptions): string {
-  return ["iframe", ".rr-block", CARD_LISTS, ...(masked ? [masked] : [])].join();
+export function blockedBy({ masked, blocked = masked }: MaskOptions): string {
+  return ["iframe", ".rr-block", CARD_LISTS, ...(blocked ? [blocked] : [])].join();
+}
+
+/** The node that has this id in the replay. */
+export function nodeOf(id: number): Node | null {
+  return record.mirror.getNode(id);
 }
 
 /** Gives a function that takes another snapshot. */
-export function recordReplay(context: PageContext, values: ValueReports): () => void {
+export function recordReplay(context: PageContext, values: ValueReports, hostFilter?: HostFilter): () => void {
   let takeSnapshot: (() => void) | undefined;
-  const start = (): void => void (takeSnapshot = startRrweb(context, values));
+  const start = (): void => void (takeSnapshot = startRrweb(context, values, hostFilter));
   // Left to wait by itself, rrweb would not tell of a snapshot that fails.
   if (document.readyState !== "loading") start();
   else addEventListener("DOMContentLoaded", start, { once: true, capture: true, signal: context.signal });
@@ -33,10 +39,9 @@ export function recordReplay(context: PageContext, values: ValueReports): () => 
 }
 
 // rrweb's `errorHandler` is not used: it also gets the errors of the page's own calls, such as `insertRule`.
-function startRrweb(context: PageContext, values: ValueReports): () => void {
-  const { send, listen, signal, hostTag } = context;
+function startRrweb(context: PageContext, values: ValueReports, hostFilter: HostFilter | undefined): () => void {
+  const { send, listen, signal, masked } = context;
   const { maskInputs } = context.privacy;
-  const hostFilter = hostTag ? new HostFilter(hostTag) : undefined;
   let isOn = true;
   const stop = (): void => {
     isOn = false;
@@ -65,7 +70,7 @@ function startRrweb(context: PageContext, values: ValueReports): () => void {
     maskInputFn(value, field) {
       values.add(field, value);
       if (value && ruleOf(field) === "password") return ANY_PASSWORD;
-      return maskInputs || isSecret(field) ? asterisks(value) : value;
+      return maskInputs || isSecret(field) || touchesMask(field, masked) ? asterisks(value) : value;
     },
     maskTextSelector: TYPED_TEXT,
     maskTextFn(text, parent) {
@@ -94,7 +99,7 @@ function isInFrame(change: Change): boolean {
   // The nodes of one event are all of one document.
   const named = [change, ...[adds, removes, texts, attributes, positions, ranges].map((list) => list?.[0])];
   const isForeign = (it: Named | undefined): boolean => {
-    const node = it && record.mirror.getNode(it.parentId ?? it.id ?? it.start ?? -1);
+    const node = it && nodeOf(it.parentId ?? it.id ?? it.start ?? -1);
     return Boolean(node && (node.ownerDocument ?? node) !== document);
   };
   return change.isAttachIframe === true || named.some(isForeign);

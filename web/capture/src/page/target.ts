@@ -1,7 +1,7 @@
 import { cut } from "../json";
 import { MAX_CHARS } from "../limits";
 import { EDITABLE, isField } from "./fields";
-import type { PageOptions } from "./options";
+import type { MaskOptions } from "./options";
 
 const ROLES = ["button", "link", "checkbox", "radio", "switch", "tab", "menuitem", "option"];
 const CONTROLS = ["button, a, input, select, textarea, summary", ...ROLES.map((role) => `[role="${role}"]`)].join();
@@ -21,7 +21,7 @@ export function touchesMask(element: Element, masked: string | undefined): boole
   return Boolean(isInside || element.querySelector(masked));
 }
 
-export function describe(element: Element, { privacy, masked }: PageOptions): Record<string, string | undefined> {
+export function describe(element: Element, { privacy, masked }: MaskOptions): Record<string, string | undefined> {
   const attribute = (name: string): string | undefined =>
     cut(element.getAttribute(name) ?? "", MAX_CHARS.attribute) || undefined;
   return {

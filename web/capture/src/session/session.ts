@@ -2,6 +2,7 @@ import type { EventType, Recording } from "@playhead/recording";
 import { type KnownSecrets, Secrets } from "../echo/secrets";
 import { type FieldValue, Typing } from "../echo/typing";
 import type { Fields } from "../json";
+import { findCredentials } from "../mask/credentials";
 import { changedBy, EventMask } from "../mask/events";
 import { TextMask } from "../mask/text";
 import { reasonOf } from "../reason";
@@ -53,7 +54,7 @@ export class Session {
     this.current = state;
     this.budget = new Budget(state.limits);
     this.secrets = new Secrets(known);
-    this.typing = new Typing(this.secrets);
+    this.typing = new Typing(this.secrets, findCredentials);
     this.sweeps = new Sweeps(this.secrets, () => this.removeEarlierEchoes());
     this.mask = new EventMask(new TextMask(this.secrets), state.privacy);
     for (const event of events) {
