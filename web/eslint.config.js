@@ -41,8 +41,9 @@ export default defineConfig(
   },
   {
     files: ["**/src/**", "**/scripts/**", "**/examples/**", "**/bench/viewer/**", "**/bench/capture/**"],
-    // The shop has an API of its own. Tests are not named above, since some look at HTTP itself.
-    ignores: ["**/client/**", "**/shop/**"],
+    // The shop has an API of its own, and the SDK sends to the ingest endpoint, which is no operation of the API.
+    // Tests are not named above, since some look at HTTP itself.
+    ignores: ["**/client/**", "**/shop/**", "**/sdk/src/**"],
     rules: {
       "no-restricted-globals": ["error", ...transports],
       "no-restricted-properties": ["error", ...transportProperties],

@@ -7,6 +7,7 @@ import { URL } from "node:url";
 const MAY_IMPORT = {
   client: ["recording"],
   capture: ["recording"],
+  sdk: ["recording", "capture"],
   // It is given a recording, and knows no server.
   player: ["recording"],
   extension: ["recording", "client", "capture", "player"],

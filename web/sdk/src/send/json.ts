@@ -1,0 +1,43 @@
+import { type EventMask, FULL_SNAPSHOT, INCREMENTAL, MUTATION } from "@playhead/capture/parts";
+import type { SerializedNode } from "../record/mutations";
+import type { SegmentEvent } from "./backlog";
+
+/** A tree of at most this many nodes is one piece. */
+const NODES_PER_PIECE = 300;
+const GAP = "\0";
+
+/** The event's JSON, masked, in pieces that each take little time. */
+export function* maskedJsonOf(event: SegmentEvent, mask: EventMask): Generator<string> {
+  const { type, data } = event;
+  if (type !== "replay" || data.type !== FULL_SNAPSHOT)
+    return yield JSON.stringify({ ...event, data: mask.apply(type, data) });
+
+  const { node, initialOffset } = data.data as { node: SerializedNode; initialOffset: unknown };
+  const frame = mask.apply(type, { ...data, data: { initialOffset, node: GAP } });
+  const [before = "", after = ""] = JSON.stringify({ ...event, data: frame }).split(JSON.stringify(GAP));
+  yield before;
+  yield* piecesOf(node, undefined, mask);
+  yield after;
+}
+
+function* piecesOf(node: SerializedNode, parentId: number | undefined, mask: EventMask): Generator<string> {
+  const maskedJson = (tree: SerializedNode): string => {
+    mask.apply("replay", { type: INCREMENTAL, data: { source: MUTATION, adds: [{ parentId, node: tree }] } });
+    return JSON.stringify(tree);
+  };
+  if (roomLeft(node, NODES_PER_PIECE) >= 0) return yield maskedJson(node);
+  const { childNodes = [], ...own } = node;
+  yield `${maskedJson(own).slice(0, -1)},"childNodes":[`;
+  for (const [position, child] of childNodes.entries()) {
+    if (position > 0) yield ",";
+    yield* piecesOf(child, node.id, mask);
+  }
+  yield "]}";
+}
+
+/** Less the tree's nodes. It stops counting below 0. */
+function roomLeft({ childNodes = [] }: SerializedNode, room: number): number {
+  room -= 1;
+  for (const child of childNodes) if (room < 0 || (room = roomLeft(child, room)) < 0) break;
+  return room;
+}
