@@ -101,6 +101,26 @@ export interface paths {
     patch?: never;
     trace?: never;
   };
+  "/api/projects.update": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /**
+     * Sets the sites that a project may record. With none it records any.
+     * @description It needs the scope projects.update.
+     */
+    post: operations["projects.update"];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
   "/api/projects.get": {
     parameters: {
       query?: never;
@@ -911,10 +931,110 @@ export interface paths {
     get?: never;
     put?: never;
     /**
-     * Runs read-only SQL. The tables are events, console, network, activity, performance, vitals, recordings, coverage, redactions and runs; DESCRIBE gives a table's columns.
+     * Runs read-only SQL. The tables are events, console, network, activity, performance, vitals, recordings, sessions, coverage, redactions and runs; DESCRIBE gives a table's columns.
      * @description It needs the scope sql.query.
      */
     post: operations["sql.query"];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/api/sessions.list": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /**
+     * Visitors' sessions, newest first.
+     * @description It needs one of the scopes sessions.list, recordings.list.
+     */
+    post: operations["sessions.list"];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/api/sessions.get": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /**
+     * A session with its tabs, its gaps and its recordings, which are read like any other.
+     * @description It needs one of the scopes sessions.get, recordings.list.
+     */
+    post: operations["sessions.get"];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/api/sessions.flush": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /**
+     * Returns once every acknowledged segment of a session is readable. The session may go on.
+     * @description It needs one of the scopes sessions.flush, sessions.get.
+     */
+    post: operations["sessions.flush"];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/api/recorder.get": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /**
+     * How the project's sites are recorded, whether anything has come, and what was refused.
+     * @description It needs the scope recorder.get.
+     */
+    post: operations["recorder.get"];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/api/recorder.set": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /**
+     * Changes sampling, masking and rates. Pages follow within minutes.
+     * @description It needs the scope recorder.set.
+     */
+    post: operations["recorder.set"];
     delete?: never;
     options?: never;
     head?: never;
@@ -1141,6 +1261,26 @@ export interface paths {
     patch?: never;
     trace?: never;
   };
+  "/api/sessions.delete": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /**
+     * Erases a session and its thread. Segments that it sends later are dropped.
+     * @description It needs the scope sessions.delete.
+     */
+    post: operations["sessions.delete"];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
   "/api/subjects.get": {
     parameters: {
       query?: never;
@@ -1212,7 +1352,7 @@ export interface paths {
     put?: never;
     /**
      * An erasure, with its signed receipt once every store has been found clean.
-     * @description It needs one of the scopes erasures.get, recordings.delete, threads.delete, subjects.delete, projects.delete, retention.sweep.
+     * @description It needs one of the scopes erasures.get, recordings.delete, threads.delete, sessions.delete, subjects.delete, projects.delete, retention.sweep.
      */
     post: operations["erasures.get"];
     delete?: never;
@@ -1588,7 +1728,7 @@ export interface components {
       id: string;
       name: string;
       /** @enum {string|null} */
-      role: "uploader" | "viewer" | "reviewer" | "analyst" | "admin" | null;
+      role: "recorder" | "uploader" | "viewer" | "reviewer" | "analyst" | "admin" | null;
       scopes: string[];
       /** @description `None` for a key of all projects. */
       projectIds: string[] | null;
@@ -1709,6 +1849,8 @@ export interface components {
       draft: boolean;
       /** @default 0 */
       recordingCount: number;
+      /** @description Set if it is of a visitor's session. */
+      sessionId?: string | null;
       /**
        * @default {
        *       "recordings": 0,
@@ -1799,6 +1941,8 @@ export interface components {
       id: string;
       projectId: string;
       threadId: string;
+      /** @description Set if it is of a visitor's session. */
+      sessionId?: string | null;
       /** @enum {string} */
       state: "pending" | "sanitized" | "indexed" | "rejected" | "erasing" | "erased";
       /** @enum {string|null} */
@@ -1854,6 +1998,8 @@ export interface components {
       kind: "indexed" | "rejected" | "reredacted" | "erasing" | "erased";
       projectId: string;
       recordingId: string;
+      /** @description Of a session's recording, until that is erased. */
+      sessionId?: string | null;
       /** @enum {string|null} */
       rejection: "LOG_LOST" | "UNREADABLE" | "SANITIZER_FAILED" | "INDEXER_FAILED" | "TOO_MANY_SECRETS" | null;
       eventCount: number;
@@ -1951,6 +2097,84 @@ export interface components {
       name: string;
       /** @description As Arrow names it. */
       type: string;
+    };
+    Session: {
+      projectId: string;
+      sessionId: string;
+      /** @description Comments, shares, holds and bundles go by it. */
+      threadId: string;
+      /** @enum {string} */
+      state: "running" | "ended";
+      /** @description Of its first event. Null until its first recording is cut, as is the next. */
+      startedAt: string | null;
+      /** @description Of its last event so far. */
+      endedAt: string | null;
+      durationMs: number;
+      /** @description Its first page. */
+      url: string | null;
+      tags: {
+        [key: string]: string;
+      };
+      userAgent: string | null;
+      tabCount: number;
+      recordingCount: number;
+      eventCount: number;
+      hasSubject: boolean;
+      /** @description Whether somebody has commented on it or shared it, so that its thread is listed. */
+      hasThread: boolean;
+      /** @description When its first segment came. */
+      createdAt: string;
+    };
+    SessionTab: {
+      tabId: string;
+      /** @description The segments that have not come. */
+      gaps: components["schemas"]["SegmentGap"][];
+    };
+    /** @description Both ends are inclusive. */
+    SegmentGap: {
+      fromIndex: number;
+      toIndex: number;
+    };
+    SessionRecording: {
+      id: string;
+      tabId: string;
+      /** @enum {string} */
+      state: "pending" | "sanitized" | "indexed" | "rejected" | "erasing" | "erased";
+      isReadable: boolean;
+      startedAt: string;
+      durationMs: number;
+      url: string;
+      eventCount: number;
+      firstIndex: number;
+      lastIndex: number;
+      /** @description Whether it holds a snapshot, and so plays by itself. */
+      hasPage: boolean;
+    };
+    /** @description What a page is told. */
+    RecorderSettings: {
+      enabled: boolean;
+      /** @description The share of sessions that are recorded whole, from 0 to 1. */
+      sampleRate: number;
+      /** @description The share of the other sessions that keep their last minute in memory, and send it on an error. */
+      errorSampleRate: number;
+      /** @description Nothing is recorded before the page calls `start()`. */
+      requireConsent: boolean;
+      maskInputs: boolean;
+      maskText: boolean;
+      networkBodies: boolean;
+      maskSelectors: string[];
+      blockSelectors: string[];
+      /** @description This and the next hold for each server process. */
+      segmentsPerSecond: number;
+      /** @description Of sessions that begin. */
+      sessionsPerSecond: number;
+    };
+    Refusals: {
+      /** @enum {string} */
+      cause:
+        "key" | "origin" | "disabled" | "too-large" | "invalid" | "rate" | "quota" | "busy" | "session-over" | "erased";
+      count: number;
+      lastAt: string;
     };
     Run: {
       /** @description Also that of its recording. */
@@ -2344,7 +2568,7 @@ export interface operations {
               id: string;
               name: string;
               /** @enum {string|null} */
-              role: "uploader" | "viewer" | "reviewer" | "analyst" | "admin" | null;
+              role: "recorder" | "uploader" | "viewer" | "reviewer" | "analyst" | "admin" | null;
               scopes: string[];
               /** @description `None` for a key of all projects. */
               projectIds: string[] | null;
@@ -2370,7 +2594,7 @@ export interface operations {
         "application/json": {
           name?: string | null;
           /** @enum {string|null} */
-          role?: "uploader" | "viewer" | "reviewer" | "analyst" | "admin" | null;
+          role?: "recorder" | "uploader" | "viewer" | "reviewer" | "analyst" | "admin" | null;
           scopes?: string[] | null;
           projectIds?: string[] | null;
           /**
@@ -2396,7 +2620,7 @@ export interface operations {
               id: string;
               name: string;
               /** @enum {string|null} */
-              role: "uploader" | "viewer" | "reviewer" | "analyst" | "admin" | null;
+              role: "recorder" | "uploader" | "viewer" | "reviewer" | "analyst" | "admin" | null;
               scopes: string[];
               /** @description `None` for a key of all projects. */
               projectIds: string[] | null;
@@ -2476,7 +2700,7 @@ export interface operations {
               id: string;
               name: string;
               /** @enum {string|null} */
-              role: "uploader" | "viewer" | "reviewer" | "analyst" | "admin" | null;
+              role: "recorder" | "uploader" | "viewer" | "reviewer" | "analyst" | "admin" | null;
               scopes: string[];
               /** @description `None` for a key of all projects. */
               projectIds: string[] | null;
@@ -2505,6 +2729,49 @@ export interface operations {
           origins?: string[];
           /** @enum {string|null} */
           captureMode?: "origins" | "any" | null;
+        };
+      };
+    };
+    responses: {
+      /** @description Success. */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            data: {
+              id: string;
+              name: string;
+              origins: string[];
+              /** @enum {string} */
+              captureMode: "origins" | "any";
+              /** @description The contract's clients read it. Playhead links no repositories. */
+              repositoryUrl: string | null;
+              revision: number;
+              permissions: components["schemas"]["Permissions"];
+              createdAt: string;
+            };
+          };
+        };
+      };
+      default: components["responses"]["Failure"];
+    };
+  };
+  "projects.update": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        "application/json": {
+          projectId: string;
+          origins: string[];
         };
       };
     };
@@ -2858,6 +3125,8 @@ export interface operations {
               draft: boolean;
               /** @default 0 */
               recordingCount: number;
+              /** @description Set if it is of a visitor's session. */
+              sessionId?: string | null;
               /**
                * @default {
                *       "recordings": 0,
@@ -2921,6 +3190,8 @@ export interface operations {
               draft: boolean;
               /** @default 0 */
               recordingCount: number;
+              /** @description Set if it is of a visitor's session. */
+              sessionId?: string | null;
               /**
                * @default {
                *       "recordings": 0,
@@ -3033,6 +3304,8 @@ export interface operations {
               draft: boolean;
               /** @default 0 */
               recordingCount: number;
+              /** @description Set if it is of a visitor's session. */
+              sessionId?: string | null;
               /**
                * @default {
                *       "recordings": 0,
@@ -3096,6 +3369,8 @@ export interface operations {
               draft: boolean;
               /** @default 0 */
               recordingCount: number;
+              /** @description Set if it is of a visitor's session. */
+              sessionId?: string | null;
               /**
                * @default {
                *       "recordings": 0,
@@ -3648,6 +3923,8 @@ export interface operations {
               draft: boolean;
               /** @default 0 */
               recordingCount: number;
+              /** @description Set if it is of a visitor's session. */
+              sessionId?: string | null;
               /**
                * @default {
                *       "recordings": 0,
@@ -4105,6 +4382,8 @@ export interface operations {
               id: string;
               projectId: string;
               threadId: string;
+              /** @description Set if it is of a visitor's session. */
+              sessionId?: string | null;
               /** @enum {string} */
               state: "pending" | "sanitized" | "indexed" | "rejected" | "erasing" | "erased";
               /** @enum {string|null} */
@@ -4565,6 +4844,208 @@ export interface operations {
       default: components["responses"]["Failure"];
     };
   };
+  "sessions.list": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        "application/json": {
+          /** @description Without it, all the caller's projects. */
+          projectId?: string | null;
+          subjectId?: string | null;
+          /** @description The `nextAfter` of the page before. */
+          after?: string | null;
+          limit?: number | null;
+        };
+      };
+    };
+    responses: {
+      /** @description Success. */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            data: {
+              items: components["schemas"]["Session"][];
+              nextAfter: string | null;
+            };
+          };
+        };
+      };
+      default: components["responses"]["Failure"];
+    };
+  };
+  "sessions.get": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        "application/json": {
+          projectId?: string | null;
+          sessionId?: string | null;
+          threadId?: string | null;
+          /** @description Unless false, what a running session has sent is cut, and awaited for up to 5 seconds. */
+          flush?: boolean | null;
+        };
+      };
+    };
+    responses: {
+      /** @description Success. */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            data: {
+              session: components["schemas"]["Session"];
+              tabs: components["schemas"]["SessionTab"][];
+              /** @description By their starts. */
+              recordings: components["schemas"]["SessionRecording"][];
+            };
+          };
+        };
+      };
+      default: components["responses"]["Failure"];
+    };
+  };
+  "sessions.flush": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        "application/json": {
+          projectId: string;
+          sessionId: string;
+        };
+      };
+    };
+    responses: {
+      /** @description Success. */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            data: {
+              /** @description These will not become readable by themselves. */
+              rejectedRecordings: number;
+            };
+          };
+        };
+      };
+      default: components["responses"]["Failure"];
+    };
+  };
+  "recorder.get": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        "application/json": {
+          projectId: string;
+        };
+      };
+    };
+    responses: {
+      /** @description Success. */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            data: {
+              settings: components["schemas"]["RecorderSettings"];
+              /** @description Of the oldest session that is left. */
+              firstSegmentAt: string | null;
+              sessionCount: number;
+              /** @description The latest first. A count may be a few seconds behind. */
+              refusals: components["schemas"]["Refusals"][];
+            };
+          };
+        };
+      };
+      default: components["responses"]["Failure"];
+    };
+  };
+  "recorder.set": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        "application/json": {
+          projectId: string;
+          enabled?: boolean | null;
+          sampleRate?: number | null;
+          errorSampleRate?: number | null;
+          requireConsent?: boolean | null;
+          maskInputs?: boolean | null;
+          maskText?: boolean | null;
+          networkBodies?: boolean | null;
+          maskSelectors?: string[] | null;
+          blockSelectors?: string[] | null;
+          /** @description Raising this or the next needs a key of all projects. */
+          segmentsPerSecond?: number | null;
+          sessionsPerSecond?: number | null;
+        };
+      };
+    };
+    responses: {
+      /** @description Success. */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            data: {
+              settings: components["schemas"]["RecorderSettings"];
+              /** @description Of the oldest session that is left. */
+              firstSegmentAt: string | null;
+              sessionCount: number;
+              /** @description The latest first. A count may be a few seconds behind. */
+              refusals: components["schemas"]["Refusals"][];
+            };
+          };
+        };
+      };
+      default: components["responses"]["Failure"];
+    };
+  };
   "runs.start": {
     parameters: {
       query?: never;
@@ -4896,6 +5377,8 @@ export interface operations {
               id: string;
               projectId: string;
               threadId: string;
+              /** @description Set if it is of a visitor's session. */
+              sessionId?: string | null;
               /** @enum {string} */
               state: "pending" | "sanitized" | "indexed" | "rejected" | "erasing" | "erased";
               /** @enum {string|null} */
@@ -5031,6 +5514,64 @@ export interface operations {
       content: {
         "application/json": {
           threadId: string;
+          /** @default false */
+          dryRun?: boolean;
+        };
+      };
+    };
+    responses: {
+      /** @description Success. */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            /** @description All that is needed to do an erasure again. */
+            data: {
+              id: string;
+              projectId: string;
+              /** @enum {string} */
+              scope: "project" | "thread" | "recording" | "subject" | "expiry";
+              /** @description An id, or a subject's keyed hash. */
+              target: string;
+              /** @description Null for the sweeper. */
+              requestedBy: components["schemas"]["Actor"] | null;
+              requestedAt: string;
+              recordings: string[];
+              threads: string[];
+              /** @description These stay, without their text, because they hold another subject's evidence too. */
+              clearedThreads: string[];
+              assets: string[];
+              archives: string[];
+              packets: string[];
+              /** @enum {string} */
+              state: "planned" | "erasing" | "erased";
+              /** @description Of a dry run: those that would block it. */
+              holds: components["schemas"]["Hold"][];
+              waitingFor: string | null;
+              receipt: unknown;
+            };
+          };
+        };
+      };
+      default: components["responses"]["Failure"];
+    };
+  };
+  "sessions.delete": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        "application/json": {
+          projectId: string;
+          sessionId: string;
           /** @default false */
           dryRun?: boolean;
         };

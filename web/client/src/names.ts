@@ -15,6 +15,11 @@ export type Mark = NonNullable<Asset["markup"]>[number];
 export type Archive = Answer<"diagnostics.describe">;
 export type Summary = Answer<"recordings.status">;
 
+export type SessionDetail = Answer<"sessions.get">;
+/** A visitor's stay on a site. A `Session` is a reader's sign-in. */
+export type RecordedSession = SessionDetail["session"];
+export type Recorder = Answer<"recorder.get">;
+
 export type RunDetail = Answer<"runs.get">;
 export type Run = RunDetail["run"];
 export type Measure = Run["runMs"];

@@ -2,5 +2,6 @@ export { chromiumFlags, findChromium, launchChromium, loopbackOnly } from "./chr
 export { isolatedEnv, playhead, playheadBinary, withFolder } from "./commands";
 export { Api, type Stored } from "./api";
 export { type Server, startServer } from "./server";
+export { VisitorTab } from "./visitor";
 export { pageEvents, recordingOf } from "./recordings";
 export { coloursIn, coloursOf, framesOf, type Place, sequenceOf, shadesOf } from "./pictures";
