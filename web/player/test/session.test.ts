@@ -118,8 +118,8 @@ describe("the window", () => {
 
 describe("attention", () => {
   test("a carried snapshot is neither a use nor an action", () => {
-    expect(attentionOf(recordingOf(page(true)).events)).toEqual({ uses: [], stirs: [] });
-    expect(attentionOf(recordingOf(page()).events)).toEqual({ uses: [0], stirs: [0] });
+    expect(attentionOf(recordingOf(page(true)).events)).toMatchObject({ uses: [], stirs: [] });
+    expect(attentionOf(recordingOf(page()).events)).toMatchObject({ uses: [0], stirs: [0] });
   });
 
   test("a hidden tab is not used by a script's scrolling", () => {
@@ -166,6 +166,22 @@ describe("watching", () => {
     const tabs = [{ tabId: "a", gaps: [{ fromIndex: 1, toIndex: 1 }] }];
     const { viewing } = await watch(listingOf([listed("a0", 0, 1000), listed("a2", MINUTE, 1000)], { tabs }));
     expect(viewing.idle).toEqual([]);
+  });
+
+  test("the page stays through any number of recordings in which a tab only polls", async () => {
+    const recordings = evenly(100, 8000).map((it, index) => ({ ...it, hasPage: index % 99 === 0 }));
+    const polls = Object.fromEntries(recordings.slice(1, 99).map(({ id }) => [id, [logged(0, "log", "polled")]]));
+    const { viewing, held } = await watch(listingOf(recordings), polls, { atMs: 98 * 8000 });
+    expect(viewing.reelAt(98 * 8000)).toMatchObject({ key: "a0@0" });
+    expect(viewing.reelAt(99 * 8000)).toMatchObject({ follows: "a0@0" });
+    expect(held()).toHaveLength(12);
+  });
+
+  test("a session opens at its first snapshot, and a page stays until the next has one", async () => {
+    const loading = [activity(0, { action: "document-start" }), ...page().map((it) => ({ ...it, atMs: 200 }))];
+    const { viewing } = await watch(listingOf(evenly(2, 1000)), { a0: loading, a1: loading });
+    expect(viewing.clock.state.atMs).toBe(200);
+    expect([1199, 1200].map((atMs) => viewing.reelAt(atMs))).toMatchObject([{ key: "a0@0" }, { key: "a1@1000" }]);
   });
 
   test("a linked event opens, and stays open as recordings come and go before it", async () => {

@@ -19,6 +19,8 @@ export interface Attention {
   uses: number[];
   /** An action or a failure. */
   stirs: number[];
+  /** Of the first snapshot. */
+  snapshotMs?: number;
 }
 
 export interface Turn {
@@ -44,6 +46,7 @@ export function attentionOf(events: RecordingEvent[]): Attention {
     // A new snapshot of the same page may be taken in the background.
     const isNewPage = event.type === "replay" && type === EventType.Meta && fieldsOf(data).href !== pageUrl;
     if (isNewPage) pageUrl = fieldsOf(data).href;
+    if (event.type === "replay" && type === EventType.FullSnapshot) attention.snapshotMs ??= event.atMs;
     if (isCarried(event)) continue;
     if (isAction(event) || isFailure(event)) note(attention.stirs, event.atMs);
 
@@ -58,11 +61,11 @@ export function attentionOf(events: RecordingEvent[]): Attention {
   return attention;
 }
 
-/** Each time that another tab comes to the front. A recording that was never read counts as used at both its ends. */
+/** Each time that another tab comes to the front. An unread recording with a page counts as used at both its ends. */
 export function turnsOf({ lanes }: Plan, known: ReadonlyMap<string, Attention>): Turn[] {
   const uses = lanes.flatMap((lane) =>
-    lane.parts.flatMap(({ id, fromMs, durationMs }) =>
-      (known.get(id)?.uses ?? [0, durationMs]).map((atMs) => ({ atMs: fromMs + atMs, lane })),
+    lane.parts.flatMap(({ id, fromMs, durationMs, hasPage }) =>
+      (known.get(id)?.uses ?? (hasPage ? [0, durationMs] : [])).map((atMs) => ({ atMs: fromMs + atMs, lane })),
     ),
   );
   return uses.sort((left, right) => left.atMs - right.atMs).filter(({ lane }, index) => lane !== uses[index - 1]?.lane);

@@ -39,9 +39,13 @@ function merged(reads: ReadPart[], isWanted: (event: RecordingEvent) => boolean)
   return events;
 }
 
+export function isForStage({ type }: RecordingEvent): boolean {
+  return type === "replay" || type === "activity";
+}
+
 /** Of one tab, whose page stays as they leave it until `untilMs`. */
 export function forStage(reads: ReadPart[], untilMs: number): Recording {
-  const events = merged(reads, ({ type }) => type === "replay" || type === "activity");
+  const events = merged(reads, isForStage);
   return { ...(reads[0]?.recording ?? NO_RECORDING), durationMs: untilMs, events };
 }
 

@@ -17,7 +17,7 @@ export interface ListedRecording {
   /** Of its first and last segment. */
   firstIndex: number;
   lastIndex: number;
-  /** It begins with a snapshot. */
+  /** It has a snapshot, at its start or soon after. */
   hasPage: boolean;
 }
 
@@ -91,9 +91,14 @@ function gapOf({ fromIndex, toIndex }: MissingSegments, parts: Part[], tabName: 
   return { fromMs, toMs, isWithinPart: around !== undefined, title: "A gap in the session", detail };
 }
 
-/** The part that `part` goes on from, with no segment missing since that one began. */
+/** The part with a page that `part` goes on from, if no segment is missing since that one began. */
 export function partLeadingTo({ parts, gaps }: Lane, part: Part): Part | undefined {
-  const before = parts[parts.indexOf(part) - 1];
-  if (!before || before.lastIndex + 1 !== part.firstIndex) return undefined;
-  return gaps.some((gap) => gap.isWithinPart && gap.fromMs === before.fromMs) ? undefined : before;
+  let next = part;
+  for (const before of parts.slice(0, parts.indexOf(part)).reverse()) {
+    const hasGap = gaps.some(({ isWithinPart, fromMs }) => isWithinPart && fromMs === before.fromMs);
+    if (hasGap || before.lastIndex + 1 !== next.firstIndex) return undefined;
+    if (before.hasPage) return before;
+    next = before;
+  }
+  return undefined;
 }

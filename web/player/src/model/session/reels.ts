@@ -2,9 +2,8 @@ import type { Recording } from "@playhead/recording";
 import { type Blanks, type Reason, replayBlanks } from "../blanks";
 import { outlineOf } from "../outline";
 import type { Reel } from "../viewing";
-import { forStage } from "./merge";
+import { forStage, isForStage } from "./merge";
 import { type Lane, type Part, partLeadingTo, type Plan } from "./plan";
-import { pictureParts } from "./window";
 
 export interface SessionReel extends Reel {
   blanks: Blanks;
@@ -13,17 +12,16 @@ export interface SessionReel extends Reel {
 }
 
 const NOT_OPEN: Reason = { title: "This tab is not open yet", detail: "Its recording starts later in the session." };
+const NO_SNAPSHOT: Reason = { title: "No picture of this tab", detail: "No snapshot of its page has come by then." };
 const REJECTED: Reason = { title: "This part was rejected", detail: "The server could not store it safely." };
 const UNREADY: Reason = { title: "This part is not ready", detail: "The server is redacting it. It shows when done." };
 
-/** Why a tab has no picture at that time, as far as the list of recordings tells. */
-export function listedBlankAt(lane: Lane, atMs: number): Reason | undefined {
+/** Why a tab has no picture at that time, as far as the list of recordings tells. `base` should have the snapshot. */
+export function listedBlankAt(lane: Lane, base: Part | undefined, atMs: number): Reason | undefined {
   const gap = lane.gaps.find(({ isWithinPart, fromMs, toMs }) => !isWithinPart && fromMs < atMs && atMs < toMs);
   if (gap) return gap;
-  const parts = pictureParts(lane, atMs);
-  const unreadable = parts.find(({ isReadable }) => !isReadable);
-  if (unreadable) return unreadable.state === "rejected" ? REJECTED : UNREADY;
-  return parts.length === 0 ? NOT_OPEN : undefined;
+  if (!base) return atMs < (lane.parts[0]?.fromMs ?? 0) ? NOT_OPEN : NO_SNAPSHOT;
+  return base.isReadable ? undefined : base.state === "rejected" ? REJECTED : UNREADY;
 }
 
 /** Gives `former` if that was made from the same. Absent while a recording has not been read. */
@@ -38,16 +36,18 @@ export function reelOf(
     const recording = recordingOf(part);
     return recording ? { part, recording } : [];
   });
-  const [first, last] = [parts[0], parts.at(-1)];
-  if (!first || !last || reads.length < parts.length) return undefined;
+  const [first] = parts;
+  if (!first || reads.length < parts.length) return undefined;
   const sources = [plan, ...reads.map(({ recording }) => recording)];
   if (former?.sources.length === sources.length && sources.every((it, index) => it === former.sources[index]))
     return former;
 
-  const recording = forStage(reads, lane.parts[lane.parts.indexOf(last) + 1]?.fromMs ?? plan.durationMs);
+  const shown = reads.filter(({ recording }) => recording.events.some(isForStage));
+  const next = lane.parts.slice(lane.parts.indexOf(first) + 1).find(({ hasPage }) => hasPage);
+  const recording = forStage(shown, next?.fromMs ?? plan.durationMs);
   const outline = outlineOf(recording);
-  const keyOf = (parts: Part[]): string => parts.map(({ id, fromMs }) => `${id}@${fromMs}`).join();
-  const before = partLeadingTo(lane, first);
-  const follows = before && keyOf([before]);
-  return { key: keyOf(parts), follows, recording, outline, blanks: replayBlanks(recording, outline), sources };
+  const nameOf = ({ id, fromMs }: Part): string => `${id}@${fromMs}`;
+  const [key, before] = [shown.map(({ part }) => nameOf(part)).join(), partLeadingTo(lane, first)];
+  const blanks = replayBlanks(recording, outline);
+  return { key, follows: before && nameOf(before), recording, outline, blanks, sources };
 }

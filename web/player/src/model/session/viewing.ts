@@ -7,7 +7,7 @@ import { type Span, clamp, lastUntil } from "../sorted";
 import { type Timeline, buildTimeline } from "../timeline";
 import { type Reel, type Selection, Viewing } from "../viewing";
 import { runInSlices } from "../work";
-import { type Turn, idleOf, turnsOf } from "./attention";
+import { type Turn, attentionOf, idleOf, turnsOf } from "./attention";
 import { NO_RECORDING, type ReadPart, forFeed, jointReport } from "./merge";
 import { type Lane, type ListedRecording, type Part, type Plan, type SessionListing, planOf } from "./plan";
 import { type SessionReel, listedBlankAt, reelOf } from "./reels";
@@ -40,11 +40,13 @@ export class SessionViewing extends Viewing {
   readonly shelf: Shelf;
   private turns: Turn[] = [];
   private reel: SessionReel | undefined;
-  private opening: { id: string; atMs: number; recording?: Recording } | undefined;
+  private opening: { id: string; untilMs: number; recording?: Recording } | undefined;
   private chosen = { atMs: NaN, needs: "" };
   private feedWork = { reads: [] as ReadPart[], abandon: (): void => undefined };
   /** The event that a link names, until its recording is in the feed. */
   private awaited: SessionMoment | undefined;
+  /** Where the playhead was put for want of a time. It moves on to the first snapshot once that is known. */
+  private startMs: number | undefined;
   private stage: "stopped" | "first frame" | "whole" = "stopped";
 
   constructor(
@@ -58,6 +60,7 @@ export class SessionViewing extends Viewing {
     this.clock.extend(this.plan.durationMs, this.plan.isRunning);
     this.survey();
     this.goTo(initial);
+    if (initial.atMs === undefined) this.startMs = this.clock.state.atMs;
   }
 
   /** Reads what the first frame needs. Gives a function that ends all reading. */
@@ -118,7 +121,7 @@ export class SessionViewing extends Viewing {
   /** The recording whose picture shows at that time, and the time on its own clock. */
   placeOf(atMs: number): { recordingId: string; atMs: number; redactions?: RedactionReport } | undefined {
     const lane = this.laneAt(atMs);
-    const part = lane && pictureParts(lane, atMs)[0];
+    const part = lane && this.pictureAt(lane, atMs)[0];
     const redactions = part && this.shelf.held.get(part.id)?.redactions;
     return part && { recordingId: part.id, atMs: clamp(atMs - part.fromMs, 0, part.durationMs), redactions };
   }
@@ -142,7 +145,7 @@ export class SessionViewing extends Viewing {
 
   override urlAt(atMs: number): string {
     const [lane, reel] = [this.laneAt(atMs), this.readReelAt(atMs)];
-    return (reel && urlAt(reel.outline, atMs)) ?? (lane && pictureParts(lane, atMs).at(-1)?.url) ?? "";
+    return (reel && urlAt(reel.outline, atMs)) ?? (lane && (this.pictureAt(lane, atMs)[0] ?? lane.parts[0])?.url) ?? "";
   }
 
   override tabLabelAt(atMs: number): string | undefined {
@@ -154,17 +157,25 @@ export class SessionViewing extends Viewing {
   private unreadableAt(atMs: number): Reason | undefined {
     const lane = this.laneAt(atMs);
     if (!lane) return NO_LANE;
-    return (
-      listedBlankAt(lane, atMs) ?? pictureParts(lane, atMs).flatMap(({ id }) => this.shelf.failures.get(id) ?? [])[0]
-    );
+    const parts = this.pictureAt(lane, atMs);
+    return listedBlankAt(lane, parts[0], atMs) ?? parts.flatMap(({ id }) => this.shelf.failures.get(id) ?? [])[0];
+  }
+
+  /** While a new page loads, the one before it stays, as in the visitor's browser. */
+  private pictureAt(lane: Lane, atMs: number): Part[] {
+    const parts = pictureParts(lane, atMs);
+    const [base] = parts;
+    if (!base || base.fromMs + (this.shelf.attention.get(base.id)?.snapshotMs ?? 0) <= atMs) return parts;
+    const earlier = pictureParts(lane, base.fromMs - 1);
+    return earlier.length > 0 ? earlier : parts;
   }
 
   private readReelAt(atMs: number): SessionReel | undefined {
     const [lane, { shelf, opening }] = [this.laneAt(atMs), this];
     if (!lane || this.rivalsAt(lane, atMs).some(({ id }) => shelf.awaits(id))) return undefined;
     const recordingOf = ({ id }: Part): Recording | undefined =>
-      shelf.held.get(id)?.recording ?? (opening?.id === id && opening.atMs === atMs ? opening.recording : undefined);
-    const reel = reelOf(this.plan, lane, pictureParts(lane, atMs), recordingOf, this.reel);
+      shelf.held.get(id)?.recording ?? (opening?.id === id && atMs < opening.untilMs ? opening.recording : undefined);
+    const reel = reelOf(this.plan, lane, this.pictureAt(lane, atMs), recordingOf, this.reel);
     this.reel = reel ?? this.reel;
     return reel;
   }
@@ -178,12 +189,13 @@ export class SessionViewing extends Viewing {
   private async readOpening(): Promise<void> {
     const { atMs } = this.clock.state;
     const lane = this.laneAt(atMs);
-    const part = lane && pictureParts(lane, atMs)[0];
+    const part = lane && this.pictureAt(lane, atMs)[0];
     const events = part?.isReadable && part.fromMs === atMs ? this.reader.readOpening?.(part) : undefined;
     if (!part || !events) return;
-    this.opening = { id: part.id, atMs };
+    this.opening = { id: part.id, untilMs: atMs + 1 };
     const recording = { ...NO_RECORDING, events: await events.catch(() => []) };
-    this.opening = holdsFirstFrame(recording) ? { id: part.id, atMs, recording } : undefined;
+    const untilMs = atMs + (recording.events.at(-1)?.atMs ?? 0);
+    this.opening = holdsFirstFrame(recording) ? { id: part.id, untilMs, recording } : undefined;
     this.revise();
   }
 
@@ -191,9 +203,21 @@ export class SessionViewing extends Viewing {
   private revise(): void {
     if (this.stage === "stopped") return;
     this.survey();
+    this.startAtSnapshot();
     this.chosen = { atMs: NaN, needs: "" };
     this.fitWindow();
     this.update({ revision: this.state.revision + 1 });
+  }
+
+  private startAtSnapshot(): void {
+    const [{ atMs }, lane] = [this.clock.state, this.laneAt(this.clock.state.atMs)];
+    const base = lane && atMs === this.startMs ? pictureParts(lane, atMs)[0] : undefined;
+    if (!base) return;
+    const opened = this.opening?.recording && attentionOf(this.opening.recording.events);
+    const snapshotMs = (this.shelf.attention.get(base.id) ?? opened)?.snapshotMs;
+    if (snapshotMs === undefined) return;
+    this.startMs = undefined;
+    this.clock.seek(Math.max(atMs, base.fromMs + snapshotMs));
   }
 
   private survey(): void {
@@ -205,8 +229,8 @@ export class SessionViewing extends Viewing {
   private fitWindow(): void {
     const { atMs } = this.clock.state;
     const lane = this.laneAt(atMs);
-    const forPicture = lane ? [...pictureParts(lane, atMs), ...this.rivalsAt(lane, atMs)] : [];
-    const openedId = this.stage === "first frame" && this.opening?.atMs === atMs ? this.opening.id : undefined;
+    const forPicture = lane ? [...this.pictureAt(lane, atMs), ...this.rivalsAt(lane, atMs)] : [];
+    const openedId = this.stage === "first frame" && atMs < (this.opening?.untilMs ?? 0) ? this.opening?.id : undefined;
     const needed = forPicture.filter(({ id, isReadable }) => isReadable && id !== openedId);
     const needs = needed.map(({ id }) => id).join();
     if (needs === this.chosen.needs && Math.abs(atMs - this.chosen.atMs) < WINDOW_STEP_MS) return;

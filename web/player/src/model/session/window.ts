@@ -7,19 +7,25 @@ import type { Lane, Part, Plan } from "./plan";
 const REACH_MS = 300_000;
 const MOST_PARTS = 12;
 const MOST_EVENTS = 60_000;
-/** A picture is built from a snapshot and at most this many recordings. */
-const MOST_IN_PICTURE = 8;
+/** A picture is built from at most this many recordings. */
+const MOST_IN_PICTURE = 4;
 const MOST_RIVALS = 3;
 
 function countStarted(parts: Part[], atMs: number): number {
   return countWhile(parts, ({ fromMs }) => fromMs <= atMs);
 }
 
-/** The last recording that begins with a snapshot, and any after it. Without one near, just the last recording. */
+/**
+ * The last recording that has a snapshot, and some of those after it. Those have either nothing for the picture, as
+ * when a tab only polls, or a late segment's changes. Empty if the tab has no snapshot by then.
+ */
 export function pictureParts({ parts }: Lane, atMs: number): Part[] {
   const count = countStarted(parts, atMs);
-  const recent = parts.slice(Math.max(0, count - MOST_IN_PICTURE), count);
-  return recent.slice(recent.findLastIndex(({ hasPage }) => hasPage));
+  let base = count - 1;
+  while (base >= 0 && !parts[base]?.hasPage) base--;
+  return base < 0
+    ? []
+    : parts.slice(base, Math.min(count, base + MOST_IN_PICTURE)).filter((it) => it.hasPage || it.isReadable);
 }
 
 /** Other tabs' recordings that span the moment. Only their events tell whether one of those tabs was in front. */
@@ -27,7 +33,7 @@ export function rivalParts({ lanes }: Plan, shown: Lane, atMs: number): Part[] {
   return lanes
     .filter((lane) => lane !== shown)
     .flatMap(({ parts }) => parts[countStarted(parts, atMs) - 1] ?? [])
-    .filter(({ isReadable, toMs }) => isReadable && toMs >= atMs)
+    .filter(({ isReadable, hasPage, toMs }) => isReadable && hasPage && toMs >= atMs)
     .slice(-MOST_RIVALS);
 }
 
