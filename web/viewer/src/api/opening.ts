@@ -4,11 +4,17 @@ import type { Input, Summary } from "@playhead/client";
 const LEAST_EVENTS = 5000;
 const OPENING_EVENTS = 50;
 
-/** The input of `recordings.events` for a large recording's first frame, unless the page opens on something else. */
-export function openingOf({ id, state, video, eventCount }: Summary): Input<"recordings.events"> | undefined {
+type Opening = Input<"recordings.events"> | undefined;
+
+/** The input of `recordings.events` for a recording's first frame, if it is large. */
+export function openingOfLarge({ id, state, eventCount }: { id: string; state: string; eventCount: number }): Opening {
+  return state === "indexed" && eventCount >= LEAST_EVENTS ? { recordingId: id, limit: OPENING_EVENTS } : undefined;
+}
+
+/** The same, unless the page opens on something else. */
+export function openingOf(summary: Summary): Opening {
   const query = new URLSearchParams(location.search);
-  if (state !== "indexed" || video || eventCount < LEAST_EVENTS || query.has("t") || query.has("seq")) return undefined;
-  return { recordingId: id, limit: OPENING_EVENTS };
+  return summary.video || query.has("t") || query.has("seq") ? undefined : openingOfLarge(summary);
 }
 
 const LONGEST_WAIT_MS = 3000;

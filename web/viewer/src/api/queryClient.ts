@@ -8,6 +8,11 @@ function mayPass(error: Error): boolean {
   return error instanceof ApiError && (error.status === 0 || error.status >= 500);
 }
 
+/** The thing is gone or not for this reader, so what was read of it before must not stay in sight. */
+export function isRefusal(error: unknown): boolean {
+  return error instanceof ApiError && error.status >= 400 && error.status < 500 && error.status !== 429;
+}
+
 // The server may be on this machine, so being offline is no reason to hold a request back.
 export const queryClient = new QueryClient({
   defaultOptions: {

@@ -7,20 +7,15 @@ import { useParameters } from "../ui/address";
 import { Loaded } from "../ui/Loaded";
 import { Pager } from "../ui/Pager";
 import { Table } from "../ui/Table";
+import { Tags } from "../ui/Tags";
 import { useFilters } from "../ui/useFilters";
+import { lengthOf } from "../ui/words";
 import { Headline, ListPage, NothingListed, PAGE_SIZE } from "./ListPage";
 import { pollWhile } from "./polling";
 import { useProblems } from "./problems";
 import { RecordingFilters } from "./RecordingFilters";
 import { RecordingState } from "./RecordingState";
 import { FILTERS, type Found, search } from "./search";
-
-function clock(durationMs: number): string {
-  const seconds = Math.ceil(durationMs / 1000);
-  const [hours, minutes] = [Math.floor(seconds / 3600), Math.floor(seconds / 60) % 60];
-  const padded = (part: number): string => String(part).padStart(2, "0");
-  return `${hours > 0 ? `${hours}:${padded(minutes)}` : minutes}:${padded(seconds % 60)}`;
-}
 
 export function RecordingsPage({ project }: { project: Project }): ReactNode {
   const filters = useFilters(FILTERS);
@@ -70,17 +65,15 @@ function RecordingTable({ recordings }: { recordings: Summary[] }): ReactNode {
             kind: "wide",
             cell: ({ id, url, mode, tags }) => (
               <Headline href={`/recordings/${id}`} title={url || id}>
-                {mode === "video" ? "Video" : "Session"} <span className="mono">{id}</span>
-                {Object.entries(tags).map(([name, value]) => (
-                  <span key={name} className="badge">{`${name}=${value}`}</span>
-                ))}
+                {mode === "video" ? "Video" : "DOM replay"} <span className="mono">{id}</span>
+                <Tags tags={tags} />
               </Headline>
             ),
           },
           { title: "State", cell: (recording) => <RecordingState recording={recording} /> },
           ...problems.columns,
           { title: "Events", kind: "number", cell: (recording) => recording.eventCount.toLocaleString("en") },
-          { title: "Length", kind: "number", cell: (recording) => clock(recording.durationMs) },
+          { title: "Length", kind: "number", cell: (recording) => lengthOf(recording.durationMs) },
           { title: "Started", cell: (recording) => <Time value={recording.startedAt} /> },
         ]}
       />

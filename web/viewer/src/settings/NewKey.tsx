@@ -15,6 +15,7 @@ const ROLES: Record<Role, string> = {
   reviewer: "Also uploads, replies, annotates and approves media.",
   analyst: "Reads, and runs SQL.",
   uploader: "Uploads, and reads no recording.",
+  recorder: "Sends a site's sessions to one project, and reads nothing. It may be public.",
   admin: "Does everything, including settings and erasure.",
 };
 
@@ -30,11 +31,12 @@ export function NewKey({ project, onClose }: { project: Project; onClose: () => 
   // No key outlives the one that made it.
   const longest = own?.expiresAt ?? undefined;
   const lifetimes = LIFETIMES_IN_DAYS.filter((days) => !longest || Date.now() + days * DAY_MS < Date.parse(longest));
+  const reach = role === "recorder" ? [project.id] : projectIds;
   const submit = (): void =>
     create.mutate({
       name: name.trim(),
       role,
-      ...(projectIds === "all" ? { allProjects: true } : { projectIds }),
+      ...(reach === "all" ? { allProjects: true } : { projectIds: reach }),
       expiresAt: days ? new Date(Date.now() + Number(days) * DAY_MS).toISOString() : longest,
     });
 
@@ -50,7 +52,11 @@ export function NewKey({ project, onClose }: { project: Project; onClose: () => 
           ))}
         </select>
       </Field>
-      <ProjectChoice chosen={projectIds} onChange={setProjectIds} offersAll={own?.projectIds === null} />
+      {role === "recorder" ? (
+        <p className="notice">It records into {project.name}.</p>
+      ) : (
+        <ProjectChoice chosen={projectIds} onChange={setProjectIds} offersAll={own?.projectIds === null} />
+      )}
       <Field label="Expires">
         <select value={days} onChange={({ target }) => setDays(target.value)}>
           <option value="">{longest ? "When your key does" : "Never"}</option>

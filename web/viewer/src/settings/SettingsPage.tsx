@@ -11,12 +11,14 @@ import { Holds } from "./Holds";
 import { Keys } from "./Keys";
 import { People } from "./People";
 import { Policy } from "./Policy";
+import { Recorder } from "./Recorder";
 import { Retention } from "./Retention";
 
 type Name = keyof typeof SETTINGS;
 
 const PANELS: Record<Name, ComponentType<{ project: Project }>> = {
   keys: Keys,
+  recorder: Recorder,
   policy: Policy,
   retention: Retention,
   holds: Holds,

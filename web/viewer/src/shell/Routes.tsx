@@ -7,6 +7,8 @@ import { RecordingsPage } from "../lists/RecordingsPage";
 import { ThreadsPage } from "../lists/ThreadsPage";
 import { ArtifactPage } from "../runs/Artifacts";
 import { RunsPage } from "../runs/RunsPage";
+import { SessionsPage } from "../sessions/SessionsPage";
+import { SessionPage } from "../sessions/SessionView";
 import { RecordingPage, ThreadPage } from "../thread";
 import { Empty, useTitle } from "../ui";
 import { InProject } from "./projects";
@@ -24,6 +26,10 @@ export function Routes(): ReactNode {
       <Route path="/">{start === SECTIONS.threads ? threads : <Redirect to={start.path} replace />}</Route>
       <Route path="/threads">{threads}</Route>
       <Route path="/threads/:id">{({ id }) => <ThreadPage key={id} threadId={id} />}</Route>
+      <Route path="/sessions">
+        <ProjectPage section={SECTIONS.sessions} page={SessionsPage} />
+      </Route>
+      <Route path="/sessions/:project/:id">{({ project, id }) => <SessionPage key={`${project}/${id}`} />}</Route>
       <Route path="/recordings">
         <ProjectPage section={SECTIONS.recordings} page={RecordingsPage} />
       </Route>

@@ -68,7 +68,7 @@ function ProjectPicker(): ReactNode {
 
   // An open thread, or a later page of a list, belongs to the project that is being left.
   function change(id: string): void {
-    const list = /^\/(threads|recordings)(?=\/.)/.exec(location)?.[0];
+    const list = /^\/(threads|sessions|recordings)(?=\/.)/.exec(location)?.[0];
     if (list) navigate(list);
     else setParameters({ after: "" });
     choose(id);

@@ -13,6 +13,7 @@ export const EXTENSION_PATH = "/extension";
 
 export const SETTINGS = {
   keys: { name: "Keys", scope: "keys.list" },
+  recorder: { name: "Recorder", scope: "recorder.get" },
   policy: { name: "Redaction policy", scope: "policies.get" },
   retention: { name: "Retention", scope: "retention.get" },
   holds: { name: "Legal holds", scope: "holds.list" },
@@ -23,6 +24,7 @@ export const SETTINGS = {
 
 export const SECTIONS = {
   threads: { name: "Threads", path: "/threads", scopes: ["threads.list"] },
+  sessions: { name: "Sessions", path: "/sessions", scopes: ["sessions.list"] },
   recordings: { name: "Recordings", path: "/recordings", scopes: ["recordings.search"] },
   runs: { name: "Runs", path: "/runs", scopes: ["runs.list"] },
   sql: { name: "SQL", path: "/sql", scopes: ["sql.query"] },

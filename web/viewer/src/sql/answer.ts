@@ -1,5 +1,6 @@
 import type { Answer as AnswerOf, Input, Reviver } from "@playhead/client";
 import { call } from "../api";
+import { pathOfName } from "../sessions/address";
 
 export type Answer = AnswerOf<"sql.query">;
 export type AnswerColumn = Answer["columns"][number];
@@ -52,10 +53,15 @@ export function isTemporal({ type }: AnswerColumn): boolean {
   return /^(Timestamp|Date)/.test(type);
 }
 
-/** Where a row is in its recording, if it names one. */
+function isId(value: unknown): value is string {
+  return typeof value === "string" && /^[\da-f-]{36}$/i.test(value);
+}
+
+/** Where a row is in its recording, if it names one, or else its session's page. */
 export function momentOf(row: Row): string | undefined {
-  const id = row.recording_id;
-  if (typeof id !== "string" || !/^[\da-f-]{36}$/i.test(id)) return undefined;
+  const { recording_id: id, project_id: projectId, session_id: sessionId } = row;
+  if (!isId(id))
+    return isId(projectId) && typeof sessionId === "string" ? pathOfName({ projectId, sessionId }) : undefined;
   const known = Object.entries({ t: numberOf(row.at_ms), seq: numberOf(row.seq) }).filter(([, it]) => it !== undefined);
   return `/recordings/${id}${known.length > 0 ? "?" : ""}${known.map((pair) => pair.join("=")).join("&")}`;
 }

@@ -38,6 +38,12 @@ WHERE rage_click OR dead_click OR error_click
 ORDER BY ts DESC
 LIMIT 100`,
 
+  "Longest sessions": `SELECT started_at, duration_ms / 1000 AS seconds, tab_count, url, session_id, project_id
+FROM sessions
+WHERE duration_ms IS NOT NULL
+ORDER BY duration_ms DESC
+LIMIT 20`,
+
   "Web Vitals": `SELECT name, round(percentile_cont(value, 0.75), 2) AS p75, count(*) AS loads
 FROM vitals
 GROUP BY name

@@ -1,16 +1,17 @@
-import type { Erasure } from "@playhead/client";
+import type { Erasure, Thread } from "@playhead/client";
 import { type ReactNode, useState } from "react";
 import { useCan } from "../api";
 import { type Deletion, EraseDialog } from "../ui/EraseDialog";
 
 interface Props {
-  threadId: string;
+  thread: Thread;
   recordingId: string | undefined;
   onErased: (erasure: Erasure) => void;
   onClose: () => void;
 }
 
-export function DeleteDialog({ threadId, recordingId, onErased, onClose }: Props): ReactNode {
+export function DeleteDialog({ thread, recordingId, onErased, onClose }: Props): ReactNode {
+  const threadId = thread.id;
   const can = useCan();
   const targets = [
     {
@@ -18,7 +19,11 @@ export function DeleteDialog({ threadId, recordingId, onErased, onClose }: Props
       input: recordingId && { recordingId },
       name: "This recording, with its video and saved frames",
     },
-    { operation: "threads.delete" as const, input: { threadId }, name: "The whole thread" },
+    {
+      operation: "threads.delete" as const,
+      input: { threadId },
+      name: `The whole ${thread.sessionId ? "session" : "thread"}`,
+    },
   ].filter(({ operation, input }) => input && can(operation));
   const [operation, setOperation] = useState<Deletion>(targets[0]?.operation ?? "threads.delete");
   const input = operation === "threads.delete" ? { threadId } : { recordingId: recordingId ?? "" };

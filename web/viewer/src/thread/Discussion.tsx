@@ -9,14 +9,20 @@ import { newId } from "./ids";
 
 export function Discussion({ thread }: { thread: Thread }): ReactNode {
   const mayReply = useCan()("threads.reply");
+  // Nobody wrote the opening text of a session's thread.
+  const comments = thread.sessionId ? thread.replies : [thread, ...thread.replies];
   return (
     <section className="card thread-panel stack" aria-labelledby="discussion">
       <h2 id="discussion">Discussion</h2>
-      <ol className="stack">
-        {[thread, ...thread.replies].map((comment) => (
-          <Said key={comment.id} {...comment} />
-        ))}
-      </ol>
+      {comments.length > 0 ? (
+        <ol className="stack">
+          {comments.map((comment) => (
+            <Said key={comment.id} {...comment} />
+          ))}
+        </ol>
+      ) : (
+        <p className="muted">Nobody has commented.{mayReply && " A comment lists this session on Threads."}</p>
+      )}
       {mayReply && <Reply threadId={thread.id} />}
     </section>
   );

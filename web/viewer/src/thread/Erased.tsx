@@ -1,17 +1,16 @@
 import "./Erased.css";
 import type { Erasure } from "@playhead/client";
 import { type ReactNode, useEffect, useRef } from "react";
-import { Link } from "wouter";
 import { Receipt, useTitle } from "../ui";
 import { useForgetting } from "../ui/useForgetting";
 
 interface Props {
   erasure: Erasure;
-  threadId: string;
-  onBack: () => void;
+  /** The link that leads on. */
+  children: ReactNode;
 }
 
-export function Erased({ erasure, threadId, onBack }: Props): ReactNode {
+export function Erased({ erasure, children }: Props): ReactNode {
   useForgetting();
   const heading = useRef<HTMLHeadingElement>(null);
   useEffect(() => heading.current?.focus(), []);
@@ -24,13 +23,7 @@ export function Erased({ erasure, threadId, onBack }: Props): ReactNode {
       <div className="card">
         <Receipt erasure={erasure} />
       </div>
-      {erasure.threads.includes(threadId) ? (
-        <Link href="/threads">Back to the threads</Link>
-      ) : (
-        <Link href={`/threads/${threadId}`} onClick={onBack}>
-          Back to the thread
-        </Link>
-      )}
+      {children}
     </div>
   );
 }

@@ -9,7 +9,7 @@ import type { ThreadPoint } from "./points";
 interface Props {
   points: ThreadPoint[];
   thread: Thread;
-  summaries: Summary[] | undefined;
+  summaries: Pick<Summary, "id">[] | undefined;
   onOpen: (captureId: string) => void;
   onShow: ShowFrame;
 }

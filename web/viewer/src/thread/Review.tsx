@@ -2,7 +2,9 @@ import "./Review.css";
 import type { Erasure, RecordingFrame, Summary, Thread } from "@playhead/client";
 import type { Moment, PlayerHandle } from "@playhead/player";
 import { type ReactNode, useRef, useState } from "react";
+import { Link, useLocation } from "wouter";
 import { RunPanel } from "../runs/RunPanel";
+import { pathOfSession } from "../sessions/address";
 import { Failure } from "../ui";
 import { Diagnostics } from "./Diagnostics";
 import { Discussion } from "./Discussion";
@@ -32,6 +34,7 @@ interface Props {
 export function Review({ thread, summaries, recordingId, error, isShared, onErased }: Props): ReactNode {
   const player = useRef<PlayerHandle>(null);
   const [choice, choose] = useChoice(recordingId ?? summaries?.[0]?.id);
+  const [, navigate] = useLocation();
   const shown = summaries?.find(({ id }) => id === choice.id);
   const whole = useWholeRecording(shown?.id);
   const versions = useVersions(thread);
@@ -41,6 +44,7 @@ export function Review({ thread, summaries, recordingId, error, isShared, onEras
 
   function showFrame({ recordingId, atMs }: RecordingFrame): void {
     if (recordingId === shown?.id && player.current) player.current.show({ atMs });
+    else if (thread.sessionId) navigate(`/recordings/${recordingId}?t=${Math.ceil(atMs)}`);
     else choose(recordingId, atMs);
     scrollTo({ top: 0 });
   }
@@ -62,6 +66,16 @@ export function Review({ thread, summaries, recordingId, error, isShared, onEras
   return (
     <div className="page thread">
       <ThreadHeader thread={thread} recording={shown} player={player} isShared={isShared} onErased={onErased} />
+      {thread.sessionId && shown && (
+        <p className="notice">
+          This recording is a part of one tab of a session.{" "}
+          <Link
+            href={`${pathOfSession({ ...thread, threadId: thread.id, sessionId: thread.sessionId })}?recording=${shown.id}`}
+          >
+            Watch the whole session
+          </Link>
+        </p>
+      )}
       {thread.draft && <Draft thread={thread} />}
       <Failure error={error ?? versions.error} />
       {summaries && summaries.length > (shown ? 1 : 0) && (

@@ -27,11 +27,16 @@ export function ShareDialog({ thread, onClose }: { thread: Thread; onClose: () =
   const made = create.data?.id === revoke.variables ? undefined : create.data;
 
   return (
-    <Dialog title="Share this thread" onClose={onClose}>
+    <Dialog title={thread.sessionId ? "Share this session" : "Share this thread"} onClose={onClose}>
       <p className="muted">
         Anyone with the link can read this thread, its recordings, and the media that a reviewer approved or the server
         redacted, also what is added later. They need no key, and can change nothing.
       </p>
+      {thread.sessionId && (
+        <p className="muted">
+          That includes whatever the visitor does later in this session. Sharing lists it on Threads.
+        </p>
+      )}
       <Withheld thread={thread} />
       <div className="row">
         <label className="row">

@@ -86,7 +86,7 @@ export function ThreadHeader({ thread, recording, player, isShared, onErased }: 
       )}
       {dialog === "share" && <ShareDialog thread={thread} onClose={close} />}
       {dialog === "delete" && (
-        <DeleteDialog threadId={thread.id} recordingId={recording?.id} onErased={onErased} onClose={close} />
+        <DeleteDialog thread={thread} recordingId={recording?.id} onErased={onErased} onClose={close} />
       )}
     </>
   );

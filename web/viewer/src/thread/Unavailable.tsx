@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import { Empty, messageOf, useTitle } from "../ui";
 
 interface Props {
-  what: "thread" | "recording" | "link";
+  what: "thread" | "session" | "recording" | "link";
   error: unknown;
 }
 

@@ -1,15 +1,11 @@
 import type { Moment } from "@playhead/player";
 import { useState } from "react";
+import { numberIn } from "../ui/numberIn";
 
 interface Choice {
   /** Of the recording. */
   id: string | undefined;
   moment: Partial<Moment>;
-}
-
-function numberIn(query: URLSearchParams, name: string): number | undefined {
-  const number = Number(query.get(name)?.trim() || NaN);
-  return Number.isFinite(number) && number >= 0 ? number : undefined;
 }
 
 /** The recording to show and where it opens: as the address says, until another is chosen. */

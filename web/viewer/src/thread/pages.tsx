@@ -14,7 +14,7 @@ export function RecordingPage({ recordingId }: { recordingId: string }): ReactNo
   const summary = useOperation("recordings.status", { recordingId }, { gcTime: 0 });
   // The large read starts now, and not once the thread is known.
   useWholeRecording(recordingId);
-  if (summary.data) return <ThreadView key={recordingId} threadId={summary.data.threadId} recordingId={recordingId} />;
+  if (summary.data) return <ThreadView key={recordingId} threadId={summary.data.threadId} recording={summary.data} />;
   return summary.error ? <Unavailable what="recording" error={summary.error} /> : <Loading />;
 }
 

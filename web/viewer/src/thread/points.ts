@@ -74,12 +74,13 @@ function imageOf({ id, assetId, frame }: Found, latest: Asset[], versions: Asset
 }
 
 export function usePoints(
-  thread: Thread,
+  thread: Thread | undefined,
   recording: Recording | undefined,
   versions: Asset[] | undefined,
 ): ThreadPoint[] {
   const recorded = useMemo(() => (recording ? recordedPoints(recording) : []), [recording]);
   return useMemo(() => {
+    if (!thread) return [];
     const byId = new Map<string, Found>();
     for (const point of [...recorded, ...addedPoints(thread)]) {
       byId.set(point.id, { ...point, frame: point.frame ?? byId.get(point.id)?.frame });

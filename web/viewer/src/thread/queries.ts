@@ -36,15 +36,13 @@ export function useThread(threadId: string): UseQueryResult<Thread> {
   );
 }
 
-/** Newest first. A thread takes no more than one page has. */
-export function useRecordings(
-  threadId: string,
-  revision: number | undefined,
-): UseQueryResult<Answer<"recordings.list">> {
+/** Newest first. A thread takes no more than one page has, except a session's, whose list is not used. */
+export function useRecordings(threadId: string, thread: Thread | undefined): UseQueryResult<Answer<"recordings.list">> {
   const list = useOperation(
     "recordings.list",
     { threadId },
     {
+      enabled: !thread?.sessionId,
       gcTime: 0,
       refetchOnWindowFocus: true,
       refetchInterval: ({ state: { data, error } }) =>
@@ -52,7 +50,7 @@ export function useRecordings(
     },
   );
   // Each upload raises the thread's revision.
-  const { refetch } = list;
+  const [{ refetch }, revision] = [list, thread?.sessionId ? undefined : thread?.revision];
   useEffect(() => void (revision && refetch()), [revision, refetch]);
   return list;
 }

@@ -12,7 +12,7 @@ export type Deletion = Extract<Operation, `${string}.delete`>;
 interface Props {
   title: string;
   operation: Deletion;
-  input: Input<Deletion>;
+  input: { [Name in Deletion]: Input<Name> }[Deletion];
   onErased: (erasure: Erasure) => void;
   onClose: () => void;
   children: ReactNode;

@@ -13,3 +13,11 @@ export function listed(counts: [count: number, noun: string, plural?: string][])
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
+
+/** Such as `4:05`, or `2:04:05` from an hour on. */
+export function lengthOf(durationMs: number): string {
+  const seconds = Math.ceil(durationMs / 1000);
+  const [hours, minutes] = [Math.floor(seconds / 3600), Math.floor(seconds / 60) % 60];
+  const padded = (part: number): string => String(part).padStart(2, "0");
+  return `${hours > 0 ? `${hours}:${padded(minutes)}` : minutes}:${padded(seconds % 60)}`;
+}

@@ -55,7 +55,7 @@ async function currentThread(threadId: string): Promise<Thread> {
 /** Where a frame is taken from. */
 export interface Playing {
   thread: Thread;
-  summary: Summary;
+  summary: Pick<Summary, "id" | "video">;
   /** As the page read it. Absent while the recording is still loading. */
   redactions: RedactionReport | undefined;
 }

@@ -3,7 +3,7 @@ import type { VideoSource } from "@playhead/player";
 import { useMemo } from "react";
 import { useAssetUrl } from "./useAssetUrl";
 
-export function videoOf(thread: Thread, { video }: Summary): Asset | undefined {
+export function videoOf(thread: Thread, { video }: Pick<Summary, "video">): Asset | undefined {
   return thread.assets.find(({ id, rendition }) => id === video?.assetId && rendition === "tabVideo");
 }
 

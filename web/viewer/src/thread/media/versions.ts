@@ -13,7 +13,8 @@ export async function listAll(threadId: string): Promise<Asset[]> {
 }
 
 /** Every version of the thread's media, oldest first and without marks. It is read only once an image is revised. */
-export function useVersions({ id, assets }: Thread): UseQueryResult<Asset[]> {
+export function useVersions(thread: Thread | undefined): UseQueryResult<Asset[]> {
+  const { id = "", assets = [] } = thread ?? {};
   const revised = assets.filter(({ baseAssetId }) => baseAssetId).map(({ id }) => id);
   return useQuery({
     queryKey: ["assets.list", id, revised],
