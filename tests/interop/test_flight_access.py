@@ -9,6 +9,7 @@ from adbc_driver_flightsql import dbapi
 import runs
 import samples
 from flight_client import connect, rows, table
+from segments import Page, segment
 from server import ADMIN_KEY, Server
 
 UNKNOWN_KEY = "a-key-that-the-server-never-made"
@@ -24,7 +25,7 @@ class Tenant:
 
 
 def new_tenant(server: Server) -> Tenant:
-    """It has a row in every table but `runs`."""
+    """It has a row in every table but `runs` and `sessions`."""
     steps = [*samples.every_channel(1), samples.sign_in(), ("performance", {"name": "LCP", "value": 1200})]
     project_id, recording = server.create_project(), samples.recording(steps)
     server.upload(project_id, recording)
@@ -83,6 +84,14 @@ def test_runs_are_only_those_of_the_key(server: Server) -> None:
     ids = [runs.store(server, project_id, "passed") for project_id in projects]
     with connect(server, server.create_key(projects[0], "sql.query")) as connection:
         assert rows(connection, "SELECT recording_id FROM runs") == [(ids[0],)]
+
+
+def test_sessions_are_only_those_of_the_key(server: Server) -> None:
+    projects = [server.create_project(), server.create_project()]
+    for project_id in projects:
+        Page.of(server, project_id).send(segment("morning", "left", 0, []))
+    with connect(server, server.create_key(projects[0], "sql.query")) as connection:
+        assert rows(connection, "SELECT project_id, session_id FROM sessions") == [(projects[0], "morning")]
 
 
 @pytest.mark.parametrize("name", TABLES)

@@ -24,6 +24,7 @@ TABLES = {
     "coverage",
     "redactions",
     "runs",
+    "sessions",
 }
 EVENTS = pa.schema(
     {

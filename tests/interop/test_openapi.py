@@ -14,6 +14,7 @@ import runs
 import samples
 from evidence import Evidence
 from samples import KIB, Json, compact
+from segments import Page, segment
 from server import Server, new_id
 
 JSON = "application/json"
@@ -97,6 +98,20 @@ def read_runs(api: Server, stored: Evidence) -> None:
     api.call("runs.report", runIds=[run_id], baseUrl=api.url)
 
 
+def record_a_session(api: Server, stored: Evidence) -> None:
+    project = {"projectId": stored.project_id}
+    session = {"sessionId": "morning", **project}
+    api.call("projects.update", origins=[], **project)
+    api.call("recorder.set", sampleRate=0.5, maskSelectors=[".price"], **project)
+    # The missing index makes a gap.
+    Page.of(api, stored.project_id).send(segment("morning", "left", 1, samples.every_channel(1)))
+    for operation in ("sessions.flush", "sessions.get"):
+        api.call(operation, **session)
+    for operation in ("sessions.list", "recorder.get"):
+        api.call(operation, **project)
+    api.call("sessions.delete", dryRun=True, **session)
+
+
 def administer(api: Server, stored: Evidence) -> None:
     project = {"projectId": stored.project_id}
     api.call("projects.create", name=f"project-{new_id()}", origins=["https://garden.test"])
@@ -145,6 +160,7 @@ def test_a_call_of_every_json_operation_fits(api: CheckedServer, document: Docum
     stored = evidence.store(api)
     read_everything(api, stored)
     read_runs(api, stored)
+    record_a_session(api, stored)
     administer(api, stored)
     hold_and_erase(api, stored)
 
