@@ -25,6 +25,10 @@ pub(crate) enum Command {
     List(list::List),
     /// Find recordings by text, time, URL, subject, tag, error group, status or signal
     Search(search::Search),
+    /// List, show or flush visitors' sessions
+    Session(session::Sessions),
+    /// Show or set how the project's sites are recorded
+    Recorder(recorder::Recorder),
     /// Print a recording's events
     Events(events::Events),
     /// Run a read-only SQL query, or a shell for them
@@ -45,7 +49,7 @@ pub(crate) enum Command {
     Media(media::Media),
     /// List or save all that a project has of a person, for an access request
     Subject(subject::Subject),
-    /// Erase a recording, a thread, a subject or a project; this cannot be undone
+    /// Erase a recording, a thread, a session, a subject or a project; this cannot be undone
     Delete(delete::Delete),
     /// List erasures, or show one and its receipt
     Erasure(erasure::Erasure),
@@ -82,7 +86,7 @@ pub(crate) enum Command {
     SqlWorker,
     /// Make, list or revoke keys
     Key(key::Key),
-    /// Make or list projects
+    /// Make or list projects, or set their origins
     Project(project::Project),
     /// Call any operation with JSON
     Call(call::Call),
@@ -98,6 +102,8 @@ impl Command {
             Self::List(command) => command.run().await.map(|()| true),
             Self::Events(command) => command.run().await.map(|()| true),
             Self::Search(command) => command.run().await.map(|()| true),
+            Self::Session(command) => command.run().await.map(|()| true),
+            Self::Recorder(command) => command.run().await.map(|()| true),
             Self::Sql(command) => command.run().await,
             Self::Reindex(command) => command.run().await,
             Self::Export(command) => command.run().await.map(|()| true),

@@ -2,7 +2,7 @@ use prost::Message;
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     println!("cargo::rerun-if-changed=../../proto/playhead");
-    let files = ["projects", "threads", "recordings", "erasures", "policies", "runs"]
+    let files = ["projects", "threads", "recordings", "erasures", "policies", "runs", "sessions"]
         .map(|name| format!("playhead/v1/{name}.proto"));
     let descriptors = protox::compile(files, ["../../proto"])?;
     std::fs::write(

@@ -1,8 +1,8 @@
 use anyhow::{Context, Result, bail, ensure};
 use clap::{ArgGroup, Args};
 use playhead_contract::operations::{
-    ProjectsDelete, RecordingsDelete, SubjectsDelete, ThreadsDelete,
-    erasures::{Erasure, OfProject, OfRecording, OfSubject, OfThread},
+    ProjectsDelete, RecordingsDelete, SessionsDelete, SubjectsDelete, ThreadsDelete,
+    erasures::{Erasure, OfProject, OfRecording, OfSession, OfSubject, OfThread},
 };
 use playhead_model::{RecordingId, ThreadId};
 
@@ -21,7 +21,10 @@ pub(crate) struct Delete {
     /// A thread, and all that is on it
     #[arg(long, value_name = "ID", group = "target")]
     thread: Option<ThreadId>,
-    /// A person's threads, recordings and media in the project
+    /// A visitor's session in the project, with the segments that it has yet to send
+    #[arg(long, value_name = "ID", group = "target")]
+    session: Option<String>,
+    /// A person's sessions, threads, recordings and media in the project
     #[arg(long, value_name = "ID", group = "target")]
     subject: Option<String>,
     /// The project that --project names, and all that is in it
@@ -64,6 +67,10 @@ impl Delete {
     }
 
     async fn request(&self, client: &Client, dry_run: bool) -> Result<Erasure> {
+        if let Some(session_id) = self.session.clone() {
+            let project_id = client.project().await?.id;
+            return client.call::<SessionsDelete>(&OfSession { project_id, session_id, dry_run }).await;
+        }
         match (self.id, self.thread, self.subject.clone()) {
             (Some(recording_id), ..) => client.call::<RecordingsDelete>(&OfRecording { recording_id, dry_run }).await,
             (_, Some(thread_id), _) => client.call::<ThreadsDelete>(&OfThread { thread_id, dry_run }).await,

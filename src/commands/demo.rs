@@ -50,6 +50,8 @@ pub(crate) async fn load(Started { url, data, admin_key }: Started) -> Result<()
             output::line(&format!(
                 "This link signs you in as an administrator, for a day:\n\n  {url}/{page}#key={key}\n"
             ))?;
+            let page = recording_page(&client, &url).await?;
+            output::line(&format!("This page records your visit, and links to its replay:\n\n  {page}\n"))?;
         }
     }
     sample.iter().try_for_each(|sample| suggest_commands(sample, &data))?;
@@ -117,6 +119,19 @@ async fn key_for_link(client: &Client) -> Result<String> {
         expires_at: Some(Clock::default().now().after(LINK_LIFE)),
     };
     Ok(client.call::<KeysCreate>(&key).await?.key)
+}
+
+async fn recording_page(client: &Client, url: &str) -> Result<String> {
+    let project = client.project().await?.id;
+    let key = keys::Create {
+        name: Some("demo page".into()),
+        role: Some(Role::Recorder),
+        scopes: None,
+        project_ids: Some(vec![project]),
+        all_projects: false,
+        expires_at: Some(Clock::default().now().after(LINK_LIFE)),
+    };
+    Ok(format!("{url}/sdk/v1/demo.html?key={}&project={project}", client.call::<KeysCreate>(&key).await?.key))
 }
 
 fn suggest_commands(Summary { id, .. }: &Summary, data: &Path) -> Result<()> {

@@ -39,7 +39,7 @@ struct Create {
     /// The operations that it may call, such as recordings.get,sql.query
     #[arg(long = "scope", value_name = "SCOPE", value_delimiter = ',', required_unless_present = "role")]
     scopes: Option<Vec<String>>,
-    /// uploader, viewer, reviewer, analyst or admin
+    /// recorder, uploader, viewer, reviewer, analyst or admin
     #[arg(long, conflicts_with = "scopes")]
     role: Option<Role>,
     /// Shown in lists, and as the author of what the key makes

@@ -1,6 +1,6 @@
 use anyhow::Result;
 use clap::{Args, Subcommand};
-use playhead_contract::operations::{Nothing, ProjectsCreate, ProjectsList, projects};
+use playhead_contract::operations::{Nothing, ProjectsCreate, ProjectsList, ProjectsUpdate, projects};
 use playhead_model::{CaptureMode, Origin};
 
 use crate::{client::ClientOptions, output};
@@ -22,6 +22,15 @@ enum Action {
         #[arg(long = "origin", value_name = "URL", value_parser = Origin::of)]
         origins: Vec<Origin>,
     },
+    /// Set the sites that the project may record
+    #[command(arg_required_else_help = true)]
+    Origins {
+        #[arg(value_name = "URL", value_parser = Origin::of, required_unless_present = "any")]
+        origins: Vec<Origin>,
+        /// Let it record any site
+        #[arg(long, conflicts_with = "origins")]
+        any: bool,
+    },
     /// List the key's projects
     List,
 }
@@ -32,6 +41,10 @@ impl Project {
         let projects = match self.action {
             Action::Create { name, origins } => {
                 vec![client.call::<ProjectsCreate>(&projects::Create { name, origins, capture_mode: None }).await?]
+            }
+            Action::Origins { origins, .. } => {
+                let project_id = client.project().await?.id;
+                vec![client.call::<ProjectsUpdate>(&projects::Update { project_id, origins }).await?]
             }
             Action::List => client.call::<ProjectsList>(&Nothing {}).await?.items,
         };

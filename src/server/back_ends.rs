@@ -11,7 +11,7 @@ use playhead_ledger::Ledger;
 use playhead_log::{EmbeddedLog, KafkaLog, Log};
 use playhead_media::Vault;
 use playhead_model::{Clock, KeyId, Timestamp, Topic};
-use playhead_producer::Producer;
+use playhead_producer::{Flusher, Producer};
 use playhead_store::Store;
 use tokio::time::timeout;
 
@@ -73,6 +73,7 @@ impl BackEnds {
             files: catalog.files(),
             governance: catalog.governance(),
             erasures: catalog.erasures(),
+            sessions: catalog.sessions(),
             leases: catalog.leases(),
             hashes: catalog.hashes().clone(),
             clock: catalog.clock().clone(),
@@ -85,6 +86,10 @@ impl BackEnds {
         };
         restores::catch_up(folder, &ledger, &eraser).await?;
         Ok(Self { catalog, log, kafka, lake, vault, ledger, eraser, signing_key })
+    }
+
+    pub(super) fn flusher(&self) -> Flusher {
+        Flusher { sessions: self.catalog.sessions(), log: self.log.clone() }
     }
 
     pub(super) fn producer(&self) -> Producer {

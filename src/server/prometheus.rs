@@ -58,13 +58,18 @@ impl Handler<MetricsGet> for Prometheus {
         caller.check_has_all_projects("read the metrics")?;
         let survey = timeout(READ_TIMEOUT, async { self.back_ends.catalog.deployment().survey().await });
         // The probe notes which back ends are up.
-        let (survey, raw, clean, _) =
-            tokio::join!(survey, self.lag(Topic::Raw), self.lag(Topic::Clean), (self.probe)());
+        let (survey, segments, raw, clean, _) = tokio::join!(
+            survey,
+            self.lag(Topic::Segments),
+            self.lag(Topic::Raw),
+            self.lag(Topic::Clean),
+            (self.probe)()
+        );
         // A new recorder, so that what could not be read is absent, and not as it last was.
         let deployment = PrometheusBuilder::new().build_recorder();
         metrics::with_local_recorder(&deployment, || {
             survey.iter().flatten().for_each(record);
-            for (topic, frames) in raw.into_iter().chain(clean) {
+            for (topic, frames) in [segments, raw, clean].into_iter().flatten() {
                 gauge!("playhead_consumer_lag_frames", "stage" => topic.consumer()).set(frames as f64);
             }
         });

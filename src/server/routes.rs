@@ -4,11 +4,12 @@ use std::{sync::Arc, time::Duration};
 
 use anyhow::Result;
 use axum::{Router, middleware};
+use playhead_assembler::SessionReads;
 use playhead_contract::operations::MetricsGet;
 use playhead_exporter::{Bundler, Exporter, Runs};
 use playhead_gateway::{Gate, Records, Registry};
 use playhead_indexer::{Reads, Reindexer};
-use playhead_ingest::{FileIngest, Ingest, Throttle};
+use playhead_ingest::{FileIngest, Ingest, SegmentIngest, Throttle};
 use playhead_query::{QueryService, Sql, SqlLimits};
 use playhead_review::{FileReview, Review};
 use tokio_util::sync::CancellationToken;
@@ -25,8 +26,9 @@ use super::{
 /// Sixteenths of the memory. The two stages have the other half.
 const REQUEST_SHARE: usize = 4;
 const SQL_SHARE: usize = 4;
-/// Like the other caches, it comes on top.
+/// Like the other caches, these two come on top.
 const SQL_CACHE_SHARE: usize = 1;
+const SESSION_KEY_CACHE_SHARE: usize = 1;
 
 pub(super) fn router(settings: &Settings, shared: &Shared, draining: CancellationToken) -> Result<Router> {
     let back_ends = &shared.back_ends;
@@ -38,6 +40,9 @@ pub(super) fn router(settings: &Settings, shared: &Shared, draining: Cancellatio
     }
     add_query(&mut registry, settings, back_ends)?;
     add_indexer(&mut registry, back_ends);
+    let catalog = &back_ends.catalog;
+    SessionReads { projects: catalog.projects(), sessions: catalog.sessions(), flusher: back_ends.flusher() }
+        .register(&mut registry);
     add_review(&mut registry, back_ends);
     add_exporter(&mut registry, settings, back_ends);
 
@@ -68,6 +73,13 @@ fn gate(settings: &Settings, shared: &Shared, draining: CancellationToken) -> Re
 fn add_ingest(registry: &mut Registry, settings: &Settings, back_ends: &BackEnds) {
     let BackEnds { catalog, vault, .. } = back_ends;
     let throttle = Throttle::new(catalog.projects(), settings.max_pending);
+    registry.add_recorders(Arc::new(SegmentIngest::new(
+        (catalog.projects(), catalog.sessions()),
+        (catalog.hashes().clone(), catalog.clock().clone()),
+        back_ends.log.clone(),
+        throttle.clone(),
+        settings.memory_share(SESSION_KEY_CACHE_SHARE),
+    )));
     let file_ingest = FileIngest {
         projects: catalog.projects(),
         threads: catalog.threads(),
@@ -175,6 +187,7 @@ fn add_exporter(registry: &mut Registry, settings: &Settings, back_ends: &BackEn
         recordings: catalog.recordings(),
         media: catalog.media(),
         erasures: catalog.erasures(),
+        flusher: back_ends.flusher(),
         audit: catalog.audit(),
         hashes: catalog.hashes().clone(),
         clock: catalog.clock().clone(),

@@ -4,10 +4,11 @@ use std::{fmt::Display, sync::Arc, time::Duration};
 
 use anyhow::Result;
 use futures::TryFutureExt;
+use playhead_assembler::{Assembler, Ending};
 use playhead_consumer::{Consumer, Stage};
 use playhead_indexer::Indexer;
 use playhead_model::Topic;
-use playhead_runtime::{Backoff, Budget, fail_point};
+use playhead_runtime::{Backoff, Budget, Turnstiles, fail_point};
 use playhead_sanitizer::{ArchiveSanitizer, PixelSanitizer, Reredactor, Sanitizer};
 use tokio::task::JoinSet;
 use tokio_util::sync::CancellationToken;
@@ -20,7 +21,8 @@ use super::{
 
 const UPKEEP_INTERVAL: Duration = Duration::from_secs(1);
 const FILE_INTERVAL: Duration = Duration::from_millis(200);
-const POLICY_INTERVAL: Duration = Duration::from_millis(500);
+const POLICY_INTERVAL: Duration = Duration::from_millis(200);
+const ENDING_INTERVAL: Duration = Duration::from_secs(30);
 const UPGRADE_INTERVAL: Duration = Duration::from_secs(10);
 const RAREST_UPGRADE_INTERVAL: Duration = Duration::from_secs(3600);
 const RELAY_INTERVAL: Duration = Duration::from_millis(100);
@@ -83,10 +85,17 @@ impl Work<'_> {
     fn of_a_sanitizer(&mut self) {
         let back_ends = self.back_ends;
         let BackEnds { catalog, lake, vault, .. } = back_ends;
-        let memory = self.consume(
-            Topic::Raw,
-            Sanitizer { projects: catalog.projects(), threads: catalog.threads(), producer: back_ends.producer() },
-        );
+        let sanitizer = Sanitizer {
+            projects: catalog.projects(),
+            threads: catalog.threads(),
+            sessions: catalog.sessions(),
+            producer: back_ends.producer(),
+            turns: Turnstiles::default(),
+        };
+        // The assembler has the other half.
+        let waiting_bytes = self.settings.memory_share(WAITING_SHARE) / 2;
+        let memory = self.consume(Topic::Raw, sanitizer, waiting_bytes);
+        self.assemble(memory.clone(), waiting_bytes);
         let pixels = PixelSanitizer {
             projects: catalog.projects(),
             recordings: catalog.recordings(),
@@ -113,6 +122,7 @@ impl Work<'_> {
         let reredactor = Arc::new(Reredactor {
             projects: catalog.projects(),
             threads: catalog.threads(),
+            sessions: catalog.sessions(),
             producer: back_ends.producer(),
             lake: lake.clone(),
             memory,
@@ -123,8 +133,32 @@ impl Work<'_> {
         });
     }
 
+    fn assemble(&mut self, working_memory: Budget, waiting_bytes: usize) {
+        let BackEnds { catalog, log, vault, .. } = self.back_ends;
+        let assembler = Assembler {
+            projects: catalog.projects(),
+            sessions: catalog.sessions(),
+            producer: self.back_ends.producer(),
+            vault: vault.clone(),
+            hashes: catalog.hashes().clone(),
+            clock: catalog.clock().clone(),
+            working_memory,
+            waiting_bytes,
+            spool_folder: self.settings.data.clone(),
+            health: self.shared.health[&Topic::Segments].clone(),
+        };
+        self.tasks.spawn(assembler.run(self.stop.clone()));
+        let interval = ENDING_INTERVAL.min(Duration::from_secs(self.settings.sweep_seconds.into()));
+        let ending = Arc::new(Ending::new(catalog.sessions(), log.clone(), catalog.clock().clone()));
+        self.repeat_alone("end idle sessions", interval, move |_| {
+            let ending = ending.clone();
+            async move { ending.round().await }
+        });
+    }
+
     fn of_an_indexer(&mut self) {
-        let memory = self.consume(Topic::Clean, Indexer::start(self.back_ends.lake.clone()));
+        let indexer = Indexer::start(self.back_ends.lake.clone());
+        let memory = self.consume(Topic::Clean, indexer, self.settings.memory_share(WAITING_SHARE));
         self.repeat_alone("sweep the lake", UPKEEP_INTERVAL, |it| async move { it.lake.sweep().await });
         self.spawn(upgrade_files(self.back_ends.clone(), memory.clone()));
         self.repeat_alone("compact the lake", Duration::from_secs(self.settings.compact_seconds.into()), move |it| {
@@ -163,7 +197,7 @@ impl Work<'_> {
     }
 
     /// Gives the stage's working memory, which its role's other jobs share.
-    fn consume(&mut self, topic: Topic, stage: impl Stage) -> Budget {
+    fn consume(&mut self, topic: Topic, stage: impl Stage, waiting_bytes: usize) -> Budget {
         let working_memory = Budget::new(self.settings.memory_share(WORKING_SHARE)).sharing(&self.shared.overdraft);
         let consumer = Consumer {
             topic,
@@ -171,7 +205,7 @@ impl Work<'_> {
             pipeline: self.back_ends.catalog.pipeline(),
             recordings: self.back_ends.catalog.recordings(),
             working_memory: working_memory.clone(),
-            waiting_memory: Budget::new(self.settings.memory_share(WAITING_SHARE)),
+            waiting_memory: Budget::new(waiting_bytes),
             spill_folder: self.settings.data.clone(),
             health: self.shared.health[&topic].clone(),
         };
@@ -259,7 +293,8 @@ async fn publish(BackEnds { catalog, kafka, .. }: BackEnds) -> Result<()> {
 }
 
 async fn trim_log(BackEnds { catalog, log, .. }: BackEnds, reindex_window: Duration) -> Result<()> {
-    for (topic, window) in [(Topic::Raw, LEAST_FRAME_LIFE), (Topic::Clean, LEAST_FRAME_LIFE.max(reindex_window))] {
+    for &topic in Topic::ALL {
+        let window = if topic == Topic::Clean { LEAST_FRAME_LIFE.max(reindex_window) } else { LEAST_FRAME_LIFE };
         let committed = log.progress(topic).await?.into_iter().map(|(partition, it)| (partition, it.committed));
         log.trim(topic, &catalog.pipeline().mark_log(topic, &committed.collect(), window).await?).await?;
     }

@@ -12,7 +12,10 @@ use parquet::{file::reader::SerializedFileReader, record::reader::RowIter};
 use serde_json::{Value, json};
 use tokio::time::{Instant, sleep};
 
-use crate::clients::{Api, Clients, Entry, MARKER, SECRET, WORD_LETTERS};
+use crate::{
+    clients::{Api, Clients, Entry, MARKER, SECRET, WORD_LETTERS},
+    visitors::Visit,
+};
 
 /// A write that was cut short may hold up a receipt until it lapses, after ten minutes.
 const SETTLING: Duration = Duration::from_secs(15 * 60);
@@ -34,6 +37,7 @@ pub(crate) async fn of_answers(api: &Api, clients: &Clients, first_cursor: &Valu
             sleep(Duration::from_secs(2)).await;
         }
     }
+    of_sessions(api, clients, deadline).await;
     sleep(Duration::from_secs(2)).await;
     let changes = changes_since(api, first_cursor.clone()).await;
     for entry in clients.entries.borrow().iter().filter(|it| it.is_acknowledged) {
@@ -41,6 +45,23 @@ pub(crate) async fn of_answers(api: &Api, clients: &Clients, first_cursor: &Valu
         let allowed =
             if entry.erasure.is_some() { ["indexed erasing erased ", "erasing erased "] } else { ["indexed "; 2] };
         assert!(allowed.contains(&kinds), "{} has the changes {kinds}", entry.id);
+    }
+}
+
+async fn of_sessions(api: &Api, clients: &Clients, deadline: Instant) {
+    let count = clients.visitors.visits.borrow().len();
+    for place in 0..count {
+        let visit = || clients.visitors.visits.borrow()[place].clone();
+        while visit().is_erasure_asked && visit().erasure.is_none() {
+            clients.erase_session(api, place).await;
+            assert!(Instant::now() < deadline, "{} cannot be erased", visit().marker);
+        }
+        while !visit().acknowledged.is_empty()
+            && let Err(fault) = clients.check_session(api, &visit()).await
+        {
+            assert!(Instant::now() < deadline, "{} {fault}", visit().marker);
+            sleep(Duration::from_secs(2)).await;
+        }
     }
 }
 
@@ -78,9 +99,17 @@ async fn changes_since(api: &Api, mut cursor: Value) -> BTreeMap<String, String>
 }
 
 /// As someone with the disk would read it.
-pub(crate) fn of_files(folder: &Path, entries: &[Entry]) {
+pub(crate) fn of_files(folder: &Path, entries: &[Entry], visits: &[Visit]) {
     let mut found = BTreeSet::new();
     find_markers(folder, &mut found);
+    for visit in visits.iter().filter(|it| !it.acknowledged.is_empty()) {
+        assert_eq!(
+            found.contains(&visit.marker),
+            visit.erasure.is_none(),
+            "{} is lost, or was erased in vain",
+            visit.marker
+        );
+    }
     for entry in entries.iter().filter(|it| it.is_acknowledged) {
         match entry.erasure {
             Some(_) => assert!(!found.contains(&entry.marker), "{} was erased, and is on the disk", entry.id),

@@ -9,7 +9,7 @@ use playhead_model::RecordingId;
 use rand::{Rng, rngs::StdRng, seq::IndexedRandom};
 use serde_json::{Value, json};
 
-use crate::machine;
+use crate::{machine, visitors::Visitors};
 
 pub(crate) const ADMIN_KEY: &str = "the administrator's key, for the simulation";
 /// Redaction removes a password, and leaves a marker. Each is found by its first letters.
@@ -36,12 +36,18 @@ pub(crate) struct Clients {
     pub(crate) entries: RefCell<Vec<Entry>>,
     pub(crate) random: RefCell<StdRng>,
     pub(crate) project: Value,
+    pub(crate) visitors: Visitors,
 }
 
 impl Api {
     /// The status, and the data or the error. A process that has died gives no answer.
     pub(crate) async fn call(&self, operation: &str, input: Value) -> (u16, Value) {
-        let request = Request::post(format!("/api/{operation}")).header("authorization", format!("Bearer {ADMIN_KEY}"));
+        let (status, mut reply) = self.post(&format!("/api/{operation}"), input).await;
+        (status, reply[if status == 200 { "data" } else { "error" }].take())
+    }
+
+    pub(crate) async fn post(&self, path: &str, input: Value) -> (u16, Value) {
+        let request = Request::post(path).header("authorization", format!("Bearer {ADMIN_KEY}"));
         let request = request.body(Body::from(input.to_string())).unwrap();
         let response = TowerToHyperService::new(self.0.clone()).call(request).await.unwrap();
         let status = response.status().as_u16();
@@ -50,8 +56,7 @@ impl Api {
             return std::future::pending().await;
         }
         machine::trace(&body);
-        let mut reply: Value = serde_json::from_slice(&body).unwrap();
-        (status, reply[if status == 200 { "data" } else { "error" }].take())
+        (status, serde_json::from_slice(&body).unwrap())
     }
 
     /// `None` if it is to be asked again.
@@ -60,6 +65,10 @@ impl Api {
         assert!([200, 503].contains(&status), "{operation} gave {status}: {reply}");
         (status == 200).then_some(reply)
     }
+}
+
+pub(crate) fn word(random: &mut StdRng, letters: usize) -> String {
+    (0..letters).map(|_| *b"ghjklmnqrstvxz".choose(random).unwrap() as char).collect()
 }
 
 impl Entry {
@@ -95,6 +104,8 @@ impl Clients {
             self.repeat(1200, || self.upload(api)),
             self.repeat(800, || self.read(api)),
             self.repeat(2500, || self.erase(api)),
+            self.repeat(600, || self.send_segment(api)),
+            self.repeat(4000, || self.tend_session(api)),
         );
     }
 
@@ -167,9 +178,7 @@ impl Clients {
     fn add(&self) -> (usize, Entry) {
         let mut random = self.random.borrow_mut();
         let (id, is_large) = (RecordingId::derived_from(random.random()), random.random_bool(0.005));
-        let mut word = |letters| {
-            (0..letters).map(|_| *b"ghjklmnqrstvxz".choose(&mut *random).unwrap() as char).collect::<String>()
-        };
+        let mut word = |letters| word(&mut random, letters);
         let marker = format!("{MARKER}{}", word(WORD_LETTERS));
         // A large one takes several frames.
         let filler = (0..if is_large { 200_000 } else { 20 }).map(|_| word(5) + " ").collect();

@@ -10,6 +10,7 @@ mod clients;
 mod disk;
 mod machine;
 mod system_calls;
+mod visitors;
 mod world;
 
 use std::process::Command;
@@ -58,7 +59,7 @@ fn a_seed_repeats_itself_and_another_does_not() {
 
 #[test]
 fn a_planted_bug_is_found() {
-    for bug in ["bug:unsynced-file", "bug:offset-before-effect"] {
+    for bug in ["bug:unsynced-file", "bug:offset-before-effect", "bug:offset-before-cut"] {
         let failure = (1..=3).find_map(|seed| run_world(seed, 30, bug).err());
         assert!(failure.as_ref().is_some_and(|printed| printed.contains("is lost")), "{bug}: {failure:?}");
     }

@@ -13,6 +13,7 @@ use crate::{
     disk::{Disk, Outage},
     machine,
     system_calls::for_real,
+    visitors::Visitors,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -62,14 +63,20 @@ fn simulate(root: &Path, seed: u64, faults: u64) -> String {
     let settings = serde_json::from_value::<Options>(options).unwrap().resolve().unwrap();
     let mut world = World { settings, random: StdRng::seed_from_u64(!seed), faults_left: faults, met: BTreeMap::new() };
 
-    let (project, first_cursor) = machine::run(async {
+    let (project, first_cursor, key) = machine::run(async {
         let node = Node::start(&world.settings).await.unwrap();
         let api = Api(node.router.clone());
         let project = api.call("projects.list", json!({})).await.1["items"][0]["id"].take();
-        (project, api.call("recordings.list", json!({})).await.1["cursor"].take())
+        let key = api.call("keys.create", json!({"role": "recorder", "projectIds": [project]})).await.1["key"].take();
+        (project, api.call("recordings.list", json!({})).await.1["cursor"].take(), key.as_str().unwrap().to_owned())
     });
     let random = RefCell::new(StdRng::from_rng(&mut world.random));
-    let clients = Clients { entries: RefCell::default(), random, project };
+    let clients = Clients {
+        entries: RefCell::default(),
+        random,
+        project,
+        visitors: Visitors { key, visits: RefCell::default() },
+    };
 
     let mut ended_by = Some(Fault::PowerCut);
     while let Some(fault) = ended_by {
@@ -86,13 +93,15 @@ fn simulate(root: &Path, seed: u64, faults: u64) -> String {
     // A receipt must hold through a power cut too.
     machine::with(|machine| machine.disk.cut_power(&mut world.random));
     let entries = clients.entries.into_inner();
-    for_real(|| checks::of_files(root, &entries));
+    let visits = clients.visitors.visits.into_inner();
+    for_real(|| checks::of_files(root, &entries, &visits));
+    let segments: usize = visits.iter().map(|visit| visit.acknowledged.len()).sum();
 
     let acknowledged = entries.iter().filter(|it| it.is_acknowledged).count();
     let erased = entries.iter().filter(|it| it.erasure.is_some()).count();
-    assert!(acknowledged > erased, "the clients got nothing done");
+    assert!(acknowledged > erased && segments > 0, "the clients got nothing done");
     format!(
-        "{} uploads, {acknowledged} acknowledged, {erased} erased, {} disk calls failed, {:?}, trace {:016x}",
+        "{} uploads, {acknowledged} acknowledged, {erased} erased, {segments} segments, {} disk calls failed, {:?}, trace {:016x}",
         entries.len(),
         machine::with(|machine| machine.disk.failed_calls),
         world.met,

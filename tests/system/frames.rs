@@ -31,7 +31,7 @@ impl Server {
             let key = cipher.open_in_place(Nonce::assume_unique_for_key(*nonce), Aad::from(attempt.id.as_bytes()), key);
             let key = DataKey(key.unwrap().try_into().unwrap());
             let recording = match attempt.topic {
-                Topic::Raw => sealed.open_raw(&key).unwrap(),
+                Topic::Raw | Topic::Segments => sealed.open_raw(&key).unwrap(),
                 Topic::Clean => sealed.open_clean(&key).unwrap().recording().clone(),
             };
             Some((attempt.topic, recording.to_json().as_str().to_owned()))
@@ -60,7 +60,7 @@ impl Server {
     /// Waits until each group has committed its topic's end.
     pub(crate) async fn consumed(&self) {
         let log = self.open_log().await;
-        for topic in Topic::ALL {
+        for topic in &Topic::OF_ATTEMPTS {
             let is_consumed =
                 async || log.progress(*topic).await.unwrap().values().all(|it| it.committed >= it.end).then_some(());
             eventually("the log's end", is_consumed).await;
@@ -69,7 +69,7 @@ impl Server {
 
     pub(crate) async fn attempts(&self) -> Vec<Sealed> {
         let mut attempts = BTreeMap::<_, BTreeMap<_, _>>::new();
-        for topic in Topic::ALL {
+        for topic in &Topic::OF_ATTEMPTS {
             for message in self.messages(*topic).await {
                 let frame = Frame::decode(*topic, &message).unwrap();
                 attempts.entry(frame.attempt.id).or_default().insert(frame.index, frame);

@@ -38,6 +38,7 @@ mod roles;
 mod runs;
 mod samples;
 mod search;
+mod sessions;
 mod shares;
 mod sign_in;
 mod sql;

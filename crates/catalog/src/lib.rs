@@ -18,6 +18,7 @@ mod media;
 mod pipeline;
 mod projects;
 mod recordings;
+mod sessions;
 mod threads;
 
 use std::sync::Arc;
@@ -44,10 +45,14 @@ pub use pipeline::{
 };
 use playhead_keys::{Hashes, MasterKeys, random_bytes};
 use playhead_model::{Clock, DataKey};
-pub use projects::{Progress, Project, ProjectCatalog, Quotas, StoredPolicy};
+pub use projects::{Progress, Project, ProjectCatalog, Quotas, Recorded, Refusals, StoredPolicy};
 pub use recordings::{
     Changes, Criteria, Details, JournalEntry, Listing, Narrowing, OutlineHead, Overview, PlanHashes, QueryView,
     RecordingCatalog, RecordingRow, RunRow, ScannedFile, StartedRun,
+};
+pub use sessions::{
+    Arrival, Cut, CutRecording, Flushed, KEY_LEASE, Lesson, NewPage, OpenTab, PAGE_OF, Permit, SessionCatalog,
+    SessionFilter, SessionMemory, SessionPart, SessionRow, SessionView, TabProgress, Welcome,
 };
 pub use threads::{
     Awaited, People, Remark, RemarkKind, ThreadCatalog, ThreadExtras, ThreadFilter, ThreadRow, ThreadText, ThreadView,
@@ -136,6 +141,10 @@ impl Catalog {
 
     pub fn recordings(&self) -> RecordingCatalog {
         RecordingCatalog { catalog: self.clone() }
+    }
+
+    pub fn sessions(&self) -> SessionCatalog {
+        SessionCatalog { catalog: self.clone() }
     }
 
     pub fn pipeline(&self) -> PipelineCatalog {

@@ -37,7 +37,7 @@ struct Troubles {
 }
 
 /// It lasts until it is dropped.
-pub(crate) struct Trouble(Health, u64);
+pub struct Trouble(Health, u64);
 
 impl Health {
     /// A recording that keeps failing is no stall while others pass.
@@ -48,7 +48,7 @@ impl Health {
         old.map(|(stall, _)| *stall).find(|stall| *stall != Stall::Failing || !others_pass)
     }
 
-    pub(crate) fn begin(&self, stall: Stall) -> Trouble {
+    pub fn begin(&self, stall: Stall) -> Trouble {
         let mut troubles = self.troubles();
         troubles.begun += 1;
         let number = troubles.begun;
@@ -56,7 +56,7 @@ impl Health {
         Trouble(self.clone(), number)
     }
 
-    pub(crate) fn note_success(&self) {
+    pub fn note_success(&self) {
         self.troubles().succeeded_at = Some(Instant::now());
     }
 

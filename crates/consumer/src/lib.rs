@@ -15,7 +15,7 @@ mod settle;
 use std::{path::PathBuf, sync::Arc};
 
 use async_trait::async_trait;
-pub use health::{Health, Stall};
+pub use health::{Health, Stall, Trouble};
 use playhead_catalog::{PipelineCatalog, RecordingCatalog};
 use playhead_log::{Log, Sealed, Unreadable};
 use playhead_model::{DataKey, Rejection, Topic};

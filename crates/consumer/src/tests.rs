@@ -46,7 +46,7 @@ impl Stage for Rig {
         let (clean, _) =
             catalog.pipeline().begin_attempt(Topic::Clean, sealed.attempt.project, sealed.attempt.recording).await?;
         self.processed.fetch_add(1, Ordering::SeqCst);
-        Ok(catalog.pipeline().commit_sanitized(&sealed.attempt, &clean, &Default::default()).await.map(drop)?)
+        Ok(catalog.pipeline().commit_sanitized(&sealed.attempt, &clean, &Default::default(), None).await.map(drop)?)
     }
 }
 

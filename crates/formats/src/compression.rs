@@ -40,7 +40,7 @@ impl Compression {
     }
 
     /// Only a hint: the sender chose it.
-    fn stated_size(self, bytes: &[u8]) -> Option<usize> {
+    pub fn stated_size(self, bytes: &[u8]) -> Option<usize> {
         match self {
             Self::Gzip => Some(u32::from_le_bytes(*bytes.last_chunk()?) as usize),
             Self::Zstd => zstd::zstd_safe::get_frame_content_size(bytes).ok()??.try_into().ok(),

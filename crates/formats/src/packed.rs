@@ -10,6 +10,7 @@ use playhead_model::{
     EventType, Invalid, Json, Recording,
     json::{self, Tape, Unchecked},
     limits::RecordingLimits,
+    session::Segment,
 };
 
 /// A value that starts with gzip's first byte.
@@ -37,6 +38,23 @@ pub fn unpack_events(recording: &mut Recording, limits: RecordingLimits) -> Resu
         }
     }
     Ok(())
+}
+
+/// False if [`unpack_segment`] has nothing to do.
+pub fn may_be_packed(segment: &Segment) -> bool {
+    let mut replay = segment.events.iter().filter(|it| it.kind == EventType::Replay).map(|it| it.data.as_bytes());
+    replay.any(|text| text.starts_with(b"\"") || GZIP_MEMBER.find(text).is_some())
+}
+
+pub fn unpack_segment(mut segment: Segment) -> Result<Segment, Invalid> {
+    let mut unpacker = Unpacker::within(RecordingLimits::UPLOAD);
+    for (index, event) in segment.events.iter_mut().enumerate().filter(|(_, it)| it.kind == EventType::Replay) {
+        let at_event = |invalid: Invalid| invalid.within("data").at_index(index).within("events");
+        if let Some(unpacked) = unpacker.unpack(&event.data).map_err(at_event)? {
+            event.data = unpacked;
+        }
+    }
+    Ok(segment)
 }
 
 impl Unpacker {

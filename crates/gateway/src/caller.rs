@@ -5,6 +5,7 @@ use std::{
     time::Duration,
 };
 
+use moka::sync::Cache;
 use playhead_catalog::{
     AccessCatalog, AccessKey, AuditCatalog, MediaCatalog, ProjectCatalog, RecordingCatalog, ThreadRow, ThreadWrite,
 };
@@ -21,6 +22,8 @@ use tokio_util::sync::CancellationToken;
 use crate::{ApiError, Proxy, Result, known_callers};
 
 const MEMORY_WAIT: Duration = Duration::from_secs(15);
+/// So a segment costs no read of the catalog. Revoking a recorder key takes this long.
+const RECORDER_KEY_LIFE: Duration = Duration::from_secs(2);
 const UNRESERVED_BYTES: usize = 16 * playhead_model::limits::KIB;
 
 /// What the gate reads and writes in the catalog.
@@ -51,6 +54,7 @@ pub struct Gate {
     /// How long a browser stays signed in.
     pub(crate) session_life: Duration,
     pub proxy: Option<Arc<Proxy>>,
+    pub(crate) recorder_keys: Cache<String, AccessKey>,
 }
 
 /// Projects that wait for it take turns.
@@ -92,6 +96,7 @@ impl Gate {
             draining: CancellationToken::new(),
             session_life,
             proxy: None,
+            recorder_keys: Cache::builder().time_to_live(RECORDER_KEY_LIFE).build(),
         }
     }
 
@@ -101,8 +106,17 @@ impl Gate {
     }
 
     pub(crate) async fn key_holder(&self, secret: &[u8]) -> Result<Caller> {
+        match self.key_with(secret).await? {
+            key if key.grant == Grant::Role(Role::Recorder) => {
+                Err(ApiError::new(Code::Forbidden, "a recorder key is public, and only sends segments"))
+            }
+            key => Ok(self.caller(key, Credential::Key)),
+        }
+    }
+
+    pub(crate) async fn key_with(&self, secret: &[u8]) -> Result<AccessKey> {
         let unknown = || ApiError::new(Code::Unauthenticated, "the key is unknown, expired or revoked");
-        Ok(self.caller(self.records.access.authenticate(secret).await?.ok_or_else(unknown)?, Credential::Key))
+        self.records.access.authenticate(secret).await?.ok_or_else(unknown)
     }
 
     pub(crate) fn caller(&self, key: AccessKey, credential: Credential) -> Caller {

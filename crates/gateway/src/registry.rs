@@ -11,7 +11,7 @@ use playhead_runtime::compute;
 use tracing::Instrument;
 
 use crate::{
-    ApiError, Caller, Queries, Result,
+    ApiError, Caller, Queries, Recorders, Result,
     observed::{count, observed},
     transfers::Transfers,
 };
@@ -40,6 +40,7 @@ pub struct Registry {
     operations: BTreeMap<&'static str, Entry>,
     pub(crate) transfers: Transfers,
     pub(crate) queries: Option<Arc<dyn Queries>>,
+    pub(crate) recorders: Option<Arc<dyn Recorders>>,
 }
 
 impl Registry {

@@ -8,7 +8,7 @@ use crate::random_bytes;
 pub struct Cipher(LessSafeKey);
 
 impl Cipher {
-    pub(crate) fn new(key: &[u8; 32]) -> Self {
+    pub fn new(key: &[u8; 32]) -> Self {
         Self(LessSafeKey::new(UnboundKey::new(&AES_256_GCM, key).expect("the key has 32 bytes")))
     }
 

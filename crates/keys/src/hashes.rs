@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use playhead_model::{DataKey, KeyId, ProjectId};
+use playhead_model::{DataKey, KeyId, ProjectId, TabKey, ThreadId};
 use ring::hmac;
 
 use crate::Cipher;
@@ -33,6 +33,15 @@ impl Hashes {
     /// All that is kept of a subject's id. It differs between projects, so that nothing links them.
     pub fn subject(&self, project: ProjectId, subject_id: &str) -> KeyedHash {
         self.hasher("subject").add(project.as_bytes()).add(subject_id).digest()
+    }
+
+    /// A session's thread follows from the id that its client chose, so a tombstone of the thread keeps it erased.
+    pub fn session(&self, project: ProjectId, session_id: &str) -> ThreadId {
+        ThreadId::derived_from(self.hasher("session").add(project.as_bytes()).add(session_id).digest().first_bytes())
+    }
+
+    pub fn tab(&self, session: ThreadId, tab_id: &str) -> TabKey {
+        TabKey::derived_from(self.hasher("tab").add(session.as_bytes()).add(tab_id).digest().first_bytes())
     }
 
     pub fn idempotency(&self, actor: KeyId, operation: &str, key: &str, input: KeyedHash) -> Idempotency {

@@ -21,7 +21,7 @@ named_enum! {
 impl From<Topic> for Purpose {
     fn from(topic: Topic) -> Self {
         match topic {
-            Topic::Raw => Self::Raw,
+            Topic::Raw | Topic::Segments => Self::Raw,
             Topic::Clean => Self::Clean,
         }
     }

@@ -11,6 +11,7 @@ use std::{
 use async_trait::async_trait;
 use futures::{StreamExt, TryStreamExt, stream};
 use playhead_model::Topic;
+use playhead_runtime::Groups;
 use playhead_sqlite::{
     Options, Pool,
     rusqlite::{self, Connection, params},
@@ -18,7 +19,8 @@ use playhead_sqlite::{
 use tokio::sync::watch;
 
 use crate::{
-    Delivery, Error, Log, MAX_FRAME_BYTES, Offset, Partition, Progress, Records, Result, Sealed, Subscription,
+    Delivery, Error, Log, MAX_FRAME_BYTES, Offset, Partition, Progress, Records, Result, Sealed, SegmentFrames,
+    Subscription,
 };
 
 const PARTITION: Partition = 0;
@@ -28,6 +30,10 @@ const BYTES_PER_READ: usize = MAX_FRAME_BYTES;
 const LOCK_WAIT: Duration = Duration::from_secs(5);
 /// Appends wait for each deletion.
 const FRAMES_PER_DELETION: i64 = 64;
+/// A segment's frame is seldom more than a few kilobytes.
+const SEGMENTS_PER_DELETION: i64 = 1024;
+const SEGMENTS_PER_COMMIT: usize = 512;
+const SEGMENT_PACE: Duration = Duration::from_millis(10);
 
 /// Each commit is synced before it returns.
 const WRITER_SETUP: &str = "PRAGMA page_size = 16384; PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL;
@@ -46,6 +52,7 @@ pub struct EmbeddedLog {
     writer: Pool,
     reader: Pool,
     appended: Arc<BTreeMap<Topic, watch::Sender<()>>>,
+    segments: Groups<SegmentFrames, Result<(), Arc<Error>>>,
 }
 
 impl EmbeddedLog {
@@ -59,8 +66,16 @@ impl EmbeddedLog {
             newer => return Err(Error::TooNew(newer)),
         }
         let reader = Pool::open(Options { connections: 3, setup: "PRAGMA query_only = ON".into(), ..options }).await?;
-        let appended = Topic::ALL.iter().map(|topic| (*topic, watch::Sender::new(()))).collect();
-        Ok(Self { writer, reader, appended: Arc::new(appended) })
+        let appended: BTreeMap<_, _> = Topic::ALL.iter().map(|topic| (*topic, watch::Sender::new(()))).collect();
+        let shared = (writer.clone(), appended[&Topic::Segments].clone());
+        let segments = Groups::start(SEGMENTS_PER_COMMIT, SEGMENT_PACE, move |group: Vec<SegmentFrames>| {
+            let (writer, appended) = shared.clone();
+            async move {
+                let (count, frames) = (group.len(), group.into_iter().flat_map(|it| it.encoded));
+                vec![insert(&writer, Topic::Segments, frames, &appended).await.map_err(Arc::new); count]
+            }
+        });
+        Ok(Self { writer, reader, appended: Arc::new(appended), segments })
     }
 
     /// Writes a copy whose consumers start at these offsets. Another process may be using the log.
@@ -109,17 +124,11 @@ impl EmbeddedLog {
 impl Log for EmbeddedLog {
     async fn append(&self, sealed: &Sealed) -> Result<()> {
         let (topic, frames) = (sealed.attempt.topic, sealed.frames.clone());
-        let append = move |connection: &Connection| {
-            connection.execute_batch("BEGIN IMMEDIATE")?;
-            let mut insert = connection.prepare_cached("INSERT INTO frames (topic, bytes) VALUES (?, ?)")?;
-            for frame in frames {
-                insert.execute(params![topic.as_str(), frame.encode()])?;
-            }
-            connection.execute_batch("COMMIT")
-        };
-        self.write(append).await?;
-        self.appended[&topic].send_replace(());
-        Ok(())
+        insert(&self.writer, topic, frames.into_iter().map(|frame| frame.encode()), &self.appended[&topic]).await
+    }
+
+    async fn append_segment(&self, frames: SegmentFrames) -> Result<()> {
+        self.segments.join(frames).await.ok_or(Error::Stopped)?.map_err(Error::Shared)
     }
 
     async fn subscribe(&self, topic: Topic) -> Result<Box<dyn Subscription>> {
@@ -155,11 +164,12 @@ impl Log for EmbeddedLog {
 
     async fn trim(&self, topic: Topic, below: &BTreeMap<Partition, Offset>) -> Result<()> {
         let below = self.progress(topic).await?[&PARTITION].committed.min(*below.get(&PARTITION).unwrap_or(&0));
+        let at_once = if topic == Topic::Segments { SEGMENTS_PER_DELETION } else { FRAMES_PER_DELETION };
         let delete_some = move |connection: &Connection| {
             let deleted = connection.execute(
                 "DELETE FROM frames WHERE position IN
                     (SELECT position FROM frames WHERE topic = ? AND position < ? ORDER BY position LIMIT ?)",
-                params![topic.as_str(), below, FRAMES_PER_DELETION],
+                params![topic.as_str(), below, at_once],
             )?;
             if deleted > 0 {
                 // Each of its steps frees one page.
@@ -174,6 +184,25 @@ impl Log for EmbeddedLog {
     async fn check(&self) -> Result<()> {
         self.progress(Topic::Raw).await.map(drop)
     }
+}
+
+async fn insert(
+    writer: &Pool,
+    topic: Topic,
+    frames: impl Iterator<Item = Vec<u8>> + Send + 'static,
+    appended: &watch::Sender<()>,
+) -> Result<()> {
+    let append = move |connection: &Connection| {
+        connection.execute_batch("BEGIN IMMEDIATE")?;
+        let mut insert = connection.prepare_cached("INSERT INTO frames (topic, bytes) VALUES (?, ?)")?;
+        for frame in frames {
+            insert.execute(params![topic.as_str(), frame])?;
+        }
+        connection.execute_batch("COMMIT")
+    };
+    writer.lease().await?.apart(append).await?;
+    appended.send_replace(());
+    Ok(())
 }
 
 struct Cursor {

@@ -1,6 +1,6 @@
 //! The ordered, durable log between the stages, and the sealed frames that it carries.
 //!
-//! Content reaches a back end only sealed: [`Log::append`] takes nothing else, and a change holds none.
+//! Content reaches a back end only sealed: neither way to append takes anything else, and a change holds none.
 
 mod codec;
 mod embedded;
@@ -8,6 +8,7 @@ mod frame;
 mod kafka;
 mod payload;
 mod sealing;
+mod segments;
 
 use std::{collections::BTreeMap, ops::Range};
 
@@ -19,6 +20,7 @@ pub use kafka::{KafkaLog, KafkaSettings, TopicHealth};
 pub use payload::Payload;
 use playhead_model::Topic;
 pub use sealing::{Sealed, Unreadable};
+pub use segments::{Heading, SegmentFrame, SegmentFrames, compress_segment};
 
 pub type Partition = i32;
 pub type Offset = i64;
@@ -45,8 +47,11 @@ pub enum Error {
     Unreachable(String),
     #[error("the Kafka setting {name} {fault}")]
     Setting { name: String, fault: &'static str },
-    #[error("the Kafka client has stopped")]
+    #[error("the log's client has stopped")]
     Stopped,
+    /// Of all the appends that shared a commit.
+    #[error(transparent)]
+    Shared(std::sync::Arc<Error>),
 }
 
 impl From<playhead_sqlite::Error> for Error {
@@ -62,6 +67,9 @@ pub trait Log: Send + Sync {
     /// Returns once every frame is durable. They go to one partition, in order, perhaps with others' between
     /// them. After an error, any of them may be in the log.
     async fn append(&self, sealed: &Sealed) -> Result<()>;
+
+    /// The same for the segments topic, where all of a session goes to one partition.
+    async fn append_segment(&self, frames: SegmentFrames) -> Result<()>;
 
     /// Joins the topic's consumer group, which starts at its committed offsets, or at the earliest.
     async fn subscribe(&self, topic: Topic) -> Result<Box<dyn Subscription>>;

@@ -99,7 +99,7 @@ impl Payload {
             compress_in_pieces(&record).expect(IN_MEMORY)
         } else {
             let plain = CODEC.write(&record, size);
-            (COMPRESSORS.with(|it| it.compress(&plain)).expect(IN_MEMORY), plain.len())
+            (compress(&plain), plain.len())
         };
         Self { compressed, plain_bytes, is_clean: report.is_some() }
     }
@@ -125,6 +125,10 @@ impl Payload {
         };
         decoded().ok_or(Unreadable::Newer)
     }
+}
+
+pub(crate) fn compress(plain: &[u8]) -> Vec<u8> {
+    COMPRESSORS.with(|it| it.compress(plain)).expect(IN_MEMORY)
 }
 
 /// Also gives the size before compression.

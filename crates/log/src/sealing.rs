@@ -85,7 +85,7 @@ impl Sealed {
     }
 }
 
-fn cipher(key: &DataKey) -> LessSafeKey {
+pub(crate) fn cipher(key: &DataKey) -> LessSafeKey {
     LessSafeKey::new(UnboundKey::new(&AES_256_GCM, &key.0).expect("a data key has 32 bytes"))
 }
 

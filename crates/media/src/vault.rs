@@ -48,13 +48,14 @@ pub struct Writer {
     blob: Blob,
     sealer: Sealer,
     upload: Option<Upload>,
+    is_live: bool,
 }
 
 impl Vault {
     pub async fn create(&self, owner: &BlobOwner, purpose: Purpose) -> Result<Writer> {
         let blob = self.media.begin_blob(owner, purpose, FORMAT_VERSION).await?;
         let (sealer, upload) = (Sealer::new(&blob.key, blob.id), Some(self.store.upload(&blob.path)));
-        Ok(Writer { media: self.media.clone(), blob, sealer, upload })
+        Ok(Writer { media: self.media.clone(), blob, sealer, upload, is_live: false })
     }
 
     /// A whole file at once. It is durable when this returns.
@@ -107,6 +108,11 @@ impl Writer {
         &self.blob
     }
 
+    /// For one that the catalog has made live. It spares the catalog a write.
+    pub fn keep(mut self) {
+        self.is_live = true;
+    }
+
     pub async fn write(&mut self, content: &[u8]) -> Result<()> {
         let upload = self.upload.as_mut().expect("a finished file takes no more");
         self.blob.bytes += content.len();
@@ -126,6 +132,9 @@ impl Writer {
 
 impl Drop for Writer {
     fn drop(&mut self) {
+        if self.is_live {
+            return;
+        }
         let (media, id) = (self.media.clone(), self.blob.id);
         tokio::spawn(async move {
             if let Err(error) =

@@ -8,6 +8,8 @@ use crate::{KeyId, ProjectId, named_enum};
 named_enum! {
     /// A set of scopes. Each operation says which roles hold it.
     pub enum Role {
+        /// Public: it stands in a site's pages, and only sends segments.
+        Recorder = "recorder",
         Uploader = "uploader",
         Viewer = "viewer",
         Reviewer = "reviewer",

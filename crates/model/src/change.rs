@@ -29,6 +29,9 @@ pub struct Change {
     pub kind: ChangeKind,
     pub project_id: ProjectId,
     pub recording_id: RecordingId,
+    /// Of a session's recording, until that is erased.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub session_id: Option<String>,
     pub rejection: Option<Rejection>,
     pub event_count: u32,
     pub policy_version: u32,

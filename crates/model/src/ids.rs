@@ -74,7 +74,9 @@ id_types!(
     RecordingId,
     RemarkId,
     SeriesId,
+    SessionKeyId,
     ShareId,
+    TabKey,
     ThreadId
 );
 

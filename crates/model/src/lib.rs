@@ -22,6 +22,7 @@ mod redaction;
 pub mod rrweb;
 pub mod run;
 mod schemas;
+pub mod session;
 mod thread;
 mod time;
 
@@ -30,7 +31,7 @@ pub use change::{Change, ChangeKind, Cursor};
 pub use governance::{Action, Audited, Extent};
 pub use ids::{
     AssetId, AttemptId, BlobId, DecisionId, ErasureId, EvidenceId, ExportId, FileId, HoldId, KeyId, ProjectId,
-    RecordingId, RemarkId, SeriesId, ShareId, ThreadId,
+    RecordingId, RemarkId, SeriesId, SessionKeyId, ShareId, TabKey, ThreadId,
 };
 pub use invalid::{Fault, Invalid};
 pub use json::{Json, Text};

@@ -43,14 +43,18 @@ named_enum! {
     pub enum Topic {
         Raw = "raw",
         Clean = "clean",
+        Segments = "segments",
     }
 }
 
 impl Topic {
+    /// Those that carry recordings.
+    pub const OF_ATTEMPTS: [Self; 2] = [Self::Raw, Self::Clean];
+
     /// The state of a recording that waits for this topic's consumer.
     pub fn waiting_state(self) -> State {
         match self {
-            Self::Raw => State::Pending,
+            Self::Raw | Self::Segments => State::Pending,
             Self::Clean => State::Sanitized,
         }
     }
@@ -59,6 +63,7 @@ impl Topic {
         match self {
             Self::Raw => "sanitizer",
             Self::Clean => "indexer",
+            Self::Segments => "assembler",
         }
     }
 }
@@ -72,7 +77,7 @@ pub struct Attempt {
     pub recording: RecordingId,
 }
 
-/// The AES-256 key of one attempt. It seals nothing else, which lets a frame's index be its nonce.
+/// An AES-256 key. That of an attempt seals nothing else, which lets a frame's index be its nonce.
 #[derive(Clone, PartialEq, Eq)]
 pub struct DataKey(pub [u8; 32]);
 

@@ -1,12 +1,14 @@
 //! Writes a recording to a topic, exactly once in effect.
 //!
 //! Each try is an attempt, under a key of its own: begin it in the catalog, append its frames, commit it. An attempt
-//! that does not count never keeps its key.
+//! that does not count never keeps its key. It also asks for the cut of a session.
 
+mod flusher;
 mod rejected;
 
 use std::sync::Arc;
 
+pub use flusher::Flusher;
 use playhead_catalog::PipelineCatalog;
 use playhead_log::{Log, Payload};
 use playhead_model::{Attempt, ProjectId, RecordingId, Topic};

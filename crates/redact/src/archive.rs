@@ -49,7 +49,7 @@ impl Engine {
             .map(|(part, kind)| Document { text: part.as_str(), origin: kind.map_or(Origin::Other, Origin::Event) })
             .collect();
         let (written, _) =
-            steps::redact(&documents, &self.rules, privacy, Secrets::after_markers_in(&documents), |_| {})?;
+            steps::redact(&documents, &self.rules, privacy, Secrets::after_markers_in(&documents), None, |_| {})?;
         let parts = in_place(parts, written);
         let files = layout.into_iter().map(|(kind, place)| join(kind, &parts[place?]));
         Ok(SanitizedArchive { coverage: parts[0].clone(), files: files.collect() })

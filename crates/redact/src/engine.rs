@@ -15,7 +15,7 @@ use playhead_model::{
 };
 
 use crate::{
-    Clean, Error, Sanitized,
+    Clean, Error, Knowledge, Sanitized,
     free_text::FreeText,
     people::{self, Mention},
     policy::Ruleset,
@@ -44,6 +44,8 @@ pub struct Surroundings<'a> {
     pub earlier: Option<&'a Report>,
     /// Gets each [`Mention::pair`] of the names that were removed. These are secrets.
     pub people: Option<&'a mut BTreeSet<String>>,
+    /// What the other recordings of its session have shown. It gets what this one shows.
+    pub session: Option<&'a mut Knowledge>,
 }
 
 /// One span that the engine removed.
@@ -63,6 +65,16 @@ impl Engine {
 
     pub fn needs_media_approval(&self) -> bool {
         self.rules.needs_media_approval
+    }
+
+    pub fn has_selectors(&self) -> bool {
+        !self.rules.selectors.is_empty()
+    }
+
+    /// An id that a client chose, unless it looks like a secret or like personal data.
+    pub fn sanitize_id(&self, id: &str, otherwise: impl ToString) -> Clean<String> {
+        let is_harmless = self.sanitize_text(&id.into()).is_ok_and(|sanitized| sanitized.to_str() == id);
+        self.passed(if is_harmless { id.into() } else { otherwise.to_string() })
     }
 
     pub fn sanitize(&self, recording: Recording) -> Result<Sanitized, Error> {
@@ -94,7 +106,7 @@ impl Engine {
     fn sanitize_together(
         &self,
         mut recording: Recording,
-        Surroundings { earlier, people }: Surroundings<'_>,
+        Surroundings { earlier, people, session }: Surroundings<'_>,
         thread: Option<&mut ThreadContent>,
         remarks: &mut [Json],
         mut show: impl FnMut(Removal<'_>),
@@ -127,8 +139,12 @@ impl Engine {
         let document = |(index, part)| Document { text: Json::as_str(part), origin: origin_of(index) };
         let documents: Vec<_> = parts.iter().enumerate().map(document).collect();
 
-        let secrets = Secrets::numbered_after(earlier.iter().flat_map(|it| &it.counts).map(|it| it.count).sum());
-        let (written, secrets) = steps::redact(&documents, &self.rules, privacy, secrets, |change| {
+        let secrets = match earlier {
+            // A session's markers are numbered on from one recording to the next.
+            Some(_) if session.is_some() => Secrets::after_markers_in(&documents),
+            _ => Secrets::numbered_after(earlier.iter().flat_map(|it| &it.counts).map(|it| it.count).sum()),
+        };
+        let (written, secrets) = steps::redact(&documents, &self.rules, privacy, secrets, session, |change| {
             if change.document < of_events.end {
                 let event = event_at(change.document);
                 let channel = event.map_or(METADATA, |event| event.kind.as_str());
@@ -218,7 +234,7 @@ impl Engine {
         for mention in recorded.iter().filter(|it| self.rules.is_on(Rule::Name) && !self.rules.allows(&it.spelled)) {
             secrets.add(&mention.spelled, Rule::Name);
         }
-        let (written, _) = steps::redact(&documents, &self.rules, AS_RECORDED, secrets, |_| {})?;
+        let (written, _) = steps::redact(&documents, &self.rules, AS_RECORDED, secrets, None, |_| {})?;
         Ok(in_place(parts, written))
     }
 

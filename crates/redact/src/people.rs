@@ -23,6 +23,8 @@ pub fn mentions_in(text: &str) -> Vec<Mention> {
 }
 
 pub(crate) fn pairs_among(secrets: &Secrets) -> BTreeSet<String> {
-    let names = secrets.iter().filter(|(_, secret)| secret.rule == Rule::Name && secret.reach != Reach::Nowhere);
+    let names = secrets
+        .iter()
+        .filter(|(_, secret)| secret.is_met && secret.rule == Rule::Name && secret.reach != Reach::Nowhere);
     names.flat_map(|(_, name)| prose::pairs_of_words(&name.value)).map(|(_, pair)| pair).collect()
 }

@@ -8,7 +8,7 @@ use crate::echo::SHORTEST;
 pub const WITHHELD: &str = "[pending]";
 
 /// A URL, a tag or a note may echo a secret that only the events reveal, and any word can be a password.
-pub(crate) fn withhold(outline: &mut Outline) {
+pub fn withhold(outline: &mut Outline) {
     let path = path_start(&outline.url);
     if outline.url.len() - path > SHORTEST {
         outline.url = format!("{}/{WITHHELD}", &outline.url[..path]);

@@ -25,7 +25,9 @@ pub(crate) struct Secret {
     pub(crate) value: Rc<str>,
     pub(crate) rule: Rule,
     pub(crate) reach: Reach,
-    number: Option<u32>,
+    pub(crate) number: Option<u32>,
+    /// False for one that only another recording of the session has shown.
+    pub(crate) is_met: bool,
 }
 
 #[derive(Default)]
@@ -55,6 +57,7 @@ impl Secrets {
     pub(crate) fn add(&mut self, value: &str, rule: Rule) -> SecretId {
         if let Some(id) = self.by_value.get(value) {
             let secret = &mut self.all[id.0 as usize];
+            secret.is_met = true;
             let reach = if rule == secret.rule { secret.reach } else { Reach::of(value, rule) };
             if reach > secret.reach {
                 (secret.reach, secret.rule) = (reach, rule);
@@ -63,8 +66,39 @@ impl Secrets {
         }
         let (id, value) = (SecretId(self.all.len() as u32), Rc::<str>::from(value));
         self.by_value.insert(value.clone(), id);
-        self.all.push(Secret { reach: Reach::of(&value, rule), value, rule, number: None });
+        self.all.push(Secret { reach: Reach::of(&value, rule), value, rule, number: None, is_met: true });
         id
+    }
+
+    pub(crate) fn recall(&mut self, value: &str, rule: Rule, number: u32) {
+        let id = self.add(value, rule);
+        let secret = &mut self.all[id.0 as usize];
+        (secret.number, secret.is_met) = (Some(number), false);
+    }
+
+    pub(crate) fn number_after(&mut self, rule: Rule, last: u32) {
+        self.last_numbers.insert(rule, last.max(self.numbered_before));
+    }
+
+    pub(crate) fn last_numbers(&self) -> impl Iterator<Item = (Rule, u32)> {
+        self.last_numbers.iter().map(|(rule, last)| (*rule, *last))
+    }
+
+    pub(crate) fn number_those_that_echo(&mut self) {
+        for index in 0..self.all.len() {
+            if self.all[index].reach != Reach::Nowhere {
+                self.number(index);
+            }
+        }
+    }
+
+    fn number(&mut self, index: usize) -> u32 {
+        let secret = &mut self.all[index];
+        *secret.number.get_or_insert_with(|| {
+            let last = self.last_numbers.entry(secret.rule).or_insert(self.numbered_before);
+            *last += 1;
+            *last
+        })
     }
 
     pub(crate) fn count(&self) -> usize {
@@ -77,12 +111,9 @@ impl Secrets {
 
     /// `[email#2]`. A bare `#` would end a URL, so it is escaped once for each layer of URL around it.
     pub(crate) fn marker(&mut self, id: SecretId, url_layers: u8, rules: &Ruleset) -> String {
+        let number = self.number(id.0 as usize);
         let secret = &mut self.all[id.0 as usize];
-        let number = *secret.number.get_or_insert_with(|| {
-            let last = self.last_numbers.entry(secret.rule).or_insert(self.numbered_before);
-            *last += 1;
-            *last
-        });
+        secret.is_met = true;
         let hash = match url_layers {
             0 => "#".into(),
             layers => format!("%{}23", "25".repeat(usize::from(layers - 1))),

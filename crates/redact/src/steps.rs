@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use playhead_model::{EventType, Privacy, json::Tape};
 
 use crate::{
-    Error,
+    Error, Knowledge,
     echo::Echo,
     groups::Groups,
     page::{Page, typing},
@@ -43,18 +43,23 @@ pub(crate) fn redact(
     rules: &Ruleset,
     privacy: Privacy,
     secrets: Secrets,
+    session: Option<&mut Knowledge>,
     report: impl FnMut(Change<'_>),
 ) -> Result<(BTreeMap<usize, String>, Secrets), Error> {
     let mut scanner = Scanner::new(rules, secrets);
     let (mut slots, mut page) = read_structure(documents, rules, privacy)?;
+    session.iter().for_each(|known| known.teach(&mut scanner, &mut page));
     page.settle(&mut slots, privacy, &mut scanner);
     let mut groups = Groups::of(page.runs.all(&slots), &slots);
     let mut repeats = Repeats::among(slots.all.len());
     let mut suspects = learn(&slots, &mut groups, &mut repeats, &mut scanner)?;
     add_echoes(&mut suspects, &mut scanner)?;
     let mut findings = find(&suspects, &slots, &groups, &repeats, &mut scanner)?;
+    session.iter().for_each(|known| page.find_fragments(known.fragments(), &slots, &mut findings));
     typing::spread(&page.successions, &slots, &mut findings);
+    let session = session.map(|known| (known, page.fragments(&slots, &findings)));
     let written = write::write(&slots, findings, &mut scanner, report);
+    session.into_iter().for_each(|(known, fragments)| known.learn(&mut scanner, &page, fragments));
     Ok((written, scanner.secrets))
 }
 

@@ -1,4 +1,4 @@
-//! Takes evidence in: checks it and seals it. Recordings go to the raw topic, and files to the object store.
+//! Takes evidence in: checks it and seals it. Recordings and segments go to the log, and files to the object store.
 //!
 //! It answers only once every byte is durable and the catalog has committed, and it stores raw content only sealed.
 
@@ -9,6 +9,7 @@ mod import;
 mod retry;
 mod runs;
 mod screenshots;
+mod segments;
 mod throttle;
 mod upload;
 
@@ -26,6 +27,7 @@ use playhead_model::ProjectId;
 use playhead_producer::Producer;
 use playhead_redact::Engine;
 
+pub use segments::SegmentIngest;
 pub use throttle::Throttle;
 
 pub struct Ingest {

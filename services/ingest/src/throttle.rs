@@ -40,6 +40,19 @@ impl Throttle {
     }
 
     pub(crate) async fn admit_recording(&self, project: ProjectId, bytes: usize) -> Result<()> {
+        self.check_backlog(project).await?;
+        self.admit(project, bytes).await?;
+        *self.backlog.lock().await.by_project.entry(project).or_default() += 1 + bytes / MIB;
+        Ok(())
+    }
+
+    /// For a segment. It counts once it is in a recording.
+    pub(crate) async fn check_room(&self, project: ProjectId, storage_quota: Option<u64>) -> Result<()> {
+        self.check_backlog(project).await?;
+        self.check_storage(project, storage_quota).await
+    }
+
+    async fn check_backlog(&self, project: ProjectId) -> Result<()> {
         let mut backlog = self.backlog.lock().await;
         if backlog.read_at.is_none_or(|at| at.elapsed() > BACKLOG_LIFE) {
             let in_flight = self.projects.in_flight_by_project().await?.into_iter();
@@ -50,15 +63,20 @@ impl Throttle {
             let message = "the pipeline is behind with this project's recordings (--max-pending); try again shortly";
             return Err(ApiError::throttled("lag", message, BACKLOG_LIFE));
         }
-        drop(backlog);
-        self.admit(project, bytes).await?;
-        *self.backlog.lock().await.by_project.entry(project).or_default() += 1 + bytes / MIB;
         Ok(())
     }
 
     pub(crate) async fn admit(&self, project: ProjectId, bytes: usize) -> Result<()> {
         let quotas = self.projects.quotas(project).await?;
-        if let Some(quota) = quotas.storage_bytes
+        self.check_storage(project, quotas.storage_bytes).await?;
+        match self.projects.take_rate(project, &quotas, bytes).await? {
+            Some(wait) => Err(ApiError::throttled("rate", "the project has used its quota for this minute", wait)),
+            None => Ok(()),
+        }
+    }
+
+    async fn check_storage(&self, project: ProjectId, quota: Option<u64>) -> Result<()> {
+        if let Some(quota) = quota
             && self.stored_bytes(project).await? >= quota
         {
             metrics::counter!("playhead_throttled_total", "reason" => "storage").increment(1);
@@ -66,10 +84,7 @@ impl Throttle {
                 format!("the project has used its storage quota of {quota} bytes; erase something, or raise it");
             return Err(ApiError::new(Code::LimitReached, message).with_details(json!({"reason": "storage"})));
         }
-        match self.projects.take_rate(project, &quotas, bytes).await? {
-            Some(wait) => Err(ApiError::throttled("rate", "the project has used its quota for this minute", wait)),
-            None => Ok(()),
-        }
+        Ok(())
     }
 
     async fn stored_bytes(&self, project: ProjectId) -> Result<u64> {

@@ -1,7 +1,7 @@
 use async_trait::async_trait;
 use playhead_catalog::{Error, Refusal};
 use playhead_contract::operations::{
-    Items, Nothing, ProjectsCreate, ProjectsGet, ProjectsList,
+    Items, Nothing, ProjectsCreate, ProjectsGet, ProjectsList, ProjectsUpdate,
     projects::{self, Permissions, Project},
 };
 use playhead_gateway::{Caller, Handler, Result};
@@ -30,6 +30,14 @@ impl Handler<ProjectsCreate> for Review {
             input.capture_mode.unwrap_or(CaptureMode::Origins)
         };
         Ok(as_seen_by(caller, self.projects.create(input.name.trim(), &input.origins, mode).await?))
+    }
+}
+
+#[async_trait]
+impl Handler<ProjectsUpdate> for Review {
+    async fn handle(&self, caller: &Caller, input: projects::Update) -> Result<Project> {
+        let id = self.projects.get(input.project_id, caller.projects()).await?.id;
+        Ok(as_seen_by(caller, self.projects.set_origins(id, &input.origins, &caller.act::<ProjectsUpdate>()).await?))
     }
 }
 

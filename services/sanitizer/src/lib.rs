@@ -6,21 +6,23 @@
 mod archives;
 mod pixels;
 mod reredaction;
+mod session;
 
 use std::collections::BTreeSet;
 
 use async_trait::async_trait;
-use playhead_catalog::{ProjectCatalog, ThreadCatalog, ThreadText};
+use playhead_catalog::{Lesson, ProjectCatalog, SessionCatalog, ThreadCatalog, ThreadText};
 use playhead_consumer::{Failure, Stage};
 use playhead_log::{Payload, Sealed};
 use playhead_model::{DataKey, Discussion, ProjectId, RedactionCount, Rejection, Report, Topic};
 use playhead_producer::{Producer, Write};
 use playhead_redact::{Clean, Engine, Error, Surroundings};
-use playhead_runtime::{compute, fail_point};
+use playhead_runtime::{Turnstiles, compute, fail_point};
 
 pub use archives::ArchiveSanitizer;
 pub use pixels::PixelSanitizer;
 pub use reredaction::Reredactor;
+use session::Session;
 
 const FAILED: Failure = Failure::Recording(Rejection::SanitizerFailed);
 const UNREADABLE: Failure = Failure::Recording(Rejection::Unreadable);
@@ -28,7 +30,10 @@ const UNREADABLE: Failure = Failure::Recording(Rejection::Unreadable);
 pub struct Sanitizer {
     pub projects: ProjectCatalog,
     pub threads: ThreadCatalog,
+    pub sessions: SessionCatalog,
     pub producer: Producer,
+    /// The recordings of one session take turns, since each adds to what the next must know.
+    pub turns: Turnstiles,
 }
 
 #[async_trait]
@@ -37,9 +42,10 @@ impl Stage for Sanitizer {
         let raw = sealed.attempt;
         let engine = engine_of(&self.projects, raw.project, None).await?;
         let thread = self.threads.text_around(raw.recording).await?;
-        let discussion = thread.discussion.clone();
-        let work = compute(move || sanitize(&engine, sealed, &key, discussion));
-        let Outcome { payload, report, discussion, names } = work.await.map_err(|_| FAILED)??;
+        let _turn = if thread.is_of_session { Some(self.turns.enter(*thread.thread.as_bytes()).await) } else { None };
+        let (discussion, session) = (thread.discussion.clone(), Session::of(&self.sessions, &thread).await?);
+        let work = compute(move || sanitize(&engine, sealed, &key, discussion, session));
+        let Outcome { payload, report, discussion, names, lesson } = work.await.map_err(|_| FAILED)??;
         store_thread(&self.threads, &thread, &discussion).await?;
 
         let people = &self.threads.people(thread.thread, &names);
@@ -51,8 +57,10 @@ impl Stage for Sanitizer {
             payload: &payload,
         };
         // The commit destroys the raw key.
-        let commit =
-            |clean| async move { Ok(self.producer.pipeline.commit_sanitized(&raw, &clean, people).await?.into()) };
+        let lesson = lesson.as_ref();
+        let commit = |clean| async move {
+            Ok(self.producer.pipeline.commit_sanitized(&raw, &clean, people, lesson).await?.into())
+        };
         if self.producer.write::<(), _>(write, commit).await.map_err(of_producer)?.counts {
             for RedactionCount { rule, count, .. } in report.counts {
                 metrics::counter!("playhead_redactions_total", "rule" => rule).increment(count.into());
@@ -68,23 +76,33 @@ struct Outcome {
     discussion: Clean<Discussion>,
     /// Of the people whom the recording showed. These are secrets.
     names: BTreeSet<String>,
+    lesson: Option<Lesson>,
 }
 
-fn sanitize(engine: &Engine, sealed: Sealed, key: &DataKey, discussion: Discussion) -> Result<Outcome, Failure> {
+fn sanitize(
+    engine: &Engine,
+    sealed: Sealed,
+    key: &DataKey,
+    discussion: Discussion,
+    mut session: Session,
+) -> Result<Outcome, Failure> {
     let id = sealed.attempt.recording;
-    let recording = sealed.open_raw(key)?;
+    let mut recording = sealed.open_raw(key)?;
     drop(sealed);
     fail_point("sanitizer.opened");
     let mut names = BTreeSet::new();
-    let surroundings = Surroundings { earlier: None, people: Some(&mut names) };
-    let (sanitized, discussion) = engine.sanitize_beside(recording, surroundings, discussion).map_err(|cause| {
+    let surroundings =
+        Surroundings { earlier: None, people: Some(&mut names), session: session.knowledge_for(&mut recording)? };
+    let rejection = |cause| {
         tracing::warn!(recording = %id, %cause, "cannot sanitize");
         match cause {
             Error::TooManySecrets | Error::TooManyChanges => Failure::Recording(Rejection::TooManySecrets),
             Error::Invalid(_) => FAILED,
         }
-    })?;
-    Ok(Outcome { payload: Payload::clean(&sanitized), report: sanitized.report().clone(), discussion, names })
+    };
+    let (sanitized, discussion) = engine.sanitize_beside(recording, surroundings, discussion).map_err(rejection)?;
+    let lesson = session.lesson().map_err(rejection)?;
+    Ok(Outcome { payload: Payload::clean(&sanitized), report: sanitized.report().clone(), discussion, names, lesson })
 }
 
 /// A thread often has its recording's URL, with a secret in it that only the events reveal. This comes before the

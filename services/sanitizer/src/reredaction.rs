@@ -1,9 +1,10 @@
 //! Runs an applied policy over the threads and recordings that have passed only an earlier one, or older detectors.
+//! It does the same for the recordings of a session that has shown a new secret since.
 
 use std::collections::BTreeSet;
 
 use futures::{StreamExt, stream};
-use playhead_catalog::{ProjectCatalog, RecordingRow, ThreadCatalog, ThreadRow};
+use playhead_catalog::{ProjectCatalog, RecordingRow, SessionCatalog, ThreadCatalog, ThreadRow};
 use playhead_consumer::{Failure, WORKING_COPIES};
 use playhead_lake::Lake;
 use playhead_log::Payload;
@@ -12,7 +13,7 @@ use playhead_producer::{Producer, Write};
 use playhead_redact::{Clean, Engine, Screen, Surroundings};
 use playhead_runtime::{Budget, compute};
 
-use crate::{FAILED, engine_of, of_lake, of_producer, store_thread};
+use crate::{FAILED, engine_of, of_lake, of_producer, session::Session, store_thread};
 
 /// Also bounds how far this runs ahead of the indexer.
 const ROUND: usize = 64;
@@ -22,6 +23,7 @@ const AT_ONCE: usize = 2;
 pub struct Reredactor {
     pub projects: ProjectCatalog,
     pub threads: ThreadCatalog,
+    pub sessions: SessionCatalog,
     pub producer: Producer,
     pub lake: Lake,
     pub memory: Budget,
@@ -42,14 +44,16 @@ impl Reredactor {
     /// Says whether there was work.
     async fn round(&self) -> Result<bool, Failure> {
         let backlog = self.producer.pipeline.backlog(ROUND).await?;
-        let has_work = !backlog.threads.is_empty() || !backlog.recordings.is_empty();
+        let has_work = !backlog.threads.is_empty() || !backlog.recordings.is_empty() || !backlog.withheld.is_empty();
         let mut outcome = Ok(has_work);
         for (thread, version) in backlog.threads {
             outcome = self.thread(thread, version).await.and(outcome);
         }
-        let mut recordings = stream::iter(backlog.recordings)
-            .map(|(row, version)| self.recording_or_note(row, version))
-            .buffer_unordered(AT_ONCE);
+        // What a session knows goes by the rules of the current policy.
+        let withheld = backlog.withheld.into_iter().map(|row| (row, None));
+        let all: Vec<_> = withheld.chain(backlog.recordings.into_iter().map(|(row, it)| (row, Some(it)))).collect();
+        let mut recordings =
+            stream::iter(all).map(|(row, version)| self.recording_or_note(row, version)).buffer_unordered(AT_ONCE);
         while let Some(one) = recordings.next().await {
             outcome = one.and(outcome);
         }
@@ -68,7 +72,7 @@ impl Reredactor {
         Ok(self.threads.replace_thread_text(&old, &new, Some(version)).await.map(drop)?)
     }
 
-    async fn recording_or_note(&self, row: RecordingRow, version: u32) -> Result<(), Failure> {
+    async fn recording_or_note(&self, row: RecordingRow, version: Option<u32>) -> Result<(), Failure> {
         match self.recording(&row, version).await {
             Err(Failure::Recording(reason)) => {
                 tracing::warn!(recording = %row.id, %reason, "cannot redact a recording again");
@@ -78,17 +82,18 @@ impl Reredactor {
         }
     }
 
-    async fn recording(&self, row: &RecordingRow, version: u32) -> Result<(), Failure> {
+    async fn recording(&self, row: &RecordingRow, version: Option<u32>) -> Result<(), Failure> {
         let _memory = self.memory.reserve(row.payload_bytes * WORKING_COPIES).await;
-        let engine = engine_of(&self.projects, row.project_id, Some(version)).await?;
+        let engine = engine_of(&self.projects, row.project_id, version).await?;
         let (recording, earlier) = self.lake.recording(row).await.map_err(of_lake)?;
         let thread = self.threads.text_around(row.id).await?;
-        let discussion = thread.discussion.clone();
-        let work = compute(move || redact(&engine, &recording, &earlier, discussion));
+        let (discussion, session) = (thread.discussion.clone(), Session::of(&self.sessions, &thread).await?);
+        let knowledge = session.version();
+        let work = compute(move || redact(&engine, &recording, &earlier, discussion, session));
         let (outcome, discussion) = work.await.map_err(|_| FAILED)??;
         store_thread(&self.threads, &thread, &discussion).await?;
         match outcome {
-            Outcome::Unchanged(report) => Ok(self.producer.pipeline.commit_unchanged(row, &report).await?),
+            Outcome::Unchanged(report) => Ok(self.producer.pipeline.commit_unchanged(row, &report, knowledge).await?),
             Outcome::Changed { payload, names, shows_less } => {
                 let people = &self.threads.people(thread.thread, &names);
                 let write = Write {
@@ -99,7 +104,12 @@ impl Reredactor {
                     payload: &payload,
                 };
                 let commit = |next| async move {
-                    Ok(self.producer.pipeline.commit_replacement(row, &next, people, shows_less).await?.into())
+                    Ok(self
+                        .producer
+                        .pipeline
+                        .commit_replacement(row, &next, people, shows_less, knowledge)
+                        .await?
+                        .into())
                 };
                 self.producer.write::<(), _>(write, commit).await.map(drop).map_err(of_producer)
             }
@@ -112,11 +122,12 @@ fn redact(
     recording: &Recording,
     earlier: &Report,
     discussion: Discussion,
+    mut session: Session,
 ) -> Result<(Outcome, Clean<Discussion>), Failure> {
-    let mut names = BTreeSet::new();
-    let surroundings = Surroundings { earlier: Some(earlier), people: Some(&mut names) };
-    let (sanitized, discussion) =
-        engine.sanitize_beside(recording.clone(), surroundings, discussion).map_err(|_| FAILED)?;
+    let (mut names, mut copy) = (BTreeSet::new(), recording.clone());
+    let session = session.knowledge_for(&mut copy)?;
+    let surroundings = Surroundings { earlier: Some(earlier), people: Some(&mut names), session };
+    let (sanitized, discussion) = engine.sanitize_beside(copy, surroundings, discussion).map_err(|_| FAILED)?;
     if sanitized.recording() == recording {
         return Ok((Outcome::Unchanged(sanitized.report().clone()), discussion));
     }

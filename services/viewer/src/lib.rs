@@ -1,4 +1,4 @@
-//! Serves the web app, which `build/` puts into the binary.
+//! Serves the web app and the SDK, which `build/` puts into the binary.
 //!
 //! Its files are the same for everybody, so they need no key. It never serves evidence.
 
@@ -21,6 +21,8 @@ const PAGES: &[&str] = &[
     "/threads/{id}",
     "/recordings",
     "/recordings/{id}",
+    "/sessions",
+    "/sessions/{project}/{session}",
     "/runs",
     "/runs/{id}/artifacts/{artifact}",
     "/sql",
@@ -34,6 +36,9 @@ const PAGES: &[&str] = &[
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self' 'unsafe-inline'; \
     img-src 'self' data: blob:; media-src 'self' blob:; font-src data:; connect-src 'self'; frame-src 'none'; \
     base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
+
+/// A fix reaches the visitors within the hour.
+const SDK_CACHING: &str = "public, max-age=600, stale-while-revalidate=3000";
 
 const GUARDS: [(HeaderName, &str); 4] = [
     (header::CONTENT_SECURITY_POLICY, POLICY),
@@ -50,7 +55,8 @@ pub fn lack() -> Option<&'static str> {
 
 pub fn router() -> io::Result<Router> {
     let pages = PAGES.iter().fold(Router::new(), |router, path| router.route(path, get(page)));
-    Ok(pages.route("/assets/{name}", get(asset)).route("/licenses.txt", get(licenses)).with_state(Files::load()?))
+    let files = pages.route("/assets/{name}", get(asset)).route("/sdk/v1/{name}", get(sdk));
+    Ok(files.route("/licenses.txt", get(licenses)).with_state(Files::load()?))
 }
 
 async fn page(State(files): State<Files>, headers: HeaderMap) -> Response {
@@ -65,6 +71,18 @@ async fn page(State(files): State<Files>, headers: HeaderMap) -> Response {
 async fn asset(State(files): State<Files>, Path(name): Path<String>, headers: HeaderMap) -> Response {
     // Its name holds its hash.
     send(files.get(&format!("assets/{name}")), "public, max-age=31536000, immutable", &headers)
+}
+
+/// Any site may load these.
+async fn sdk(State(files): State<Files>, Path(name): Path<String>, headers: HeaderMap) -> Response {
+    let open = [
+        (header::ACCESS_CONTROL_ALLOW_ORIGIN, "*"),
+        (HeaderName::from_static("cross-origin-resource-policy"), "cross-origin"),
+    ];
+    match lack() {
+        Some(lack) => (StatusCode::NOT_IMPLEMENTED, GUARDS, format!("this build has no SDK: {lack}\n")).into_response(),
+        None => (open, send(files.get(&format!("sdk/{name}")), SDK_CACHING, &headers)).into_response(),
+    }
 }
 
 async fn licenses(State(files): State<Files>, headers: HeaderMap) -> Response {

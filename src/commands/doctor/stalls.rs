@@ -38,8 +38,8 @@ async fn readiness(url: &str) -> Result<Finding> {
 }
 
 async fn pipeline(catalog: &Catalog) -> Result<Finding> {
-    for topic in Topic::ALL {
-        if let Some(Stuck { recording, waited }) = catalog.deployment().stuck_in(*topic, STALL).await? {
+    for topic in Topic::OF_ATTEMPTS {
+        if let Some(Stuck { recording, waited }) = catalog.deployment().stuck_in(topic, STALL).await? {
             let (stage, seconds) = (topic.consumer(), waited.as_secs());
             return Ok(failed(format!(
                 "the {stage} is stalled or does not run: {recording} has waited {seconds} s, and nothing passes; see its \

@@ -63,6 +63,7 @@ impl AccessCatalog {
             expires_at
         );
         insert.execute(&mut *tx).await?;
+        sql!("UPDATE threads SET is_listed = 1 WHERE id = $1", thread_id).execute(&mut *tx).await?;
         self.catalog
             .audit_in(&mut tx, act, Action::Shared, *project_id, (Audited::Thread, thread_id.to_string()))
             .await?;

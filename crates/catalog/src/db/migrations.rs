@@ -25,6 +25,7 @@ const MIGRATIONS: &[(&str, &str)] = &[
     ("detectors", include_str!("../../migrations/0009_detectors.sql")),
     ("defaults", include_str!("../../migrations/0010_defaults.sql")),
     ("bounds", include_str!("../../migrations/0011_bounds.sql")),
+    ("sessions", include_str!("../../migrations/0012_sessions.sql")),
 ];
 
 /// As sqlx makes it on PostgreSQL.

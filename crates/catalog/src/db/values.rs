@@ -3,8 +3,8 @@
 use playhead_keys::{KeyedHash, Purpose};
 use playhead_model::{
     Action, AssetId, AttemptId, Audited, BlobId, CaptureMode, ChangeKind, ErasureId, EvidenceId, ExportId, Extent,
-    FileId, HoldId, Json, KeyId, Origin, ProjectId, RecordingId, Rejection, RemarkId, SeriesId, ShareId, State,
-    ThreadId, Timestamp, Topic, diagnostics::ArchiveStatus, json, media::Redaction,
+    FileId, HoldId, Json, KeyId, Origin, ProjectId, RecordingId, Rejection, RemarkId, SeriesId, SessionKeyId, ShareId,
+    State, TabKey, ThreadId, Timestamp, Topic, diagnostics::ArchiveStatus, json, media::Redaction, session::Cause,
 };
 use playhead_sqlite::rusqlite::types;
 use serde::de::DeserializeOwned;
@@ -35,6 +35,10 @@ impl Row {
 
     pub(crate) fn json<T: DeserializeOwned>(&self, name: &'static str) -> Result<T> {
         self.text(name)?.and_then(|text| json::parse(text.as_bytes()).ok()).ok_or(Error::Unreadable(name))
+    }
+
+    pub(crate) fn optional_json<T: DeserializeOwned>(&self, name: &'static str) -> Result<Option<T>> {
+        self.text(name)?.map(|_| self.json(name)).transpose()
     }
 
     fn text(&self, name: &'static str) -> Result<Option<&str>> {
@@ -164,6 +168,7 @@ macro_rules! stored_as_integer {
 
 stored_as_text!(String, AttemptId, FileId, KeyId, ProjectId, RecordingId, ThreadId);
 stored_as_text!(AssetId, BlobId, ErasureId, EvidenceId, ExportId, HoldId, RemarkId, SeriesId, ShareId);
+stored_as_text!(Cause, SessionKeyId, TabKey);
 stored_as_text!(CaptureMode, ChangeKind, LakeTable, Rejection, State, Topic);
 stored_as_text!(Action, ArchiveStatus, Audited, Kind, Purpose, Redaction, RemarkKind, Extent);
 stored_as_integer!(i64, u32, u64, usize);

@@ -39,13 +39,15 @@ impl DeploymentCatalog {
         sql!("UPDATE master_keys SET retired = 1 WHERE id NOT IN ({newest})").execute(self.catalog.db.writer()).await?;
         if !self.catalog.db.is_sqlite() {
             // Waits for the insertions that began before the bar.
-            for table in ["attempts", "blobs"] {
+            for table in ["attempts", "blobs", "session_keys"] {
                 let mut tx = self.catalog.db.write().await?;
                 native_sql!("LOCK TABLE {table} IN SHARE MODE").execute(&mut *tx).await?;
                 tx.commit().await?;
             }
         }
-        let rows = self.rewrap("attempts", "topic", &newest).await? + self.rewrap("blobs", "purpose", &newest).await?;
+        let rows = self.rewrap("attempts", "topic", &newest).await?
+            + self.rewrap("blobs", "purpose", &newest).await?
+            + self.rewrap("session_keys", "'raw'", &newest).await?;
         for name in [HASH_KEY, SIGNING_KEY] {
             let stored = sql!("SELECT value FROM settings WHERE name = $1", name);
             if let Some(old) = stored.optional(self.catalog.db.reader(), |row| row.json("value")).await? {
@@ -90,7 +92,7 @@ impl DeploymentCatalog {
                 after
             );
             let read = |row: &Row| {
-                // Either table's id is a UUID, whose bytes are bound into the wrapped key.
+                // Each table's id is a UUID, whose bytes are bound into the wrapped key.
                 let id: AttemptId = row.get("id")?;
                 Ok((id, self.catalog.master_keys.rewrap(row.get("purpose")?, id.as_bytes(), &wrapped_key(row)?)?))
             };
@@ -113,7 +115,7 @@ impl DeploymentCatalog {
     }
 }
 
-/// Of a row of `attempts` or of `blobs`.
+/// Of a row of `attempts`, `blobs` or `session_keys`.
 pub(crate) fn wrapped_key(row: &Row) -> Result<Wrapped> {
     Ok(Wrapped { master_key_id: row.get("master_key_id")?, hex: row.get("wrapped_key")? })
 }

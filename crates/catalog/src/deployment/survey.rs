@@ -5,7 +5,7 @@ use std::time::Duration;
 use playhead_model::{RecordingId, Timestamp, Topic};
 
 use crate::{
-    DeploymentCatalog, Result,
+    DeploymentCatalog, PAGE_OF, Result,
     db::{Row, sql},
 };
 
@@ -79,11 +79,11 @@ impl DeploymentCatalog {
         query.optional(self.catalog.db.reader(), read).await
     }
 
-    /// Every Parquet file and sealed file.
+    /// Every Parquet file and sealed file. The page of a tab is replaced every few minutes, so nothing counts on it.
     pub async fn known_objects(&self) -> Result<Vec<KnownObject>> {
         let query = sql!(
             "SELECT path, state, bytes, (SELECT count(*) FROM file_rows WHERE file_id = files.id AND stale = 0) AS parts
-             FROM files UNION ALL SELECT path, state, 0, 1 FROM blobs"
+             FROM files UNION ALL SELECT path, CASE WHEN owner_id LIKE '{PAGE_OF}%' THEN '' ELSE state END, 0, 1 FROM blobs"
         );
         let read = |row: &Row| {
             let (is_live, bytes) = (row.get::<String>("state")? == "live", row.get("bytes")?);

@@ -2,7 +2,7 @@
 //!
 //! Each condition is SQL on a row of the kind's table, which the query must name by its own name.
 
-use crate::erasure::Kind;
+use crate::{erasure::Kind, sessions::has_key};
 
 impl Kind {
     /// Whether the hold `h` covers the row. A subject's hold covers their threads, as their erasure would.
@@ -63,10 +63,13 @@ impl Kind {
             let lacks = |table| format!("NOT EXISTS (SELECT 1 FROM {table} e WHERE e.thread_id = threads.id)");
             let evidence = Self::EVIDENCE.map(|kind| lacks(kind.table())).join(" AND ");
             let packets = lacks("(SELECT thread_id FROM remarks WHERE kind = 'packet')");
+            let is_running = has_key("threads.id");
+            // A session on which nobody has written goes with its recordings.
             return format!(
-                "p.project_id = threads.project_id AND threads.created_at <= {now} - p.threads_ms
-                 AND threads.updated_at <= {now} - p.threads_ms AND threads.remarked_at <= {now} - p.threads_ms
-                 AND {evidence} AND {packets}"
+                "(p.project_id = threads.project_id AND threads.created_at <= {now} - p.threads_ms
+                    AND threads.updated_at <= {now} - p.threads_ms AND threads.remarked_at <= {now} - p.threads_ms
+                  OR p.project_id = threads.project_id AND threads.is_listed = 0 AND threads.created_at <= {now} - p.events_ms)
+                 AND {evidence} AND {packets} AND NOT {is_running}"
             );
         }
         let period = if self == Self::Asset { "media_ms" } else { "events_ms" };

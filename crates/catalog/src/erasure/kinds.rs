@@ -84,6 +84,9 @@ impl Kind {
                 of("thread_subjects", "thread_id"),
                 of("shares", "thread_id"),
                 of("runs", "on_thread"),
+                Rows { are_keys: true, ..of("session_keys", "thread_id") },
+                of("session_tabs", "thread_id"),
+                of("recorded_sessions", "id"),
                 of("threads", "id"),
             ],
         }

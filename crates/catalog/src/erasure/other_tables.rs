@@ -18,6 +18,8 @@ pub(crate) const OTHER_TABLES: &[(&str, Fate)] = &[
     ("retention", Fate::WithProject),
     ("holds", Fate::WithProject),
     ("quotas", Fate::WithProject),
+    ("recorders", Fate::WithProject),
+    ("refusals", Fate::WithProject),
     ("decisions", Fate::WithProject),
     ("files", Fate::Swept),
     ("file_rows", Fate::Swept),

@@ -4,13 +4,15 @@ use playhead_model::Extent;
 
 use super::THREADS_TOUCHED;
 use crate::{
-    ErasureCatalog, Hold, Result, Tombstone,
+    ErasureCatalog, Hold, Refusal, Result, Tombstone,
     db::{Connection, Statement, sql},
     erasure::Kind,
+    sessions::has_key,
 };
 
 /// Of each kind, in one erasure by the sweeper.
 const EXPIRED_AT_ONCE: usize = 1000;
+const STILL_RUNS: &str = "the recording's session has not ended; erase the whole session, or ask again once it has";
 
 /// Names the items of `rows`, which is what follows `FROM` and has a `WHERE`. `$1` is the erasure.
 fn mark(erasure: &Tombstone, kind: Kind, rows: &str) -> Statement {
@@ -25,11 +27,23 @@ fn mark(erasure: &Tombstone, kind: Kind, rows: &str) -> Statement {
 
 impl ErasureCatalog {
     pub(super) async fn select_items(&self, connection: &mut Connection, erasure: &Tombstone) -> Result<()> {
+        // Until its session's key is destroyed, the log holds such a recording in a form that opens.
+        let is_in_segments = format!("recordings.tab_id IS NOT NULL AND {}", has_key("recordings.thread_id"));
+        if erasure.scope == Extent::Recording {
+            let query = sql!("SELECT count(*) AS n FROM recordings WHERE id = $1 AND {is_in_segments}", erasure.target);
+            if query.count(&mut *connection).await? > 0 {
+                return Err(Refusal::Conflict(STILL_RUNS).into());
+            }
+        }
         let by_target = |kind, rows: &str| mark(erasure, kind, rows).bind(&erasure.target);
         let due = |kind: Kind| {
             // A thread that is getting evidence at this moment is waited for, and is then due no more.
             let lock = if kind == Kind::Thread { self.catalog.db.lock("UPDATE OF threads") } else { String::new() };
-            let rows = format!("{} AND p.project_id = $2 LIMIT {EXPIRED_AT_ONCE} {lock}", kind.all_due("$3"));
+            let mut rows = kind.all_due("$3");
+            if kind == Kind::Recording {
+                rows += &format!(" AND NOT ({is_in_segments})");
+            }
+            let rows = format!("{rows} AND p.project_id = $2 LIMIT {EXPIRED_AT_ONCE} {lock}");
             by_target(kind, &rows).bind(&erasure.requested_at)
         };
         let statements = match erasure.scope {
@@ -68,11 +82,10 @@ impl ErasureCatalog {
         self.add_dependents(connection, erasure).await
     }
 
-    /// A subject's thread goes whole, unless another subject's evidence is on it.
+    /// A subject's thread goes whole, unless another subject's evidence is on it. A session goes whole in any case.
     fn of_subject(&self, erasure: &Tombstone) -> Vec<Statement> {
         const THEIRS: &str = "threads WHERE id IN (SELECT thread_id FROM thread_subjects WHERE subject_hash = $2)";
-        let is_shared =
-            "EXISTS (SELECT 1 FROM thread_subjects s WHERE s.thread_id = threads.id AND s.subject_hash <> $2)";
+        let is_shared = "session_id IS NULL AND EXISTS (SELECT 1 FROM thread_subjects s WHERE s.thread_id = threads.id AND s.subject_hash <> $2)";
         let lock = self.catalog.db.lock("UPDATE");
         let cleared = Kind::ThreadText.named();
         let mut statements = vec![

@@ -40,7 +40,8 @@ impl FileCatalog {
             let update = sql!(
                 "UPDATE recordings SET state = 'indexed', outline = $3, user_agent = $4, event_count = $5, payload_bytes = $6,
                      policy_version = $7, attempt_id = $2, next_attempt_id = NULL, started_at = $8, indexed_at = $9,
-                     detector_version = $10
+                     detector_version = $10,
+                     knowledge_due = CASE WHEN knowledge_due > next_knowledge THEN knowledge_due ELSE 0 END
                  WHERE id = $1 AND (attempt_id = $2 AND state = 'sanitized' OR next_attempt_id = $2)",
                 attempt.recording,
                 attempt.id,

@@ -52,7 +52,7 @@ impl FileCatalog {
             limit,
             self.catalog.clock.now()
         );
-        query.all(self.catalog.db.reader(), RecordingRow::read).await
+        query.all(self.catalog.db.reader(), RecordingRow::as_stored).await
     }
 
     /// Live files of a schema version before this one, oldest first.
@@ -72,7 +72,7 @@ impl FileCatalog {
              AND {current}",
             self.catalog.clock.now()
         );
-        query.uncached().all(self.catalog.db.reader(), RecordingRow::read).await
+        query.uncached().all(self.catalog.db.reader(), RecordingRow::as_stored).await
     }
 
     /// Makes the files live, and the recordings' rows in all others stale. False if one was replaced or erased.

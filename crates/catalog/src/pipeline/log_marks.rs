@@ -50,6 +50,7 @@ impl PipelineCatalog {
     async fn oldest_kept_attempt(&self, topic: Topic) -> Result<Option<AttemptId>> {
         let query = match topic {
             Topic::Raw => sql!("SELECT min(id) AS id FROM attempts WHERE committed = 1 AND expires_at IS NOT NULL"),
+            Topic::Segments => return Ok(None),
             Topic::Clean => sql!(
                 "SELECT min(attempt_id) AS id FROM recordings WHERE state = 'rejected' AND rejection = 'INDEXER_FAILED'"
             ),

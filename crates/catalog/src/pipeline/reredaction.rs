@@ -1,6 +1,6 @@
 //! Running a later policy, or newer detectors, over what is stored. All progress is in the rows themselves, so any process can resume it.
 //!
-//! A recording stays `indexed` and readable throughout. Its new clean attempt waits in `next_attempt_id` until the
+//! A recording stays `indexed` throughout, and readable unless its session has shown a new secret. Its new clean attempt waits in `next_attempt_id` until the
 //! indexer swaps it in.
 
 use playhead_model::{Attempt, DETECTOR_VERSION, Json, Rejection, Report, Topic};
@@ -12,6 +12,8 @@ use crate::{
     pipeline::attempts,
     threads::people,
 };
+
+const IS_AT_REST: &str = "r.state = 'indexed' AND r.next_attempt_id IS NULL AND r.apply_failed = 0";
 
 /// For the rows of `table` that have not passed what was applied in `a`. Each half names the project, so that each
 /// can use its index.
@@ -32,6 +34,8 @@ fn version_for(row: &Row) -> Result<u32> {
 pub struct Backlog {
     pub recordings: Vec<(RecordingRow, u32)>,
     pub threads: Vec<(ThreadRow, u32)>,
+    /// These wait for what their sessions have shown since.
+    pub withheld: Vec<RecordingRow>,
 }
 
 impl PipelineCatalog {
@@ -46,7 +50,11 @@ impl PipelineCatalog {
         let recordings = sql!(
             "SELECT r.*, a.version FROM applied_policies a CROSS JOIN recordings r
              WHERE {recording_is_behind} AND a.detector_version <= {DETECTOR_VERSION}
-               AND r.state = 'indexed' AND r.next_attempt_id IS NULL AND r.apply_failed = 0 LIMIT $1",
+               AND {IS_AT_REST} AND r.knowledge_due = 0 LIMIT $1",
+            limit.saturating_sub(waiting)
+        );
+        let withheld = sql!(
+            "SELECT * FROM recordings r WHERE knowledge_due > 0 AND {IS_AT_REST} ORDER BY created_at LIMIT $1",
             limit.saturating_sub(waiting)
         );
         let threads = sql!(
@@ -55,26 +63,30 @@ impl PipelineCatalog {
             limit
         );
         Ok(Backlog {
-            recordings: recordings.all(&mut *tx, |row| Ok((RecordingRow::read(row)?, version_for(row)?))).await?,
+            withheld: withheld.all(&mut *tx, RecordingRow::as_stored).await?,
+            recordings: recordings.all(&mut *tx, |row| Ok((RecordingRow::as_stored(row)?, version_for(row)?))).await?,
             threads: threads.all(&mut *tx, |row| Ok((ThreadRow::read(row)?, version_for(row)?))).await?,
         })
     }
 
     /// Makes `next` wait for the indexer. Call it once the log holds its frames. False if another came first.
+    /// `knowledge` is the version of its session's that it has passed.
     pub async fn commit_replacement(
         &self,
         of: &RecordingRow,
         next: &Attempt,
         people: &People,
         shows_less: bool,
+        knowledge: u64,
     ) -> Result<bool> {
         let mut tx = self.catalog.db.write().await?;
         let update = sql!(
-            "UPDATE recordings SET next_attempt_id = $3
+            "UPDATE recordings SET next_attempt_id = $3, next_knowledge = $4
              WHERE id = $1 AND attempt_id = $2 AND state = 'indexed' AND next_attempt_id IS NULL",
             of.id,
             of.attempt_id,
-            next.id
+            next.id,
+            knowledge
         );
         if update.execute(&mut *tx).await? == 0 || !attempts::keep(&mut tx, next).await? {
             return Ok(false);
@@ -89,16 +101,18 @@ impl PipelineCatalog {
     }
 
     /// For a recording in which the policy of `report` finds nothing more.
-    pub async fn commit_unchanged(&self, recording: &RecordingRow, report: &Report) -> Result<()> {
+    pub async fn commit_unchanged(&self, recording: &RecordingRow, report: &Report, knowledge: u64) -> Result<()> {
         let mut tx = self.catalog.db.write().await?;
         let update = sql!(
-            "UPDATE recordings SET policy_version = $3, detector_version = $4
+            "UPDATE recordings SET policy_version = $3, detector_version = $4,
+                knowledge_due = CASE WHEN knowledge_due > $5 THEN knowledge_due ELSE 0 END
              WHERE id = $1 AND attempt_id = $2 AND next_attempt_id IS NULL
-               AND policy_version <= $3 AND (policy_version < $3 OR detector_version < $4)",
+               AND policy_version <= $3 AND (policy_version < $3 OR detector_version < $4 OR knowledge_due > 0)",
             recording.id,
             recording.attempt_id,
             report.policy_version,
-            report.detector_version
+            report.detector_version,
+            knowledge
         );
         if update.execute(&mut *tx).await? == 1 {
             let update = sql!(
@@ -109,7 +123,7 @@ impl PipelineCatalog {
             update.execute(&mut *tx).await?;
             pixels::check_images(&mut tx, recording.id).await?;
         }
-        tx.commit().await
+        tx.commit().await.inspect(|()| self.catalog.announce(recording.id))
     }
 
     /// The recording stays as it is, and is named in the progress until the policy is applied again.

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use playhead_model::{Attempt, Rejection, Topic};
 
-use crate::{People, PipelineCatalog, Result, db::sql, pipeline::attempts, threads::people};
+use crate::{Lesson, People, PipelineCatalog, Result, db::sql, pipeline::attempts, sessions::lessons, threads::people};
 
 /// How long a rejected upload can still be opened for another try.
 pub const REJECTED_KEY_LIFE: Duration = Duration::from_secs(72 * 3600);
@@ -12,8 +12,21 @@ pub const REJECTED_KEY_LIFE: Duration = Duration::from_secs(72 * 3600);
 impl PipelineCatalog {
     /// Makes the recording `sanitized` and destroys its raw key, unless the project retains raw content. Call it once
     /// the log holds every frame of `clean`.
-    pub async fn commit_sanitized(&self, raw: &Attempt, clean: &Attempt, people: &People) -> Result<bool> {
-        let mut tx = self.catalog.db.write_briefly().await?;
+    pub async fn commit_sanitized(
+        &self,
+        raw: &Attempt,
+        clean: &Attempt,
+        people: &People,
+        lesson: Option<&Lesson>,
+    ) -> Result<bool> {
+        let reaches_many = lesson.is_some_and(Lesson::reaches_back);
+        let mut tx =
+            if reaches_many { self.catalog.db.write().await? } else { self.catalog.db.write_briefly().await? };
+        if let Some(lesson) = lesson
+            && !lessons::store(&self.catalog, &mut tx, lesson).await?
+        {
+            return Ok(false);
+        }
         let update = sql!(
             "UPDATE recordings SET state = 'sanitized', attempt_id = $3 WHERE id = $1 AND attempt_id = $2
              AND state = 'pending'",

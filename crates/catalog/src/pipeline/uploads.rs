@@ -157,7 +157,7 @@ impl PipelineCatalog {
             return refuse(Refusal::RecordingExists { twin_thread });
         }
         check_not_erased(connection, upload.recording, thread.project_id).await?;
-        let count = sql!("SELECT count(*) AS n FROM recordings WHERE thread_id = $1", thread.id);
+        let count = sql!("SELECT count(*) AS n FROM recordings WHERE thread_id = $1 AND tab_id IS NULL", thread.id);
         if count.count(connection).await? >= limits::RECORDINGS_PER_THREAD {
             return refuse(Refusal::ThreadFull);
         }

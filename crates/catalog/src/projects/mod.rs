@@ -3,16 +3,18 @@
 pub(crate) mod applying;
 pub(crate) mod policies;
 pub(crate) mod quotas;
+pub(crate) mod recorders;
 
 pub use applying::Progress;
 pub use policies::StoredPolicy;
 pub use quotas::Quotas;
+pub use recorders::{Recorded, Refusals};
 
 use playhead_keys::KeyedHash;
-use playhead_model::{CaptureMode, Grant, Json, Origin, ProjectId, Projects, Role, Timestamp};
+use playhead_model::{Action, Audited, CaptureMode, Grant, Json, Origin, ProjectId, Projects, Role, Timestamp};
 
 use crate::{
-    Catalog, Refusal, Result, Retention,
+    Act, Catalog, Refusal, Result, Retention,
     db::{Connection, Row, in_projects, sql},
     governance::retention::load,
 };
@@ -61,6 +63,21 @@ impl ProjectCatalog {
             self.catalog.clock.now()
         );
         Ok(insert.optional(self.catalog.db.writer(), Project::read).await?.ok_or(Refusal::NameTaken)?)
+    }
+
+    /// Without origins it records any site.
+    pub async fn set_origins(&self, id: ProjectId, origins: &[Origin], act: &Act) -> Result<Project> {
+        let mut tx = self.catalog.db.write().await?;
+        let update = sql!(
+            "UPDATE projects SET origins = $2, capture_mode = $3, revision = revision + 1 WHERE id = $1 AND erased = 0
+             RETURNING *",
+            id,
+            Json::of(&origins),
+            if origins.is_empty() { CaptureMode::Any } else { CaptureMode::Origins }
+        );
+        let project = update.optional(&mut *tx, Project::read).await?.ok_or(Refusal::NotFound("project"))?;
+        self.catalog.audit_in(&mut tx, act, Action::Configured, id, (Audited::Project, id.to_string())).await?;
+        tx.commit().await.map(|()| project)
     }
 
     pub async fn get(&self, id: ProjectId, among: &Projects) -> Result<Project> {

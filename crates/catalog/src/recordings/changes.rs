@@ -127,6 +127,7 @@ async fn read(connection: &mut Connection, after: u64, among: &Projects, limit: 
             },
             project_id: row.get("project_id")?,
             recording_id: row.get("recording_id")?,
+            session_id: row.optional("session_id")?,
             rejection: row.optional("rejection")?,
             event_count: row.get("event_count")?,
             policy_version: row.get("policy_version")?,
@@ -134,9 +135,13 @@ async fn read(connection: &mut Connection, after: u64, among: &Projects, limit: 
         })
     };
     let permitted = in_projects("project_id", among);
-    sql!("SELECT * FROM journal WHERE position > $1 AND {permitted} ORDER BY position LIMIT $2", after, limit)
-        .all(connection, change)
-        .await
+    let query = sql!(
+        "SELECT *, (SELECT r.session_id FROM recordings r WHERE r.id = journal.recording_id) AS session_id
+         FROM journal WHERE position > $1 AND {permitted} ORDER BY position LIMIT $2",
+        after,
+        limit
+    );
+    query.all(connection, change).await
 }
 
 fn read_cursor(row: &Row) -> Result<Cursor> {

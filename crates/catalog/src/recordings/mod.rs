@@ -24,6 +24,10 @@ use crate::{
     erasure::Kind,
 };
 
+/// As [`RecordingRow::read`] gives it.
+pub(crate) const SHOWN_STATE: &str =
+    "CASE WHEN state = 'indexed' AND knowledge_due > 0 THEN 'sanitized' ELSE state END";
+
 #[derive(Clone)]
 pub struct RecordingCatalog {
     pub(crate) catalog: Catalog,
@@ -34,6 +38,7 @@ pub struct RecordingRow {
     pub id: RecordingId,
     pub project_id: ProjectId,
     pub thread_id: ThreadId,
+    pub session_id: Option<String>,
     pub state: State,
     pub rejection: Option<Rejection>,
     /// The attempt that counts: a raw one while the recording is pending, a clean one afterwards.
@@ -73,11 +78,23 @@ pub struct Criteria {
 }
 
 impl RecordingRow {
+    /// One that has yet to pass what its session has shown since is on its way again, to every reader.
     pub(crate) fn read(row: &Row) -> Result<Self> {
+        let mut recording = Self::as_stored(row)?;
+        if row.get::<u64>("knowledge_due")? > 0 {
+            playhead_redact::withhold(&mut recording.outline);
+            recording.user_agent = None;
+            recording.state = if recording.state == State::Indexed { State::Sanitized } else { recording.state };
+        }
+        Ok(recording)
+    }
+
+    pub(crate) fn as_stored(row: &Row) -> Result<Self> {
         Ok(Self {
             id: row.get("id")?,
             project_id: row.get("project_id")?,
             thread_id: row.get("thread_id")?,
+            session_id: row.optional("session_id")?,
             state: row.get("state")?,
             rejection: row.optional("rejection")?,
             attempt_id: row.get("attempt_id")?,
@@ -122,7 +139,8 @@ impl RecordingCatalog {
         let if_rejected = if criteria.state == Some(State::Rejected) { "AND state = 'rejected'" } else { "" };
         let query = sql!(
             "SELECT * FROM recordings WHERE {permitted} AND {of_thread} AND {current} AND (created_at, id) < ($2, $3)
-             {if_rejected} AND state = coalesce($6, state) AND (started_at IS NULL OR started_at >= $7 AND started_at < $8)
+             {if_rejected} AND coalesce($6, {SHOWN_STATE}) = {SHOWN_STATE}
+             AND (started_at IS NULL OR started_at >= $7 AND started_at < $8)
              AND {of_subject} ORDER BY created_at DESC, id DESC LIMIT $4",
             listing.thread,
             before_time,
@@ -153,7 +171,7 @@ impl RecordingCatalog {
         let on_threads = in_ids("thread_id", threads);
         let query = sql!(
             "SELECT * FROM recordings WHERE ({named} OR {on_threads}) AND {permitted} AND {current}
-             AND state = 'indexed' ORDER BY created_at DESC, id DESC",
+             AND state = 'indexed' AND knowledge_due = 0 ORDER BY created_at DESC, id DESC",
             self.catalog.clock.now()
         );
         query.uncached().all(self.catalog.db.reader(), RecordingRow::read).await

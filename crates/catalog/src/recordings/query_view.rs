@@ -8,11 +8,12 @@ use std::{
 use playhead_model::{FileId, ProjectId, Projects, RecordingId, Report, Timestamp};
 
 use crate::{
-    LakeTable, Overview, RecordingCatalog, RecordingRow, Result, RunRow, StoredFile,
+    LakeTable, Overview, RecordingCatalog, RecordingRow, Result, RunRow, SessionRow, StoredFile,
     db::{Row, Statement, Transaction, in_ids, in_projects, sql},
     erasure::Kind,
     files::{self, FILE_COLUMNS},
     recordings::runs::RUN_SOURCE,
+    sessions::summaries,
 };
 
 /// Holds a connection, so drop it once the query is planned.
@@ -119,7 +120,7 @@ impl QueryView {
         sql!("SELECT count(*) AS n FROM files WHERE {permitted} AND state = 'live'").count(&mut *self.tx).await
     }
 
-    /// Stops if `take` gives false, as do the next three.
+    /// Stops if `take` gives false, as do the next four.
     pub async fn recordings(
         &mut self,
         to: &Narrowing,
@@ -149,12 +150,17 @@ impl QueryView {
         query.each(&mut *self.tx, |row| Ok(take((row.get("project_id")?, row.get("id")?, row.json("report")?)))).await
     }
 
+    pub async fn sessions(&mut self, of: &Projects, take: impl FnMut(SessionRow) -> bool + Send) -> Result<()> {
+        let chosen = format!("{} AND {}", in_projects("s.project_id", of), summaries::is_shown());
+        summaries::each(summaries::select(&chosen, self.now).long(), &mut self.tx, self.now, take).await
+    }
+
     fn select(&self, source: &str, to: &Narrowing) -> Statement {
         let permitted = in_projects("project_id", &to.projects);
         let current = Kind::Recording.is_current("$1");
         let named = to.recordings.as_ref().map_or_else(|| "1 = 1".into(), |ids| in_ids("id", ids.iter().copied()));
         let query = sql!(
-            "SELECT {source} WHERE {named} AND {permitted} AND state = 'indexed' AND {current}
+            "SELECT {source} WHERE {named} AND {permitted} AND state = 'indexed' AND knowledge_due = 0 AND {current}
              AND (started_at IS NULL OR started_at BETWEEN $2 AND $3)",
             self.now,
             to.time.start(),
@@ -163,13 +169,15 @@ impl QueryView {
         if to.recordings.is_some() { query.uncached() } else { query.long() }
     }
 
-    /// Stale rows and those past their period. The sweeps keep both few.
+    /// Stale rows, those past their period, and those that wait for what their session has shown. All are soon dealt with.
     async fn read_hidden(&mut self) -> Result<Vec<(FileId, RecordingId)>> {
         let due = Kind::Recording.all_due("$1");
         let query = sql!(
             "SELECT file_id, recording_id FROM (SELECT file_id, recording_id FROM file_rows WHERE stale = 1
                 UNION ALL SELECT file_id, recording_id FROM file_rows
-                    WHERE recording_id IN (SELECT id FROM {due}) AND stale = 0) AS hidden
+                    WHERE recording_id IN (SELECT id FROM {due}) AND stale = 0
+                UNION SELECT file_id, recording_id FROM file_rows
+                    WHERE recording_id IN (SELECT id FROM recordings WHERE knowledge_due > 0) AND stale = 0) AS hidden
              CROSS JOIN files WHERE id = file_id AND state = 'live'",
             self.now
         );

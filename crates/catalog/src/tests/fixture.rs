@@ -113,7 +113,7 @@ impl Fixture {
 
     pub(super) async fn sanitize_with(&self, raw: &Attempt, people: &People) -> IndexedRecording {
         let attempt = self.begin(Topic::Clean, raw.recording).await;
-        assert!(self.catalog.pipeline().commit_sanitized(raw, &attempt, people).await.unwrap());
+        assert!(self.catalog.pipeline().commit_sanitized(raw, &attempt, people, None).await.unwrap());
         self.indexed_as(attempt)
     }
 

@@ -41,13 +41,15 @@ impl Fixture {
         ThreadWrite { thread, revision: None, idempotency, actor: self.actor.clone(), subject: None }
     }
 
-    /// Gives the project its settings: a policy, periods and quotas.
+    /// Gives the project its settings: a policy, origins, a recorder, periods and quotas.
     pub(super) async fn configure(&self) -> Result<()> {
         let (project, act) = (self.project.id, self.act());
         self.catalog.projects().set_policy(project, "", None, &act).await?;
         self.catalog.projects().apply_policy(project, None, &act).await?;
         let quotas = Quotas { uploads_per_minute: Some(100), bytes_per_minute: Some(1000), storage_bytes: Some(1000) };
         self.catalog.projects().set_quotas(project, |_| quotas, &act).await?;
+        self.catalog.projects().set_origins(project, &[origin()], &act).await?;
+        self.catalog.projects().set_recorder(project, Ok, &act).await?;
         let retention = Retention {
             raw: Period(Some(DAY)),
             events: Period(Some(DAY * 30)),

@@ -2,6 +2,7 @@
 
 mod fixture;
 mod full_project;
+mod sessions;
 mod statements;
 mod suite;
 mod tables;
@@ -41,6 +42,10 @@ on_both_back_ends!(
     suite::a_long_read_gives_each_row_and_can_be_left_early,
     suite::listings_page_without_gaps,
     suite::the_log_cannot_change_under_recordings_in_flight,
+    sessions::of_two_cuts_of_one_session_the_first_counts,
+    sessions::a_recording_is_withheld_until_it_has_passed_the_latest_knowledge,
+    sessions::a_session_keeps_its_key_while_it_runs_or_a_recording_needs_it,
+    sessions::refusals_add_up_by_cause,
     tables::every_table_is_classified_for_erasure,
     tables::an_erased_project_leaves_rows_only_in_the_tables_that_are_kept,
 );

@@ -2,14 +2,14 @@
 
 use std::{collections::BTreeSet, fs, path::Path};
 
-use super::{fixture::Fixture, tour::tour};
+use super::{fixture::Fixture, sessions, tour::tour};
 use crate::db::sites::{self, Site};
 
 #[tokio::test]
 async fn every_statement_runs_on_sqlite_and_on_postgres() {
-    tour(&Fixture::sqlite().await).await.unwrap();
+    run_all(Fixture::sqlite).await;
     let on_sqlite = sites::take();
-    tour(&Fixture::postgres().await).await.unwrap();
+    run_all(Fixture::postgres).await;
     let on_postgres = sites::take();
 
     let statements = statements_in(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src"));
@@ -21,6 +21,14 @@ async fn every_statement_runs_on_sqlite_and_on_postgres() {
     let missed: Vec<_> =
         statements.iter().filter(|it| !was_run(it)).map(|((file, line, _), _)| format!("{file}:{line}")).collect();
     assert!(missed.is_empty(), "the tour must reach these on both databases:\n{}", missed.join("\n"));
+}
+
+async fn run_all(fixture: impl AsyncFn() -> Fixture) {
+    tour(&fixture().await).await.unwrap();
+    sessions::of_two_cuts_of_one_session_the_first_counts(fixture().await).await;
+    sessions::a_recording_is_withheld_until_it_has_passed_the_latest_knowledge(fixture().await).await;
+    sessions::a_session_keeps_its_key_while_it_runs_or_a_recording_needs_it(fixture().await).await;
+    sessions::refusals_add_up_by_cause(fixture().await).await;
 }
 
 /// Where `sql!` and `native_sql!` are called, and whether it is the latter.

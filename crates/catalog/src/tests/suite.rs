@@ -181,13 +181,13 @@ pub(super) async fn sanitizing_destroys_the_raw_key_and_counts_once(fixture: Fix
     let (catalog, raw) = (&fixture.catalog, fixture.pending().await);
     let abandoned = fixture.begin(Topic::Clean, raw.recording).await;
     catalog.pipeline().abandon_attempt(&abandoned).await.unwrap();
-    assert!(!catalog.pipeline().commit_sanitized(&raw, &abandoned, &People::default()).await.unwrap());
+    assert!(!catalog.pipeline().commit_sanitized(&raw, &abandoned, &People::default(), None).await.unwrap());
     assert!(has_key(&fixture, &raw).await);
 
     let rivals = join_all((0..4).map(|_| fixture.begin(Topic::Clean, raw.recording))).await;
     let nobody = People::default();
     let pipeline = catalog.pipeline();
-    let won = join_all(rivals.iter().map(|clean| pipeline.commit_sanitized(&raw, clean, &nobody))).await;
+    let won = join_all(rivals.iter().map(|clean| pipeline.commit_sanitized(&raw, clean, &nobody, None))).await;
     assert_eq!(won.iter().filter(|won| *won.as_ref().unwrap()).count(), 1);
     for (clean, won) in rivals.iter().zip(won) {
         assert_eq!(

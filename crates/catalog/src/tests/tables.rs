@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use playhead_model::{Json, RecordingId, Topic};
+use playhead_model::{Json, RecordingId, Topic, session::Cause};
 
 use super::{
     fixture::Fixture,
@@ -10,7 +10,7 @@ use super::{
     tour::sweep,
 };
 use crate::{
-    Exported, Placing, Target,
+    Exported, Placing, Refusals, Target,
     db::sql,
     erasure::{
         Kind,
@@ -47,6 +47,9 @@ pub(super) async fn an_erased_project_leaves_rows_only_in_the_tables_that_are_ke
     let (catalog, project, act) = (&fixture.catalog, fixture.project.id, fixture.act());
     fixture.configure().await.unwrap();
     let full = fixture.full_thread("somebody").await.unwrap();
+    fixture.cut(fixture.arrive("a", None).await.unwrap().0).await.unwrap();
+    let refusals = Refusals { cause: Cause::Rate, count: 1, last_at: catalog.clock().now() };
+    catalog.projects().count_refusals(project, &[refusals]).await.unwrap();
     fixture.begin(Topic::Raw, RecordingId::generate()).await;
     let export = catalog.erasures().begin_export(&Exported::Thread(full.thread.id)).await.unwrap();
     let governance = catalog.governance();

@@ -183,10 +183,10 @@ async fn reredaction(fixture: &Fixture, full: &FullThread) -> Result<()> {
 
     let row = catalog.recordings().get(id, ALL).await?;
     catalog.pipeline().note_apply_failed(&row).await?;
-    catalog.pipeline().commit_unchanged(&row, &Report { policy_version: 1, ..Default::default() }).await?;
+    catalog.pipeline().commit_unchanged(&row, &Report { policy_version: 1, ..Default::default() }, 0).await?;
     let replace = async || {
         let next = fixture.begin(Topic::Clean, id).await;
-        assert!(catalog.pipeline().commit_replacement(&row, &next, &People::default(), true).await?);
+        assert!(catalog.pipeline().commit_replacement(&row, &next, &People::default(), true, 0).await?);
         Ok::<_, Error>(next)
     };
     catalog.pipeline().reject(&replace().await?, Rejection::IndexerFailed).await?;

@@ -40,6 +40,7 @@ pub struct ThreadRow {
     pub author: Actor,
     pub last_actor: Actor,
     pub draft: bool,
+    pub session_id: Option<String>,
     pub(crate) text_version: u32,
     pub created_at: Timestamp,
     pub updated_at: Timestamp,
@@ -74,6 +75,7 @@ impl ThreadRow {
             author: row.json("author")?,
             last_actor: row.json("last_actor")?,
             draft: row.get::<u32>("draft")? == 1,
+            session_id: row.optional("session_id")?,
             text_version: row.get("text_version")?,
             created_at: row.get("created_at")?,
             updated_at: row.get("updated_at")?,
@@ -97,7 +99,7 @@ impl ThreadFilter {
     /// What follows `FROM`. `$1` is `draft`.
     fn rows(&self) -> String {
         let permitted = in_projects("project_id", &self.projects);
-        let mut rows = format!("threads WHERE {permitted} AND draft = coalesce($1, draft)");
+        let mut rows = format!("threads WHERE {permitted} AND is_listed = 1 AND draft = coalesce($1, draft)");
         if let Some(hashes) = &self.subject {
             let named = in_ids("subject_hash", hashes.iter().cloned());
             rows += &format!(" AND id IN (SELECT thread_id FROM thread_subjects WHERE {named})");
@@ -207,7 +209,8 @@ impl Catalog {
     /// Raises the revision. That also locks the thread, so its rules are checked for one write at a time.
     pub(crate) async fn advance_thread(&self, connection: &mut Connection, write: &ThreadWrite) -> Result<ThreadRow> {
         let update = sql!(
-            "UPDATE threads SET revision = revision + 1, last_actor = $2, updated_at = $3 WHERE id = $1 RETURNING *",
+            "UPDATE threads SET revision = revision + 1, last_actor = $2, updated_at = $3, is_listed = 1 WHERE id = $1
+             RETURNING *",
             write.thread,
             Json::of(&write.actor),
             self.clock.now()

@@ -35,6 +35,7 @@ pub struct Remark {
 #[derive(Clone, Debug, PartialEq)]
 pub struct ThreadText {
     pub thread: ThreadId,
+    pub is_of_session: bool,
     pub discussion: Discussion,
     version: u32,
     /// Of the remarks.
@@ -108,7 +109,13 @@ impl ThreadCatalog {
         };
         let (ids, remarks) = remarks.into_iter().unzip();
         let discussion = Discussion { content: thread.content, remarks };
-        Ok(ThreadText { thread: thread.id, discussion, version: thread.text_version, ids })
+        Ok(ThreadText {
+            thread: thread.id,
+            is_of_session: thread.session_id.is_some(),
+            discussion,
+            version: thread.text_version,
+            ids,
+        })
     }
 
     /// False if the thread's text is no longer `old`. With a version, the thread counts as stored under it.
@@ -152,7 +159,7 @@ impl Catalog {
         author: &Actor,
     ) -> Result<()> {
         note_new_text(connection, thread, None, policy_version).await?;
-        sql!("UPDATE threads SET remarked_at = $2 WHERE id = $1", thread, self.clock.now())
+        sql!("UPDATE threads SET remarked_at = $2, is_listed = 1 WHERE id = $1", thread, self.clock.now())
             .execute(&mut *connection)
             .await?;
         let insert = sql!(

@@ -7,6 +7,7 @@ use crate::{
     db::{Row, sql},
     erasure::Kind,
     media::assets,
+    recordings::SHOWN_STATE,
 };
 
 /// Holds no private note.
@@ -39,8 +40,8 @@ impl ThreadCatalog {
         let [recording, asset, archive, packet] = Kind::EXPIRING.map(|kind| kind.is_current("$2"));
         let query = sql!(
             "SELECT *, (SELECT count(*) FROM recordings WHERE thread_id = $1 AND {recording}) AS recordings,
-                (SELECT count(*) FROM recordings WHERE thread_id = $1 AND state <> 'indexed'
-                    AND state <> 'rejected') AS unindexed,
+                (SELECT count(*) FROM recordings WHERE thread_id = $1 
+                    AND {SHOWN_STATE} IN ('pending', 'sanitized')) AS unindexed,
                 (SELECT count(*) FROM archives WHERE thread_id = $1 AND status IN ('pending', 'sanitizing')
                     AND {archive}) AS unsanitized,
                 (SELECT count(*) FROM assets WHERE thread_id = $1) AS assets,

@@ -27,6 +27,15 @@ pub struct OfThread {
 
 #[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct OfSession {
+    pub project_id: ProjectId,
+    pub session_id: String,
+    #[serde(default)]
+    pub dry_run: bool,
+}
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct OfSubject {
     pub project_id: ProjectId,
     /// As it was given at upload.
@@ -125,6 +134,8 @@ impl Erased {
 }
 
 impl Fields for OfRecording {}
+
+impl Fields for OfSession {}
 
 impl Fields for OfThread {}
 

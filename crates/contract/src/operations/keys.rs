@@ -60,6 +60,8 @@ impl Fields for Create {
             })?;
         }
         let projects = self.project_ids.as_deref().unwrap_or_default();
+        let is_one_project = self.role != Some(Role::Recorder) || projects.len() == 1;
+        Invalid::unless(is_one_project, "projectIds", || "a recorder key is for exactly one project".into())?;
         Invalid::check_count("projectIds", projects.len(), 100)?;
         Invalid::unless(self.all_projects == projects.is_empty(), "projectIds", || {
             "give either projectIds or allProjects".into()

@@ -12,10 +12,12 @@ pub mod policies;
 pub mod problems;
 pub mod projects;
 pub mod quotas;
+pub mod recorder;
 pub mod recordings;
 pub mod retention;
 pub mod runs;
 pub mod search;
+pub mod sessions;
 pub mod shares;
 pub mod sql;
 pub mod subjects;
@@ -77,6 +79,8 @@ operations! {
 
     /// Makes a project. Without origins it records any site.
     ProjectsCreate: projects::Create => projects::Project = write("projects.create", ADMIN_ONLY);
+    /// Sets the sites that a project may record. With none it records any.
+    ProjectsUpdate: projects::Update => projects::Project = write("projects.update", ADMIN_ONLY);
     /// One project.
     ProjectsGet: projects::Get => projects::Project = read("projects.get", EVERYONE).needing(Scopes::None).for_agents();
     /// The caller's projects.
@@ -187,8 +191,24 @@ operations! {
         .needing(Scopes::OwnAnd("threads.get"))
         .for_agents();
     /// Runs read-only SQL. The tables are events, console, network, activity, performance, vitals, recordings,
-    /// coverage, redactions and runs; DESCRIBE gives a table's columns.
+    /// sessions, coverage, redactions and runs; DESCRIBE gives a table's columns.
     SqlQuery: sql::Query => sql::Answer = read("sql.query", &[Analyst]).for_agents();
+
+    /// Visitors' sessions, newest first.
+    SessionsList: sessions::List => sessions::SessionPage = read("sessions.list", READERS)
+        .needing(Scopes::OwnOr(&["recordings.list"]))
+        .for_agents();
+    /// A session with its tabs, its gaps and its recordings, which are read like any other.
+    SessionsGet: sessions::Get => sessions::WholeSession = read("sessions.get", READERS)
+        .needing(Scopes::OwnOr(&["recordings.list"]))
+        .for_agents();
+    /// Returns once every acknowledged segment of a session is readable. The session may go on.
+    SessionsFlush: sessions::Named => sessions::Flushed = read("sessions.flush", EVERYONE)
+        .needing(Scopes::OwnOr(&["sessions.get"]));
+    /// How the project's sites are recorded, whether anything has come, and what was refused.
+    RecorderGet: projects::Get => recorder::Recorder = read("recorder.get", ADMIN_ONLY);
+    /// Changes sampling, masking and rates. Pages follow within minutes.
+    RecorderSet: recorder::Set => recorder::Recorder = write("recorder.set", ADMIN_ONLY);
 
     /// Begins an agent's run, and fixes its goal. The project needs retention periods and a viewer key of its own.
     RunsStart: runs::Start => runs::Started = write("runs.start", WRITERS);
@@ -218,6 +238,8 @@ operations! {
     RecordingsDelete: erasures::OfRecording => erasures::Erasure = write("recordings.delete", ADMIN_ONLY);
     /// Erases a thread and all that is on it.
     ThreadsDelete: erasures::OfThread => erasures::Erasure = write("threads.delete", ADMIN_ONLY);
+    /// Erases a session and its thread. Segments that it sends later are dropped.
+    SessionsDelete: erasures::OfSession => erasures::Erasure = write("sessions.delete", ADMIN_ONLY);
     /// All that a project has of a person, which is what their erasure would cover.
     SubjectsGet: subjects::Get => subjects::Holdings = read("subjects.get", ADMIN_ONLY);
     /// Erases a person's threads, recordings and media in one project.
@@ -226,7 +248,7 @@ operations! {
     ProjectsDelete: erasures::OfProject => erasures::Erasure = write("projects.delete", ADMIN_ONLY);
     /// An erasure, with its signed receipt once every store has been found clean.
     ErasuresGet: erasures::Get => erasures::Erasure = read("erasures.get", ADMIN_ONLY).needing(Scopes::OwnOr(&[
-        "recordings.delete", "threads.delete", "subjects.delete", "projects.delete", "retention.sweep",
+        "recordings.delete", "threads.delete", "sessions.delete", "subjects.delete", "projects.delete", "retention.sweep",
     ]));
     /// Erasures, newest first.
     ErasuresList: erasures::List => erasures::Listed = read("erasures.list", ADMIN_ONLY);

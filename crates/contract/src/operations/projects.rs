@@ -15,6 +15,13 @@ pub struct Create {
 
 #[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
+pub struct Update {
+    pub project_id: ProjectId,
+    pub origins: Vec<Origin>,
+}
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
 pub struct Get {
     pub project_id: ProjectId,
 }
@@ -45,6 +52,12 @@ pub struct Permissions {
 impl Fields for Create {
     fn check(&self) -> Result<(), Invalid> {
         check_name(&self.name)?;
+        Invalid::check_count("origins", self.origins.len(), 100)
+    }
+}
+
+impl Fields for Update {
+    fn check(&self) -> Result<(), Invalid> {
         Invalid::check_count("origins", self.origins.len(), 100)
     }
 }

@@ -59,6 +59,9 @@ pub struct Summary {
     pub id: RecordingId,
     pub project_id: ProjectId,
     pub thread_id: ThreadId,
+    /// Set if it is of a visitor's session.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub session_id: Option<String>,
     pub state: State,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub rejection: Option<Rejection>,

@@ -86,6 +86,9 @@ pub struct Thread {
     pub draft: bool,
     #[serde(default)]
     pub recording_count: usize,
+    /// Set if it is of a visitor's session.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub session_id: Option<String>,
     #[serde(default)]
     pub pending_evidence: Awaited,
     pub response: Progress,

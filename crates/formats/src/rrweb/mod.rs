@@ -2,6 +2,7 @@
 
 pub mod channels;
 mod envelopes;
+pub mod lead_in;
 pub mod mirror;
 pub mod words;
 

@@ -1,8 +1,8 @@
 //! The Erasures service.
 
 use playhead_contract::operations::{
-    ErasuresGet, ProjectsDelete, RecordingsDelete, SubjectsDelete, ThreadsDelete,
-    erasures::{Erasure, Get, OfProject, OfRecording, OfSubject, OfThread},
+    ErasuresGet, ProjectsDelete, RecordingsDelete, SessionsDelete, SubjectsDelete, ThreadsDelete,
+    erasures::{Erasure, Get, OfProject, OfRecording, OfSession, OfSubject, OfThread},
 };
 use playhead_model::Invalid;
 use tonic::{Request, Response, Status};
@@ -25,6 +25,10 @@ impl v1::erasures_server::Erasures for Adapter {
             }
             Target::ThreadId(id) => {
                 self.0.call::<ThreadsDelete>(&caller, OfThread { thread_id: parse("thread_id", &id)?, dry_run }).await
+            }
+            Target::Session(v1::SessionName { project_id, session_id }) => {
+                let input = OfSession { project_id: parse("session.project_id", &project_id)?, session_id, dry_run };
+                self.0.call::<SessionsDelete>(&caller, input).await
             }
             Target::Subject(v1::Subject { project_id, subject_id }) => {
                 let input = OfSubject { project_id: parse("subject.project_id", &project_id)?, subject_id, dry_run };

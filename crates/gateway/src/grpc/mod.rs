@@ -9,6 +9,7 @@ mod policies;
 mod recordings;
 mod runs;
 mod search;
+mod sessions;
 mod threads;
 mod upload;
 
@@ -40,13 +41,14 @@ pub mod v1 {
 }
 
 const DESCRIPTORS: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/descriptors.bin"));
-const SERVICES: [&str; 8] = [
+const SERVICES: [&str; 9] = [
     "",
     <FlightServiceServer<Adapter> as NamedService>::NAME,
     v1::erasures_server::SERVICE_NAME,
     v1::policies_server::SERVICE_NAME,
     v1::projects_server::SERVICE_NAME,
     v1::runs_server::SERVICE_NAME,
+    v1::sessions_server::SERVICE_NAME,
     v1::threads_server::SERVICE_NAME,
     v1::recordings_server::SERVICE_NAME,
 ];
@@ -77,6 +79,7 @@ pub(crate) fn router(registry: Arc<Registry>, gate: Gate, readiness: Readiness) 
         .add_service(v1::policies_server::PoliciesServer::new(adapter.clone()))
         .add_service(v1::projects_server::ProjectsServer::new(adapter.clone()))
         .add_service(v1::runs_server::RunsServer::new(adapter.clone()))
+        .add_service(v1::sessions_server::SessionsServer::new(adapter.clone()))
         .add_service(v1::threads_server::ThreadsServer::new(adapter))
         .add_service(recordings.max_decoding_message_size(RecordingsUpload::SPEC.body_limit))
         .add_service(reflection().build_v1().expect("the descriptors were compiled with this build"))

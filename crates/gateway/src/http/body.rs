@@ -15,7 +15,7 @@ use playhead_model::{Fault, Invalid};
 use playhead_runtime::{Reservation, compute};
 use tokio::time::{Instant, timeout, timeout_at};
 
-use crate::{ApiError, Caller, Result};
+use crate::{ApiError, Caller, Result, registry::INLINE_BYTES};
 
 /// Parsing and sealing an input holds about this many copies of it.
 pub(crate) const WORKING_COPIES: usize = 3;
@@ -36,33 +36,48 @@ impl Incoming {
     pub(super) async fn read(&mut self, headers: &HeaderMap, spec: &Spec, caller: &Caller) -> Result<Bytes> {
         caller.authorize(spec)?;
         let declared = declared_compression(headers)?;
+        let (wire, memory) = self.read_wire(headers, spec.body_limit, caller).await?;
+        if spec.takes_a_file() && declared.is_none_or(|declared| Some(declared) == Compression::of(&wire)) {
+            caller.keep_file(memory);
+            return Ok(wire);
+        }
+        content_of(wire, declared, spec.body_limit, caller).await
+    }
+
+    /// Gives the content, the body as it came if that was compressed, and the memory of the latter.
+    pub(super) async fn read_both_ways(
+        &mut self,
+        headers: &HeaderMap,
+        limit: usize,
+        caller: &Caller,
+    ) -> Result<(Bytes, Option<Bytes>, Option<Reservation>)> {
+        let declared = declared_compression(headers)?;
+        let (wire, memory) = self.read_wire(headers, limit, caller).await?;
+        let content = content_of(wire.clone(), declared, limit, caller).await?;
+        Ok((content, Compression::of(&wire).map(|_| wire), memory))
+    }
+
+    async fn read_wire(
+        &mut self,
+        headers: &HeaderMap,
+        limit: usize,
+        caller: &Caller,
+    ) -> Result<(Bytes, Option<Reservation>)> {
         let length = headers.typed_get().map(|ContentLength(bytes)| usize::try_from(bytes).unwrap_or(usize::MAX));
-        if length.is_some_and(|length| length > spec.body_limit) {
-            return Err(too_large(spec));
+        if length.is_some_and(|length| length > limit) {
+            return Err(too_large(limit));
         }
         let mut wire = Vec::new();
         let mut memory = None;
         // A client holds memory only once it has shown that it sends.
         if !self.collect(&mut wire, UNRESERVED_BYTES).await? {
-            memory = Some(caller.reserve_incoming(length.unwrap_or(spec.body_limit)).await?);
+            memory = Some(caller.reserve_incoming(length.unwrap_or(limit)).await?);
             wire.reserve_exact(length.unwrap_or_default().saturating_sub(wire.len()));
-            if !self.collect(&mut wire, spec.body_limit).await? {
-                return Err(too_large(spec));
+            if !self.collect(&mut wire, limit).await? {
+                return Err(too_large(limit));
             }
         }
-        let wire = Bytes::from(wire);
-        // No JSON starts as these do, and a body may be compressed without a header to say so.
-        let found = Compression::of(&wire);
-        if spec.takes_a_file() && declared.is_none_or(|declared| Some(declared) == found) {
-            caller.keep_file(memory);
-            return Ok(wire);
-        }
-        let content = match declared.or(found) {
-            Some(compression) => decompress(compression, wire, spec, caller).await?,
-            None => caller.reserve(wire.len() * WORKING_COPIES).await.map(|()| wire)?,
-        };
-        caller.shrink_to(content.len() * WORKING_COPIES);
-        Ok(content)
+        Ok((wire.into(), memory))
     }
 
     /// For gRPC, whose library gathers each message before a handler sees it.
@@ -130,16 +145,25 @@ pub(crate) fn stalled() -> ApiError {
     )
 }
 
-async fn decompress(compression: Compression, wire: Bytes, spec: &Spec, caller: &Caller) -> Result<Bytes> {
-    let mut limit = wire.len().saturating_mul(USUAL_RATIO).min(spec.body_limit);
+async fn content_of(wire: Bytes, declared: Option<Compression>, limit: usize, caller: &Caller) -> Result<Bytes> {
+    // No JSON starts as these do, and a body may be compressed without a header to say so.
+    let content = match declared.or(Compression::of(&wire)) {
+        Some(compression) => decompress(compression, wire, limit, caller).await?,
+        None => caller.reserve(wire.len() * WORKING_COPIES).await.map(|()| wire)?,
+    };
+    caller.shrink_to(content.len() * WORKING_COPIES);
+    Ok(content)
+}
+
+async fn decompress(compression: Compression, wire: Bytes, most: usize, caller: &Caller) -> Result<Bytes> {
+    let mut limit = wire.len().saturating_mul(USUAL_RATIO).min(most);
     loop {
         caller.reserve(limit * WORKING_COPIES).await?;
         // The work runs to its end even if the client leaves, so it holds the memory itself.
         let (wire, holder) = (wire.clone(), caller.clone());
-        match compute(move || (compression.decompress(&wire, limit), holder)).await?.0 {
-            Err(invalid) if invalid.fault == Fault::Size && limit < spec.body_limit => {
-                limit = (limit * 8 + 1).min(spec.body_limit)
-            }
+        let work = move || (compression.decompress(&wire, limit), holder);
+        match if limit <= INLINE_BYTES { work() } else { compute(work).await? }.0 {
+            Err(invalid) if invalid.fault == Fault::Size && limit < most => limit = (limit * 8 + 1).min(most),
             outcome => return Ok(outcome?.into()),
         }
     }
@@ -158,6 +182,6 @@ fn declared_compression(headers: &HeaderMap) -> Result<Option<Compression>> {
     }
 }
 
-fn too_large(spec: &Spec) -> ApiError {
-    Invalid::too_large("the request's body", spec.body_limit).into()
+fn too_large(limit: usize) -> ApiError {
+    Invalid::too_large("the request's body", limit).into()
 }

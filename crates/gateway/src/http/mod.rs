@@ -5,6 +5,7 @@ mod files;
 mod mcp;
 mod metrics;
 mod origins;
+mod segments;
 mod session;
 
 use std::sync::{Arc, LazyLock};
@@ -112,6 +113,7 @@ pub fn router(registry: Registry, gate: Gate, readiness: Readiness, signing_key:
         .method_not_allowed_fallback(async || ApiError::new(Code::MethodNotAllowed, "this path takes another method"))
         .layer(origins::cors())
         .layer(middleware::from_fn(origins::refuse_other_sites))
+        .merge(segments::router())
         .with_state(Api { registry, gate, scrapers: Arc::default() })
         .merge(grpc)
         // gRPC's own fallback would answer every unknown path with status 200.

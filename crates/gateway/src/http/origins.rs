@@ -1,4 +1,4 @@
-//! Browsers may call from Playhead's own pages and from extensions, and from no other site.
+//! Browsers may call from Playhead's own pages and from extensions, and from no other site but to send segments.
 
 use std::time::Duration;
 
@@ -13,7 +13,7 @@ use tower_http::cors::{AllowOrigin, CorsLayer};
 
 use crate::ApiError;
 
-const PREFLIGHT_LIFE: Duration = Duration::from_secs(600);
+pub(super) const PREFLIGHT_LIFE: Duration = Duration::from_secs(600);
 
 pub(super) async fn refuse_other_sites(request: Request, next: Next) -> Response {
     let origin = request.headers().get(header::ORIGIN);

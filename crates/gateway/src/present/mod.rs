@@ -3,6 +3,7 @@
 mod access;
 mod governance;
 mod recordings;
+mod sessions;
 mod threads;
 
 pub trait Present {

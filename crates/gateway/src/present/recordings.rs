@@ -8,12 +8,24 @@ impl Present for RecordingRow {
     type Wire = Summary;
 
     fn present(self) -> Summary {
-        let RecordingRow { id, project_id, thread_id, state, rejection, outline, event_count, created_at, .. } = self;
+        let RecordingRow {
+            id,
+            project_id,
+            thread_id,
+            session_id,
+            state,
+            rejection,
+            outline,
+            event_count,
+            created_at,
+            ..
+        } = self;
         let Outline { started_at, duration_ms, mode, url, privacy, coverage, video, tags } = outline;
         Summary {
             id,
             project_id,
             thread_id,
+            session_id,
             state,
             rejection,
             started_at,

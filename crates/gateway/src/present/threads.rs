@@ -29,6 +29,7 @@ impl Present for ThreadView {
             diagnostics: packet.map(|it| it.body),
             draft: row.draft,
             recording_count: recordings,
+            session_id: row.session_id,
             pending_evidence: awaited.present(),
             response: Progress { state: if is_answered { "responded" } else { "unanswered" }.into() },
             work: Progress { state: "open".into() },

@@ -27,7 +27,7 @@ use rdkafka::{
 };
 pub use settings::KafkaSettings;
 
-use crate::{Error, Log, Offset, Partition, Progress, Records, Result, Sealed, Subscription};
+use crate::{Error, Log, Offset, Partition, Progress, Records, Result, Sealed, SegmentFrames, Subscription};
 
 const REQUEST_TIMEOUT: Duration = Duration::from_secs(5);
 const APPEND_TIMEOUT: Duration = Duration::from_secs(15);
@@ -93,6 +93,11 @@ impl Log for KafkaLog {
     async fn append(&self, sealed: &Sealed) -> Result<()> {
         let frames = sealed.frames.iter().map(|frame| (sealed.attempt.recording.to_string(), frame.encode()));
         self.send(&self.settings.topic_name(sealed.attempt.topic), frames).await
+    }
+
+    async fn append_segment(&self, SegmentFrames { session, encoded }: SegmentFrames) -> Result<()> {
+        let frames = encoded.into_iter().map(|frame| (session.to_string(), frame));
+        self.send(&self.settings.topic_name(Topic::Segments), frames).await
     }
 
     async fn subscribe(&self, topic: Topic) -> Result<Box<dyn Subscription>> {

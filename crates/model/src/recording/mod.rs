@@ -3,7 +3,7 @@
 mod builder;
 mod event;
 mod outline;
-mod parse;
+pub(crate) mod parse;
 mod video_time;
 
 pub use builder::RecordingBuilder;

@@ -118,10 +118,7 @@ impl Outline {
         self.start()?;
         self.origin()?;
         Invalid::check_range("durationMs", self.duration_ms, 0..=limits.duration_ms)?;
-        Invalid::check_count("coverage", self.coverage.len(), limits::COVERAGE_ENTRIES)?;
-        for (index, entry) in self.coverage.iter().enumerate() {
-            entry.validate().map_err(|invalid| invalid.at_index(index).within("coverage"))?;
-        }
+        Coverage::validate_all(&self.coverage, limits::COVERAGE_ENTRIES)?;
         self.tags.validate()?;
         match (self.mode, &self.video) {
             (Mode::Session, None) => Ok(()),
@@ -132,7 +129,23 @@ impl Outline {
     }
 }
 
+impl Privacy {
+    pub fn stricter(self, other: Self) -> Self {
+        Self {
+            mask_text: self.mask_text || other.mask_text,
+            mask_inputs: self.mask_inputs || other.mask_inputs,
+            network_bodies: self.network_bodies && other.network_bodies,
+        }
+    }
+}
+
 impl Coverage {
+    pub(crate) fn validate_all(entries: &[Self], limit: usize) -> Result<(), Invalid> {
+        Invalid::check_count("coverage", entries.len(), limit)?;
+        let validate = |(index, entry): (usize, &Self)| entry.validate().map_err(|invalid| invalid.at_index(index));
+        entries.iter().enumerate().try_for_each(validate).map_err(|invalid| invalid.within("coverage"))
+    }
+
     fn validate(&self) -> Result<(), Invalid> {
         Invalid::check_length("channel", &self.channel.to_str(), 1..=80)?;
         Invalid::check_length("status", &self.status.to_str(), 1..=80)?;

@@ -55,7 +55,7 @@ fn read_version(reader: &mut Reader<'_>) -> Result<(), Invalid> {
 }
 
 /// `1500.0` is whole too: many languages write it so.
-fn read_whole_number(reader: &mut Reader<'_>) -> Result<u32, Invalid> {
+pub(crate) fn read_whole_number(reader: &mut Reader<'_>) -> Result<u32, Invalid> {
     let number = reader.number()?;
     Invalid::unless(number >= 0.0 && number.fract() == 0.0, "", || "must be a whole number from 0 on".into())?;
     Ok(number as u32)
@@ -80,6 +80,6 @@ fn read_events(reader: &mut Reader<'_>, limits: RecordingLimits) -> Result<Recor
     Ok(builder)
 }
 
-fn required<T>(value: Option<T>, field: &str) -> Result<T, Invalid> {
+pub(crate) fn required<T>(value: Option<T>, field: &str) -> Result<T, Invalid> {
     value.ok_or_else(|| Invalid::missing(field))
 }

@@ -19,6 +19,10 @@ impl FieldNames {
         }
     }
 
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (&str, Option<Rule>)> {
+        self.0.iter().map(|(name, rule)| (name.as_str(), *rule))
+    }
+
     /// Other things may go by the same name, as a page's number does by `p`. So the value must fit too.
     pub(crate) fn classify(&self, name: &str) -> Option<Class> {
         let rule = (*self.0.get(name)?)?;

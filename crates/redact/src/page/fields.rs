@@ -32,6 +32,8 @@ pub(super) enum Control {
 #[derive(Default)]
 pub(crate) struct FieldTraits {
     best: Option<(Evidence, Rule)>,
+    /// What another recording of the session has shown it to be.
+    recalled: Option<Rule>,
     is_allowed: bool,
     names_a_thing: bool,
     /// Its name ends in a word such as "id" or "version".
@@ -88,7 +90,9 @@ impl FieldTraits {
     }
 
     pub(crate) fn rule(&self, rules: &Ruleset) -> Option<Rule> {
-        self.rule_by_evidence(rules).or(self.is_hidden.then_some(Rule::Selector))
+        let shown = self.rule_by_evidence(rules);
+        let password = self.recalled.filter(|rule| *rule == Rule::Password);
+        password.or(shown).or(self.recalled).or(self.is_hidden.then_some(Rule::Selector))
     }
 
     pub(super) fn is_entered(&self) -> bool {
@@ -217,6 +221,27 @@ impl Label {
 }
 
 impl Page {
+    pub(crate) fn recall_fields(&mut self, rule_of: impl Fn(&str) -> Option<Rule>) {
+        for ((id, names), field) in &self.fields_by_identity {
+            let recalled = &mut self.fields[*field].traits.recalled;
+            *recalled = rule_of(&format!("{id} {names}")).or(*recalled);
+        }
+    }
+
+    /// Each by its identity. A plain field counts only if it had a value.
+    pub(crate) fn fields_with_values(&self, rules: &Ruleset) -> impl Iterator<Item = (String, Option<Rule>)> {
+        let mut has_value = vec![false; self.fields.len()];
+        let in_textareas = self.texts.iter().filter_map(|(_, node)| self.nodes[*node].parent.get());
+        for node in self.values.iter().map(|(_, node)| *node).chain(in_textareas) {
+            self.nodes[self.declared(node)].field.get().into_iter().for_each(|field| has_value[field] = true);
+        }
+        self.fields_by_identity.iter().filter_map(move |((id, names), field)| {
+            let traits = &self.fields[*field].traits;
+            let rule = traits.rule_by_evidence(rules).or(traits.recalled);
+            (rule.is_some() || has_value[*field]).then(|| (format!("{id} {names}"), rule))
+        })
+    }
+
     pub(super) fn begin_label(&mut self, node: NodeId, target: Option<&str>) {
         let target = target.map(|id| (self.scope(node), id.to_owned()));
         self.nodes[node].label = Link::to(Some(self.labels.len()));

@@ -45,6 +45,15 @@ enum Content {
     Other,
 }
 
+/// How a node, with its ancestors, stands to the selectors.
+#[derive(Clone, Copy, Default)]
+struct Standing {
+    matched: Matched,
+    hiding: Option<Hiding>,
+    is_adrift: bool,
+    has_changed: bool,
+}
+
 /// Stays empty unless the policy has selectors.
 #[derive(Default)]
 pub(crate) struct Hidden {
@@ -52,9 +61,35 @@ pub(crate) struct Hidden {
     contents: Vec<(SlotId, NodeId, Content)>,
     /// The labels in activity events, and whether the event's own account of its target matches.
     labels: Vec<(SlotId, bool)>,
+    /// When each document's first snapshot was taken. With rrweb's id, that names an element throughout a session.
+    documents: Vec<String>,
+    ids: HashMap<NodeId, (usize, i64)>,
+    recalled: HashMap<NodeId, Hiding>,
+    for_a_time: Vec<(String, Hiding)>,
 }
 
 impl Hidden {
+    pub(crate) fn begin_document(&mut self, since: &str) {
+        self.documents.push(since.into());
+    }
+
+    pub(crate) fn identify(&mut self, node: NodeId, id: Option<i64>) {
+        self.ids.extend(self.documents.len().checked_sub(1).zip(id).map(|id| (node, id)));
+    }
+
+    pub(crate) fn recall(&mut self, hiding_of: impl Fn(&str) -> Option<Hiding>) {
+        self.recalled = self.ids.keys().filter_map(|node| Some((*node, hiding_of(&self.name(*node)?)?))).collect();
+    }
+
+    /// The outermost elements that match because an attribute had another value once.
+    pub(crate) fn for_a_time(&self) -> &[(String, Hiding)] {
+        &self.for_a_time
+    }
+
+    fn name(&self, node: NodeId) -> Option<String> {
+        self.ids.get(&node).map(|(document, id)| format!("{} {id}", self.documents[*document]))
+    }
+
     pub(crate) fn declared(&mut self, node: NodeId, tag: &str, attributes: Option<Value<'_>>, selectors: &Selectors) {
         let met = |(key, value): (Value<'_>, Value<'_>)| {
             selectors.test(&key.as_str().unwrap_or_default(), text_of(value).as_deref()).1
@@ -116,33 +151,44 @@ impl Page {
         if selectors.is_empty() {
             return Vec::new();
         }
-        let mut matched = vec![None::<(Matched, bool)>; self.nodes.len()];
+        let mut matched = vec![None::<Standing>; self.nodes.len()];
         let mut path = Vec::new();
         for start in 0..self.nodes.len() {
             // A node is marked on the way up, so that parents which form a ring end the way too.
             let mut next = Some(start);
             while let Some(node) = next.filter(|node| matched[*node].is_none()) {
-                matched[node] = Some((Matched::default(), true));
+                matched[node] = Some(Standing { is_adrift: true, ..Standing::default() });
                 path.push(node);
                 next = self.nodes[node].namesake.get().or(self.nodes[node].parent.get());
             }
-            let (mut above, mut is_adrift) = next.and_then(|node| matched[node]).unwrap_or_default();
+            let mut above = next.and_then(|node| matched[node]).unwrap_or_default();
             while let Some(node) = path.pop() {
                 if self.nodes[node].namesake.get().is_none() {
-                    is_adrift |= self.nodes[node].kind == NodeKind::Undeclared;
-                    above = selectors.matched(self.hidden.histories.get(&node).copied().unwrap_or_default(), above);
+                    above = self.standing_within(above, node, selectors);
                 }
-                matched[node] = Some((above, is_adrift));
+                matched[node] = Some(above);
             }
         }
         // What lies under a node that the recording never describes might be anywhere.
-        let hiding =
-            |(matched, is_adrift): (Matched, bool)| selectors.hiding(matched).or(is_adrift.then_some(Hiding::Mask));
+        let hiding = |it: Standing| it.hiding.or(it.is_adrift.then_some(Hiding::Mask));
         let hidings: Vec<_> = matched.into_iter().map(|found| found.and_then(hiding)).collect();
         for (node, _) in self.nodes.iter().zip(&hidings).filter(|(_, hiding)| hiding.is_some()) {
             node.field.get().into_iter().for_each(|field| self.fields[field].traits.is_hidden = true);
         }
         hidings
+    }
+
+    fn standing_within(&mut self, above: Standing, node: NodeId, selectors: &Selectors) -> Standing {
+        let history = self.hidden.histories.get(&node).copied().unwrap_or_default();
+        let matched = selectors.matched(history, above.matched);
+        let has_changed = above.has_changed || history.ever != history.always;
+        let inherited = above.hiding.max(self.hidden.recalled.get(&node).copied());
+        let own = selectors.hiding(matched);
+        if has_changed && own > inherited {
+            self.hidden.for_a_time.extend(self.hidden.name(node).zip(own));
+        }
+        let is_adrift = above.is_adrift || self.nodes[node].kind == NodeKind::Undeclared;
+        Standing { matched, hiding: own.max(inherited), is_adrift, has_changed }
     }
 
     /// Call it after the texts and values have their treatments.

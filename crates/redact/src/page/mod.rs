@@ -8,6 +8,7 @@ mod announced;
 mod captions;
 mod drawings;
 mod fields;
+mod fragments;
 mod hidden;
 mod history;
 pub(crate) mod joined;
@@ -17,12 +18,13 @@ mod settle;
 mod tabs;
 pub(crate) mod typing;
 
-use std::borrow::Cow;
+use std::{borrow::Cow, ops::Range};
 
 pub(crate) use activity::Target;
 pub(crate) use fields::FieldTraits;
 use fields::{Field, Label};
 use foldhash::HashMap;
+pub(crate) use fragments::Fragment;
 use joined::Runs;
 pub(crate) use kinds::{NodeKind, is_readable_attribute};
 use playhead_model::json::Value;
@@ -104,6 +106,8 @@ pub(crate) struct Page {
     keystrokes: Vec<SlotId>,
     selections: Vec<(SlotId, NodeId)>,
     activity: Vec<activity::Typed>,
+    /// The slots of the events that bring the page over from an earlier recording.
+    pub(crate) carried: Range<SlotId>,
     pub(crate) hidden: hidden::Hidden,
     pub(crate) drawings: drawings::Drawings,
     pub(crate) runs: Runs,

@@ -10,7 +10,7 @@ pub(crate) type Bits = u128;
 
 const SUPPORTED: &str = "use tags, #ids, .classes, [attributes], :not(), `>` and spaces";
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
 pub(crate) enum Hiding {
     Mask,
     Block,

@@ -176,7 +176,7 @@ fn a_thread_loses_the_recorded_people_and_keeps_a_colleague() {
         parse(json!({"body": "Mokoena cannot pay; ask Priya Natarajan", "context": context}).to_string().as_bytes())
             .unwrap();
     let (engine, mut people) = (Engine::default(), BTreeSet::new());
-    let surroundings = Surroundings { earlier: None, people: Some(&mut people) };
+    let surroundings = Surroundings { people: Some(&mut people), ..Surroundings::default() };
     let alone = Discussion { content, remarks: Vec::new() };
     let (_, thread) = engine.sanitize_beside(recording(&[log("Thandiwe Mokoena")]), surroundings, alone).unwrap();
     let thread = thread.into_content().into_inner();

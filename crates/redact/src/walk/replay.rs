@@ -23,6 +23,10 @@ impl Walk<'_, '_> {
     pub(super) fn replay(&mut self, event: Value<'_>) {
         self.page.enter_tab(event.get("windowId").map_or("", Value::source));
         let kind = event.get("type").and_then(Value::as_i64);
+        let first_slot = self.slots.all.len();
+        if kind == Some(FULL_SNAPSHOT) && self.has_selectors() {
+            self.page.hidden.begin_document(event.get("since").or(event.get("timestamp")).map_or("", Value::source));
+        }
         for (key, data) in event.entries() {
             if !key.is_text("data") || data.kind() != Kind::Object {
                 self.other(key, data);
@@ -51,6 +55,10 @@ impl Walk<'_, '_> {
                     }
                 }),
             }
+        }
+        if event.get("carried").is_some() {
+            let start = if self.page.carried.is_empty() { first_slot } else { self.page.carried.start };
+            self.page.carried = start..self.slots.all.len();
         }
     }
 
@@ -115,6 +123,7 @@ impl Walk<'_, '_> {
         }
         if let Some(tag) = self.has_selectors().then(|| serialized.get_str("tagName")).flatten() {
             self.page.hidden.declared(node, &tag, attributes, &self.rules.selectors);
+            self.page.hidden.identify(node, id);
         }
         self.page.runs.edge(kind);
         if let Some(attributes) = attributes {

@@ -9,7 +9,7 @@ use playhead_contract::{
     operations::{AssetsGet, DiagnosticsRead, RecordingsExport},
 };
 use playhead_gateway::{ApiError, Caller, PATIENCE, Present, Result, media_checked, settled};
-use playhead_model::{Audited, BlobId, State, ThreadId, diagnostics::Manifest, limits::RECORDINGS_PER_THREAD};
+use playhead_model::{Audited, BlobId, Projects, State, ThreadId, diagnostics::Manifest};
 use serde::Serialize;
 use serde_json::json;
 use tokio::time::Instant;
@@ -54,10 +54,13 @@ pub(super) struct Contents {
 
 impl Bundler {
     pub(super) async fn pack(&self, caller: &Caller, id: ThreadId) -> Result<(Scratch, Packed)> {
-        let contents = self.contents_of(caller, id, Instant::now() + PATIENCE).await?;
+        let deadline = Instant::now() + PATIENCE;
+        let uncut = self.cut_sessions(&[id], deadline).await?;
+        let contents = self.contents_of(caller, id, deadline).await?;
         let about =
             json!({"threadId": id, "projectId": contents.view.row.project_id, "threadUrl": format!("/threads/{id}")});
         let mut packing = self.begin(include_bytes!("readme.md"))?;
+        packing.warnings.extend(uncut);
         let (media, other) = self.threads.expired_on(id).await?;
         for (count, what) in [(media, "Images and videos"), (other, "Recordings and diagnostics")] {
             packing
@@ -74,13 +77,26 @@ impl Bundler {
         Ok(Packing { out, warnings: Vec::new(), packed: Vec::new(), recordings: Vec::new() })
     }
 
+    /// Has the segments of the running sessions among these threads made into recordings. Gives a warning if they lag.
+    pub(super) async fn cut_sessions(&self, threads: &[ThreadId], deadline: Instant) -> Result<Option<String>> {
+        let mut behind = 0;
+        for &id in threads {
+            if self.threads.get(id, &Projects::All).await?.session_id.is_some() {
+                behind += usize::from(!matches!(self.flusher.flush(id, deadline).await, Ok(Some(_))));
+            }
+        }
+        Ok((behind > 0)
+            .then(|| format!("Sessions whose latest segments are still on their way, and not here: {behind}.")))
+    }
+
     /// Waits until the deadline for what is still on its way.
     pub(super) async fn contents_of(&self, caller: &Caller, thread: ThreadId, deadline: Instant) -> Result<Contents> {
         let listing = Listing {
             projects: caller.projects().clone(),
             thread: Some(thread),
             after: None,
-            limit: RECORDINGS_PER_THREAD,
+            // A session has more than any other thread.
+            limit: usize::MAX,
         };
         let mut recordings = self.recordings.list(&listing, &Default::default()).await?;
         for row in recordings.iter_mut().filter(|row| row.state != State::Indexed) {

@@ -24,6 +24,7 @@ use playhead_keys::{Hashes, SigningKey};
 use playhead_lake::Lake;
 use playhead_media::Vault;
 use playhead_model::{Action, Audited, Clock, ProjectId, ThreadId, limits::MIB};
+use playhead_producer::Flusher;
 use playhead_runtime::fail_point;
 use scratch::Scratch;
 use threads::on_own_thread;
@@ -49,6 +50,7 @@ pub struct Bundler {
     pub media: MediaCatalog,
     pub erasures: ErasureCatalog,
     pub audit: AuditCatalog,
+    pub flusher: Flusher,
     pub hashes: Hashes,
     pub clock: Clock,
     pub lake: Lake,

@@ -21,7 +21,11 @@ impl Bundler {
         subject: KeyedHash,
     ) -> Result<(Scratch, Packed)> {
         [ThreadsGet::SPEC, NotesList::SPEC].iter().try_for_each(|spec| caller.authorize(spec))?;
-        let plan = self.erasures.plan(project, &Target::Subject(subject), &caller.act::<SubjectsGet>()).await?;
+        let (target, act, deadline) =
+            (Target::Subject(subject), caller.act::<SubjectsGet>(), Instant::now() + PATIENCE);
+        let threads = self.erasures.plan(project, &target, &act).await?.tombstone.erased.threads;
+        let uncut = self.cut_sessions(&threads, deadline).await?;
+        let plan = self.erasures.plan(project, &target, &act).await?;
         let theirs = &plan.tombstone.erased;
         if theirs.is_empty() {
             return Err(ApiError::new(
@@ -30,7 +34,7 @@ impl Bundler {
             ));
         }
         let mut packing = self.begin(include_bytes!("subject-readme.md"))?;
-        let deadline = Instant::now() + PATIENCE;
+        packing.warnings.extend(uncut);
         let Erased { recordings, threads, cleared_threads, assets, archives, packets } = theirs;
         let mut unread = recordings.len() + assets.len() + archives.len() + packets.len();
         for id in threads.iter().chain(cleared_threads) {

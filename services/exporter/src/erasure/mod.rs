@@ -9,7 +9,8 @@ use std::{path::PathBuf, sync::Arc, time::Duration};
 
 use async_trait::async_trait;
 use playhead_catalog::{
-    Act, ErasureCatalog, FileCatalog, GovernanceCatalog, LeaseCatalog, ProjectCatalog, Selection, Target,
+    Act, ErasureCatalog, FileCatalog, GovernanceCatalog, LeaseCatalog, ProjectCatalog, Selection, SessionCatalog,
+    Target,
 };
 use playhead_contract::{
     Code,
@@ -37,6 +38,7 @@ pub struct Eraser {
     pub files: FileCatalog,
     pub governance: GovernanceCatalog,
     pub erasures: ErasureCatalog,
+    pub sessions: SessionCatalog,
     pub leases: LeaseCatalog,
     pub hashes: Hashes,
     pub clock: Clock,
@@ -60,6 +62,7 @@ impl Eraser {
         registry.add::<RetentionGet>(&eraser);
         registry.add::<RetentionSet>(&eraser);
         registry.add::<RetentionSweep>(&eraser);
+        registry.add::<SessionsDelete>(&eraser);
         registry.add::<SubjectsDelete>(&eraser);
         registry.add::<SubjectsGet>(&eraser);
         registry.add::<ThreadsDelete>(&eraser);
@@ -106,6 +109,15 @@ impl Handler<ThreadsDelete> for Eraser {
         let target = Target::Thread(input.thread_id);
         let project = self.governance.project_of(&target, caller.projects()).await?;
         self.erase(project, &target, &caller.act::<ThreadsDelete>(), input.dry_run).await
+    }
+}
+
+#[async_trait]
+impl Handler<SessionsDelete> for Eraser {
+    async fn handle(&self, caller: &Caller, input: erasures::OfSession) -> Result<Erasure> {
+        let project = self.projects.get(input.project_id, caller.projects()).await?.id;
+        let target = Target::Thread(self.sessions.find(project, &input.session_id).await?);
+        self.erase(project, &target, &caller.act::<SessionsDelete>(), input.dry_run).await
     }
 }
 

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use arrow::array::{ArrayRef, Int64Array, RecordBatch, StringArray, TimestampMicrosecondArray};
+use arrow::array::{ArrayRef, BooleanArray, Int64Array, RecordBatch, StringArray, TimestampMicrosecondArray};
 use datafusion::error::Result;
-use playhead_catalog::{Overview, RecordingRow};
+use playhead_catalog::{Overview, RecordingRow, SessionRow};
 use playhead_lake::schema;
 use playhead_model::{Coverage, EventType, Json, ProjectId, RecordingId, Report, Timestamp};
 
@@ -46,6 +46,40 @@ pub(super) fn recordings(rows: &[Overview]) -> Result<RecordBatch> {
         ("browser", text(|row| browser(row.user_agent.as_ref()?)), true),
         ("tags", Arc::new(StringArray::from_iter_values(tags.iter().map(Json::as_str))), false),
         ("created_at", time(|row| row.created_at), false),
+        ("session_id", text(|row| row.session_id.as_deref()), true),
+        ("tab_id", text(|row| row.tab_id.as_deref()), true),
+        ("subject_hash", text(|row| row.subject_hash.as_deref()), true),
+    ])?)
+}
+
+pub(super) fn sessions(rows: &[SessionRow]) -> Result<RecordBatch> {
+    let text = |value: fn(&SessionRow) -> Option<String>| {
+        Arc::new(rows.iter().map(value).collect::<StringArray>()) as ArrayRef
+    };
+    let number =
+        |value: fn(&SessionRow) -> Option<i64>| Arc::new(rows.iter().map(value).collect::<Int64Array>()) as ArrayRef;
+    let time = |value: fn(&SessionRow) -> Option<Timestamp>| {
+        let micros: TimestampMicrosecondArray = rows.iter().map(|row| Some(value(row)?.0 * 1000)).collect();
+        Arc::new(micros.with_timezone(schema::UTC)) as ArrayRef
+    };
+    let is_running: BooleanArray = rows.iter().map(|row| Some(row.is_running)).collect();
+    Ok(RecordBatch::try_from_iter_with_nullable([
+        ("project_id", text(|row| Some(row.project_id.to_string())), false),
+        ("session_id", text(|row| Some(row.session_id.clone())), false),
+        ("thread_id", text(|row| Some(row.thread_id.to_string())), false),
+        ("subject_hash", text(|row| row.subject_hash.clone()), true),
+        ("is_running", Arc::new(is_running), false),
+        ("started_at", time(|row| Some(row.span?.0)), true),
+        ("ended_at", time(|row| Some(row.span?.1)), true),
+        ("duration_ms", number(|row| row.span.map(|(start, end)| end.0 - start.0)), true),
+        ("url", text(|row| row.url.clone()), true),
+        ("tab_count", number(|row| Some(row.tab_count as i64)), false),
+        ("recording_count", number(|row| Some(row.recording_count as i64)), false),
+        ("event_count", number(|row| Some(row.event_count as i64)), false),
+        ("user_agent", text(|row| row.user_agent.clone()), true),
+        ("browser", text(|row| browser(row.user_agent.as_ref()?).map(String::from)), true),
+        ("tags", text(|row| Some(Json::of(&row.tags).as_str().into())), false),
+        ("created_at", time(|row| Some(row.created_at)), false),
     ])?)
 }
 

@@ -13,7 +13,7 @@ use datafusion::{
 };
 
 use super::{
-    catalog_rows::{coverage, recordings, redactions},
+    catalog_rows::{coverage, recordings, redactions, sessions},
     context::QueryContext,
     error::carried,
     narrowing,
@@ -28,6 +28,7 @@ pub(super) enum Content {
     Coverage,
     Redactions,
     Runs,
+    Sessions,
 }
 
 #[derive(Debug)]
@@ -52,6 +53,7 @@ impl CatalogTable {
             Content::Coverage => coverage(&[]),
             Content::Redactions => redactions(&[]),
             Content::Runs => runs(&[]),
+            Content::Sessions => sessions(&[]),
         };
         Ok(Self { content, schema: empty?.schema() })
     }
@@ -98,6 +100,10 @@ impl TableProvider for CatalogTable {
             Content::Runs => {
                 let mut batches = Batches::new(&context, runs, &columns);
                 view.runs(&narrowed, |row| batches.add(row)).await.map(|()| batches.finish())
+            }
+            Content::Sessions => {
+                let mut batches = Batches::new(&context, sessions, &columns);
+                view.sessions(&narrowed.projects, |row| batches.add(row)).await.map(|()| batches.finish())
             }
         };
         Ok(MemorySourceConfig::try_new_exec(

@@ -38,6 +38,7 @@ static TABLES: &[(&str, Source)] = &[
     ("recordings", Source::Catalog(Content::Recordings)),
     ("redactions", Source::Catalog(Content::Redactions)),
     ("runs", Source::Catalog(Content::Runs)),
+    ("sessions", Source::Catalog(Content::Sessions)),
     ("vitals", Source::Lake(&lake_tables::VITALS)),
 ];
 

@@ -1,0 +1,194 @@
+//! The transaction that turns some of a tab's segments into a recording.
+//!
+//! It also notes which segments those were, so a segment that the log delivers again is passed over.
+
+use playhead_model::{
+    Attempt, BlobId, DataKey, Json, Outline, Privacy, ProjectId, TabKey, ThreadId, Topic, json,
+    session::{Attributes, Indexes},
+};
+use playhead_redact::Clean;
+use serde::{Deserialize, Serialize};
+
+use super::{keys::SessionKey, lessons};
+use crate::{
+    Blob, Error, Result, SessionCatalog,
+    db::{Connection, Row, sql},
+    media::blobs::{self, DEAD},
+    pipeline::attempts,
+};
+
+/// Starts the owner of a tab's page, which is a blob.
+pub const PAGE_OF: &str = "page of ";
+
+/// It holds no content.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct TabProgress {
+    pub taken: Indexes,
+    /// What is added to the client's times, in milliseconds.
+    pub clock_correction: i64,
+    /// The corrected time of the latest event.
+    pub reached_at: i64,
+    /// The segment with the latest snapshot.
+    pub snapshot_index: Option<u32>,
+    /// A segment has been missed since then, and may have loaded another page.
+    pub is_unsure: bool,
+}
+
+/// A tab and its session, as the last cut left them.
+pub struct OpenTab {
+    pub project: ProjectId,
+    pub thread: ThreadId,
+    pub tab: TabKey,
+    pub attributes: Attributes,
+    pub progress: TabProgress,
+    pub page: Option<BlobId>,
+    key: SessionKey,
+    privacy: Option<Privacy>,
+    cuts: u64,
+}
+
+pub struct Cut {
+    pub tab_id: Clean<String>,
+    pub progress: TabProgress,
+    pub attributes: Attributes,
+    pub privacy: Privacy,
+    pub page: NewPage,
+}
+
+pub enum NewPage {
+    Same,
+    Gone,
+    Written(Blob),
+}
+
+pub struct CutRecording {
+    pub outline: Clean<Outline>,
+    pub event_count: usize,
+    pub payload_bytes: usize,
+    pub indexes: [u32; 2],
+    pub has_page: bool,
+}
+
+impl OpenTab {
+    pub fn key(&self) -> &DataKey {
+        &self.key.key
+    }
+}
+
+impl SessionCatalog {
+    /// `None` if the session has no key, which is so once it is erased.
+    pub async fn open_tab(&self, thread: ThreadId, tab: TabKey) -> Result<Option<OpenTab>> {
+        let query = sql!(
+            "SELECT s.project_id, s.cuts, s.privacy, k.id AS key_id, k.master_key_id, k.wrapped_key, k.attributes,
+                t.progress, t.page_id
+             FROM recorded_sessions s JOIN session_keys k ON k.thread_id = s.id LEFT JOIN session_tabs t ON t.id = $2
+             WHERE s.id = $1",
+            thread,
+            tab
+        );
+        let read = |row: &Row| {
+            let key = SessionKey::read(row, &self.catalog)?.ok_or(Error::Unreadable("key_id"))?;
+            let attributes = key.open(row, "attributes")?.map(|text| json::parse(&text)).transpose();
+            Ok(OpenTab {
+                project: row.get("project_id")?,
+                thread,
+                tab,
+                attributes: attributes.map_err(|_| Error::Unreadable("attributes"))?.unwrap_or_default(),
+                progress: row.optional_json("progress")?.unwrap_or_default(),
+                page: row.optional("page_id")?,
+                key,
+                privacy: row.optional_json("privacy")?,
+                cuts: row.get("cuts")?,
+            })
+        };
+        query.optional(self.catalog.db.reader(), read).await
+    }
+
+    /// Call it once the log holds the attempt's frames. False, and nothing changes, if another cut came first.
+    pub async fn commit_cut(&self, of: &OpenTab, cut: &Cut, made: Option<(&CutRecording, &Attempt)>) -> Result<bool> {
+        let mut tx = self.catalog.db.write_briefly().await?;
+        let update = sql!(
+            "UPDATE recorded_sessions SET cuts = $2 + 1, privacy = $3 WHERE id = $1 AND cuts = $2
+                AND EXISTS (SELECT 1 FROM session_keys WHERE id = $4)",
+            of.thread,
+            of.cuts,
+            Json::of(&cut.privacy),
+            of.key.id
+        );
+        if !self.lock(&mut tx, of.thread).await? || update.execute(&mut *tx).await? == 0 {
+            return Ok(false);
+        }
+        if of.privacy.is_some_and(|before| before.stricter(cut.privacy) != before) {
+            sql!("UPDATE recorded_sessions SET knowledge_version = knowledge_version + 1 WHERE id = $1", of.thread)
+                .execute(&mut *tx)
+                .await?;
+            lessons::withhold_sanitized(&self.catalog, &mut tx, of.thread).await?;
+        }
+        if cut.attributes != of.attributes {
+            let sealed = of.key.seal("attributes", &Json::of(&cut.attributes));
+            sql!("UPDATE session_keys SET attributes = $2 WHERE id = $1", of.key.id, sealed).execute(&mut *tx).await?;
+        }
+        store_tab(&mut tx, of, cut).await?;
+        if let Some((recording, attempt)) = made {
+            self.insert_recording(&mut tx, of, recording, attempt).await?;
+            if !attempts::commit(&mut tx, attempt).await? {
+                return Ok(false);
+            }
+        }
+        tx.commit().await?;
+        made.into_iter().for_each(|(_, attempt)| self.catalog.announce(attempt.recording));
+        Ok(true)
+    }
+
+    async fn insert_recording(
+        &self,
+        connection: &mut Connection,
+        of: &OpenTab,
+        recording: &CutRecording,
+        attempt: &Attempt,
+    ) -> Result<()> {
+        let start = recording.outline.start()?;
+        let insert = sql!(
+            "INSERT INTO recordings (id, project_id, thread_id, state, attempt_id, outline, event_count, payload_bytes,
+                content_hash, created_at, session_id, tab_id, first_index, last_index, has_page, started_at, ended_at)
+             SELECT $1, t.project_id, t.id, 'pending', $3, $4, $5, $6, '', $7, t.session_id, b.tab_id, $8, $9, $10, $11, $12
+             FROM session_tabs b JOIN threads t ON t.id = b.thread_id WHERE b.id = $2",
+            attempt.recording,
+            of.tab,
+            attempt.id,
+            Json::of(&*recording.outline),
+            recording.event_count,
+            recording.payload_bytes,
+            self.catalog.clock.now(),
+            recording.indexes[0],
+            recording.indexes[1],
+            u32::from(recording.has_page),
+            start,
+            start.0 + i64::from(recording.outline.duration_ms)
+        );
+        insert.execute(&mut *connection).await?;
+        self.catalog.journal(connection, attempt.recording, Topic::Segments.consumer()).await
+    }
+}
+
+async fn store_tab(connection: &mut Connection, of: &OpenTab, cut: &Cut) -> Result<()> {
+    let page = match &cut.page {
+        NewPage::Same => of.page,
+        NewPage::Gone => None,
+        NewPage::Written(blob) => blobs::make_live(connection, blob).await.map(|()| Some(blob.id))?,
+    };
+    if of.page.is_some() && of.page != page {
+        sql!("UPDATE blobs SET {DEAD} WHERE id = $1", of.page).execute(&mut *connection).await?;
+    }
+    let upsert = sql!(
+        "INSERT INTO session_tabs (id, thread_id, tab_id, progress, page_id) VALUES ($1, $2, $3, $4, $5)
+         ON CONFLICT (id) DO UPDATE SET progress = $4, page_id = $5",
+        of.tab,
+        of.thread,
+        *cut.tab_id,
+        Json::of(&cut.progress),
+        page
+    );
+    upsert.execute(connection).await.map(drop)
+}

@@ -1,0 +1,98 @@
+//! `/ingest/v1`, which any site may call. The key is in the URL, so a page needs no preflight and can use a beacon.
+
+use std::sync::Arc;
+
+use axum::{
+    Router,
+    extract::{Request, State},
+    http::{HeaderValue, Method, header, request::Parts},
+    response::{IntoResponse, Response},
+    routing::{get, post},
+};
+use playhead_contract::Code;
+use playhead_model::{Invalid, Timestamp, session::SEGMENT_BYTES};
+use serde_json::json;
+use tower_http::cors::{AllowHeaders, AllowOrigin, CorsLayer};
+
+use super::{Api, JSON, body::Incoming, origins::PREFLIGHT_LIFE};
+use crate::{ApiError, Recorders, Result, SegmentBody, Visitor, observed::observed};
+
+const SETTINGS_LIFE: HeaderValue = HeaderValue::from_static("private, max-age=60");
+
+pub(super) fn router() -> Router<Api> {
+    // Every page may read why it was refused. The project's origins decide what is stored.
+    let cors = CorsLayer::new()
+        .allow_origin(AllowOrigin::mirror_request())
+        .allow_methods([Method::GET, Method::POST])
+        .allow_headers(AllowHeaders::mirror_request())
+        // A beacon sends cookies whether it wants to or not. Nothing here reads them.
+        .allow_credentials(true)
+        .expose_headers([header::RETRY_AFTER])
+        .max_age(PREFLIGHT_LIFE);
+    Router::new()
+        .route("/ingest/v1/config", get(settings))
+        .route("/ingest/v1/segments", post(segment))
+        .method_not_allowed_fallback(async || ApiError::new(Code::MethodNotAllowed, "this path takes another method"))
+        .layer(cors)
+}
+
+async fn settings(State(api): State<Api>, request: Parts) -> Result<Response> {
+    let settings = observed("ingest.config", async {
+        let (recorders, visitor) = visitor(&api, &request).await?;
+        recorders.settings(&visitor).await.inspect_err(|error| recorders.note_refusal(visitor.project, error))
+    });
+    let mut response = (JSON, json!(settings.await?).to_string()).into_response();
+    response.headers_mut().insert(header::CACHE_CONTROL, SETTINGS_LIFE);
+    Ok(response)
+}
+
+async fn segment(State(api): State<Api>, request: Request) -> Result<Response> {
+    let (request, body) = request.into_parts();
+    let mut incoming = Incoming::new(body);
+    let stored = observed("ingest.segment", async {
+        let (recorders, visitor) = visitor(&api, &request).await?;
+        let project = visitor.project;
+        let outcome = receive(recorders.clone(), visitor, &request, &mut incoming).await;
+        outcome.inspect_err(|error| recorders.note_refusal(project, error))
+    });
+    match stored.await {
+        Ok(true) => Ok((JSON, r#"{"isStored":true}"#).into_response()),
+        Ok(false) => Ok((JSON, r#"{"isStored":false}"#).into_response()),
+        Err(error) => {
+            incoming.discard().await;
+            Err(error)
+        }
+    }
+}
+
+async fn receive(
+    recorders: Arc<dyn Recorders>,
+    visitor: Visitor,
+    request: &Parts,
+    body: &mut Incoming,
+) -> Result<bool> {
+    let resent_at = parameter(request, "sentAt").map(|text| text.parse::<u64>().ok().filter(|ms| *ms < 1 << 46));
+    let resent_at = resent_at.map(|ms| ms.ok_or(Invalid::value("must be milliseconds since 1970").within("sentAt")));
+    let resent_at = resent_at.transpose()?.map(|ms| Timestamp(ms as i64));
+    recorders.admit(&visitor).await?;
+    let (json, compressed, memory) = body.read_both_ways(&request.headers, SEGMENT_BYTES, &visitor.caller).await?;
+    // It runs to its end even if the page has closed.
+    let store = tokio::spawn(async move {
+        let _memory = memory;
+        recorders.store(&visitor, SegmentBody { json, compressed, resent_at }).await
+    });
+    store.await.map_err(|_| ApiError::internal("a handler panicked"))?
+}
+
+async fn visitor(api: &Api, request: &Parts) -> Result<(Arc<dyn Recorders>, Visitor)> {
+    let elsewhere = || ApiError::new(Code::Unavailable, "segments are taken by a process with the role ingest");
+    let recorders = api.registry.recorders.clone().ok_or_else(elsewhere)?;
+    let needed = || ApiError::new(Code::Unauthenticated, "a recorder key is needed: add `?key=<key>` to the URL");
+    let origin = request.headers.get(header::ORIGIN).map(|origin| String::from_utf8_lossy(origin.as_bytes()).into());
+    let visitor = api.gate.visitor(&parameter(request, "key").ok_or_else(needed)?, origin, &*recorders).await?;
+    Ok((recorders, visitor))
+}
+
+fn parameter(request: &Parts, name: &str) -> Option<String> {
+    url::form_urlencoded::parse(request.uri.query()?.as_bytes()).find(|(key, _)| key == name).map(|it| it.1.into())
+}

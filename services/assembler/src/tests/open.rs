@@ -1,0 +1,86 @@
+//! When a tab is due, and what may be committed meanwhile.
+
+use playhead_log::Heading;
+use playhead_model::{SessionKeyId, TabKey, ThreadId, Timestamp, limits::MIB};
+
+use crate::{open::Lane, spool::Spool};
+
+const NOW: Timestamp = Timestamp(0);
+
+struct Partition {
+    lane: Lane,
+    spool: Spool,
+    _folder: tempfile::TempDir,
+}
+
+fn session(number: u8) -> ThreadId {
+    ThreadId::from_bytes([number; 16])
+}
+
+fn heading(number: u8, second: i64) -> Heading {
+    Heading {
+        session: session(number),
+        key_id: SessionKeyId::generate(),
+        tab: TabKey::from_bytes([0; 16]),
+        index: 0,
+        is_final: false,
+        sent_at: NOW,
+        received_at: Timestamp(1000 * second),
+        plain_bytes: 100,
+        nonce: [number; 12],
+    }
+}
+
+impl Partition {
+    fn new() -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        Self { lane: Lane::default(), spool: Spool::new(folder.path().into()), _folder: folder }
+    }
+
+    fn add(&mut self, heading: Heading, part: (u32, u32)) -> bool {
+        self.lane.next += 1;
+        self.lane.add(&heading, part, self.lane.next - 1, self.spool.put(b"sealed").unwrap())
+    }
+
+    fn due(&self) -> Vec<u8> {
+        self.lane.due(NOW, false).map(|(id, ..)| id.as_bytes()[0]).collect()
+    }
+}
+
+#[test]
+fn a_tab_is_due_after_silence_at_its_end_and_at_its_limits() {
+    let mut partition = Partition::new();
+    assert!(!partition.add(heading(1, 0), (0, 1)));
+    assert!(partition.add(Heading { is_final: true, ..heading(2, 0) }, (0, 1)));
+    assert!(partition.add(Heading { plain_bytes: 8 * MIB, ..heading(3, 0) }, (0, 1)));
+    partition.add(heading(4, 59), (0, 1));
+    assert_eq!(partition.due(), [2, 3]);
+    for second in (60..355).step_by(5) {
+        partition.add(heading(4, second), (0, 1));
+    }
+    assert_eq!(partition.due(), [1, 2, 3]);
+    partition.add(heading(4, 359), (0, 1));
+    assert_eq!(partition.due(), [1, 2, 3, 4]);
+}
+
+#[test]
+fn the_offset_stays_below_all_that_is_open_unfinished_or_being_cut() {
+    let mut partition = Partition::new();
+    partition.add(Heading { is_final: true, ..heading(1, 0) }, (0, 1));
+    partition.add(heading(2, 0), (0, 2));
+    // Its first part lies below the committed offset.
+    partition.add(heading(3, 0), (1, 2));
+    let job = partition.lane.start(session(1), NOW, false).unwrap();
+    assert_eq!((partition.lane.committable(), partition.due()), (0, vec![]));
+
+    partition.lane.finish(job, Some(NOW));
+    assert!(partition.lane.has_failures() && partition.lane.start(session(1), NOW, true).is_none());
+    let mut job = partition.lane.start(session(1), Timestamp(1000), false).unwrap();
+    job.tabs.clear();
+    partition.lane.finish(job, None);
+    assert_eq!((partition.lane.committable(), partition.lane.bytes()), (1, 0));
+
+    // The second part never comes.
+    partition.lane.time = Timestamp(600_000);
+    assert_eq!(partition.lane.committable(), 3);
+}
