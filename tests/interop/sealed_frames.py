@@ -1,6 +1,7 @@
 """A second implementation of reading the log's format, which shares no code with the server."""
 
 import base64
+import gzip
 import hashlib
 import io
 import json
@@ -18,14 +19,15 @@ from samples import Json
 from server import REPOSITORY
 
 SINGLE_OBJECT_MARKER = b"\xc3\x01"
+GZIP_MAGIC = b"\x1f\x8b"
 NONCE_BYTES = 12
 
 
 @dataclass(frozen=True)
 class WrappedKey:
-    """A row of the catalog's table `attempts`."""
+    """A row of the catalog's table `attempts`, or of `session_keys`, whose keys are wrapped as the raw topic's."""
 
-    attempt_id: str
+    id: str
     topic: str
     master_key_id: str
     hex: str
@@ -34,7 +36,7 @@ class WrappedKey:
         masters = [base64.b64decode(key) for key in json.loads(master_keys_file.read_text())[self.topic]]
         by_id = {hashlib.sha256(self.topic.encode() + key).hexdigest()[:16]: key for key in masters}
         wrapped = bytes.fromhex(self.hex)
-        owner = uuid.UUID(self.attempt_id).bytes
+        owner = uuid.UUID(self.id).bytes
         return AESGCM(by_id[self.master_key_id]).decrypt(wrapped[:NONCE_BYTES], wrapped[NONCE_BYTES:], owner)
 
 
@@ -58,6 +60,19 @@ def open_recording(topic: str, frames: list[Json], key: bytes) -> Json:
         for event in record["events"]
     ]
     return {"events": events, **{name: json.loads(record[name]) for name in ("outline", "environment", "report")}}
+
+
+def decode_segment_frame(message: bytes) -> Json:
+    return decode_single_object("segment.v1.avsc", message)
+
+
+def open_segment(parts: list[Json], key: bytes) -> bytes:
+    """Gives the JSON. A segment that came with gzip is kept so, and a plain one is compressed with zstd."""
+    bound = ("thread_id", "key_id", "tab", "index", "is_final", "sent_at", "received_at", "plain_bytes")
+    associated_data = " ".join(["playhead.v1", "segments", *(str(parts[0][name]).lower() for name in bound)])
+    sealed = b"".join(part["sealed"] for part in parts)
+    compressed = AESGCM(key).decrypt(parts[0]["nonce"], sealed, associated_data.encode())
+    return gzip.decompress(compressed) if compressed.startswith(GZIP_MAGIC) else zstandard.decompress(compressed)
 
 
 def decode_single_object(schema_file: str, message: bytes) -> Any:

@@ -9,9 +9,10 @@ import pytest
 
 from faults import checks, injection
 from faults.deployment import Deployment, deploy
+from faults.load import load
 from faults.parts import Part, parts_of_run
 from faults.recovery import await_recovery
-from faults.workload import History, load
+from faults.workload import History
 from small_disk import CANNOT_MOUNT, can_mount
 
 
@@ -50,8 +51,11 @@ def test_the_history_holds(tmp_path: Path, part: Part) -> None:
         erased = sum(entry.erasure_id is not None for entry in history.entries)
         acknowledged = sum(entry.is_acknowledged for entry in history.entries)
         assert acknowledged > erased > 0 and history.answers["recordings.get", 200] > 0
+        erased_visits = sum(visit.erasure_id is not None for visit in history.visits)
+        assert erased_visits > 0 and any(visit.is_identified and not visit.erasure_id for visit in history.visits)
         assert any(status != 200 for operation, status in history.answers if operation != "recordings.get")
     counts = f"{len(history.entries)} uploads, {acknowledged} acknowledged, {erased} erased"
+    counts += f", and {len(history.visits)} sessions, {erased_visits} erased"
     summary = f"in {time.monotonic() - began:.0f} s, with {counts}"
     deployment.note(f"Passed {summary}")
     part.note_passed(summary)

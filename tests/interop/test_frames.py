@@ -122,7 +122,7 @@ def test_the_clean_frames_differ_from_the_upload_only_where_the_secret_was(journ
 
 
 def test_only_the_clean_key_remains(journey: Journey) -> None:
-    remaining = [(key.topic, key.attempt_id) for key in journey.remaining_keys]
+    remaining = [(key.topic, key.id) for key in journey.remaining_keys]
 
     assert remaining == [("clean", journey.frames("clean")[0]["attempt_id"])]
     with pytest.raises(InvalidTag):

@@ -48,7 +48,7 @@ def test_too_many_replicas_stop_the_start_unless_the_topics_exist(tmp_path: Path
     for settings in (cluster.settings, two_replicas):
         with serve(tmp_path, settings) as server:
             index(server, [samples.console("hello")])
-        assert cluster.replicas().items() >= {"raw": 1, "clean": 1}.items()
+        assert cluster.replicas().items() >= {"segments": 1, "raw": 1, "clean": 1}.items()
 
 
 def with_tokens(cluster: Cluster, issuer: Issuer) -> dict[str, str]:

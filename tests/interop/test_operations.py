@@ -117,7 +117,8 @@ def test_doctor_finds_a_topic_that_expires_and_says_what_it_saw_of_versions(tmp_
             )
             return {line["check"].rpartition(".")[2]: line["detail"] for line in lines if line["verdict"] == verdict}
 
-        assert not findings("failed") and set(findings("warning")) == {"raw replication", "clean replication"}
+        assert not findings("failed")
+        assert set(findings("warning")) == {f"{topic} replication" for topic in ("segments", "raw", "clean")}
         assert "left no old version" in findings("ok")["versioning"]
         cluster.set_on_topic("raw", "retention.ms", "3600000")
         cluster.set_on_topic("clean", "min.insync.replicas", "2")

@@ -2,17 +2,23 @@
 
 import json
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from server import Server, eventually, run_with
 
 from . import recovery, stores
 from .deployment import Deployment, at_once
-from .workload import MARKER, SECRET, WORD_LETTERS, Entry, History
+from .session_checks import of_sessions
+from .workload import ECHO, MARKER, SECRET, WORD_LETTERS, Entry, History
 
 SETTLING_SECONDS = 180
-IN_FLIGHT = "SELECT 1 FROM recordings WHERE state IN ('pending', 'sanitized')"
+IN_FLIGHT = "SELECT 1 FROM recordings WHERE state IN ('pending', 'sanitized') OR knowledge_due > 0"
+# Files with rows that have been erased, or redacted again.
+OUTDATED_FILES = """
+    SELECT 1 FROM files f JOIN file_rows r ON r.file_id = f.id
+    WHERE f.state <> 'deleted' AND r.attempt_id NOT IN (SELECT id FROM attempts)"""
+OF_SESSIONS = "SELECT recording_id FROM recordings WHERE session_id IS NOT NULL"
 # The test does not wait these out. It puts the clocks forward.
 ATTEMPT_LAPSES_SECONDS, WRITE_LAPSES_SECONDS = 60, 600
 
@@ -21,7 +27,8 @@ def violations(deployment: Deployment, history: History) -> list[str]:
     reader, rows = deployment.of("review")[0], deployment.back_ends.catalog_rows
     eventually("the pipeline", lambda: not rows(IN_FLIGHT), SETTLING_SECONDS)
     recovery.await_receipts(deployment, SETTLING_SECONDS)
-    found = [*history.violations, *_of_recordings(reader.server, history)]
+    found = [*history.violations, *_of_recordings(reader.server, history), *of_sessions(reader.server, history)]
+    eventually("the outdated files to go", lambda: not rows(OUTDATED_FILES), SETTLING_SECONDS)
     if rows(recovery.UNCOMMITTED):
         ahead = {"PLAYHEAD_CLOCK_AHEAD_SECONDS": str(ATTEMPT_LAPSES_SECONDS)}
         at_once(lambda node: node.replace(**ahead), deployment.of("exporter"))
@@ -39,7 +46,7 @@ def violations(deployment: Deployment, history: History) -> list[str]:
 
 
 def _of_recordings(server: Server, history: History) -> Iterator[str]:
-    query = "SELECT recording_id, count(*) AS n FROM events GROUP BY recording_id"
+    query = f"SELECT recording_id, count(*) AS n FROM events WHERE recording_id NOT IN ({OF_SESSIONS}) GROUP BY 1"
     rows = Counter({row["recording_id"]: row["n"] for row in server.call("sql.query", query=query)["rows"]})
     for entry in history.entries:
         yield from (f"{entry.id} {fault}" for fault in _of_recording(server, entry, rows.pop(entry.id, 0)))
@@ -59,13 +66,13 @@ def _of_recording(server: Server, entry: Entry, rows: int) -> Iterator[str]:
 
 
 def _of_receipts(server: Server, history: History) -> Iterator[str]:
-    for entry in filter(lambda it: it.erasure_id, history.entries):
+    for entry in filter(lambda it: it.erasure_id, [*history.entries, *history.visits]):
         if not server.call("erasures.get", erasureId=entry.erasure_id)["receipt"]:
             yield f"{entry.id} has no receipt"
 
 
 def _of_changes(server: Server, history: History) -> Iterator[str]:
-    kinds: dict[str, list[str]] = {entry.id: [] for entry in history.entries}
+    kinds: dict[str, list[str]] = defaultdict(list)
     page = {"cursor": history.first_cursor}
     while (page := server.call("recordings.changes", cursor=page["cursor"], limit=1000, waitMs=2000))["items"]:
         for change in page["items"]:
@@ -74,6 +81,9 @@ def _of_changes(server: Server, history: History) -> Iterator[str]:
         allowed = [["indexed", "erasing", "erased"], ["erasing", "erased"]] if entry.erasure_id else [["indexed"]]
         if kinds[entry.id] not in allowed:
             yield f"{entry.id} has the changes {kinds[entry.id]}"
+    for row in server.call("sql.query", query=OF_SESSIONS)["rows"]:
+        if [kind for kind in kinds[row["recording_id"]] if kind != "reredacted"] != ["indexed"]:
+            yield f"{row['recording_id']}, of a session, has the changes {kinds[row['recording_id']]}"
 
 
 def _of_stores(deployment: Deployment, history: History) -> Iterator[str]:
@@ -83,10 +93,17 @@ def _of_stores(deployment: Deployment, history: History) -> Iterator[str]:
     receipted = {it for (it,) in deployment.back_ends.catalog_rows("SELECT id FROM erasures WHERE receipt IS NOT NULL")}
     erased = {entry.marker for entry in history.entries if entry.erasure_id in receipted}
     kept = {entry.marker for entry in history.entries if entry.is_acknowledged and not entry.erasure_id}
+    revealed = set()
+    for visit in history.visits:
+        if visit.erasure_id in receipted:
+            erased |= {visit.password, *(sent.marker for sent in visit.segments)}
+        elif not visit.erasure_id:
+            kept |= {sent.marker for sent in visit.segments if sent.is_acknowledged}
+            revealed.add(visit.password)
     in_lake, in_log = set(), set()
     for place, text in stores.contents(deployment):
-        markers = set(re.findall(f"{MARKER}[a-z]{{{WORD_LETTERS}}}", text))
-        if SECRET in text:
+        markers = set(re.findall(f"(?:{MARKER}|{ECHO})[a-z]{{{WORD_LETTERS}}}", text))
+        if place != stores.OPENED_SEGMENT and (SECRET in text or markers & revealed):
             yield f"{place} holds a secret"
         if markers & erased:
             yield f"{place} holds what was erased"
@@ -94,4 +111,4 @@ def _of_stores(deployment: Deployment, history: History) -> Iterator[str]:
         in_log |= markers if place.startswith("the clean attempt") else set()
     # This also shows that the search can see into both.
     if missing := kept - (in_lake & in_log):
-        yield f"{len(missing)} recordings are missing from the bucket or from the clean topic"
+        yield f"{len(missing)} recordings or segments are missing from the bucket or from the clean topic"

@@ -51,7 +51,7 @@ def outage(service: str, stalled_role: str, deployment: Deployment, random: Rand
 
 def lose_leader(deployment: Deployment, random: Random) -> None:
     """The broker stays down until the others have taken over, and have had uploads."""
-    topic, partition = random.choice(["raw", "clean"]), random.randrange(PARTITIONS)
+    topic, partition = random.choice(["segments", "raw", "clean"]), random.randrange(PARTITIONS)
     lost = deployment.back_ends.leader(topic, partition)
     deployment.services("kill", "kafka" if lost == 1 else f"kafka{lost}")
     eventually("a new leader", lambda: deployment.back_ends.leader(topic, partition) not in (lost, -1))

@@ -1,11 +1,13 @@
 """Sees that a deployment is at work again, before a later restart could hide a stall."""
 
 import time
+from dataclasses import replace
 from random import Random
 
 from server import eventually, new_id
 
 from .deployment import PARTITIONS, Deployment, at_once
+from .visitor import Visitor
 from .workload import Client, Entry, History
 
 RECOVERY_SECONDS = 120
@@ -35,8 +37,11 @@ def await_recovery(deployment: Deployment, history: History, random: Random) -> 
         Client(project_id, history, Random(random.random()), [ingests[at % len(ingests)]], RECOVERY_SECONDS)
         for at in range(PARTITIONS)
     ]
-    at_once(lambda at: probes.append(clients[at].upload_to(at)), range(PARTITIONS))
-    note("uploads")
+    uploads = [lambda at=at: probes.append(clients[at].upload_to(at)) for at in range(PARTITIONS)]
+    # A keyed hash picks a session's partition, so these reach each one only by chance.
+    sessions = [Visitor(replace(client, project_id=history.project_id)).probe for client in clients]
+    at_once(lambda probe: probe(), uploads + sessions)
+    note("uploads and sessions")
     waiting = f"SELECT 1 FROM recordings WHERE state IN ('pending', 'sanitized') AND created_at <= {_now()}"
     eventually("the pipeline to recover", lambda: not rows(waiting), deadline - time.monotonic())
     states = rows(f"SELECT state, rejection FROM recordings WHERE project_id = '{project_id}'")

@@ -7,10 +7,13 @@ from collections.abc import Iterator
 import pyarrow.parquet as pq
 import zstandard
 
-from sealed_frames import WrappedKey, decode_frame, decode_single_object, open_frame
+from sealed_frames import WrappedKey, decode_frame, decode_segment_frame, decode_single_object, open_frame, open_segment
 
 from .deployment import Deployment
 from .upgrade import as_current_version
+
+# Until its session ends, a segment opens as it was sent.
+OPENED_SEGMENT = "an opened segment"
 
 
 def contents(deployment: Deployment) -> Iterator[tuple[str, str]]:
@@ -27,6 +30,7 @@ def contents(deployment: Deployment) -> Iterator[tuple[str, str]]:
     yield "the lifecycle topic", str(back_ends.frames("lifecycle"))
     for topic in ("raw", "clean"):
         yield from _topic(deployment, topic)
+    yield from _segments(deployment)
 
 
 def _topic(deployment: Deployment, topic: str) -> Iterator[tuple[str, str]]:
@@ -37,10 +41,24 @@ def _topic(deployment: Deployment, topic: str) -> Iterator[tuple[str, str]]:
         attempts[str(frame["attempt_id"])][frame["index"]] = frame
     for row in deployment.back_ends.catalog_rows("SELECT id, topic, master_key_id, wrapped_key FROM attempts"):
         key = WrappedKey(*row)
-        frames = [frame for _, frame in sorted(attempts[key.attempt_id].items())]
+        frames = [frame for _, frame in sorted(attempts[key.id].items())]
         if frames and len(frames) == frames[0]["count"]:
             data_key = key.unwrap(deployment.folder / "master-keys.json")
             plain = zstandard.decompress(b"".join(open_frame(topic, frame, data_key) for frame in frames))
             assert len(plain) == frames[0]["plain_bytes"]
             opened = decode_single_object("recording.v1.avsc", as_current_version("recording.v1.avsc", plain))
-            yield f"the {topic} attempt {key.attempt_id}", str(opened)
+            yield f"the {topic} attempt {key.id}", str(opened)
+
+
+def _segments(deployment: Deployment) -> Iterator[tuple[str, str]]:
+    copies = defaultdict(dict)
+    for message in deployment.back_ends.frames("segments"):
+        yield "a frame of the segments topic", message.decode("latin-1")
+        frame = decode_segment_frame(as_current_version("segment.v1.avsc", message))
+        copies[frame["key_id"], frame["nonce"]][frame["part"]] = frame
+    rows = deployment.back_ends.catalog_rows("SELECT id, 'raw', master_key_id, wrapped_key FROM session_keys")
+    keys = {row[0]: WrappedKey(*row).unwrap(deployment.folder / "master-keys.json") for row in rows}
+    for (key_id, _), by_number in copies.items():
+        parts = [part for _, part in sorted(by_number.items())]
+        if key_id in keys and len(parts) == parts[0]["parts"]:
+            yield OPENED_SEGMENT, open_segment(parts, keys[key_id]).decode()

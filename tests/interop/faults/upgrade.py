@@ -17,7 +17,7 @@ from .deployment import PARTITIONS, Deployment, Node, at_once
 
 def upgrade_and_roll_back(deployment: Deployment, random: Random) -> None:
     change, order = (
-        random.choice(["next:frame", "next:payload"]),
+        random.choice(["next:frame", "next:payload", "next:segment"]),
         random.sample(deployment.nodes, len(deployment.nodes)),
     )
     deployment.note(f"  to {change}: {[node.name for node in order]}")
@@ -27,6 +27,8 @@ def upgrade_and_roll_back(deployment: Deployment, random: Random) -> None:
     deployment.note("  and back")
     # A reader goes back only once it has read all that the next version wrote.
     at_once(Node.replace, deployment.of("ingest"))
+    if change == "next:segment":
+        _await_consumption(deployment, "segments", "assembler")
     _await_consumption(deployment, "raw", "sanitizer")
     at_once(Node.replace, deployment.of("sanitizer"))
     _await_consumption(deployment, "clean", "indexer")
