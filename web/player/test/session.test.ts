@@ -232,7 +232,7 @@ describe("watching", () => {
     viewing.clock.tick(100);
     expect(viewing.clock.state).toMatchObject({ atMs: 1000, playing: true });
     viewing.relist(listingOf(recordings));
-    expect(viewing.clock.state.atMs).toBe(10 * MINUTE - 9000);
+    expect(viewing.clock.state.atMs).toBe(10 * MINUTE);
     viewing.clock.tick(MINUTE);
     expect(viewing.clock.state.playing).toBe(false);
   });

@@ -31,12 +31,12 @@ export class Clock extends Store<ClockState> {
     this.idle = stretches;
   }
 
-  /** `shiftMs` is how much was added before the start. A playhead that waited at the end keeps up with it. */
-  extend(durationMs: number, isGrowing: boolean, shiftMs: number = 0): void {
+  /** `shiftMs` is how much was added before the start. A playhead that waited at the end goes on at `newsMs` or later. */
+  extend(durationMs: number, isGrowing: boolean, { shiftMs = 0, newsMs = 0 } = {}): void {
     const { atMs, playing } = this.state;
     const wasAtEnd = playing && atMs >= this.durationMs;
     [this.durationMs, this.isGrowing] = [durationMs, isGrowing];
-    this.seek(Math.max(atMs + shiftMs, wasAtEnd ? durationMs - LIVE_LEAD_MS : 0));
+    this.seek(Math.max(atMs + shiftMs, wasAtEnd ? Math.max(newsMs, durationMs - LIVE_LEAD_MS) : 0));
   }
 
   /** Plays from the end, where it waits for what comes next. */

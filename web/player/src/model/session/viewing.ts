@@ -89,9 +89,11 @@ export class SessionViewing extends Viewing {
     const former = this.plan;
     [this.listing, this.plan] = [listing, planOf(listing)];
     // A late segment may move the start, and the playhead stays on what it showed.
-    const shiftMs = former.originMs - this.plan.originMs;
+    const shiftMs = former.parts.length > 0 ? former.originMs - this.plan.originMs : 0;
+    // Playing the wait for a new recording again would only put a live reader further behind.
+    const newsMs = this.plan.parts.find(({ toMs }) => toMs > former.durationMs + shiftMs)?.fromMs;
     this.survey();
-    this.clock.extend(this.plan.durationMs, this.plan.isRunning, Number.isFinite(shiftMs) ? shiftMs : 0);
+    this.clock.extend(this.plan.durationMs, this.plan.isRunning, { shiftMs, newsMs });
     this.revise();
   }
 
