@@ -18,13 +18,13 @@ export interface Shape {
   replayShare: number;
 }
 
-type Event = Omit<RecordingEvent, "seq">;
+export type Event = Omit<RecordingEvent, "seq">;
 interface Node {
   id: number;
   [field: string]: unknown;
 }
 
-class Writer {
+export class Writer {
   private seed = 1;
   private nextId = 1;
   private readonly cells: Node[] = [];
@@ -37,20 +37,28 @@ class Writer {
   ) {}
 
   events(): Event[] {
+    const events = this.opening();
+    while (events.length < EVENTS - 1) events.push(...this.next(Math.round((events.length / EVENTS) * DURATION_MS)));
+    return [...events.slice(0, EVENTS - 1), this.ending(DURATION_MS)];
+  }
+
+  /** The page as it loads. */
+  opening(): Event[] {
     const meta = {
       href: "https://shop.example/orders",
       width: 1280,
       height: 720,
     };
-    const events = [this.replay(0, 4, meta), this.replay(0, 2, this.snapshot())];
-    while (events.length < EVENTS - 1) {
-      const atMs = Math.round((events.length / EVENTS) * DURATION_MS);
-      events.push(...(this.random() < this.shape.replayShare ? [this.change(atMs)] : this.diagnostics(atMs)));
-    }
-    const last = this.mutation(DURATION_MS, {
-      texts: [{ id: this.footer.id, value: FOOTER.last }],
-    });
-    return [...events.slice(0, EVENTS - 1), last];
+    return [this.replay(0, 4, meta), this.replay(0, 2, this.snapshot())];
+  }
+
+  /** One change of the page, or the events of one happening on another channel. */
+  next(atMs: number): Event[] {
+    return this.random() < this.shape.replayShare ? [this.change(atMs)] : this.diagnostics(atMs);
+  }
+
+  ending(atMs: number): Event {
+    return this.mutation(atMs, { texts: [{ id: this.footer.id, value: FOOTER.last }] });
   }
 
   private random(): number {
