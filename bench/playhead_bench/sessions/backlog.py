@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from http.client import HTTPException
 from statistics import median
 
@@ -21,15 +21,21 @@ READ_TRIES = 20
 
 @dataclass(frozen=True)
 class Backlog:
+    """Each field is named as its gauge."""
+
     due_sessions: float
     oldest_uncut_seconds: float
     pending_recordings: float
     oldest_pending_seconds: float
+    withheld_recordings: float
 
     @staticmethod
     def of(metrics: dict[str, float]) -> "Backlog":
-        names = ("due_sessions", "oldest_uncut_seconds", "pending_recordings", "oldest_pending_seconds")
-        return Backlog(*(metrics[f"playhead_{name}"] for name in names))
+        return Backlog(*(metrics[f"playhead_{field.name}"] for field in fields(Backlog)))
+
+    @property
+    def waiting(self) -> float:
+        return self.due_sessions + self.pending_recordings + self.withheld_recordings
 
 
 def read_metrics(client: Client) -> dict[str, float]:
@@ -59,7 +65,7 @@ def _parse(text: bytes) -> dict[str, float]:
 
 def growth(last: Sequence[Backlog], tabs: int) -> list[str]:
     """Names what has grown, by the medians of a run's last readings."""
-    waiting = median(it.due_sessions + it.pending_recordings for it in last)
+    waiting = median(it.waiting for it in last)
     overdue = median(it.oldest_uncut_seconds for it in last) - LATEST_CUT_SECONDS
     pending = median(it.oldest_pending_seconds for it in last)
     signs = {

@@ -42,7 +42,7 @@ def await_queryable(server: Server, visits: list[Visit], poll_seconds: float) ->
             found = Blocks({(block, count, bits): tabs for block, count, bits, tabs in client.timed_query(BLOCKS)[1]})
             if found == expected:
                 return began
-            # A recording is hidden while it is redacted again, so more may yet appear.
+            # The gauges are not read at one instant, so more may yet appear.
             if _segments(found) > most:
                 most, moved_at = _segments(found), began
             if most >= _segments(expected) or began - moved_at > PATIENCE_SECONDS:
@@ -57,13 +57,13 @@ def _await_drained(client: Client, poll_seconds: float) -> None:
     last, moved_at = None, time.monotonic()
     while True:
         metrics = read_metrics(client)
-        left = metrics[UNCUT_FRAMES], Backlog.of(metrics).due_sessions, Backlog.of(metrics).pending_recordings
+        left = metrics[UNCUT_FRAMES], Backlog.of(metrics).waiting
         if not any(left):
             return
         if left != last:
             last, moved_at = left, time.monotonic()
         elif time.monotonic() - moved_at > PATIENCE_SECONDS:
-            raise BenchmarkError(f"the server stands still with {left[0]:.0f} frames and {left[2]:.0f} recordings left")
+            raise BenchmarkError(f"the server stands still with {left[0]:.0f} frames and {left[1]:.0f} recordings left")
         time.sleep(poll_seconds)
 
 

@@ -56,10 +56,11 @@ def of_backlog(hold: Hold) -> report.Table:
             it.backlog.oldest_uncut_seconds,
             it.backlog.pending_recordings,
             it.backlog.oldest_pending_seconds,
+            it.backlog.withheld_recordings,
         ]
         for before, it in pairwise(shown)
     ]
-    return report.Table([*header, "pending recordings", "oldest pending, s"], rows)
+    return report.Table([*header, "pending recordings", "oldest pending, s", "withheld recordings"], rows)
 
 
 def of_aftermath(after: Aftermath, segments: int, memory_mb: int) -> report.Table:
