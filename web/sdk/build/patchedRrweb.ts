@@ -46,6 +46,19 @@ const STEPWISE: Patch[] = [
   [/if \(shadowRootEl && inDom\(this\)/, "$& && manager.mirror.hasNode(this)"],
 ];
 
+/** These pay for a part of the masking and the packing, which bare rrweb does not do. */
+const SHORTCUTS: Patch[] = [
+  // Reading `classList` makes an object for each element. The selectors say the same in one call.
+  [
+    /^function isBlocked\([^]*?^\}/m,
+    `function isBlocked(node, _, selector, checkAncestors) {
+    const element = closestElementOfNode(node);
+    return Boolean(checkAncestors ? element?.closest(selector) : element?.matches(selector));
+  }`,
+  ],
+  [/(?<=^function _isBlockedElement.*\n {2}try \{\n)[^]*?(?=^ {4}if \(blockSelector\))/m, ""],
+];
+
 /** A strict policy reports the attribute as an inline style, and allows the property. */
 const WITHIN_POLICY: Patch = [/old\.setAttribute\("style", m\.oldValue\)/, "old.style.cssText = m.oldValue"];
 
@@ -55,7 +68,7 @@ export function patchedRrweb(): Plugin {
     name: "patched-rrweb",
     transform(code, id) {
       if (!id.endsWith("/@rrweb/record/dist/record.js")) return;
-      for (const [part, replacement] of [...CUTS, ...STEPWISE, WITHIN_POLICY]) {
+      for (const [part, replacement] of [...CUTS, ...STEPWISE, ...SHORTCUTS, WITHIN_POLICY]) {
         const count = code.match(new RegExp(part, "gm"))?.length ?? 0;
         if (part.global ? count === 0 : count !== 1) throw new Error(`rrweb has ${part} ${count} times`);
         code = code.replace(part, replacement);

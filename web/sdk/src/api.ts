@@ -22,8 +22,8 @@ export interface Playhead {
   stop(options?: { forget?: boolean }): void;
   /** Names the visitor. Another id than before begins a new session, and so does `null` after an id. */
   identify(subjectId: string | number | null): void;
-  /** Adds tags to the session, or replaces their values. */
-  setTags(tags: Record<string, string>): void;
+  /** Tags each session that this page records from now on. `null` leaves a tag out of the later ones. */
+  setTags(tags: Record<string, string | null>): void;
   /** The id of the session, while this page records it. */
   sessionId(): string | undefined;
   /** Sends what is recorded now. Resolves once the server has answered for all of it. */

@@ -37,7 +37,7 @@ export class Controller {
   private isRefused = false;
   private isLeft = false;
   private wasRecording = false;
-  /** Whether the next recorder may report the page's load. Only the first does, and none that waited for consent. */
+  /** Whether the next recorder may report the page's load. Only the first does. */
   private ownsLoad = true;
   private subjectId?: string;
   private isSubjectNew = false;
@@ -137,8 +137,7 @@ export class Controller {
     if (isActive) this.activeAt = Date.now();
     const isPrerendered = (document as { prerendering?: boolean }).prerendering;
     if (this.wish === "stop" || this.isRefused || this.isLeft || isPrerendered) return;
-    if (!this.wish && (this.options.requireConsent || this.settings?.requireConsent))
-      return void (this.ownsLoad &&= !this.settings && document.readyState !== "complete");
+    if (!this.wish && (this.options.requireConsent || this.settings?.requireConsent)) return;
     if (!this.settings) return isActive ? this.loadSettings() : undefined;
 
     let session = this.sessions.current();

@@ -62,6 +62,7 @@ export class Recorder {
     userAgent: navigator.userAgent,
     viewport: { width: innerWidth, height: innerHeight },
   };
+  private readonly consentedAt = performance.now();
   private startedAt?: number;
   private isStopped = false;
 
@@ -172,6 +173,8 @@ export class Recorder {
 
   /** `at` is on the clock of `performance.now()`, which stands still while the machine sleeps. */
   private add(type: EventType, data: Fields, at?: number): boolean {
+    // The browser remembers the page's load and the first input. What the visitor did before consenting is not reported.
+    if (this.options.settings.requireConsent && "interactionId" in data && Number(at) < this.consentedAt) return false;
     const size = sizeOf(data);
     const allowance = (this.allowances[type] ??= new Allowance(BYTES_PER_SECOND, BURST_BYTES));
     if (!allowance.spend(size)) return this.coverage.lose("flood");

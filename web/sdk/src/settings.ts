@@ -45,6 +45,7 @@ function combined(config: Config, options: Options): Settings {
   const isBroken = broken.length > 0;
   return {
     ...config,
+    requireConsent: Boolean(config.requireConsent || options.requireConsent),
     privacy: {
       maskInputs: config.maskInputs !== false || isBroken,
       maskText: Boolean(config.maskText || options.maskText) || isBroken,

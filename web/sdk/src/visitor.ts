@@ -19,8 +19,8 @@ export function checkedSubject(given: unknown): string | null {
 export function addTags(tags: Map<string, string>, given: Record<string, unknown>): void {
   for (const [whole, value] of Object.entries(given)) {
     const name = cut(whole, MAX_TAG_NAME_CHARS);
-    if (!name || value === undefined || value === null) continue;
-    if (tags.size < MAX_TAGS || tags.has(name)) tags.set(name, cut(String(value), MAX_TAG_VALUE_CHARS));
+    if (!name || value === undefined || value === null) tags.delete(name);
+    else if (tags.size < MAX_TAGS || tags.has(name)) tags.set(name, cut(String(value), MAX_TAG_VALUE_CHARS));
     else warn(`a session has at most ${MAX_TAGS} tags`);
   }
 }

@@ -110,7 +110,9 @@ test("where the project asks for consent, nothing is recorded or stored before s
   await page.evaluate("playhead.start(), console.log('after')");
   await expect.poll(() => mock.snapshots().length).toBe(1);
   expect([mock.logged(), mock.distinct("subjectId")]).toEqual([["after"], ["ada"]]);
-  expect([...mock.data("activity", { action: "click" }), ...mock.data("performance")]).toEqual([]);
+  await expect.poll(() => flush(page).then(() => mock.data("performance", { entryType: "paint" }))).not.toEqual([]);
+  expect(mock.data("activity", { action: "click" })).toEqual([]);
+  expect(mock.data("performance", { interactionId: expect.anything() })).toEqual([]);
 });
 
 test("where the page asks for consent, the server is not even asked for its settings", async () => {

@@ -86,7 +86,8 @@ export class ReplayMask {
     if (tagName === "meta" && typeof attributes.name === "string")
       this.metaClasses.set(id, classify(attributes.name, "key"));
     const hasCaption = tagName === "input" && CAPTIONED_INPUTS.some((type) => type === attributes.type);
-    for (const [name, value] of Object.entries(attributes)) {
+    for (const name in attributes) {
+      const value = attributes[name];
       if (typeof value !== "string") this.styles(value);
       else if (CODE_ATTRIBUTE.test(name)) attributes[name] = this.mask.code(value);
       else if (READABLE_ATTRIBUTE.test(name) || (hasCaption && name === "value"))
@@ -116,8 +117,9 @@ export class ReplayMask {
 function cutKeys(value: unknown): void {
   if (Array.isArray(value)) value.forEach(cutKeys);
   if (!isFields(value)) return;
-  for (const [key, field] of Object.entries(value)) {
-    cutKeys(field);
+  for (const key in value) {
+    const field = value[key];
+    if (typeof field === "object") cutKeys(field);
     if (key.length <= MAX_KEY_CHARS) continue;
     Reflect.deleteProperty(value, key);
     value[cut(key, MAX_KEY_CHARS)] = field;
