@@ -28,6 +28,11 @@ def capture(options: Namespace) -> None:
     _run_in_browser("bench:capture", options.rounds, {})
 
 
+def sdk(options: Namespace) -> None:
+    prerequisites.install_system_packages()
+    _run_in_browser("bench:sdk", options.rounds, {})
+
+
 def _run_in_browser(script: str, rounds: int | None, settings: dict[str, str]) -> None:
     prerequisites.install_node_packages(prerequisites.WEB)
     command = ["npm", "run", "--silent", script, *(["--", "--rounds", str(rounds)] if rounds else [])]

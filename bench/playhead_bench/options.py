@@ -34,6 +34,7 @@ def parse(arguments: list[str]) -> Namespace:
     _engine(add("engine", "launchers.engine", None, "the speed of the redaction engine on one core"))
     _viewer(add("viewer", "launchers.viewer", None, "the viewer's first frame, beside rrweb's bare player"))
     _browser_rounds(add("capture", "launchers.capture", None, "what recording costs a page, beside bare rrweb"))
+    _browser_rounds(add("sdk", "launchers.sdk", None, "what the SDK costs a page that mutates, beside bare rrweb"))
 
     if not arguments or (arguments[0].startswith("-") and arguments[0] not in ("-h", "--help")):
         arguments = [DEFAULT_SUBCOMMAND, *arguments]
