@@ -46,17 +46,52 @@ const STEPWISE: Patch[] = [
   [/if \(shadowRootEl && inDom\(this\)/, "$& && manager.mirror.hasNode(this)"],
 ];
 
-/** These pay for a part of the masking and the packing, which bare rrweb does not do. */
+const wholeFunction = (name: string): RegExp => new RegExp(`^function ${name}\\([^]*?^\\}`, "m");
+
+/**
+ * To read `classList`, `childNodes` or `attributes`, a browser makes an object and keeps it with the node. These give the
+ * same results without, and so pay for the masking and the packing, which bare rrweb does not do.
+ */
 const SHORTCUTS: Patch[] = [
-  // Reading `classList` makes an object for each element. The selectors say the same in one call.
+  // The SDK's block selector has the class too.
   [
-    /^function isBlocked\([^]*?^\}/m,
+    wholeFunction("isBlocked"),
     `function isBlocked(node, _, selector, checkAncestors) {
-    const element = closestElementOfNode(node);
-    return Boolean(checkAncestors ? element?.closest(selector) : element?.matches(selector));
-  }`,
+      const element = closestElementOfNode(node);
+      const { closest, matches } = Element.prototype;
+      return Boolean(element && (checkAncestors ? closest : matches).call(element, selector));
+    }`,
   ],
-  [/(?<=^function _isBlockedElement.*\n {2}try \{\n)[^]*?(?=^ {4}if \(blockSelector\))/m, ""],
+  [
+    wholeFunction("_isBlockedElement"),
+    "const _isBlockedElement = (element, _, selector) => isBlocked(element, _, selector);",
+  ],
+  [
+    wholeFunction("needMaskingText"),
+    `let maskSelector;
+    function needMaskingText(node, className, selector, checkAncestors) {
+      // A text's parent has been asked, unless the ancestors are to be.
+      const isAsked = checkAncestors || node.nodeType === 1;
+      return isAsked && isBlocked(node, "", (maskSelector ??= "." + className + "," + selector), checkAncestors);
+    }`,
+  ],
+  [
+    wholeFunction("childNodes"),
+    `function childNodes(node) {
+      const children = [];
+      for (let child = firstChild(node); child; child = nextSibling(child)) children.push(child);
+      return children;
+    }`,
+  ],
+  [/if \(n\.childNodes\) \{\n\s*n\.childNodes\./, "{ childNodes(n)."],
+  [
+    /const len = n\.attributes\.length;[^]*?const attr = n\.attributes\[i\];/,
+    `for (const name of Element.prototype.getAttributeNames.call(n)) {
+      const attr = { name, value: Element.prototype.getAttribute.call(n, name) };`,
+  ],
+  // There is only one document, and only a name with a hyphen can be a custom element's.
+  [/getRootId\(doc, mirror2\);/, "undefined;"],
+  [/if \(customElements\.get\(tagName\)\)/, 'if (tagName.includes("-") && customElements.get(tagName))'],
 ];
 
 /** A strict policy reports the attribute as an inline style, and allows the property. */

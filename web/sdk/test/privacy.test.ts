@@ -80,6 +80,18 @@ test("the page's selectors add to the project's, and both reach into shadow root
   expect(mock.data("activity", { action: "click" })).toMatchObject([{ tag: "BUTTON" }]);
 });
 
+test("rrweb's classes and editable text stay hidden, also in a form whose fields shadow its methods", async () => {
+  const { mock, page } = await visit(`<form><input name="matches"><input name="closest">Public words
+    <p class="rr-block">Hidden one</p><p class="rr-mask"><b>Hidden two</b></p><p contenteditable><b>Hidden three</b></form>`);
+  await page.evaluate(`for (const it of document.querySelectorAll("b, .rr-block")) {
+    it.firstChild.data = "Hidden change";
+    it.append("Hidden addition");
+  }`);
+  await flush(page);
+  expect(mock.text).not.toContain("Hidden");
+  expect([mock.text.includes("Public words"), mock.data("replay", { type: 3 }).length]).toEqual([true, 1]);
+});
+
 test.each(["p:nonsense", '[title="open'])("the invalid mask selector %s masks all text", async (selector) => {
   const config = { maskInputs: false, maskSelectors: [selector], blockSelectors: [".chat"] };
   const { mock } = await visit(REGIONS, { config });

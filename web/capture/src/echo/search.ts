@@ -12,6 +12,8 @@ import { type Spelling, spellingsOf } from "./spellings";
 export type Syntax = "text" | "code";
 
 const BASE64_RUN = /[\w+/-]{7,}={0,2}/g;
+/** An escape, a cut, a run of base64, or the length at which a text may have been cut unmarked. Most texts have none. */
+const MAY_HIDE_ONE = /[\\%&…]|\.\.\.|[\w+/-]{7}|^[^]{100}/;
 const REST_OF_TOKEN = /[\w.+/=-]*/y;
 const SURNAME = / \p{Lu}[\p{Ll}'’-][\p{L}'’-]{0,30}/uy;
 
@@ -26,6 +28,7 @@ export class EchoSearch {
   }
 
   find(text: string, syntax: Syntax): Span[] {
+    if (!MAY_HIDE_ONE.test(text) && this.spellings.nextCandidate(text, 0) < 0) return [];
     if (syntax === "code") return findBehindEscapes(text, (layer) => this.whole(layer, syntax));
     return findBehindEscapes(text, (layer) => [
       ...this.whole(layer, syntax),
