@@ -82,6 +82,7 @@ fn record(survey: &Survey) {
     gauge!("playhead_pending_recordings", "stage" => Topic::Clean.consumer()).set(survey.sanitized);
     gauge!("playhead_oldest_pending_seconds").set(survey.oldest_in_flight);
     gauge!("playhead_rejected_recordings").set(survey.rejected);
+    gauge!("playhead_withheld_recordings").set(survey.withheld);
     gauge!("playhead_erasures_under_way").set(survey.erasures_under_way);
     gauge!("playhead_oldest_erasure_seconds").set(survey.oldest_erasure);
 }

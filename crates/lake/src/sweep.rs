@@ -1,11 +1,13 @@
 //! Removes what no longer counts: stale rows from live files, and files that are not live.
 
+use futures::{StreamExt, stream};
 use playhead_catalog::{FILE_GRACE, FileIntent, StoredFile};
 use playhead_runtime::keep_trying;
 
 use crate::{Lake, Result};
 
 const REWRITES_PER_SWEEP: usize = 64;
+const DELETIONS_AT_ONCE: usize = 8;
 
 impl Lake {
     /// One file that cannot be dealt with does not hold up the others. The first error is given at the end.
@@ -15,10 +17,9 @@ impl Lake {
         for old in self.files.files_to_rewrite(REWRITES_PER_SWEEP).await? {
             outcome = outcome.and(self.merge(&[old]).await);
         }
-        for file in self.files.files_to_delete().await? {
-            outcome = outcome.and(self.discard(&file).await);
-        }
-        outcome
+        let deletions =
+            stream::iter(self.files.files_to_delete().await?).map(|file| async move { self.discard(&file).await });
+        deletions.buffer_unordered(DELETIONS_AT_ONCE).fold(outcome, |all, one| async { all.and(one) }).await
     }
 
     /// For the file's own writer. After an error its commit may still have happened, and then the file stays.

@@ -16,6 +16,7 @@ use playhead_store::{Store, Upload};
 use crate::sealing::{self, PART_BYTES, Sealer};
 
 const FORMAT_VERSION: u32 = 1;
+const DELETIONS_AT_ONCE: usize = 8;
 const PARTS_PER_READ: usize = 16;
 /// The most that one read of the store gives.
 pub const READ_BYTES: usize = PARTS_PER_READ * PART_BYTES;
@@ -95,11 +96,12 @@ impl Vault {
 
     /// Deletes the files whose keys are gone.
     pub async fn sweep(&self) -> Result<()> {
-        for (id, path) in self.media.blobs_to_delete().await? {
+        let delete = |(id, path): (BlobId, String)| async move {
             self.store.delete(&path).await?;
-            self.media.note_blob_deleted(id).await?;
-        }
-        Ok(())
+            Ok(self.media.note_blob_deleted(id).await?)
+        };
+        let dead = stream::iter(self.media.blobs_to_delete().await?);
+        dead.map(Ok).try_for_each_concurrent(DELETIONS_AT_ONCE, delete).await
     }
 }
 

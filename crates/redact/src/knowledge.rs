@@ -20,6 +20,7 @@ use crate::{
 const MOST_BYTES: usize = 8 * MIB;
 /// Past this, a secret that cannot echo is not kept just for its marker's number.
 const MOST_FOR_NUMBERS: usize = 10_000;
+const MOST_FRAGMENTS: usize = 1000;
 const MOST_PLAIN_FIELDS: usize = 10_000;
 
 /// It holds secrets, and so is stored only sealed. Rules go by name, since a policy may change between recordings.
@@ -103,7 +104,7 @@ impl Knowledge {
             }
         }
         for fragment in fragments {
-            if self.fragments.insert(fragment) {
+            if self.fragments.len() < MOST_FRAGMENTS && self.fragments.insert(fragment) {
                 self.note(true);
             }
         }

@@ -37,6 +37,9 @@ pub(crate) struct Secrets {
     last_numbers: HashMap<Rule, u32>,
     /// No earlier redaction of this recording gave a higher number.
     numbered_before: u32,
+    /// So many of the first come from the recording's session.
+    recalled: usize,
+    is_read_again: bool,
 }
 
 impl Secrets {
@@ -51,7 +54,7 @@ impl Secrets {
             after_hash[digits..].starts_with(']').then(|| after_hash[..digits].parse().ok())?
         };
         let numbers = documents.iter().flat_map(|document| document.text.split('#').skip(1)).filter_map(number);
-        Self::numbered_after(numbers.max().unwrap_or_default())
+        Self { is_read_again: true, ..Self::numbered_after(numbers.max().unwrap_or_default()) }
     }
 
     pub(crate) fn add(&mut self, value: &str, rule: Rule) -> SecretId {
@@ -74,6 +77,12 @@ impl Secrets {
         let id = self.add(value, rule);
         let secret = &mut self.all[id.0 as usize];
         (secret.number, secret.is_met) = (Some(number), false);
+        self.recalled = self.all.len();
+    }
+
+    /// By an earlier pass over this recording.
+    pub(crate) fn may_have_been_removed(&self, id: SecretId) -> bool {
+        self.is_read_again && (id.0 as usize) < self.recalled
     }
 
     pub(crate) fn number_after(&mut self, rule: Rule, last: u32) {

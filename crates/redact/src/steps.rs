@@ -110,7 +110,7 @@ fn check_secrets(scanner: &Scanner<'_>) -> Result<(), Error> {
 fn add_echoes(suspects: &mut Vec<usize>, scanner: &mut Scanner<'_>) -> Result<(), Error> {
     let mut echo = None;
     if let (Pass::Learning(seen), true) = (&scanner.pass, scanner.rules.is_on(Rule::Echo)) {
-        echo = Echo::of(&scanner.secrets, seen.bytes()).map_err(|_| Error::TooManySecrets)?;
+        echo = Echo::of(&scanner.secrets, scanner.rules, seen.bytes()).map_err(|_| Error::TooManySecrets)?;
         suspects.extend(echo.iter().flat_map(|echo| seen.owners_with_echoes(echo)));
         suspects.sort_unstable();
         suspects.dedup();

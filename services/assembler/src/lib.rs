@@ -45,6 +45,8 @@ impl Assembler {
     /// Runs through any outage, until `stop` or until the log is found corrupt. What is not cut is delivered again.
     pub async fn run(self, stop: CancellationToken) {
         let assembler = Arc::new(self);
+        // So that an alert sees the first loss as a rise.
+        metrics::counter!("playhead_lost_segments_total").increment(0);
         let (mut backoff, mut unread) = (Backoff::default(), None);
         while let Err(error) = reader::read(&assembler, &stop, &mut unread).await {
             unread.get_or_insert_with(|| assembler.health.begin(Stall::Unread));

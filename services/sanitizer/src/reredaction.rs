@@ -4,7 +4,7 @@
 use std::collections::BTreeSet;
 
 use futures::{StreamExt, stream};
-use playhead_catalog::{ProjectCatalog, RecordingRow, SessionCatalog, ThreadCatalog, ThreadRow};
+use playhead_catalog::{Lesson, ProjectCatalog, RecordingRow, SessionCatalog, ThreadCatalog, ThreadRow};
 use playhead_consumer::{Failure, WORKING_COPIES};
 use playhead_lake::Lake;
 use playhead_log::Payload;
@@ -88,9 +88,15 @@ impl Reredactor {
         let (recording, earlier) = self.lake.recording(row).await.map_err(of_lake)?;
         let thread = self.threads.text_around(row.id).await?;
         let (discussion, session) = (thread.discussion.clone(), Session::of(&self.sessions, &thread).await?);
-        let knowledge = session.version();
         let work = compute(move || redact(&engine, &recording, &earlier, discussion, session));
-        let (outcome, discussion) = work.await.map_err(|_| FAILED)??;
+        let (outcome, discussion, lesson) = work.await.map_err(|_| FAILED)??;
+        // A field that is now known to be secret gives its values away. This comes before they are gone.
+        let knowledge = match &lesson {
+            Some(lesson) => self.sessions.learn(lesson).await?,
+            None => Some(0),
+        };
+        // Another has taught the session something meanwhile, so this comes again in the next round.
+        let Some(knowledge) = knowledge else { return Ok(()) };
         store_thread(&self.threads, &thread, &discussion).await?;
         match outcome {
             Outcome::Unchanged(report) => Ok(self.producer.pipeline.commit_unchanged(row, &report, knowledge).await?),
@@ -123,15 +129,16 @@ fn redact(
     earlier: &Report,
     discussion: Discussion,
     mut session: Session,
-) -> Result<(Outcome, Clean<Discussion>), Failure> {
+) -> Result<(Outcome, Clean<Discussion>, Option<Lesson>), Failure> {
     let (mut names, mut copy) = (BTreeSet::new(), recording.clone());
-    let session = session.knowledge_for(&mut copy)?;
-    let surroundings = Surroundings { earlier: Some(earlier), people: Some(&mut names), session };
+    let known = session.knowledge_for(&mut copy)?;
+    let surroundings = Surroundings { earlier: Some(earlier), people: Some(&mut names), session: known };
     let (sanitized, discussion) = engine.sanitize_beside(copy, surroundings, discussion).map_err(|_| FAILED)?;
+    let lesson = session.lesson().map_err(|_| FAILED)?;
     if sanitized.recording() == recording {
-        return Ok((Outcome::Unchanged(sanitized.report().clone()), discussion));
+        return Ok((Outcome::Unchanged(sanitized.report().clone()), discussion, lesson));
     }
     let shows_less =
         Screen::of(sanitized.recording(), sanitized.report()).shows_less_than(&Screen::of(recording, earlier));
-    Ok((Outcome::Changed { payload: Payload::clean(&sanitized), names, shows_less }, discussion))
+    Ok((Outcome::Changed { payload: Payload::clean(&sanitized), names, shows_less }, discussion, lesson))
 }

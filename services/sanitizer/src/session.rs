@@ -17,10 +17,6 @@ impl Session {
         Ok(Self { memory, knowledge: None })
     }
 
-    pub(crate) fn version(&self) -> u64 {
-        self.memory.as_ref().map_or(0, |memory| memory.version)
-    }
-
     /// Also gives the recording its session's privacy, which a later segment may have made stricter.
     pub(crate) fn knowledge_for(&mut self, recording: &mut Recording) -> Result<Option<&mut Knowledge>, Failure> {
         let Some(memory) = &mut self.memory else { return Ok(None) };

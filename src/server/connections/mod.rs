@@ -41,6 +41,7 @@ use super::settings::Settings;
 /// An open connection takes some 30 kB, which the budget does not count.
 const CONNECTIONS_PER_MB: usize = 16;
 const MOST_DESCRIPTORS: u64 = 1 << 17;
+const OTHER_DESCRIPTORS: usize = 4096;
 /// A connection has this long to show a key before it must give way to a new one, and as long to close in order.
 const GRACE: Duration = Duration::from_millis(500);
 /// They find a client that has gone while a stream waits for news.
@@ -64,10 +65,11 @@ struct Serving {
 }
 
 impl Limits {
-    /// Half of the descriptors stay for files and back ends.
+    /// Some of the descriptors stay for files and back ends.
     pub(super) fn of(settings: &Settings) -> std::io::Result<Self> {
         let descriptors = rlimit::increase_nofile_limit(MOST_DESCRIPTORS)? as usize;
-        let connections = (descriptors / 2).min(settings.memory_mb * CONNECTIONS_PER_MB);
+        let connections =
+            (descriptors - OTHER_DESCRIPTORS.min(descriptors / 2)).min(settings.memory_mb * CONNECTIONS_PER_MB);
         Ok(Self { connections, first_request: Duration::from_secs(10), idleness: Duration::from_secs(75) })
     }
 }

@@ -139,3 +139,25 @@ async fn the_list_goes_on_past_an_erased_session_and_keeps_to_the_callers_projec
         json!([])
     );
 }
+
+#[tokio::test]
+async fn the_manuals_queries_count_people_and_follow_a_funnel_across_tabs() {
+    let server = Server::start().await;
+    let first = Visit::on(&server).await;
+    for (subject, pages) in [("a", ["cart", "checkout"]), ("a", ["checkout", "cart"]), ("b", ["home", "checkout"])] {
+        let visit = first.another();
+        for (page, place) in pages.into_iter().zip(0..) {
+            let moved = ("activity", json!({"action": "navigation", "url": format!("https://shop.test/{page}")}));
+            let segment =
+                visit.segment(place, [moved, ("console", json!({"level": "error", "args": ["Out of stock"]}))]);
+            visit.send(&server, &with(segment, json!({"tabId": page, "index": 0, "subjectId": subject}))).await;
+        }
+        visit.flush(&server).await;
+    }
+    let mut answers = Vec::new();
+    for block in include_str!("../../../docs/sessions.md").split("```sql").skip(1) {
+        answers.push(server.sql(block.split_once("```").unwrap().0).await);
+    }
+    let people = json!([{"example": "Out of stock", "sessions": 3, "people": 2}]);
+    assert_eq!(answers, [people, json!([{"cart": 2, "checkout": 1}])]);
+}

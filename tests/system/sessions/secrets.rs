@@ -25,7 +25,7 @@ async fn a_secret_goes_from_earlier_and_later_recordings_of_every_tab(back_ends:
     let whole = visit.flush(&server).await;
     assert_eq!(visit.said(&server).await[1], "again [password#1]");
     for recording in whole["recordings"].as_array().unwrap().iter().filter(|it| it["tabId"] == "a") {
-        assert!(server.read(recording).await.to_string().contains("Code [password#1]"));
+        assert!(server.read(recording).await.to_string().contains("Code ***"));
     }
     server.catalog().await.governance().purge().await.unwrap();
     eventually("the old rows' end", async || server.places_holding(SECRET).await.is_empty().then_some(())).await;

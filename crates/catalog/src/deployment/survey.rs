@@ -16,6 +16,8 @@ pub struct Survey {
     /// Of both. It is zero if there are none.
     pub oldest_in_flight: Duration,
     pub rejected: u32,
+    /// Recordings that have yet to lose what their sessions have shown since.
+    pub withheld: u32,
     pub erasures_under_way: u32,
     pub oldest_erasure: Duration,
 }
@@ -46,6 +48,7 @@ impl DeploymentCatalog {
                     count(CASE WHEN state = 'sanitized' THEN 1 END) AS sanitized, min(created_at) AS accepted_at
                  FROM recordings WHERE state IN ('pending', 'sanitized')) AS in_flight,
                 (SELECT count(*) AS rejected FROM recordings WHERE state = 'rejected') AS rejections,
+                (SELECT count(*) AS withheld FROM recordings WHERE knowledge_due > 0) AS rechecks,
                 (SELECT count(*) AS erasures, min(requested_at) AS requested_at
                  FROM erasures WHERE receipt IS NULL) AS under_way"
         );
@@ -56,6 +59,7 @@ impl DeploymentCatalog {
                 sanitized: row.get("sanitized")?,
                 oldest_in_flight: age(row.optional("accepted_at")?),
                 rejected: row.get("rejected")?,
+                withheld: row.get("withheld")?,
                 erasures_under_way: row.get("erasures")?,
                 oldest_erasure: age(row.optional("requested_at")?),
             })

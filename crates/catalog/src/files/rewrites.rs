@@ -56,7 +56,7 @@ impl FileCatalog {
     }
 
     /// Makes `new` live and retires `old` at once. Without `new`, no row of `old` counted. False if another writer came
-    /// first, or if one of the copied recordings was replaced or erased meanwhile.
+    /// first. A recording that was replaced or erased meanwhile is stale in `new` too, so a stream of erasures undoes no work.
     pub async fn swap_files(&self, old: &[FileIntent], new: Option<&Written>) -> Result<bool> {
         let [in_old, is_old] = ["file_id", "id"].map(|column| in_ids(column, old.iter().map(|it| it.file.id)));
         let mut tx = self.catalog.db.write().await?;
@@ -70,15 +70,18 @@ impl FileCatalog {
             sql!("SELECT id FROM recordings WHERE id IN ({copied}) ORDER BY id {lock}", new.id)
                 .execute(&mut *tx)
                 .await?;
+            let carry = sql!(
+                "UPDATE file_rows SET stale = 1 WHERE file_id = $1
+                 AND recording_id NOT IN (SELECT recording_id FROM file_rows WHERE {in_old} AND stale = 0)",
+                new.id
+            );
+            carry.uncached().execute(&mut *tx).await?;
         }
-        let counting = sql!("SELECT count(*) AS n FROM file_rows WHERE {in_old} AND stale = 0").uncached();
         let retire = sql!(
             "UPDATE files SET state = 'retired', expires_at = $1 WHERE {is_old} AND state = 'live'",
             self.catalog.clock.now().after(FILE_GRACE)
         );
-        if counting.count(&mut *tx).await? != old.iter().map(|it| it.rows.len()).sum::<usize>()
-            || retire.uncached().execute(&mut *tx).await? != old.len() as u64
-        {
+        if retire.uncached().execute(&mut *tx).await? != old.len() as u64 {
             return Ok(false);
         }
         tx.commit().await?;

@@ -56,9 +56,22 @@ impl SessionCatalog {
         };
         query.optional(self.catalog.db.reader(), read).await
     }
+
+    /// For what a recording shows only when it is read again. Gives the version that it has so passed, or `None` if
+    /// the knowledge has changed since it was read.
+    pub async fn learn(&self, lesson: &Lesson) -> Result<Option<u64>> {
+        if !lesson.reaches_back || lesson.sealed.is_none() {
+            return Ok(Some(lesson.based_on));
+        }
+        let mut tx = self.catalog.db.write().await?;
+        if !store(&self.catalog, &mut tx, lesson).await? {
+            return Ok(None);
+        }
+        tx.commit().await.map(|()| Some(lesson.based_on + 1))
+    }
 }
 
-/// Call it while the lesson's recording is still pending. False if the knowledge has changed since it was read.
+/// It withholds the lesson's own recording too, unless that is still pending. False if the knowledge has changed since it was read.
 pub(crate) async fn store(catalog: &Catalog, connection: &mut Connection, lesson: &Lesson) -> Result<bool> {
     let update = sql!(
         "UPDATE recorded_sessions SET knowledge_version = $2 + $3 WHERE id = $1 AND knowledge_version = $2",

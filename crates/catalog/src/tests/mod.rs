@@ -36,7 +36,7 @@ on_both_back_ends!(
     suite::a_missing_master_key_is_an_outage,
     suite::files_go_live_with_all_their_recordings_or_none,
     suite::a_condemned_file_cannot_go_live,
-    suite::a_merge_loses_to_a_rebuild_and_two_rebuilds_count_once,
+    suite::a_merge_brings_no_rebuilt_rows_back_and_two_rebuilds_count_once,
     suite::a_retired_file_stays_for_its_readers_but_not_past_an_erasure,
     suite::a_rejected_upload_keeps_its_key_for_a_time,
     suite::a_long_read_gives_each_row_and_can_be_left_early,

@@ -240,7 +240,7 @@ pub(super) async fn a_condemned_file_cannot_go_live(fixture: Fixture) {
     assert_eq!(catalog.files().files_to_delete().await.unwrap(), []);
 }
 
-pub(super) async fn a_merge_loses_to_a_rebuild_and_two_rebuilds_count_once(fixture: Fixture) {
+pub(super) async fn a_merge_brings_no_rebuilt_rows_back_and_two_rebuilds_count_once(fixture: Fixture) {
     let (catalog, recording) = (&fixture.catalog, fixture.sanitize(&fixture.pending().await).await);
     let begin = async || written(fixture.begin_file(&[&recording]).await);
     let first = begin().await;
@@ -251,7 +251,9 @@ pub(super) async fn a_merge_loses_to_a_rebuild_and_two_rebuilds_count_once(fixtu
     for file in [rebuilt, rebuilt_again] {
         assert!(catalog.files().commit_rebuilt(&[file], &[&recording], RebuiltFrom::Log).await.unwrap());
     }
-    assert!(!catalog.files().swap_files(&inputs, Some(&merged)).await.unwrap());
+    assert!(catalog.files().swap_files(&inputs, Some(&merged)).await.unwrap());
+    let due = catalog.files().files_to_rewrite(9).await.unwrap();
+    assert!(due.iter().any(|it| it.file.id == merged.id && it.rows.is_empty()));
     assert_eq!(fixture.scanned().await.iter().map(|it| it.file.id).collect::<Vec<_>>(), [rebuilt_again.id]);
 }
 

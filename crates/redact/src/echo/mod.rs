@@ -3,6 +3,7 @@
 //! Decoded views are searched too, so a secret needs spellings of its own only where decoding can fail.
 
 mod cuts;
+mod overlaps;
 mod seen;
 
 use std::ops::Range;
@@ -13,6 +14,7 @@ use base64::{Engine, prelude::BASE64_STANDARD_NO_PAD};
 pub(crate) use seen::Seen;
 
 use crate::{
+    policy::Ruleset,
     prose,
     rule::Rule,
     secrets::{Reach, SecretId, Secrets},
@@ -48,8 +50,8 @@ pub(crate) struct Echo {
 
 impl Echo {
     /// Gives `None` if there is nothing to look for.
-    pub(crate) fn of(secrets: &Secrets, text_bytes: usize) -> Result<Option<Self>, BuildError> {
-        let mut spellings = Vec::new();
+    pub(crate) fn of(secrets: &Secrets, rules: &Ruleset, text_bytes: usize) -> Result<Option<Self>, BuildError> {
+        let mut spellings = overlaps::partly_marked(secrets, rules)?;
         for (id, secret) in secrets.iter().filter(|(_, secret)| secret.reach != Reach::Nowhere) {
             let all = other_spellings(&secret.value, secret.rule, secret.reach).into_iter();
             let all = std::iter::once(secret.value.to_string()).chain(all);

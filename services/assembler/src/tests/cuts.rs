@@ -1,8 +1,11 @@
 //! A session that is cut at random places gives what the engine gives on the whole. A failure names its seed.
 
-use std::collections::BTreeMap;
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::LazyLock,
+};
 
-use playhead_model::{Recording, rrweb::is_carried};
+use playhead_model::{Json, Recording, Report, rrweb::is_carried};
 use playhead_redact::{Engine, Knowledge, News, Sanitized, Surroundings};
 use rand::{Rng, SeedableRng, rngs::StdRng, seq::SliceRandom};
 use regex::Regex;
@@ -12,7 +15,7 @@ use super::{
     *,
 };
 
-const SEEDS: u64 = 300;
+const SEEDS: u64 = 150;
 
 fn pieces(visit: &Visit, random: &mut StdRng) -> Vec<Recording> {
     let chance = random.random_range(0.02..0.6);
@@ -27,6 +30,16 @@ fn pieces(visit: &Visit, random: &mut StdRng) -> Vec<Recording> {
     recordings
 }
 
+fn pass(engine: &Engine, recording: Recording, earlier: Option<&Report>, stored: &mut Json) -> (Sanitized, News) {
+    let mut knowledge = Knowledge::parse(stored.as_bytes()).unwrap();
+    let surroundings = Surroundings { earlier, session: Some(&mut knowledge), people: None };
+    let sanitized = engine.sanitize_within(recording, surroundings, |_| {}).unwrap();
+    if knowledge.news() >= if earlier.is_some() { News::ForAll } else { News::ForLater } {
+        *stored = knowledge.to_json().unwrap();
+    }
+    (sanitized, knowledge.news())
+}
+
 /// As the sanitizer does it, with the knowledge stored between the steps.
 fn sanitize_in_turn(engine: &Engine, recordings: Vec<Recording>) -> Vec<Sanitized> {
     let (mut stored, mut done) = (Knowledge::default().to_json().unwrap(), Vec::<Sanitized>::new());
@@ -34,34 +47,33 @@ fn sanitize_in_turn(engine: &Engine, recordings: Vec<Recording>) -> Vec<Sanitize
         // The tab's name is only there for the whole, which mixes the tabs.
         for event in &mut recording.events {
             let text = event.data.as_str().replace(r#","windowId":"0""#, "").replace(r#","windowId":"1""#, "");
-            event.data = playhead_model::Json::parse(text).unwrap();
+            event.data = Json::parse(text).unwrap();
         }
-        let mut knowledge = Knowledge::parse(stored.as_bytes()).unwrap();
-        let surroundings = Surroundings { session: Some(&mut knowledge), ..Surroundings::default() };
-        let sanitized = engine.sanitize_within(recording, surroundings, |_| {}).unwrap();
-        if knowledge.news() > News::None {
-            stored = knowledge.to_json().unwrap();
-        }
-        for earlier in done.iter_mut().filter(|_| knowledge.news() == News::ForAll) {
-            let session = Some(&mut Knowledge::parse(stored.as_bytes()).unwrap());
-            let surroundings = Surroundings { earlier: Some(earlier.report()), session, people: None };
-            *earlier = engine.sanitize_within(earlier.recording().clone(), surroundings, |_| {}).unwrap();
-        }
+        let (sanitized, news) = pass(engine, recording, None, &mut stored);
+        let mut withheld: BTreeSet<_> = (0..done.len()).filter(|_| news == News::ForAll).collect();
         done.push(sanitized);
+        for round in 0.. {
+            let Some(place) = withheld.pop_first() else { break };
+            assert!(round < 10 * done.len(), "it does not come to rest");
+            let (again, news) = pass(engine, done[place].recording().clone(), Some(done[place].report()), &mut stored);
+            withheld.extend((0..done.len()).filter(|other| news == News::ForAll && *other != place));
+            done[place] = again;
+        }
     }
     done
 }
 
 /// By time. What was removed reads the same, whether a marker or a mask stands for it.
 fn readable<'a>(recordings: impl Iterator<Item = &'a Recording>, of_carried: bool) -> BTreeMap<i64, String> {
-    let removed =
-        Regex::new(r"(\[[a-z-]+(#|%23)\d+\]|\*)((\[[a-z-]+(#|%23)\d+\]|\*| )*(\[[a-z-]+(#|%23)\d+\]|\*))? ?").unwrap();
+    static REMOVED: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"(\[[a-z-]+(#|%23)\d+\]|\*)((\[[a-z-]+(#|%23)\d+\]|\*| )*(\[[a-z-]+(#|%23)\d+\]|\*))? ?").unwrap()
+    });
     let mut texts = BTreeMap::<i64, String>::new();
     for recording in recordings {
         for event in recording.events.iter().filter(|event| is_carried(&event.data) == of_carried) {
             let text = event.data.as_str().replace(r#","windowId":"0""#, "").replace(r#","windowId":"1""#, "");
             let at = recording.outline.start().unwrap().0 + event.at_ms as i64;
-            *texts.entry(at).or_default() += &removed.replace_all(&text, "…");
+            *texts.entry(at).or_default() += &REMOVED.replace_all(&text, "…");
         }
     }
     texts

@@ -97,7 +97,7 @@ impl Eraser {
             report(
                 "log",
                 keys,
-                "The catalog was read for the keys of the frames in both topics. Without one a frame cannot be opened.",
+                "The catalog was read for the keys of the frames in every topic. Without one a frame cannot be opened.",
             ),
             report("lake", files, &lake),
             report(
