@@ -118,6 +118,27 @@ tests:
           - exp_labels: { severity: critical, job: playhead, instance: b, stage: indexer }
             exp_annotations: { summary: The indexer of b is stalled. }
 
+  - name: segments that wait for minutes are normal, and one that is lost is not
+    interval: 1m
+    input_series:
+      - { series: 'playhead_oldest_uncut_seconds{job="playhead", instance="a"}', values: 300x30 900x10 }
+      - { series: 'playhead_lost_segments_total{job="playhead", instance="a"}', values: 0x30 1x10 }
+      - { series: 'playhead_consumer_lag_frames{job="playhead", instance="a", stage="assembler"}', values: 0+900x40 }
+    alert_rule_test:
+      - { alertname: PlayheadSessionsLagging, eval_time: 30m }
+      - { alertname: PlayheadSegmentsLost, eval_time: 30m }
+      - { alertname: PlayheadLagGrowing, eval_time: 38m }
+      - alertname: PlayheadSessionsLagging
+        eval_time: 38m
+        exp_alerts:
+          - exp_labels: { severity: warning, job: playhead }
+            exp_annotations: { summary: A segment has waited 15m 0s to be cut. }
+      - alertname: PlayheadSegmentsLost
+        eval_time: 38m
+        exp_alerts:
+          - exp_labels: { severity: critical, job: playhead }
+            exp_annotations: { summary: Stored segments could not be opened. }
+
   - name: a lag that is small or shrinks is left alone
     interval: 1m
     input_series:

@@ -75,9 +75,23 @@ groups:
         annotations:
           summary: The {{ $labels.stage }} of {{ $labels.instance }} is stalled.
 
+      - alert: PlayheadSessionsLagging
+        expr: max by (job) (playhead_oldest_uncut_seconds{job="playhead"}) > 600
+        for: 5m
+        labels: { severity: warning }
+        annotations:
+          summary: A segment has waited {{ $value | humanizeDuration }} to be cut.
+
+      - alert: PlayheadSegmentsLost
+        expr: sum by (job) (increase(playhead_lost_segments_total{job="playhead"}[15m])) > 0
+        labels: { severity: critical }
+        annotations:
+          summary: Stored segments could not be opened.
+
+      # The assembler is always some minutes of segments behind, and so follows the traffic.
       - alert: PlayheadLagGrowing
         expr: |
-          max by (job, stage) (playhead_consumer_lag_frames{job="playhead"}) > 1000
+          max by (job, stage) (playhead_consumer_lag_frames{job="playhead", stage!="assembler"}) > 1000
           and max by (job, stage) (playhead_consumer_lag_frames{job="playhead"})
             > max by (job, stage) (playhead_consumer_lag_frames{job="playhead"} offset 10m)
         for: 15m
