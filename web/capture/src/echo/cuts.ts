@@ -6,7 +6,7 @@ import type { Rule } from "../names/vocabulary";
 import { Dictionary, HEAD_CHARS } from "./dictionary";
 
 /** A shorter remnant tells little, and matches by chance. */
-const SHORTEST_REMNANT = 6;
+export const SHORTEST_REMNANT = 6;
 /** At the end of a text, where nothing shows that there was a cut. */
 const SHORTEST_UNMARKED_REMNANT = 10;
 const SHORTEST_CUT_TEXT = 100;

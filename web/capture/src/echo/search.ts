@@ -2,7 +2,7 @@ import { MAX_SECRET_CHARS } from "../limits";
 import { merged, type Span } from "../mask/spans";
 import type { Rule } from "../names/vocabulary";
 import { base64Decoded } from "./base64";
-import { Remnants } from "./cuts";
+import { Remnants, SHORTEST_REMNANT } from "./cuts";
 import { agreement, Dictionary, HEAD_CHARS } from "./dictionary";
 import { findBehindEscapes } from "./escapes";
 import type { Reach } from "./reach";
@@ -21,13 +21,19 @@ const SURNAME = / \p{Lu}[\p{Ll}'’-][\p{L}'’-]{0,30}/uy;
 export class EchoSearch {
   private readonly spellings = new Dictionary<Spelling>();
   private readonly remnants = new Remnants();
+  /** Of a text that can hold an echo: the shortest spelling, or a remnant with its ellipsis. */
+  private fewestChars = SHORTEST_REMNANT + 1;
 
   add(value: string, rule: Rule, reach: Reach): void {
-    for (const spelling of spellingsOf(value, rule, reach)) this.spellings.set(spelling.text, spelling);
+    for (const spelling of spellingsOf(value, rule, reach)) {
+      this.spellings.set(spelling.text, spelling);
+      this.fewestChars = Math.min(this.fewestChars, spelling.text.length);
+    }
     this.remnants.add(value, rule);
   }
 
   find(text: string, syntax: Syntax): Span[] {
+    if (text.length < this.fewestChars) return [];
     if (!MAY_HIDE_ONE.test(text) && this.spellings.nextCandidate(text, 0) < 0) return [];
     if (syntax === "code") return findBehindEscapes(text, (layer) => this.whole(layer, syntax));
     return findBehindEscapes(text, (layer) => [

@@ -119,6 +119,7 @@ function withoutWithin(found: string, within: Span[]): string {
 
 /** Pictures and fonts, in which any match would be chance. */
 export function isBinaryDataUrl(text: string): boolean {
+  if (!text.startsWith("data:")) return false;
   const start = /^data:(image|font|audio|video)\/(?!svg)[\w.+-]{1,18};base64,/.exec(text)?.[0].length;
   return start !== undefined && !/[^a-z\d+/=]/i.test(text.slice(start));
 }

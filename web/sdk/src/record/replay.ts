@@ -5,7 +5,7 @@ import type { Coverage } from "../send/coverage";
 import { sliceDeadline, Timer } from "../slices";
 import { Allowance } from "./allowance";
 import { inParts, type RrwebEvent } from "./mutations";
-import { sizeOf } from "./size";
+import { sizeOfNode, sizeOfReplay } from "./size";
 import { endWalk, walk } from "./walk";
 
 const BYTES_PER_SECOND = 1_000_000;
@@ -100,7 +100,7 @@ export class Replay {
       return true;
     }
     maskRegionsInMutation(event, this.context);
-    const parts = inParts(event).map((part): Sized => [part, sizeOf(part)]);
+    const parts = inParts(event).map((part): Sized => [part, sizeOfReplay(part)]);
     if (this.allowance.spend(parts.reduce((sum, [, size]) => sum + size, 0))) return this.pass(parts);
     this.sink.coverage.lose("replay-storm");
     // However short, a replay shows what the page was.
@@ -125,7 +125,7 @@ export class Replay {
     try {
       const isComplete = walk(deadline, (node) => {
         maskRegionsInNode(node, this.context);
-        held[0][1] += sizeOf(node);
+        held[0][1] += sizeOfNode(node);
       });
       if (!isComplete) return this.readSnapshotSoon();
       this.held = undefined;
