@@ -4,7 +4,7 @@ use playhead_contract::operations;
 use reqwest::Method;
 use serde_json::{Value, json};
 
-use crate::{archives, harness::*, runs, samples};
+use crate::{archives, harness::*, runs, samples, sessions};
 
 /// One input that every operation takes, naming things of the default project.
 pub(crate) async fn universal_input(server: &Server) -> Value {
@@ -25,6 +25,7 @@ pub(crate) async fn universal_input(server: &Server) -> Value {
         "query": "SELECT 1", "source": "", "redaction": "reviewed", "subjectId": "person", "reason": "Case 17",
         "sourceUrl": samples::URL, "startedAt": recording["startedAt"], "fileId": unique(), "sequence": 0, "sha256": "",
         "contentBase64": "", "assetId": server.put_video(&thread, b"frame").await["id"],
+        "sessionId": sessions::recorded(server).await, "origins": [],
         "erasureId": server.rows(&["delete", "--subject", "nobody"])[0]["id"],
         "shareId": server.call("shares.create", &json!({"threadId": thread["id"]})).await["id"],
         "holdId": server.rows(&["hold", "place", "--subject", "nobody", "--reason", "Case 16", "--confirm-empty"])[0]["id"],
@@ -45,10 +46,12 @@ pub(crate) async fn status(server: &Server, key: &str, operation: &str, input: &
     // Some inputs take no field but their own.
     let schema = (operations::named(operation).unwrap().input_schema)(&mut Default::default());
     let is_taken = |name: &str| schema.get("properties").is_some_and(|fields| fields.get(name).is_some());
-    input
-        .as_object_mut()
-        .unwrap()
-        .retain(|name, _| is_taken(name) && (operation != "holds.create" || name == "threadId" || name == "reason"));
+    let is_wanted = |name: &str| match operation {
+        "holds.create" => name == "threadId" || name == "reason",
+        "sessions.get" => name != "threadId",
+        _ => true,
+    };
+    input.as_object_mut().unwrap().retain(|name, _| is_taken(name) && is_wanted(name));
     answer(server.request(key, operation).query(&query).body(input.to_string())).await.0
 }
 
@@ -91,7 +94,7 @@ async fn every_operation_checks_key_scope_and_project() {
             assert_eq!((of_ours.0, &of_ours), (wanted, &of_none), "{path}");
         }
     }
-    for operation in ["threads.list", "runs.list", "assets.list", "holds.list", "erasures.list"] {
+    for operation in ["threads.list", "runs.list", "sessions.list", "assets.list", "holds.list", "erasures.list"] {
         assert_eq!(server.post(&foreign, operation, &json!({})).await.1["data"]["items"], json!([]), "{operation}");
     }
     // The trail has the making of that one key.

@@ -60,6 +60,7 @@ async fn the_tables_have_their_columns() {
             "project_id": project, "recording_id": id, "thread_id": upload["threadId"], "started_at": "2026-12-01T10:00:00Z",
             "duration_ms": 300_000, "url": samples::URL, "mode": "session", "event_count": 2,
             "user_agent": "Chrome/150 Safari/537", "browser": "Chrome", "tags": r#"{"release":"4.2"}"#,
+            "session_id": null, "tab_id": null, "subject_hash": null,
         }])
     );
     assert_eq!(

@@ -82,8 +82,10 @@ fn content_type(name: &str) -> &'static str {
 fn read(folder: &Path) -> io::Result<Vec<(String, Bytes)>> {
     let mut names = vec!["index.html".to_owned(), "licenses.txt".to_owned()];
     let unreadable = |error| io::Error::other(format!("PLAYHEAD_VIEWER_DIR holds no built viewer: {error}"));
-    for entry in fs::read_dir(folder.join("assets")).map_err(unreadable)? {
-        names.push(format!("assets/{}", entry?.file_name().to_string_lossy()));
+    for part in ["assets", "sdk"] {
+        for entry in fs::read_dir(folder.join(part)).map_err(unreadable)? {
+            names.push(format!("{part}/{}", entry?.file_name().to_string_lossy()));
+        }
     }
     names.into_iter().map(|name| fs::read(folder.join(&name)).map(|content| (name, content.into()))).collect()
 }

@@ -47,6 +47,14 @@ fn typed(text: &str) -> (&'static str, Value) {
     ("replay", json!({"type": 3, "data": {"source": 5, "id": 3, "text": text}, "timestamp": 0}))
 }
 
+/// Gives the id of a readable session in the default project.
+pub(crate) async fn recorded(server: &Server) -> String {
+    let visit = Visit::on(server).await;
+    visit.send(server, &visit.saying(0, "ours")).await;
+    visit.flush(server).await;
+    visit.id
+}
+
 impl Visit {
     async fn on(server: &Server) -> Self {
         let key = server.key(&["--role", "recorder"]);

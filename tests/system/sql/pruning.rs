@@ -50,13 +50,16 @@ async fn statistics_prune_the_pages_of_a_large_file() {
 async fn no_plan_or_error_shows_another_project_or_a_setting() {
     let server = Server::start().await;
     let (recording, project) = (server.upload(&samples::visit("private", 200)).await, server.project().await);
+    let session = crate::sessions::recorded(&server).await;
     server.succeed(&["project", "create", "other"]);
     let foreign = server.key(&["--role", "analyst", "--project", "other"]);
     let ask = async |query: &str| -> Value { server.post(&foreign, "sql.query", &json!({"query": query})).await.1 };
     let tables = server.sql("SELECT table_name FROM information_schema.tables WHERE table_schema = 'public'").await;
     for table in tables.as_array().unwrap().iter().map(|row| row["table_name"].as_str().unwrap()) {
         let by_project = format!("project_id = '{}'", project.as_str().unwrap());
-        for condition in ["true", &by_project, &format!("recording_id = '{}'", id(&recording))] {
+        let (key, ours) =
+            if table == "sessions" { ("session_id", &*session) } else { ("recording_id", id(&recording)) };
+        for condition in ["true", &by_project, &format!("{key} = '{ours}'")] {
             let query = format!("SELECT * FROM {table} WHERE {condition}");
             assert_eq!(ask(&query).await["data"]["rows"], json!([]), "{query}");
             let plan = ask(&format!("EXPLAIN ANALYZE {query}")).await.to_string();
@@ -65,7 +68,7 @@ async fn no_plan_or_error_shows_another_project_or_a_setting() {
                 "{plan}"
             );
         }
-        assert_eq!(ask(&format!("SELECT recording_id::int FROM {table}")).await["ok"], true);
+        assert_eq!(ask(&format!("SELECT {key}::int FROM {table}")).await["ok"], true);
     }
     assert_eq!(ask("SELECT * FROM information_schema.\"DF_SETTINGS\"").await["data"]["rows"], json!([]));
     for statement in
