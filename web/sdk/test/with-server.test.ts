@@ -78,9 +78,9 @@ test.each([
   expect(await sessionOf(second)).toBe(sessionId);
   await second.click("button");
   await second.waitForSelector("#failed");
-  // Nothing is flushed: leaving must be enough.
+  // Nothing is flushed: leaving must be enough. The tabs are not closed, since Firefox may then cut their scripts short.
   await second.goto(`${url}/plain`);
-  await first.close({ runBeforeUnload: true });
+  await first.goto(`${url}/plain`);
 
   const query = (sql: string) => rowsOf(projectId, sql);
   const unloads = async () => {
