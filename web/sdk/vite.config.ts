@@ -2,6 +2,7 @@ import { fileURLToPath } from "node:url";
 import { defineConfig, type EnvironmentOptions } from "vite";
 import { npmPackage } from "./build/npmPackage.ts";
 import { patchedRrweb } from "./build/patchedRrweb.ts";
+import { trimmedFflate } from "./build/trimmedFflate.ts";
 
 const bundle = (entry: string, format: "iife" | "es", file: string, outDir: string): EnvironmentOptions => ({
   consumer: "client",
@@ -12,7 +13,7 @@ const bundle = (entry: string, format: "iife" | "es", file: string, outDir: stri
     target: ["chrome111", "firefox115", "safari16.4"],
     // Its output compresses best, and the script has 45 kB. A site minifies the module itself.
     minify: format === "iife" && "terser",
-    terserOptions: { ecma: 2020, compress: { passes: 2 } },
+    terserOptions: { ecma: 2020, compress: { passes: 3, keep_fargs: false } },
     emptyOutDir: false,
     copyPublicDir: entry.startsWith("demo/"),
     license: !entry.startsWith("demo/") && { fileName: "licenses.txt" },
@@ -24,7 +25,7 @@ const bundle = (entry: string, format: "iife" | "es", file: string, outDir: stri
 export default defineConfig({
   logLevel: "warn",
   publicDir: "demo/public",
-  plugins: [patchedRrweb(), npmPackage()],
+  plugins: [patchedRrweb(), trimmedFflate(), npmPackage()],
   resolve: { alias: { "entities/decode": fileURLToPath(new URL("src/mask/references.ts", import.meta.url)) } },
   builder: {},
   environments: {

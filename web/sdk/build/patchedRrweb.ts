@@ -1,7 +1,6 @@
 import { fileURLToPath } from "node:url";
 import type { Plugin } from "vite";
-
-type Patch = [part: RegExp, replacement: string];
+import { type Patch, patched } from "./patches.ts";
 
 /** Each closes a way into code that the SDK's options never reach, so that the bundler can drop that code. */
 const CUTS: Patch[] = [
@@ -97,17 +96,12 @@ const SHORTCUTS: Patch[] = [
 /** A strict policy reports the attribute as an inline style, and allows the property. */
 const WITHIN_POLICY: Patch = [/old\.setAttribute\("style", m\.oldValue\)/, "old.style.cssText = m.oldValue"];
 
-/** A version of rrweb in which a part is missing, or is no longer the only one, fails the build. */
 export function patchedRrweb(): Plugin {
   return {
     name: "patched-rrweb",
     transform(code, id) {
       if (!id.endsWith("/@rrweb/record/dist/record.js")) return;
-      for (const [part, replacement] of [...CUTS, ...STEPWISE, ...SHORTCUTS, WITHIN_POLICY]) {
-        const count = code.match(new RegExp(part, "gm"))?.length ?? 0;
-        if (part.global ? count === 0 : count !== 1) throw new Error(`rrweb has ${part} ${count} times`);
-        code = code.replace(part, replacement);
-      }
+      code = patched("rrweb", code, [...CUTS, ...STEPWISE, ...SHORTCUTS, WITHIN_POLICY]);
       return { code: withEnumsInlined(code), map: null };
     },
   };

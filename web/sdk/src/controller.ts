@@ -3,6 +3,7 @@ import type { Options } from "./api";
 import { Endpoint } from "./endpoint";
 import { guarded, listen } from "./guard";
 import { Recorder } from "./recorder";
+import { Leftovers } from "./send/leftovers";
 import { Outbox, type Verdict } from "./send/outbox";
 import { type Session, Sessions } from "./session/sessions";
 import { Tabs } from "./session/tabs";
@@ -46,7 +47,7 @@ export class Controller {
     // Several projects may record one origin. The key is public, but scanners take it for a secret.
     const prefix = `playhead.${options.key.slice(-8)}.`;
     this.endpoint = new Endpoint(options);
-    this.outbox = new Outbox(this.endpoint);
+    this.outbox = new Outbox(this.endpoint, new Leftovers(prefix));
     this.sessions = new Sessions(prefix);
     this.tabs = new Tabs(prefix);
     this.watchPage();
@@ -68,7 +69,7 @@ export class Controller {
     this.ownsLoad = false;
     this.endRecorder(forget ? 0 : Infinity);
     if (!forget) return;
-    this.outbox.drop();
+    this.outbox.forget();
     this.sessions.forget();
     this.tabs.forget();
   }
@@ -110,6 +111,7 @@ export class Controller {
       this.recorder?.leave();
       this.endRecorder();
       this.outbox.rush(true);
+      this.outbox.handOver();
     });
     listen("pageshow", ({ persisted }) => persisted && this.comeBack(HANDOVER_TRIES));
     listen("storage", ({ key, newValue }) => {
@@ -139,6 +141,7 @@ export class Controller {
     if (this.wish === "stop" || this.isRefused || this.isLeft || isPrerendered) return;
     if (!this.wish && (this.options.requireConsent || this.settings?.requireConsent)) return;
     if (!this.settings) return isActive ? this.loadSettings() : undefined;
+    this.outbox.takeOver();
 
     let session = this.sessions.current();
     if (this.recorder && this.recorder.session.id !== session?.id)

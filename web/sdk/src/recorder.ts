@@ -131,7 +131,8 @@ export class Recorder {
     this.add("activity", { action: "document-unload" });
     this.sendNow(true);
     if (this.options.outbox.rush(true)) return;
-    this.coverage.lose("closing");
+    if (!this.options.outbox.handOver()) this.coverage.lose("closing");
+    // If no next page comes, this small segment shows the server the gap.
     this.sendNow(true);
   }
 

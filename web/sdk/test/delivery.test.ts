@@ -75,10 +75,37 @@ test("a closing page sends its last events, even hundreds of kilobytes, and what
   expect([mock.text.match(/A mug/g).length >= 1000, mock.losses()]).toEqual([true, []]);
 });
 
-test("a closing page that has too much to send says so", async () => {
-  const { mock, page, url } = await visit("<p></p>", { routes: { "/plain": "No script here" } });
+test("what is too large for a closing page is sent by the tab's next page", async () => {
+  const { mock, page } = await visit("<p></p>");
   await flush(page);
   await page.evaluate(`onbeforeunload = () => void (document.querySelector("p").dataset.noise = ${noise(100_000)}); 0`);
+  await page.reload();
+  await expect.poll(() => mock.text).toContain("data-noise");
+  await flush(page);
+  const indexes = new Set(mock.segments.map(({ index }) => index));
+  expect([indexes.size, mock.losses()]).toEqual([Math.max(...indexes) + 1, []]);
+  expect(await page.evaluate("Object.keys(sessionStorage).join()")).not.toContain("unsent");
+});
+
+test("what a page could not deliver while the server was down is sent by the next", async () => {
+  const { mock, page, url } = await visit("", { routes: { "/plain": "No script here" } });
+  await flush(page);
+  mock.reply = () => ({ status: 503 });
+  mock.tries.length = 0;
+  await page.evaluate("console.log('held back'), void playhead.flush()");
+  await expect.poll(() => mock.tries.length, { timeout: 10_000 }).toBeGreaterThan(1);
+  await page.waitForTimeout(200);
+  await page.goto(`${url}/plain`);
+  await expect.poll(() => mock.tries.some(({ final }) => final)).toBe(true);
+  mock.reply = () => undefined;
+  await page.goto(url);
+  await expect.poll(() => mock.logged()).toContain("held back");
+});
+
+test("a closing page that has too much to send or to leave says so", async () => {
+  const { mock, page, url } = await visit("<p></p>", { routes: { "/plain": "No script here" } });
+  await flush(page);
+  await page.evaluate(`onbeforeunload = () => void (document.querySelector("p").dataset.noise = ${noise(500_000)}); 0`);
   await page.goto(`${url}/plain`);
   await expect.poll(() => mock.losses()).toEqual(["closing"]);
 });

@@ -14,9 +14,9 @@ const LOSSES = {
   "replay-failure": "The replay's recorder failed.",
   selectors: "A selector was invalid, so the whole page was masked or blocked.",
   flood: "Events came too fast, and some were left out.",
-  queue: "The server was out of reach for too long, and events were left out.",
+  queue: "The server was out of reach, and events were left out.",
   refusal: "The server refused a segment.",
-  closing: "A page closed with more than it could still send.",
+  closing: "A page closed with more than it could send.",
   echoes: "Too many values were masked, so their echoes may remain.",
   "before-error": "Only about a minute before the first error was kept.",
 };

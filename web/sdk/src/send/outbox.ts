@@ -1,6 +1,7 @@
 import type { Endpoint } from "../endpoint";
 import { guarded, listen, warn } from "../guard";
 import { type Bytes, gzip, gzipAtOnce } from "./gzip";
+import type { Leftovers } from "./leftovers";
 
 const MOST_BYTES = 4_000_000;
 /** By which a segment counts until it is compressed. */
@@ -35,7 +36,10 @@ export class Outbox {
   /** Set during a back-off. */
   private wake?: () => void;
 
-  constructor(private readonly endpoint: Endpoint) {
+  constructor(
+    private readonly endpoint: Endpoint,
+    private readonly leftovers: Leftovers,
+  ) {
     listen("online", () => this.wake?.());
   }
 
@@ -53,6 +57,26 @@ export class Outbox {
     // The server takes plain JSON too.
     this.compressing = this.compressing.then(compress).catch(() => {});
     this.sending ??= this.sendAll();
+  }
+
+  /** Sends what the tab's last page has left. This page's own segments will get any verdict on their session. */
+  takeOver(): void {
+    for (const leftover of this.leftovers.take()) {
+      this.keep([...this.parcels, { ...leftover, isCompressed: true, onVerdict() {} }]);
+      this.sending ??= this.sendAll();
+    }
+  }
+
+  forget(): void {
+    this.leftovers.take();
+    this.drop();
+  }
+
+  /** Leaves what may not arrive to the tab's next page, and gives whether there was room for it. */
+  handOver(): boolean {
+    const isOutOfReach = this.wake !== undefined || !navigator.onLine;
+    const unsent = this.parcels.filter(({ rushed }) => isOutOfReach || !rushed);
+    return unsent.length === 0 || this.leftovers.put(unsent);
   }
 
   /** Those of one session, or all. */

@@ -18,14 +18,16 @@ export class Stored<Value> {
     }
   }
 
-  /** Without a value, it is removed. */
-  set(value?: Value): void {
+  /** Without a value, it is removed. Gives whether the storage took the change. */
+  set(value?: Value): boolean {
     this.unsaved = undefined;
     try {
       if (value === undefined) window[this.area].removeItem(this.name);
       else window[this.area].setItem(this.name, JSON.stringify(value));
+      return true;
     } catch {
       this.unsaved = value;
+      return false;
     }
   }
 }
