@@ -263,7 +263,7 @@ impl<'a> Node<'a> {
             |name: &str, value: &str| out.extend([if out.ends_with('{') { "" } else { "," }, name, ":", value]);
         all.clone().filter(|(name, _)| !is_restyled(name)).for_each(|(name, value)| write(name, value));
         if is_restyled(style::NAME) {
-            let before = all.filter(|(name, _)| is_restyled(name)).last().map(|(_, value)| value);
+            let before = all.rev().find(|(name, _)| is_restyled(name)).map(|(_, value)| value);
             write(style::NAME, style::changed(before, &self.changed_styles).as_str());
         }
         out.push_str("},");
