@@ -139,7 +139,7 @@ def test_describe_pages_list_each_operation_once(agent: Agent) -> None:
     while (offset := pages[-1]["nextOffset"]) is not None:
         pages.append(agent.read("feedbacks_describe", limit=10, offset=offset))
 
-    assert [(len(page["items"]), page["total"]) for page in pages] == [(10, 27), (10, 27), (7, 27)]
+    assert [(len(page["items"]), page["total"]) for page in pages] == [(10, 29), (10, 29), (9, 29)]
     assert {item["operation"] for page in pages for item in page["items"]} == OPERATIONS
 
 
