@@ -7,6 +7,7 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 const LOOK_INTERVAL: Duration = Duration::from_millis(100);
 const COLLECT_INTERVAL: Duration = Duration::from_millis(20);
+const GROWTH_PART: usize = 4;
 
 #[expect(unsafe_code, reason = "each takes a plain value, and may be called on any thread")]
 unsafe extern "C" {
@@ -17,14 +18,20 @@ unsafe extern "C" {
 
 /// mimalloc keeps freed memory for a second, which spares uploads and queries many page faults. Under large uploads
 /// that is hundreds of MiB that no budget counts, so past `resident_bytes` it is returned sooner.
+///
+/// Memory that is in use, as by many connections, may pass that size for hours. Collecting all the while would make
+/// every buffer fault again, so it waits until the process has grown by some since the last collection.
 pub(crate) fn return_freed_memory_above(resident_bytes: usize) -> std::io::Result<()> {
     let watch = move || {
+        let mut least = 0;
         loop {
-            let is_large = own_resident_bytes().map(|bytes| bytes > resident_bytes);
-            if is_large != Some(false) {
+            let now = own_resident_bytes();
+            least = least.min(now.unwrap_or_default());
+            if now.is_none_or(|now| now > resident_bytes.max(least + resident_bytes / GROWTH_PART)) {
                 collect();
+                least = own_resident_bytes().unwrap_or_default();
             }
-            std::thread::sleep(if is_large == Some(true) { COLLECT_INTERVAL } else { LOOK_INTERVAL });
+            std::thread::sleep(if now > Some(resident_bytes) { COLLECT_INTERVAL } else { LOOK_INTERVAL });
         }
     };
     std::thread::Builder::new().name("allocator".into()).spawn(watch).map(drop)

@@ -7,8 +7,9 @@ use futures::TryFutureExt;
 use playhead_assembler::{Assembler, Ending};
 use playhead_consumer::{Consumer, Stage};
 use playhead_indexer::Indexer;
-use playhead_model::Topic;
-use playhead_runtime::{Backoff, Budget, Turnstiles, fail_point};
+use playhead_model::{AttemptId, Recording, Topic};
+use playhead_redact::Sanitized;
+use playhead_runtime::{Backoff, Budget, Handover, Turnstiles, fail_point};
 use playhead_sanitizer::{ArchiveSanitizer, PixelSanitizer, Reredactor, Sanitizer};
 use tokio::task::JoinSet;
 use tokio_util::sync::CancellationToken;
@@ -34,6 +35,8 @@ const DAY: Duration = Duration::from_secs(86_400);
 /// Sixteenths of the memory. Each stage has a working share and a waiting one.
 const WORKING_SHARE: usize = 3;
 const WAITING_SHARE: usize = 1;
+/// Of a waiting share, for the recordings that one stage passes to the next. Like the caches, it comes on top.
+const HANDOVER_PART: usize = 4;
 
 struct Work<'a> {
     settings: &'a Settings,
@@ -47,11 +50,12 @@ struct Work<'a> {
 pub(super) fn start(settings: &Settings, shared: &Shared, stop: &CancellationToken) -> JoinSet<()> {
     let mut work = Work { settings, shared, back_ends: &shared.back_ends, stop, tasks: JoinSet::new() };
     work.of_every_process();
+    let to_indexer = Handover::new(if settings.has(Role::Indexer) { work.handover_bytes() } else { 0 });
     if settings.has(Role::Sanitizer) {
-        work.of_a_sanitizer();
+        work.of_a_sanitizer(to_indexer.clone());
     }
     if settings.has(Role::Indexer) {
-        work.of_an_indexer();
+        work.of_an_indexer(to_indexer);
     }
     if settings.has(Role::Exporter) {
         work.of_an_exporter();
@@ -82,20 +86,26 @@ impl Work<'_> {
         });
     }
 
-    fn of_a_sanitizer(&mut self) {
-        let back_ends = self.back_ends;
+    fn handover_bytes(&self) -> usize {
+        self.settings.memory_share(WAITING_SHARE) / HANDOVER_PART
+    }
+
+    fn of_a_sanitizer(&mut self, to_indexer: Handover<AttemptId, Sanitized>) {
+        let (back_ends, to_sanitizer) = (self.back_ends, Handover::new(self.handover_bytes()));
         let BackEnds { catalog, lake, vault, .. } = back_ends;
         let sanitizer = Sanitizer {
             projects: catalog.projects(),
             threads: catalog.threads(),
             sessions: catalog.sessions(),
             producer: back_ends.producer(),
+            from_assembler: to_sanitizer.clone(),
+            to_indexer,
             turns: Turnstiles::default(),
         };
         // The assembler has the other half.
         let waiting_bytes = self.settings.memory_share(WAITING_SHARE) / 2;
         let memory = self.consume(Topic::Raw, sanitizer, waiting_bytes);
-        self.assemble(memory.clone(), waiting_bytes);
+        self.assemble(to_sanitizer, memory.clone(), waiting_bytes);
         let pixels = PixelSanitizer {
             projects: catalog.projects(),
             recordings: catalog.recordings(),
@@ -133,12 +143,13 @@ impl Work<'_> {
         });
     }
 
-    fn assemble(&mut self, working_memory: Budget, waiting_bytes: usize) {
+    fn assemble(&mut self, to_sanitizer: Handover<AttemptId, Recording>, working_memory: Budget, waiting_bytes: usize) {
         let BackEnds { catalog, log, vault, .. } = self.back_ends;
         let assembler = Assembler {
             projects: catalog.projects(),
             sessions: catalog.sessions(),
             producer: self.back_ends.producer(),
+            to_sanitizer,
             vault: vault.clone(),
             hashes: catalog.hashes().clone(),
             clock: catalog.clock().clone(),
@@ -156,8 +167,10 @@ impl Work<'_> {
         });
     }
 
-    fn of_an_indexer(&mut self) {
-        let indexer = Indexer::start(self.back_ends.lake.clone());
+    fn of_an_indexer(&mut self, from_sanitizer: Handover<AttemptId, Sanitized>) {
+        let BackEnds { lake, catalog, .. } = self.back_ends;
+        let working_bytes = self.settings.memory_share(WORKING_SHARE);
+        let indexer = Indexer::start(lake.clone(), catalog.sessions(), from_sanitizer, working_bytes);
         let memory = self.consume(Topic::Clean, indexer, self.settings.memory_share(WAITING_SHARE));
         self.repeat_alone("sweep the lake", UPKEEP_INTERVAL, |it| async move { it.lake.sweep().await });
         self.spawn(upgrade_files(self.back_ends.clone(), memory.clone()));

@@ -20,7 +20,8 @@ use playhead_catalog::{PipelineCatalog, RecordingCatalog};
 use playhead_log::{Log, Sealed, Unreadable};
 use playhead_model::{DataKey, Rejection, Topic};
 use playhead_runtime::{Backoff, Budget};
-pub use settle::WORKING_COPIES;
+pub use reader::ATTEMPTS_AT_ONCE;
+pub use settle::{WORKING_COPIES, memory_of};
 use tokio_util::sync::CancellationToken;
 
 /// Whose fault it was decides what happens next.

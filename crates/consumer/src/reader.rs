@@ -26,7 +26,7 @@ use crate::{
     settle::{End, settle},
 };
 
-const ATTEMPTS_AT_ONCE: usize = 128;
+pub const ATTEMPTS_AT_ONCE: usize = 128;
 const COMMIT_INTERVAL: Duration = Duration::from_millis(500);
 /// An attempt whose frames have stopped for this long is looked up.
 const SILENCE: Duration = Duration::from_secs(2);

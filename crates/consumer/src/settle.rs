@@ -3,7 +3,7 @@
 use std::{sync::Arc, time::Instant};
 
 use playhead_catalog::AttemptStatus;
-use playhead_model::DataKey;
+use playhead_model::{DataKey, Recording};
 use playhead_runtime::Backoff;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tracing::Instrument;
@@ -12,6 +12,10 @@ use crate::{Consumer, Failure, Stage, Stall, assembly::Assembly};
 
 /// Opening, changing and encoding a recording holds about this many copies of it at once.
 pub const WORKING_COPIES: usize = 4;
+
+pub fn memory_of(recording: &Recording) -> usize {
+    recording.payload_bytes() + size_of_val(&*recording.events)
+}
 
 pub(crate) enum End {
     /// As the catalog says.

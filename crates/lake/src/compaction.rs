@@ -1,10 +1,13 @@
 //! Chooses which small files to merge, so that few remain and each row is written only a few times.
+//!
+//! Tight packing takes several times the work of a first write. So a busy process merges only the smallest files, packs
+//! them quickly, and leaves them small enough to be merged again when it has time.
 
 use std::{collections::BTreeMap, time::Duration};
 
 use playhead_catalog::{LakeTable, SmallFile};
 use playhead_model::{Timestamp, limits::MIB};
-use playhead_runtime::Budget;
+use playhead_runtime::{Budget, is_busy};
 
 use crate::{Lake, Result, encode::Packing, schema, write::folder_of};
 
@@ -21,38 +24,57 @@ const GROWTH: u64 = 4;
 const QUIET: Duration = Duration::from_secs(15 * 60);
 /// The inputs, the output, and the output's pages before they are joined.
 const COPIES: u64 = 3;
+/// A quick merge makes at most this part of a full file.
+const QUICK_PART: usize = 3;
+/// So much is packed tightly between two looks at how busy the process is.
+const BYTES_PER_LOOK: u64 = 32 * MIB as u64;
 
 impl Lake {
     /// Merges until nothing is left to merge. Any number of processes may do it at once.
     pub async fn compact(&self, memory: &Budget) -> Result<()> {
+        if !self.compact_with(Packing::Tight, memory).await? {
+            self.compact_with(Packing::Quick, memory).await?;
+        }
+        Ok(())
+    }
+
+    /// False if it has given way to other work.
+    async fn compact_with(&self, packing: Packing, memory: &Budget) -> Result<bool> {
         let quiet_since = self.clock.now().before(QUIET);
-        let mut files_before = usize::MAX;
+        let (mut files_before, mut since_look) = (usize::MAX, 0);
         loop {
             let mut small = self
                 .files
                 .small_files(schema::VERSION, FILE_BYTES / 2, FILE_RECORDINGS / 2, SNAPSHOT_BYTES / 2)
                 .await?;
             small.retain(|it| !self.unreadable.contains_key(&it.file.id));
-            let merges = plan(&small, quiet_since);
+            let merges = plan(&small, quiet_since, packing);
             // Under steady uploads the rest waits, and makes larger merges.
             if merges.is_empty() || small.len() >= files_before {
-                return Ok(());
+                return Ok(true);
             }
             files_before = small.len();
             for files in merges {
+                since_look += files.iter().map(|it| it.plain_bytes).sum::<u64>();
+                if packing == Packing::Tight && since_look >= BYTES_PER_LOOK {
+                    if is_busy().await {
+                        return Ok(false);
+                    }
+                    since_look = 0;
+                }
                 let _memory = memory.reserve(memory_for(&files)).await;
-                self.merge_readable(&files).await?;
+                self.merge_readable(&files, packing).await?;
             }
         }
     }
 
     /// A damaged file is left out from then on, so that it does not hold up its neighbours.
-    async fn merge_readable(&self, files: &[&SmallFile]) -> Result<()> {
+    async fn merge_readable(&self, files: &[&SmallFile], packing: Packing) -> Result<()> {
         let inputs = self.files.live_files(files.iter().map(|it| it.file.id)).await?;
         if inputs.len() < 2 {
             return Ok(());
         }
-        match self.merge(&inputs).await {
+        match self.merge(&inputs, packing).await {
             Err(error) if !error.is_outage() => {
                 for input in self.files.live_files(files.iter().map(|it| it.file.id)).await? {
                     if let Some(error) = self.check_readable(&input).await.err().filter(|error| !error.is_outage()) {
@@ -67,9 +89,12 @@ impl Lake {
     }
 }
 
-fn plan(small: &[SmallFile], quiet_since: Timestamp) -> Vec<Vec<&SmallFile>> {
+fn plan(small: &[SmallFile], quiet_since: Timestamp, packing: Packing) -> Vec<Vec<&SmallFile>> {
+    let part = if packing == Packing::Tight { 1 } else { QUICK_PART };
     let mut groups = BTreeMap::<_, Vec<_>>::new();
-    small.iter().for_each(|it| groups.entry((folder_of(&it.file), it.file.table)).or_default().push(it));
+    for file in small.iter().filter(|it| is_below(&[it], 2 * part)) {
+        groups.entry((folder_of(&file.file), file.file.table)).or_default().push(file);
+    }
     let mut merges = Vec::new();
     for mut files in groups.into_values() {
         let is_quiet = files.iter().all(|it| it.created_at <= quiet_since);
@@ -78,7 +103,7 @@ fn plan(small: &[SmallFile], quiet_since: Timestamp) -> Vec<Vec<&SmallFile>> {
         let mut rest = &files[..];
         while !rest.is_empty() {
             let mut runs = (2..=rest.len().min(MOST_INPUTS)).rev().map(|length| &rest[..length]);
-            let run = runs.find(|run| is_below(run, 1) && (is_quiet || is_worth_merging(run)));
+            let run = runs.find(|run| is_below(run, part) && (is_quiet || is_worth_merging(run, part)));
             merges.extend(run.map(<[_]>::to_vec));
             rest = &rest[run.map_or(1, <[_]>::len)..];
         }
@@ -86,9 +111,9 @@ fn plan(small: &[SmallFile], quiet_since: Timestamp) -> Vec<Vec<&SmallFile>> {
     merges
 }
 
-fn is_worth_merging(run: &[&SmallFile]) -> bool {
+fn is_worth_merging(run: &[&SmallFile], part: usize) -> bool {
     let largest = run.iter().map(|it| size(it)).max().unwrap_or_default();
-    !is_below(run, 2) || run.len() >= FEWEST_INPUTS && largest * GROWTH <= bytes_of(run)
+    !is_below(run, 2 * part) || run.len() >= FEWEST_INPUTS && largest * GROWTH <= bytes_of(run)
 }
 
 /// Whether the files together have less than such a part of a full file's sizes.
@@ -137,7 +162,7 @@ mod tests {
             small.push(file("a", 5000 + index % 7 * 4000));
             uploaded += small[small.len() - 1].file.bytes;
             let before = small.clone();
-            for merge in plan(&before, Timestamp(0)) {
+            for merge in plan(&before, Timestamp(0), Packing::Tight) {
                 assert!(bytes_of(&merge) < FILE_BYTES);
                 rewritten += bytes_of(&merge);
                 small.retain(|it| merge.iter().all(|input| input.file.id != it.file.id));
@@ -155,13 +180,26 @@ mod tests {
             SmallFile { file, plain_bytes: 20 * MIB as u64, recordings: 0, created_at: Timestamp(1) }
         };
         let small: Vec<_> = (0..6).map(snapshots).collect();
-        assert_eq!(plan(&small, Timestamp(0)).iter().map(Vec::len).collect::<Vec<_>>(), [3, 3]);
+        assert_eq!(plan(&small, Timestamp(0), Packing::Tight).iter().map(Vec::len).collect::<Vec<_>>(), [3, 3]);
+    }
+
+    #[test]
+    fn quick_merges_take_only_the_smallest_files_and_leave_files_that_a_tight_one_takes() {
+        let sizes = [3 * MIB as u64; 4].into_iter().chain([500_000; 20]);
+        let small: Vec<_> = sizes.map(|bytes| file("a", bytes)).collect();
+        let merged: Vec<_> = plan(&small, Timestamp(0), Packing::Quick).iter().map(|it| bytes_of(it)).collect();
+        assert_eq!(merged, [5_500_000, 4_500_000]);
+        let left: Vec<_> = merged.into_iter().map(|bytes| file("a", bytes)).collect();
+        assert_eq!(plan(&left, Timestamp(0), Packing::Tight).iter().map(Vec::len).collect::<Vec<_>>(), [2]);
     }
 
     #[test]
     fn a_quiet_folder_is_merged_whole_and_never_with_another() {
         let small = [file("a", 10), file("b", 10), file("a", 900_000)];
-        assert!(plan(&small, Timestamp(0)).is_empty());
-        assert_eq!(plan(&small, Timestamp(1)).iter().map(|merge| bytes_of(merge)).collect::<Vec<_>>(), [900_010]);
+        assert!(plan(&small, Timestamp(0), Packing::Tight).is_empty());
+        assert_eq!(
+            plan(&small, Timestamp(1), Packing::Tight).iter().map(|merge| bytes_of(merge)).collect::<Vec<_>>(),
+            [900_010]
+        );
     }
 }

@@ -34,9 +34,9 @@ const ROWS_PER_SIZE_CHECK: usize = 32;
 const WITH_STATISTICS: [&str; 7] =
     ["project_id", "recording_id", schema::SEQ, schema::AT_MS, schema::TS, schema::TYPE, "status"];
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Packing {
-    /// For a new batch, which readers wait for and which will soon be merged.
+    /// For a file that will be merged again: a new batch, or a merge on a busy server.
     Quick,
     /// For a rewrite, whose file stays.
     Tight,

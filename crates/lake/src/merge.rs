@@ -28,7 +28,7 @@ struct Input {
 
 impl Lake {
     /// `old` are of one folder, table and schema version. Losing to another writer is no error.
-    pub(crate) async fn merge(&self, old: &[FileIntent]) -> Result<()> {
+    pub(crate) async fn merge(&self, old: &[FileIntent], packing: Packing) -> Result<()> {
         let with_rows: Vec<_> = old.iter().filter(|it| !it.rows.is_empty()).collect();
         let Some(FileIntent { project, file, .. }) = with_rows.first() else {
             return Ok(self.files.swap_files(old, None).await.map(drop)?);
@@ -52,7 +52,7 @@ impl Lake {
             parts.iter().try_for_each(|(_, count, input)| inputs[*input].copy(*count, encoder))
         };
         let write_and_swap = async {
-            let written = self.put(&new.file, Packing::Tight, copy).await?;
+            let written = self.put(&new.file, packing, copy).await?;
             fail_point("sweep.file-written");
             Ok(self.files.swap_files(old, Some(&written)).await?)
         };

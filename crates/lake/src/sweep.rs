@@ -4,7 +4,7 @@ use futures::{StreamExt, stream};
 use playhead_catalog::{FILE_GRACE, FileIntent, StoredFile};
 use playhead_runtime::keep_trying;
 
-use crate::{Lake, Result};
+use crate::{Lake, Result, encode::Packing};
 
 const REWRITES_PER_SWEEP: usize = 64;
 const DELETIONS_AT_ONCE: usize = 8;
@@ -15,7 +15,7 @@ impl Lake {
         let _turn = self.sweeping.lock().await;
         let mut outcome = Ok(());
         for old in self.files.files_to_rewrite(REWRITES_PER_SWEEP).await? {
-            outcome = outcome.and(self.merge(&[old]).await);
+            outcome = outcome.and(self.merge(&[old], Packing::Tight).await);
         }
         let deletions =
             stream::iter(self.files.files_to_delete().await?).map(|file| async move { self.discard(&file).await });

@@ -33,7 +33,8 @@ const FRAMES_PER_DELETION: i64 = 64;
 /// A segment's frame is seldom more than a few kilobytes.
 const SEGMENTS_PER_DELETION: i64 = 1024;
 const SEGMENTS_PER_COMMIT: usize = 512;
-const SEGMENT_PACE: Duration = Duration::from_millis(10);
+/// A commit costs about as much as taking five segments.
+const SEGMENT_PACE: Duration = Duration::from_millis(25);
 
 /// Each commit is synced before it returns.
 const WRITER_SETUP: &str = "PRAGMA page_size = 16384; PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL;

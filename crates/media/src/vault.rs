@@ -96,12 +96,17 @@ impl Vault {
 
     /// Deletes the files whose keys are gone.
     pub async fn sweep(&self) -> Result<()> {
-        let delete = |(id, path): (BlobId, String)| async move {
-            self.store.delete(&path).await?;
-            Ok(self.media.note_blob_deleted(id).await?)
-        };
-        let dead = stream::iter(self.media.blobs_to_delete().await?);
-        dead.map(Ok).try_for_each_concurrent(DELETIONS_AT_ONCE, delete).await
+        let delete = |(id, path): (BlobId, String)| async move { self.store.delete(&path).await.map(|()| id) };
+        let mut deletions =
+            stream::iter(self.media.blobs_to_delete().await?).map(delete).buffer_unordered(DELETIONS_AT_ONCE);
+        let (mut deleted, mut outcome) = (Vec::new(), Ok(()));
+        while let Some(deletion) = deletions.next().await {
+            outcome = outcome.and(deletion.map(|id| deleted.push(id)));
+        }
+        if !deleted.is_empty() {
+            self.media.note_blobs_deleted(&deleted).await?;
+        }
+        Ok(outcome?)
     }
 }
 

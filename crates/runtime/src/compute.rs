@@ -5,6 +5,7 @@ use std::{
         LazyLock,
         atomic::{AtomicBool, Ordering},
     },
+    time::Duration,
 };
 
 use tokio::{
@@ -15,9 +16,12 @@ use tokio::{
 /// The walk over a recording's JSON recurses once for each level, in each layer of encoding.
 pub const STACK_BYTES: usize = 64 << 20;
 
+const LOOKS: usize = 20;
+const LOOK_INTERVAL: Duration = Duration::from_millis(10);
+
+static CORES: LazyLock<usize> = LazyLock::new(|| std::thread::available_parallelism().map_or(1, NonZero::get));
 /// One more than the cores, so that a short job need not wait for a long one to end.
-static WORKERS: LazyLock<Semaphore> =
-    LazyLock::new(|| Semaphore::new(std::thread::available_parallelism().map_or(1, NonZero::get) + 1));
+static WORKERS: LazyLock<Semaphore> = LazyLock::new(|| Semaphore::new(*CORES + 1));
 
 /// Only its blocking threads are used.
 static THREADS: LazyLock<Runtime> = LazyLock::new(|| {
@@ -68,6 +72,16 @@ pub async fn compute<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'stati
         work()
     });
     done.await.inspect(|_| crate::note_progress()).map_err(|_| Panicked)
+}
+
+/// Watches for a moment whether such work takes half of the cores.
+pub async fn is_busy() -> bool {
+    let mut working = 0;
+    for _ in 0..LOOKS {
+        tokio::time::sleep(LOOK_INTERVAL).await;
+        working += *CORES + 1 - WORKERS.available_permits();
+    }
+    2 * working >= LOOKS * *CORES
 }
 
 #[cfg(all(test, target_os = "linux"))]

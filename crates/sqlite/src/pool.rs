@@ -13,7 +13,7 @@ use deadpool::{
     Runtime, Status,
     managed::{self, Metrics, Object, PoolError, QueueMode, RecycleResult},
 };
-use rusqlite::{Connection, OpenFlags};
+use rusqlite::{Connection, OpenFlags, config::DbConfig};
 use tokio::task::spawn_blocking;
 
 use crate::{Error, Lease, Result};
@@ -63,12 +63,7 @@ impl managed::Manager for Options {
 
 impl Pool {
     /// Fails if a first connection cannot be opened.
-    pub async fn open(options: Options) -> Result<Self> {
-        let pool = Self::unopened(options);
-        pool.lease().await.map(|_| pool)
-    }
-
-    pub fn unopened(mut options: Options) -> Self {
+    pub async fn open(mut options: Options) -> Result<Self> {
         // SQLite takes a name that starts with `file:` for a URI.
         options.path = std::path::absolute(&options.path).unwrap_or(options.path);
         let connections = options.connections;
@@ -78,7 +73,9 @@ impl Pool {
             .queue_mode(QueueMode::Lifo)
             .runtime(Runtime::Tokio1)
             .wait_timeout(Some(CONNECTION_WAIT));
-        Self { connections: pool.build().expect("the time-out has its runtime"), is_closing: Arc::default() }
+        let pool =
+            Self { connections: pool.build().expect("the time-out has its runtime"), is_closing: Arc::default() };
+        pool.lease().await.map(|_| pool)
     }
 
     pub async fn lease(&self) -> Result<Lease> {
@@ -109,6 +106,8 @@ fn connect(options: &Options) -> rusqlite::Result<Connection> {
     let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_CREATE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
     let connection = Connection::open_with_flags(&options.path, flags)?;
     connection.set_prepared_statement_cache_capacity(CACHED_STATEMENTS);
+    // A plan may otherwise depend on the parameters, and its statement is then compiled again for each run.
+    connection.set_db_config(DbConfig::SQLITE_DBCONFIG_ENABLE_QPSG, true)?;
     connection.busy_timeout(options.lock_wait)?;
     connection.execute_batch(&options.setup)?;
     Ok(connection)

@@ -2,17 +2,17 @@
 
 use bytes::Bytes;
 use playhead_catalog::{BlobOwner, Cut, CutRecording, NewPage, OpenTab, PAGE_OF, Refusal};
-use playhead_consumer::{Failure, WORKING_COPIES};
+use playhead_consumer::{Failure, WORKING_COPIES, memory_of};
 use playhead_formats::{compression::Compression, packed};
 use playhead_keys::Purpose;
 use playhead_log::{Heading, Payload, SegmentFrame};
 use playhead_model::{
-    Privacy, RecordingId, Rejection, TabKey, ThreadId, Timestamp, Topic,
+    Attempt, Privacy, Recording, RecordingId, Rejection, TabKey, ThreadId, Timestamp, Topic,
     session::{Indexes, SEGMENT_BYTES, Segment},
 };
 use playhead_producer::Write;
 use playhead_redact::Engine;
-use playhead_runtime::{compute, fail_point};
+use playhead_runtime::{Handed, compute, fail_point};
 use tokio::time::Instant;
 
 use crate::{
@@ -37,7 +37,7 @@ struct Input {
 
 struct Prepared {
     cut: Cut,
-    recording: Option<(CutRecording, Payload)>,
+    recording: Option<(CutRecording, Payload, Handed<Recording>)>,
     /// To be stored, unless the cut says otherwise.
     page: Option<Vec<u8>>,
 }
@@ -84,9 +84,8 @@ impl Assembler {
             }
             let started = Instant::now();
             let input = self.input(tab, places.iter().map(|place| waiting[*place].clone()).collect()).await?;
-            let bytes: usize = input.run.iter().map(|held| held.plain_bytes as usize).sum();
             let page_bytes = input.page.as_deref().map_or(0, Page::decoded_bytes);
-            let _memory = self.working_memory.reserve((bytes + page_bytes) * WORKING_COPIES).await;
+            let _memory = self.working_memory.reserve((input.plain_bytes() + page_bytes) * WORKING_COPIES).await;
             let (outcome, input) = compute(move || (input.prepare(), input)).await.map_err(|_| FAILED)?;
             match outcome? {
                 Outcome::Damaged(place) => {
@@ -142,10 +141,12 @@ impl Assembler {
         }
         let cut = &cut;
         let mut counts = None;
-        if let Some((recording, payload)) = &recording {
+        if let Some((made, payload, recording)) = recording {
+            let (made, payload) = (&made, &payload);
             let write = Write { writer: "assembler", topic: Topic::Raw, project: tab.project, recording: id, payload };
-            let commit = |attempt| async move {
-                Ok(self.sessions.commit_cut(tab, cut, Some((recording, &attempt))).await?.into())
+            let commit = |attempt: Attempt| async move {
+                self.to_sanitizer.offer(attempt.id, recording);
+                Ok(self.sessions.commit_cut(tab, cut, Some((made, &attempt))).await?.into())
             };
             match self.producer.write::<(), _>(write, commit).await {
                 // A catalog that was restored has forgotten the cut, and not the erasure.
@@ -191,6 +192,10 @@ fn lose(session: ThreadId, segments: usize, cause: &str) {
 }
 
 impl Input {
+    fn plain_bytes(&self) -> usize {
+        self.run.iter().map(|held| held.plain_bytes as usize).sum()
+    }
+
     fn prepare(&self) -> Result<Outcome, Failure> {
         let mut sealed = Vec::new();
         for held in &self.run {
@@ -220,7 +225,10 @@ impl Input {
                 indexes: gathered.indexes,
                 has_page: gathered.has_page,
             };
-            (recording, next_page) = (Some((made, Payload::raw(&gathered.recording))), gathered.next_page);
+            // Its events lie in the segments' texts.
+            let bytes = memory_of(&gathered.recording) + self.plain_bytes().saturating_sub(made.payload_bytes);
+            recording = Some((made, Payload::raw(&gathered.recording), Handed { item: gathered.recording, bytes }));
+            next_page = gathered.next_page;
         }
         let cut = Cut {
             tab_id: self.engine.sanitize_id(&tab_id, self.tab.tab),

@@ -20,9 +20,9 @@ use playhead_catalog::{ProjectCatalog, SessionCatalog};
 use playhead_consumer::{Health, Stall};
 use playhead_keys::Hashes;
 use playhead_media::Vault;
-use playhead_model::Clock;
+use playhead_model::{AttemptId, Clock, Recording};
 use playhead_producer::Producer;
-use playhead_runtime::{Backoff, Budget};
+use playhead_runtime::{Backoff, Budget, Handover};
 pub use reads::SessionReads;
 use tokio_util::sync::CancellationToken;
 
@@ -30,6 +30,7 @@ pub struct Assembler {
     pub projects: ProjectCatalog,
     pub sessions: SessionCatalog,
     pub producer: Producer,
+    pub to_sanitizer: Handover<AttemptId, Recording>,
     pub vault: Vault,
     pub hashes: Hashes,
     pub clock: Clock,

@@ -12,13 +12,13 @@ use crate::spool::Spooled;
 pub(crate) const SILENCE: Duration = Duration::from_mins(1);
 pub(crate) const LONGEST_RECORDING: Duration = Duration::from_mins(5);
 pub(crate) const RECORDING_BYTES: usize = 8 * MIB;
-/// A tab is cut up to this much early, so that tabs which began together do not stay together.
-const SPREAD: Duration = Duration::from_mins(2);
+/// Each tab has its own moment in this period, so the cuts come evenly even if all tabs began together.
+const TURN_PERIOD: Duration = LONGEST_RECORDING.saturating_sub(SILENCE);
 /// An append has long failed by then, also by another server's clock.
 const UNFINISHED_LIFE: Duration = Duration::from_mins(10);
 /// With the spare room of their lists.
-const SEGMENT_BYTES: usize = 80;
-const TAB_BYTES: usize = 1024;
+const SEGMENT_BYTES: usize = size_of::<Held>() * 5 / 4;
+const TAB_BYTES: usize = 768;
 
 #[derive(Clone)]
 pub(crate) struct Held {
@@ -47,7 +47,8 @@ pub(crate) struct Lane {
 
 #[derive(Default)]
 struct Session {
-    tabs: BTreeMap<TabKey, Tab>,
+    /// Boxed, since a map's node has room for eleven, and most sessions have one.
+    tabs: BTreeMap<TabKey, Box<Tab>>,
     flush: Option<Flush>,
     /// The lowest offset of the job that is under way.
     cutting_from: Option<Offset>,
@@ -126,11 +127,14 @@ impl Lane {
         let (lowest, at) = (held.offset, held.received_at);
         let tab = self.sessions.entry(session).or_default().tabs.entry(tab).or_insert_with(|| {
             self.bytes += TAB_BYTES;
-            Tab { segments: Vec::new(), plain_bytes: 0, lowest, first_at: at, last_at: at, is_final: false }
+            Tab { segments: Vec::new(), plain_bytes: 0, lowest, first_at: at, last_at: at, is_final: false }.into()
         });
         self.bytes += SEGMENT_BYTES;
         (tab.lowest, tab.first_at, tab.last_at) = (tab.lowest.min(lowest), tab.first_at.min(at), tab.last_at.max(at));
         tab.plain_bytes += held.plain_bytes as usize;
+        if tab.segments.len() == tab.segments.capacity() {
+            tab.segments.reserve_exact(4.max(tab.segments.len() / 4));
+        }
         tab.segments.push(held);
         tab
     }
@@ -218,10 +222,20 @@ impl Session {
 
 impl Tab {
     fn is_due(&self, key: TabKey, time: Timestamp) -> bool {
-        let early = SPREAD * u32::from(key.as_bytes()[0]) / 256;
         self.is_final
             || self.plain_bytes >= RECORDING_BYTES
             || time.since(self.last_at) >= SILENCE
-            || time.since(self.first_at) >= LONGEST_RECORDING - early
+            || time >= next_turn(key, self.first_at.after(SILENCE))
     }
+}
+
+fn next_turn(tab: TabKey, from: Timestamp) -> Timestamp {
+    let period = TURN_PERIOD.as_millis() as usize;
+    Timestamp(from.0 + (turn_among(period, tab) as i64 - from.0).rem_euclid(period as i64))
+}
+
+/// In which of so many parts of the period the tab's turn comes.
+pub(crate) fn turn_among(parts: usize, tab: TabKey) -> usize {
+    let [high, low, ..] = *tab.as_bytes();
+    (parts * usize::from(u16::from_be_bytes([high, low]))) >> u16::BITS
 }

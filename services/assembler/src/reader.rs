@@ -23,9 +23,10 @@ use crate::{
 };
 
 const TICK: Duration = Duration::from_millis(500);
-const JOBS_AT_ONCE: usize = 8;
+/// A cut spends most of its time waiting for the disk and the catalog.
+const JOBS_AT_ONCE: usize = 16;
 /// Somebody waits for a flush, so it does not queue behind the cuts that are merely due.
-const JOBS_WITH_FLUSHES: usize = 16;
+const JOBS_WITH_FLUSHES: usize = 24;
 const PROBE_INTERVAL: Duration = Duration::from_secs(3);
 const PROBE_TIMEOUT: Duration = Duration::from_secs(2);
 
@@ -128,7 +129,7 @@ impl Reading {
         let lane = self.lanes.entry(partition).or_default();
         match SegmentFrame::decode(bytes) {
             Ok(SegmentFrame::Part { heading, part, parts, .. }) => {
-                if lane.add(&heading, (part, parts), offset, self.spool.put(bytes)?) {
+                if lane.add(&heading, (part, parts), offset, self.spool.put(heading.tab, bytes)?) {
                     self.queue.push_back((partition, heading.session, false));
                 }
             }
@@ -178,7 +179,8 @@ impl Reading {
         }
         let open = || self.lanes.values().flat_map(Lane::open_since);
         metrics::gauge!("playhead_open_tabs").set(open().count() as f64);
-        metrics::gauge!("playhead_due_sessions").set(self.queue.len() as f64);
+        let due: usize = self.lanes.values().map(|lane| lane.due(now, false).count()).sum();
+        metrics::gauge!("playhead_due_sessions").set(due as f64);
         metrics::gauge!("playhead_oldest_uncut_seconds").set(open().min().map(|at| now.since(at)).unwrap_or_default());
     }
 

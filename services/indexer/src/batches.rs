@@ -3,11 +3,13 @@
 use std::{collections::BTreeMap, time::Duration};
 
 use async_trait::async_trait;
-use playhead_consumer::{Failure, Stage};
+use playhead_catalog::SessionCatalog;
+use playhead_consumer::{ATTEMPTS_AT_ONCE, Failure, Stage, WORKING_COPIES};
 use playhead_lake::{Error, Lake, Prepared};
 use playhead_log::Sealed;
-use playhead_model::{DataKey, ProjectId, RecordingId, Rejection, limits::MIB};
-use playhead_runtime::{compute, fail_point};
+use playhead_model::{AttemptId, DataKey, ProjectId, RecordingId, Rejection, limits::MIB};
+use playhead_redact::Sanitized;
+use playhead_runtime::{Handover, compute, fail_point};
 use tokio::{
     sync::{mpsc, oneshot},
     task::JoinSet,
@@ -17,6 +19,8 @@ use tokio::{
 /// A batch is written once it is this old or this large.
 const BATCH_DELAY: Duration = Duration::from_millis(100);
 const BATCH_BYTES: usize = 16 * MIB;
+/// While nobody waits for any of its recordings. Larger files cost less to write, and far less to merge.
+const UNAWAITED_DELAY: Duration = Duration::from_secs(1);
 const WRITES_AT_ONCE: usize = 4;
 
 const FAILED: Failure = Failure::Recording(Rejection::IndexerFailed);
@@ -24,39 +28,60 @@ const FAILED: Failure = Failure::Recording(Rejection::IndexerFailed);
 /// Its sender waits for the outcome, and holds the recording's memory until then.
 struct Waiting {
     prepared: Prepared,
+    is_unawaited: bool,
     outcome: oneshot::Sender<Result<(), Failure>>,
 }
 
-pub struct Indexer(mpsc::Sender<Waiting>);
+/// What has been gathered.
+#[derive(Default)]
+struct Load {
+    recordings: usize,
+    bytes: usize,
+    is_awaited: bool,
+}
+
+pub struct Indexer {
+    sessions: SessionCatalog,
+    from_sanitizer: Handover<AttemptId, Sanitized>,
+    batches: mpsc::Sender<Waiting>,
+}
 
 impl Indexer {
     /// Its task ends once it is dropped.
-    pub fn start(lake: Lake) -> Self {
-        let (sender, receiver) = mpsc::channel(256);
-        tokio::spawn(write_batches(lake, receiver));
-        Self(sender)
+    pub fn start(
+        lake: Lake,
+        sessions: SessionCatalog,
+        from_sanitizer: Handover<AttemptId, Sanitized>,
+        working_bytes: usize,
+    ) -> Self {
+        let (batches, receiver) = mpsc::channel(256);
+        tokio::spawn(write_batches(lake, receiver, working_bytes / WORKING_COPIES));
+        Self { sessions, from_sanitizer, batches }
     }
 }
 
 #[async_trait]
 impl Stage for Indexer {
     async fn process(&self, sealed: Sealed, key: DataKey) -> Result<(), Failure> {
+        let is_unawaited = self.sessions.is_unawaited(sealed.attempt.recording).await?;
+        let handed = self.from_sanitizer.take(sealed.attempt.id);
         let prepare = move || {
-            let sanitized = sealed.open_clean(&key)?;
+            let sanitized = handed.map_or_else(|| sealed.open_clean(&key), |handed| Ok(handed.item))?;
             fail_point("indexer.opened");
             Prepared::new(sealed.attempt, &sanitized).map_err(|_| FAILED)
         };
         let prepared = compute(prepare).await.map_err(|_| FAILED)??;
         let (outcome, written) = oneshot::channel();
-        self.0.send(Waiting { prepared, outcome }).await.map_err(Failure::outage)?;
+        self.batches.send(Waiting { prepared, is_unawaited, outcome }).await.map_err(Failure::outage)?;
         written.await.map_err(Failure::outage)?
     }
 }
 
-async fn write_batches(lake: Lake, mut receiver: mpsc::Receiver<Waiting>) {
+/// The stage has memory for `room_bytes` of recordings.
+async fn write_batches(lake: Lake, mut receiver: mpsc::Receiver<Waiting>, room_bytes: usize) {
     let mut writes = JoinSet::new();
     while let Some(first) = receiver.recv().await {
-        for (project, batch) in gather(first, &mut receiver).await {
+        for (project, batch) in gather(first, &mut receiver, room_bytes).await {
             while writes.len() >= WRITES_AT_ONCE {
                 writes.join_next().await;
             }
@@ -70,16 +95,32 @@ async fn write_batches(lake: Lake, mut receiver: mpsc::Receiver<Waiting>) {
 async fn gather(
     first: Waiting,
     receiver: &mut mpsc::Receiver<Waiting>,
+    room_bytes: usize,
 ) -> BTreeMap<ProjectId, BTreeMap<RecordingId, Waiting>> {
-    let deadline = Instant::now() + BATCH_DELAY;
-    let (mut batches, mut bytes, mut next) = (BTreeMap::<_, BTreeMap<_, _>>::new(), 0, Some(first));
+    let (started, mut load) = (Instant::now(), Load::default());
+    let (mut batches, mut next) = (BTreeMap::<_, BTreeMap<_, _>>::new(), Some(first));
     while let Some(waiting) = next {
         let attempt = *waiting.prepared.attempt();
-        bytes += waiting.prepared.payload_bytes();
+        load.add(&waiting);
         batches.entry(attempt.project).or_default().insert(attempt.recording, waiting);
-        next = if bytes < BATCH_BYTES { timeout_at(deadline, receiver.recv()).await.ok().flatten() } else { None };
+        let more = timeout_at(started + load.delay(room_bytes), receiver.recv());
+        next = if load.bytes < BATCH_BYTES { more.await.ok().flatten() } else { None };
     }
     batches
+}
+
+impl Load {
+    fn add(&mut self, waiting: &Waiting) {
+        self.recordings += 1;
+        self.bytes += waiting.prepared.payload_bytes();
+        self.is_awaited |= !waiting.is_unawaited;
+    }
+
+    /// A batch that held much of the stage's memory, or of its places, would hold up the next one.
+    fn delay(&self, room_bytes: usize) -> Duration {
+        let leaves_room = self.bytes < room_bytes / 3 && self.recordings < ATTEMPTS_AT_ONCE / 3;
+        if leaves_room && !self.is_awaited { UNAWAITED_DELAY } else { BATCH_DELAY }
+    }
 }
 
 async fn write(lake: Lake, project: ProjectId, batch: Vec<Waiting>) {
@@ -127,7 +168,7 @@ mod tests {
         let upload = Recording::parse(&upload.to_string().into(), RecordingLimits::IMPORT).unwrap();
         let attempt = Attempt { id: AttemptId::generate(), topic: Topic::Clean, project, recording };
         let prepared = Prepared::new(attempt, &Engine::default().sanitize(upload).unwrap()).unwrap();
-        Waiting { prepared, outcome: oneshot::channel().0 }
+        Waiting { prepared, is_unawaited: false, outcome: oneshot::channel().0 }
     }
 
     #[tokio::test]
@@ -139,8 +180,21 @@ mod tests {
             assert!(sender.send(waiting(project, recording)).await.is_ok());
         }
         drop(sender);
-        let batches = gather(waiting(shop, twice), &mut receiver).await;
+        let batches = gather(waiting(shop, twice), &mut receiver, MIB).await;
         assert_eq!((batches[&shop].len(), batches[&blog].len()), (2, 1));
+    }
+
+    #[test]
+    fn a_batch_lingers_only_while_nobody_waits_for_it_and_it_leaves_room() {
+        let delay_of = |unawaited: &[bool], room_bytes| {
+            let (mut load, one) = (Load::default(), || waiting(ProjectId::generate(), RecordingId::generate()));
+            unawaited.iter().for_each(|it| load.add(&Waiting { is_unawaited: *it, ..one() }));
+            load.delay(room_bytes)
+        };
+        assert_eq!(delay_of(&[true, true], MIB), UNAWAITED_DELAY);
+        assert_eq!(delay_of(&[true, false, true], MIB), BATCH_DELAY);
+        assert_eq!(delay_of(&[true], 0), BATCH_DELAY);
+        assert_eq!(delay_of(&[true; ATTEMPTS_AT_ONCE / 2], MIB), BATCH_DELAY);
     }
 
     #[test]

@@ -12,12 +12,12 @@ use std::collections::BTreeSet;
 
 use async_trait::async_trait;
 use playhead_catalog::{Lesson, ProjectCatalog, SessionCatalog, ThreadCatalog, ThreadText};
-use playhead_consumer::{Failure, Stage};
+use playhead_consumer::{Failure, Stage, memory_of};
 use playhead_log::{Payload, Sealed};
-use playhead_model::{DataKey, Discussion, ProjectId, RedactionCount, Rejection, Report, Topic};
+use playhead_model::{Attempt, AttemptId, DataKey, Discussion, ProjectId, Recording, RedactionCount, Rejection, Topic};
 use playhead_producer::{Producer, Write};
-use playhead_redact::{Clean, Engine, Error, Surroundings};
-use playhead_runtime::{Turnstiles, compute, fail_point};
+use playhead_redact::{Clean, Engine, Error, Sanitized, Surroundings};
+use playhead_runtime::{Handed, Handover, Turnstiles, compute, fail_point};
 
 pub use archives::ArchiveSanitizer;
 pub use pixels::PixelSanitizer;
@@ -32,6 +32,8 @@ pub struct Sanitizer {
     pub threads: ThreadCatalog,
     pub sessions: SessionCatalog,
     pub producer: Producer,
+    pub from_assembler: Handover<AttemptId, Recording>,
+    pub to_indexer: Handover<AttemptId, Sanitized>,
     /// The recordings of one session take turns, since each adds to what the next must know.
     pub turns: Turnstiles,
 }
@@ -44,8 +46,14 @@ impl Stage for Sanitizer {
         let thread = self.threads.text_around(raw.recording).await?;
         let _turn = if thread.is_of_session { Some(self.turns.enter(*thread.thread.as_bytes()).await) } else { None };
         let (discussion, session) = (thread.discussion.clone(), Session::of(&self.sessions, &thread).await?);
-        let work = compute(move || sanitize(&engine, sealed, &key, discussion, session));
-        let Outcome { payload, report, discussion, names, lesson } = work.await.map_err(|_| FAILED)??;
+        let handed = self.from_assembler.take(raw.id);
+        let handed_bytes = handed.as_ref().map_or(0, |handed| handed.bytes);
+        let work = compute(move || {
+            let recording = handed.map_or_else(|| sealed.open_raw(&key), |handed| Ok(handed.item))?;
+            drop(sealed);
+            sanitize(&engine, recording, discussion, session)
+        });
+        let Outcome { payload, sanitized, discussion, names, lesson } = work.await.map_err(|_| FAILED)??;
         store_thread(&self.threads, &thread, &discussion).await?;
 
         let people = &self.threads.people(thread.thread, &names);
@@ -57,12 +65,14 @@ impl Stage for Sanitizer {
             payload: &payload,
         };
         // The commit destroys the raw key.
-        let lesson = lesson.as_ref();
-        let commit = |clean| async move {
+        let (lesson, counts) = (lesson.as_ref(), sanitized.report().counts.clone());
+        let commit = |clean: Attempt| async move {
+            let bytes = memory_of(sanitized.recording()).max(handed_bytes);
+            self.to_indexer.offer(clean.id, Handed { item: sanitized, bytes });
             Ok(self.producer.pipeline.commit_sanitized(&raw, &clean, people, lesson).await?.into())
         };
         if self.producer.write::<(), _>(write, commit).await.map_err(of_producer)?.counts {
-            for RedactionCount { rule, count, .. } in report.counts {
+            for RedactionCount { rule, count, .. } in counts {
                 metrics::counter!("playhead_redactions_total", "rule" => rule).increment(count.into());
             }
         }
@@ -72,7 +82,7 @@ impl Stage for Sanitizer {
 
 struct Outcome {
     payload: Payload,
-    report: Report,
+    sanitized: Sanitized,
     discussion: Clean<Discussion>,
     /// Of the people whom the recording showed. These are secrets.
     names: BTreeSet<String>,
@@ -81,14 +91,11 @@ struct Outcome {
 
 fn sanitize(
     engine: &Engine,
-    sealed: Sealed,
-    key: &DataKey,
+    mut recording: Recording,
     discussion: Discussion,
     mut session: Session,
 ) -> Result<Outcome, Failure> {
-    let id = sealed.attempt.recording;
-    let mut recording = sealed.open_raw(key)?;
-    drop(sealed);
+    let id = recording.id;
     fail_point("sanitizer.opened");
     let mut names = BTreeSet::new();
     let surroundings =
@@ -102,7 +109,7 @@ fn sanitize(
     };
     let (sanitized, discussion) = engine.sanitize_beside(recording, surroundings, discussion).map_err(rejection)?;
     let lesson = session.lesson().map_err(rejection)?;
-    Ok(Outcome { payload: Payload::clean(&sanitized), report: sanitized.report().clone(), discussion, names, lesson })
+    Ok(Outcome { payload: Payload::clean(&sanitized), sanitized, discussion, names, lesson })
 }
 
 /// A thread often has its recording's URL, with a secret in it that only the events reveal. This comes before the

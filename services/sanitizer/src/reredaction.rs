@@ -19,6 +19,8 @@ use crate::{FAILED, engine_of, of_lake, of_producer, session::Session, store_thr
 const ROUND: usize = 64;
 /// Few, so that new uploads keep most of the processor.
 const AT_ONCE: usize = 2;
+/// As many as the assembler cuts at once, since no read shows these meanwhile.
+const WITHHELD_AT_ONCE: usize = 16;
 
 pub struct Reredactor {
     pub projects: ProjectCatalog,
@@ -50,10 +52,11 @@ impl Reredactor {
             outcome = self.thread(thread, version).await.and(outcome);
         }
         // What a session knows goes by the rules of the current policy.
+        let at_once = if backlog.withheld.is_empty() { AT_ONCE } else { WITHHELD_AT_ONCE };
         let withheld = backlog.withheld.into_iter().map(|row| (row, None));
         let all: Vec<_> = withheld.chain(backlog.recordings.into_iter().map(|(row, it)| (row, Some(it)))).collect();
         let mut recordings =
-            stream::iter(all).map(|(row, version)| self.recording_or_note(row, version)).buffer_unordered(AT_ONCE);
+            stream::iter(all).map(|(row, version)| self.recording_or_note(row, version)).buffer_unordered(at_once);
         while let Some(one) = recordings.next().await {
             outcome = one.and(outcome);
         }

@@ -28,8 +28,8 @@ const NOT_EMBEDDED: &str = "only an embedded catalog can be copied to a file";
 const SQLITE_LOCK_WAIT: Duration = Duration::from_secs(1);
 const SQLITE_SETUP: &str = "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON;
     PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY";
-/// A checkpoint would sync too, so it is left to the other writer.
-const SQLITE_UNSYNCED: &str = "PRAGMA synchronous = NORMAL; PRAGMA wal_autocheckpoint = 0";
+/// In KiB. A reader loses its cache at each write, so only the writer's is worth its size.
+const SQLITE_WRITER: &str = "PRAGMA cache_size = -16384";
 
 #[derive(Clone, Serialize, Deserialize)]
 pub enum Location {
@@ -52,25 +52,25 @@ pub(crate) struct Database {
     reader: Pool,
     /// SQLite has one writer at a time. A pool of one queues them in order, where its own lock would have them sleep.
     writer: Pool,
-    /// SQLite's second writer, which is used in the first one's turn.
-    unsynced: Option<playhead_sqlite::Pool>,
     remnants: Remnants,
 }
 
 impl Database {
     pub(crate) async fn connect(location: &Location) -> Result<Self> {
-        let (writer, reader, unsynced) = match location {
+        let (writer, reader) = match location {
             Location::Sqlite(path) => (
-                Pool::Sqlite(playhead_sqlite::Pool::open(sqlite_options(path, 1, "")).await?, Work::LongWrites),
+                Pool::Sqlite(
+                    playhead_sqlite::Pool::open(sqlite_options(path, 1, SQLITE_WRITER)).await?,
+                    Work::LongWrites,
+                ),
                 Pool::Sqlite(playhead_sqlite::Pool::open(sqlite_options(path, 8, "")).await?, Work::Reads),
-                Some(playhead_sqlite::Pool::unopened(sqlite_options(path, 1, SQLITE_UNSYNCED))),
             ),
             Location::Postgres(url) => {
                 let pool = Pool::Postgres(postgres::Pool::open(url).await?);
-                (pool.clone(), pool, None)
+                (pool.clone(), pool)
             }
         };
-        Ok(Self { reader, writer, unsynced, remnants: Remnants::default() })
+        Ok(Self { reader, writer, remnants: Remnants::default() })
     }
 
     pub(crate) fn is_sqlite(&self) -> bool {
@@ -96,10 +96,9 @@ impl Database {
 
     /// For one write by key, which need outlast a power cut only once a later write does. Gives the rows changed.
     pub(crate) async fn write_unsynced(&self, statement: Statement) -> Result<u64> {
-        let mut turn = self.writer.acquire().await?;
-        match &self.unsynced {
-            Some(pool) => statement.briefly_on_sqlite(&mut pool.lease().await?).await,
-            None => statement.execute(&mut turn).await,
+        match &self.writer {
+            Pool::Sqlite(pool, _) => statement.unsynced_on_sqlite(&mut pool.lease().await?).await,
+            postgres => statement.execute(postgres).await,
         }
     }
 
@@ -127,9 +126,6 @@ impl Database {
 
     pub(crate) async fn close(&self) {
         self.reader.close().await;
-        if let Some(pool) = &self.unsynced {
-            pool.close().await;
-        }
         self.writer.close().await;
     }
 }

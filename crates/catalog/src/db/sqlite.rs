@@ -13,6 +13,9 @@ use crate::Result;
 
 /// A long read sends its rows so many at a time.
 const ROWS_PER_PARCEL: usize = 256;
+/// A checkpoint would sync too, so it is left to the next write.
+const UNSYNCED: &str = "PRAGMA synchronous = NORMAL; PRAGMA wal_autocheckpoint = 0";
+const SYNCED: &str = "PRAGMA synchronous = FULL; PRAGMA wal_autocheckpoint = 1000";
 
 pub(crate) struct SqliteRow {
     names: Arc<[String]>,
@@ -53,10 +56,17 @@ impl Statement {
         Ok(changed)
     }
 
-    /// For one write by key, on a connection that does not sync.
-    pub(crate) async fn briefly_on_sqlite(self, lease: &mut Lease) -> Result<u64> {
+    /// For one write by key.
+    pub(crate) async fn unsynced_on_sqlite(self, lease: &mut Lease) -> Result<u64> {
         self.note_site();
-        Ok(lease.here_unless_locked(move |it| self.collect(it)).await?.1)
+        let write = move |connection: &Connection| {
+            connection.execute_batch(UNSYNCED)?;
+            let outcome = self.collect(connection);
+            // A panic closes the connection, which must never go on without syncing.
+            connection.execute_batch(SYNCED).expect("outside a transaction this only sets two numbers");
+            outcome
+        };
+        Ok(lease.here_unless_locked(write).await?.1)
     }
 
     async fn stream(self, lease: &mut Lease, mut take: impl FnMut(SqliteRow) -> Result<bool>) -> Result<()> {

@@ -1,7 +1,7 @@
 //! Statements that run on either database, with the model's types as parameters and columns.
 
 use playhead_keys::KeyedHash;
-use playhead_model::{FileId, ProjectId, Projects, RecordingId, ThreadId};
+use playhead_model::{BlobId, FileId, ProjectId, Projects, RecordingId, ThreadId};
 
 use super::{Connection, Parameter, Row, connection::On, values::Value};
 use crate::{Error, Result};
@@ -136,6 +136,7 @@ pub(crate) fn in_ids(column: &str, ids: impl IntoIterator<Item = impl Id>) -> St
 pub(crate) trait Id: std::fmt::Display {}
 
 impl Id for KeyedHash {}
+impl Id for BlobId {}
 impl Id for FileId {}
 impl Id for ProjectId {}
 impl Id for RecordingId {}

@@ -10,7 +10,7 @@ use playhead_model::{BlobId, DataKey, ProjectId, ThreadId};
 
 use crate::{
     MediaCatalog, Refusal, Result,
-    db::{Connection, Row, sql},
+    db::{Connection, Row, in_ids, sql},
     deployment::rotation::{self, wrapped_key},
 };
 
@@ -122,13 +122,13 @@ impl MediaCatalog {
         Ok(dead)
     }
 
-    /// A writer may yet write it, so it is deleted once more when that writer has ended.
-    pub async fn note_blob_deleted(&self, id: BlobId) -> Result<()> {
+    /// A writer may yet write one, so it is deleted once more when that writer has ended.
+    pub async fn note_blobs_deleted(&self, ids: &[BlobId]) -> Result<()> {
+        let named = in_ids("id", ids.iter().copied());
         let mut tx = self.catalog.db.write().await?;
-        sql!("UPDATE blobs SET state = 'deleted' WHERE id = $1", id).execute(&mut *tx).await?;
-        sql!("DELETE FROM blobs WHERE id = $1 AND expires_at <= $2", id, self.catalog.clock.now())
-            .execute(&mut *tx)
-            .await?;
+        let forget = sql!("DELETE FROM blobs WHERE {named} AND expires_at <= $1", self.catalog.clock.now());
+        forget.uncached().execute(&mut *tx).await?;
+        sql!("UPDATE blobs SET state = 'deleted' WHERE {named}").uncached().execute(&mut *tx).await?;
         tx.commit().await
     }
 }

@@ -2,7 +2,7 @@
 //!
 //! Each request gets a number, and travels through the log behind the segments that it is for.
 
-use playhead_model::{ThreadId, Timestamp};
+use playhead_model::{RecordingId, ThreadId, Timestamp};
 
 use super::has_key;
 use crate::{
@@ -40,6 +40,16 @@ impl SessionCatalog {
             number
         );
         update.execute(self.catalog.db.writer()).await.map(drop)
+    }
+
+    /// Whether it is newly cut from a session that nobody has opened or flushed, so that nobody waits for it.
+    pub async fn is_unawaited(&self, recording: RecordingId) -> Result<bool> {
+        let query = sql!(
+            "SELECT count(*) AS n FROM recordings r JOIN recorded_sessions s ON s.id = r.thread_id
+             WHERE r.id = $1 AND r.session_id IS NOT NULL AND r.state = 'sanitized' AND s.flushes_asked = 0",
+            recording
+        );
+        Ok(query.count(self.catalog.db.reader()).await? > 0)
     }
 
     /// Counts the recordings that were cut by `until`.

@@ -114,6 +114,12 @@ pub(super) async fn a_recording_is_withheld_until_it_has_passed_the_latest_knowl
     fixture.teach(&raw[1], &fixture.memory(session).await).await.unwrap();
     assert_eq!(fixture.state_of(&raw[0]).await, State::Sanitized);
 
+    let sessions = fixture.catalog.sessions();
+    assert!(sessions.is_unawaited(raw[1].recording).await.unwrap());
+    assert!(!sessions.is_unawaited(raw[0].recording).await.unwrap(), "its rows would replace withheld ones");
+    sessions.ask_flush(session).await.unwrap();
+    assert!(!sessions.is_unawaited(raw[1].recording).await.unwrap());
+
     // The third teaches more while the first is being replaced.
     let row = pipeline.backlog(9).await.unwrap().withheld.remove(0);
     let next = fixture.begin(Topic::Clean, row.id).await;

@@ -374,7 +374,7 @@ pub(super) async fn sweep(Fixture { catalog, .. }: &Fixture) -> Result<()> {
         catalog.files().note_file_deleted(file.id).await?;
     }
     for (blob, _) in catalog.media().blobs_to_delete().await? {
-        catalog.media().note_blob_deleted(blob).await?;
+        catalog.media().note_blobs_deleted(&[blob]).await?;
     }
     Ok(())
 }

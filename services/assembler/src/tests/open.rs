@@ -39,7 +39,7 @@ impl Partition {
 
     fn add(&mut self, heading: Heading, part: (u32, u32)) -> bool {
         self.lane.next += 1;
-        self.lane.add(&heading, part, self.lane.next - 1, self.spool.put(b"sealed").unwrap())
+        self.lane.add(&heading, part, self.lane.next - 1, self.spool.put(heading.tab, b"sealed").unwrap())
     }
 
     fn due(&self) -> Vec<u8> {
@@ -55,12 +55,24 @@ fn a_tab_is_due_after_silence_at_its_end_and_at_its_limits() {
     assert!(partition.add(Heading { plain_bytes: 8 * MIB, ..heading(3, 0) }, (0, 1)));
     partition.add(heading(4, 59), (0, 1));
     assert_eq!(partition.due(), [2, 3]);
-    for second in (60..355).step_by(5) {
+    for second in (60..240).step_by(5) {
         partition.add(heading(4, second), (0, 1));
     }
     assert_eq!(partition.due(), [1, 2, 3]);
-    partition.add(heading(4, 359), (0, 1));
+    partition.add(heading(4, 240), (0, 1));
     assert_eq!(partition.due(), [1, 2, 3, 4]);
+}
+
+#[test]
+fn tabs_that_began_together_come_due_evenly_after_one_to_five_minutes() {
+    let (mut partition, mut due_by_minute) = (Partition::new(), Vec::new());
+    for second in (1000..=1300).step_by(30) {
+        for number in 0..=u8::MAX {
+            partition.add(Heading { tab: TabKey::from_bytes([number; 16]), ..heading(number, second) }, (0, 1));
+        }
+        due_by_minute.extend((second % 60 == 40).then(|| partition.due().len()));
+    }
+    assert_eq!(due_by_minute, [0, 0, 64, 128, 192, 256]);
 }
 
 #[test]
