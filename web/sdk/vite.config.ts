@@ -13,7 +13,7 @@ const bundle = (entry: string, format: "iife" | "es", file: string, outDir: stri
     target: ["chrome111", "firefox115", "safari16.4"],
     // Its output compresses best, and the script has 45 kB. A site minifies the module itself.
     minify: format === "iife" && "terser",
-    terserOptions: { ecma: 2020, compress: { passes: 3, keep_fargs: false } },
+    terserOptions: { ecma: 2020, safari10: false, compress: { passes: 3, keep_fargs: false } },
     emptyOutDir: false,
     copyPublicDir: entry.startsWith("demo/"),
     license: !entry.startsWith("demo/") && { fileName: "licenses.txt" },

@@ -38,6 +38,7 @@ export class Controller {
   private isRefused = false;
   private isLeft = false;
   private wasRecording = false;
+  private hasTakenOver = false;
   /** Whether the next recorder may report the page's load. Only the first does. */
   private ownsLoad = true;
   private subjectId?: string;
@@ -108,10 +109,10 @@ export class Controller {
       this.isLeft = true;
       this.wasRecording = Boolean(this.recorder);
       this.handover.clear();
-      this.recorder?.leave();
+      if (this.recorder) this.recorder.leave();
+      else this.outbox.handOver();
+      // This parks the tab, and so tells a waiting page that the leftovers are there.
       this.endRecorder();
-      this.outbox.rush(true);
-      this.outbox.handOver();
     });
     listen("pageshow", ({ persisted }) => persisted && this.comeBack(HANDOVER_TRIES));
     listen("storage", ({ key, newValue }) => {
@@ -130,7 +131,7 @@ export class Controller {
   private comeBack(tries: number): void {
     const isAwaited = tries > 0 && this.wasRecording && !this.tabs.isParked;
     if (isAwaited) return this.handover.set(() => this.comeBack(tries - 1), HANDOVER_STEP_MS);
-    this.isLeft = false;
+    this.isLeft = this.hasTakenOver = false;
     this.update(true);
   }
 
@@ -141,7 +142,8 @@ export class Controller {
     if (this.wish === "stop" || this.isRefused || this.isLeft || isPrerendered) return;
     if (!this.wish && (this.options.requireConsent || this.settings?.requireConsent)) return;
     if (!this.settings) return isActive ? this.loadSettings() : undefined;
-    this.outbox.takeOver();
+    if (!this.hasTakenOver) this.outbox.takeOver();
+    this.hasTakenOver = true;
 
     let session = this.sessions.current();
     if (this.recorder && this.recorder.session.id !== session?.id)

@@ -127,13 +127,17 @@ export class Recorder {
 
   /** The page is closing, so this is the last chance to send. */
   leave(): void {
+    const { outbox } = this.options;
     this.stopper.abort();
     this.add("activity", { action: "document-unload" });
     this.sendNow(true);
-    if (this.options.outbox.rush(true)) return;
-    if (!this.options.outbox.handOver()) this.coverage.lose("closing");
     // If no next page comes, this small segment shows the server the gap.
+    if (!outbox.rush(true)) this.sendNow(true);
+    if (outbox.handOver()) return;
+    // Only now is the loss known, and the segment that reports it must be handed over too.
+    this.coverage.lose("closing");
     this.sendNow(true);
+    outbox.handOver();
   }
 
   /** What was recorded after `untilMs` is not sent, and with 0 nothing is. */

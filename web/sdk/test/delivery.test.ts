@@ -87,6 +87,23 @@ test("what is too large for a closing page is sent by the tab's next page", asyn
   expect(await page.evaluate("Object.keys(sessionStorage).join()")).not.toContain("unsent");
 });
 
+test("a page looks for leftovers once, and leaves its own once", async () => {
+  const { page, url } = await visit("<p></p>", { routes: { "/plain": "No script here" } });
+  await page.addInitScript(`for (const method of ["getItem", "setItem"]) {
+    const original = Storage.prototype[method];
+    Storage.prototype[method] = function (name, value) {
+      if (name.includes("unsent")) sessionStorage.calls = (sessionStorage.calls ?? "") + method + " ";
+      return original.call(this, name, value);
+    };
+  }`);
+  await page.reload();
+  await sessionOf(page);
+  await flush(page);
+  await page.evaluate(`onbeforeunload = () => void (document.querySelector("p").dataset.noise = ${noise(100_000)}); 0`);
+  await page.goto(`${url}/plain`);
+  expect(await page.evaluate("sessionStorage.calls")).toBe("getItem setItem ");
+});
+
 test("what a page could not deliver while the server was down is sent by the next", async () => {
   const { mock, page, url } = await visit("", { routes: { "/plain": "No script here" } });
   await flush(page);

@@ -72,8 +72,9 @@ export class Outbox {
     this.drop();
   }
 
-  /** Leaves what may not arrive to the tab's next page, and gives whether there was room for it. */
+  /** Rushes what fits, leaves what may not arrive to the tab's next page, and gives whether there was room for it. */
   handOver(): boolean {
+    this.rush(true);
     const isOutOfReach = this.wake !== undefined || !navigator.onLine;
     const unsent = this.parcels.filter(({ rushed }) => isOutOfReach || !rushed);
     return unsent.length === 0 || this.leftovers.put(unsent);
