@@ -1,15 +1,13 @@
-import "./ThreadHeader.css";
 import { pathOf, type Erasure, type Summary, type Thread } from "@playhead/client";
 import { Evidence, type PlayerHandle } from "@playhead/player";
 import { useMutation } from "@tanstack/react-query";
-import { Share2, Trash2 } from "lucide-react";
-import { type ReactNode, type RefObject, useState } from "react";
+import type { ReactNode, RefObject } from "react";
 import { download, useCan } from "../api";
-import { CopyButton, counted, Failure, SaveButton, saveFile, Time, useTitle } from "../ui";
+import { CopyButton, counted, Failure, SaveButton, saveFile, Time } from "../ui";
 import { agentTask } from "./agentTask";
 import { DeleteDialog } from "./DeleteDialog";
 import { isCleared } from "./media/states";
-import { ShareDialog } from "./ShareDialog";
+import { ReviewHeader } from "./ReviewHeader";
 
 interface Props {
   thread: Thread;
@@ -22,8 +20,6 @@ interface Props {
 
 export function ThreadHeader({ thread, recording, player, isShared, onErased }: Props): ReactNode {
   const can = useCan();
-  const [dialog, setDialog] = useState<"share" | "delete">();
-  const close = (): void => setDialog(undefined);
   const bundle = useMutation({
     mutationFn: async () => {
       saveFile(`feedbacks-thread-${thread.id}.tar.gz`, await download(pathOf("threads.bundle", { id: thread.id })));
@@ -31,18 +27,14 @@ export function ThreadHeader({ thread, recording, player, isShared, onErased }: 
     },
   });
   const withheld = bundle.data ?? 0;
-  const title = thread.body.trim().split("\n", 1)[0] || "Untitled";
   const { url, viewport } = thread.context;
-  useTitle(title);
 
   return (
     <>
-      <header className="thread-header">
-        <div className="thread-about">
-          <h1 title={title}>
-            <Evidence text={title} />
-          </h1>
-          <p className="muted">
+      <ReviewHeader
+        title={thread.body.trim().split("\n", 1)[0] || "Untitled"}
+        facts={
+          <>
             {thread.author.name} · <Time value={thread.createdAt} />
             {viewport && ` · ${viewport.width} × ${viewport.height}`}
             {url && (
@@ -51,42 +43,32 @@ export function ThreadHeader({ thread, recording, player, isShared, onErased }: 
                 · <Evidence text={url} />
               </span>
             )}
-          </p>
-        </div>
-        {isShared && <span className="badge">Shared with you, read-only</span>}
+          </>
+        }
+        thread={thread}
+        isShared={isShared}
+        canDelete={can("threads.delete") || (recording !== undefined && can("recordings.delete"))}
+        deleteDialog={(close) => (
+          <DeleteDialog thread={thread} recordingId={recording?.id} onErased={onErased} onClose={close} />
+        )}
+      >
         {!isShared && (
-          <div className="row">
+          <>
             <SaveButton saving={bundle}>
               {bundle.isPending ? "Preparing the bundle…" : "Download complete thread bundle"}
             </SaveButton>
             <CopyButton text={() => agentTask(thread, recording, player.current?.moment())}>
               Copy task for agent
             </CopyButton>
-            {can("shares.create") && (
-              <button type="button" className="button" onClick={() => setDialog("share")}>
-                <Share2 />
-                Share
-              </button>
-            )}
-            {(can("threads.delete") || (recording && can("recordings.delete"))) && (
-              <button type="button" className="button danger" onClick={() => setDialog("delete")}>
-                <Trash2 />
-                Delete
-              </button>
-            )}
-          </div>
+          </>
         )}
-      </header>
+      </ReviewHeader>
       <Failure error={bundle.error} />
       {withheld > 0 && (
         <p role="status" className="notice warning">
           The bundle is without {counted(withheld, "media file")} that neither a reviewer nor the server has cleared.
           Its manifest says so.
         </p>
-      )}
-      {dialog === "share" && <ShareDialog thread={thread} onClose={close} />}
-      {dialog === "delete" && (
-        <DeleteDialog thread={thread} recordingId={recording?.id} onErased={onErased} onClose={close} />
       )}
     </>
   );
