@@ -7,7 +7,7 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 const LOOK_INTERVAL: Duration = Duration::from_millis(100);
 const COLLECT_INTERVAL: Duration = Duration::from_millis(20);
-const GROWTH_PART: usize = 4;
+const GROWTH_PART: usize = 8;
 
 #[expect(unsafe_code, reason = "each takes a plain value, and may be called on any thread")]
 unsafe extern "C" {
@@ -20,14 +20,16 @@ unsafe extern "C" {
 /// that is hundreds of MiB that no budget counts, so past `resident_bytes` it is returned sooner.
 ///
 /// Memory that is in use, as by many connections, may pass that size for hours. Collecting all the while would make
-/// every buffer fault again, so it waits until the process has grown by some since the last collection.
+/// every buffer fault again, so it waits until the process has grown by some since the last collection, or is
+/// far larger still.
 pub(crate) fn return_freed_memory_above(resident_bytes: usize) -> std::io::Result<()> {
     let watch = move || {
         let mut least = 0;
         loop {
             let now = own_resident_bytes();
             least = least.min(now.unwrap_or_default());
-            if now.is_none_or(|now| now > resident_bytes.max(least + resident_bytes / GROWTH_PART)) {
+            let allowed = (least + resident_bytes / GROWTH_PART).clamp(resident_bytes, resident_bytes * 5 / 2);
+            if now.is_none_or(|now| now > allowed) {
                 collect();
                 least = own_resident_bytes().unwrap_or_default();
             }

@@ -10,7 +10,7 @@ use playhead_indexer::Indexer;
 use playhead_model::{AttemptId, Recording, Topic};
 use playhead_redact::Sanitized;
 use playhead_runtime::{Backoff, Budget, Handover, Turnstiles, fail_point};
-use playhead_sanitizer::{ArchiveSanitizer, PixelSanitizer, Reredactor, Sanitizer};
+use playhead_sanitizer::{ArchiveSanitizer, Imprints, PixelSanitizer, Reredactor, Sanitizer};
 use tokio::task::JoinSet;
 use tokio_util::sync::CancellationToken;
 
@@ -35,7 +35,9 @@ const DAY: Duration = Duration::from_secs(86_400);
 /// Sixteenths of the memory. Each stage has a working share and a waiting one.
 const WORKING_SHARE: usize = 3;
 const WAITING_SHARE: usize = 1;
-/// Of a waiting share, for the recordings that one stage passes to the next. Like the caches, it comes on top.
+/// Like the other caches, these two come on top.
+const IMPRINT_SHARE: usize = 1;
+/// Of a waiting share, for the recordings that one stage passes to the next.
 const HANDOVER_PART: usize = 4;
 
 struct Work<'a> {
@@ -93,6 +95,7 @@ impl Work<'_> {
     fn of_a_sanitizer(&mut self, to_indexer: Handover<AttemptId, Sanitized>) {
         let (back_ends, to_sanitizer) = (self.back_ends, Handover::new(self.handover_bytes()));
         let BackEnds { catalog, lake, vault, .. } = back_ends;
+        let imprints = Imprints::new(self.settings.data.clone(), self.settings.memory_share(IMPRINT_SHARE));
         let sanitizer = Sanitizer {
             projects: catalog.projects(),
             threads: catalog.threads(),
@@ -100,6 +103,7 @@ impl Work<'_> {
             producer: back_ends.producer(),
             from_assembler: to_sanitizer.clone(),
             to_indexer,
+            imprints: imprints.clone(),
             turns: Turnstiles::default(),
         };
         // The assembler has the other half.
@@ -135,6 +139,7 @@ impl Work<'_> {
             sessions: catalog.sessions(),
             producer: back_ends.producer(),
             lake: lake.clone(),
+            imprints,
             memory,
         });
         self.repeat_alone("apply a policy", POLICY_INTERVAL, move |_| {

@@ -124,8 +124,10 @@ impl EmbeddedLog {
 #[async_trait]
 impl Log for EmbeddedLog {
     async fn append(&self, sealed: &Sealed) -> Result<()> {
-        let (topic, frames) = (sealed.attempt.topic, sealed.frames.clone());
-        insert(&self.writer, topic, frames.into_iter().map(|frame| frame.encode()), &self.appended[&topic]).await
+        let (topic, mut frames) = (sealed.attempt.topic, sealed.frames.clone().into_iter().map(|frame| frame.encode()));
+        // Most have one frame. The allocator would keep MiB for each of the many blocking threads that encoded one.
+        let first = frames.next();
+        insert(&self.writer, topic, first.into_iter().chain(frames), &self.appended[&topic]).await
     }
 
     async fn append_segment(&self, frames: SegmentFrames) -> Result<()> {

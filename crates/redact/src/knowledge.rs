@@ -3,18 +3,22 @@
 //! Each recording starts with its page, so this holds only what the page does not show: the secrets, and what its
 //! fields and elements once were. It only grows, so the recordings may come in any order.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    hash::BuildHasher,
+};
 
+use foldhash::quality::FixedState;
 use playhead_model::{Invalid, Json, json, limits::MIB};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Error,
+    Error, Imprint,
     page::{Fragment, Page},
     policy::{Hiding, Ruleset},
     rule::Rule,
     scan::Scanner,
-    secrets::Reach,
+    secrets::{Reach, SecretId, Secrets},
 };
 
 const MOST_BYTES: usize = 8 * MIB;
@@ -27,8 +31,7 @@ const MOST_PLAIN_FIELDS: usize = 10_000;
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Knowledge {
-    /// Each with its rule and its marker's number.
-    secrets: BTreeMap<String, (String, u32)>,
+    secrets: BTreeMap<String, Known>,
     last_numbers: BTreeMap<String, u32>,
     field_names: BTreeMap<String, Option<String>>,
     /// By identity. `None` for a plain field.
@@ -36,8 +39,28 @@ pub struct Knowledge {
     /// Elements that a selector matched only for a time.
     hidden: BTreeMap<String, Hiding>,
     fragments: BTreeSet<Fragment>,
+    /// A hash of the whole after each recording that had news for all.
+    #[serde(default)]
+    stages: Vec<u64>,
+    /// The number of the last stage that brought more than secrets.
+    #[serde(default)]
+    reshaped_in: usize,
     #[serde(skip)]
     news: News,
+    /// Of the recording that the engine has just read.
+    #[serde(skip)]
+    pub(crate) imprint: Option<Imprint>,
+}
+
+/// A secret's rule, its marker's number, and the number of the stage that brought it.
+#[derive(Clone, Serialize, Deserialize)]
+struct Known(String, u32, #[serde(default)] usize);
+
+/// How far a session's knowledge had come. The hash tells it from knowledge that a restore or the session's end has undone.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Stage {
+    number: usize,
+    hash: Option<u64>,
 }
 
 /// What a recording added.
@@ -64,6 +87,39 @@ impl Knowledge {
         self.news
     }
 
+    pub fn stage(&self) -> Stage {
+        self.stage_numbered(self.stages.len())
+    }
+
+    /// Of the recording that the engine has just read. A very large one has none.
+    pub fn take_imprint(&mut self) -> Option<Imprint> {
+        self.imprint.take()
+    }
+
+    /// All the secrets as a second reading has them, and which are new.
+    pub(crate) fn secrets_since(&self, stage: Stage, rules: &Ruleset) -> Option<(Secrets, impl Fn(SecretId) -> bool)> {
+        if self.stage_numbered(stage.number) != stage || self.reshaped_in > stage.number {
+            return None;
+        }
+        let mut secrets = Secrets::after_markers_in(&[]);
+        let recalled = self.recall(&mut secrets, rules).into_iter();
+        let new: BTreeSet<_> = recalled.filter(|(_, since)| *since > stage.number).map(|(id, _)| id).collect();
+        Some((secrets, move |id| new.contains(&id)))
+    }
+
+    fn stage_numbered(&self, number: usize) -> Stage {
+        Stage { number, hash: number.checked_sub(1).and_then(|place| self.stages.get(place).copied()) }
+    }
+
+    /// Gives each with the number of its stage.
+    fn recall(&self, secrets: &mut Secrets, rules: &Ruleset) -> Vec<(SecretId, usize)> {
+        let kept = self.secrets.iter().filter(|(value, _)| !rules.allows(value));
+        kept.filter_map(|(value, Known(rule, number, stage))| {
+            Some((secrets.recall(value, rules.named(rule)?, *number), *stage))
+        })
+        .collect()
+    }
+
     pub(crate) fn fragments(&self) -> &BTreeSet<Fragment> {
         &self.fragments
     }
@@ -71,9 +127,7 @@ impl Knowledge {
     /// Call it before the page is settled.
     pub(crate) fn teach(&self, scanner: &mut Scanner<'_>, page: &mut Page) {
         let rules = scanner.rules;
-        for (value, (rule, number)) in self.secrets.iter().filter(|(value, _)| !rules.allows(value)) {
-            rules.named(rule).into_iter().for_each(|rule| scanner.secrets.recall(value, rule, *number));
-        }
+        self.recall(&mut scanner.secrets, rules);
         for (rule, last) in &self.last_numbers {
             rules.named(rule).into_iter().for_each(|rule| scanner.secrets.number_after(rule, *last));
         }
@@ -85,7 +139,17 @@ impl Knowledge {
     }
 
     pub(crate) fn learn(&mut self, scanner: &mut Scanner<'_>, page: &Page, fragments: Vec<Fragment>) {
+        self.learn_of_page(scanner, page, fragments);
+        if self.news == News::ForAll {
+            self.reshaped_in = self.stages.len() + 1;
+        }
         self.learn_secrets(scanner);
+        if self.news == News::ForAll {
+            self.stages.push(FixedState::default().hash_one(Json::of(self).as_bytes()));
+        }
+    }
+
+    fn learn_of_page(&mut self, scanner: &Scanner<'_>, page: &Page, fragments: Vec<Fragment>) {
         let rules = scanner.rules;
         for (name, rule) in scanner.fields.iter() {
             let rule = name_of(rule, rules);
@@ -119,8 +183,8 @@ impl Knowledge {
             let Some(number) = secret.number.filter(|_| echoes || self.secrets.len() < MOST_FOR_NUMBERS) else {
                 continue;
             };
-            if self.secrets.get(&*secret.value).is_none_or(|(known, _)| known != rule) {
-                self.secrets.insert(secret.value.to_string(), (rule.into(), number));
+            if self.secrets.get(&*secret.value).is_none_or(|Known(known, ..)| known != rule) {
+                self.secrets.insert(secret.value.to_string(), Known(rule.into(), number, self.stages.len() + 1));
                 self.note(echoes);
             }
         }

@@ -6,7 +6,7 @@ use foldhash::HashMap;
 
 use crate::{policy::Ruleset, prose, rule::Rule, shapes, steps::Document};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct SecretId(u32);
 
 /// Where a value is also removed with nothing to mark it.
@@ -73,11 +73,12 @@ impl Secrets {
         id
     }
 
-    pub(crate) fn recall(&mut self, value: &str, rule: Rule, number: u32) {
+    pub(crate) fn recall(&mut self, value: &str, rule: Rule, number: u32) -> SecretId {
         let id = self.add(value, rule);
         let secret = &mut self.all[id.0 as usize];
         (secret.number, secret.is_met) = (Some(number), false);
         self.recalled = self.all.len();
+        id
     }
 
     /// By an earlier pass over this recording.

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use playhead_model::{EventType, Privacy, json::Tape};
 
 use crate::{
-    Error, Knowledge,
+    Error, Imprint, Knowledge,
     echo::Echo,
     groups::Groups,
     page::{Page, typing},
@@ -43,7 +43,7 @@ pub(crate) fn redact(
     rules: &Ruleset,
     privacy: Privacy,
     secrets: Secrets,
-    session: Option<&mut Knowledge>,
+    mut session: Option<&mut Knowledge>,
     report: impl FnMut(Change<'_>),
 ) -> Result<(BTreeMap<usize, String>, Secrets), Error> {
     let mut scanner = Scanner::new(rules, secrets);
@@ -53,6 +53,9 @@ pub(crate) fn redact(
     let mut groups = Groups::of(page.runs.all(&slots), &slots);
     let mut repeats = Repeats::among(slots.all.len());
     let mut suspects = learn(&slots, &mut groups, &mut repeats, &mut scanner)?;
+    if let (Some(known), Pass::Learning(seen)) = (&mut session, &scanner.pass) {
+        known.imprint = seen.keys().map(Imprint);
+    }
     add_echoes(&mut suspects, &mut scanner)?;
     let mut findings = find(&suspects, &slots, &groups, &repeats, &mut scanner)?;
     session.iter().for_each(|known| page.find_fragments(known.fragments(), &slots, &mut findings));

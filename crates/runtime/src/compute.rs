@@ -28,6 +28,8 @@ static THREADS: LazyLock<Runtime> = LazyLock::new(|| {
     let mut builder = Builder::new_current_thread();
     builder
         .thread_name("compute")
+        // The allocator keeps tens of MiB for each thread that has done such work.
+        .max_blocking_threads(*CORES + 1)
         .thread_stack_size(STACK_BYTES)
         .on_thread_start(give_way)
         .build()

@@ -12,6 +12,7 @@ mod handover;
 mod progress;
 mod resident;
 mod spares;
+mod spool;
 mod turnstiles;
 
 pub use backoff::{Backoff, keep_trying};
@@ -24,4 +25,5 @@ pub use handover::{Handed, Handover};
 pub use progress::{Progress, note_progress};
 pub use resident::resident_bytes;
 pub use spares::Spares;
+pub use spool::{Spool, Spooled};
 pub use turnstiles::{Party, Turnstiles};

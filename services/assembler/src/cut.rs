@@ -251,7 +251,7 @@ fn joined(held: &Held) -> Result<(Heading, Vec<u8>), Failure> {
     let mut whole = None;
     for part in held.parts() {
         let Ok(SegmentFrame::Part { heading, sealed, .. }) =
-            SegmentFrame::decode(&part.read().map_err(Failure::outage)?)
+            SegmentFrame::decode(&part.read_among_neighbours().map_err(Failure::outage)?)
         else {
             return Err(Failure::outage("the disk gives back other bytes than it was given"));
         };

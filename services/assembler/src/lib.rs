@@ -11,7 +11,6 @@ mod open;
 mod page;
 mod reader;
 mod reads;
-mod spool;
 
 use std::{path::PathBuf, sync::Arc};
 

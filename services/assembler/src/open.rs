@@ -6,8 +6,7 @@ use std::{collections::BTreeMap, time::Duration};
 
 use playhead_log::{Heading, Offset};
 use playhead_model::{TabKey, ThreadId, Timestamp, limits::MIB};
-
-use crate::spool::Spooled;
+use playhead_runtime::Spooled;
 
 pub(crate) const SILENCE: Duration = Duration::from_mins(1);
 pub(crate) const LONGEST_RECORDING: Duration = Duration::from_mins(5);

@@ -9,7 +9,7 @@ use std::{
 use playhead_consumer::{Failure, Stall, Trouble};
 use playhead_log::{Delivery, Offset, Partition, Progress, SegmentFrame, Subscription, Unreadable};
 use playhead_model::{ThreadId, Timestamp, Topic};
-use playhead_runtime::{fail_point, has_planted_bug};
+use playhead_runtime::{Spool, fail_point, has_planted_bug};
 use tokio::{
     task::JoinSet,
     time::{Instant, MissedTickBehavior, timeout},
@@ -18,15 +18,16 @@ use tokio_util::sync::CancellationToken;
 
 use crate::{
     Assembler,
-    open::{Job, Lane},
-    spool::Spool,
+    open::{Job, Lane, turn_among},
 };
 
-const TICK: Duration = Duration::from_millis(500);
+/// Each tick looks at every open tab.
+const TICK: Duration = Duration::from_secs(1);
 /// A cut spends most of its time waiting for the disk and the catalog.
 const JOBS_AT_ONCE: usize = 16;
 /// Somebody waits for a flush, so it does not queue behind the cuts that are merely due.
 const JOBS_WITH_FLUSHES: usize = 24;
+const SPOOLS: usize = 16;
 const PROBE_INTERVAL: Duration = Duration::from_secs(3);
 const PROBE_TIMEOUT: Duration = Duration::from_secs(2);
 
@@ -46,7 +47,8 @@ type Probe = (Timestamp, Option<BTreeMap<Partition, Progress>>);
 /// What was read since the partitions were last dealt. Dropping it cancels its tasks.
 struct Reading {
     assembler: Arc<Assembler>,
-    spool: Spool,
+    /// Of the frames of open tabs, still sealed. Tabs whose turns come at about the same time share one.
+    spools: [Spool; SPOOLS],
     lanes: BTreeMap<Partition, Lane>,
     committed: BTreeMap<Partition, Offset>,
     /// Each with whether somebody waits for it. Those come first.
@@ -109,8 +111,8 @@ async fn probe(assembler: Arc<Assembler>) -> Probe {
 impl Reading {
     fn new(assembler: &Arc<Assembler>) -> Self {
         let (lanes, committed, queue, tasks, failing, awaiting_newer) = Default::default();
-        let spool = Spool::new(assembler.spool_folder.clone());
-        Self { assembler: assembler.clone(), spool, lanes, committed, queue, tasks, failing, awaiting_newer }
+        let spools = std::array::from_fn(|_| Spool::new(assembler.spool_folder.clone()));
+        Self { assembler: assembler.clone(), spools, lanes, committed, queue, tasks, failing, awaiting_newer }
     }
 
     fn bytes(&self) -> usize {
@@ -129,7 +131,8 @@ impl Reading {
         let lane = self.lanes.entry(partition).or_default();
         match SegmentFrame::decode(bytes) {
             Ok(SegmentFrame::Part { heading, part, parts, .. }) => {
-                if lane.add(&heading, (part, parts), offset, self.spool.put(heading.tab, bytes)?) {
+                let spooled = self.spools[turn_among(SPOOLS, heading.tab)].put(bytes)?;
+                if lane.add(&heading, (part, parts), offset, spooled) {
                     self.queue.push_back((partition, heading.session, false));
                 }
             }
@@ -179,7 +182,8 @@ impl Reading {
         }
         let open = || self.lanes.values().flat_map(Lane::open_since);
         metrics::gauge!("playhead_open_tabs").set(open().count() as f64);
-        let due: usize = self.lanes.values().map(|lane| lane.due(now, false).count()).sum();
+        let truly_due = || self.lanes.values().map(|lane| lane.due(now, false).count()).sum();
+        let due = if hurries { truly_due() } else { self.queue.len() };
         metrics::gauge!("playhead_due_sessions").set(due as f64);
         metrics::gauge!("playhead_oldest_uncut_seconds").set(open().min().map(|at| now.since(at)).unwrap_or_default());
     }

@@ -4,6 +4,7 @@
 //! It never passes a recording through: if the engine fails, the recording is rejected.
 
 mod archives;
+mod imprints;
 mod pixels;
 mod reredaction;
 mod session;
@@ -16,10 +17,12 @@ use playhead_consumer::{Failure, Stage, memory_of};
 use playhead_log::{Payload, Sealed};
 use playhead_model::{Attempt, AttemptId, DataKey, Discussion, ProjectId, Recording, RedactionCount, Rejection, Topic};
 use playhead_producer::{Producer, Write};
-use playhead_redact::{Clean, Engine, Error, Sanitized, Surroundings};
+use playhead_redact::{Clean, Engine, Error, Imprint, Sanitized, Surroundings};
 use playhead_runtime::{Handed, Handover, Turnstiles, compute, fail_point};
 
 pub use archives::ArchiveSanitizer;
+pub use imprints::Imprints;
+use imprints::Passed;
 pub use pixels::PixelSanitizer;
 pub use reredaction::Reredactor;
 use session::Session;
@@ -34,6 +37,7 @@ pub struct Sanitizer {
     pub producer: Producer,
     pub from_assembler: Handover<AttemptId, Recording>,
     pub to_indexer: Handover<AttemptId, Sanitized>,
+    pub imprints: Imprints,
     /// The recordings of one session take turns, since each adds to what the next must know.
     pub turns: Turnstiles,
 }
@@ -53,7 +57,7 @@ impl Stage for Sanitizer {
             drop(sealed);
             sanitize(&engine, recording, discussion, session)
         });
-        let Outcome { payload, sanitized, discussion, names, lesson } = work.await.map_err(|_| FAILED)??;
+        let Outcome { payload, sanitized, discussion, names, lesson, imprint } = work.await.map_err(|_| FAILED)??;
         store_thread(&self.threads, &thread, &discussion).await?;
 
         let people = &self.threads.people(thread.thread, &names);
@@ -67,6 +71,7 @@ impl Stage for Sanitizer {
         // The commit destroys the raw key.
         let (lesson, counts) = (lesson.as_ref(), sanitized.report().counts.clone());
         let commit = |clean: Attempt| async move {
+            imprint.into_iter().for_each(|(passed, imprint)| self.imprints.keep(clean.id, passed, &imprint));
             let bytes = memory_of(sanitized.recording()).max(handed_bytes);
             self.to_indexer.offer(clean.id, Handed { item: sanitized, bytes });
             Ok(self.producer.pipeline.commit_sanitized(&raw, &clean, people, lesson).await?.into())
@@ -87,6 +92,7 @@ struct Outcome {
     /// Of the people whom the recording showed. These are secrets.
     names: BTreeSet<String>,
     lesson: Option<Lesson>,
+    imprint: Option<(Passed, Imprint)>,
 }
 
 fn sanitize(
@@ -108,8 +114,8 @@ fn sanitize(
         }
     };
     let (sanitized, discussion) = engine.sanitize_beside(recording, surroundings, discussion).map_err(rejection)?;
-    let lesson = session.lesson().map_err(rejection)?;
-    Ok(Outcome { payload: Payload::clean(&sanitized), sanitized, discussion, names, lesson })
+    let (lesson, imprint) = (session.lesson().map_err(rejection)?, session.take_imprint(engine));
+    Ok(Outcome { payload: Payload::clean(&sanitized), sanitized, discussion, names, lesson, imprint })
 }
 
 /// A thread often has its recording's URL, with a secret in it that only the events reveal. This comes before the

@@ -1,26 +1,26 @@
 //! Runs an applied policy over the threads and recordings that have passed only an earlier one, or older detectors.
 //! It does the same for the recordings of a session that has shown a new secret since.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use futures::{StreamExt, stream};
 use playhead_catalog::{Lesson, ProjectCatalog, RecordingRow, SessionCatalog, ThreadCatalog, ThreadRow};
 use playhead_consumer::{Failure, WORKING_COPIES};
 use playhead_lake::Lake;
 use playhead_log::Payload;
-use playhead_model::{Discussion, Recording, Report, Topic};
+use playhead_model::{Attempt, Discussion, Recording, Report, Topic};
 use playhead_producer::{Producer, Write};
-use playhead_redact::{Clean, Engine, Screen, Surroundings};
+use playhead_redact::{Clean, Engine, Imprint, Screen, Surroundings};
 use playhead_runtime::{Budget, compute};
 
-use crate::{FAILED, engine_of, of_lake, of_producer, session::Session, store_thread};
+use crate::{FAILED, Imprints, engine_of, imprints::Passed, of_lake, of_producer, session::Session, store_thread};
 
 /// Also bounds how far this runs ahead of the indexer.
-const ROUND: usize = 64;
+const ROUND: usize = 128;
 /// Few, so that new uploads keep most of the processor.
 const AT_ONCE: usize = 2;
-/// As many as the assembler cuts at once, since no read shows these meanwhile.
-const WITHHELD_AT_ONCE: usize = 16;
+/// More, since no read shows these meanwhile.
+const WITHHELD_AT_ONCE: usize = 8;
 
 pub struct Reredactor {
     pub projects: ProjectCatalog,
@@ -28,7 +28,15 @@ pub struct Reredactor {
     pub sessions: SessionCatalog,
     pub producer: Producer,
     pub lake: Lake,
+    pub imprints: Imprints,
     pub memory: Budget,
+}
+
+struct Reading {
+    outcome: Outcome,
+    discussion: Clean<Discussion>,
+    lesson: Option<Lesson>,
+    imprint: Option<(Passed, Imprint)>,
 }
 
 enum Outcome {
@@ -52,8 +60,9 @@ impl Reredactor {
             outcome = self.thread(thread, version).await.and(outcome);
         }
         // What a session knows goes by the rules of the current policy.
-        let at_once = if backlog.withheld.is_empty() { AT_ONCE } else { WITHHELD_AT_ONCE };
-        let withheld = backlog.withheld.into_iter().map(|row| (row, None));
+        let withheld = self.release_the_unaffected(backlog.withheld).await?;
+        let at_once = if withheld.is_empty() { AT_ONCE } else { WITHHELD_AT_ONCE };
+        let withheld = withheld.into_iter().map(|row| (row, None));
         let all: Vec<_> = withheld.chain(backlog.recordings.into_iter().map(|(row, it)| (row, Some(it)))).collect();
         let mut recordings =
             stream::iter(all).map(|(row, version)| self.recording_or_note(row, version)).buffer_unordered(at_once);
@@ -61,6 +70,41 @@ impl Reredactor {
             outcome = one.and(outcome);
         }
         outcome
+    }
+
+    /// Gives the others, which must be read again.
+    async fn release_the_unaffected(&self, withheld: Vec<RecordingRow>) -> Result<Vec<RecordingRow>, Failure> {
+        let mut by_session = BTreeMap::<_, Vec<_>>::new();
+        withheld.into_iter().for_each(|row| by_session.entry((row.project_id, row.thread_id)).or_default().push(row));
+        let checks = by_session.into_iter().map(|((project, thread), rows)| async move {
+            // Reading it again meets a failure here too, and knows what to do about it.
+            let check = async {
+                let engine = engine_of(&self.projects, project, None).await.ok()?;
+                let (session, imprints) =
+                    (Session::of_thread(&self.sessions, thread).await.ok()?, self.imprints.clone());
+                let attempts: Vec<_> = rows.iter().map(|row| row.attempt_id).collect();
+                let sift = move || {
+                    let (knowledge, version, now) = session.into_knowledge(&engine).ok()??;
+                    let passes = |attempt: &_| imprints.passes(*attempt, now, &engine, &knowledge);
+                    Some((attempts.into_iter().filter(passes).collect::<BTreeSet<_>>(), version))
+                };
+                compute(sift).await.ok()?
+            };
+            (check.await.unwrap_or_default(), rows)
+        });
+        let mut checks = stream::iter(checks).buffer_unordered(WITHHELD_AT_ONCE);
+        let (mut unaffected, mut others) = (Vec::new(), Vec::new());
+        while let Some(((passing, version), rows)) = checks.next().await {
+            for row in rows {
+                if passing.contains(&row.attempt_id) { unaffected.push((row, version)) } else { others.push(row) }
+            }
+        }
+        if !unaffected.is_empty() {
+            self.producer.pipeline.release(&mut unaffected).await?;
+        }
+        metrics::counter!("playhead_rechecks_total", "by" => "imprint").increment(unaffected.len() as u64);
+        metrics::counter!("playhead_rechecks_total", "by" => "reading").increment(others.len() as u64);
+        Ok(others)
     }
 
     /// A thread that has changed meanwhile comes again in the next round.
@@ -92,7 +136,7 @@ impl Reredactor {
         let thread = self.threads.text_around(row.id).await?;
         let (discussion, session) = (thread.discussion.clone(), Session::of(&self.sessions, &thread).await?);
         let work = compute(move || redact(&engine, &recording, &earlier, discussion, session));
-        let (outcome, discussion, lesson) = work.await.map_err(|_| FAILED)??;
+        let Reading { outcome, discussion, lesson, imprint } = work.await.map_err(|_| FAILED)??;
         // A field that is now known to be secret gives its values away. This comes before they are gone.
         let knowledge = match &lesson {
             Some(lesson) => self.sessions.learn(lesson).await?,
@@ -101,8 +145,12 @@ impl Reredactor {
         // Another has taught the session something meanwhile, so this comes again in the next round.
         let Some(knowledge) = knowledge else { return Ok(()) };
         store_thread(&self.threads, &thread, &discussion).await?;
+        let keep_imprint = |attempt| imprint.iter().for_each(|(passed, it)| self.imprints.keep(attempt, *passed, it));
         match outcome {
-            Outcome::Unchanged(report) => Ok(self.producer.pipeline.commit_unchanged(row, &report, knowledge).await?),
+            Outcome::Unchanged(report) => {
+                keep_imprint(row.attempt_id);
+                Ok(self.producer.pipeline.commit_unchanged(row, &report, knowledge).await?)
+            }
             Outcome::Changed { payload, names, shows_less } => {
                 let people = &self.threads.people(thread.thread, &names);
                 let write = Write {
@@ -112,7 +160,8 @@ impl Reredactor {
                     recording: row.id,
                     payload: &payload,
                 };
-                let commit = |next| async move {
+                let commit = |next: Attempt| async move {
+                    keep_imprint(next.id);
                     Ok(self
                         .producer
                         .pipeline
@@ -132,16 +181,17 @@ fn redact(
     earlier: &Report,
     discussion: Discussion,
     mut session: Session,
-) -> Result<(Outcome, Clean<Discussion>, Option<Lesson>), Failure> {
+) -> Result<Reading, Failure> {
     let (mut names, mut copy) = (BTreeSet::new(), recording.clone());
     let known = session.knowledge_for(&mut copy)?;
     let surroundings = Surroundings { earlier: Some(earlier), people: Some(&mut names), session: known };
     let (sanitized, discussion) = engine.sanitize_beside(copy, surroundings, discussion).map_err(|_| FAILED)?;
-    let lesson = session.lesson().map_err(|_| FAILED)?;
+    let (lesson, imprint) = (session.lesson().map_err(|_| FAILED)?, session.take_imprint(engine));
     if sanitized.recording() == recording {
-        return Ok((Outcome::Unchanged(sanitized.report().clone()), discussion, lesson));
+        return Ok(Reading { outcome: Outcome::Unchanged(sanitized.report().clone()), discussion, lesson, imprint });
     }
     let shows_less =
         Screen::of(sanitized.recording(), sanitized.report()).shows_less_than(&Screen::of(recording, earlier));
-    Ok((Outcome::Changed { payload: Payload::clean(&sanitized), names, shows_less }, discussion, lesson))
+    let outcome = Outcome::Changed { payload: Payload::clean(&sanitized), names, shows_less };
+    Ok(Reading { outcome, discussion, lesson, imprint })
 }

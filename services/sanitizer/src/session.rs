@@ -2,10 +2,13 @@
 
 use playhead_catalog::{Lesson, SessionCatalog, SessionMemory, ThreadText};
 use playhead_consumer::Failure;
-use playhead_model::Recording;
-use playhead_redact::{Error, Knowledge, News};
+use playhead_model::{Recording, ThreadId};
+use playhead_redact::{Engine, Error, Imprint, Knowledge, News};
+
+use crate::imprints::Passed;
 
 /// It is empty for a recording that is of no session.
+#[derive(Default)]
 pub(crate) struct Session {
     memory: Option<SessionMemory>,
     knowledge: Option<Knowledge>,
@@ -13,15 +16,39 @@ pub(crate) struct Session {
 
 impl Session {
     pub(crate) async fn of(sessions: &SessionCatalog, thread: &ThreadText) -> Result<Self, Failure> {
-        let memory = if thread.is_of_session { sessions.memory(thread.thread).await? } else { None };
-        Ok(Self { memory, knowledge: None })
+        if thread.is_of_session { Self::of_thread(sessions, thread.thread).await } else { Ok(Self::default()) }
+    }
+
+    pub(crate) async fn of_thread(sessions: &SessionCatalog, thread: ThreadId) -> Result<Self, Failure> {
+        Ok(Self { memory: sessions.memory(thread).await?, knowledge: None })
     }
 
     /// Also gives the recording its session's privacy, which a later segment may have made stricter.
     pub(crate) fn knowledge_for(&mut self, recording: &mut Recording) -> Result<Option<&mut Knowledge>, Failure> {
+        let stated = self.memory.iter().filter_map(|memory| memory.privacy);
+        recording.outline.privacy = stated.fold(recording.outline.privacy, |own, it| own.stricter(it));
+        self.parse()
+    }
+
+    /// With its version, and what a recording has passed that the engine reads with it.
+    pub(crate) fn into_knowledge(mut self, engine: &Engine) -> Result<Option<(Knowledge, u64, Passed)>, Failure> {
+        self.parse()?;
+        let Some((passed, memory)) = self.passed(engine).zip(self.memory) else { return Ok(None) };
+        Ok(self.knowledge.map(|knowledge| (knowledge, memory.version, passed)))
+    }
+
+    /// Of the recording that the engine has read.
+    pub(crate) fn take_imprint(&mut self, engine: &Engine) -> Option<(Passed, Imprint)> {
+        self.passed(engine).zip(self.knowledge.as_mut()?.take_imprint())
+    }
+
+    fn passed(&self, engine: &Engine) -> Option<Passed> {
+        let (privacy, stage) = (self.memory.as_ref()?.privacy, self.knowledge.as_ref()?.stage());
+        Some(Passed { policy_version: engine.policy_version(), privacy, stage })
+    }
+
+    fn parse(&mut self) -> Result<Option<&mut Knowledge>, Failure> {
         let Some(memory) = &mut self.memory else { return Ok(None) };
-        recording.outline.privacy =
-            memory.privacy.into_iter().fold(recording.outline.privacy, |own, it| own.stricter(it));
         let stored = memory.knowledge.take().map(|text| Knowledge::parse(&text)).transpose();
         Ok(Some(self.knowledge.insert(stored.map_err(|_| Failure::NewerVersion)?.unwrap_or_default())))
     }

@@ -126,6 +126,26 @@ impl PipelineCatalog {
         tx.commit().await.inspect(|()| self.catalog.announce(recording.id))
     }
 
+    /// For withheld recordings in which this version of their sessions' knowledge is known to find nothing more.
+    pub async fn release(&self, recordings: &mut [(RecordingRow, u64)]) -> Result<()> {
+        // In the order in which the indexer locks them.
+        recordings.sort_by_key(|(recording, _)| recording.id);
+        let mut tx = self.catalog.db.write_briefly().await?;
+        for (recording, knowledge) in &*recordings {
+            let update = sql!(
+                "UPDATE recordings SET knowledge_due = 0
+                 WHERE id = $1 AND attempt_id = $2 AND next_attempt_id IS NULL AND knowledge_due <= $3",
+                recording.id,
+                recording.attempt_id,
+                knowledge
+            );
+            update.execute(&mut *tx).await?;
+        }
+        tx.commit().await?;
+        recordings.iter().for_each(|(recording, _)| self.catalog.announce(recording.id));
+        Ok(())
+    }
+
     /// The recording stays as it is, and is named in the progress until the policy is applied again.
     pub async fn note_apply_failed(&self, recording: &RecordingRow) -> Result<()> {
         let update = sql!(

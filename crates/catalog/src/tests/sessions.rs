@@ -128,6 +128,7 @@ pub(super) async fn a_recording_is_withheld_until_it_has_passed_the_latest_knowl
     fixture.index(&fixture.indexed_as(next)).await;
     let (row, report) =
         (pipeline.backlog(9).await.unwrap().withheld.remove(0), Report { detector_version: 2, ..Report::default() });
+    pipeline.release(&mut [(row.clone(), 2)]).await.unwrap();
     for (passed, state) in [(2, State::Sanitized), (3, State::Indexed)] {
         pipeline.commit_unchanged(&row, &report, passed).await.unwrap();
         assert_eq!(fixture.state_of(&raw[0]).await, state);
@@ -139,6 +140,8 @@ pub(super) async fn a_recording_is_withheld_until_it_has_passed_the_latest_knowl
         (fixture.state_of(&raw[0]).await, fixture.memory(session).await.privacy),
         (State::Sanitized, Some(stricter))
     );
+    pipeline.release(&mut [(row, 4)]).await.unwrap();
+    assert_eq!(fixture.state_of(&raw[0]).await, State::Indexed);
 }
 
 pub(super) async fn a_session_keeps_its_key_while_it_runs_or_a_recording_needs_it(fixture: Fixture) {

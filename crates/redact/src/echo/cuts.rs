@@ -5,9 +5,10 @@ use std::{ops::Range, sync::LazyLock};
 
 use aho_corasick::AhoCorasick;
 
+use super::imprint::Kind;
 use crate::{
     rule::Rule,
-    secrets::{Reach, SecretId, Secrets},
+    secrets::{Reach, Secret, SecretId, Secrets},
 };
 
 /// A shorter remnant tells little, and matches by chance.
@@ -29,6 +30,39 @@ pub(super) struct Remnants {
     endings: Vec<(Vec<u8>, SecretId)>,
 }
 
+/// What stands between one ellipsis and the next. Only that is read at a time, so the time is linear.
+struct Part<'a> {
+    start: usize,
+    text: &'a [u8],
+    follows_cut: bool,
+    /// `None` if it cannot have been cut at its end.
+    shortest_beginning: Option<usize>,
+}
+
+pub(super) fn has_remnants(secret: &Secret) -> bool {
+    secret.reach != Reach::Nowhere && secret.rule != Rule::Medical
+}
+
+/// The first bytes of each beginning, and the last of each ending, that [`Remnants::find`] would look up in the text.
+pub(super) fn edges_at_cuts(text: &[u8], mut report: impl FnMut(Kind, &[u8])) {
+    for Part { text, follows_cut, shortest_beginning, .. } in parts_of(text) {
+        if follows_cut {
+            lengths_of_endings(text).for_each(|end| report(Kind::Ending, &text[end - SHORTEST_REMNANT..end]));
+        }
+        if let Some(shortest) = shortest_beginning {
+            starts_of_beginnings(text, shortest).for_each(|at| report(Kind::Beginning, &text[at..at + shortest]));
+        }
+    }
+}
+
+/// A text with a remnant of the secret has one of these among its [`edges_at_cuts`].
+pub(super) fn edges_of(secret: &str) -> impl Iterator<Item = (Kind, &[u8])> {
+    let bytes = secret.as_bytes();
+    let beginning = |length| Some((Kind::Beginning, bytes.get(..length)?));
+    let ending = bytes.last_chunk::<SHORTEST_REMNANT>().map(|end| (Kind::Ending, &end[..]));
+    [beginning(SHORTEST_REMNANT), beginning(SHORTEST_UNMARKED_REMNANT), ending].into_iter().flatten()
+}
+
 /// Whether [`Remnants::find`] could find anything in the text.
 pub(super) fn may_be_cut(text: &str) -> bool {
     let bytes = text.as_bytes();
@@ -38,9 +72,7 @@ pub(super) fn may_be_cut(text: &str) -> bool {
 impl Remnants {
     pub(super) fn of(secrets: &Secrets) -> Self {
         let (mut beginnings, mut endings) = (Vec::new(), Vec::new());
-        for (id, secret) in
-            secrets.iter().filter(|(_, secret)| secret.reach != Reach::Nowhere && secret.rule != Rule::Medical)
-        {
+        for (id, secret) in secrets.iter().filter(|(_, secret)| has_remnants(secret)) {
             beginnings.push((secret.value.bytes().take(LONGEST_BEGINNING).collect(), id));
             endings.push((secret.value.bytes().rev().take(LONGEST_ENDING).collect(), id));
         }
@@ -49,37 +81,50 @@ impl Remnants {
         Self { beginnings, endings }
     }
 
-    /// Reads only between one ellipsis and the next, so its time is linear.
     pub(super) fn find(&self, text: &[u8], mut report: impl FnMut(Range<usize>, SecretId)) {
-        let (mut start, mut follows_cut) = (0, false);
-        for cut in ELLIPSES.find_iter(text).map(|found| Some(found.range())).chain([None]) {
-            let part = &text[start..cut.as_ref().map_or(text.len(), |cut| cut.start)];
-            if let Some((length, secret)) = follows_cut.then(|| self.ending(part)).flatten() {
+        for Part { start, text, follows_cut, shortest_beginning } in parts_of(text) {
+            if let Some((length, secret)) = follows_cut.then(|| self.ending(text)).flatten() {
                 report(start..start + length, secret);
             }
-            let shortest = if cut.is_some() { SHORTEST_REMNANT } else { SHORTEST_UNMARKED_REMNANT };
-            let is_cut = cut.is_some() || text.len() >= SHORTEST_CUT_TEXT;
-            if let Some((from, secret)) = is_cut.then(|| self.beginning(part, shortest)).flatten() {
-                report(start + from..start + part.len(), secret);
+            if let Some((from, secret)) = shortest_beginning.and_then(|shortest| self.beginning(text, shortest)) {
+                report(start + from..start + text.len(), secret);
             }
-            (start, follows_cut) = (cut.map_or(0, |cut| cut.end), true);
         }
     }
 
     /// Where the longest beginning of a secret starts that `part` ends in.
     fn beginning(&self, part: &[u8], shortest: usize) -> Option<(usize, SecretId)> {
-        let starts = part.len().saturating_sub(LONGEST_BEGINNING)..(part.len() + 1).saturating_sub(shortest);
-        starts
-            .filter(|at| is_word_edge(part, *at))
-            .find_map(|at| Some((at, starting_with(&self.beginnings, &part[at..])?)))
+        starts_of_beginnings(part, shortest).find_map(|at| Some((at, starting_with(&self.beginnings, &part[at..])?)))
     }
 
     /// The length of the longest ending of a secret that `part` starts with.
     fn ending(&self, part: &[u8]) -> Option<(usize, SecretId)> {
         let reversed: Vec<_> = part[..part.len().min(LONGEST_ENDING)].iter().rev().copied().collect();
-        let mut lengths = (SHORTEST_REMNANT..=reversed.len()).rev().filter(|length| is_word_edge(part, *length));
-        lengths.find_map(|length| Some((length, starting_with(&self.endings, &reversed[reversed.len() - length..])?)))
+        lengths_of_endings(part)
+            .find_map(|length| Some((length, starting_with(&self.endings, &reversed[reversed.len() - length..])?)))
     }
+}
+
+fn parts_of(text: &[u8]) -> impl Iterator<Item = Part<'_>> {
+    let cuts = ELLIPSES.find_iter(text).map(|found| Some(found.range())).chain([None]);
+    cuts.scan(0, |next, cut: Option<Range<usize>>| {
+        let start = std::mem::replace(next, cut.as_ref().map_or(0, |cut| cut.end));
+        let (end, shortest_beginning) = match cut {
+            Some(cut) => (cut.start, Some(SHORTEST_REMNANT)),
+            None => (text.len(), (text.len() >= SHORTEST_CUT_TEXT).then_some(SHORTEST_UNMARKED_REMNANT)),
+        };
+        Some(Part { start, text: &text[start..end], follows_cut: start > 0, shortest_beginning })
+    })
+}
+
+/// The longest first, as in the next.
+fn starts_of_beginnings(part: &[u8], shortest: usize) -> impl Iterator<Item = usize> {
+    let starts = part.len().saturating_sub(LONGEST_BEGINNING)..(part.len() + 1).saturating_sub(shortest);
+    starts.filter(|at| is_word_edge(part, *at))
+}
+
+fn lengths_of_endings(part: &[u8]) -> impl Iterator<Item = usize> {
+    (SHORTEST_REMNANT..=part.len().min(LONGEST_ENDING)).rev().filter(|length| is_word_edge(part, *length))
 }
 
 fn starting_with(sorted: &[(Vec<u8>, SecretId)], start: &[u8]) -> Option<SecretId> {

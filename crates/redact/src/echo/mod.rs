@@ -3,6 +3,7 @@
 //! Decoded views are searched too, so a secret needs spellings of its own only where decoding can fail.
 
 mod cuts;
+mod imprint;
 mod overlaps;
 mod seen;
 
@@ -11,6 +12,7 @@ use std::ops::Range;
 use aho_corasick::{AhoCorasick, AhoCorasickKind, BuildError, MatchKind};
 use base64::{Engine, prelude::BASE64_STANDARD_NO_PAD};
 
+pub(crate) use imprint::{Keys, Sought};
 pub(crate) use seen::Seen;
 
 use crate::{
@@ -51,12 +53,7 @@ pub(crate) struct Echo {
 impl Echo {
     /// Gives `None` if there is nothing to look for.
     pub(crate) fn of(secrets: &Secrets, rules: &Ruleset, text_bytes: usize) -> Result<Option<Self>, BuildError> {
-        let mut spellings = overlaps::partly_marked(secrets, rules)?;
-        for (id, secret) in secrets.iter().filter(|(_, secret)| secret.reach != Reach::Nowhere) {
-            let all = other_spellings(&secret.value, secret.rule, secret.reach).into_iter();
-            let all = std::iter::once(secret.value.to_string()).chain(all);
-            spellings.extend(all.map(|text| Spelling { text, secret: id, reach: secret.reach }));
-        }
+        let mut spellings = spellings_of(secrets, rules, |_| true)?;
         if spellings.is_empty() {
             return Ok(None);
         }
@@ -98,6 +95,32 @@ impl Echo {
             }
         }
     }
+}
+
+/// What a text must hold for [`Echo::find`] to report one of the wanted secrets in it.
+pub(crate) fn sought(
+    secrets: &Secrets,
+    rules: &Ruleset,
+    is_wanted: impl Fn(SecretId) -> bool,
+) -> Result<Sought, BuildError> {
+    let spellings = spellings_of(secrets, rules, &is_wanted)?;
+    let with_remnants = secrets.iter().filter(|(id, secret)| is_wanted(*id) && cuts::has_remnants(secret));
+    Ok(Sought::of(spellings.iter(), with_remnants.map(|(_, secret)| &*secret.value)))
+}
+
+fn spellings_of(
+    secrets: &Secrets,
+    rules: &Ruleset,
+    is_wanted: impl Fn(SecretId) -> bool,
+) -> Result<Vec<Spelling>, BuildError> {
+    let mut spellings = overlaps::partly_marked(secrets, rules)?;
+    spellings.retain(|spelling| is_wanted(spelling.secret));
+    for (id, secret) in secrets.iter().filter(|(id, secret)| secret.reach != Reach::Nowhere && is_wanted(*id)) {
+        let all = other_spellings(&secret.value, secret.rule, secret.reach).into_iter();
+        let all = std::iter::once(secret.value.to_string()).chain(all);
+        spellings.extend(all.map(|text| Spelling { text, secret: id, reach: secret.reach }));
+    }
+    Ok(spellings)
 }
 
 fn other_spellings(value: &str, rule: Rule, reach: Reach) -> Vec<String> {

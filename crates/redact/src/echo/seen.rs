@@ -1,6 +1,6 @@
 use std::ops::Range;
 
-use super::{Echo, SHORTEST, SHORTEST_NAME, cuts};
+use super::{Echo, Keys, SHORTEST, SHORTEST_NAME, cuts};
 use crate::secrets::Reach;
 
 /// Every text that the first pass read, decoded views too, so that one search finds which to read again.
@@ -33,6 +33,10 @@ impl Seen {
         if self.ends.last().map_or(0, |(end, _)| *end) < self.texts.len() {
             self.ends.push((self.texts.len(), owner));
         }
+    }
+
+    pub(crate) fn keys(&self) -> Option<Keys> {
+        Keys::of(&self.texts, self.perhaps_cut.iter().map(|text| &self.texts[text.clone()]))
     }
 
     pub(crate) fn owners_with_echoes(&self, echo: &Echo) -> impl Iterator<Item = usize> {

@@ -2,6 +2,7 @@ mod build;
 mod credentials;
 mod evidence;
 mod flags;
+mod imprints;
 mod markup;
 mod nesting;
 mod page;

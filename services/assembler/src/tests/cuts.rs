@@ -6,7 +6,7 @@ use std::{
 };
 
 use playhead_model::{Json, Recording, Report, rrweb::is_carried};
-use playhead_redact::{Engine, Knowledge, News, Sanitized, Surroundings};
+use playhead_redact::{Engine, Imprint, Knowledge, News, Sanitized, Stage, Surroundings};
 use rand::{Rng, SeedableRng, rngs::StdRng, seq::SliceRandom};
 use regex::Regex;
 
@@ -30,19 +30,25 @@ fn pieces(visit: &Visit, random: &mut StdRng) -> Vec<Recording> {
     recordings
 }
 
-fn pass(engine: &Engine, recording: Recording, earlier: Option<&Report>, stored: &mut Json) -> (Sanitized, News) {
+struct Done {
+    sanitized: Sanitized,
+    stage: Stage,
+    imprint: Imprint,
+}
+
+fn pass(engine: &Engine, recording: Recording, earlier: Option<&Report>, stored: &mut Json) -> (Done, News) {
     let mut knowledge = Knowledge::parse(stored.as_bytes()).unwrap();
     let surroundings = Surroundings { earlier, session: Some(&mut knowledge), people: None };
     let sanitized = engine.sanitize_within(recording, surroundings, |_| {}).unwrap();
     if knowledge.news() >= if earlier.is_some() { News::ForAll } else { News::ForLater } {
         *stored = knowledge.to_json().unwrap();
     }
-    (sanitized, knowledge.news())
+    (Done { sanitized, stage: knowledge.stage(), imprint: knowledge.take_imprint().unwrap() }, knowledge.news())
 }
 
 /// As the sanitizer does it, with the knowledge stored between the steps.
 fn sanitize_in_turn(engine: &Engine, recordings: Vec<Recording>) -> Vec<Sanitized> {
-    let (mut stored, mut done) = (Knowledge::default().to_json().unwrap(), Vec::<Sanitized>::new());
+    let (mut stored, mut done) = (Knowledge::default().to_json().unwrap(), Vec::<Done>::new());
     for mut recording in recordings {
         // The tab's name is only there for the whole, which mixes the tabs.
         for event in &mut recording.events {
@@ -55,12 +61,18 @@ fn sanitize_in_turn(engine: &Engine, recordings: Vec<Recording>) -> Vec<Sanitize
         for round in 0.. {
             let Some(place) = withheld.pop_first() else { break };
             assert!(round < 10 * done.len(), "it does not come to rest");
-            let (again, news) = pass(engine, done[place].recording().clone(), Some(done[place].report()), &mut stored);
+            let (Done { sanitized, stage, imprint }, known) =
+                (&mut done[place], Knowledge::parse(stored.as_bytes()).unwrap());
+            if engine.secrets_since(*stage, &known).is_some_and(|secrets| !imprint.may_show(&secrets)) {
+                *stage = known.stage();
+                continue;
+            }
+            let (again, news) = pass(engine, sanitized.recording().clone(), Some(sanitized.report()), &mut stored);
             withheld.extend((0..done.len()).filter(|other| news == News::ForAll && *other != place));
             done[place] = again;
         }
     }
-    done
+    done.into_iter().map(|it| it.sanitized).collect()
 }
 
 /// By time. What was removed reads the same, whether a marker or a mask stands for it.

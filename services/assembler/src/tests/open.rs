@@ -3,7 +3,9 @@
 use playhead_log::Heading;
 use playhead_model::{SessionKeyId, TabKey, ThreadId, Timestamp, limits::MIB};
 
-use crate::{open::Lane, spool::Spool};
+use playhead_runtime::Spool;
+
+use crate::open::Lane;
 
 const NOW: Timestamp = Timestamp(0);
 
@@ -39,7 +41,7 @@ impl Partition {
 
     fn add(&mut self, heading: Heading, part: (u32, u32)) -> bool {
         self.lane.next += 1;
-        self.lane.add(&heading, part, self.lane.next - 1, self.spool.put(heading.tab, b"sealed").unwrap())
+        self.lane.add(&heading, part, self.lane.next - 1, self.spool.put(b"sealed").unwrap())
     }
 
     fn due(&self) -> Vec<u8> {

@@ -19,6 +19,8 @@ pub const MOST_BYTES: usize = 24 * MIB;
 /// Of changes to style sheets, which cannot be folded. Later ones are left out.
 const MOST_STYLE_BYTES: usize = 4 * MIB;
 
+/// As rrweb spells its start. These are many, and need not be read.
+const MOUSE_MOVE: &[u8] = br#"{"type":3,"data":{"source":1,"#;
 const SCROLL: i64 = 3;
 const VIEWPORT: i64 = 4;
 const MEDIA: i64 = 7;
@@ -57,7 +59,7 @@ impl LeadIn {
     /// `None` if these rrweb events hold no snapshot, or their page is too large.
     pub fn after<'a>(events: impl IntoIterator<Item = &'a Json>) -> Option<Self> {
         let (mut fold, mut tape) = (Fold::default(), Tape::default());
-        for event in events {
+        for event in events.into_iter().filter(|event| !event.as_bytes().starts_with(MOUSE_MOVE)) {
             let text = event.as_str();
             tape.read(text).into_iter().for_each(|event| fold.apply(event, text));
         }
