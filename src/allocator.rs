@@ -28,7 +28,7 @@ pub(crate) fn return_freed_memory_above(resident_bytes: usize) -> std::io::Resul
         loop {
             let now = own_resident_bytes();
             least = least.min(now.unwrap_or_default());
-            let allowed = (least + resident_bytes / GROWTH_PART).clamp(resident_bytes, resident_bytes * 5 / 2);
+            let allowed = (least + resident_bytes / GROWTH_PART).clamp(resident_bytes, resident_bytes * 14 / 5);
             if now.is_none_or(|now| now > allowed) {
                 collect();
                 least = own_resident_bytes().unwrap_or_default();

@@ -9,8 +9,8 @@ from statistics import median
 from playhead_bench import BenchmarkError
 from playhead_bench.harness.client import Client
 
-# The server cuts a tab after three to five minutes.
-MEAN_CUT_SECONDS, LATEST_CUT_SECONDS = 240, 300
+# The server cuts a tab every four and a half minutes, and at the latest after five.
+MEAN_CUT_SECONDS, LATEST_CUT_SECONDS = 270, 300
 # A backlog starts at nothing. It has not grown if it ends within this many seconds of work.
 ALLOWED_SECONDS = 10
 # So many are under way at once even in a small run.

@@ -25,7 +25,7 @@ const QUIET: Duration = Duration::from_secs(15 * 60);
 /// The inputs, the output, and the output's pages before they are joined.
 const COPIES: u64 = 3;
 /// A quick merge makes at most this part of a full file.
-const QUICK_PART: usize = 3;
+const QUICK_PART: usize = 32;
 /// So much is packed tightly between two looks at how busy the process is.
 const BYTES_PER_LOOK: u64 = 32 * MIB as u64;
 
@@ -185,12 +185,12 @@ mod tests {
 
     #[test]
     fn quick_merges_take_only_the_smallest_files_and_leave_files_that_a_tight_one_takes() {
-        let sizes = [3 * MIB as u64; 4].into_iter().chain([500_000; 20]);
+        let sizes = [300_000; 4].into_iter().chain([50_000; 20]);
         let small: Vec<_> = sizes.map(|bytes| file("a", bytes)).collect();
         let merged: Vec<_> = plan(&small, Timestamp(0), Packing::Quick).iter().map(|it| bytes_of(it)).collect();
-        assert_eq!(merged, [5_500_000, 4_500_000]);
+        assert_eq!(merged, [500_000, 500_000]);
         let left: Vec<_> = merged.into_iter().map(|bytes| file("a", bytes)).collect();
-        assert_eq!(plan(&left, Timestamp(0), Packing::Tight).iter().map(Vec::len).collect::<Vec<_>>(), [2]);
+        assert_eq!(plan(&left, Timestamp(1), Packing::Tight).iter().map(Vec::len).collect::<Vec<_>>(), [2]);
     }
 
     #[test]

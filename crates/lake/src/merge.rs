@@ -61,6 +61,7 @@ impl Lake {
             return swapped.and(self.abandon(&new.file).await);
         }
         fail_point("sweep.swapped");
+        old.iter().for_each(|it| self.footers.invalidate(&it.file.id));
         Ok(())
     }
 

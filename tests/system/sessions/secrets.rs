@@ -64,6 +64,20 @@ async fn an_earlier_recording_is_hidden_from_every_read_until_it_has_lost_the_se
 }
 
 #[tokio::test]
+async fn a_new_secret_has_only_the_recordings_read_again_that_may_hold_it() {
+    let server = Server::start().await;
+    let visit = Visit::on(&server).await;
+    for segment in [visit.saying(0, "a plumtree"), visit.saying(1, SECRET), revealing(&visit, 2)] {
+        visit.send(&server, &segment).await;
+        visit.flush(&server).await;
+    }
+    assert_eq!(visit.said(&server).await[..2], ["a plumtree", "[password#1]"]);
+    for by in ["imprint", "reading"] {
+        assert_eq!(server.metric(&format!("playhead_rechecks_total{{by=\"{by}\"}}")).await, 1.0, "{by}");
+    }
+}
+
+#[tokio::test]
 async fn privacy_that_a_later_segment_states_holds_for_the_earlier_ones() {
     let server = Server::start().await;
     let visit = Visit::on(&server).await;

@@ -22,7 +22,7 @@ const MOST_KEYS: usize = 1 << 18;
 #[derive(Clone, Copy, Hash)]
 pub(super) enum Kind {
     Word,
-    /// Two capitalised words, since a name may consist of common ones.
+    /// Two words with a space between them, since a name may consist of common ones.
     Pair,
     Run,
     Beginning,
@@ -74,17 +74,16 @@ impl Sought {
 
 /// A word at the start or the end of the text is whole only if that edge `is_bounded`.
 fn keys_in(text: &[u8], is_bounded: [bool; 2], mut add: impl FnMut(u32)) {
-    let (mut start, mut capitalised) = (0, None);
+    let (mut start, mut previous) = (0, None);
     for word in text.split(|byte| !byte.is_ascii_alphanumeric()) {
         let end = start + word.len();
         let is_whole = (start > 0 || is_bounded[0]) && (end < text.len() || is_bounded[1]);
         if is_whole && word.len() >= SHORTEST_WORD {
             add(key(Kind::Word, word));
         }
-        let is_capitalised = is_whole && word.first().is_some_and(u8::is_ascii_uppercase);
-        if let Some(first) = std::mem::replace(&mut capitalised, is_capitalised.then_some(start))
-            && is_capitalised
-            && text[start - 1].is_ascii()
+        let own = (is_whole && !word.is_empty()).then_some(start);
+        if let Some((first, _)) = std::mem::replace(&mut previous, own).zip(own)
+            && text[start - 1] == b' '
         {
             add(key(Kind::Pair, &text[first..end]));
         }

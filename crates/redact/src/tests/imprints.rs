@@ -50,7 +50,12 @@ fn every_form_of_an_echo_is_in_the_imprint() {
 #[test]
 fn a_text_without_the_secret_is_ruled_out() {
     let earlier = "the plumtree by the sofa… was seen by ngozi at example.com";
-    for later in [json!({"token": TOKEN}), json!({"password": PASSWORD}), json!("wrote to kemi.bello@example.com")] {
+    for later in [
+        json!({"token": TOKEN}),
+        json!({"password": PASSWORD}),
+        json!("wrote to kemi.bello@example.com"),
+        json!({"password": "sofa the plumtree"}),
+    ] {
         assert_eq!(after_a_later(earlier, &later), (false, false), "{later}");
     }
 }
