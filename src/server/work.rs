@@ -106,10 +106,10 @@ impl Work<'_> {
             imprints: imprints.clone(),
             turns: Turnstiles::default(),
         };
-        // The assembler has the other half.
-        let waiting_bytes = self.settings.memory_share(WAITING_SHARE) / 2;
+        // The assembler has the rest.
+        let waiting_bytes = self.settings.memory_share(WAITING_SHARE) / 4;
         let memory = self.consume(Topic::Raw, sanitizer, waiting_bytes);
-        self.assemble(to_sanitizer, memory.clone(), waiting_bytes);
+        self.assemble(to_sanitizer, memory.clone(), 3 * waiting_bytes);
         let pixels = PixelSanitizer {
             projects: catalog.projects(),
             recordings: catalog.recordings(),

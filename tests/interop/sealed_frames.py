@@ -68,7 +68,7 @@ def decode_segment_frame(message: bytes) -> Json:
 
 def open_segment(parts: list[Json], key: bytes) -> bytes:
     """Gives the JSON. A segment that came with gzip is kept so, and a plain one is compressed with zstd."""
-    bound = ("thread_id", "key_id", "tab", "index", "is_final", "sent_at", "received_at", "plain_bytes")
+    bound = ("thread_id", "key_id", "tab", "index", "order", "is_final", "sent_at", "received_at", "plain_bytes")
     associated_data = " ".join(["playhead.v1", "segments", *(str(parts[0][name]).lower() for name in bound)])
     sealed = b"".join(part["sealed"] for part in parts)
     compressed = AESGCM(key).decrypt(parts[0]["nonce"], sealed, associated_data.encode())

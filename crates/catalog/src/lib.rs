@@ -51,7 +51,7 @@ pub use recordings::{
     RecordingCatalog, RecordingRow, RunRow, ScannedFile, StartedRun,
 };
 pub use sessions::{
-    Arrival, Cut, CutRecording, Flushed, KEY_LEASE, Lesson, NewPage, OpenTab, PAGE_OF, Permit, SessionCatalog,
+    Arrival, Cut, CutRecording, Flushed, KEY_LEASE, Lesson, Named, NewPage, OpenTab, PAGE_OF, Permit, SessionCatalog,
     SessionFilter, SessionMemory, SessionPart, SessionRow, SessionView, TabProgress, Welcome,
 };
 pub use threads::{

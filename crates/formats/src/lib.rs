@@ -12,3 +12,4 @@ pub mod rrweb;
 pub mod text;
 mod timeline;
 pub mod trace;
+pub mod vendors;

@@ -5,7 +5,11 @@ use std::sync::Arc;
 use async_trait::async_trait;
 use bytes::Bytes;
 use playhead_contract::Code;
-use playhead_model::{Grant, ProjectId, Projects, Role, Timestamp, session::PageSettings};
+use playhead_formats::vendors::Placing;
+use playhead_model::{
+    Grant, ProjectId, Projects, Role, Timestamp,
+    session::{Cause, PageSettings},
+};
 
 use crate::{ApiError, Caller, Gate, Registry, Result, caller::Credential};
 
@@ -22,6 +26,8 @@ pub struct SegmentBody {
     /// The body as it came, if that was compressed.
     pub compressed: Option<Bytes>,
     pub resent_at: Option<Timestamp>,
+    /// For one that another vendor's SDK has sent.
+    pub placing: Option<Placing>,
 }
 
 #[async_trait]
@@ -32,6 +38,7 @@ pub trait Recorders: Send + Sync {
     /// Returns once the segment is durable. False if its session is erased, and it was dropped.
     async fn store(&self, visitor: &Visitor, body: SegmentBody) -> Result<bool>;
     fn note_refusal(&self, project: ProjectId, error: &ApiError);
+    fn count(&self, project: ProjectId, cause: Cause, items: u64);
 }
 
 impl Registry {

@@ -34,7 +34,13 @@ pub fn random_bytes<const N: usize>() -> [u8; N] {
 
 /// For a key, a link or a cookie. The prefix lets secret scanners, Playhead's own too, recognise it.
 pub fn generate_secret() -> String {
-    format!("phk_{}", BASE64_URL_SAFE_NO_PAD.encode(random_bytes::<32>()))
+    loop {
+        let key = format!("phk_{}", BASE64_URL_SAFE_NO_PAD.encode(random_bytes::<32>()));
+        // Sentry's SDK takes no DSN whose key has one.
+        if !key.contains('-') {
+            return key;
+        }
+    }
 }
 
 #[cfg(test)]

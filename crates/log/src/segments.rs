@@ -22,7 +22,10 @@ pub struct Heading {
     pub session: ThreadId,
     pub key_id: SessionKeyId,
     pub tab: TabKey,
+    /// With an `order`, a digest of its events.
     pub index: u32,
+    /// For a recorder that does not number its segments: a time by its clock, by which they are sorted.
+    pub order: Option<Timestamp>,
     pub is_final: bool,
     pub sent_at: Timestamp,
     pub received_at: Timestamp,
@@ -59,6 +62,7 @@ struct Record {
     key_id: String,
     tab: String,
     index: i32,
+    order: i64,
     is_final: bool,
     sent_at: i64,
     received_at: i64,
@@ -98,6 +102,7 @@ impl Heading {
                 key_id: self.key_id.to_string(),
                 tab: self.tab.to_string(),
                 index: self.index as i32,
+                order: self.order_or_zero(),
                 is_final: self.is_final,
                 sent_at: self.sent_at.0,
                 received_at: self.received_at.0,
@@ -121,11 +126,15 @@ impl Heading {
         Ok(sealed)
     }
 
+    fn order_or_zero(&self) -> i64 {
+        self.order.map_or(0, |order| order.0.max(1))
+    }
+
     fn associated_data(&self) -> Aad<String> {
         let Self { session, key_id, tab, index, is_final, sent_at, received_at, plain_bytes, .. } = self;
-        let (sent_at, received_at) = (sent_at.0, received_at.0);
+        let (order, sent_at, received_at) = (self.order_or_zero(), sent_at.0, received_at.0);
         Aad::from(format!(
-            "playhead.v1 segments {session} {key_id} {tab} {index} {is_final} {sent_at} {received_at} {plain_bytes}"
+            "playhead.v1 segments {session} {key_id} {tab} {index} {order} {is_final} {sent_at} {received_at} {plain_bytes}"
         ))
     }
 }
@@ -150,6 +159,7 @@ impl SegmentFrame {
                 key_id: record.key_id.parse().ok()?,
                 tab: record.tab.parse().ok()?,
                 index: record.index.try_into().ok()?,
+                order: (record.order != 0).then_some(Timestamp(record.order)),
                 is_final: record.is_final,
                 sent_at: Timestamp(record.sent_at),
                 received_at: Timestamp(record.received_at),

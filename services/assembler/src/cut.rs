@@ -1,5 +1,7 @@
 //! Cuts a session's due tabs: opens their segments, and writes each recording with the page that it leaves.
 
+use std::collections::HashSet;
+
 use bytes::Bytes;
 use playhead_catalog::{BlobOwner, Cut, CutRecording, NewPage, OpenTab, PAGE_OF, Refusal};
 use playhead_consumer::{Failure, WORKING_COPIES, memory_of};
@@ -28,6 +30,8 @@ const FAILED: Failure = Failure::Recording(Rejection::SanitizerFailed);
 struct Input {
     tab: OpenTab,
     run: Vec<Held>,
+    /// When the oldest of all the tab's waiting segments came.
+    oldest_waiting: Timestamp,
     page: Option<Bytes>,
     id: RecordingId,
     engine: Engine,
@@ -52,7 +56,9 @@ impl Assembler {
     /// Leaves in the job what is still to be cut.
     pub(crate) async fn cut(&self, job: &mut Job) -> Result<(), Failure> {
         for (tab, waiting) in &mut job.tabs {
-            waiting.sort_by_key(|held| held.index);
+            waiting.sort_by_key(|held| held.order.map_or(held.index.into(), i64::from));
+            let mut met = HashSet::new();
+            waiting.retain(|held| held.fingerprint().is_none_or(|it| met.insert(it)));
             match self.cut_tab(job.session, *tab, waiting, job.gives_up_at).await {
                 Err(Failure::Recording(cause)) => lose(job.session, std::mem::take(waiting).len(), cause.explanation()),
                 outcome => outcome?,
@@ -77,13 +83,13 @@ impl Assembler {
                 metrics::counter!("playhead_erased_segments_total").increment(waiting.drain(..).count() as u64);
                 break;
             };
-            waiting.retain(|held| !tab.progress.taken.contains(held.index));
+            waiting.retain(|held| !held.is_taken(&tab.progress));
             let places = next_run(waiting, &tab.progress.taken, gives_up_at);
             if places.is_empty() {
                 break;
             }
             let started = Instant::now();
-            let input = self.input(tab, places.iter().map(|place| waiting[*place].clone()).collect()).await?;
+            let input = self.input(tab, waiting, &places).await?;
             let page_bytes = input.page.as_deref().map_or(0, Page::decoded_bytes);
             let _memory = self.working_memory.reserve((input.plain_bytes() + page_bytes) * WORKING_COPIES).await;
             let (outcome, input) = compute(move || (input.prepare(), input)).await.map_err(|_| FAILED)?;
@@ -94,11 +100,11 @@ impl Assembler {
                 }
                 Outcome::Prepared(prepared) => {
                     let (prepared, taken) = (*prepared, &input.tab);
-                    let indexes = prepared.cut.progress.taken.clone();
+                    let progress = prepared.cut.progress.clone();
                     if !self.store(taken, input.id, prepared).await? {
                         return Err(Failure::outage("another writer came between"));
                     }
-                    waiting.retain(|held| !indexes.contains(held.index));
+                    waiting.retain(|held| !held.is_taken(&progress));
                     metrics::histogram!("playhead_stage_seconds", "stage" => Topic::Segments.consumer())
                         .record(started.elapsed());
                 }
@@ -107,7 +113,9 @@ impl Assembler {
         Ok(())
     }
 
-    async fn input(&self, tab: OpenTab, run: Vec<Held>) -> Result<Input, Failure> {
+    async fn input(&self, tab: OpenTab, waiting: &[Held], places: &[usize]) -> Result<Input, Failure> {
+        let run: Vec<_> = places.iter().map(|place| waiting[*place].clone()).collect();
+        let oldest_waiting = waiting.iter().map(|held| held.received_at).fold(run[0].received_at, Timestamp::min);
         let engine = Engine::of(&self.projects.current_policy(tab.project).await?).map_err(Failure::outage)?;
         let usual_privacy = match tab.attributes.privacy {
             Some(stated) => stated,
@@ -121,8 +129,17 @@ impl Assembler {
                 page => Some(page.map_err(Failure::outage)?),
             },
         };
-        let id = self.hashes.hasher("cut").add(tab.tab.as_bytes()).add(run[0].index.to_le_bytes()).digest();
-        Ok(Input { id: RecordingId::derived_from(id.first_bytes()), tab, run, page, engine, usual_privacy })
+        let first = run[0].fingerprint().unwrap_or(run[0].index.into());
+        let id = self.hashes.hasher("cut").add(tab.tab.as_bytes()).add(first.to_le_bytes()).digest();
+        Ok(Input {
+            id: RecordingId::derived_from(id.first_bytes()),
+            tab,
+            run,
+            oldest_waiting,
+            page,
+            engine,
+            usual_privacy,
+        })
     }
 
     /// False if another cut came first.
@@ -167,6 +184,13 @@ impl Assembler {
 fn next_run(waiting: &[Held], taken: &Indexes, gives_up_at: Timestamp) -> Vec<usize> {
     let Some(first) = waiting.first() else { return Vec::new() };
     let size = |held: &Held| held.plain_bytes as usize;
+    if first.order.is_some() {
+        let sizes = waiting.iter().scan(0, |bytes, held| {
+            *bytes += size(held);
+            Some(*bytes)
+        });
+        return (0..sizes.take_while(|bytes| *bytes <= RECORDING_BYTES).count().max(1)).collect();
+    }
     let (is_late, mut expected) = (first.index < taken.next(), first.index.min(taken.next()));
     let (mut run, mut bytes, mut left) = (Vec::new(), 0, waiting.iter().map(size).sum::<usize>());
     let last_given_up = waiting.iter().rposition(|held| held.received_at <= gives_up_at);
@@ -203,14 +227,19 @@ impl Input {
         }
         let lag = |heading: &Heading| heading.received_at.0 - heading.sent_at.0;
         let (progress, attributes) = (self.tab.progress.clone(), self.tab.attributes.clone());
-        let mut gathering = Gathering::new(progress, attributes, self.run[0].index, sealed.iter().map(|it| lag(&it.0)));
-        let mut tab_id = String::new();
+        let mut gathering = Gathering::new(progress, attributes, sealed.iter().map(|it| lag(&it.0)));
+        let (mut tab_id, mut taken) = (String::new(), 0);
         for (place, (heading, sealed)) in sealed.into_iter().enumerate() {
             let Some(mut segment) = self.open(&heading, sealed) else { return Ok(Outcome::Damaged(place)) };
             tab_id = std::mem::take(&mut segment.tab_id);
-            if !gathering.add(segment, lag(&heading)) {
+            if !gathering.add(segment, heading.order, lag(&heading)) {
                 break;
             }
+            taken += 1;
+        }
+        if let Some(unnumbered) = &mut gathering.progress.unnumbered {
+            let taken = self.run[..taken].iter().filter_map(|held| Some((held.fingerprint()?, held.received_at)));
+            unnumbered.note_cut(taken, self.oldest_waiting);
         }
         let page = self.page.as_deref().map(Page::decode).transpose()?.unwrap_or_default();
         let privacy = gathering.attributes.privacy.unwrap_or(self.usual_privacy);

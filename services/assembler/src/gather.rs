@@ -8,7 +8,7 @@ use playhead_model::{
     session::{Attributes, Segment},
 };
 
-use crate::{clock, open::LONGEST_RECORDING, page::Page};
+use crate::{clock, numbering::Numbering, open::LONGEST_RECORDING, page::Page};
 
 /// A page that loads within this needs no earlier one before it.
 const FIRST_PAGE_WITHIN_MS: f64 = 1000.0;
@@ -25,7 +25,8 @@ pub(crate) struct Gathering {
     is_late: bool,
     /// The first one's address and clock correction.
     first: Option<(String, i64)>,
-    indexes: [u32; 2],
+    /// `None` until it has a segment.
+    indexes: Option<[u32; 2]>,
     gaps: Vec<[u32; 2]>,
     has_newest_snapshot: bool,
     /// Whether a change may be of another page than the one that is known.
@@ -42,32 +43,33 @@ pub(crate) struct Gathered {
 
 impl Gathering {
     /// `lags` are each segment's arrival less its `sentAt`.
-    pub(crate) fn new(
-        mut progress: TabProgress,
-        attributes: Attributes,
-        first: u32,
-        lags: impl Iterator<Item = i64>,
-    ) -> Self {
+    pub(crate) fn new(mut progress: TabProgress, attributes: Attributes, lags: impl Iterator<Item = i64>) -> Self {
         if progress.taken.next() == 0 {
             progress.clock_correction = clock::first_correction(lags);
         }
         Self {
-            is_late: first < progress.taken.next(),
+            is_late: false,
             progress,
             attributes,
             events: Vec::new(),
             span: None,
             replay_reached: f64::MIN,
             first: None,
-            indexes: [first; 2],
+            indexes: None,
             gaps: Vec::new(),
             has_newest_snapshot: false,
             has_unsure_changes: false,
         }
     }
 
-    /// Give them in order. False, and nothing is taken, if the recording would grow too long.
-    pub(crate) fn add(&mut self, segment: Segment, lag: i64) -> bool {
+    /// Give them in order. False, and nothing is taken, if the segment must begin another recording.
+    pub(crate) fn add(&mut self, mut segment: Segment, order: Option<Timestamp>, lag: i64) -> bool {
+        let numbering = order.map(|order| Numbering::of(&segment, order, &self.progress));
+        let is_late = numbering.as_ref().map_or(segment.index < self.progress.taken.next(), |it| it.is_late);
+        if self.indexes.is_some() && is_late != self.is_late {
+            return false;
+        }
+        self.is_late = is_late;
         let mut correction = self.progress.clock_correction;
         if let Some((first, last)) = segment.span() {
             if !self.is_late {
@@ -79,18 +81,22 @@ impl Gathering {
                 return false;
             }
             self.span = Some(span);
-            self.first.get_or_insert((segment.url, correction));
+            self.first.get_or_insert((std::mem::take(&mut segment.url), correction));
             if !self.is_late {
                 (self.progress.clock_correction, self.progress.reached_at) = (correction, last as i64);
             }
         }
-        let expected = self.progress.taken.next();
+        if let Some(numbering) = numbering {
+            segment.index = numbering.index;
+            numbering.apply(&mut self.progress);
+        }
+        let (expected, place) = (self.progress.taken.next(), order.map_or(segment.index.into(), |order| order.0));
         if segment.index > expected {
             self.gaps.push([expected, segment.index - 1]);
             self.progress.is_unsure = true;
         }
         self.progress.taken.insert(segment.index);
-        self.indexes[1] = segment.index;
+        self.indexes.get_or_insert([segment.index; 2])[1] = segment.index;
         self.add_attributes(segment.attributes);
         for event in segment.events {
             let mut at_ms = event.timestamp + correction as f64;
@@ -98,7 +104,7 @@ impl Gathering {
                 // Whatever their times, these must stay in their order.
                 self.replay_reached = self.replay_reached.max(at_ms);
                 at_ms = self.replay_reached;
-                self.follow(&event.data, segment.index);
+                self.follow(&event.data, place);
             }
             self.events.push(Event { seq: 0, at_ms, kind: event.kind, data: event.data });
         }
@@ -112,10 +118,10 @@ impl Gathering {
         self.attributes.add(stated);
     }
 
-    fn follow(&mut self, replay: &Json, index: u32) {
+    fn follow(&mut self, replay: &Json, place: i64) {
         match rrweb::type_of(replay) {
-            Some(FULL_SNAPSHOT) if self.progress.snapshot_index <= Some(index) => {
-                (self.progress.snapshot_index, self.progress.is_unsure) = (Some(index), self.is_late);
+            Some(FULL_SNAPSHOT) if self.progress.snapshot_place <= Some(place) => {
+                (self.progress.snapshot_place, self.progress.is_unsure) = (Some(place), self.is_late);
                 self.has_newest_snapshot = true;
             }
             Some(INCREMENTAL) => self.has_unsure_changes |= self.progress.is_unsure && !self.is_late,
@@ -163,9 +169,11 @@ impl Gathering {
         let is_snapshot = |it: &Event| it.kind == EventType::Replay && rrweb::type_of(&it.data) == Some(FULL_SNAPSHOT);
         let environment = self.attributes.environment.clone().unwrap_or_else(|| Json::from_stored("{}".into()));
         Some(Gathered {
-            indexes: self.indexes,
+            indexes: self.indexes?,
             has_page: events.iter().any(is_snapshot),
-            next_page: page.after(&events).filter(|_| !self.is_late || self.has_newest_snapshot),
+            next_page: page
+                .after(&events, self.progress.unnumbered.is_some())
+                .filter(|_| !self.is_late || self.has_newest_snapshot),
             recording: Recording { id, outline, environment, events },
         })
     }

@@ -7,6 +7,7 @@ mod clock;
 mod cut;
 mod ending;
 mod gather;
+mod numbering;
 mod open;
 mod page;
 mod reader;

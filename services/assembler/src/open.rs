@@ -2,8 +2,9 @@
 //!
 //! Its time is that of the log, so a backlog is cut as it would have been when it came.
 
-use std::{collections::BTreeMap, time::Duration};
+use std::{collections::BTreeMap, num::NonZero, time::Duration};
 
+use playhead_catalog::TabProgress;
 use playhead_log::{Heading, Offset};
 use playhead_model::{TabKey, ThreadId, Timestamp, limits::MIB};
 use playhead_runtime::Spooled;
@@ -12,7 +13,9 @@ pub(crate) const SILENCE: Duration = Duration::from_mins(1);
 pub(crate) const LONGEST_RECORDING: Duration = Duration::from_mins(5);
 pub(crate) const RECORDING_BYTES: usize = 8 * MIB;
 /// Each tab has its own moment in this period, so the cuts come evenly even if all tabs began together.
-const TURN_PERIOD: Duration = LONGEST_RECORDING.saturating_sub(SILENCE);
+const TURN_PERIOD: Duration = LONGEST_RECORDING.saturating_sub(LEAST_AGE);
+/// A younger recording lets its tab's turn pass.
+const LEAST_AGE: Duration = Duration::from_secs(30);
 /// An append has long failed by then, also by another server's clock.
 const UNFINISHED_LIFE: Duration = Duration::from_mins(10);
 /// With the spare room of their lists.
@@ -22,6 +25,8 @@ const TAB_BYTES: usize = 768;
 #[derive(Clone)]
 pub(crate) struct Held {
     pub(crate) index: u32,
+    /// In milliseconds. Only a segment without a number has one.
+    pub(crate) order: Option<NonZero<i64>>,
     pub(crate) plain_bytes: u32,
     pub(crate) received_at: Timestamp,
     /// Of its first part.
@@ -81,6 +86,18 @@ pub(crate) struct Job {
 }
 
 impl Held {
+    /// Of a segment without a number. It is the same in each copy.
+    pub(crate) fn fingerprint(&self) -> Option<u64> {
+        self.order.map(|order| (order.get() as u64) << u32::BITS | u64::from(self.index))
+    }
+
+    pub(crate) fn is_taken(&self, progress: &TabProgress) -> bool {
+        match self.fingerprint() {
+            Some(own) => progress.unnumbered.as_ref().is_some_and(|it| it.has_taken(own, self.received_at)),
+            None => progress.taken.contains(self.index),
+        }
+    }
+
     pub(crate) fn parts(&self) -> impl Iterator<Item = &Spooled> {
         std::iter::once(&self.first).chain(self.more.iter().flat_map(|more| more.iter()))
     }
@@ -98,10 +115,11 @@ impl Lane {
     pub(crate) fn add(&mut self, heading: &Heading, (part, parts): (u32, u32), offset: Offset, frame: Spooled) -> bool {
         self.time = self.time.max(heading.received_at);
         let Heading { index, received_at, .. } = *heading;
+        let order = heading.order.and_then(|order| NonZero::new(order.0));
         let held = match self.unfinished.remove(&heading.nonce) {
             _ if part == 0 => {
                 let plain_bytes = heading.plain_bytes.try_into().unwrap_or(u32::MAX);
-                Held { index, plain_bytes, received_at, offset, first: frame, more: None }
+                Held { index, order, plain_bytes, received_at, offset, first: frame, more: None }
             }
             Some(mut held) if held.parts().count() == part as usize => {
                 held.more.get_or_insert_default().push(frame);
@@ -224,7 +242,7 @@ impl Tab {
         self.is_final
             || self.plain_bytes >= RECORDING_BYTES
             || time.since(self.last_at) >= SILENCE
-            || time >= next_turn(key, self.first_at.after(SILENCE))
+            || time >= next_turn(key, self.first_at.after(LEAST_AGE))
     }
 }
 

@@ -1,7 +1,10 @@
 //! A tab's page between two cuts. It is raw content, and so is stored only as a sealed file.
 
 use playhead_consumer::Failure;
-use playhead_formats::{compression::Compression, rrweb::lead_in::LeadIn};
+use playhead_formats::{
+    compression::Compression,
+    rrweb::{channels::page_named_by, lead_in::LeadIn},
+};
 use playhead_log::compress_segment;
 use playhead_model::{
     Event, EventType, Json, Origin, json,
@@ -29,10 +32,16 @@ struct Stored<T> {
 
 impl Page {
     /// `events` start with this page's lead-in, if they need it. `None` if they change nothing.
-    pub(crate) fn after(&self, events: &[Event]) -> Option<Self> {
+    ///
+    /// Another vendor's SDK names its pages only within the replay.
+    pub(crate) fn after(&self, events: &[Event], is_of_a_vendor: bool) -> Option<Self> {
         let (mut url, mut tape) = (self.url.clone(), Tape::default());
         for event in events.iter().filter(|event| !rrweb::is_carried(&event.data)) {
             match event.kind {
+                EventType::Replay if is_of_a_vendor && rrweb::type_of(&event.data) >= Some(META) => {
+                    let named = page_named_by(event.data.read(&mut tape)).filter(|it| Origin::of(it).is_ok());
+                    url = named.map(String::from).or(url);
+                }
                 EventType::Replay if rrweb::type_of(&event.data) == Some(META) => url = None,
                 EventType::Activity => {
                     let activity = event.data.read(&mut tape);

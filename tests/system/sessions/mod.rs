@@ -4,6 +4,7 @@ mod assembly;
 mod governance;
 mod intake;
 mod secrets;
+mod vendors;
 
 use playhead_model::Clock;
 use reqwest::Method;

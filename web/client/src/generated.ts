@@ -2172,7 +2172,17 @@ export interface components {
     Refusals: {
       /** @enum {string} */
       cause:
-        "key" | "origin" | "disabled" | "too-large" | "invalid" | "rate" | "quota" | "busy" | "session-over" | "erased";
+        | "key"
+        | "origin"
+        | "disabled"
+        | "too-large"
+        | "invalid"
+        | "rate"
+        | "quota"
+        | "busy"
+        | "session-over"
+        | "erased"
+        | "not-kept";
       count: number;
       lastAt: string;
     };

@@ -27,7 +27,15 @@ pub struct Arrival {
     pub origin: Origin,
     pub content: Clean<ThreadContent>,
     pub author: Actor,
-    pub subject: Option<KeyedHash>,
+    pub subject: Option<Named>,
+}
+
+/// Erasing it erases the session.
+#[derive(Clone, PartialEq)]
+pub struct Named {
+    pub hash: KeyedHash,
+    /// A device's id, which does not count as the person whose session it is.
+    pub is_anonymous: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -138,16 +146,18 @@ async fn begin_thread(connection: &mut Connection, arrival: &Arrival, now: Times
     insert.execute(connection).await.map(drop)
 }
 
-/// The first subject is the session's own. False if it has too many others.
+/// The first subject that is not anonymous is the session's own. False if it has too many others.
 async fn name_subject(connection: &mut Connection, Arrival { thread, subject, .. }: &Arrival) -> Result<bool> {
-    let Some(subject) = subject else { return Ok(true) };
+    let Some(Named { hash: subject, is_anonymous }) = subject else { return Ok(true) };
     let others =
         sql!("SELECT count(*) AS n FROM thread_subjects WHERE thread_id = $1 AND subject_hash <> $2", thread, subject);
     if others.count(&mut *connection).await? >= SUBJECTS_PER_SESSION {
         return Ok(false);
     }
-    sql!("UPDATE threads SET subject_hash = $2 WHERE id = $1 AND subject_hash IS NULL", thread, subject)
-        .execute(&mut *connection)
-        .await?;
+    if !is_anonymous {
+        sql!("UPDATE threads SET subject_hash = $2 WHERE id = $1 AND subject_hash IS NULL", thread, subject)
+            .execute(&mut *connection)
+            .await?;
+    }
     link_subject(connection, *thread, Some(subject)).await.map(|()| true)
 }

@@ -4,7 +4,7 @@
 
 use playhead_model::{
     Attempt, BlobId, DataKey, Json, Outline, Privacy, ProjectId, TabKey, ThreadId, Topic, json,
-    session::{Attributes, Indexes},
+    session::{Attributes, Indexes, Unnumbered},
 };
 use playhead_redact::Clean;
 use serde::{Deserialize, Serialize};
@@ -29,10 +29,13 @@ pub struct TabProgress {
     pub clock_correction: i64,
     /// The corrected time of the latest event.
     pub reached_at: i64,
-    /// The segment with the latest snapshot.
-    pub snapshot_index: Option<u32>,
+    /// The index or the order of the segment with the latest snapshot.
+    pub snapshot_place: Option<i64>,
     /// A segment has been missed since then, and may have loaded another page.
     pub is_unsure: bool,
+    /// For a tab whose segments get their indexes only as they are cut.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub unnumbered: Option<Unnumbered>,
 }
 
 /// A tab and its session, as the last cut left them.

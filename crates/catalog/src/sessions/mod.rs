@@ -11,7 +11,7 @@ mod keys;
 pub(crate) mod lessons;
 pub(crate) mod summaries;
 
-pub use arrivals::{Arrival, KEY_LEASE, Permit, Welcome};
+pub use arrivals::{Arrival, KEY_LEASE, Named, Permit, Welcome};
 pub use cuts::{Cut, CutRecording, NewPage, OpenTab, PAGE_OF, TabProgress};
 pub use flushes::Flushed;
 pub use lessons::{Lesson, SessionMemory};

@@ -23,7 +23,8 @@ impl Fixture {
             origin: origin(),
             content: engine.sanitize_thread(&json::parse(br#"{"body":"A","context":{}}"#).unwrap()).unwrap(),
             author: self.actor.clone(),
-            subject: subject.map(|subject| hashes.subject(project, subject)),
+            subject: subject
+                .map(|subject| crate::Named { hash: hashes.subject(project, subject), is_anonymous: false }),
         };
         Ok((arrival.thread, self.catalog.sessions().welcome(&[arrival]).await?.remove(0)))
     }

@@ -105,15 +105,21 @@ fn mended(event: Value<'_>, tab: Option<&str>) -> Option<Json> {
     if tab.is_none() && seconds.is_none() {
         return None;
     }
+    let mut object = with_time(event, seconds.map(|seconds| (seconds * 1000.0).round()));
+    tab.into_iter().for_each(|tab| object.push(r#""windowId""#, tab));
+    Some(object.finish())
+}
+
+/// Without `milliseconds` it keeps its own.
+pub(crate) fn with_time(event: Value<'_>, milliseconds: Option<f64>) -> Object {
     let mut object = Object::default();
     for (key, value) in event.entries() {
-        match seconds.filter(|_| key.is_text("timestamp")) {
-            Some(seconds) => object.push(key.source(), &(seconds * 1000.0).round().to_string()),
+        match milliseconds.filter(|_| key.is_text("timestamp")) {
+            Some(time) => object.push(key.source(), &time.to_string()),
             None => object.push(key.source(), value.source()),
         }
     }
-    tab.into_iter().for_each(|tab| object.push(r#""windowId""#, tab));
-    Some(object.finish())
+    object
 }
 
 fn on_line(invalid: Invalid, before: &[u8]) -> Invalid {

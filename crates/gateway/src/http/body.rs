@@ -1,6 +1,6 @@
 //! Reads a request's body within its limit and the server's memory, and undoes its compression.
 
-use std::time::Duration;
+use std::{ops::Range, time::Duration};
 
 use axum::{
     body::{Body, BodyDataStream},
@@ -24,7 +24,7 @@ const LEAST_BYTES_PER_SECOND: usize = 16 * 1024;
 const UNRESERVED_BYTES: usize = 64 * 1024;
 const DISCARD_TIME: Duration = Duration::from_secs(5);
 /// Memory for a compressed body is first reserved at this ratio, and only then up to the limit.
-const USUAL_RATIO: usize = 32;
+pub(super) const USUAL_RATIO: usize = 32;
 
 pub(crate) struct Incoming(BodyDataStream);
 
@@ -42,6 +42,16 @@ impl Incoming {
             return Ok(wire);
         }
         content_of(wire, declared, spec.body_limit, caller).await
+    }
+
+    /// The body's start, and whether that is all. It stays to be read, and takes no reservation.
+    pub(super) async fn peek(&mut self) -> Result<(Bytes, bool)> {
+        let mut start = Vec::new();
+        let is_whole = self.collect(&mut start, UNRESERVED_BYTES).await?;
+        let (start, rest) = (Bytes::from(start), std::mem::replace(&mut self.0, Body::empty().into_data_stream()));
+        let rest = stream::iter((!is_whole).then_some(rest)).flatten();
+        self.0 = Body::from_stream(stream::iter([Ok(start.clone())]).chain(rest)).into_data_stream();
+        Ok((start, is_whole))
     }
 
     /// Gives the content, the body as it came if that was compressed, and the memory of the latter.
@@ -156,15 +166,25 @@ async fn content_of(wire: Bytes, declared: Option<Compression>, limit: usize, ca
 }
 
 async fn decompress(compression: Compression, wire: Bytes, most: usize, caller: &Caller) -> Result<Bytes> {
-    let mut limit = wire.len().saturating_mul(USUAL_RATIO).min(most);
+    let sizes = wire.len().saturating_mul(USUAL_RATIO)..most;
+    within_memory(sizes, caller, move |limit| compression.decompress(&wire, limit).map(Bytes::from)).await
+}
+
+/// For work on an input that unpacks to some size in `sizes`. It is tried with ever larger limits.
+pub(super) async fn within_memory<T: Send + 'static>(
+    sizes: Range<usize>,
+    caller: &Caller,
+    work: impl Fn(usize) -> Result<T, Invalid> + Clone + Send + 'static,
+) -> Result<T> {
+    let (mut limit, most) = (sizes.start.min(sizes.end), sizes.end);
     loop {
         caller.reserve(limit * WORKING_COPIES).await?;
         // The work runs to its end even if the client leaves, so it holds the memory itself.
-        let (wire, holder) = (wire.clone(), caller.clone());
-        let work = move || (compression.decompress(&wire, limit), holder);
+        let (work, holder) = (work.clone(), caller.clone());
+        let work = move || (work(limit), holder);
         match if limit <= INLINE_BYTES { work() } else { compute(work).await? }.0 {
             Err(invalid) if invalid.fault == Fault::Size && limit < most => limit = (limit * 8 + 1).min(most),
-            outcome => return Ok(outcome?.into()),
+            outcome => return Ok(outcome?),
         }
     }
 }

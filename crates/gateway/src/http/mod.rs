@@ -7,6 +7,7 @@ mod metrics;
 mod origins;
 mod segments;
 mod session;
+mod vendors;
 
 use std::sync::{Arc, LazyLock};
 
@@ -114,6 +115,7 @@ pub fn router(registry: Registry, gate: Gate, readiness: Readiness, signing_key:
         .layer(origins::cors())
         .layer(middleware::from_fn(origins::refuse_other_sites))
         .merge(segments::router())
+        .merge(vendors::router())
         .with_state(Api { registry, gate, scrapers: Arc::default() })
         .merge(grpc)
         // gRPC's own fallback would answer every unknown path with status 200.

@@ -17,23 +17,26 @@ use tower_http::cors::{AllowHeaders, AllowOrigin, CorsLayer};
 use super::{Api, JSON, body::Incoming, origins::PREFLIGHT_LIFE};
 use crate::{ApiError, Recorders, Result, SegmentBody, Visitor, observed::observed};
 
-const SETTINGS_LIFE: HeaderValue = HeaderValue::from_static("private, max-age=60");
+pub(super) const SETTINGS_LIFE: HeaderValue = HeaderValue::from_static("private, max-age=60");
 
-pub(super) fn router() -> Router<Api> {
-    // Every page may read why it was refused. The project's origins decide what is stored.
-    let cors = CorsLayer::new()
+/// Every page may read why it was refused. The project's origins decide what is stored.
+pub(super) fn cors() -> CorsLayer {
+    CorsLayer::new()
         .allow_origin(AllowOrigin::mirror_request())
         .allow_methods([Method::GET, Method::POST])
         .allow_headers(AllowHeaders::mirror_request())
         // A beacon sends cookies whether it wants to or not. Nothing here reads them.
         .allow_credentials(true)
         .expose_headers([header::RETRY_AFTER])
-        .max_age(PREFLIGHT_LIFE);
+        .max_age(PREFLIGHT_LIFE)
+}
+
+pub(super) fn router() -> Router<Api> {
     Router::new()
         .route("/ingest/v1/config", get(settings))
         .route("/ingest/v1/segments", post(segment))
         .method_not_allowed_fallback(async || ApiError::new(Code::MethodNotAllowed, "this path takes another method"))
-        .layer(cors)
+        .layer(cors())
 }
 
 async fn settings(State(api): State<Api>, request: Parts) -> Result<Response> {
@@ -79,20 +82,27 @@ async fn receive(
     // It runs to its end even if the page has closed.
     let store = tokio::spawn(async move {
         let _memory = memory;
-        recorders.store(&visitor, SegmentBody { json, compressed, resent_at }).await
+        recorders.store(&visitor, SegmentBody { json, compressed, resent_at, placing: None }).await
     });
     store.await.map_err(|_| ApiError::internal("a handler panicked"))?
 }
 
 async fn visitor(api: &Api, request: &Parts) -> Result<(Arc<dyn Recorders>, Visitor)> {
+    visitor_with(api, request, &parameter(request, "key").ok_or_else(key_needed)?).await
+}
+
+pub(super) fn key_needed() -> ApiError {
+    ApiError::new(Code::Unauthenticated, "a recorder key is needed: add `?key=<key>` to the URL")
+}
+
+pub(super) async fn visitor_with(api: &Api, request: &Parts, key: &str) -> Result<(Arc<dyn Recorders>, Visitor)> {
     let elsewhere = || ApiError::new(Code::Unavailable, "segments are taken by a process with the role ingest");
     let recorders = api.registry.recorders.clone().ok_or_else(elsewhere)?;
-    let needed = || ApiError::new(Code::Unauthenticated, "a recorder key is needed: add `?key=<key>` to the URL");
     let origin = request.headers.get(header::ORIGIN).map(|origin| String::from_utf8_lossy(origin.as_bytes()).into());
-    let visitor = api.gate.visitor(&parameter(request, "key").ok_or_else(needed)?, origin, &*recorders).await?;
+    let visitor = api.gate.visitor(key, origin, &*recorders).await?;
     Ok((recorders, visitor))
 }
 
-fn parameter(request: &Parts, name: &str) -> Option<String> {
+pub(super) fn parameter(request: &Parts, name: &str) -> Option<String> {
     url::form_urlencoded::parse(request.uri.query()?.as_bytes()).find(|(key, _)| key == name).map(|it| it.1.into())
 }

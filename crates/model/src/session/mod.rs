@@ -4,6 +4,7 @@ mod attributes;
 mod indexes;
 mod segment;
 mod settings;
+mod unnumbered;
 
 use std::time::Duration;
 
@@ -11,6 +12,7 @@ pub use attributes::Attributes;
 pub use indexes::Indexes;
 pub use segment::{Segment, TimedEvent};
 pub use settings::{Cause, PageSettings, RecorderSettings};
+pub use unnumbered::Unnumbered;
 
 use crate::{Invalid, limits::MIB};
 

@@ -22,6 +22,8 @@ pub struct Segment {
     pub session_id: String,
     pub tab_id: String,
     pub index: u32,
+    /// Tells one page load from another, for a recorder whose copied tabs repeat each other's indexes.
+    pub page_load: Option<i64>,
     pub url: String,
     pub origin: Origin,
     /// By the client's clock, as are the events' times.
@@ -45,13 +47,14 @@ impl Segment {
     pub fn parse(text: &Bytes, resent_at: Option<Timestamp>) -> Result<Self, Invalid> {
         let (mut session_id, mut tab_id, mut index, mut url) = (None, None, None, None);
         let (mut sent_at, mut events, mut subject_id, mut is_final) = (None, None, None, None);
-        let mut attributes = Attributes::default();
+        let (mut attributes, mut page_load) = (Attributes::default(), None);
         let mut reader = Reader::new(text)?;
         reader.object(|reader, name| {
             match name {
                 "sessionId" => session_id = Some(reader.string()?.into_owned()),
                 "tabId" => tab_id = Some(reader.string()?.into_owned()),
                 "index" => index = Some(read_whole_number(reader)?),
+                "pageLoad" => page_load = reader.parse()?,
                 "url" => url = Some(reader.string()?.into_owned()),
                 "sentAt" => sent_at = Some(Timestamp(read_time(reader)? as i64)),
                 "events" => events = Some(read_events(reader)?),
@@ -74,6 +77,7 @@ impl Segment {
             session_id: required(session_id, "sessionId")?,
             tab_id: required(tab_id, "tabId")?,
             index: required(index, "index")?,
+            page_load,
             origin: Origin::of(&url).map_err(|invalid| invalid.within("url"))?,
             url,
             sent_at: required(resent_at.or(sent_at), "sentAt")?,

@@ -86,5 +86,6 @@ named_enum! {
         Busy = "busy",
         SessionOver = "session-over",
         Erased = "erased",
+        NotKept = "not-kept",
     }
 }

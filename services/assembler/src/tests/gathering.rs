@@ -93,9 +93,36 @@ fn events_go_by_their_times_but_the_replay_keeps_its_order() {
 
 #[test]
 fn a_recording_takes_no_segment_past_five_minutes() {
-    let mut gathering = Gathering::new(TabProgress::default(), Attributes::default(), 0, [0].into_iter());
-    let taken =
-        [0, 300_000, 300_001].into_iter().zip(0..).map(|(at, index)| gathering.add(segment(index, &[log(at, "a")]), 0));
+    let mut gathering = Gathering::new(TabProgress::default(), Attributes::default(), [0].into_iter());
+    let taken = [0, 300_000, 300_001]
+        .into_iter()
+        .zip(0..)
+        .map(|(at, index)| gathering.add(segment(index, &[log(at, "a")]), None, 0));
     assert_eq!(taken.collect::<Vec<_>>(), [true, true, false]);
     assert_eq!(gathering.progress.taken.next(), 2);
+}
+
+#[test]
+fn segments_without_numbers_go_by_their_times_and_an_early_error_makes_none_late() {
+    let mut tab = Tab { is_unnumbered: true, ..Tab::default() };
+    let moved = replay(10, 5, json!({"tag": "$url_changed", "payload": {"href": "https://shop.test/pay"}}));
+    tab.cut_one(0, &[&page_load(0, &[field()])[..], &[moved]].concat());
+    tab.cut_one(0, &[log(9000, "thrown")]);
+    let next = tab.cut_one(0, &[typed(5000, 3, "a")]);
+    assert_eq!((next.indexes, next.has_page, &*next.recording.outline.url), ([2, 2], true, "https://shop.test/pay"));
+    let late = tab.cut_one(0, &[typed(4000, 3, "b")]);
+    assert_eq!((late.has_page, &*stated(&late)), (false, "These segments came after later ones."));
+}
+
+#[test]
+fn a_counting_recorders_gaps_are_stated_and_a_copied_tab_is_not_taken_for_the_known_page() {
+    let mut tab = Tab { is_unnumbered: true, ..Tab::default() };
+    let mut cut = |load, count, events: &[Event]| {
+        let gathered = tab.cut(vec![(Segment { page_load: Some(load), ..segment(count, events) }, 0)]);
+        (stated(&gathered), gathered.recording.outline.privacy.mask_inputs)
+    };
+    cut(1, 0, &page_load(0, &[field()]));
+    assert_eq!(cut(2, 2, &page_load(10, &[field()])), ("These segments had not come: 1.".into(), false));
+    assert_eq!(cut(2, 3, &[typed(20, 3, "a")]), (String::new(), false));
+    assert!(cut(1, 3, &[typed(30, 3, "b")]).1);
 }

@@ -5,7 +5,7 @@ mod visits;
 
 use playhead_catalog::TabProgress;
 use playhead_model::{
-    Privacy, RecordingId,
+    Privacy, RecordingId, Timestamp,
     session::{Attributes, Segment},
 };
 use serde_json::{Value, json};
@@ -29,14 +29,20 @@ struct Tab {
     attributes: Attributes,
     page: Option<Vec<u8>>,
     has_selectors: bool,
+    is_unnumbered: bool,
 }
 
 impl Tab {
     /// Each segment comes with its lag.
     fn cut(&mut self, segments: Vec<(Segment, i64)>) -> Gathered {
         let lags = segments.iter().map(|(_, lag)| *lag);
-        let mut gathering = Gathering::new(self.progress.clone(), self.attributes.clone(), segments[0].0.index, lags);
-        segments.into_iter().for_each(|(segment, lag)| assert!(gathering.add(segment, lag)));
+        let mut gathering = Gathering::new(self.progress.clone(), self.attributes.clone(), lags);
+        segments.into_iter().for_each(|(segment, lag)| {
+            assert!({
+                let order = segment.span().filter(|_| self.is_unnumbered).map(|(_, last)| Timestamp(last as i64));
+                gathering.add(segment, order, lag)
+            })
+        });
         let page = self.page.as_deref().map_or_else(Page::default, |stored| Page::decode(stored).unwrap());
         let gathered = gathering.finish(RecordingId::generate(), &page, AS_RECORDED, self.has_selectors).unwrap();
         gathered.next_page.iter().for_each(|page| self.page = page.encode());

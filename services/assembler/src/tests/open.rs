@@ -25,6 +25,7 @@ fn heading(number: u8, second: i64) -> Heading {
         key_id: SessionKeyId::generate(),
         tab: TabKey::from_bytes([0; 16]),
         index: 0,
+        order: None,
         is_final: false,
         sent_at: NOW,
         received_at: Timestamp(1000 * second),
@@ -57,24 +58,25 @@ fn a_tab_is_due_after_silence_at_its_end_and_at_its_limits() {
     assert!(partition.add(Heading { plain_bytes: 8 * MIB, ..heading(3, 0) }, (0, 1)));
     partition.add(heading(4, 59), (0, 1));
     assert_eq!(partition.due(), [2, 3]);
-    for second in (60..240).step_by(5) {
+    for second in (60..270).step_by(5) {
         partition.add(heading(4, second), (0, 1));
     }
     assert_eq!(partition.due(), [1, 2, 3]);
-    partition.add(heading(4, 240), (0, 1));
+    partition.add(heading(4, 270), (0, 1));
     assert_eq!(partition.due(), [1, 2, 3, 4]);
 }
 
 #[test]
-fn tabs_that_began_together_come_due_evenly_after_one_to_five_minutes() {
-    let (mut partition, mut due_by_minute) = (Partition::new(), Vec::new());
+fn tabs_that_began_together_come_due_evenly_within_five_minutes() {
+    let (mut partition, mut counts) = (Partition::new(), Vec::new());
     for second in (1000..=1300).step_by(30) {
         for number in 0..=u8::MAX {
             partition.add(Heading { tab: TabKey::from_bytes([number; 16]), ..heading(number, second) }, (0, 1));
         }
-        due_by_minute.extend((second % 60 == 40).then(|| partition.due().len()));
+        counts.push(partition.due().len());
     }
-    assert_eq!(due_by_minute, [0, 0, 64, 128, 192, 256]);
+    assert_eq!([counts[0], counts[1], counts[10]], [0, 0, 256]);
+    assert!(counts[1..].windows(2).all(|pair| (27..=30).contains(&(pair[1] - pair[0]))), "{counts:?}");
 }
 
 #[test]

@@ -10,7 +10,7 @@ mod sites;
 use std::{sync::Arc, time::Duration};
 
 use async_trait::async_trait;
-use playhead_catalog::{Permit, ProjectCatalog, SessionCatalog};
+use playhead_catalog::{Named, Permit, ProjectCatalog, SessionCatalog};
 use playhead_contract::Code;
 use playhead_formats::packed;
 use playhead_gateway::{ApiError, Recorders, Result, SegmentBody, Visitor};
@@ -69,11 +69,18 @@ impl SegmentIngest {
         body: SegmentBody,
     ) -> Result<SegmentFrames> {
         let unpacked_bytes: usize = segment.events.iter().map(|event| event.data.as_bytes().len()).sum();
+        let order = body.placing.map(|placing| placing.order);
+        let (tab, index) = match order {
+            None => (self.hashes.tab(session, &segment.tab_id), segment.index),
+            // No tab's id has this character, so no tab has segments of both kinds.
+            Some(_) => (self.hashes.tab(session, &format!("\0{}", segment.tab_id)), self.digest_of(segment)),
+        };
         let heading = Heading {
             session,
             key_id: permit.key_id,
-            tab: self.hashes.tab(session, &segment.tab_id),
-            index: segment.index,
+            tab,
+            index,
+            order,
             is_final: segment.is_final,
             sent_at: segment.sent_at,
             received_at: self.clock.now(),
@@ -84,6 +91,13 @@ impl SegmentIngest {
             heading.seal(&permit.key, body.compressed.map_or_else(|| compress_segment(&body.json), Vec::from))
         })
         .await
+    }
+
+    /// With its order, it tells a segment without a number from the others of its tab.
+    fn digest_of(&self, segment: &Segment) -> u32 {
+        let mut hasher = self.hashes.hasher("segment");
+        segment.events.iter().for_each(|event| _ = hasher.add(event.data.as_bytes()));
+        u128::from_le_bytes(hasher.digest().first_bytes()) as u32 >> 1
     }
 }
 
@@ -108,9 +122,11 @@ impl Recorders for SegmentIngest {
         let site = self.sites.get(visitor.project).await?;
         site.check_origin(&segment.origin)?;
         let session = self.hashes.session(visitor.project, &segment.session_id);
+        let is_anonymous = body.placing.is_some_and(|placing| placing.is_anonymous);
         let subject = segment.subject_id.as_ref().map(|id| self.hashes.subject(visitor.project, id));
+        let subject = subject.map(|hash| Named { hash, is_anonymous });
         let Some(permit) = self.permits.get(session, &segment, subject, &site, visitor).await? else {
-            self.refusals.note(visitor.project, Cause::Erased);
+            self.refusals.note(visitor.project, Cause::Erased, 1);
             return Ok(false);
         };
         let age = segment.span().map_or(Duration::ZERO, |(_, last)| segment.sent_at.since(Timestamp(last as i64)));
@@ -135,7 +151,11 @@ impl Recorders for SegmentIngest {
     }
 
     fn note_refusal(&self, project: ProjectId, error: &ApiError) {
-        self.refusals.note(project, refusals::cause_of(error));
+        self.refusals.note(project, refusals::cause_of(error), 1);
+    }
+
+    fn count(&self, project: ProjectId, cause: Cause, items: u64) {
+        self.refusals.note(project, cause, items);
     }
 }
 

@@ -3,10 +3,9 @@
 use std::{sync::Arc, time::Duration};
 
 use moka::sync::Cache;
-use playhead_catalog::{Arrival, KEY_LEASE, Permit, SessionCatalog, Welcome};
+use playhead_catalog::{Arrival, KEY_LEASE, Named, Permit, SessionCatalog, Welcome};
 use playhead_contract::Code;
 use playhead_gateway::{ApiError, Result, Visitor};
-use playhead_keys::KeyedHash;
 use playhead_model::{
     Clock, Json, ThreadContent, ThreadId,
     session::{Cause, IDLE_TIME, Segment},
@@ -31,7 +30,7 @@ pub(super) struct Permits {
 struct Known {
     welcome: Welcome,
     /// The one that was named last. The catalog has it.
-    subject: Option<KeyedHash>,
+    subject: Option<Named>,
     segments: Allowance,
 }
 
@@ -50,7 +49,7 @@ impl Permits {
         &self,
         session: ThreadId,
         segment: &Segment,
-        subject: Option<KeyedHash>,
+        subject: Option<Named>,
         site: &Site,
         visitor: &Visitor,
     ) -> Result<Option<Permit>> {
@@ -85,7 +84,7 @@ impl Permits {
         }
     }
 
-    fn holds(&self, known: &Known, subject: Option<&KeyedHash>) -> bool {
+    fn holds(&self, known: &Known, subject: Option<&Named>) -> bool {
         let is_current = match &known.welcome {
             Welcome::Open(permit) => self.clock.now() < permit.until,
             Welcome::Erased | Welcome::Full => true,
@@ -114,7 +113,7 @@ async fn welcome(sessions: &SessionCatalog, group: &[Arrival]) -> Vec<Result<Wel
 fn arrival(
     thread: ThreadId,
     segment: &Segment,
-    subject: Option<KeyedHash>,
+    subject: Option<Named>,
     site: &Site,
     visitor: &Visitor,
 ) -> Result<Arrival> {

@@ -29,14 +29,17 @@ impl Refusals {
         Self { projects, clock, waiting: Arc::default() }
     }
 
-    pub(super) fn note(&self, project: ProjectId, cause: Cause) {
-        metrics::counter!("playhead_refused_segments_total", "cause" => cause.as_str()).increment(1);
+    pub(super) fn note(&self, project: ProjectId, cause: Cause, count: u64) {
+        if count == 0 {
+            return;
+        }
+        metrics::counter!("playhead_refused_segments_total", "cause" => cause.as_str()).increment(count);
         let mut waiting = self.waiting.lock().unwrap_or_else(PoisonError::into_inner);
         let counts = waiting.get_or_insert_with(|| {
             tokio::spawn(self.clone().store_soon());
             Counts::new()
         });
-        *counts.entry(project).or_default().entry(cause).or_default() += 1;
+        *counts.entry(project).or_default().entry(cause).or_default() += count;
     }
 
     async fn store_soon(self) {

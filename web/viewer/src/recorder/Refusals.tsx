@@ -19,6 +19,10 @@ const CAUSES: Record<Refusal["cause"], [name: string, remedy: string]> = {
   busy: ["Server busy", "Pages try again. If this goes on, run “playhead doctor”, and give the server more room."],
   "session-over": ["Session over its limits", "Nothing to do. The page begins a new session."],
   erased: ["Session erased", "Nothing to do. What an erased session still sends is dropped."],
+  "not-kept": [
+    "Not part of a replay",
+    "PostHog's or Sentry's SDK sent other events too. Keep those with their vendor.",
+  ],
 };
 
 export function Refusals({ refusals }: { refusals: Refusal[] }): ReactNode {

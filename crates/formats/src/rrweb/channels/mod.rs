@@ -1,4 +1,5 @@
-//! The activity, console and network events that an imported replay has inside it.
+//! The activity, console and network events that a replay has inside it, if it was imported or another vendor's SDK
+//! sent it.
 //!
 //! They are derived after redaction, so a click's label is the page's sanitized text. The replay itself stays whole.
 
@@ -6,22 +7,28 @@ mod actions;
 mod plugins;
 mod sentry;
 
-use std::collections::HashMap;
+use std::{borrow::Cow, collections::HashMap};
 
 use playhead_model::{
     Event, EventType, Json, Recording,
     json::{Tape, Value},
     limits::RecordingLimits,
-    rrweb::{INCREMENTAL, META, PLUGIN},
+    rrweb::{INCREMENTAL, META, PLUGIN, is_carried},
     start_of,
 };
 use serde_json::json;
 use url::{ParseError, Url};
 
 use super::{SOURCE, mirror::Tabs};
-use crate::{object::Object, timeline::coverage};
+use crate::{
+    object::Object,
+    timeline::coverage,
+    vendors::{POSTHOG, SENTRY},
+};
 
 const CUSTOM: i64 = 5;
+/// The member of the environment that says that this has been done.
+const IS_DERIVED: &str = "hasDerivedChannels";
 /// Of a page's address, which each later event copies.
 const LONGEST_PAGE: usize = 4096;
 
@@ -64,18 +71,28 @@ struct Request {
 /// Does nothing to any other recording, or a second time.
 pub fn derive(recording: &mut Recording) {
     let mut tape = Tape::default();
-    let is_imported = recording.environment.read(&mut tape).get("source").is_some_and(|it| it.is_text(SOURCE));
-    let Some(start) = recording.outline.start().ok().filter(|_| is_imported) else { return };
-    if recording.events.iter().any(|event| event.kind != EventType::Replay) {
-        return;
-    }
+    let is_replay = |event: &&Event| event.kind == EventType::Replay;
+    let environment = recording.environment.read(&mut tape);
+    let (is_imported, is_due) = match environment.get_str("source").as_deref() {
+        Some(SOURCE) => (true, recording.events.iter().all(|event| is_replay(&event))),
+        // Its errors come beside the replay, so its other events do not tell.
+        Some(POSTHOG | SENTRY) if environment.get(IS_DERIVED).is_none() => {
+            let mut marked = Object::default();
+            environment.entries().for_each(|(key, value)| marked.push(key.source(), value.source()));
+            recording.environment = marked.with(IS_DERIVED, true).finish();
+            (false, true)
+        }
+        _ => return,
+    };
+    let Some(start) = recording.outline.start().ok().filter(|_| is_due) else { return };
     let (mut derived, mut tabs) = (Derived { start: start.0 as f64, ..Derived::default() }, Tabs::default());
-    for event in &recording.events {
+    for event in recording.events.iter().filter(is_replay) {
         let replay = event.data.read(&mut tape);
         let (mirror, Some(data)) = (tabs.apply(replay), replay.get("data")) else { continue };
         (derived.at_ms, derived.tab) = (event.at_ms, replay.get("windowId").map_or("", Value::source).into());
         derived.page = derived.pages.get(&derived.tab).unwrap_or(&recording.outline.url).clone();
         match (replay.get_i64("type"), data.get("payload")) {
+            _ if is_carried(&event.data) => {}
             (Some(META), _) => {
                 derived.loads += 1;
                 derived.navigation(data.get_str("href").as_deref());
@@ -83,7 +100,7 @@ pub fn derive(recording: &mut Recording) {
             (Some(INCREMENTAL), _) => derived.action(data, mirror),
             (Some(PLUGIN), Some(payload)) => derived.plugin(&data.get_str("plugin").unwrap_or_default(), payload),
             (Some(CUSTOM), Some(payload)) => match &*data.get_str("tag").unwrap_or_default() {
-                "$pageview" | "$url_changed" => derived.navigation(payload.get_str("href").as_deref()),
+                "$pageview" | "$url_changed" => derived.navigation(page_named_by(replay).as_deref()),
                 "breadcrumb" => derived.breadcrumb(payload),
                 "performanceSpan" => derived.span(payload),
                 _ => {}
@@ -91,7 +108,20 @@ pub fn derive(recording: &mut Recording) {
             _ => {}
         }
     }
-    derived.add_to(recording);
+    derived.add_to(recording, is_imported);
+}
+
+/// The address to which this rrweb event says that its tab has come.
+pub fn page_named_by(event: Value<'_>) -> Option<Cow<'_, str>> {
+    let data = event.get("data")?;
+    match (event.get_i64("type")?, data.get_str("tag").as_deref(), data.get("payload")) {
+        (META, ..) => data.get_str("href"),
+        (CUSTOM, Some("$pageview" | "$url_changed"), Some(payload)) => payload.get_str("href"),
+        (CUSTOM, Some("performanceSpan"), Some(span)) if span.get("op")?.is_text("navigation.push") => {
+            span.get_str("description")
+        }
+        _ => None,
+    }
 }
 
 impl Derived {
@@ -120,7 +150,8 @@ impl Derived {
         }
     }
 
-    fn add_to(mut self, recording: &mut Recording) {
+    /// A session has stated its coverage already.
+    fn add_to(mut self, recording: &mut Recording, is_imported: bool) {
         for (index, request) in std::mem::take(&mut self.requests).into_iter().enumerate() {
             self.events.extend(request.phases(index + 1).map(|(at_ms, data)| (at_ms, EventType::Network, data)));
         }
@@ -138,6 +169,7 @@ impl Derived {
             };
             let detail = match channel {
                 _ if self.events.len() < all => "The replay has more than a recording may hold.",
+                _ if !is_imported => continue,
                 EventType::Activity if self.lacks_targets => "A page was too large to name what was clicked in it.",
                 EventType::Activity => "Clicks, inputs and pages, as the replay shows them.",
                 EventType::Console if self.is_of_sentry => "Sentry keeps uncaught errors apart from its replays.",
