@@ -13,6 +13,9 @@ const MAY_IMPORT = {
   extension: ["recording", "client", "capture", "player"],
   viewer: ["recording", "client", "player"],
   agent: ["recording", "client", "capture"],
+  playwright: ["recording", "client", "capture"],
+  // It bundles the scripts for pages as capture does.
+  packaging: ["capture"],
   testing: ["recording", "client"],
   fidelity: ["testing"],
 };
@@ -22,6 +25,9 @@ const FOR_TESTS = ["recording", "testing", "shop"];
 
 /** The viewer offers the built extension for download, and imports none of its code. */
 const EXTENSION_ZIP = "^(@playhead/extension/zip|extension/dist/playhead-extension\\.zip)";
+
+/** Tests as a user writes them. They run in a project that has the tarball installed. */
+const USERS_SUITE = "^packaging/test/suite/";
 
 const { workspaces } = JSON.parse(readFileSync(new URL("package.json", import.meta.url), "utf8"));
 
@@ -34,7 +40,7 @@ const directions = workspaces.flatMap((name) => {
     { name: `direction-of-${name}`, from: { path: `^${name}/src/` }, to: besides(allowed) },
     {
       name: `direction-of-${name}-tests`,
-      from: { path: `^${name}/`, pathNot: `^${name}/src/` },
+      from: { path: `^${name}/`, pathNot: [`^${name}/src/`, USERS_SUITE] },
       to: besides([...allowed, ...FOR_TESTS]),
     },
   ];

@@ -1,9 +1,11 @@
+export type { Box, Recording } from "@playhead/recording";
 export { checkedBoxes, vouchedBy } from "./boxes/vouch";
 export { type DebuggerConnection, type DebuggerWatch, watchDebugger } from "./cdp";
 export { spansSpelling } from "./echo/escapes";
 export { type KnownSecrets, Secrets } from "./echo/secrets";
 export { DEFAULT_LIMITS, type Limits, MAX_ORIGINS } from "./limits";
 export { withoutEchoes } from "./mask/events";
+export type { Span } from "./mask/spans";
 export { receiveFromPage } from "./messages/receive";
 export { isSecretKey } from "./names/fields";
 export type { PageOptions } from "./page/options";

@@ -1,3 +1,4 @@
+export type { Recording, RedactionReport } from "@playhead/recording";
 export { Evidence } from "./Evidence";
 export { formatTime } from "./model/format";
 export { videoTimeOf } from "./model/video";

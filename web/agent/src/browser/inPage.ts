@@ -1,7 +1,7 @@
 // Calls into `src/page/inspect.ts`, without leaving anything in the page.
 
 import { setTimeout as sleep } from "node:timers/promises";
-import { bundleForPage } from "@playhead/capture/playwright";
+import { bundleForPage } from "@playhead/capture/bundle";
 import type { ElementHandle, JSHandle, Page } from "playwright-core";
 import type * as Inspect from "../page/inspect";
 

@@ -3,7 +3,6 @@
 import { fork } from "node:child_process";
 import { readFile, rm } from "node:fs/promises";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { InMemoryTransport } from "@modelcontextprotocol/sdk/inMemory.js";
 import type { CallToolResult } from "@modelcontextprotocol/sdk/types.js";
@@ -11,6 +10,7 @@ import { writeWhole } from "../flow/store";
 import { connectTo, ENDPOINT_VARIABLE, serveTools } from "../mcp/endpoint";
 import { serverOf, type Tool } from "../mcp/tools";
 import { openWorkbench, type WorkbenchOptions } from "../mcp/workbench";
+import { PROGRAM } from "../program";
 
 const IDLE_MS = 3_600_000;
 /** A replay is one call. */
@@ -27,7 +27,7 @@ export async function runningBrowser(options: WorkbenchOptions): Promise<Client 
 }
 
 export async function startBrowser(options: WorkbenchOptions): Promise<Client> {
-  const program = fileURLToPath(new URL("../../bin/playhead-agent.js", import.meta.url));
+  const [, program = ""] = process.argv;
   const child = fork(program, ["keep-browser", JSON.stringify(options)], {
     detached: true,
     stdio: "ignore",
@@ -70,7 +70,7 @@ export async function callTool(
   input: object,
 ): Promise<CallToolResult> {
   const workbench = client ? undefined : openWorkbench(options);
-  const caller = client ?? new Client({ name: "playhead-agent", version: "0.1.0" });
+  const caller = client ?? new Client(PROGRAM);
   if (workbench) {
     const [near, far] = InMemoryTransport.createLinkedPair();
     await Promise.all([serverOf(workbench.tools).connect(far), caller.connect(near)]);

@@ -7,6 +7,7 @@ import type { AddressInfo } from "node:net";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
 import { StreamableHTTPServerTransport } from "@modelcontextprotocol/sdk/server/streamableHttp.js";
+import { PROGRAM } from "../program";
 import { serverOf, type Tool } from "./tools";
 
 export const ENDPOINT_VARIABLE = "PLAYHEAD_AGENT_MCP_URL";
@@ -34,7 +35,7 @@ export async function serveTools(tools: Tool[]): Promise<Endpoint> {
 }
 
 export async function connectTo(url: string): Promise<Client> {
-  const client = new Client({ name: "playhead-agent", version: "0.1.0" });
+  const client = new Client(PROGRAM);
   await client.connect(new StreamableHTTPClientTransport(new URL(url)));
   return client;
 }

@@ -1,6 +1,6 @@
 // The tab's frames, as Chrome draws them. They give the video, and tell when the page looks different.
 
-import { bundleForPage } from "@playhead/capture/playwright";
+import { bundleForPage } from "@playhead/capture/bundle";
 import type { Size } from "@playhead/recording";
 import { BufferTarget, EncodedPacket, EncodedVideoPacketSource, Output, WebMOutputFormat } from "mediabunny";
 import type { BrowserContext, JSHandle, Page } from "playwright-core";

@@ -1,5 +1,6 @@
 import { originOf, reasonOf, type Secrets, vouchedBy } from "@playhead/capture";
-import { bundleForPage, type Capture, startCapture } from "@playhead/capture/playwright";
+import { bundleForPage } from "@playhead/capture/bundle";
+import { type Capture, startCapture } from "@playhead/capture/playwright";
 import type { Coverage, Recording } from "@playhead/recording";
 import type { Page, Request } from "playwright-core";
 import { Driver } from "../browser/driver";

@@ -14,8 +14,6 @@ import { reasonOf } from "../reason";
 import type { Command } from "./inject";
 import { loadPageScript, type PageScript } from "./script";
 
-export { bundleForPage } from "./script";
-
 const LOADING_MS = 2000;
 
 export interface CaptureOptions extends Partial<Omit<SessionOptions, "environment">> {
