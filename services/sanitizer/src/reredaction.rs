@@ -8,7 +8,7 @@ use playhead_catalog::{Lesson, ProjectCatalog, RecordingRow, SessionCatalog, Thr
 use playhead_consumer::{Failure, WORKING_COPIES};
 use playhead_lake::Lake;
 use playhead_log::Payload;
-use playhead_model::{Attempt, Discussion, Recording, Report, Topic};
+use playhead_model::{Attempt, Discussion, Recording, Report, Topic, limits::MIB};
 use playhead_producer::{Producer, Write};
 use playhead_redact::{Clean, Engine, Imprint, Screen, Surroundings};
 use playhead_runtime::{Budget, compute};
@@ -16,11 +16,13 @@ use playhead_runtime::{Budget, compute};
 use crate::{FAILED, Imprints, engine_of, imprints::Passed, of_lake, of_producer, session::Session, store_thread};
 
 /// Also bounds how far this runs ahead of the indexer.
-const ROUND: usize = 128;
+const ROUND: usize = 256;
 /// Few, so that new uploads keep most of the processor.
 const AT_ONCE: usize = 2;
 /// More, since no read shows these meanwhile.
 const WITHHELD_AT_ONCE: usize = 8;
+/// Of the sessions that are checked together.
+const KNOWLEDGE_BYTES: usize = 4 * MIB;
 
 pub struct Reredactor {
     pub projects: ProjectCatalog,
@@ -76,29 +78,44 @@ impl Reredactor {
     async fn release_the_unaffected(&self, withheld: Vec<RecordingRow>) -> Result<Vec<RecordingRow>, Failure> {
         let mut by_session = BTreeMap::<_, Vec<_>>::new();
         withheld.into_iter().for_each(|row| by_session.entry((row.project_id, row.thread_id)).or_default().push(row));
-        let checks = by_session.into_iter().map(|((project, thread), rows)| async move {
-            // Reading it again meets a failure here too, and knows what to do about it.
-            let check = async {
-                let engine = engine_of(&self.projects, project, None).await.ok()?;
-                let (session, imprints) =
-                    (Session::of_thread(&self.sessions, thread).await.ok()?, self.imprints.clone());
-                let attempts: Vec<_> = rows.iter().map(|row| row.attempt_id).collect();
-                let sift = move || {
-                    let (knowledge, version, now) = session.into_knowledge(&engine).ok()??;
-                    let passes = |attempt: &_| imprints.passes(*attempt, now, &engine, &knowledge);
-                    Some((attempts.into_iter().filter(passes).collect::<BTreeSet<_>>(), version))
-                };
-                compute(sift).await.ok()?
-            };
-            (check.await.unwrap_or_default(), rows)
-        });
-        let mut checks = stream::iter(checks).buffer_unordered(WITHHELD_AT_ONCE);
-        let (mut unaffected, mut others) = (Vec::new(), Vec::new());
-        while let Some(((passing, version), rows)) = checks.next().await {
-            for row in rows {
-                if passing.contains(&row.attempt_id) { unaffected.push((row, version)) } else { others.push(row) }
+        let (mut known, mut others, mut bytes) = (Vec::new(), Vec::new(), 0);
+        for ((project, thread), rows) in by_session {
+            // The rest come again in the next round.
+            if bytes > KNOWLEDGE_BYTES {
+                break;
+            }
+            match (engine_of(&self.projects, project, None).await, Session::of_thread(&self.sessions, thread).await) {
+                (Ok(engine), Ok(session)) => {
+                    bytes += session.bytes();
+                    known.push((engine, session, rows));
+                }
+                // Reading them again meets the failure too, and knows what to do about it.
+                _ => others.extend(rows),
             }
         }
+        if known.is_empty() {
+            return Ok(others);
+        }
+        // As one job, since each job waits its turn behind whole recordings.
+        let imprints = self.imprints.clone();
+        let sift = move || {
+            let mut unaffected = Vec::new();
+            for (engine, session, rows) in known {
+                let now = session.into_knowledge(&engine).ok().flatten();
+                for row in rows {
+                    match &now {
+                        Some((knowledge, version, now))
+                            if imprints.passes(row.attempt_id, *now, &engine, knowledge) =>
+                        {
+                            unaffected.push((row, *version));
+                        }
+                        _ => others.push(row),
+                    }
+                }
+            }
+            (unaffected, others)
+        };
+        let (mut unaffected, others) = compute(sift).await.map_err(|_| FAILED)?;
         if !unaffected.is_empty() {
             self.producer.pipeline.release(&mut unaffected).await?;
         }

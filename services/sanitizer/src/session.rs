@@ -23,6 +23,11 @@ impl Session {
         Ok(Self { memory: sessions.memory(thread).await?, knowledge: None })
     }
 
+    /// Of its knowledge as it is stored.
+    pub(crate) fn bytes(&self) -> usize {
+        self.memory.as_ref().and_then(|memory| memory.knowledge.as_ref()).map_or(0, Vec::len)
+    }
+
     /// Also gives the recording its session's privacy, which a later segment may have made stricter.
     pub(crate) fn knowledge_for(&mut self, recording: &mut Recording) -> Result<Option<&mut Knowledge>, Failure> {
         let stated = self.memory.iter().filter_map(|memory| memory.privacy);

@@ -77,7 +77,7 @@ async fn events(State(api): State<Api>, request: Request) -> Response {
         let (project, sender) = (visitor.project, Arc::new(sender(&api, &request)));
         let receive = async {
             recorders.admit(&visitor).await?;
-            let (body, ..) = incoming.read_both_ways(&request.headers, SEGMENT_BYTES, &visitor.caller).await?;
+            let (body, _, _memory) = incoming.read_both_ways(&request.headers, SEGMENT_BYTES, &visitor.caller).await?;
             let bytes = body.len();
             let translate = move |_| posthog::translate(&body, &sender);
             let translation = within_memory(bytes..bytes, &visitor.caller, translate).await?;

@@ -56,7 +56,7 @@ async fn envelope(State(api): State<Api>, request: Request) -> Result<Response> 
         let (project, sender) = (visitor.project, Arc::new(sender(&api, &request)));
         let receive = async {
             recorders.admit(&visitor).await?;
-            let (body, ..) = incoming.read_both_ways(&request.headers, SEGMENT_BYTES, &visitor.caller).await?;
+            let (body, _, _memory) = incoming.read_both_ways(&request.headers, SEGMENT_BYTES, &visitor.caller).await?;
             let sizes = body.len().saturating_mul(USUAL_RATIO)..SEGMENT_BYTES;
             let translate = move |limit| sentry::translate(&body, &sender, limit);
             let translation = within_memory(sizes, &visitor.caller, translate).await?;
