@@ -171,6 +171,61 @@ async fn runs_that_differ_in_any_key_are_not_compared() {
 }
 
 #[tokio::test]
+async fn series_and_releases_get_rows_of_their_own_when_asked() {
+    let server = Server::start().await;
+    prepare(&server);
+    let (series, mut ids) = ([1, 2, 3].map(|it| format!("0b0e7a52-6c1d-4a55-9d47-3d1f0000000{it}")), Vec::new());
+    for (series, release, status) in
+        [(&series[0], "4.2", "passed"), (&series[1], "4.2", "failed"), (&series[2], "4.3", "failed")]
+    {
+        let mut plan = plan("Buy");
+        plan["scenario"]["release"] = release.into();
+        ids.push(run(&server, &plan, status, json!({"seriesId": series})).await["run"]["id"].take());
+    }
+    let rows = async |ids: &[Value], by: Value| {
+        let comparison = server.call("runs.compare", &json!({"runIds": ids, "by": by})).await;
+        let rows = comparison["agents"].as_array().unwrap().iter().map(|it| json!([it["label"], it["successRate"]]));
+        json!([rows.collect::<Vec<_>>(), comparison["differences"]])
+    };
+    assert_eq!(rows(&ids[..2], Value::Null).await, json!([[["robot", 0.5]], []]));
+    let by_series = [json!(["robot, series …00000001", 1.0]), json!(["robot, series …00000002", 0.0])];
+    assert_eq!(rows(&ids[..2], "series".into()).await, json!([by_series, ["series"]]));
+    let by_release = [json!(["robot, release 4.2", 0.5]), json!(["robot, release 4.3", 0.0])];
+    assert_eq!(rows(&ids, "release".into()).await, json!([by_release, ["release"]]));
+    let report =
+        server.call("runs.report", &json!({"runIds": ids, "by": "release", "baseUrl": "https://a.test"})).await;
+    assert!(report["html"].as_str().unwrap().contains("The rows differ in release"));
+
+    ids.push(run(&server, &plan("Sell"), "passed", json!({})).await["run"]["id"].take());
+    assert_starts(server.refusal("runs.compare", &json!({"runIds": ids, "by": "release"})).await, "409 NOT_COMPARABLE");
+}
+
+#[tokio::test]
+async fn a_failed_run_names_its_exception_and_its_failed_request() {
+    let server = Server::start().await;
+    prepare(&server);
+    let (plan, mut problems) = (plan("Buy"), Vec::new());
+    for status in ["passed", "failed"] {
+        let id = start(&server, &plan, json!({})).await["runId"].take();
+        let mut recording = recording(&id, &plan, status);
+        let request = json!({"phase": "finished", "requestId": "1", "method": "POST", "url": "https://shop.test/pay", "status": 502});
+        let thrown = json!({"level": "error", "source": "exception", "args": ["TypeError: no <total>"]});
+        let events = recording["events"].as_array_mut().unwrap();
+        for (kind, data) in [("network", request), ("console", thrown)] {
+            events.push(json!({"seq": events.len(), "atMs": events[6]["atMs"], "type": kind, "data": data}));
+        }
+        server.call("runs.upload", &recording).await;
+        let finished = server.call("runs.finish", &json!({"runId": id, "runMs": 900})).await;
+        let report = server.call("runs.report", &json!({"runIds": [id], "baseUrl": "https://a.test"})).await;
+        let is_reported = ["no &lt;total&gt;", "/pay: 502"].map(|it| report["html"].as_str().unwrap().contains(it));
+        let texts: Vec<_> = finished["problems"].as_array().unwrap().iter().map(|it| &it["text"]).collect();
+        problems.push(json!([texts, is_reported]));
+    }
+    let named = ["POST https://shop.test/pay: 502", "TypeError: no <total>"];
+    assert_eq!(problems, [json!([[], [false, false]]), json!([named, [true, true]])]);
+}
+
+#[tokio::test]
 async fn a_report_shows_text_as_text_and_leaves_out_what_is_withheld_or_changed() {
     let server = Server::start().await;
     prepare(&server);

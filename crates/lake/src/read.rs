@@ -10,7 +10,9 @@ use arrow::{
 };
 use futures::future::try_join_all;
 use playhead_catalog::{FileRows, LakeTable, RecordingRow};
+use playhead_insights::digest::{self, Digest};
 use playhead_model::{AttemptId, Event, EventType, Projects, Recording, Report, Window, limits::MIB};
+use playhead_runtime::compute;
 
 use crate::{Error, Lake, Result, schema};
 
@@ -75,6 +77,16 @@ impl Lake {
             ))
         })
         .await
+    }
+
+    pub async fn digest(&self, row: RecordingRow) -> Result<Digest> {
+        let mut events = Vec::new();
+        for kind in digest::CHANNELS {
+            events.extend(
+                self.events(&row, Window { kind: Some(kind), ..Window::default() }, 0..usize::MAX).await?.events,
+            );
+        }
+        Ok(compute(move || digest::digest(row.id, &row.outline, &events)).await?)
     }
 
     /// A replaced file is deleted without a grace period, so a read that meets a gap asks the catalog again.

@@ -15,10 +15,9 @@ use playhead_contract::{
     },
 };
 use playhead_gateway::{Caller, Handler, Present, Registry, Result, readable, settled};
-use playhead_insights::digest::{self, Digest};
+use playhead_insights::digest::Digest;
 use playhead_lake::Lake;
 use playhead_model::{Audited, Invalid, Json, State, Window, limits::MIB};
-use playhead_runtime::compute;
 use tokio::time::Instant;
 
 /// How long a list waits for outlines whose words are withheld until their recordings are indexed.
@@ -122,12 +121,7 @@ impl Handler<RecordingsDigest> for Reads {
         let row = readable(&self.recordings, caller, input.recording_id).await?;
         caller.reserve(COPIES * row.payload_bytes).await?;
         caller.note_read::<RecordingsDigest>(row.project_id, Audited::Recording, row.id).await?;
-        let mut events = Vec::new();
-        for kind in digest::CHANNELS {
-            let window = Window { kind: Some(kind), ..Window::default() };
-            events.extend(self.lake.events(&row, window, 0..usize::MAX).await?.events);
-        }
-        let digest = compute(move || digest::digest(row.id, &row.outline, &events)).await?;
+        let digest = self.lake.digest(row).await?;
         caller.shrink_to(0);
         Ok(digest)
     }

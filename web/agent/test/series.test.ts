@@ -19,16 +19,20 @@ test("the example runs three times on the demo, and its report has charts and on
   const tsx = pathOf("../../node_modules/tsx/dist/cli.mjs");
   const { code, out, err } = await node(
     demo.folder,
-    [tsx, pathOf("../examples/main.ts"), "--report", "report.html", ...BROWSER_FLAGS],
+    [tsx, pathOf("../examples/main.ts"), "--report", "report.html", "--junit", "junit.xml", ...BROWSER_FLAGS],
     { INIT_CWD: demo.folder },
   );
   expect([code, out], err).toEqual([0, expect.stringMatching(/0 of 3 passed.*the failure is reproducible/)]);
+  const junit = await readFile(join(demo.folder, "junit.xml"), "utf8");
+  expect(junit).toMatch(/<failure type="failed" message="[^"]*TypeError[^"]*POST http[^"]*: 5\d\d"/);
 
   const browser = await launchChromium();
   onTestFinished(() => browser.close());
   const page = await browser.newPage();
   await page.goto(pathToFileURL(join(demo.folder, "report.html")).href);
   expect(await page.getByText("The agent claimed success, and was wrong.").count()).toBe(3);
+  for (const name of ["exception", "failed request"])
+    expect(await page.getByRole("cell", { name, exact: true }).count()).toBe(3);
   expect(await page.locator("svg circle.failed").count()).toBe(3);
   expect(await page.locator("svg rect.settling").count()).toBe(3);
   expect(
@@ -69,6 +73,19 @@ test("a critical scenario runs five times, a single failure is a one-off, and ot
     code: 1,
     err: expect.stringContaining('locale ("en-US" and "de"), network profile ("none" and "slow-4g")'),
   });
+
+  const newer = await run({ ...scenario, release: "2" }, idle);
+  const ids = [second, newer].map(({ lines }) => lines[0].run.seriesId);
+  expect((await agent(folder, ["compare", ...ids, "--by", "release"], env)).out).toMatch(
+    /^idle, release 1: 0 of 1.*\nidle, release 2: 0 of 1.*\nThe rows differ in release\./,
+  );
+});
+
+test("a key that cannot make the report is refused before any run", async () => {
+  const [site, { run, projectId }] = [await newSite(""), await server.runner("uploader")];
+  const { code, err } = await run({ url: site.url }, [...LEAN, "--report", "report.html", "--", "true"]);
+  expect([code, err]).toEqual([1, expect.stringContaining("cannot make the report")]);
+  expect((await server.admin.call("runs.list", { projectId })).items).toEqual([]);
 });
 
 test("a wrong scenario names its field, and nothing starts", async () => {

@@ -2280,6 +2280,9 @@ export interface components {
     };
     Standing: {
       agent: string;
+      release: string;
+      /** @description The agent, and whatever else tells this row of a comparison from the others. */
+      label: string;
       /** @enum {string} */
       verdict: "passed" | "reproducible" | "one-off" | "unverified" | "incomplete";
       runIds: string[];
@@ -5196,6 +5199,8 @@ export interface operations {
             data: {
               run: components["schemas"]["Run"];
               assertions: components["schemas"]["AssertionResult"][];
+              /** @description The exceptions and failed requests of a run that did not pass, as its digest has them. */
+              problems: components["schemas"]["Problem"][];
               /** @description Of its series so far. */
               standing: components["schemas"]["Standing"];
             };
@@ -5295,6 +5300,8 @@ export interface operations {
           runIds?: string[];
           /** @default [] */
           seriesIds?: string[];
+          /** @enum {string|null} */
+          by?: "series" | "release" | null;
         };
       };
     };
@@ -5310,6 +5317,8 @@ export interface operations {
             ok: true;
             data: {
               agents: components["schemas"]["Standing"][];
+              /** @description What differs between the rows: any of `agent`, `release` and `series`. */
+              differences: string[];
               /** @description Oldest first. */
               runs: components["schemas"]["Run"][];
               /** @description Runs of these series that were started and never uploaded. They are in no rate. */
@@ -5335,6 +5344,8 @@ export interface operations {
           runIds?: string[];
           /** @default [] */
           seriesIds?: string[];
+          /** @enum {string|null} */
+          by?: "series" | "release" | null;
           /** @description The address at which its readers reach this server. */
           baseUrl: string;
         };

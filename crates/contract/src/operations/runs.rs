@@ -1,5 +1,5 @@
 use bytes::Bytes;
-use playhead_insights::run::comparison::Standing;
+use playhead_insights::{digest::Problem, run::comparison::Standing};
 use playhead_model::{
     Invalid, Origin, Period, ProjectId, RecordingId, SeriesId, Tags, ThreadId, Timestamp, limits,
     media::Redaction,
@@ -69,6 +69,8 @@ pub struct Finish {
 pub struct Finished {
     pub run: Run,
     pub assertions: Vec<AssertionResult>,
+    /// The exceptions and failed requests of a run that did not pass, as its digest has them.
+    pub problems: Vec<Problem>,
     /// Of its series so far.
     pub standing: Standing,
 }
@@ -97,6 +99,14 @@ pub struct Listed {
     pub next_after: Option<RecordingId>,
 }
 
+named_enum! {
+    /// What gets a row of its own in a comparison, beside each agent. With either, the releases may differ.
+    pub enum Rows {
+        Series = "series",
+        Release = "release",
+    }
+}
+
 /// Up to 100 runs in all.
 #[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -105,12 +115,15 @@ pub struct Compare {
     pub run_ids: Vec<RecordingId>,
     #[serde(default)]
     pub series_ids: Vec<SeriesId>,
+    pub by: Option<Rows>,
 }
 
 #[derive(Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Comparison {
     pub agents: Vec<Standing>,
+    /// What differs between the rows: any of `agent`, `release` and `series`.
+    pub differences: Vec<&'static str>,
     /// Oldest first.
     pub runs: Vec<Run>,
     /// Runs of these series that were started and never uploaded. They are in no rate.
@@ -124,6 +137,7 @@ pub struct Report {
     pub run_ids: Vec<RecordingId>,
     #[serde(default)]
     pub series_ids: Vec<SeriesId>,
+    pub by: Option<Rows>,
     /// The address at which its readers reach this server.
     pub base_url: Origin,
 }

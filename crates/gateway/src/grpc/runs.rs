@@ -46,11 +46,13 @@ impl v1::runs_server::Runs for Adapter {
         let input = Compare {
             run_ids: request.run_ids.iter().map(|id| parse("run_ids", id)).collect::<Result<_, _>>()?,
             series_ids: request.series_ids.iter().map(|id| parse("series_ids", id)).collect::<Result<_, _>>()?,
+            by: parse_if_given("by", &request.by)?,
         };
         let comparison = self.0.call::<RunsCompare>(&caller, input).await?;
         Ok(Response::new(v1::CompareRunsResponse {
             agents: all(comparison.agents),
             runs: all(comparison.runs),
+            differences: all(comparison.differences),
             unfinished_runs: comparison.unfinished_runs as u32,
         }))
     }
@@ -108,6 +110,8 @@ impl From<Standing> for v1::Standing {
     fn from(it: Standing) -> Self {
         Self {
             agent: it.agent,
+            release: it.release,
+            label: it.label,
             verdict: it.verdict.to_string(),
             run_ids: it.run_ids.iter().map(ToString::to_string).collect(),
             required_runs: it.required_runs as u32,

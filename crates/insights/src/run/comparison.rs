@@ -26,6 +26,9 @@ named_enum! {
 #[serde(rename_all = "camelCase")]
 pub struct Standing {
     pub agent: String,
+    pub release: String,
+    /// The agent, and whatever else tells this row of a comparison from the others.
+    pub label: String,
     pub verdict: Verdict,
     pub run_ids: Vec<RecordingId>,
     pub required_runs: usize,
@@ -67,6 +70,8 @@ pub fn standing(runs: &[(RecordingId, &RunSummary)]) -> Option<Standing> {
     };
     Some(Standing {
         agent: first.agent.id.clone(),
+        release: first.release.clone(),
+        label: first.agent.id.clone(),
         verdict,
         run_ids: runs.iter().map(|(id, _)| *id).collect(),
         required_runs,

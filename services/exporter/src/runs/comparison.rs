@@ -1,10 +1,15 @@
 //! Gathers runs, and refuses to compare those that are not alike.
 
+use std::collections::BTreeSet;
+
 use async_trait::async_trait;
 use playhead_catalog::{Listing, Refusal, RunRow};
 use playhead_contract::{
     Code,
-    operations::{RunsCompare, runs},
+    operations::{
+        RunsCompare,
+        runs::{self, Rows},
+    },
 };
 use playhead_gateway::{ApiError, Caller, Handler, Present, Result};
 use playhead_insights::run::comparison::{Standing, standing};
@@ -16,7 +21,7 @@ use super::Runs;
 #[async_trait]
 impl Handler<RunsCompare> for Runs {
     async fn handle(&self, caller: &Caller, input: runs::Compare) -> Result<runs::Comparison> {
-        let comparison = self.compare(caller, &input.run_ids, &input.series_ids).await?;
+        let comparison = self.compare(caller, &input.run_ids, &input.series_ids, input.by).await?;
         caller.note_projects_read::<RunsCompare>(comparison.runs.iter().map(|run| run.project_id).collect()).await?;
         Ok(comparison)
     }
@@ -28,13 +33,14 @@ impl Runs {
         caller: &Caller,
         ids: &[RecordingId],
         series: &[SeriesId],
+        by: Option<Rows>,
     ) -> Result<runs::Comparison> {
         let mut rows = Vec::new();
         let mut unfinished_runs = 0;
         for id in ids {
             rows.push(self.run(caller, *id).await?.0);
         }
-        for id in series.iter().collect::<std::collections::BTreeSet<_>>() {
+        for id in series.iter().collect::<BTreeSet<_>>() {
             let of_series = self.series(*id, caller.projects()).await?;
             if of_series.is_empty() {
                 return Err(Refusal::NotFound("series").into());
@@ -45,9 +51,9 @@ impl Runs {
         rows.sort_by_key(|run| (run.recording.created_at, run.recording.id));
         rows.dedup_by_key(|run| run.recording.id);
         Invalid::check_count("the runs of runIds and seriesIds", rows.len(), RUNS_COMPARED)?;
-        rows.iter().try_for_each(|run| check_alike(&rows[0], run))?;
-        let agents = standings(&rows);
-        Ok(runs::Comparison { agents, runs: rows.present(), unfinished_runs })
+        rows.iter().try_for_each(|run| check_alike(&rows[0], run, by))?;
+        let (agents, differences) = (standings(&rows, by), named_differences(&rows, by));
+        Ok(runs::Comparison { agents, differences, runs: rows.present(), unfinished_runs })
     }
 
     /// Oldest first. It has one too many, if it is too long to compare.
@@ -57,21 +63,53 @@ impl Runs {
     }
 }
 
-/// One for each agent, in the order of their first runs.
-pub(super) fn standings(rows: &[RunRow]) -> Vec<Standing> {
-    let mut agents = Vec::<(&str, Vec<_>)>::new();
+/// One for each agent, or for each of its series or releases, in the order of their first runs.
+pub(super) fn standings(rows: &[RunRow], by: Option<Rows>) -> Vec<Standing> {
+    let mut groups = Vec::<Vec<&RunRow>>::new();
     for run in rows {
-        let entry = (run.recording.id, &run.summary);
-        match agents.iter_mut().find(|(agent, _)| *agent == run.hashes.agent) {
-            Some((_, runs)) => runs.push(entry),
-            None => agents.push((&run.hashes.agent, vec![entry])),
+        let is_its = |group: &&mut Vec<&RunRow>| {
+            let (agent, release, series) = differences(group[0], run);
+            !(agent || release || series && by == Some(Rows::Series))
+        };
+        match groups.iter_mut().find(is_its) {
+            Some(group) => group.push(run),
+            None => groups.push(vec![run]),
         }
     }
-    agents.iter().filter_map(|(_, runs)| standing(runs)).collect()
+    let names_release = rows.iter().any(|run| differences(&rows[0], run).1);
+    let of_group = |group: &Vec<&RunRow>| {
+        let mut standing = standing(&group.iter().map(|run| (run.recording.id, &run.summary)).collect::<Vec<_>>())?;
+        let release = names_release.then(|| format!("release {}", standing.release));
+        // An id starts with its time, so its end tells more.
+        let series =
+            group[0].series.filter(|_| by == Some(Rows::Series)).map(|id| format!("series …{}", &id.to_string()[28..]));
+        standing.label = [Some(standing.label), release, series].into_iter().flatten().collect::<Vec<_>>().join(", ");
+        Some(standing)
+    };
+    groups.iter().filter_map(of_group).collect()
 }
 
-fn check_alike(one: &RunRow, other: &RunRow) -> Result<()> {
-    let keys = one.hashes.differences(&other.hashes);
+/// Whether their agents, their releases and their series differ.
+fn differences(one: &RunRow, other: &RunRow) -> (bool, bool, bool) {
+    let release = one.hashes.differences(&other.hashes).contains(&ComparisonKey::Release);
+    (one.hashes.agent != other.hashes.agent, release, one.series != other.series)
+}
+
+fn named_differences(rows: &[RunRow], by: Option<Rows>) -> Vec<&'static str> {
+    let named = rows.iter().flat_map(|run| {
+        let (agent, release, series) = differences(&rows[0], run);
+        [
+            agent.then_some("agent"),
+            release.then_some("release"),
+            (series && by == Some(Rows::Series)).then_some("series"),
+        ]
+    });
+    named.flatten().collect::<BTreeSet<_>>().into_iter().collect()
+}
+
+fn check_alike(one: &RunRow, other: &RunRow, by: Option<Rows>) -> Result<()> {
+    let mut keys = one.hashes.differences(&other.hashes);
+    keys.retain(|key| *key != ComparisonKey::Release || by.is_none());
     if keys.is_empty() {
         return Ok(());
     }

@@ -14,10 +14,16 @@ use playhead_contract::{
     operations::{DEFAULT_PAGE, RunsCompare, RunsFinish, RunsGet, RunsList, RunsReport, runs},
 };
 use playhead_gateway::{ApiError, Caller, Handler, PATIENCE, Present, Registry, Result, media_checked, readable};
+use playhead_insights::digest::Problem;
 use playhead_lake::Lake;
 use playhead_media::Vault;
-use playhead_model::{Audited, Clock, Json, Projects, RecordingId, json, run::Findings};
+use playhead_model::{
+    Audited, Clock, Json, Projects, RecordingId, json,
+    run::{Findings, Outcome},
+};
 use serde::de::DeserializeOwned;
+
+const DIGEST_COPIES: usize = 3;
 
 pub struct Runs {
     pub projects: ProjectCatalog,
@@ -47,6 +53,15 @@ impl Runs {
         media_checked(&self.media, thread, tokio::time::Instant::now() + PATIENCE).await?;
         Ok(self.recordings.run(id, caller.projects()).await?)
     }
+
+    /// None for a run that passed.
+    async fn problems(&self, caller: &Caller, run: &RunRow) -> Result<Vec<Problem>> {
+        if run.summary.outcome == Outcome::Passed {
+            return Ok(Vec::new());
+        }
+        caller.reserve(DIGEST_COPIES * run.recording.payload_bytes).await?;
+        Ok(self.lake.digest(run.recording.clone()).await?.problems)
+    }
 }
 
 #[async_trait]
@@ -67,8 +82,9 @@ impl Handler<RunsFinish> for Runs {
             None => vec![run.clone()],
         };
         repeats.retain(|other| other.hashes == run.hashes);
-        let standing = comparison::standings(&repeats).pop().ok_or(playhead_catalog::Refusal::NotFound("run"))?;
-        Ok(runs::Finished { run: run.present(), assertions: stored(&findings.assertions)?, standing })
+        let standing = comparison::standings(&repeats, None).pop().ok_or(playhead_catalog::Refusal::NotFound("run"))?;
+        let problems = self.problems(caller, &run).await?;
+        Ok(runs::Finished { run: run.present(), assertions: stored(&findings.assertions)?, problems, standing })
     }
 }
 

@@ -5,7 +5,7 @@ import open from "open";
 import { Api, type ServerOptions } from "../api";
 import { variableOf } from "../flow/parameters";
 import { writeWhole } from "../flow/store";
-import { toJunit } from "../run/junit";
+import { lineOfProblem, toJunit } from "../run/junit";
 import { type Finished, sendKept } from "../run/parcel";
 import type { SeriesOptions } from "../run/series";
 import { RECORDERS } from "../run/scenario";
@@ -24,6 +24,7 @@ interface Output {
   junit?: string;
   report?: string;
   open?: boolean;
+  by?: "series" | "release";
 }
 
 export function addRun(program: Command): void {
@@ -49,11 +50,17 @@ export function addRun(program: Command): void {
     .action(run);
 
   withOutput(
-    program.command("compare <series...>").description("put the success rates and latencies of series side by side"),
+    program
+      .command("compare <series...>")
+      .description("put the success rates and latencies of series side by side")
+      .addOption(
+        new Option("--by <ROWS>", "a row for each of these; releases may differ").choices(["series", "release"]),
+      ),
   ).action(async (seriesIds: string[], options: ServerOptions & Output) => {
     const api = await Api.connect(options);
-    const comparison = await api.call("runs.compare", { seriesIds });
+    const comparison = await api.call("runs.compare", { seriesIds, by: options.by });
     for (const standing of comparison.agents) print(options.json ? JSON.stringify(standing) : lineOf(standing));
+    if (options.by && !options.json) print(`The rows differ in ${comparison.differences.join(" and ") || "nothing"}.`);
     await report(api, seriesIds, options);
   });
   withServer(
@@ -72,6 +79,7 @@ async function run(path: string, command: string[], options: SeriesOptions & Out
   if (options.cdp && command.length === 0) self.error("--cdp is for a command");
   const { prepareSeries } = await import("../run/series");
   const [series, stopper] = [await prepareSeries(path, command, options), new AbortController()];
+  if (options.report || options.open) await checkMayReport(series.api);
   // A second signal ends the process at once.
   for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => stopper.abort("interrupted"));
   const results: Finished[] = [];
@@ -86,17 +94,24 @@ async function run(path: string, command: string[], options: SeriesOptions & Out
   await report(series.api, [series.id], options);
 }
 
+async function checkMayReport(api: Api): Promise<void> {
+  const { scopes } = await api.call("auth.me", {});
+  const lacking = ["runs.report", "assets.get"].filter((scope) => !scopes.includes(scope));
+  if (lacking.length > 0)
+    throw new Error(`the key cannot make the report, since it lacks ${lacking.join(" and ")}; use a reviewer key`);
+}
+
 async function report(api: Api, seriesIds: string[], options: Output): Promise<void> {
   const path = options.report ?? (options.open ? "playhead-report.html" : undefined);
   if (!path) return;
-  await writeWhole(path, (await api.call("runs.report", { seriesIds, baseUrl: api.url })).html);
+  await writeWhole(path, (await api.call("runs.report", { seriesIds, by: options.by, baseUrl: api.url })).html);
   print(`The report is ${resolve(path)}`, process.stderr);
   if (options.open) await open(resolve(path)).catch(() => print("No program here opens it.", process.stderr));
 }
 
 const seconds = (ms: Measure): string => (typeof ms === "number" ? `${(ms / 1000).toFixed(1)} s` : ms);
 
-function linesOf({ run, assertions }: Finished, server: string): string {
+function linesOf({ run, assertions, problems }: Finished, server: string): string {
   const notes = [
     run.ending !== "finished" && `the agent's end: ${run.ending}. ${run.endingText ?? ""}`,
     run.outcome !== "passed" && run.claim && `the agent claimed ${run.claim}. ${run.claimText ?? ""}`,
@@ -104,11 +119,12 @@ function linesOf({ run, assertions }: Finished, server: string): string {
     ...assertions.map(
       ({ title, status, observed }) => status !== "passed" && `${status ?? "not run"}: ${title} (${observed})`,
     ),
+    ...problems.map(lineOfProblem),
   ];
   const head = `${run.outcome.padEnd(10)} ${seconds(run.goalToVerificationMs).padStart(7)}  ${server}/recordings/${run.id}`;
   return [head, ...notes.filter(Boolean)].join("\n  ");
 }
 
-function lineOf({ agent, passed, runIds, medianMs, verdict }: Standing): string {
-  return `${agent}: ${passed} of ${runIds.length} passed, median ${seconds(medianMs)}; ${VERDICTS[verdict]}`;
+function lineOf({ label, passed, runIds, medianMs, verdict }: Standing): string {
+  return `${label}: ${passed} of ${runIds.length} passed, median ${seconds(medianMs)}; ${VERDICTS[verdict]}`;
 }

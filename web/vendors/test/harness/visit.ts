@@ -37,7 +37,7 @@ export async function visitAndCheck({ server, projectId, visitor, query, session
     await query("SELECT count(DISTINCT session_id || tab_id), count(DISTINCT subject_hash) FROM recordings"),
   ).toEqual([[2, 1]]);
   expect(await sessions("customer-17")).toEqual(await sessions());
-  expect(await query("SELECT label, page_template FROM activity WHERE tag = 'BUTTON' ORDER BY ts")).toEqual([
+  expect(await query("SELECT label, page_template FROM activity WHERE tag = 'button' ORDER BY ts")).toEqual([
     ["Sign in", "/"],
     ["Pay", "/checkout"],
   ]);

@@ -51,7 +51,7 @@ pub(super) fn latency(Comparison { agents, runs, .. }: &Comparison) -> Markup {
     let axis = Axis::up_to(runs.iter().filter_map(|run| run.summary.goal_to_verification_ms.0));
     let rows = html! {
         @for (row, agent) in agents.iter().enumerate() {
-            (label(row, &agent.agent))
+            (label(row, &agent.label))
             @for run in runs.iter().filter(|run| agent.run_ids.contains(&run.id)) {
                 @if let time @ Measure(Some(ms)) = run.summary.goal_to_verification_ms {
                     circle.(run.summary.outcome.as_str()) cx=(axis.x(ms)) cy=(middle(row)) r="7" {

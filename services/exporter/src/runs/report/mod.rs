@@ -17,6 +17,7 @@ use playhead_contract::{
     },
 };
 use playhead_gateway::{Caller, Handler, Result};
+use playhead_insights::digest::Problem;
 use playhead_model::{
     Action, Audited,
     limits::MIB,
@@ -33,6 +34,7 @@ const SHIFTS_SHOWN: usize = 4;
 struct Checked {
     run: Run,
     assertions: Vec<AssertionResult>,
+    problems: Vec<Problem>,
     /// The largest, in their order.
     shifts: Vec<Shift>,
     shift_count: usize,
@@ -47,7 +49,7 @@ struct Checked {
 #[async_trait]
 impl Handler<RunsReport> for Runs {
     async fn handle(&self, caller: &Caller, input: runs::Report) -> Result<runs::Reported> {
-        let comparison = self.compare(caller, &input.run_ids, &input.series_ids).await?;
+        let comparison = self.compare(caller, &input.run_ids, &input.series_ids, input.by).await?;
         let mut checked = Vec::new();
         for run in &comparison.runs {
             checked.push(self.check(caller, run, PICTURE_BYTES / comparison.runs.len()).await?);
@@ -64,6 +66,7 @@ impl Runs {
     async fn check(&self, caller: &Caller, run: &Run, mut room: usize) -> Result<Checked> {
         let (row, findings) = self.run(caller, run.id).await?;
         let index = self.index(caller, &row, &findings).await?;
+        let problems = self.problems(caller, &row).await?;
         caller.reserve(Reader::memory_needed(&row.recording, &index.entries) + 3 * PICTURE_BYTES).await?;
         let all_shifts: Vec<Shift> = stored(&findings.shifts)?;
         let mut screenshots =
@@ -71,6 +74,7 @@ impl Runs {
         let mut checked = Checked {
             run: run.clone(),
             assertions: stored(&findings.assertions)?,
+            problems,
             shift_count: all_shifts.len(),
             shifts: largest(all_shifts),
             linked: Vec::new(),

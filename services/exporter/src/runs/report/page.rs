@@ -24,7 +24,7 @@ pub(super) fn page(comparison: &Comparison, checked: &[Checked], server: &str, n
                 style { (PreEscaped(include_str!("report.css"))) }
             }
             body { main {
-                (heading(first, now))
+                (heading(first, comparison, now))
                 (result(comparison))
                 section {
                     h2 { "Where the time went" }
@@ -38,14 +38,16 @@ pub(super) fn page(comparison: &Comparison, checked: &[Checked], server: &str, n
     }
 }
 
-fn heading(run: &Run, now: Timestamp) -> Markup {
+fn heading(run: &Run, comparison: &Comparison, now: Timestamp) -> Markup {
+    let is_shared =
+        |key: &&ComparisonKey| **key != ComparisonKey::Release || !comparison.differences.contains(&"release");
     html! {
         header {
             p.quiet { "Agent runs, reported by Playhead on " (now.day()) }
             h1 { (run.summary.scenario) }
             blockquote { (run.summary.goal.to_str()) }
             dl {
-                @for key in &ComparisonKey::ALL[1..] { div { dt { (key.description()) } dd { (run.summary.shown(*key)) } } }
+                @for key in ComparisonKey::ALL[1..].iter().filter(is_shared) { div { dt { (key.description()) } dd { (run.summary.shown(*key)) } } }
                 div { dt { "goal hash" } dd.hash { (run.goal_hash[..16]) } }
             }
         }
@@ -57,11 +59,14 @@ fn result(comparison: &Comparison) -> Markup {
         section {
             h2 { "Result" }
             p.quiet { "A run passes only by the scenario's assertions. Times are from the goal to the verification." }
+            @if !comparison.differences.is_empty() {
+                p { "The rows differ in " (comparison.differences.join(" and ")) ", and are alike in all that stands above." }
+            }
             table {
                 tr { th { "Agent" } th { "Verdict" } th { "Success rate" } th { "Median" } th { "Median of passed" } th { "Range" } }
                 @for it in &comparison.agents {
                     tr {
-                        td { (it.agent) }
+                        td { (it.label) }
                         td { strong.(it.verdict.as_str()) { (words::verdict(it)) } }
                         td { (format!("{:.0}%", it.success_rate * 100.0)) " (" (it.passed) " of " (it.run_ids.len()) ")" }
                         td { (seconds(it.median_ms)) }

@@ -1,6 +1,7 @@
 //! One run in the report.
 
 use maud::{Markup, html};
+use playhead_insights::digest::ProblemKind;
 use playhead_model::run::{Claim, Ending, Measure, Outcome, Shift};
 
 use super::{
@@ -17,7 +18,7 @@ pub(super) fn section(number: usize, checked: &Checked, server: &str) -> Markup 
             h2 { "Run " (number) ", " (it.agent.id) ": " span.(it.outcome.as_str()) { (it.outcome.as_str()) } }
             p.quiet { "Started " (run.started_at) " · " (it.step_count) " steps · evidence level: " (it.level.as_str()) }
             div.beside {
-                div { (claim(checked)) (assertions(checked)) }
+                div { (claim(checked)) (assertions(checked)) (problems(checked)) }
                 (picture(checked, &checked.last_screenshot, "The page at the end"))
             }
             dl {
@@ -71,6 +72,30 @@ fn assertions(checked: &Checked) -> Markup {
                         td { (it.title) }
                         td { strong.(status) { (status) } }
                         td { @if let Some(text) = &it.observed { (text.to_str()) } }
+                    }
+                }
+            }
+        }
+    }
+}
+
+fn problems(checked: &Checked) -> Markup {
+    let name = |kind| match kind {
+        ProblemKind::Exception => "exception",
+        ProblemKind::FailedRequest => "failed request",
+        ProblemKind::ConsoleError => "console error",
+        ProblemKind::RefusedRequest => "refused request",
+        ProblemKind::AbortedRequest => "aborted request",
+    };
+    html! {
+        @if !checked.problems.is_empty() {
+            table {
+                tr { th { "At" } th { "Problem" } th { "What the page showed" } }
+                @for it in &checked.problems {
+                    tr {
+                        td { (seconds(Measure(Some(it.at_ms.into())))) }
+                        td { (name(it.kind)) @if it.count > 1 { ", " (it.count) " times" } }
+                        td { (it.text) @if let Some(detail) = &it.detail { br; code { (detail) } } }
                     }
                 }
             }
