@@ -27,6 +27,9 @@ pub(crate) use envelopes::{is_of_an_envelope, without_segment_header};
 const SECONDS_SINCE_1970: std::ops::Range<f64> = 1e9..1e10;
 /// Of the environment.
 const SOURCE: &str = "rrweb";
+/// The sources of sessions that these SDKs record.
+pub(crate) const POSTHOG: &str = "posthog-js";
+pub(crate) const SENTRY: &str = "sentry";
 /// The member of the environment that keeps what a file has beside its `events`.
 const FILE_FIELDS: &str = "file";
 /// What is kept of a page, beside its address.

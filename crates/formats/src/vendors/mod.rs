@@ -16,9 +16,6 @@ use serde::Serialize;
 
 use crate::{object::Object, timeline::coverage};
 
-pub(crate) const POSTHOG: &str = "posthog-js";
-pub(crate) const SENTRY: &str = "sentry";
-
 /// As many as a snapshot may have.
 const MOST_NODES: usize = 500_000;
 const MOST_SEGMENTS: usize = 200;

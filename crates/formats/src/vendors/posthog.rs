@@ -11,9 +11,8 @@ use playhead_model::{
 use serde::Deserialize;
 use serde_json::json;
 
-use super::{
-    Draft, POSTHOG, Placing, Sender, Timed, Translation, check_event_count, coverage_of, errors, id_of, read, time_of,
-};
+use super::{Draft, Placing, Sender, Timed, Translation, check_event_count, coverage_of, errors, id_of, read, time_of};
+use crate::rrweb::POSTHOG;
 
 /// Of an event beside the replay, which is kept only while the session is recorded.
 const RECORDING: [&str; 2] = ["active", "sampled"];

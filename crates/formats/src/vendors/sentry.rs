@@ -10,10 +10,11 @@ use playhead_model::{
 use serde::Deserialize;
 use serde_json::json;
 
-use super::{
-    Draft, Placing, SENTRY, Sender, Timed, Translation, check_event_count, coverage_of, errors, id_of, read, time_of,
+use super::{Draft, Placing, Sender, Timed, Translation, check_event_count, coverage_of, errors, id_of, read, time_of};
+use crate::{
+    packed::read_at_most,
+    rrweb::{SENTRY, with_time},
 };
-use crate::{packed::read_at_most, rrweb::with_time};
 
 /// A replay is of one tab, and Sentry does not name that.
 const TAB: &str = "1";
@@ -146,15 +147,18 @@ fn error(event: Value<'_>, sender: &Sender, sent_at: Timestamp) -> Result<Option
     let exceptions = event.get("exception").and_then(|it| it.get("values"));
     // The one that was thrown comes last.
     let exceptions: Vec<_> = exceptions.into_iter().flat_map(Value::items).collect();
+    let trace_id = event.get("contexts").and_then(|it| it.get("trace")?.get("trace_id"));
     let logged = if exceptions.is_empty() {
         let level = event.get_str("level").filter(|level| level != "fatal").unwrap_or("error".into());
         let event = json!({"level": level, "source": "captured", "args": [event.get_str("message")]});
         Json::of(&event)
     } else {
-        let trace_id = event.get("contexts").and_then(|it| it.get("trace")?.get("trace_id"));
         errors::console_event(exceptions.into_iter().rev(), "exception").copy_if_present("traceId", trace_id).finish()
     };
-    draft.events.push(Timed { timestamp: placing.order.0 as f64, kind: EventType::Console, data: logged });
+    let timestamp = placing.order.0 as f64;
+    draft.events.push(Timed { timestamp, kind: EventType::Console, data: logged });
+    // A replay names a trace only once that has ended.
+    draft.events.extend(trace_id.and_then(Value::as_str).map(|id| trace(&id, timestamp)));
     // An error's own tags are not the session's.
     draft.tags = Tags::default();
     Ok(Some((draft, placing)))

@@ -57,6 +57,15 @@ fn mask_inputs_covers_every_way_in_which_a_value_arrives() {
 }
 
 #[test]
+fn without_network_bodies_the_console_plug_in_keeps_what_was_logged() {
+    let of =
+        |plugin, words| ("replay", json!({"type": 6, "data": {"plugin": plugin, "payload": {"payload": [words]}}}));
+    let events = [of("rrweb/console@1", "hazel"), of("rrweb/network@1", "walnut")];
+    let sanitized = json!(data_of(&under(|privacy| privacy.network_bodies = false, &events))).to_string();
+    assert!(sanitized.contains("hazel") && !sanitized.contains("walnut"), "{sanitized}");
+}
+
+#[test]
 fn without_network_bodies_they_go_and_a_null_stays_null() {
     let finished = |body| {
         ("network", json!({"phase": "finished", "requestBody": null, "responseBody": body, "bodyOmitted": "too large"}))

@@ -49,8 +49,10 @@ impl Walk<'_, '_> {
                 (Some(INCREMENTAL), Some(source)) if MOVEMENTS.contains(&source) => self.strings(data, Treatment::ANY),
                 // Plug-ins record the console and the network in shapes of their own.
                 _ => data.entries().for_each(|(key, value)| {
+                    // The console's `payload` is what was logged, and no request's body.
+                    let has_bodies = !data.get("plugin").is_some_and(|name| name.is_text("rrweb/console@1"));
                     match key.is_text("payload") && value.kind() == Kind::Object {
-                        true => JsonWalk { masks_text: self.privacy.mask_text, ..self.json(true) }.root(value),
+                        true => JsonWalk { masks_text: self.privacy.mask_text, ..self.json(has_bodies) }.root(value),
                         false => self.json(false).member(key, value),
                     }
                 }),

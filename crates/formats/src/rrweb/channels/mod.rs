@@ -19,12 +19,8 @@ use playhead_model::{
 use serde_json::json;
 use url::{ParseError, Url};
 
-use super::{SOURCE, mirror::Tabs};
-use crate::{
-    object::Object,
-    timeline::coverage,
-    vendors::{POSTHOG, SENTRY},
-};
+use super::{POSTHOG, SENTRY, SOURCE, mirror::Tabs};
+use crate::{object::Object, timeline::coverage};
 
 const CUSTOM: i64 = 5;
 /// The member of the environment that says that this has been done.
