@@ -51,7 +51,10 @@ async fn both_vendors_are_held_to_the_key_the_origins_and_an_erasure() {
         [of_posthog, status_of(&server, sentry, origin, visit.sentry_error()).await]
     };
     assert_eq!(statuses(&Visit { key: "phk_unknown".into(), ..visit.clone() }, "https://shop.test").await, [401; 2]);
-    assert_eq!(statuses(&Visit { key: ADMIN_KEY.into(), ..visit.clone() }, "https://shop.test").await, [403; 2]);
+    assert_eq!(
+        statuses(&Visit { key: server.key(&["--role", "viewer"]), ..visit.clone() }, "https://shop.test").await,
+        [403; 2]
+    );
     assert_eq!(statuses(&visit, "https://other.test").await, [403; 2]);
     assert_eq!(statuses(&visit, "https://shop.test").await, [200; 2]);
     let cut_off = format!("{}\n{{\"type\":\"event\",\"length\":9}}\n{{}}", visit.sentry_error());

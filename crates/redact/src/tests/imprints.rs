@@ -38,7 +38,7 @@ fn every_form_of_an_echo_is_in_the_imprint() {
         ("saw …ntern-sofa there".into(), &password),
         (format!("{} plumtree-lant", "and so on, ".repeat(10)), &password),
         (format!("within{TOKEN}more"), &token),
-        ("asked Okafor twice".into(), &json!({"fullName": "Ngozi Okafor"})),
+        ("folder Brelvandt".into(), &json!({"fullName": "Ngozi Brelvandt"})),
         ("folder ngozi.okafor".into(), &json!({"fullName": "Ngozi Okafor"})),
         ("код пароль-от-сейфа-7 здесь".into(), &json!({"password": "пароль-от-сейфа-7"})),
     ];
@@ -49,12 +49,12 @@ fn every_form_of_an_echo_is_in_the_imprint() {
 
 #[test]
 fn a_text_without_the_secret_is_ruled_out() {
-    let earlier = "the plumtree by the sofa… was seen by ngozi at example.com";
+    let earlier = "the Green plumtree by the Rose sofa was seen by ngozi at example.com";
     for later in [
         json!({"token": TOKEN}),
         json!({"password": PASSWORD}),
         json!("wrote to kemi.bello@example.com"),
-        json!({"password": "sofa the plumtree"}),
+        json!({"fullName": "Rose Green"}),
     ] {
         assert_eq!(after_a_later(earlier, &later), (false, false), "{later}");
     }

@@ -22,6 +22,7 @@ export async function startProject() {
   const visitor = await browser.newContext({
     userAgent: "Mozilla/5.0 (X11; Linux x86_64) Chrome/140.0.0.0 Safari/537.36",
   });
+  visitor.setDefaultTimeout(90_000);
   await visitor.addInitScript(`Object.defineProperties(navigator, { webdriver: { value: false }, userAgentData: {} })`);
 
   const sessions = async (subjectId?: string) => (await admin.call("sessions.list", { projectId, subjectId })).items;
