@@ -30,7 +30,7 @@ const QUICK_PART: usize = 32;
 const BYTES_PER_LOOK: u64 = 32 * MIB as u64;
 
 impl Lake {
-    /// Merges until nothing is left to merge. Any number of processes may do it at once.
+    /// Merges small files, and only the tiny ones while the process is busy. Any number of processes may do it at once.
     pub async fn compact(&self, memory: &Budget) -> Result<()> {
         if !self.compact_with(Packing::Tight, memory).await? {
             self.compact_with(Packing::Quick, memory).await?;

@@ -94,7 +94,7 @@ impl Reredactor {
             }
         }
         if known.is_empty() {
-            return Ok(others);
+            return Ok(to_read_again(others));
         }
         // As one job, since each job waits its turn behind whole recordings.
         let imprints = self.imprints.clone();
@@ -120,8 +120,7 @@ impl Reredactor {
             self.producer.pipeline.release(&mut unaffected).await?;
         }
         metrics::counter!("playhead_rechecks_total", "by" => "imprint").increment(unaffected.len() as u64);
-        metrics::counter!("playhead_rechecks_total", "by" => "reading").increment(others.len() as u64);
-        Ok(others)
+        Ok(to_read_again(others))
     }
 
     /// A thread that has changed meanwhile comes again in the next round.
@@ -211,4 +210,9 @@ fn redact(
         Screen::of(sanitized.recording(), sanitized.report()).shows_less_than(&Screen::of(recording, earlier));
     let outcome = Outcome::Changed { payload: Payload::clean(&sanitized), names, shows_less };
     Ok(Reading { outcome, discussion, lesson, imprint })
+}
+
+fn to_read_again(rows: Vec<RecordingRow>) -> Vec<RecordingRow> {
+    metrics::counter!("playhead_rechecks_total", "by" => "reading").increment(rows.len() as u64);
+    rows
 }
