@@ -36,3 +36,4 @@ pub(crate) mod subject;
 pub(crate) mod thread;
 pub(crate) mod trace;
 pub(crate) mod verify;
+pub(crate) mod webhook;

@@ -1,6 +1,6 @@
 //! A server without its port: the back ends, the routes and the background work.
 
-use std::{collections::BTreeMap, path::PathBuf, time::Duration};
+use std::{collections::BTreeMap, path::PathBuf, sync::Arc, time::Duration};
 
 use anyhow::Result;
 use axum::Router;
@@ -8,6 +8,7 @@ use futures::FutureExt;
 use playhead_catalog::Catalog;
 use playhead_consumer::Health;
 use playhead_model::{Projects, Topic};
+use playhead_notifier::Notifier;
 use playhead_runtime::Overdraft;
 use tokio::{task::JoinSet, time::timeout};
 use tokio_util::sync::CancellationToken;
@@ -40,6 +41,7 @@ pub struct Node {
 #[derive(Clone)]
 pub(super) struct Shared {
     pub(super) back_ends: BackEnds,
+    pub(super) notifier: Arc<Notifier>,
     pub(super) data: PathBuf,
     pub(super) overdraft: Overdraft,
     /// Of each topic's consumer.
@@ -59,7 +61,9 @@ impl Node {
         warn_if_locked_out(&catalog).await?;
 
         let health = Topic::ALL.iter().map(|topic| (*topic, Health::default())).collect();
-        let shared = Shared { back_ends, data: settings.data.clone(), overdraft: Overdraft::default(), health };
+        let notifier = Arc::new(routes::notifier(settings, &back_ends)?);
+        let shared =
+            Shared { back_ends, notifier, data: settings.data.clone(), overdraft: Overdraft::default(), health };
         let router = routes::router(settings, &shared, draining)?;
         let stop_work = CancellationToken::new();
         let work = work::start(settings, &shared, &stop_work);

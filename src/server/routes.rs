@@ -7,9 +7,10 @@ use axum::{Router, middleware};
 use playhead_assembler::SessionReads;
 use playhead_contract::operations::MetricsGet;
 use playhead_exporter::{Bundler, Exporter, Runs};
-use playhead_gateway::{Gate, Records, Registry};
+use playhead_gateway::{Gate, Provider, Records, Registry};
 use playhead_indexer::{Reads, Reindexer};
 use playhead_ingest::{FileIngest, Ingest, SegmentIngest, Throttle};
+use playhead_notifier::{Courier, Notifier};
 use playhead_query::{QueryService, Sql, SqlLimits};
 use playhead_review::{FileReview, Review};
 use tokio_util::sync::CancellationToken;
@@ -45,6 +46,7 @@ pub(super) fn router(settings: &Settings, shared: &Shared, draining: Cancellatio
         .register(&mut registry);
     add_review(&mut registry, back_ends);
     add_exporter(&mut registry, settings, back_ends);
+    shared.notifier.register(&mut registry);
 
     let gate = gate(settings, shared, draining)?;
     let router =
@@ -66,6 +68,7 @@ fn gate(settings: &Settings, shared: &Shared, draining: CancellationToken) -> Re
     let session_life = Duration::from_hours(settings.session_hours.into());
     let mut gate = Gate::new(records, settings.memory_share(REQUEST_SHARE), &shared.overdraft, session_life);
     gate.proxy = settings.proxy()?.map(Arc::new);
+    gate.provider = settings.provider()?.map(Provider::new).transpose()?.map(Arc::new);
     gate.draining = draining;
     Ok(gate)
 }
@@ -144,6 +147,17 @@ pub(super) fn review(BackEnds { catalog, ledger, .. }: &BackEnds) -> Review {
         clock: catalog.clock().clone(),
         ledger: ledger.clone(),
     }
+}
+
+pub(super) fn notifier(settings: &Settings, BackEnds { catalog, ledger, .. }: &BackEnds) -> Result<Notifier> {
+    Ok(Notifier {
+        projects: catalog.projects(),
+        webhooks: catalog.webhooks(),
+        ledger: ledger.clone(),
+        clock: catalog.clock().clone(),
+        courier: Courier::new(settings.webhook_ranges()?)?,
+        public_url: settings.public_url()?,
+    })
 }
 
 fn add_review(registry: &mut Registry, back_ends: &BackEnds) {

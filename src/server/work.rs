@@ -212,6 +212,13 @@ impl Work<'_> {
             });
         }
         self.spawn(self.back_ends.eraser.clone().run());
+        let notifier = self.shared.notifier.clone();
+        self.repeat("send to webhooks", UPKEEP_INTERVAL, move |_| notifier.clone().deliver());
+        let notifier = self.shared.notifier.clone();
+        self.repeat_alone("trim the webhooks' queues", interval, move |_| {
+            let notifier = notifier.clone();
+            async move { notifier.trim().await }
+        });
     }
 
     /// Gives the stage's working memory, which its role's other jobs share.

@@ -5,7 +5,7 @@ import grpc
 import pytest
 
 from grpc_client import generate_stubs
-from server import Server, serve
+from server import WITH_WEBHOOKS, Server, serve
 from shop import Shop, store_shop
 
 
@@ -19,7 +19,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 @pytest.fixture(scope="module")
 def server(tmp_path_factory: pytest.TempPathFactory) -> Iterator[Server]:
-    with serve(tmp_path_factory.mktemp("server")) as running:
+    with serve(tmp_path_factory.mktemp("server"), WITH_WEBHOOKS) as running:
         yield running
 
 

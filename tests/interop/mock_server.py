@@ -15,20 +15,31 @@ class Answer:
 
 
 @dataclass(frozen=True)
+class Request:
+    path: str
+    headers: dict[str, str]
+    body: bytes
+
+
+@dataclass(frozen=True)
 class Mock:
     url: str
-    paths: list[str]
+    requests: list[Request]
+
+    @property
+    def paths(self) -> list[str]:
+        return [request.path for request in self.requests]
 
 
 @contextmanager
 def mock(answer_for: Callable[[str], Answer]) -> Iterator[Mock]:
     """`answer_for` takes a path. A body ends with its connection, so a client cannot know its length beforehand."""
-    paths: list[str] = []
+    requests: list[Request] = []
 
     class Handler(BaseHTTPRequestHandler):
         def answer(self) -> None:
-            paths.append(self.path)
-            self.rfile.read(int(self.headers.get("Content-Length", 0)))
+            body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+            requests.append(Request(self.path, dict(self.headers), body))
             answer = answer_for(self.path)
             self.send_response(answer.status)
             for name, value in answer.headers.items():
@@ -43,6 +54,6 @@ def mock(answer_for: Callable[[str], Answer]) -> Iterator[Mock]:
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as listener:
         threading.Thread(target=listener.serve_forever, kwargs={"poll_interval": 0.02}).start()
         try:
-            yield Mock(f"http://127.0.0.1:{listener.server_port}", paths)
+            yield Mock(f"http://127.0.0.1:{listener.server_port}", requests)
         finally:
             listener.shutdown()

@@ -21,6 +21,8 @@ REPOSITORY = Path(__file__).resolve().parents[2]
 BINARY = Path(os.environ.get("PLAYHEAD_BIN", REPOSITORY / "target/debug/playhead")).resolve()
 ADMIN_KEY = "interop-tests-administrator-key"
 DEADLINE_SECONDS = 120
+PUBLIC_URL = "https://playhead.test"
+WITH_WEBHOOKS = {"PLAYHEAD_PUBLIC_URL": PUBLIC_URL, "PLAYHEAD_WEBHOOK_PRIVATE_RANGE": "127.0.0.1"}
 
 without_proxy = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 

@@ -13,6 +13,7 @@ import media
 import runs
 import samples
 from evidence import Evidence
+from mock_server import Answer, mock
 from samples import KIB, Json, compact
 from segments import Page, segment
 from server import Server, new_id
@@ -134,6 +135,14 @@ def administer(api: Server, stored: Evidence) -> None:
         api.call(operation)
 
 
+def use_a_webhook(api: Server, stored: Evidence) -> None:
+    with mock(lambda _: Answer(500)) as target:
+        webhook = api.call("webhooks.create", projectId=stored.project_id, url=target.url, events=["session.ended"])
+        api.call("webhooks.list")
+        for operation in ("webhooks.test", "webhooks.delete"):
+            api.call(operation, webhookId=webhook["id"])
+
+
 def hold_and_erase(api: Server, stored: Evidence) -> None:
     hold = api.call("holds.create", threadId=stored.thread_id, reason="Case 12")
     api.call("holds.list", projectId=stored.project_id)
@@ -162,6 +171,7 @@ def test_a_call_of_every_json_operation_fits(api: CheckedServer, document: Docum
     read_runs(api, stored)
     record_a_session(api, stored)
     administer(api, stored)
+    use_a_webhook(api, stored)
     hold_and_erase(api, stored)
 
     posts = [path["post"] for path in document.content["paths"].values() if "post" in path]

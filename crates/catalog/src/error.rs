@@ -80,6 +80,8 @@ pub enum Refusal {
     ThreadFull,
     #[error("the thread has its limit of {1} {0}")]
     Full(&'static str, usize),
+    #[error("there are {0} such webhooks already, which is the limit")]
+    TooManyWebhooks(usize),
     #[error("{0}")]
     Conflict(&'static str),
     /// A rule that depends on what is stored.

@@ -20,6 +20,7 @@ mod projects;
 mod recordings;
 mod sessions;
 mod threads;
+mod webhooks;
 
 use std::sync::Arc;
 
@@ -58,6 +59,7 @@ pub use threads::{
     Awaited, People, Remark, RemarkKind, ThreadCatalog, ThreadExtras, ThreadFilter, ThreadRow, ThreadText, ThreadView,
     ThreadWrite,
 };
+pub use webhooks::{Delivery, Endpoint, Health, Round, Webhook, WebhookCatalog};
 
 /// Opens the database, and gives out the handles. Clones share their connections.
 #[derive(Clone)]
@@ -169,6 +171,10 @@ impl Catalog {
 
     pub fn audit(&self) -> AuditCatalog {
         AuditCatalog { catalog: self.clone() }
+    }
+
+    pub fn webhooks(&self) -> WebhookCatalog {
+        WebhookCatalog { catalog: self.clone() }
     }
 
     pub fn leases(&self) -> LeaseCatalog {

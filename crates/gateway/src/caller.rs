@@ -19,7 +19,7 @@ use playhead_runtime::{Budget, Overdraft, Party, Reservation, Turnstiles};
 use serde_json::json;
 use tokio_util::sync::CancellationToken;
 
-use crate::{ApiError, Proxy, Result, known_callers};
+use crate::{ApiError, Provider, Proxy, Result, known_callers};
 
 const MEMORY_WAIT: Duration = Duration::from_secs(15);
 /// So a segment costs no read of the catalog. Revoking a recorder key takes this long.
@@ -30,7 +30,7 @@ const UNRESERVED_BYTES: usize = 16 * playhead_model::limits::KIB;
 pub struct Records {
     pub access: AccessCatalog,
     pub audit: AuditCatalog,
-    /// For the projects that a proxy's rule names.
+    /// For the projects that a rule of single sign-on names.
     pub projects: ProjectCatalog,
     /// These two tell which thread a share link's request is about.
     pub recordings: RecordingCatalog,
@@ -54,6 +54,7 @@ pub struct Gate {
     /// How long a browser stays signed in.
     pub(crate) session_life: Duration,
     pub proxy: Option<Arc<Proxy>>,
+    pub provider: Option<Arc<Provider>>,
     pub(crate) recorder_keys: Cache<String, AccessKey>,
 }
 
@@ -77,6 +78,7 @@ pub struct Caller {
 pub(crate) enum Credential {
     Key,
     Proxy,
+    Provider,
     Share(ThreadId),
 }
 
@@ -96,6 +98,7 @@ impl Gate {
             draining: CancellationToken::new(),
             session_life,
             proxy: None,
+            provider: None,
             recorder_keys: Cache::builder().time_to_live(RECORDER_KEY_LIFE).build(),
         }
     }

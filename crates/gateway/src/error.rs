@@ -125,7 +125,7 @@ impl From<Refusal> for ApiError {
             | Refusal::StalePolicy { .. }
             | Refusal::RecordingExists { .. } => Code::Conflict,
             Refusal::IdempotencyConflict => Code::IdempotencyConflict,
-            Refusal::ThreadFull | Refusal::Full(..) => Code::LimitReached,
+            Refusal::ThreadFull | Refusal::Full(..) | Refusal::TooManyWebhooks(_) => Code::LimitReached,
             Refusal::Held(_) => Code::LegalHold,
             Refusal::CoversNothing => Code::CoversNothing,
             Refusal::LastAdministrator => Code::LastAdministrator,

@@ -6,10 +6,7 @@ use async_trait::async_trait;
 use bytes::Bytes;
 use playhead_contract::Code;
 use playhead_formats::vendors::Placing;
-use playhead_model::{
-    Grant, ProjectId, Projects, Role, Timestamp,
-    session::{Cause, PageSettings},
-};
+use playhead_model::{Grant, ProjectId, Projects, Role, Timestamp, session::PageSettings};
 
 use crate::{ApiError, Caller, Gate, Registry, Result, caller::Credential};
 
@@ -38,7 +35,8 @@ pub trait Recorders: Send + Sync {
     /// Returns once the segment is durable. False if its session is erased, and it was dropped.
     async fn store(&self, visitor: &Visitor, body: SegmentBody) -> Result<bool>;
     fn note_refusal(&self, project: ProjectId, error: &ApiError);
-    fn count(&self, project: ProjectId, cause: Cause, items: u64);
+    /// Counts what another vendor's SDK has sent, and Playhead has no use for.
+    fn note_not_kept(&self, project: ProjectId, items: u64);
 }
 
 impl Registry {

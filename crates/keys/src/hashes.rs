@@ -40,6 +40,11 @@ impl Hashes {
         ThreadId::derived_from(self.hasher("session").add(project.as_bytes()).add(session_id).digest().first_bytes())
     }
 
+    /// Stands for a person of single sign-on, where a key's id would.
+    pub fn person(&self, identity: &str) -> KeyId {
+        KeyId::derived_from(self.hasher("identity").add(identity.to_lowercase()).digest().first_bytes())
+    }
+
     pub fn tab(&self, session: ThreadId, tab_id: &str) -> TabKey {
         TabKey::derived_from(self.hasher("tab").add(session.as_bytes()).add(tab_id).digest().first_bytes())
     }

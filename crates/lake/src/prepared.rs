@@ -1,6 +1,6 @@
 //! Sanitized recordings as Arrow.
 
-use std::sync::Arc;
+use std::{collections::BTreeMap, sync::Arc};
 
 use arrow::array::{
     ArrayRef, Float64Array, Int64Array, RecordBatch, StringViewArray, StringViewBuilder, TimestampMicrosecondArray,
@@ -17,6 +17,8 @@ const USER_AGENT_LENGTH: usize = 1000;
 const LARGE_SNAPSHOT_BYTES: usize = 32 * KIB;
 const SNAPSHOT_MARK: &[u8] = br#""data":{"node":"#;
 const SNAPSHOT_HEAD_BYTES: usize = 128;
+/// Of one recording. Each costs the catalog a row, and any visitor can make them up.
+const MOST_ERROR_GROUPS: usize = 50;
 
 /// A recording that is ready to go into a batch.
 pub struct Prepared {
@@ -37,7 +39,8 @@ impl Prepared {
         let (replay, others): (Vec<_>, Vec<_>) = recording.events.iter().partition(|it| it.kind == EventType::Replay);
         let (snapshots, replay): (Vec<_>, Vec<_>) = replay.into_iter().partition(|it| is_large_snapshot(it));
         let mut diagnostics = columns(&attempt, start, &others);
-        diagnostics.extend(derived::arrays(&facts::of(recording)));
+        let facts = facts::of(recording);
+        diagnostics.extend(derived::arrays(&facts));
         let batch = |table, columns| {
             RecordBatch::try_new(schema::of(table, schema::VERSION), columns).expect("the columns are the schema's")
         };
@@ -50,6 +53,7 @@ impl Prepared {
             payload_bytes: recording.payload_bytes(),
             details: Details { environment: recording.environment.clone(), report: report.clone() },
             run: run::findings(recording),
+            error_groups: error_groups(&facts),
         };
         Ok(Self {
             indexed,
@@ -74,6 +78,16 @@ impl Prepared {
             LakeTable::Snapshots => &self.snapshots,
         }
     }
+}
+
+fn error_groups(rows: &[facts::Row<'_>]) -> BTreeMap<String, u64> {
+    let mut groups = BTreeMap::new();
+    for (row, group) in rows.iter().filter_map(|row| Some((row, row.logged.as_ref()?.error_group.as_ref()?))) {
+        if groups.len() < MOST_ERROR_GROUPS {
+            groups.entry(group.clone()).or_insert(row.event.at_ms as u64);
+        }
+    }
+    groups
 }
 
 /// It goes by how recorders spell the start, which saves reading it. One that is missed only compresses less.

@@ -62,3 +62,10 @@ named_enum! {
         Any = "any",
     }
 }
+
+/// Somebody whom single sign-on has vouched for.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Person {
+    pub identity: String,
+    pub groups: Vec<String>,
+}

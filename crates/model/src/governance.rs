@@ -38,6 +38,7 @@ named_enum! {
         Subject = "subject",
         Policy = "policy",
         Key = "key",
+        Webhook = "webhook",
     }
 }
 

@@ -70,6 +70,7 @@ id_types!(
     FileId,
     HoldId,
     KeyId,
+    NoticeId,
     ProjectId,
     RecordingId,
     RemarkId,
@@ -77,7 +78,8 @@ id_types!(
     SessionKeyId,
     ShareId,
     TabKey,
-    ThreadId
+    ThreadId,
+    WebhookId
 );
 
 impl AttemptId {

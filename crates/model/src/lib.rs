@@ -25,13 +25,14 @@ mod schemas;
 pub mod session;
 mod thread;
 mod time;
+pub mod webhook;
 
-pub use access::{Actor, CaptureMode, Grant, Projects, Role};
+pub use access::{Actor, CaptureMode, Grant, Person, Projects, Role};
 pub use change::{Change, ChangeKind, Cursor};
 pub use governance::{Action, Audited, Extent};
 pub use ids::{
-    AssetId, AttemptId, BlobId, DecisionId, ErasureId, EvidenceId, ExportId, FileId, HoldId, KeyId, ProjectId,
-    RecordingId, RemarkId, SeriesId, SessionKeyId, ShareId, TabKey, ThreadId,
+    AssetId, AttemptId, BlobId, DecisionId, ErasureId, EvidenceId, ExportId, FileId, HoldId, KeyId, NoticeId,
+    ProjectId, RecordingId, RemarkId, SeriesId, SessionKeyId, ShareId, TabKey, ThreadId, WebhookId,
 };
 pub use invalid::{Fault, Invalid};
 pub use json::{Json, Text};

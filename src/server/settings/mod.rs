@@ -1,8 +1,9 @@
 //! The server's settings. Each is a flag, a variable and a key of the TOML file.
 
 mod declare;
-mod proxy;
 mod services;
+mod sign_on;
+mod web;
 
 use std::path::PathBuf;
 
@@ -39,6 +40,9 @@ declare::settings! {
     /// The address for the viewer, HTTP, gRPC, Flight SQL and MCP [default: 127.0.0.1:7420]
     #[arg(long, env = "PLAYHEAD_LISTEN", value_name = "ADDR")]
     listen: String;
+    /// Where people reach the viewer, such as https://playhead.example.com; for OpenID Connect, and for webhooks' links
+    #[arg(long, env = "PLAYHEAD_PUBLIC_URL", value_name = "URL")]
+    public_url: String;
     /// A PEM certificate chain, to serve TLS on that address; read again when it changes
     #[arg(long, env = "PLAYHEAD_TLS_CERT_FILE", value_name = "FILE")]
     tls_cert_file: PathBuf;
@@ -114,6 +118,27 @@ declare::settings! {
     /// How long a browser stays signed in [default: 12]
     #[arg(long, env = "PLAYHEAD_SESSION_HOURS", value_name = "HOURS")]
     session_hours: u16 = 12;
+    /// The OpenID Connect provider that signs people in, such as https://accounts.google.com
+    #[arg(long, env = "PLAYHEAD_OIDC_ISSUER", value_name = "URL")]
+    oidc_issuer: String;
+    /// The id that the provider gave Playhead
+    #[arg(long, env = "PLAYHEAD_OIDC_CLIENT_ID", value_name = "ID")]
+    oidc_client_id: String;
+    /// Its secret, unless it is a public client; prefer the variable, which other users cannot list
+    #[arg(long, env = "PLAYHEAD_OIDC_CLIENT_SECRET", value_name = "SECRET", hide_env_values = true)]
+    oidc_client_secret: String;
+    /// The scopes to ask for beside openid, with spaces or commas between them [default: email profile]
+    #[arg(long, env = "PLAYHEAD_OIDC_SCOPES", value_name = "LIST")]
+    oidc_scopes: String = "email profile".into();
+    /// The claim that names the person; an email must be verified [default: email]
+    #[arg(long, env = "PLAYHEAD_OIDC_IDENTITY_CLAIM", value_name = "NAME")]
+    oidc_identity_claim: String = "email".into();
+    /// The claim that lists their groups [default: groups]
+    #[arg(long, env = "PLAYHEAD_OIDC_GROUPS_CLAIM", value_name = "NAME")]
+    oidc_groups_claim: String = "groups".into();
+    /// A role for a person, group:NAME or *; repeat it, or put `;` between them. The first that fits counts
+    #[arg(long, env = "PLAYHEAD_OIDC_ROLE", value_name = "WHO=ROLE[@PROJECT,...]", value_delimiter = ';')]
+    oidc_role: Vec<String> = Vec::new();
     /// The addresses or ranges of a proxy that signs people in, such as 10.0.4.0/24
     #[arg(long, env = "PLAYHEAD_TRUSTED_PROXY", value_name = "RANGE", value_delimiter = ',')]
     trusted_proxy: Vec<String> = Vec::new();
@@ -126,6 +151,9 @@ declare::settings! {
     /// A role for a person, group:NAME or *; repeat it, or put `;` between them. The first that fits counts
     #[arg(long, env = "PLAYHEAD_PROXY_ROLE", value_name = "WHO=ROLE[@PROJECT,...]", value_delimiter = ';')]
     proxy_role: Vec<String> = Vec::new();
+    /// Private addresses or ranges that webhooks may reach, also without TLS, such as 10.0.8.0/24 [default: none]
+    #[arg(long, env = "PLAYHEAD_WEBHOOK_PRIVATE_RANGE", value_name = "RANGE", value_delimiter = ',')]
+    webhook_private_range: Vec<String> = Vec::new();
     /// The memory that requests, stages and SQL share [default: 1024]
     #[arg(long, env = "PLAYHEAD_MEMORY_MB", value_name = "MB")]
     memory_mb: usize = 1024;
@@ -228,6 +256,9 @@ impl Settings {
         }
         self.cluster()?;
         self.proxy()?;
+        self.provider()?;
+        self.public_url()?;
+        self.webhook_ranges()?;
         Ok(())
     }
 }

@@ -4,10 +4,11 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use playhead_catalog::Location;
+use playhead_gateway::is_confidential;
 use playhead_log::KafkaSettings;
 use playhead_query::Cluster;
 use playhead_store::{BucketSettings, Place};
-use url::{Host, Url};
+use url::Url;
 
 use super::Settings;
 use crate::server::data_folder::{CATALOG, LAKE, MASTER_KEYS};
@@ -94,9 +95,10 @@ impl Settings {
             let mechanism = mechanism.or(name.as_ref().map(|_| "PLAIN".into()));
             return Ok(vec![("sasl.mechanism", mechanism), ("sasl.username", name), ("sasl.password", secret)]);
         };
-        let is_safe =
-            |url: Url| url.scheme() == "https" || url.scheme() == "http" && url.host().is_some_and(is_loopback);
-        ensure!(Url::parse(endpoint).is_ok_and(is_safe), "--kafka-oidc-token-url must be an https:// URL");
+        ensure!(
+            Url::parse(endpoint).is_ok_and(|url| is_confidential(&url)),
+            "--kafka-oidc-token-url must be an https:// URL"
+        );
         ensure!(
             mechanism.is_none_or(|mechanism| mechanism == "OAUTHBEARER"),
             "--kafka-oidc-token-url is for the mechanism OAUTHBEARER; leave out --kafka-sasl-mechanism"
@@ -118,14 +120,6 @@ impl Settings {
             least_bytes: u64::from(self.ballista_min_mb) << 20,
             partitions: self.ballista_partitions.into(),
         }))
-    }
-}
-
-fn is_loopback(host: Host<&str>) -> bool {
-    match host {
-        Host::Domain(name) => name == "localhost",
-        Host::Ipv4(address) => address.is_loopback(),
-        Host::Ipv6(address) => address.is_loopback(),
     }
 }
 

@@ -1561,6 +1561,86 @@ export interface paths {
     patch?: never;
     trace?: never;
   };
+  "/api/webhooks.create": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /**
+     * Has the server tell a URL when a session ends, an error group is new or an erasure is finished.
+     * @description It needs the scope webhooks.create.
+     */
+    post: operations["webhooks.create"];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/api/webhooks.list": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /**
+     * The webhooks of the caller's projects, oldest first, and how their deliveries fare.
+     * @description It needs the scope webhooks.list.
+     */
+    post: operations["webhooks.list"];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/api/webhooks.test": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /**
+     * Sends a test message once, and says how the target took it.
+     * @description It needs the scope webhooks.test.
+     */
+    post: operations["webhooks.test"];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/api/webhooks.delete": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /**
+     * Ends a webhook, and drops what still waits for it.
+     * @description It needs the scope webhooks.delete.
+     */
+    post: operations["webhooks.delete"];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
   "/api/metrics.get": {
     parameters: {
       query?: never;
@@ -2459,6 +2539,29 @@ export interface components {
       /** @description These stay, under a legal hold, and are in none of the other counts. */
       held: number;
     };
+    /** @description Why a target did not take a message. It never quotes the target's answer or its address. */
+    DeliveryFailure: {
+      at: string;
+      cause: string;
+    };
+    Webhook: {
+      id: string;
+      /** @description Null for every project. */
+      projectId: string | null;
+      /** @description The rest of the URL may be a secret, and is never shown. */
+      origin: string;
+      /** @enum {string} */
+      format: "json" | "slack";
+      events: ("session.ended" | "error_group.new" | "erasure.finished")[];
+      author: components["schemas"]["Actor"];
+      createdAt: string;
+      /** @description The messages that the target has not taken yet. */
+      waiting: number;
+      /** @description The messages that it did not take within three days. */
+      givenUp: number;
+      deliveredAt: string | null;
+      lastFailure: components["schemas"]["DeliveryFailure"] | null;
+    };
     AuditEntry: {
       id: number;
       at: string;
@@ -2487,7 +2590,7 @@ export interface components {
       actorId: string | null;
       actorName: string;
       /** @enum {string} */
-      targetKind: "project" | "thread" | "recording" | "asset" | "archive" | "subject" | "policy" | "key";
+      targetKind: "project" | "thread" | "recording" | "asset" | "archive" | "subject" | "policy" | "key" | "webhook";
       /** @description For a subject, its keyed hash; for a policy, its version. */
       targetId: string;
     };
@@ -6266,6 +6369,164 @@ export interface operations {
               storageBytes: number | null;
               storedBytes: number;
             };
+          };
+        };
+      };
+      default: components["responses"]["Failure"];
+    };
+  };
+  "webhooks.create": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        "application/json": {
+          projectId?: string | null;
+          /**
+           * @description In place of `projectId`: every project, later ones too. It needs a key of all projects.
+           * @default false
+           */
+          allProjects?: boolean;
+          url: string;
+          events: ("session.ended" | "error_group.new" | "erasure.finished")[];
+          /**
+           * @description Without it, `slack` for a URL of Slack's, and else `json`.
+           * @enum {string|null}
+           */
+          format?: "json" | "slack" | null;
+        };
+      };
+    };
+    responses: {
+      /** @description Success. */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            data: {
+              id: string;
+              /** @description Null for every project. */
+              projectId: string | null;
+              /** @description The rest of the URL may be a secret, and is never shown. */
+              origin: string;
+              /** @enum {string} */
+              format: "json" | "slack";
+              events: ("session.ended" | "error_group.new" | "erasure.finished")[];
+              author: components["schemas"]["Actor"];
+              createdAt: string;
+              /** @description The messages that the target has not taken yet. */
+              waiting: number;
+              /** @description The messages that it did not take within three days. */
+              givenUp: number;
+              deliveredAt: string | null;
+              lastFailure: components["schemas"]["DeliveryFailure"] | null;
+              /** @description Shown this once. The receiver checks signatures with it. */
+              secret: string;
+            };
+          };
+        };
+      };
+      default: components["responses"]["Failure"];
+    };
+  };
+  "webhooks.list": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        "application/json": Record<string, never>;
+      };
+    };
+    responses: {
+      /** @description Success. */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            data: {
+              items: components["schemas"]["Webhook"][];
+            };
+          };
+        };
+      };
+      default: components["responses"]["Failure"];
+    };
+  };
+  "webhooks.test": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        "application/json": {
+          webhookId: string;
+        };
+      };
+    };
+    responses: {
+      /** @description Success. */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            data: {
+              /** @description Null if the target took the message. */
+              failure: components["schemas"]["DeliveryFailure"] | null;
+            };
+          };
+        };
+      };
+      default: components["responses"]["Failure"];
+    };
+  };
+  "webhooks.delete": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        "application/json": {
+          webhookId: string;
+        };
+      };
+    };
+    responses: {
+      /** @description Success. */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            data: Record<string, never>;
           };
         };
       };

@@ -34,3 +34,4 @@ export type Erasure = Answer<"erasures.get">;
 /** The ids of what an erasure covers. */
 export type Covered = Omit<Answer<"subjects.get">, "projectId" | "holds">;
 export type AuditEntry = Answer<"audit.list">["items"][number];
+export type Webhook = Answer<"webhooks.list">["items"][number];

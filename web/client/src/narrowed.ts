@@ -10,7 +10,7 @@ export type Answer<N extends Name> = Narrowed<DocumentedAnswer<N>>;
 /** `/api/session` is not in the document. */
 export interface Session {
   key: Answer<"auth.me">;
-  via: "key" | "proxy";
+  via: "key" | "proxy" | "oidc";
   csrfToken: string;
 }
 

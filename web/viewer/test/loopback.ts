@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { createServer, request, type RequestListener } from "node:http";
+import { createServer, type IncomingMessage, request, type RequestListener, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 
 export const IDENTITY_HEADER = "x-forwarded-email";
@@ -28,9 +28,18 @@ export function signOnProxy(upstream: string): RequestListener {
     const email = person.get("email");
     if (!email) return outgoing.writeHead(401).end("Sign in at /login");
     const headers = { ...incoming.headers, [IDENTITY_HEADER]: email, [GROUPS_HEADER]: person.get("groups") ?? "" };
-    const passed = request(upstream + pathname + search, { method: incoming.method, headers }, (answer) =>
-      answer.pipe(outgoing.writeHead(answer.statusCode ?? 502, answer.headers)),
-    );
-    incoming.pipe(passed.on("error", () => outgoing.destroy()));
+    passOn(upstream, incoming, outgoing, headers);
   };
+}
+
+export function passOn(
+  upstream: string,
+  incoming: IncomingMessage,
+  outgoing: ServerResponse,
+  headers = incoming.headers,
+) {
+  const passed = request(upstream + incoming.url, { method: incoming.method, headers }, (answer) =>
+    answer.pipe(outgoing.writeHead(answer.statusCode ?? 502, answer.headers)),
+  );
+  incoming.pipe(passed.on("error", () => outgoing.destroy()));
 }

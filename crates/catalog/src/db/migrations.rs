@@ -26,6 +26,8 @@ const MIGRATIONS: &[(&str, &str)] = &[
     ("defaults", include_str!("../../migrations/0010_defaults.sql")),
     ("bounds", include_str!("../../migrations/0011_bounds.sql")),
     ("sessions", include_str!("../../migrations/0012_sessions.sql")),
+    ("sign-ins", include_str!("../../migrations/0013_sign_ins.sql")),
+    ("webhooks", include_str!("../../migrations/0014_webhooks.sql")),
 ];
 
 /// As sqlx makes it on PostgreSQL.

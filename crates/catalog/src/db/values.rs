@@ -3,8 +3,9 @@
 use playhead_keys::{KeyedHash, Purpose};
 use playhead_model::{
     Action, AssetId, AttemptId, Audited, BlobId, CaptureMode, ChangeKind, ErasureId, EvidenceId, ExportId, Extent,
-    FileId, HoldId, Json, KeyId, Origin, ProjectId, RecordingId, Rejection, RemarkId, SeriesId, SessionKeyId, ShareId,
-    State, TabKey, ThreadId, Timestamp, Topic, diagnostics::ArchiveStatus, json, media::Redaction, session::Cause,
+    FileId, HoldId, Json, KeyId, NoticeId, Origin, ProjectId, RecordingId, Rejection, RemarkId, SeriesId, SessionKeyId,
+    ShareId, State, TabKey, ThreadId, Timestamp, Topic, WebhookId, diagnostics::ArchiveStatus, json, media::Redaction,
+    session::Cause, webhook::WebhookFormat,
 };
 use playhead_sqlite::rusqlite::types;
 use serde::de::DeserializeOwned;
@@ -168,7 +169,7 @@ macro_rules! stored_as_integer {
 
 stored_as_text!(String, AttemptId, FileId, KeyId, ProjectId, RecordingId, ThreadId);
 stored_as_text!(AssetId, BlobId, ErasureId, EvidenceId, ExportId, HoldId, RemarkId, SeriesId, ShareId);
-stored_as_text!(Cause, SessionKeyId, TabKey);
+stored_as_text!(Cause, NoticeId, SessionKeyId, TabKey, WebhookFormat, WebhookId);
 stored_as_text!(CaptureMode, ChangeKind, LakeTable, Rejection, State, Topic);
 stored_as_text!(Action, ArchiveStatus, Audited, Kind, Purpose, Redaction, RemarkKind, Extent);
 stored_as_integer!(i64, u32, u64, usize);

@@ -69,6 +69,7 @@ impl Kind {
                 of("recorded_people", "recording_id"),
                 of("runs", "recording_id"),
                 of("recordings", "id"),
+                of("deliveries", "recording_id"),
             ],
             // An asset's file name is a remark with its id.
             Self::Asset => vec![of("remarks", "id"), of("assets", "id")],
@@ -88,6 +89,8 @@ impl Kind {
                 of("session_tabs", "thread_id"),
                 of("recorded_sessions", "id"),
                 of("threads", "id"),
+                // Last, since whoever adds one holds the thread's lock.
+                of("deliveries", "thread_id"),
             ],
         }
     }

@@ -1,6 +1,6 @@
 //! Reading the catalog again for what an erasure has left, and closing the erasure.
 
-use playhead_model::{ErasureId, Json};
+use playhead_model::{ErasureId, Extent, Json, webhook::Notice};
 
 use super::THREADS_TOUCHED;
 use crate::{
@@ -73,12 +73,16 @@ impl ErasureCatalog {
     pub async fn close_erasure(&self, erasure: ErasureId, receipt: &Json) -> Result<()> {
         let mut tx = self.catalog.db.write().await?;
         let update = sql!(
-            "UPDATE erasures SET receipt = $2, waiting_for = NULL WHERE id = $1 AND receipt IS NULL",
+            "UPDATE erasures SET receipt = $2, waiting_for = NULL WHERE id = $1 AND receipt IS NULL
+             RETURNING project_id, scope",
             erasure,
             receipt
         );
-        if update.execute(&mut *tx).await? == 0 {
-            return Ok(());
+        let closed = update.optional(&mut *tx, |row| Ok((row.get("project_id")?, row.get("scope")?))).await?;
+        let Some((project, scope)) = closed else { return Ok(()) };
+        // Every sweep makes one, and nobody waits for it.
+        if scope != Extent::Expiry {
+            self.catalog.notify(&mut tx, project, &Notice::ErasureFinished { erasure_id: erasure, scope }).await?;
         }
         let recordings = Kind::Recording.named();
         let journal = sql!(

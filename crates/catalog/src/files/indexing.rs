@@ -1,5 +1,7 @@
 //! The transaction that makes recordings `indexed`, and their files live.
 
+use std::collections::BTreeMap;
+
 use playhead_model::{Attempt, Json, Outline, RecordingId, Topic, run::Findings};
 
 use crate::{
@@ -20,6 +22,8 @@ pub struct IndexedRecording {
     pub payload_bytes: usize,
     pub details: Details,
     pub run: Option<Findings>,
+    /// With the millisecond at which each first occurs.
+    pub error_groups: BTreeMap<String, u64>,
 }
 
 impl FileCatalog {
@@ -35,8 +39,10 @@ impl FileCatalog {
         // Rows are locked in one order, so that two indexers with overlapping batches cannot deadlock.
         let mut recordings = recordings.to_vec();
         recordings.sort_by_key(|recording| recording.attempt.recording);
-        let mut has_replaced = false;
-        for IndexedRecording { attempt, outline, user_agent, event_count, payload_bytes, details, run } in &recordings {
+        let mut are_first = Vec::new();
+        for IndexedRecording { attempt, outline, user_agent, event_count, payload_bytes, details, run, .. } in
+            &recordings
+        {
             let update = sql!(
                 "UPDATE recordings SET state = 'indexed', outline = $3, user_agent = $4, event_count = $5, payload_bytes = $6,
                      policy_version = $7, attempt_id = $2, next_attempt_id = NULL, started_at = $8, indexed_at = $9,
@@ -70,9 +76,11 @@ impl FileCatalog {
             if !is_first {
                 pixels::check_images(&mut tx, attempt.recording).await?;
                 self.retire_other_attempts(&mut tx, attempt).await?;
-                has_replaced = true;
             }
+            are_first.push(is_first);
         }
+        let has_replaced = are_first.contains(&false);
+        self.catalog.note_error_groups(&mut tx, recordings.iter().copied().zip(are_first)).await?;
         tx.commit().await?;
         if has_replaced {
             self.catalog.db.note_deleted_keys();

@@ -1,5 +1,7 @@
 //! Making an indexed recording's rows again, from the clean topic or from the lake. Its state does not change.
 
+use std::iter::repeat;
+
 use playhead_model::{Attempt, DataKey, FileId, Projects, RecordingId, Timestamp};
 
 use crate::{
@@ -85,7 +87,7 @@ impl FileCatalog {
         let mut tx = self.catalog.db.write().await?;
         let mut recordings = recordings.to_vec();
         recordings.sort_by_key(|recording| recording.attempt.recording);
-        for IndexedRecording { attempt, outline, .. } in recordings {
+        for IndexedRecording { attempt, outline, .. } in &recordings {
             let update = sql!(
                 "UPDATE recordings SET started_at = $3, indexed_at = coalesce($4, indexed_at)
                  WHERE id = $1 AND attempt_id = $2 AND state = 'indexed'",
@@ -110,6 +112,8 @@ impl FileCatalog {
                 return Ok(false);
             }
         }
+        // So what an earlier version stored is known too, once its files are upgraded.
+        self.catalog.note_error_groups(&mut tx, recordings.into_iter().zip(repeat(false))).await?;
         tx.commit().await?;
         Ok(true)
     }

@@ -1,10 +1,10 @@
 //! Destroys the keys of sessions that have ended, and with them their segments, their pages and their secrets.
 
-use playhead_model::{ThreadId, Timestamp, session::IDLE_TIME};
+use playhead_model::{ThreadId, Timestamp, session::IDLE_TIME, webhook::Notice};
 
 use crate::{
     KEY_LEASE, Result, SessionCatalog,
-    db::{in_ids, sql},
+    db::{Row, in_ids, sql},
     media::blobs::DEAD,
 };
 
@@ -41,12 +41,21 @@ impl SessionCatalog {
         let mut tx = self.catalog.db.write().await?;
         sql!("SELECT id FROM threads WHERE {is_named} ORDER BY id {lock}").uncached().execute(&mut *tx).await?;
         // One may have been heard of again meanwhile.
-        let ending = format!("thread_id IN (SELECT s.id FROM {DONE} AND {of_session})");
+        let done = format!("(SELECT s.id FROM {DONE} AND {of_session})");
+        let ending = format!("thread_id IN {done}");
         for statement in [
             sql!("UPDATE blobs SET {DEAD} WHERE id IN (SELECT page_id FROM session_tabs WHERE {ending})", before),
             sql!("UPDATE session_tabs SET page_id = NULL WHERE {ending}", before),
         ] {
             statement.uncached().execute(&mut *tx).await?;
+        }
+        let read = |row: &Row| {
+            let notice = Notice::SessionEnded { session_id: row.get("session_id")?, thread_id: row.get("id")? };
+            Ok((row.get("project_id")?, notice))
+        };
+        let ended = sql!("SELECT id, project_id, session_id FROM threads WHERE id IN {done} ORDER BY id", before);
+        for (project, notice) in ended.uncached().all(&mut *tx, read).await? {
+            self.catalog.notify(&mut tx, project, &notice).await?;
         }
         let count = sql!("DELETE FROM session_keys WHERE {ending}", before).uncached().execute(&mut *tx).await?;
         tx.commit().await?;

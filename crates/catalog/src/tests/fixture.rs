@@ -128,6 +128,7 @@ impl Fixture {
             payload_bytes: 30,
             details,
             run: None,
+            error_groups: [("a group".into(), 7)].into(),
         }
     }
 

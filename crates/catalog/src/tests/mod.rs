@@ -7,6 +7,7 @@ mod statements;
 mod suite;
 mod tables;
 mod tour;
+mod webhooks;
 
 use fixture::Fixture;
 
@@ -46,6 +47,9 @@ on_both_back_ends!(
     sessions::a_recording_is_withheld_until_it_has_passed_the_latest_knowledge,
     sessions::a_session_keeps_its_key_while_it_runs_or_a_recording_needs_it,
     sessions::refusals_add_up_by_cause,
+    webhooks::a_notice_waits_for_each_webhook_that_wants_it,
+    webhooks::a_round_is_claimed_once_and_a_notice_is_given_up_in_the_end,
+    webhooks::an_error_group_is_new_again_only_after_it_was_forgotten,
     tables::every_table_is_classified_for_erasure,
     tables::an_erased_project_leaves_rows_only_in_the_tables_that_are_kept,
 );

@@ -55,7 +55,7 @@ impl Fixture {
         Ok(self.cut_from(&self.open_tab(session).await, Privacy::default()).await?.unwrap())
     }
 
-    async fn index(&self, recording: &IndexedRecording) {
+    pub(super) async fn index(&self, recording: &IndexedRecording) {
         let file = self.begin_file(&[recording]).await;
         assert!(self.catalog.files().commit_indexed(&[written(file)], &[recording]).await.unwrap());
     }

@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeSet, fs, path::Path};
 
-use super::{fixture::Fixture, sessions, tour::tour};
+use super::{fixture::Fixture, sessions, tour::tour, webhooks};
 use crate::db::sites::{self, Site};
 
 #[tokio::test]
@@ -29,6 +29,9 @@ async fn run_all(fixture: impl AsyncFn() -> Fixture) {
     sessions::a_recording_is_withheld_until_it_has_passed_the_latest_knowledge(fixture().await).await;
     sessions::a_session_keeps_its_key_while_it_runs_or_a_recording_needs_it(fixture().await).await;
     sessions::refusals_add_up_by_cause(fixture().await).await;
+    webhooks::a_notice_waits_for_each_webhook_that_wants_it(fixture().await).await;
+    webhooks::a_round_is_claimed_once_and_a_notice_is_given_up_in_the_end(fixture().await).await;
+    webhooks::an_error_group_is_new_again_only_after_it_was_forgotten(fixture().await).await;
 }
 
 /// Where `sql!` and `native_sql!` are called, and whether it is the latter.

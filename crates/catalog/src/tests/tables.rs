@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use playhead_model::{Json, RecordingId, Topic, session::Cause};
+use playhead_model::{Json, RecordingId, Topic, session::Cause, webhook::WebhookEvent};
 
 use super::{
     fixture::Fixture,
@@ -46,6 +46,7 @@ pub(super) async fn every_table_is_classified_for_erasure(fixture: Fixture) {
 pub(super) async fn an_erased_project_leaves_rows_only_in_the_tables_that_are_kept(fixture: Fixture) {
     let (catalog, project, act) = (&fixture.catalog, fixture.project.id, fixture.act());
     fixture.configure().await.unwrap();
+    fixture.webhook(Some(project), WebhookEvent::ALL).await;
     let full = fixture.full_thread("somebody").await.unwrap();
     fixture.cut(fixture.arrive("a", None).await.unwrap().0).await.unwrap();
     let refusals = Refusals { cause: Cause::Rate, count: 1, last_at: catalog.clock().now() };

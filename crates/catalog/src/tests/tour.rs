@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use playhead_keys::{MasterKeys, Purpose};
 use playhead_model::{
-    AssetId, Clock, Cursor, Grant, Json, Projects, RecordingId, Rejection, Report, Role, SeriesId, State, Timestamp,
-    Topic, Video,
+    AssetId, Clock, Cursor, Grant, Json, Person, Projects, RecordingId, Rejection, Report, Role, SeriesId, State,
+    Timestamp, Topic, Video,
     media::{Redaction, Rendition},
 };
 use playhead_redact::Engine;
@@ -123,6 +123,12 @@ async fn access(fixture: &Fixture, full: &FullThread) -> Result<()> {
     let session = access.open_session(key.id, fixture.catalog.clock().now().after(DAY)).await?;
     assert!(access.key_of_session(&session).await?.is_some());
     access.close_session(&session).await?;
+    let person = Person { identity: "desk@example.com".into(), groups: vec!["support".into()] };
+    let session = access.open_session_of(&person, "issuer", fixture.catalog.clock().now().after(DAY)).await?;
+    assert_eq!(access.person_of_session(&session, "issuer").await?, Some(person));
+    assert_eq!(access.person_of_session(&session, "another issuer").await?, None);
+    access.close_session(&session).await?;
+    assert_eq!(access.person_of_session(&session, "issuer").await?, None);
     access.revoke_key(key.id, false, &act).await?;
     assert!(access.share_with(full.share.to_string().as_bytes()).await?.is_some());
     access.shares(full.thread.id).await?;

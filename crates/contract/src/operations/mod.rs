@@ -23,6 +23,7 @@ pub mod sql;
 pub mod subjects;
 pub mod threads;
 pub mod uploads;
+pub mod webhooks;
 
 pub use additions::{Addition, Base64};
 use bytes::Bytes;
@@ -273,6 +274,14 @@ operations! {
     QuotasGet: projects::Get => quotas::QuotaUsage = read("quotas.get", ADMIN_ONLY);
     /// Changes a project's quotas. It needs a key of all projects.
     QuotasSet: quotas::Set => quotas::QuotaUsage = write("quotas.set", ADMIN_ONLY);
+    /// Has the server tell a URL when a session ends, an error group is new or an erasure is finished.
+    WebhooksCreate: webhooks::Create => webhooks::Created = write("webhooks.create", ADMIN_ONLY);
+    /// The webhooks of the caller's projects, oldest first, and how their deliveries fare.
+    WebhooksList: Nothing => Items<webhooks::Webhook> = read("webhooks.list", ADMIN_ONLY);
+    /// Sends a test message once, and says how the target took it.
+    WebhooksTest: webhooks::Named => webhooks::Tested = write("webhooks.test", ADMIN_ONLY);
+    /// Ends a webhook, and drops what still waits for it.
+    WebhooksDelete: webhooks::Named => Nothing = write("webhooks.delete", ADMIN_ONLY);
     /// What `GET /metrics` gives. It needs a key of all projects.
     MetricsGet: Nothing => Metrics = read("metrics.get", ADMIN_ONLY);
     /// Who read, exported, approved, held or erased what, newest first.

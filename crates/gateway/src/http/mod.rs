@@ -1,10 +1,12 @@
 //! The one port: operations at `POST /api/<name>`, files, MCP, the probes, and gRPC.
 
 pub(crate) mod body;
+mod cookies;
 mod files;
 mod mcp;
 mod metrics;
 mod origins;
+mod provider;
 mod segments;
 mod session;
 mod vendors;
@@ -15,7 +17,7 @@ use axum::{
     Router,
     body::Body,
     extract::{Path, Request, State},
-    http::{HeaderMap, HeaderValue, StatusCode, header},
+    http::{HeaderMap, HeaderValue, StatusCode, header, request::Parts},
     middleware,
     response::{IntoResponse, Response},
     routing::{get, post, put},
@@ -26,7 +28,7 @@ use playhead_contract::{Code, Spec, operations};
 use playhead_keys::{SigningKey, public_key};
 use serde_json::json;
 
-use crate::{ApiError, Caller, Gate, Registry, Result, grpc, observed, openapi};
+use crate::{ApiError, Caller, Gate, Provider, Registry, Result, grpc, observed, openapi};
 
 /// Where the key that checks bundles and receipts is published.
 pub const PUBLIC_KEY_PATH: &str = "/.well-known/playhead-signing-key.pem";
@@ -80,6 +82,10 @@ fn authorization(headers: &HeaderMap) -> Option<&[u8]> {
     headers.get(header::AUTHORIZATION).map(HeaderValue::as_bytes)
 }
 
+fn parameter(request: &Parts, name: &str) -> Option<String> {
+    url::form_urlencoded::parse(request.uri.query()?.as_bytes()).find(|(key, _)| key == name).map(|it| it.1.into())
+}
+
 pub fn router(registry: Registry, gate: Gate, readiness: Readiness, signing_key: &SigningKey) -> Router {
     let registry = Arc::new(registry);
     let grpc = grpc::router(registry.clone(), gate.clone(), readiness.clone());
@@ -95,6 +101,8 @@ pub fn router(registry: Registry, gate: Gate, readiness: Readiness, signing_key:
             post(operation).fallback(async || ApiError::new(Code::MethodNotAllowed, "operations take POST")),
         )
         .route("/api/session", get(session::show).post(session::sign_in).delete(session::sign_out))
+        .route(Provider::START_PATH, get(provider::start))
+        .route(Provider::CALLBACK_PATH, get(provider::callback))
         .route("/api/assets/{id}", get(files::asset))
         .route("/api/recordings/{id}/trace", get(files::trace))
         .route("/api/runs/{id}/artifacts/{artifact}", get(files::artifact))

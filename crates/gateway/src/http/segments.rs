@@ -5,19 +5,22 @@ use std::sync::Arc;
 use axum::{
     Router,
     extract::{Request, State},
-    http::{HeaderValue, Method, header, request::Parts},
+    http::{HeaderName, Method, header, request::Parts},
     response::{IntoResponse, Response},
     routing::{get, post},
 };
 use playhead_contract::Code;
-use playhead_model::{Invalid, Timestamp, session::SEGMENT_BYTES};
+use playhead_model::{
+    Invalid, Timestamp,
+    session::{PageSettings, SEGMENT_BYTES},
+};
 use serde_json::json;
 use tower_http::cors::{AllowHeaders, AllowOrigin, CorsLayer};
 
-use super::{Api, JSON, body::Incoming, origins::PREFLIGHT_LIFE};
+use super::{Api, JSON, body::Incoming, origins::PREFLIGHT_LIFE, parameter};
 use crate::{ApiError, Recorders, Result, SegmentBody, Visitor, observed::observed};
 
-pub(super) const SETTINGS_LIFE: HeaderValue = HeaderValue::from_static("private, max-age=60");
+pub(super) const SETTINGS_LIFE: [(HeaderName, &str); 1] = [(header::CACHE_CONTROL, "private, max-age=60")];
 
 /// Every page may read why it was refused. The project's origins decide what is stored.
 pub(super) fn cors() -> CorsLayer {
@@ -33,27 +36,33 @@ pub(super) fn cors() -> CorsLayer {
 
 pub(super) fn router() -> Router<Api> {
     Router::new()
-        .route("/ingest/v1/config", get(settings))
+        .route("/ingest/v1/config", get(config))
         .route("/ingest/v1/segments", post(segment))
         .method_not_allowed_fallback(async || ApiError::new(Code::MethodNotAllowed, "this path takes another method"))
         .layer(cors())
 }
 
-async fn settings(State(api): State<Api>, request: Parts) -> Result<Response> {
-    let settings = observed("ingest.config", async {
-        let (recorders, visitor) = visitor(&api, &request).await?;
+async fn config(State(api): State<Api>, request: Parts) -> Result<Response> {
+    let settings = settings("ingest.config", visitor(&api, &request, async { key_in(&request) })).await?;
+    Ok((JSON, SETTINGS_LIFE, json!(settings).to_string()).into_response())
+}
+
+pub(super) async fn settings(
+    operation: &'static str,
+    visitor: impl Future<Output = Result<(Arc<dyn Recorders>, Visitor)>>,
+) -> Result<PageSettings> {
+    let settings = async {
+        let (recorders, visitor) = visitor.await?;
         recorders.settings(&visitor).await.inspect_err(|error| recorders.note_refusal(visitor.project, error))
-    });
-    let mut response = (JSON, json!(settings.await?).to_string()).into_response();
-    response.headers_mut().insert(header::CACHE_CONTROL, SETTINGS_LIFE);
-    Ok(response)
+    };
+    observed(operation, settings).await
 }
 
 async fn segment(State(api): State<Api>, request: Request) -> Result<Response> {
     let (request, body) = request.into_parts();
     let mut incoming = Incoming::new(body);
     let stored = observed("ingest.segment", async {
-        let (recorders, visitor) = visitor(&api, &request).await?;
+        let (recorders, visitor) = visitor(&api, &request, async { key_in(&request) }).await?;
         let project = visitor.project;
         let outcome = receive(recorders.clone(), visitor, &request, &mut incoming).await;
         outcome.inspect_err(|error| recorders.note_refusal(project, error))
@@ -74,9 +83,7 @@ async fn receive(
     request: &Parts,
     body: &mut Incoming,
 ) -> Result<bool> {
-    let resent_at = parameter(request, "sentAt").map(|text| text.parse::<u64>().ok().filter(|ms| *ms < 1 << 46));
-    let resent_at = resent_at.map(|ms| ms.ok_or(Invalid::value("must be milliseconds since 1970").within("sentAt")));
-    let resent_at = resent_at.transpose()?.map(|ms| Timestamp(ms as i64));
+    let resent_at = time_in(request, "sentAt")?;
     recorders.admit(&visitor).await?;
     let (json, compressed, memory) = body.read_both_ways(&request.headers, SEGMENT_BYTES, &visitor.caller).await?;
     // It runs to its end even if the page has closed.
@@ -87,22 +94,28 @@ async fn receive(
     store.await.map_err(|_| ApiError::internal("a handler panicked"))?
 }
 
-async fn visitor(api: &Api, request: &Parts) -> Result<(Arc<dyn Recorders>, Visitor)> {
-    visitor_with(api, request, &parameter(request, "key").ok_or_else(key_needed)?).await
+pub(super) fn time_in(request: &Parts, name: &'static str) -> Result<Option<Timestamp>, Invalid> {
+    let read = |text: String| match text.parse::<i64>() {
+        Ok(ms) if (0..1 << 46).contains(&ms) => Ok(Timestamp(ms)),
+        _ => Err(Invalid::value("must be milliseconds since 1970").within(name)),
+    };
+    parameter(request, name).map(read).transpose()
 }
 
-pub(super) fn key_needed() -> ApiError {
-    ApiError::new(Code::Unauthenticated, "a recorder key is needed: add `?key=<key>` to the URL")
+pub(super) fn key_in(request: &Parts) -> Result<String> {
+    let needed = || ApiError::new(Code::Unauthenticated, "a recorder key is needed: add `?key=<key>` to the URL");
+    parameter(request, "key").ok_or_else(needed)
 }
 
-pub(super) async fn visitor_with(api: &Api, request: &Parts, key: &str) -> Result<(Arc<dyn Recorders>, Visitor)> {
+/// `key` is looked for only by a process that takes segments.
+pub(super) async fn visitor(
+    api: &Api,
+    request: &Parts,
+    key: impl Future<Output = Result<String>>,
+) -> Result<(Arc<dyn Recorders>, Visitor)> {
     let elsewhere = || ApiError::new(Code::Unavailable, "segments are taken by a process with the role ingest");
     let recorders = api.registry.recorders.clone().ok_or_else(elsewhere)?;
     let origin = request.headers.get(header::ORIGIN).map(|origin| String::from_utf8_lossy(origin.as_bytes()).into());
-    let visitor = api.gate.visitor(key, origin, &*recorders).await?;
+    let visitor = api.gate.visitor(&key.await?, origin, &*recorders).await?;
     Ok((recorders, visitor))
-}
-
-pub(super) fn parameter(request: &Parts, name: &str) -> Option<String> {
-    url::form_urlencoded::parse(request.uri.query()?.as_bytes()).find(|(key, _)| key == name).map(|it| it.1.into())
 }

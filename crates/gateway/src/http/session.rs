@@ -2,11 +2,11 @@
 //!
 //! A browser sends the last two by itself, for any site's page. So they count only on requests of Playhead's own pages.
 
-use std::net::SocketAddr;
+use std::{net::SocketAddr, time::Duration};
 
 use axum::{
     extract::{ConnectInfo, Request, State},
-    http::{HeaderMap, HeaderValue, header, request::Parts},
+    http::{HeaderValue, header, request::Parts},
     response::{IntoResponse, Response},
 };
 use playhead_catalog::AccessKey;
@@ -16,14 +16,13 @@ use serde::Deserialize;
 use serde_json::json;
 use tokio::time::timeout;
 
-use super::{Api, JSON, body::LONGEST_SILENCE, origins};
+use super::{Api, JSON, body::LONGEST_SILENCE, cookies::SIGN_IN, origins};
 use crate::{
-    ApiError, Caller, Present, Result,
+    ApiError, Caller, Present, Provider, Result,
     caller::{Credential, bearer},
     registry::SUCCESS,
 };
 
-const COOKIE: &str = "feedbacks_session";
 const CSRF_HEADER: &str = "x-csrf-token";
 const SIGN_IN_BYTES: usize = 4096;
 
@@ -55,7 +54,7 @@ impl Api {
     }
 
     async fn visitor(&self, request: &Parts) -> Result<Visitor> {
-        let visitor = self.recognise(request).await?.ok_or_else(|| match cookie(&request.headers) {
+        let visitor = self.recognise(request).await?.ok_or_else(|| match SIGN_IN.value_in(&request.headers) {
             Some(_) => ApiError::new(Code::Unauthenticated, "the session has ended; sign in again"),
             None => ApiError::key_needed(),
         })?;
@@ -68,16 +67,25 @@ impl Api {
     }
 
     async fn recognise(&self, request: &Parts) -> Result<Option<Visitor>> {
-        let records = &self.gate.records;
-        if let Some(cookie) = cookie(&request.headers)
-            && let Some(key) = records.access.key_of_session(cookie).await?
+        if let Some(cookie) = SIGN_IN.value_in(&request.headers)
+            && let Some((key, credential)) = self.signed_in_with(cookie).await?
         {
-            return Ok(Some(self.as_visitor(key, Credential::Key, cookie)));
+            return Ok(Some(self.as_visitor(key, credential, cookie)));
         }
         let peer = request.extensions.get::<ConnectInfo<SocketAddr>>();
         let Some((proxy, peer)) = self.gate.proxy.as_ref().zip(peer) else { return Ok(None) };
-        let key = proxy.identify(peer.ip(), &request.headers, records).await?;
-        Ok(key.map(|key| self.as_visitor(key, Credential::Proxy, "")))
+        let Some(person) = proxy.identify(peer.ip(), &request.headers)? else { return Ok(None) };
+        Ok(Some(self.as_visitor(proxy.rules.key_for(person, &self.gate.records).await?, Credential::Proxy, "")))
+    }
+
+    async fn signed_in_with(&self, cookie: &str) -> Result<Option<(AccessKey, Credential)>> {
+        let records = &self.gate.records;
+        if let Some(Provider { settings, .. }) = self.gate.provider.as_deref()
+            && let Some(person) = records.access.person_of_session(cookie, &settings.issuer).await?
+        {
+            return Ok(Some((settings.rules.key_for(person, records).await?, Credential::Provider)));
+        }
+        Ok(records.access.key_of_session(cookie).await?.map(|key| (key, Credential::Key)))
     }
 
     fn as_visitor(&self, key: AccessKey, credential: Credential, cookie: &str) -> Visitor {
@@ -98,7 +106,11 @@ impl Api {
 }
 
 pub(super) async fn show(State(api): State<Api>, request: Parts) -> Result<Response> {
-    Ok(describe(&api.visitor(&request).await?))
+    let visitor = api.visitor(&request).await.map_err(|error| match &api.gate.provider {
+        Some(provider) => error.with_details(json!({"signInUrl": provider.url_of(Provider::START_PATH).as_str()})),
+        None => error,
+    });
+    Ok(describe(&visitor?))
 }
 
 pub(super) async fn sign_in(State(api): State<Api>, request: Request) -> Result<Response> {
@@ -110,24 +122,28 @@ pub(super) async fn sign_in(State(api): State<Api>, request: Request) -> Result<
     let key = AccessKey::clone(&api.gate.key_holder(key.trim().as_bytes()).await?.key);
 
     let (records, life) = (&api.gate.records, api.gate.session_life);
-    if let Some(former) = cookie(&request.headers) {
+    if let Some(former) = SIGN_IN.value_in(&request.headers) {
         records.access.close_session(former).await?;
     }
     let cookie = records.access.open_session(key.id, records.clock.now().after(life)).await?;
     let visitor = api.as_visitor(key, Credential::Key, &cookie);
-    Ok((set_cookie(&request, &cookie, life.as_secs()), describe(&visitor)).into_response())
+    Ok((set_cookie(&request, &cookie, life), describe(&visitor)).into_response())
 }
 
 pub(super) async fn sign_out(State(api): State<Api>, request: Parts) -> Result<Response> {
     api.check_csrf_token(&request, &api.visitor(&request).await?)?;
-    if let Some(cookie) = cookie(&request.headers) {
+    if let Some(cookie) = SIGN_IN.value_in(&request.headers) {
         api.gate.records.access.close_session(cookie).await?;
     }
-    Ok((set_cookie(&request, "", 0), JSON, [SUCCESS, b"{}}"].concat()).into_response())
+    Ok((set_cookie(&request, "", Duration::ZERO), JSON, [SUCCESS, b"{}}"].concat()).into_response())
 }
 
 fn describe(Visitor { caller, csrf_token }: &Visitor) -> Response {
-    let via = if matches!(caller.credential, Credential::Proxy) { "proxy" } else { "key" };
+    let via = match caller.credential {
+        Credential::Proxy => "proxy",
+        Credential::Provider => "oidc",
+        Credential::Key | Credential::Share(_) => "key",
+    };
     let session = json!({"key": AccessKey::clone(&caller.key).present(), "via": via, "csrfToken": csrf_token});
     (JSON, [SUCCESS, Json::of(&session).as_bytes(), b"}"].concat()).into_response()
 }
@@ -139,15 +155,6 @@ fn check_own_origin(request: &Parts) -> Result<()> {
     }
 }
 
-fn cookie(headers: &HeaderMap) -> Option<&str> {
-    // Other programs on the host may have set cookies that are not ASCII.
-    let mut pairs = headers.get_all(header::COOKIE).iter().flat_map(|line| line.as_bytes().split(|byte| *byte == b';'));
-    pairs.find_map(|pair| str::from_utf8(pair).ok()?.trim().strip_prefix(COOKIE)?.strip_prefix('='))
-}
-
-/// The page's origin says whether it came over TLS, which a proxy may have ended.
-fn set_cookie(request: &Parts, value: &str, seconds: u64) -> [(header::HeaderName, String); 1] {
-    let origin = request.headers.get(header::ORIGIN).map(HeaderValue::as_bytes).unwrap_or_default();
-    let secure = if origin.starts_with(b"https:") { "; Secure" } else { "" };
-    [(header::SET_COOKIE, format!("{COOKIE}={value}; Path=/api; Max-Age={seconds}; HttpOnly; SameSite=Strict{secure}"))]
+fn set_cookie(request: &Parts, value: &str, life: Duration) -> [(header::HeaderName, String); 1] {
+    [SIGN_IN.set(value, life, request.headers.get(header::ORIGIN).map(HeaderValue::as_bytes).unwrap_or_default())]
 }

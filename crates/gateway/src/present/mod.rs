@@ -5,6 +5,7 @@ mod governance;
 mod recordings;
 mod sessions;
 mod threads;
+mod webhooks;
 
 pub trait Present {
     type Wire;

@@ -154,8 +154,8 @@ impl Recorders for SegmentIngest {
         self.refusals.note(project, refusals::cause_of(error), 1);
     }
 
-    fn count(&self, project: ProjectId, cause: Cause, items: u64) {
-        self.refusals.note(project, cause, items);
+    fn note_not_kept(&self, project: ProjectId, items: u64) {
+        self.refusals.note(project, Cause::NotKept, items);
     }
 }
 

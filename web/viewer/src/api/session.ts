@@ -1,4 +1,5 @@
 import { ApiError, Client, isApiError, type Options, type Session } from "@playhead/client";
+import { returnFromProvider } from "./provider";
 
 export type SessionState =
   | { status: "unknown" }
@@ -46,17 +47,25 @@ function sessionEnded(): void {
   enter({ status: "signedOut", reason: new Error("Your session has ended. Sign in again to go on.") });
 }
 
-async function loadSession(): Promise<void> {
+/** `reason` is why an earlier try to sign in failed. */
+async function loadSession(reason?: Error): Promise<void> {
   try {
     enter({ status: "signedIn", session: await client.session() });
   } catch (error) {
     const isRefused = error instanceof ApiError && error.status === 401;
-    // A person whom the proxy's rules give no role may still have a key.
+    // A person whom the rules of single sign-on give no role may still have a key.
     if (isApiError(error, "FORBIDDEN")) enter({ status: "signedOut", reason: error });
-    else if (!currentSession()) enter(isRefused ? { status: "signedOut" } : { status: "failed", error });
+    else if (!currentSession()) enter(isRefused ? { status: "signedOut", reason } : { status: "failed", error });
     else if (isRefused) sessionEnded();
     else throw error;
   }
+}
+
+/** Where a sign-in at the company's provider begins, if the server has one. It says so to whoever is signed out. */
+export function providerUrl(): Promise<string | undefined> {
+  const urlIn = (error: unknown): string | undefined =>
+    error instanceof ApiError && typeof error.details?.signInUrl === "string" ? error.details.signInUrl : undefined;
+  return client.session().then(() => undefined, urlIn);
 }
 
 export async function signIn(key: string): Promise<void> {
@@ -106,5 +115,6 @@ function signInByLink(): boolean {
 export function startSession({ needed }: { needed: boolean }): void {
   // A link that is pasted into a tab on the same page does not load it again.
   addEventListener("hashchange", signInByLink);
-  if (!signInByLink() && needed) void loadSession();
+  const refusal = returnFromProvider();
+  if (!signInByLink() && needed) void loadSession(refusal);
 }

@@ -1,9 +1,10 @@
 import type { Erasure, Project } from "@playhead/client";
 import { keepPreviousData } from "@tanstack/react-query";
-import { type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
 import { useOperation } from "../api";
 import { pollWhile } from "../lists/polling";
 import { Dialog, Empty, erasedThings, Receipt, Time } from "../ui";
+import { setParameters, useParameters } from "../ui/address";
 import { Loaded } from "../ui/Loaded";
 import { Pager, useNumericCursor } from "../ui/Pager";
 import { Clipped, type Column, Table } from "../ui/Table";
@@ -36,7 +37,7 @@ const COLUMNS: Column<Erasure>[] = [
 ];
 
 export function Erasures({ project }: { project: Project }): ReactNode {
-  const [opened, setOpened] = useState<Erasure>();
+  const openedId = useParameters().get("erasure");
   const erasures = useOperation(
     "erasures.list",
     { projectId: project.id, offset: useNumericCursor(), limit: 50 },
@@ -46,7 +47,7 @@ export function Erasures({ project }: { project: Project }): ReactNode {
     },
   );
   const receiptButton = (erasure: Erasure): ReactNode => (
-    <button type="button" className="button quiet" onClick={() => setOpened(erasure)}>
+    <button type="button" className="button quiet" onClick={() => setParameters({ erasure: erasure.id })}>
       Receipt
     </button>
   );
@@ -69,11 +70,17 @@ export function Erasures({ project }: { project: Project }): ReactNode {
           </>
         )}
       </Loaded>
-      {opened && (
-        <Dialog title="Erasure receipt" onClose={() => setOpened(undefined)}>
-          <Receipt erasure={opened} />
-        </Dialog>
-      )}
+      {openedId && <Opened erasureId={openedId} />}
     </>
+  );
+}
+
+/** It is read by its id, since a link may name one on another page, or of a project that is gone. */
+function Opened({ erasureId }: { erasureId: string }): ReactNode {
+  const erasure = useOperation("erasures.get", { erasureId });
+  return (
+    <Dialog title="Erasure receipt" onClose={() => setParameters({ erasure: "" })}>
+      <Loaded query={erasure}>{(loaded) => <Receipt erasure={loaded} />}</Loaded>
+    </Dialog>
   );
 }

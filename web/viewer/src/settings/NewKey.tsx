@@ -1,11 +1,12 @@
-import "./NewKey.css";
+import "./choices.css";
 import type { Project, Role } from "@playhead/client";
 import { type ReactNode, useState } from "react";
 import { useSession, useWrite } from "../api";
 import { useProjects } from "../shell/projects";
-import { CopyButton, counted, Dialog } from "../ui";
+import { counted } from "../ui";
 import { Field } from "../ui/Field";
 import { FormDialog } from "../ui/FormDialog";
+import { Secret } from "./Secret";
 
 const DAY_MS = 86_400_000;
 const LIFETIMES_IN_DAYS = [1, 7, 30, 90, 365];
@@ -26,7 +27,8 @@ export function NewKey({ project, onClose }: { project: Project; onClose: () => 
   const [role, setRole] = useState<Role>("viewer");
   const [projectIds, setProjectIds] = useState<string[] | "all">([project.id]);
   const [days, setDays] = useState("");
-  if (create.data) return <Secret name={create.data.name} secret={create.data.key} onClose={onClose} />;
+  if (create.data)
+    return <Secret title={`The key of ${create.data.name}`} label="Key" secret={create.data.key} onClose={onClose} />;
 
   // No key outlives the one that made it.
   const longest = own?.expiresAt ?? undefined;
@@ -80,7 +82,7 @@ interface ChoiceProps {
 function ProjectChoice({ chosen, onChange, offersAll }: ChoiceProps): ReactNode {
   const projects = useProjects().all ?? [];
   return (
-    <fieldset className="new-key-projects">
+    <fieldset className="choices">
       <legend>Projects</legend>
       {offersAll && (
         <label className="check">
@@ -107,22 +109,5 @@ function ProjectChoice({ chosen, onChange, offersAll }: ChoiceProps): ReactNode 
           </label>
         ))}
     </fieldset>
-  );
-}
-
-function Secret({ name, secret, onClose }: { name: string; secret: string; onClose: () => void }): ReactNode {
-  return (
-    <Dialog title={`The key of ${name}`} onClose={onClose}>
-      <p className="notice warning">Copy it now. It is not shown again.</p>
-      <Field label="Key">
-        <input readOnly data-autofocus value={secret} onFocus={({ target }) => target.select()} />
-      </Field>
-      <div className="row end">
-        <CopyButton text={secret}>Copy key</CopyButton>
-        <button type="button" className="button primary" onClick={onClose}>
-          Done
-        </button>
-      </div>
-    </Dialog>
   );
 }

@@ -13,6 +13,7 @@ import { People } from "./People";
 import { Policy } from "./Policy";
 import { Recorder } from "./Recorder";
 import { Retention } from "./Retention";
+import { Webhooks } from "./Webhooks";
 
 type Name = keyof typeof SETTINGS;
 
@@ -24,6 +25,7 @@ const PANELS: Record<Name, ComponentType<{ project: Project }>> = {
   holds: Holds,
   people: People,
   erasures: Erasures,
+  webhooks: Webhooks,
   audit: Audit,
 };
 

@@ -70,7 +70,7 @@ function ProjectPicker(): ReactNode {
   function change(id: string): void {
     const list = /^\/(threads|sessions|recordings)(?=\/.)/.exec(location)?.[0];
     if (list) navigate(list);
-    else setParameters({ after: "" });
+    else setParameters({ after: "", project: "" });
     choose(id);
   }
 
@@ -107,7 +107,7 @@ function Account({ session: { key, via } }: { session: Session }): ReactNode {
         <span className="visually-hidden">Signed in as </span>
         {key.name}
       </span>
-      {via === "key" && (
+      {via !== "proxy" && (
         <button type="button" className="button quiet" onClick={() => leaving.mutate()}>
           <LogOut />
           Sign out

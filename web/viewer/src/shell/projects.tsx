@@ -29,7 +29,9 @@ function onThreadRead(listener: (thread: Thread) => void): () => void {
 
 export function ProjectsProvider({ children }: { children: ReactNode }): ReactNode {
   const { data, error } = useOperation("projects.list", {});
-  const [chosenId, setChosenId] = useState(() => recall("project"));
+  const [chosenId, setChosenId] = useState(
+    () => new URLSearchParams(location.search).get("project") ?? recall("project"),
+  );
   const choose = useCallback((id: string) => {
     remember("project", id);
     setChosenId(id);

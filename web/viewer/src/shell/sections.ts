@@ -19,6 +19,7 @@ export const SETTINGS = {
   holds: { name: "Legal holds", scope: "holds.list" },
   people: { name: "People", scope: "subjects.get" },
   erasures: { name: "Erasures", scope: "erasures.list" },
+  webhooks: { name: "Webhooks", scope: "webhooks.list" },
   audit: { name: "Audit trail", scope: "audit.list" },
 };
 

@@ -2,11 +2,12 @@
 
 use std::collections::HashSet;
 
-use playhead_model::{Actor, AssetId, HoldId, Json, ProjectId, ShareId, Timestamp, media::Redaction};
+use playhead_model::{Actor, AssetId, HoldId, Json, ProjectId, ShareId, Timestamp, WebhookId, media::Redaction};
 use serde::{Deserialize, Serialize};
 
 use crate::{
     AccessKey, Catalog, Hold, Result, Retention,
+    access::sign_ins,
     db::{Connection, sql},
     governance::retention,
     media::verdicts,
@@ -40,6 +41,9 @@ pub(crate) enum Decision {
     ShareRevoked {
         id: ShareId,
     },
+    WebhookRemoved {
+        id: WebhookId,
+    },
     Periods {
         retention: Retention,
     },
@@ -70,6 +74,7 @@ impl Decision {
             Self::Held { hold: Hold { id, .. } } | Self::Released { id } => format!("hold {id}"),
             Self::KeyRevoked { key, .. } => format!("key {}", key.id),
             Self::ShareRevoked { id } => format!("share {id}"),
+            Self::WebhookRemoved { id } => format!("webhook {id}"),
             Self::SignedOut { hash } => format!("session {hash}"),
             Self::Periods { .. } => "periods".into(),
             Self::Policy { version, .. } => format!("policy {version}"),
@@ -128,8 +133,9 @@ impl Catalog {
                 key.expires_at,
                 key.revoked_at
             ),
-            (Decision::SignedOut { hash }, _) => sql!("DELETE FROM sessions WHERE hash = $1", hash),
+            (Decision::SignedOut { hash }, _) => return sign_ins::end(tx, hash).await.map(drop),
             (Decision::ShareRevoked { id }, _) => sql!("DELETE FROM shares WHERE id = $1", id),
+            (Decision::WebhookRemoved { id }, _) => sql!("DELETE FROM webhooks WHERE id = $1", id),
             (Decision::Policy { version, source, author, created_at }, _) => sql!(
                 "INSERT INTO policies (project_id, version, source, author, created_at) VALUES ($1, $2, $3, $4, $5)
                  ON CONFLICT DO NOTHING",

@@ -1,6 +1,6 @@
 //! What posthog-js asks of its `api_host`.
 
-use std::sync::Arc;
+use std::ops::Range;
 
 use axum::{
     Router,
@@ -9,20 +9,23 @@ use axum::{
     response::{IntoResponse, Redirect, Response},
     routing::{get, post},
 };
+use bytes::Bytes;
 use playhead_contract::Code;
-use playhead_formats::{compression::unpacked, vendors::posthog};
-use playhead_model::{limits::MIB, session::SEGMENT_BYTES};
+use playhead_formats::{
+    compression::unpacked,
+    vendors::{Sender, Translation, posthog},
+};
+use playhead_model::{Invalid, limits::MIB};
 use playhead_runtime::compute;
 
-use super::{sender, store};
+use super::{Vendor, receive};
 use crate::{
     Result,
     http::{
         Api, JSON,
-        body::{Incoming, within_memory},
-        segments::{SETTINGS_LIFE, cors, key_needed, parameter, visitor_with},
+        body::Incoming,
+        segments::{self, SETTINGS_LIFE, cors, key_in, visitor},
     },
-    observed::observed,
 };
 
 /// Playhead does not ship the SDK's recorder. An app that has not bundled it gets it from where it did before.
@@ -50,43 +53,24 @@ async fn script(uri: Uri) -> Redirect {
 }
 
 async fn config(State(api): State<Api>, Path(key): Path<String>, request: Parts) -> Result<Response> {
-    let mut response = settings(&api, &request, &key).await?;
-    response.headers_mut().insert(header::CACHE_CONTROL, SETTINGS_LIFE);
-    Ok(response)
+    Ok((SETTINGS_LIFE, settings(&api, &request, &key).await?).into_response())
 }
 
 /// Older versions take their settings from the answer to this.
 async fn flags(State(api): State<Api>, request: Request) -> Result<Response> {
     let (request, body) = request.into_parts();
-    settings(&api, &request, &key_of(&request, &mut Incoming::new(body)).await?).await
+    settings(&api, &request, &PostHog::key_of(&request, &mut Incoming::new(body)).await?).await
 }
 
 async fn settings(api: &Api, request: &Parts, key: &str) -> Result<Response> {
-    let settings = observed("posthog.config", async {
-        let (recorders, visitor) = visitor_with(api, request, key).await?;
-        recorders.settings(&visitor).await.inspect_err(|error| recorders.note_refusal(visitor.project, error))
-    });
-    Ok((JSON, posthog::config(&settings.await?, key).into_bytes()).into_response())
+    let settings = segments::settings("posthog.config", visitor(api, request, async { Ok(key.into()) })).await?;
+    Ok((JSON, posthog::config(&settings, key).into_bytes()).into_response())
 }
 
 async fn events(State(api): State<Api>, request: Request) -> Response {
-    let (request, body) = request.into_parts();
-    let mut incoming = Incoming::new(body);
-    let stored = observed("posthog.events", async {
-        let (recorders, visitor) = visitor_with(&api, &request, &key_of(&request, &mut incoming).await?).await?;
-        let (project, sender) = (visitor.project, Arc::new(sender(&api, &request)));
-        let receive = async {
-            recorders.admit(&visitor).await?;
-            let (body, _, _memory) = incoming.read_both_ways(&request.headers, SEGMENT_BYTES, &visitor.caller).await?;
-            let bytes = body.len();
-            let translate = move |_| posthog::translate(&body, &sender);
-            let translation = within_memory(bytes..bytes, &visitor.caller, translate).await?;
-            store(recorders.clone(), visitor, translation).await
-        };
-        receive.await.inspect_err(|error| recorders.note_refusal(project, error))
-    });
-    let Err(error) = stored.await else { return (JSON, r#"{"status":"Ok"}"#).into_response() };
-    incoming.discard().await;
+    let Err(error) = receive::<PostHog>(&api, request).await else {
+        return (JSON, r#"{"status":"Ok"}"#).into_response();
+    };
     // The SDK drops a batch after any 4xx.
     let status =
         (error.retry_after().is_some() || error.code == Code::Timeout).then_some(StatusCode::SERVICE_UNAVAILABLE);
@@ -95,12 +79,25 @@ async fn events(State(api): State<Api>, request: Request) -> Response {
     response
 }
 
-/// From the address, or else from a small body, which can then be read again.
-async fn key_of(request: &Parts, incoming: &mut Incoming) -> Result<String> {
-    if let Some(key) = parameter(request, "key") {
-        return Ok(key);
+struct PostHog;
+
+impl Vendor for PostHog {
+    const OPERATION: &str = "posthog.events";
+
+    async fn key_of(request: &Parts, incoming: &mut Incoming) -> Result<String> {
+        let missing = match key_in(request) {
+            Ok(key) => return Ok(key),
+            Err(missing) => missing,
+        };
+        let (wire, true) = incoming.peek().await? else { return Err(missing) };
+        compute(move || posthog::token_in(&unpacked(wire, KEYLESS_BYTES)?)).await??.ok_or(missing)
     }
-    let (wire, is_whole) = incoming.peek().await?;
-    let wire = Some(wire).filter(|_| is_whole).ok_or_else(key_needed)?;
-    compute(move || posthog::token_in(&unpacked(wire, KEYLESS_BYTES)?)).await??.ok_or_else(key_needed)
+
+    fn unpacked_sizes(bytes: usize) -> Range<usize> {
+        bytes..bytes
+    }
+
+    fn translate(body: &Bytes, sender: &Sender, _: usize) -> Result<Translation, Invalid> {
+        posthog::translate(body, sender)
+    }
 }

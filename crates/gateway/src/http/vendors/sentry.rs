@@ -1,6 +1,6 @@
 //! What Sentry's SDK sends to its DSN, or to its `tunnel`.
 
-use std::sync::Arc;
+use std::ops::Range;
 
 use axum::{
     Router,
@@ -10,19 +10,20 @@ use axum::{
     response::{IntoResponse, Redirect, Response},
     routing::post,
 };
+use bytes::Bytes;
 use playhead_contract::Code;
-use playhead_formats::vendors::sentry;
-use playhead_model::session::SEGMENT_BYTES;
+use playhead_formats::vendors::{Sender, Translation, sentry};
+use playhead_model::{Invalid, session::SEGMENT_BYTES};
 
-use super::{sender, store};
+use super::{Vendor, receive};
 use crate::{
     ApiError, Result,
     http::{
         Api, JSON,
-        body::{Incoming, USUAL_RATIO, within_memory},
-        segments::{cors, parameter, visitor_with},
+        body::{Incoming, USUAL_RATIO},
+        parameter,
+        segments::cors,
     },
-    observed::observed,
 };
 
 pub(super) fn router() -> Router<Api> {
@@ -49,37 +50,31 @@ async fn fail_as_a_connection(request: Request, next: Next) -> Response {
 }
 
 async fn envelope(State(api): State<Api>, request: Request) -> Result<Response> {
-    let (request, body) = request.into_parts();
-    let mut incoming = Incoming::new(body);
-    let stored = observed("sentry.envelope", async {
-        let (recorders, visitor) = visitor_with(&api, &request, &key_of(&request, &mut incoming).await?).await?;
-        let (project, sender) = (visitor.project, Arc::new(sender(&api, &request)));
-        let receive = async {
-            recorders.admit(&visitor).await?;
-            let (body, _, _memory) = incoming.read_both_ways(&request.headers, SEGMENT_BYTES, &visitor.caller).await?;
-            let sizes = body.len().saturating_mul(USUAL_RATIO)..SEGMENT_BYTES;
-            let translate = move |limit| sentry::translate(&body, &sender, limit);
-            let translation = within_memory(sizes, &visitor.caller, translate).await?;
-            store(recorders.clone(), visitor, translation).await
-        };
-        receive.await.inspect_err(|error| recorders.note_refusal(project, error))
-    });
-    match stored.await {
-        Ok(true) => Ok((JSON, "{}").into_response()),
+    match receive::<Sentry>(&api, request).await? {
+        true => Ok((JSON, "{}").into_response()),
         // So that the SDK stops recording it.
-        Ok(false) => Err(ApiError::new(Code::Conflict, "the session is erased")),
-        Err(error) => {
-            incoming.discard().await;
-            Err(error)
-        }
+        false => Err(ApiError::new(Code::Conflict, "the session is erased")),
     }
 }
 
-/// From the address, or else from the envelope's first line, which can then be read again.
-async fn key_of(request: &Parts, incoming: &mut Incoming) -> Result<String> {
-    let key = match parameter(request, "sentry_key") {
-        Some(key) => Some(key),
-        None => sentry::key_in(&incoming.peek().await?.0)?,
-    };
-    key.ok_or_else(|| ApiError::new(Code::Unauthenticated, "a recorder key is needed: put it into the DSN"))
+struct Sentry;
+
+impl Vendor for Sentry {
+    const OPERATION: &str = "sentry.envelope";
+
+    async fn key_of(request: &Parts, incoming: &mut Incoming) -> Result<String> {
+        let key = match parameter(request, "sentry_key") {
+            Some(key) => Some(key),
+            None => sentry::key_in(&incoming.peek().await?.0)?,
+        };
+        key.ok_or_else(|| ApiError::new(Code::Unauthenticated, "a recorder key is needed: put it into the DSN"))
+    }
+
+    fn unpacked_sizes(bytes: usize) -> Range<usize> {
+        bytes.saturating_mul(USUAL_RATIO)..SEGMENT_BYTES
+    }
+
+    fn translate(body: &Bytes, sender: &Sender, limit: usize) -> Result<Translation, Invalid> {
+        sentry::translate(body, sender, limit)
+    }
 }

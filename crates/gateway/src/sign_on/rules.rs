@@ -1,21 +1,18 @@
-//! Takes a trusted proxy's word for who is calling. Nothing is stored, so a change of the rules holds at once.
+//! Gives a person their role. It is worked out for each request, so a change of the rules holds at once.
 
-use std::{net::IpAddr, str::FromStr};
+use std::str::FromStr;
 
-use axum::http::{HeaderMap, HeaderName};
-use ipnet::IpNet;
 use playhead_catalog::AccessKey;
-use playhead_contract::{Code, operations::check_name};
-use playhead_model::{Grant, KeyId, Projects, Role};
+use playhead_contract::Code;
+use playhead_model::{Grant, Person, Projects, Role};
 
 use crate::{ApiError, Records, Result};
 
-pub struct Proxy {
-    pub addresses: Vec<IpNet>,
-    pub identity_header: HeaderName,
-    pub groups_header: Option<HeaderName>,
+pub struct RoleRules {
+    /// The setting that they come from.
+    pub flag: &'static str,
     /// The first that fits counts.
-    pub rules: Vec<RoleRule>,
+    pub in_order: Vec<RoleRule>,
 }
 
 /// `WHO=ROLE` or `WHO=ROLE@PROJECT,...`, where `WHO` is an identity, `group:NAME` or `*`.
@@ -59,30 +56,25 @@ impl RoleRule {
     pub fn names_a_group(&self) -> bool {
         matches!(self.who, Who::Group(_))
     }
+
+    fn fits(&self, person: &Person) -> bool {
+        match &self.who {
+            Who::Anyone => true,
+            Who::Group(group) => person.groups.contains(group),
+            Who::Person(identity) => *identity == person.identity.to_lowercase(),
+        }
+    }
 }
 
-impl Proxy {
-    /// `None` unless the proxy sent the request, and names somebody.
-    pub(crate) async fn identify(
-        &self,
-        peer: IpAddr,
-        headers: &HeaderMap,
-        records: &Records,
-    ) -> Result<Option<AccessKey>> {
-        if !self.addresses.iter().any(|range| range.contains(&peer.to_canonical())) {
-            return Ok(None);
-        }
-        let Some(name) = single(headers, &self.identity_header)? else { return Ok(None) };
-        check_name(name).map_err(|_| unusable(&self.identity_header))?;
-        let groups = self.groups_header.as_ref().map(|header| single(headers, header)).transpose()?.flatten();
-        let person = name.to_lowercase();
-        let fits = |rule: &&RoleRule| match &rule.who {
-            Who::Anyone => true,
-            Who::Group(group) => groups.is_some_and(|groups| groups.split(',').any(|it| it.trim() == group)),
-            Who::Person(it) => *it == person,
-        };
-        let no_role = || ApiError::new(Code::Forbidden, format!("no --proxy-role gives {name} a role"));
-        let rule = self.rules.iter().find(fits).ok_or_else(no_role)?;
+impl RoleRules {
+    pub(crate) fn rule_for(&self, person: &Person) -> Option<&RoleRule> {
+        self.in_order.iter().find(|rule| rule.fits(person))
+    }
+
+    /// A key that stands for the person in one request.
+    pub(crate) async fn key_for(&self, person: Person, records: &Records) -> Result<AccessKey> {
+        let no_role = || ApiError::new(Code::Forbidden, format!("no {} gives {} a role", self.flag, person.identity));
+        let rule = self.rule_for(&person).ok_or_else(no_role)?;
         let projects = match &rule.projects {
             None => Projects::All,
             Some(names) => {
@@ -90,30 +82,16 @@ impl Proxy {
                 Projects::Only(all.into_iter().filter(|it| names.contains(&it.name)).map(|it| it.id).collect())
             }
         };
-        Ok(Some(AccessKey {
-            id: KeyId::derived_from(records.hashes.hasher("identity").add(person).digest().first_bytes()),
-            name: name.into(),
+        Ok(AccessKey {
+            id: records.hashes.person(&person.identity),
+            name: person.identity,
             grant: Grant::Role(rule.role),
             projects,
             created_at: records.clock.now(),
             expires_at: None,
             revoked_at: None,
-        }))
+        })
     }
-}
-
-/// Of two values one is the client's, which the proxy has failed to remove.
-fn single<'a>(headers: &'a HeaderMap, name: &HeaderName) -> Result<Option<&'a str>> {
-    let mut values = headers.get_all(name).iter().map(|value| str::from_utf8(value.as_bytes()));
-    match (values.next(), values.next()) {
-        (None, _) => Ok(None),
-        (Some(Ok(value)), None) => Ok(Some(value.trim()).filter(|value| !value.is_empty())),
-        _ => Err(unusable(name)),
-    }
-}
-
-fn unusable(header: &HeaderName) -> ApiError {
-    ApiError::new(Code::Unauthenticated, format!("the proxy must send {header} once, as a line of UTF-8"))
 }
 
 #[cfg(test)]
