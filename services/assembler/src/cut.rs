@@ -59,7 +59,7 @@ impl Assembler {
             waiting.sort_by_key(|held| held.order.map_or(held.index.into(), i64::from));
             let mut met = HashSet::new();
             waiting.retain(|held| held.fingerprint().is_none_or(|it| met.insert(it)));
-            match self.cut_tab(job.session, *tab, waiting, job.gives_up_at).await {
+            match self.cut_tab(job.session, *tab, waiting, job.gives_up_at, job.drains).await {
                 Err(Failure::Recording(cause)) => lose(job.session, std::mem::take(waiting).len(), cause.explanation()),
                 outcome => outcome?,
             }
@@ -77,6 +77,7 @@ impl Assembler {
         key: TabKey,
         waiting: &mut Vec<Held>,
         gives_up_at: Timestamp,
+        drains: bool,
     ) -> Result<(), Failure> {
         while !waiting.is_empty() {
             let Some(tab) = self.sessions.open_tab(session, key).await? else {
@@ -107,6 +108,9 @@ impl Assembler {
                     waiting.retain(|held| !held.is_taken(&progress));
                     metrics::histogram!("playhead_stage_seconds", "stage" => Topic::Segments.consumer())
                         .record(started.elapsed());
+                    if !drains {
+                        break;
+                    }
                 }
             }
         }

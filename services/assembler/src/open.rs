@@ -82,6 +82,9 @@ pub(crate) struct Job {
     pub(crate) flush: Option<Flush>,
     /// A segment that follows a gap waits for the missing one, unless it came by this time.
     pub(crate) gives_up_at: Timestamp,
+    /// Without it a tab gives one recording, and the rest waits until it is due. A late turn would else make a second,
+    /// small one, and so add work just when there is too much.
+    pub(crate) drains: bool,
     bytes: usize,
 }
 
@@ -186,6 +189,7 @@ impl Lane {
         Some(Job {
             session: id,
             flush,
+            drains: takes_all || tabs.iter().any(|(_, tab)| tab.is_due_out_of_turn(self.time)),
             gives_up_at: if takes_all { Timestamp(i64::MAX) } else { self.time.before(SILENCE) },
             bytes: tabs.iter().map(|(_, tab)| TAB_BYTES + SEGMENT_BYTES * tab.segments.len()).sum(),
             tabs: tabs.into_iter().map(|(key, tab)| (key, tab.segments)).collect(),
@@ -239,10 +243,11 @@ impl Session {
 
 impl Tab {
     fn is_due(&self, key: TabKey, time: Timestamp) -> bool {
-        self.is_final
-            || self.plain_bytes >= RECORDING_BYTES
-            || time.since(self.last_at) >= SILENCE
-            || time >= next_turn(key, self.first_at.after(LEAST_AGE))
+        self.is_due_out_of_turn(time) || time >= next_turn(key, self.first_at.after(LEAST_AGE))
+    }
+
+    fn is_due_out_of_turn(&self, time: Timestamp) -> bool {
+        self.is_final || self.plain_bytes >= RECORDING_BYTES || time.since(self.last_at) >= SILENCE
     }
 }
 

@@ -67,6 +67,24 @@ fn a_tab_is_due_after_silence_at_its_end_and_at_its_limits() {
 }
 
 #[test]
+fn what_a_late_turn_leaves_waits_for_the_next_one() {
+    let mut partition = Partition::new();
+    for second in (0..=320).step_by(5) {
+        partition.add(heading(1, second), (0, 1));
+    }
+    let (session, now) = (heading(1, 0).session, partition.lane.time);
+    let mut job = partition.lane.start(session, now, false).unwrap();
+    assert!(!job.drains);
+    job.tabs[0].1.drain(..60);
+    partition.lane.finish(job, None);
+    assert!(partition.due().is_empty());
+
+    partition.add(Heading { is_final: true, ..heading(1, 325) }, (0, 1));
+    let job = partition.lane.start(session, now, false).unwrap();
+    assert_eq!((job.drains, job.tabs[0].1.len()), (true, 6));
+}
+
+#[test]
 fn tabs_that_began_together_come_due_evenly_within_five_minutes() {
     let (mut partition, mut counts) = (Partition::new(), Vec::new());
     for second in (1000..=1300).step_by(30) {
