@@ -31,7 +31,7 @@ use tokio::{
     io::{AsyncRead, AsyncWrite},
     net::{TcpListener, TcpStream},
     task::JoinSet,
-    time::{Instant, sleep, timeout},
+    time::{Instant, sleep, sleep_until, timeout},
 };
 use tokio_rustls::TlsAcceptor;
 use tokio_util::sync::CancellationToken;
@@ -173,7 +173,12 @@ impl Serving {
 /// Returns once the client has kept the server waiting for too long.
 async fn lateness_of(activity: &Activity) {
     let interval = activity.limits.first_request.min(activity.limits.idleness) / 2;
-    while activity.deadline().is_none_or(|deadline| deadline > Instant::now()) {
-        sleep(interval).await;
+    loop {
+        // A deadline only ever moves later, so an idle connection need not wake before it.
+        match activity.deadline() {
+            Some(deadline) if deadline <= Instant::now() => return,
+            Some(deadline) => sleep_until(deadline).await,
+            None => sleep(interval).await,
+        }
     }
 }
