@@ -174,10 +174,10 @@ impl Serving {
 async fn lateness_of(activity: &Activity) {
     let interval = activity.limits.first_request.min(activity.limits.idleness) / 2;
     loop {
-        // A deadline only ever moves later, so an idle connection need not wake before it.
+        // What happens meanwhile sets no deadline within `idleness`, so an idle connection need not wake sooner.
         match activity.deadline() {
             Some(deadline) if deadline <= Instant::now() => return,
-            Some(deadline) => sleep_until(deadline).await,
+            Some(deadline) => sleep_until(deadline.min(Instant::now() + activity.limits.idleness)).await,
             None => sleep(interval).await,
         }
     }
