@@ -26,29 +26,34 @@ fn is_running(process: &str) -> bool {
 #[tokio::test]
 async fn a_worker_stays_through_mistakes_and_goes_with_a_query_that_is_too_large_or_late() {
     let mut server = Server::stopped(BackEnds::Embedded).await;
-    server.restart(&[("PLAYHEAD_SQL_SECONDS", "5"), ("PLAYHEAD_MEMORY_MB", "256")]).await;
+    server.restart(&[("PLAYHEAD_SQL_SECONDS", "1000"), ("PLAYHEAD_MEMORY_MB", "256")]).await;
     server.sql("SELECT 1").await;
     let (first, before) = (server.until_workers(1).await, server.peak_mib());
     assert_starts(server.refusal("sql.query", &json!({"query": "SELECT 1 / 0"})).await, "400");
     server.sql("SELECT 2").await;
     assert_eq!(server.workers(), first);
 
+    let large = "SELECT array_append(range(5000000), value) FROM range(8192)";
+    assert_starts(server.refusal("sql.query", &json!({"query": large})).await, "409");
+    server.until_workers(0).await;
+    // A query whose worker is killed for its memory gets one more try.
+    assert!((1.0..=2.0).contains(&server.metric("playhead_sql_workers_killed_total").await));
+    assert!(server.peak_mib() < before + 50);
+
+    server.restart(&[("PLAYHEAD_SQL_SECONDS", "5"), ("PLAYHEAD_MEMORY_MB", "256")]).await;
     let doubling: String =
         (1..=22).map(|n| format!(", t{n} AS (SELECT * FROM t{0} UNION ALL SELECT * FROM t{0})", n - 1)).collect();
     let joins: String = (1..600).map(|n| format!(" JOIN console c{n} ON c{n}.seq = c{}.seq", n - 1)).collect();
-    for (query, refusals) in [
-        ("SELECT array_append(range(5000000), value) FROM range(8192)".into(), &["409"][..]),
-        (format!("WITH t0 AS (SELECT 1 AS n){doubling} SELECT count(*) FROM t22"), &["408", "409"]),
-        (format!("SELECT count(*) FROM console c0{joins}"), &["408", "409"]),
+    for query in [
+        format!("WITH t0 AS (SELECT 1 AS n){doubling} SELECT count(*) FROM t22"),
+        format!("SELECT count(*) FROM console c0{joins}"),
     ] {
         let refusal = server.refusal("sql.query", &json!({"query": query})).await;
-        assert!(refusals.contains(&&refusal[..3]), "{refusal}");
+        assert!(["408", "409"].contains(&&refusal[..3]), "{refusal}");
         server.until_workers(0).await;
     }
     assert_eq!(server.sql("SELECT 1 AS n").await, json!([{"n": 1}]));
-    // A query whose worker is killed for its memory gets one more try.
-    let killed = server.metric("playhead_sql_workers_killed_total").await;
-    assert!((3.0..=6.0).contains(&killed), "{killed}");
+    assert!((2.0..=4.0).contains(&server.metric("playhead_sql_workers_killed_total").await));
     assert!(server.peak_mib() < before + 50);
 }
 
