@@ -15,7 +15,7 @@ const RRWEB = readFileSync(
 );
 const OPTIONS = { maskInputOptions: {}, slimDOMOptions: { script: true, comment: true } };
 
-export async function recordUnmasked(page: Page, url: string, privacy: Partial<Privacy>) {
+export async function recordUnmasked(page: Page, url: string, privacy: Partial<Privacy>, options = {}) {
   const session = Session.start({ url, privacy, environment });
   const events: CapturedEvent[] = [];
   session.add = (type, data, time = Date.now()) =>
@@ -27,7 +27,7 @@ export async function recordUnmasked(page: Page, url: string, privacy: Partial<P
     const [exports, module] = [{}, {}];
     ${RRWEB};
     addEventListener("DOMContentLoaded", () =>
-      (module.exports ?? exports).record({ ...${JSON.stringify(OPTIONS)}, emit: keepUnmasked }));
+      (module.exports ?? exports).record({ ...${JSON.stringify({ ...OPTIONS, ...options })}, emit: keepUnmasked }));
   }`);
 
   return async function stop(): Promise<Recording> {

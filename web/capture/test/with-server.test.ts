@@ -1,9 +1,5 @@
 // The server never learns what capture masks. So capture could leave echoes that the server alone would have removed.
 
-import { writeFile } from "node:fs/promises";
-import { join } from "node:path";
-import type { Recording } from "@playhead/recording";
-import { playhead, withFolder } from "@playhead/testing";
 import { describe, expect, test } from "vitest";
 import { startCapture } from "../src/playwright";
 import { dashboard } from "./apps/dashboard";
@@ -11,32 +7,10 @@ import { helpdesk } from "./apps/helpdesk";
 import { praxis } from "./apps/praxis";
 import { shop } from "./apps/shop";
 import { newPage, useBrowser } from "./harness";
+import { placesOf, redacted, without } from "./places";
 import { recordUnmasked } from "./unmasked";
 
 useBrowser();
-
-function redacted(recording: Recording): Promise<Recording> {
-  return withFolder(async (folder) => {
-    await writeFile(join(folder, "visit.json"), JSON.stringify(recording));
-    return JSON.parse(await playhead(folder, "redact", "--keep-format", "visit.json"));
-  });
-}
-
-function textsIn(value: unknown): string[] {
-  if (typeof value === "object" && value !== null) return Object.entries(value).flat().flatMap(textsIn);
-  return typeof value === "string" ? [value] : [];
-}
-
-/** Which of the values stand in which channel. */
-function placesOf(values: string[], { events }: Recording): string[] {
-  const places = events.flatMap(({ type, data }) => {
-    const texts = textsIn(data);
-    return values.filter((value) => texts.some((text) => text.includes(value))).map((value) => `${type}: ${value}`);
-  });
-  return [...new Set(places)];
-}
-
-const without = (places: string[], others: string[]) => places.filter((place) => !others.includes(place));
 
 describe.each(Object.entries({ shop, helpdesk, dashboard, praxis }))("%s", (_, { start, visit, secrets, evidence }) => {
   test.each([true, false])(
