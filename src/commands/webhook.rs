@@ -1,6 +1,6 @@
 use anyhow::{Result, bail};
 use clap::{Args, Subcommand};
-use playhead_contract::operations::{Nothing, WebhooksCreate, WebhooksDelete, WebhooksList, WebhooksTest, webhooks};
+use playhead_contract::operations::{Nothing, WebhooksCreate, WebhooksList, WebhooksRemove, WebhooksTest, webhooks};
 use playhead_model::{
     WebhookId,
     webhook::{WebhookEvent, WebhookFormat},
@@ -77,7 +77,7 @@ impl Webhook {
                 }
             }
             Action::Remove { id } => {
-                client.call::<WebhooksDelete>(&webhooks::Named { webhook_id: id }).await?;
+                client.call::<WebhooksRemove>(&webhooks::Named { webhook_id: id }).await?;
                 output::note(&format!("Removed {id}"));
             }
         }

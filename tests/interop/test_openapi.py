@@ -139,7 +139,7 @@ def use_a_webhook(api: Server, stored: Evidence) -> None:
     with mock(lambda _: Answer(500)) as target:
         webhook = api.call("webhooks.create", projectId=stored.project_id, url=target.url, events=["session.ended"])
         api.call("webhooks.list")
-        for operation in ("webhooks.test", "webhooks.delete"):
+        for operation in ("webhooks.test", "webhooks.remove"):
             api.call(operation, webhookId=webhook["id"])
 
 

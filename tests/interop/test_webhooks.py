@@ -120,7 +120,7 @@ def test_a_silent_target_holds_up_no_other_and_slack_gets_a_text(server: Server)
         finally:
             release.set()
         for webhook in webhooks:
-            server.call("webhooks.delete", webhookId=webhook["id"])
+            server.call("webhooks.remove", webhookId=webhook["id"])
     assert message["text"].endswith(f". <{PUBLIC_URL}/recordings/{recording_id}?t=25|Open in Playhead>")
     assert ERROR not in message["text"]
 
@@ -164,7 +164,7 @@ def test_only_an_administrator_sets_a_target_and_only_for_their_projects(server:
         assert [status(role, "create", projectId=own, **new) for role in ("reviewer", "admin")] == [403, 200]
         assert status("admin", "create", projectId=other, **new) == 404
         assert status("admin", "create", allProjects=True, **new) == 403
-        assert [status("admin", it, webhookId=foreign["id"]) for it in ("test", "delete")] == [404, 404]
+        assert [status("admin", it, webhookId=foreign["id"]) for it in ("test", "remove")] == [404, 404]
         assert target.requests == []
 
 
@@ -173,7 +173,7 @@ def test_a_removed_webhook_stays_removed_after_a_restore(tmp_path: Path) -> None
     with mock(lambda _: Answer(200)) as target, serve(tmp_path, WITH_WEBHOOKS) as server:
         kept, removed = (add(server, target.url, server.create_project()) for _ in range(2))
         assert run_with({}, "backup", "--out", backup, "--data", data).returncode == 0
-        server.call("webhooks.delete", webhookId=removed["id"])
+        server.call("webhooks.remove", webhookId=removed["id"])
     restored = run_with({}, "restore", backup, "--data", data, "--replace")
     assert restored.returncode == 0, restored.stderr
     with serve(tmp_path, WITH_WEBHOOKS) as server:

@@ -26,6 +26,7 @@ pub(crate) async fn universal_input(server: &Server) -> Value {
         "sourceUrl": samples::URL, "startedAt": recording["startedAt"], "fileId": unique(), "sequence": 0, "sha256": "",
         "contentBase64": "", "assetId": server.put_video(&thread, b"frame").await["id"],
         "sessionId": sessions::recorded(server).await, "origins": [],
+        "webhookId": unique(), "url": "https://127.0.0.1/", "events": ["session.ended"],
         "erasureId": server.rows(&["delete", "--subject", "nobody"])[0]["id"],
         "shareId": server.call("shares.create", &json!({"threadId": thread["id"]})).await["id"],
         "holdId": server.rows(&["hold", "place", "--subject", "nobody", "--reason", "Case 16", "--confirm-empty"])[0]["id"],
@@ -49,6 +50,7 @@ pub(crate) async fn status(server: &Server, key: &str, operation: &str, input: &
     let is_wanted = |name: &str| match operation {
         "holds.create" => name == "threadId" || name == "reason",
         "sessions.get" => name != "threadId",
+        "recordings.search" | "retention.set" => name != "url" && name != "events",
         _ => true,
     };
     input.as_object_mut().unwrap().retain(|name, _| is_taken(name) && is_wanted(name));
@@ -66,7 +68,7 @@ async fn every_operation_checks_key_scope_and_project() {
         let wanted = match spec.name {
             "auth.me" | "projects.list" => [401, 200, 200],
             "projects.get" => [401, 200, 404],
-            "keys.list" | "recordings.problems" => [401, 403, 200],
+            "keys.list" | "webhooks.list" | "recordings.problems" => [401, 403, 200],
             "projects.create" | "metrics.get" | "retention.confirm" => [401, 403, 403],
             _ => [401, 403, 404],
         };

@@ -196,3 +196,24 @@ async fn half_a_proxys_settings_stop_the_start() {
         fails(server.command(&["serve", "--listen", "127.0.0.1:0"]).envs(PROXY).env(setting, value), 1, &[cause]);
     }
 }
+
+#[tokio::test]
+async fn half_a_providers_settings_stop_the_start() {
+    let server = Server::stopped(BackEnds::Embedded).await;
+    let provider = [
+        ("PLAYHEAD_OIDC_ISSUER", "http://127.0.0.1:1"),
+        ("PLAYHEAD_OIDC_CLIENT_ID", "playhead"),
+        ("PLAYHEAD_OIDC_ROLE", "*=viewer"),
+        ("PLAYHEAD_PUBLIC_URL", "https://playhead.test"),
+    ];
+    for (setting, value, cause) in [
+        ("PLAYHEAD_OIDC_ROLE", "", "go together"),
+        ("PLAYHEAD_OIDC_ROLE", "*=owner", "--oidc-role *=owner must give uploader"),
+        ("PLAYHEAD_OIDC_ISSUER", "http://id.test", "must be an https:// URL"),
+        ("PLAYHEAD_OIDC_ISSUER", "https://id.test/.well-known/openid-configuration", "must end before"),
+        ("PLAYHEAD_PUBLIC_URL", "", "needs --public-url"),
+        ("PLAYHEAD_PUBLIC_URL", "https://company.test/playhead", "without a path"),
+    ] {
+        fails(server.command(&["serve", "--listen", "127.0.0.1:0"]).envs(provider).env(setting, value), 1, &[cause]);
+    }
+}

@@ -12,7 +12,7 @@ use std::sync::Arc;
 
 pub use courier::Courier;
 use playhead_catalog::{ProjectCatalog, WebhookCatalog};
-use playhead_contract::operations::{WebhooksCreate, WebhooksDelete, WebhooksList, WebhooksTest};
+use playhead_contract::operations::{WebhooksCreate, WebhooksList, WebhooksRemove, WebhooksTest};
 use playhead_gateway::Registry;
 use playhead_ledger::Ledger;
 use playhead_model::Clock;
@@ -31,7 +31,7 @@ pub struct Notifier {
 impl Notifier {
     pub fn register(self: &Arc<Self>, registry: &mut Registry) {
         registry.add::<WebhooksCreate>(self);
-        registry.add::<WebhooksDelete>(self);
+        registry.add::<WebhooksRemove>(self);
         registry.add::<WebhooksList>(self);
         registry.add::<WebhooksTest>(self);
     }

@@ -2,7 +2,7 @@ use async_trait::async_trait;
 use playhead_catalog::{Endpoint, Health, Webhook};
 use playhead_contract::{
     Code,
-    operations::{Items, Nothing, WebhooksCreate, WebhooksDelete, WebhooksList, WebhooksTest, webhooks},
+    operations::{Items, Nothing, WebhooksCreate, WebhooksList, WebhooksRemove, WebhooksTest, webhooks},
 };
 use playhead_gateway::{ApiError, Caller, Handler, Present, Result};
 use playhead_keys::random_bytes;
@@ -69,9 +69,9 @@ impl Handler<WebhooksTest> for Notifier {
 }
 
 #[async_trait]
-impl Handler<WebhooksDelete> for Notifier {
+impl Handler<WebhooksRemove> for Notifier {
     async fn handle(&self, caller: &Caller, input: webhooks::Named) -> Result<Nothing> {
-        self.webhooks.remove(input.webhook_id, caller.projects(), &caller.act::<WebhooksDelete>()).await?;
+        self.webhooks.remove(input.webhook_id, caller.projects(), &caller.act::<WebhooksRemove>()).await?;
         self.ledger.copy_new().await?;
         Ok(Nothing {})
     }

@@ -1621,7 +1621,7 @@ export interface paths {
     patch?: never;
     trace?: never;
   };
-  "/api/webhooks.delete": {
+  "/api/webhooks.remove": {
     parameters: {
       query?: never;
       header?: never;
@@ -1632,9 +1632,9 @@ export interface paths {
     put?: never;
     /**
      * Ends a webhook, and drops what still waits for it.
-     * @description It needs the scope webhooks.delete.
+     * @description It needs the scope webhooks.remove.
      */
-    post: operations["webhooks.delete"];
+    post: operations["webhooks.remove"];
     delete?: never;
     options?: never;
     head?: never;
@@ -6502,7 +6502,7 @@ export interface operations {
       default: components["responses"]["Failure"];
     };
   };
-  "webhooks.delete": {
+  "webhooks.remove": {
     parameters: {
       query?: never;
       header?: never;

@@ -19,7 +19,7 @@ test("a webhook is made, tested and removed, and its messages' links open their 
         const projectId = await admin.newProject();
         const follow = async (type: string) => {
           await expect.poll(() => links.get(type)).toContain(PUBLIC_URL);
-          await page.goto(links.get(type)!.replace(PUBLIC_URL, url));
+          await page.goto(links.get(type).replace(PUBLIC_URL, url));
         };
         await signIn(admin);
         await page.goto(`${url}/settings/webhooks?project=${projectId}`);

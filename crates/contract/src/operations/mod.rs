@@ -281,7 +281,7 @@ operations! {
     /// Sends a test message once, and says how the target took it.
     WebhooksTest: webhooks::Named => webhooks::Tested = write("webhooks.test", ADMIN_ONLY);
     /// Ends a webhook, and drops what still waits for it.
-    WebhooksDelete: webhooks::Named => Nothing = write("webhooks.delete", ADMIN_ONLY);
+    WebhooksRemove: webhooks::Named => Nothing = write("webhooks.remove", ADMIN_ONLY);
     /// What `GET /metrics` gives. It needs a key of all projects.
     MetricsGet: Nothing => Metrics = read("metrics.get", ADMIN_ONLY);
     /// Who read, exported, approved, held or erased what, newest first.
