@@ -28,6 +28,7 @@ const PAGES: &[&str] = &[
     "/sql",
     "/settings",
     "/settings/{name}",
+    "/upload",
     "/extension",
     "/share",
 ];

@@ -13,6 +13,7 @@ import { SeekBar } from "./seek/SeekBar";
 import { Stage } from "./stage/Stage";
 import { useScreen } from "./stage/useScreen";
 import type { PlayerProps } from "./types";
+import { usePlace } from "./usePlace";
 
 export function Player(props: PlayerProps): ReactNode {
   // Each recording has a playhead and a feed of its own.
@@ -34,6 +35,7 @@ function RecordingPlayer({ recording, isOpening = false, initial, onPainted, ref
   const [timeline] = useSliced(screen.hasPainted && !isOpening ? read : undefined);
   useEffect(() => void (screen.hasPainted && onPainted?.()), [screen.hasPainted, onPainted]);
   usePlayback(viewing.clock, !isOpening);
+  usePlace(viewing, props.onPlace);
   useEffect(() => viewing.clock.setIdle(timeline?.idle ?? []), [viewing, timeline]);
   useImperativeHandle(ref, () => ({ show: (to) => viewing.show(to), moment: () => viewing.moment() }), [viewing]);
 

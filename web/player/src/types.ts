@@ -43,6 +43,8 @@ export interface PlayerProps {
   onSaveFrame?: (frame: Frame) => Promise<void>;
   onAnnotateFrame?: (frame: Frame) => void;
   onCopyLink?: (moment: Moment) => Promise<void>;
+  /** The playhead has moved. It is called a few times a second at most. */
+  onPlace?: (moment: Moment) => void;
   /** For an editor: laid over the seek bar, whose width is the whole recording. */
   overSeekBar?: ReactNode;
   /** For an editor: laid over the area in which the video is centred and fitted. */
@@ -76,5 +78,7 @@ export interface SessionPlayerProps {
   onSaveFrame?: (frame: SessionFrame) => Promise<void>;
   onAnnotateFrame?: (frame: SessionFrame) => void;
   onCopyLink?: (moment: SessionMoment) => Promise<void>;
+  /** The playhead has moved. It is called a few times a second at most. */
+  onPlace?: (moment: SessionMoment) => void;
   ref?: Ref<SessionPlayerHandle>;
 }

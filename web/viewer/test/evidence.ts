@@ -55,6 +55,11 @@ export async function withServer(options: string[], use: (server: Server, projec
   }
 }
 
+/** The server does the next such call, and its answer never arrives. */
+export function loseNextAnswer(page: Page, operation: string) {
+  return page.route(`**/api/${operation}`, (route) => route.fetch().then(() => route.abort()), { times: 1 });
+}
+
 /** Passes an operation's real answers through `change`, for states that a healthy server does not reach on demand. */
 export function alterAnswers(page: Page, operation: string, change: (data: never, input: never) => void) {
   return page.route(`**/api/${operation}`, async (route) => {

@@ -249,3 +249,25 @@ test("an import that lost its connection is tried again, and followed through th
   await expect(item.getByRole("link")).toHaveCount(0);
   await expect(page.getByText("Imported 0 of 1 file, 1 failed")).toBeVisible();
 });
+
+test("a file that is dropped on a thread's page is imported", async ({ page, server, projectId }) => {
+  const { threadId } = await server.admin.upload(brokenCheckout(), { projectId });
+  await page.goto(`/threads/${threadId}`);
+  await expect(seekBar(page)).toBeVisible();
+  await expect(page.getByLabel("Project")).toHaveValue(projectId);
+  await (
+    await dragIn(page, await onDisk([file("traffic.har", HAR)]))
+  )();
+  await expect(itemOf(page, "traffic.har")).toContainText("Ready");
+  await expect(rowsOf(page, "Threads")).toHaveCount(2);
+});
+
+test("an uploader's key opens a page on which to upload", async ({ page, server, projectId, signIn }) => {
+  await signIn(await server.admin.newKey(projectId, "uploader"));
+  await page.goto("/");
+  await expect(page.getByRole("heading", { name: "Upload", exact: true })).toBeVisible();
+  await page.reload();
+  await choose(page, file("traffic.har", HAR));
+  await expect(itemOf(page, "traffic.har")).toContainText("Ready");
+  await expectAccessible(page);
+});

@@ -54,7 +54,7 @@ test("each refusal is named, and another account can be chosen after it", ({ pag
     await expect(page.getByRole("alert")).toContainText("has not verified your email address");
     await signInAs(page, "lead", ANOTHER);
     await expect(page.getByRole("banner")).toContainText("lead@example.com");
-    await expect(page).toHaveURL(`${url}/sql`);
+    await expect(page).toHaveURL(/\/sql\?project=/);
   }));
 
 test("a sign-in outlasts a restart and follows the rules, but not to another provider", ({ page }) =>

@@ -82,6 +82,7 @@ test("runs are compared only if they are alike, and a report's link gives its ar
   const other = await addRun(server.admin, projectId, "passed", "4.3");
   await page.goto("/runs");
   for (const id of ids) await page.getByLabel(id).check();
+  await page.reload();
   await expect(page.getByRole("table", { name: "Agents" })).toContainText(/robot\s*one-off\s*2 of 3\s*6.00 s/);
   await expectAccessible(page);
   const [report] = await Promise.all([

@@ -1,3 +1,4 @@
+import { readFile } from "node:fs/promises";
 import type { Page } from "@playwright/test";
 import { EXAMPLES } from "../src/sql/examples";
 import { brokenCheckout, injected, MARKUP, rowsOf } from "./evidence";
@@ -169,4 +170,34 @@ test("a query typed over another does not take on its first word's colour", asyn
   await typeOver(editorOf(page), "SELECT recording_id, at_ms FROM network LIMIT 30");
   const plain = await page.locator("body").evaluate((it) => getComputedStyle(it).color);
   await expect(page.locator(".cm-line")).toHaveCSS("color", plain);
+});
+
+test("results are downloaded as CSV in which no text is a formula", async ({ page }) => {
+  await run(page, `SELECT -9007199254740993 "=n", NULL b, '' c, ' =1+1' d, 'x;@y,"é"' e, true f`);
+  const [file] = await Promise.all([page.waitForEvent("download"), page.getByText("Download CSV").click()]);
+  expect(await readFile(await file.path(), "utf8")).toBe(
+    `\ufeff"'=n","b","c","d","e","f"\n-9007199254740993,,"","' =1+1","x;'@y,""é""",true\n`,
+  );
+});
+
+test("a query is saved under a name, and deleted", async ({ page }) => {
+  await typeOver(editorOf(page), "SELECT 7");
+  await page.getByRole("button", { name: "Save this one" }).click();
+  await page.getByLabel("Name").fill("Lucky");
+  await expectAccessible(page);
+  await page.keyboard.press("Enter");
+  await typeOver(editorOf(page), "SELECT 8");
+  await page.reload();
+  await page.getByRole("button", { name: "Lucky", exact: true }).click();
+  await expect(editorOf(page)).toHaveText("SELECT 7");
+  await page.getByRole("button", { name: "Delete Lucky" }).click();
+  await expect(page.getByText("Lucky")).toHaveCount(0);
+});
+
+test("a line names its time zone, and breaks where a period has no row", async ({ page }) => {
+  await run(page, "SELECT to_timestamp(n * 3600) AS hour, n FROM (SELECT unnest([1, 2, 5, 6]) AS n)");
+  await page.getByRole("button", { name: "Chart" }).click();
+  const chart = page.getByRole("img", { name: "chart of" });
+  await expect(chart).toContainText("hour (UTC)");
+  await expect(chart.locator("path[d*=L]").last()).toHaveAttribute("d", /^M[^ML]+L[^ML]+M[^ML]+L[^ML]+$/);
 });

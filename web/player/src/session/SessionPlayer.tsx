@@ -12,6 +12,7 @@ import { SeekBar } from "../seek/SeekBar";
 import { Stage } from "../stage/Stage";
 import { useScreen } from "../stage/useScreen";
 import type { Frame, SessionFrame, SessionPlayerProps } from "../types";
+import { usePlace } from "../usePlace";
 import { FeedReach } from "./FeedReach";
 import { Gaps } from "./Gaps";
 import { IdleChip } from "./IdleChip";
@@ -32,6 +33,7 @@ export function SessionPlayer({ listing, reader, initial, onNearEnd, ref, ...pro
   const screen = useScreen(viewing, undefined);
   useEffect(() => void (screen.hasPainted && viewing.widen()), [screen.hasPainted, viewing]);
   usePlayback(clock, true);
+  usePlace(viewing, (moment) => props.onPlace?.(viewing.lasting(moment)));
   const isNearEnd = useStore(clock, ({ atMs }) => clock.durationMs - atMs <= NEAR_END_MS);
   useEffect(() => onNearEnd?.(isNearEnd), [onNearEnd, isNearEnd]);
   useImperativeHandle(ref, () => ({ show: (to) => viewing.goTo(to) }), [viewing]);

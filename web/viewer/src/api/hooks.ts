@@ -1,12 +1,13 @@
 import type { Answer, Input, Operation, Session } from "@playhead/client";
 import {
   useMutation,
+  type UseMutationOptions,
   type UseMutationResult,
   useQuery,
   type UseQueryOptions,
   type UseQueryResult,
 } from "@tanstack/react-query";
-import { useCallback, useSyncExternalStore } from "react";
+import { useCallback, useRef, useSyncExternalStore } from "react";
 import { call, hasToken } from "./client";
 import { refresh } from "./queryClient";
 import { currentSession, watchSession } from "./session";
@@ -25,16 +26,27 @@ export function useOperation<N extends Operation>(
   });
 }
 
+/** Like `useMutation`, but `mutate` does nothing while it is under way. `isPending` would tell of that too late. */
+export function useAction<T, Given = void>(
+  options: UseMutationOptions<T, Error, Given>,
+): UseMutationResult<T, Error, Given> {
+  const isUnderWay = useRef(false);
+  const action = useMutation({ gcTime: 0, ...options });
+  const mutate: typeof action.mutate = (...given) => {
+    if (isUnderWay.current) return;
+    isUnderWay.current = true;
+    const end = (): void => void (isUnderWay.current = false);
+    action.mutateAsync(...given).then(end, end);
+  };
+  return { ...action, mutate };
+}
+
 /** A write, which succeeds once the reads that it `changes` are fresh. Its answer goes with its component. */
 export function useWrite<N extends Operation>(
   operation: N,
   ...changes: Operation[]
 ): UseMutationResult<Answer<N>, Error, Input<N>> {
-  return useMutation({
-    mutationFn: (input) => call(operation, input),
-    onSuccess: () => refresh(...changes),
-    gcTime: 0,
-  });
+  return useAction({ mutationFn: (input) => call(operation, input), onSuccess: () => refresh(...changes) });
 }
 
 /** Absent when signed out, and on a shared page. */

@@ -1,3 +1,4 @@
 export { authorizeWith, call, download, downloadSubject, upload } from "./client";
-export { useCan, useOperation, useSession, useWrite } from "./hooks";
+export { useAction, useCan, useOperation, useSession, useWrite } from "./hooks";
 export { refresh } from "./queryClient";
+export { useCreate } from "./useCreate";

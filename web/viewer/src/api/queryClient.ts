@@ -4,7 +4,8 @@ import { onKeyLeft } from "./session";
 
 const RETRIES = 2;
 
-function mayPass(error: Error): boolean {
+/** Also whether a write may have been done all the same. */
+export function mayPass(error: unknown): boolean {
   return error instanceof ApiError && (error.status === 0 || error.status >= 500);
 }
 

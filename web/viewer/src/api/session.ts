@@ -1,4 +1,5 @@
 import { ApiError, Client, isApiError, type Options, type Session } from "@playhead/client";
+import { discardDrafts } from "./drafts";
 import { returnFromProvider } from "./provider";
 
 export type SessionState =
@@ -76,6 +77,7 @@ export async function signOut(): Promise<void> {
   await inSession((access) => client.signOut(access)).catch((error: unknown) => {
     if (!isApiError(error, "UNAUTHENTICATED")) throw error;
   });
+  discardDrafts();
   enter({ status: "signedOut" });
 }
 

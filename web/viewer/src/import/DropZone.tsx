@@ -1,18 +1,31 @@
 import "./DropZone.css";
-import type { Project } from "@playhead/client";
 import { Ban, Upload } from "lucide-react";
 import { type ReactNode, useCallback } from "react";
+import { useLocation } from "wouter";
+import { useCan } from "../api";
+import { useProjects } from "../shell/projects";
+import { SECTIONS, UPLOAD } from "../shell/sections";
 import { FORMATS } from "./formats";
 import { useCanImport, useImportQueue } from "./ImportsProvider";
 import { useFileDrop } from "./useFileDrop";
 
-/** The whole window. It also catches files that may not be imported, which the browser would open. */
-export function DropZone({ project }: { project: Project }): ReactNode {
+/** The whole window, on every page. It also catches files that may not be imported, which the browser would open. */
+export function DropZone(): ReactNode {
   const queue = useImportQueue();
-  const canImport = useCanImport();
-  const add = useCallback((files: File[]) => canImport && queue.add(files, project.id), [canImport, queue, project.id]);
+  const { chosen } = useProjects();
+  const project = useCanImport() ? chosen : undefined;
+  const [, navigate] = useLocation();
+  const listPath = useCan()("threads.list") ? SECTIONS.threads.path : UPLOAD.path;
+  const add = useCallback(
+    (files: File[]) => {
+      if (!project) return;
+      queue.add(files, project.id);
+      if (!queue.isShown()) navigate(listPath);
+    },
+    [queue, project, navigate, listPath],
+  );
   if (!useFileDrop(add)) return null;
-  return canImport ? (
+  return project ? (
     <div className="drop-zone">
       <Upload />
       <h2>Drop to import into {project.name}</h2>
@@ -22,7 +35,7 @@ export function DropZone({ project }: { project: Project }): ReactNode {
     <div className="drop-zone refusing">
       <Ban />
       <h2>This key cannot import files</h2>
-      <p>That takes the role reviewer or admin.</p>
+      <p>That takes a sign-in with the role uploader, reviewer or admin.</p>
     </div>
   );
 }

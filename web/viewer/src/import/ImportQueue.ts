@@ -61,6 +61,11 @@ export class ImportQueue {
     return () => this.#listeners.delete(listener);
   };
 
+  /** Whether the open page lists the imports. */
+  isShown(): boolean {
+    return this.#listeners.size > 0;
+  }
+
   add(files: File[], projectId: string): void {
     const added = files.map((file): Import => ({
       id: ++this.#lastId,

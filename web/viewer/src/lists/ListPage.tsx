@@ -2,7 +2,6 @@ import "./ListPage.css";
 import type { Project } from "@playhead/client";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
-import { DropZone } from "../import/DropZone";
 import { FORMATS } from "../import/formats";
 import { ImportButton } from "../import/ImportButton";
 import { ImportList } from "../import/ImportList";
@@ -21,7 +20,6 @@ export function ListPage(props: { title: string; project: Project; children: Rea
         <h1>{props.title}</h1>
         {canImport && <ImportButton project={props.project} />}
       </div>
-      <DropZone project={props.project} />
       <ImportList />
       {props.children}
     </>

@@ -75,6 +75,7 @@ function RecordingTable({ recordings }: { recordings: Summary[] }): ReactNode {
           { title: "Events", kind: "number", cell: (recording) => recording.eventCount.toLocaleString("en") },
           { title: "Length", kind: "number", cell: (recording) => lengthOf(recording.durationMs) },
           { title: "Started", cell: (recording) => <Time value={recording.startedAt} /> },
+          { title: "Received", cell: (recording) => <Time value={recording.createdAt} /> },
         ]}
       />
     </>

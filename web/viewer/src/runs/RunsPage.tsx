@@ -1,10 +1,10 @@
 import type { Project, Run } from "@playhead/client";
 import { keepPreviousData, useMutation } from "@tanstack/react-query";
-import { type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
 import { call, useCan, useOperation } from "../api";
 import { Headline, PAGE_SIZE } from "../lists/ListPage";
 import { counted, Empty, Failure, SaveButton, saveFile, Time, useTitle } from "../ui";
-import { useParameters } from "../ui/address";
+import { replaceParameters, useParameters } from "../ui/address";
 import { Loaded } from "../ui/Loaded";
 import { Pager } from "../ui/Pager";
 import { Table } from "../ui/Table";
@@ -12,8 +12,10 @@ import { Badge, rounded, seconds } from "./words";
 
 export function RunsPage({ project }: { project: Project }): ReactNode {
   useTitle("Runs");
-  const [chosen, setChosen] = useState<string[]>([]);
-  const place = { projectId: project.id, after: useParameters().get("after"), limit: PAGE_SIZE };
+  const parameters = useParameters();
+  const chosen = parameters.get("runs")?.split(",") ?? [];
+  const setChosen = (ids: string[]): void => replaceParameters({ runs: ids.join(",") });
+  const place = { projectId: project.id, after: parameters.get("after"), limit: PAGE_SIZE };
   const list = useOperation("runs.list", place, {
     placeholderData: keepPreviousData,
     refetchOnWindowFocus: true,

@@ -13,7 +13,7 @@ import { PointList } from "../thread/PointList";
 import { usePoints } from "../thread/points";
 import { useThread } from "../thread/queries";
 import { copyText, Empty, Failure, Loading } from "../ui";
-import { linkToMoment, momentInAddress, pathOfSession } from "./address";
+import { keepInAddress, linkToMoment, momentInAddress, pathOfSession } from "./address";
 import { READER } from "./reader";
 import { SessionHeader } from "./SessionHeader";
 
@@ -65,6 +65,7 @@ export function SessionReview({ detail, error, isShared, onNearEnd, onErased }: 
           initial={initial}
           points={markers}
           onNearEnd={onNearEnd}
+          onPlace={keepInAddress}
           onOpenPoint={(marker) => setOpenCapture(points.find(({ id }) => id === marker.id)?.captureId)}
           onSaveFrame={mayUpload ? async (frame) => void (await saveFrame(playingAt(frame), frame)) : undefined}
           onAnnotateFrame={mayUpload ? setAnnotated : undefined}

@@ -46,3 +46,8 @@ export function linkToMoment(page: string, { atMs, recordingId, seq, tabId }: Se
   }
   return link.href;
 }
+
+/** So that a reload, or the way back, opens there. */
+export function keepInAddress(moment: SessionMoment): void {
+  history.replaceState(history.state, "", linkToMoment(location.href, moment));
+}

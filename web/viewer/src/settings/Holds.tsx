@@ -1,7 +1,7 @@
 import { type CountedHold, type Hold, isApiError, type Project } from "@playhead/client";
 import { Plus } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { useCan, useOperation, useWrite } from "../api";
+import { useCan, useCreate, useOperation, useWrite } from "../api";
 import { Empty, listed, Time } from "../ui";
 import { Confirmation } from "../ui/Confirmation";
 import { Field, Options } from "../ui/Field";
@@ -82,10 +82,15 @@ function Reach({ hold }: { hold: CountedHold }): ReactNode {
 /** The first submit is a dry run. A change of the target asks for another. */
 function Place({ project, onClose }: { project: Project; onClose: () => void }): ReactNode {
   const dryRun = useWrite("holds.create");
-  const place = useWrite("holds.create", "holds.list");
   const [reason, setReason] = useState("");
   const [scope, setScope] = useState("project");
   const [id, setId] = useState("");
+  const place = useCreate("holds.create", {
+    list: "holds.list",
+    input: { projectId: project.id },
+    isSame: (other) => other.scope === scope && other.target === dryRun.data?.target,
+    ifDone: "The first try placed this hold. It is in the list.",
+  });
   const idLabel = ID_LABELS[scope];
   const hold = { projectId: project.id, reason, ...(idLabel && { [`${scope}Id`]: id.trim() }) };
   const things = dryRun.data && heldThings(dryRun.data);

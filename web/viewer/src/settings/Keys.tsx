@@ -18,7 +18,8 @@ function stateOf({ revokedAt, expiresAt }: Key): "Active" | "Expired" | "Revoked
 
 export function Keys({ project }: { project: Project }): ReactNode {
   const can = useCan();
-  const ownId = useSession()?.key.id;
+  const own = useSession()?.key;
+  const ownId = own?.id;
   const projects = useProjects().all;
   const keys = useOperation("keys.list", {});
   const [isCreating, setCreating] = useState(false);
@@ -35,6 +36,12 @@ export function Keys({ project }: { project: Project }): ReactNode {
           </button>
         )}
       </Heading>
+      {own?.projectIds && (
+        <p className="notice">
+          Others can reach this project too: keys that also reach a project which yours does not, such as the server's
+          administrator's, and people with single sign-on. They are not listed here. The audit trail shows their reads.
+        </p>
+      )}
       <Loaded query={keys}>
         {({ items }) => (
           <Table

@@ -1,7 +1,7 @@
 import "./choices.css";
 import type { Project, Role } from "@playhead/client";
 import { type ReactNode, useState } from "react";
-import { useSession, useWrite } from "../api";
+import { useCreate, useSession } from "../api";
 import { useProjects } from "../shell/projects";
 import { counted } from "../ui";
 import { Field } from "../ui/Field";
@@ -22,11 +22,16 @@ const ROLES: Record<Role, string> = {
 
 export function NewKey({ project, onClose }: { project: Project; onClose: () => void }): ReactNode {
   const own = useSession()?.key;
-  const create = useWrite("keys.create", "keys.list");
   const [name, setName] = useState("");
   const [role, setRole] = useState<Role>("viewer");
   const [projectIds, setProjectIds] = useState<string[] | "all">([project.id]);
   const [days, setDays] = useState("");
+  const create = useCreate("keys.create", {
+    list: "keys.list",
+    input: {},
+    isSame: (key) => key.name === name.trim() && key.revokedAt === null,
+    ifDone: "The first try made this key, but its secret was lost on the way. Revoke it in the list, and make another.",
+  });
   if (create.data)
     return <Secret title={`The key of ${create.data.name}`} label="Key" secret={create.data.key} onClose={onClose} />;
 

@@ -1,7 +1,7 @@
 import "./choices.css";
 import type { Project, Webhook } from "@playhead/client";
 import { type ReactNode, useState } from "react";
-import { useSession, useWrite } from "../api";
+import { useCreate, useSession } from "../api";
 import { Field, Options } from "../ui/Field";
 import { FormDialog } from "../ui/FormDialog";
 import { Secret } from "./Secret";
@@ -17,11 +17,16 @@ const FORMATS = { "": "By the URL", json: "JSON", slack: "Slack message" };
 
 export function NewWebhook({ project, onClose }: { project: Project; onClose: () => void }): ReactNode {
   const offersAll = useSession()?.key.projectIds === null;
-  const create = useWrite("webhooks.create", "webhooks.list");
   const [url, setUrl] = useState("");
   const [events, setEvents] = useState<WebhookEvent[]>(["error_group.new"]);
   const [format, setFormat] = useState<Webhook["format"] | "">("");
   const [isForAll, setForAll] = useState(false);
+  const create = useCreate("webhooks.create", {
+    list: "webhooks.list",
+    input: {},
+    isSame: ({ origin }) => origin === new URL(url).origin,
+    ifDone: "The first try made this webhook, but its secret was lost on the way. Remove it, and make another.",
+  });
   if (create.data) {
     return <Secret title="The webhook's signing secret" label="Secret" secret={create.data.secret} onClose={onClose} />;
   }

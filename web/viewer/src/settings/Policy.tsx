@@ -5,6 +5,7 @@ import { CodeEditor, type EditorHandle } from "../editor/CodeEditor";
 import { Mistake } from "../editor/Mistake";
 import { Time } from "../ui";
 import { Loaded } from "../ui/Loaded";
+import { useDraft } from "../ui/useDraft";
 import { Heading } from "./Heading";
 import { PolicyApply } from "./PolicyApply";
 import { toml } from "./toml";
@@ -18,28 +19,21 @@ interface Draft {
 }
 
 export function Policy({ project }: { project: Project }): ReactNode {
-  const can = useCan();
   const current = useOperation("policies.get", { projectId: project.id });
   return (
     <>
       <Heading of="policy" about="What is removed from the evidence of this project before it is stored, in TOML." />
-      <Loaded query={current}>
-        {(policy) => (
-          <>
-            <Versions projectId={project.id} current={policy} />
-            {can("policies.apply") && <PolicyApply project={project} version={policy.version} />}
-          </>
-        )}
-      </Loaded>
+      <Loaded query={current}>{(policy) => <Versions project={project} current={policy} />}</Loaded>
     </>
   );
 }
 
-function Versions({ projectId, current }: { projectId: string; current: Version }): ReactNode {
-  const canSet = useCan()("policies.set");
+function Versions({ project, current }: { project: Project; current: Version }): ReactNode {
+  const can = useCan();
+  const [projectId, canSet] = [project.id, can("policies.set")];
   const editor = useRef<EditorHandle>(null);
   const save = useWrite("policies.set", "policies.get");
-  const [draft, setDraft] = useState<Draft>();
+  const [draft, setDraft, latestDraft] = useDraft<Draft>(`policy ${projectId}`);
   const [version, setVersion] = useState<number>();
   const isEarlier = version !== undefined;
   const earlier = useOperation("policies.get", { projectId, version }, { enabled: isEarlier });
@@ -51,8 +45,10 @@ function Versions({ projectId, current }: { projectId: string; current: Version 
   function saveOver(baseVersion: number): void {
     if (!isChanged || save.isPending) return;
     // What was typed while it was being saved stays.
-    const onSuccess = ({ version }: Version): void =>
-      setDraft((typed) => (typed && typed.source !== source ? { ...typed, baseVersion: version } : undefined));
+    function onSuccess({ version }: Version): void {
+      const typed = latestDraft();
+      setDraft(typed && typed.source !== source ? { ...typed, baseVersion: version } : undefined);
+    }
     const onError = (error: Error): void => void (isApiError(error, "CONFLICT") && refresh("policies.get"));
     save.mutate({ projectId, source, baseVersion }, { onSuccess, onError });
   }
@@ -132,6 +128,7 @@ function Versions({ projectId, current }: { projectId: string; current: Version 
           {isOvertaken && !save.isPending && <Newer current={current} onSaveOver={() => saveOver(current.version)} />}
         </>
       )}
+      {can("policies.apply") && <PolicyApply project={project} version={current.version} isUnsaved={isChanged} />}
     </>
   );
 }

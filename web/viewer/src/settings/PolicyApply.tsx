@@ -16,9 +16,10 @@ interface Props {
   version: number;
 }
 
-export function PolicyApply({ project, version }: Props): ReactNode {
+export function PolicyApply({ project, version, isUnsaved }: Props & { isUnsaved: boolean }): ReactNode {
   // The version that the button named, whatever is current by the time of the answer.
   const [asked, setAsked] = useState<number>();
+  const close = (): void => setAsked(undefined);
   const progress = useOperation(
     "policies.progress",
     { projectId: project.id },
@@ -36,7 +37,14 @@ export function PolicyApply({ project, version }: Props): ReactNode {
         </button>
       </div>
       <Loaded query={progress}>{(data) => <Standing progress={data} />}</Loaded>
-      {asked !== undefined && <Confirm project={project} version={asked} onClose={() => setAsked(undefined)} />}
+      {asked !== undefined &&
+        (isUnsaved ? (
+          <NotApplied version={asked} onClose={close}>
+            Your changes are not saved, and version {asked} lacks them. Save or discard them first.
+          </NotApplied>
+        ) : (
+          <Confirm project={project} version={asked} onClose={close} />
+        ))}
     </section>
   );
 }
@@ -94,16 +102,9 @@ function Confirm({ project, version, onClose }: Props & { onClose: () => void })
     );
   if (isApiError(apply.error, "CONFLICT")) {
     return (
-      <Dialog title={`Version ${version} was not applied`} onClose={onClose}>
-        <p role="alert" className="notice warning">
-          Version {String(apply.error.details?.currentVersion)} has been saved since. Read it before you apply it.
-        </p>
-        <div className="row end">
-          <button type="button" className="button primary" data-autofocus onClick={onClose}>
-            Back to the policy
-          </button>
-        </div>
-      </Dialog>
+      <NotApplied version={version} onClose={onClose}>
+        Version {String(apply.error.details?.currentVersion)} has been saved since. Read it before you apply it.
+      </NotApplied>
     );
   }
   return (
@@ -120,5 +121,28 @@ function Confirm({ project, version, onClose }: Props & { onClose: () => void })
         policy brings nothing back.
       </p>
     </FormDialog>
+  );
+}
+
+function NotApplied({
+  version,
+  onClose,
+  children,
+}: {
+  version: number;
+  onClose: () => void;
+  children: ReactNode;
+}): ReactNode {
+  return (
+    <Dialog title={`Version ${version} was not applied`} onClose={onClose}>
+      <p role="alert" className="notice warning">
+        {children}
+      </p>
+      <div className="row end">
+        <button type="button" className="button primary" data-autofocus onClick={onClose}>
+          Back to the policy
+        </button>
+      </div>
+    </Dialog>
   );
 }

@@ -36,7 +36,7 @@ export function Webhooks({ project }: { project: Project }): ReactNode {
           Test<span className="visually-hidden"> {webhook.origin}</span>
         </button>
       )}
-      {can("webhooks.delete") && (
+      {can("webhooks.remove") && (
         <button type="button" className="button quiet danger" onClick={() => setRemoving(webhook)}>
           Remove<span className="visually-hidden"> {webhook.origin}</span>
         </button>
@@ -95,7 +95,7 @@ function Deliveries({ of: { deliveredAt, waiting, givenUp, lastFailure } }: { of
 }
 
 function Remove({ webhook, onClose }: { webhook: Webhook; onClose: () => void }): ReactNode {
-  const remove = useWrite("webhooks.delete", "webhooks.list");
+  const remove = useWrite("webhooks.remove", "webhooks.list");
   const submit = (): void => remove.mutate({ webhookId: webhook.id }, { onSuccess: onClose });
   return (
     <FormDialog

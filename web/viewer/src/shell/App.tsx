@@ -2,6 +2,7 @@ import type { Session } from "@playhead/client";
 import { type ReactNode, Suspense, useSyncExternalStore } from "react";
 import { useLocation } from "wouter";
 import { sessionState, watchSession } from "../api/session";
+import { DropZone } from "../import/DropZone";
 import { ImportsProvider } from "../import/ImportsProvider";
 import { SharedPage } from "../thread";
 import { Loading } from "../ui";
@@ -51,6 +52,7 @@ function Frame({ session, children }: { session?: Session; children: ReactNode }
   return (
     <>
       <TopBar session={session} />
+      <DropZone />
       <main id={MAIN_ID} tabIndex={-1}>
         <ErrorBoundary resetKey={location}>
           <Suspense fallback={<Loading />}>{children}</Suspense>

@@ -3,6 +3,7 @@ import { type ComponentType, lazy, type ReactNode } from "react";
 import { Link, Redirect, Route, Switch } from "wouter";
 import { useCan } from "../api";
 import { ExtensionPage } from "../extension/ExtensionPage";
+import { UploadPage } from "../import/UploadPage";
 import { RecordingsPage } from "../lists/RecordingsPage";
 import { ThreadsPage } from "../lists/ThreadsPage";
 import { ArtifactPage } from "../runs/Artifacts";
@@ -12,14 +13,14 @@ import { SessionPage } from "../sessions/SessionView";
 import { RecordingPage, ThreadPage } from "../thread";
 import { Empty, useTitle } from "../ui";
 import { InProject } from "./projects";
-import { EXTENSION_PATH, type Section, SECTIONS } from "./sections";
+import { EXTENSION_PATH, type Section, SECTIONS, sectionsFor, UPLOAD } from "./sections";
 
 const SqlPage = lazy(() => import("../sql/SqlPage"));
 const SettingsPage = lazy(() => import("../settings/SettingsPage"));
 
 export function Routes(): ReactNode {
   const can = useCan();
-  const start = Object.values(SECTIONS).find(({ scopes }) => scopes.some(can)) ?? SECTIONS.threads;
+  const start = sectionsFor(can)[0] ?? SECTIONS.threads;
   const threads = <ProjectPage section={SECTIONS.threads} page={ThreadsPage} />;
   return (
     <Switch>
@@ -45,6 +46,9 @@ export function Routes(): ReactNode {
       </Route>
       <Route path="/settings/:name?">
         <ProjectPage section={SECTIONS.settings} page={SettingsPage} />
+      </Route>
+      <Route path={UPLOAD.path}>
+        <ProjectPage section={UPLOAD} page={UploadPage} />
       </Route>
       <Route path={EXTENSION_PATH} component={ExtensionPage} />
       <Route>

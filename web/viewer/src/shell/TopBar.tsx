@@ -13,7 +13,7 @@ import { focusMain, MAIN_ID } from "./arrival";
 import logo from "./logo.svg";
 import { remember } from "./preferences";
 import { useProjects } from "./projects";
-import { EXTENSION_PATH, SECTIONS } from "./sections";
+import { EXTENSION_PATH, SECTIONS, sectionsFor } from "./sections";
 import { applyTheme, savedTheme, THEMES } from "./theme";
 
 /** Without a session, only the name and the theme. */
@@ -49,10 +49,9 @@ function Navigation(): ReactNode {
   const can = useCan();
   const [location] = useLocation();
   const here = location === "/" ? SECTIONS.threads.path : location;
-  const allowed = Object.values(SECTIONS).filter(({ scopes }) => scopes.some(can));
   return (
     <nav aria-label="Main">
-      {[...allowed, { name: "Extension", path: EXTENSION_PATH }].map(({ name, path }) => (
+      {[...sectionsFor(can), { name: "Extension", path: EXTENSION_PATH }].map(({ name, path }) => (
         <Link key={path} href={path} aria-current={here.startsWith(path) ? "page" : undefined}>
           {name}
         </Link>
@@ -70,7 +69,7 @@ function ProjectPicker(): ReactNode {
   function change(id: string): void {
     const list = /^\/(threads|sessions|recordings)(?=\/.)/.exec(location)?.[0];
     if (list) navigate(list);
-    else setParameters({ after: "", project: "" });
+    else setParameters({ after: "", runs: "", project: id });
     choose(id);
   }
 

@@ -1,6 +1,6 @@
 // A browser may refuse storage. A choice then lasts as long as the page.
 
-type Preference = "theme" | "project";
+type Preference = "theme" | "project" | `queries.v1.${string}`;
 
 export function recall(name: Preference): string | null {
   try {

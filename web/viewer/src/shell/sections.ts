@@ -11,6 +11,8 @@ export const SHARE_PATH = "/share";
 /** Open to any key. */
 export const EXTENSION_PATH = "/extension";
 
+export const UPLOAD: Section = { name: "Upload", path: "/upload", scopes: ["recordings.import", "recordings.upload"] };
+
 export const SETTINGS = {
   keys: { name: "Keys", scope: "keys.list" },
   recorder: { name: "Recorder", scope: "recorder.get" },
@@ -31,3 +33,9 @@ export const SECTIONS = {
   sql: { name: "SQL", path: "/sql", scopes: ["sql.query"] },
   settings: { name: "Settings", path: "/settings", scopes: Object.values(SETTINGS).map(({ scope }) => scope) },
 } satisfies Record<string, Section>;
+
+/** Those that a key may open. One that can list threads imports there, and needs no page for it. */
+export function sectionsFor(can: (scope: string) => boolean): Section[] {
+  const upload = can("threads.create") && !can("threads.list") ? [UPLOAD] : [];
+  return [...Object.values(SECTIONS), ...upload].filter(({ scopes }) => scopes.some(can));
+}

@@ -3,6 +3,8 @@ import { CirclePlay } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { Link } from "wouter";
 import { CopyButton, Dialog } from "../ui";
+import { replaceParameters, useParameters } from "../ui/address";
+import { numberIn } from "../ui/numberIn";
 import { PagerButtons } from "../ui/Pager";
 import { type Column, Table } from "../ui/Table";
 import { type Answer, isNumeric, momentOf, type Row, textOf } from "./answer";
@@ -18,7 +20,9 @@ interface Numbered {
 }
 
 export function ResultTable({ answer }: { answer: Answer }): ReactNode {
-  const [start, setStart] = useState(0);
+  const asked = numberIn(useParameters(), "row") ?? 0;
+  const start = asked < answer.rows.length ? Math.floor(asked) : 0;
+  const setStart = (row: number): void => replaceParameters({ row: row > 0 ? String(row) : "" });
   const [opened, setOpened] = useState<{ name: string; text: string }>();
   const size = Math.min(MOST_ROWS, Math.ceil(MOST_CELLS / answer.columns.length));
   const rows = answer.rows.slice(start, start + size).map((row, index) => ({ id: start + index + 1, row }));

@@ -1,6 +1,8 @@
+import { Download } from "lucide-react";
 import { lazy, type ReactNode, Suspense } from "react";
-import { counted, Empty, Loading } from "../ui";
+import { counted, Empty, Loading, saveFile } from "../ui";
 import type { TimedAnswer } from "./answer";
+import { csvOf } from "./csv";
 import { ResultTable } from "./ResultTable";
 
 const Chart = lazy(() => import("./Chart"));
@@ -39,9 +41,15 @@ export function Results({ answer, view, onView }: Props): ReactNode {
             </button>
           ))}
         </div>
-        <span role="status" className="muted">
-          {counted(answer.rows.length, "row")} in {Math.round(answer.tookMs).toLocaleString("en")} ms
-        </span>
+        <div className="row">
+          <span role="status" className="muted">
+            {counted(answer.rows.length, "row")} in {Math.round(answer.tookMs).toLocaleString("en")} ms
+          </span>
+          <button type="button" className="button" onClick={() => saveFile("playhead-results.csv", csvOf(answer))}>
+            <Download />
+            Download CSV
+          </button>
+        </div>
       </div>
       <Suspense fallback={<Loading />}>
         {view === "Table" ? <ResultTable answer={answer} /> : <Chart answer={answer} />}

@@ -18,9 +18,11 @@ function typeName(type: string): string {
 interface Props {
   onColumn: (name: string) => void;
   onExample: (query: string) => void;
+  /** Stands above the examples. */
+  children: ReactNode;
 }
 
-export function SchemaPanel({ onColumn, onExample }: Props): ReactNode {
+export function SchemaPanel({ onColumn, onExample, children }: Props): ReactNode {
   return (
     <aside className="schema-panel card" aria-label="Tables and examples">
       <h2>Tables</h2>
@@ -38,6 +40,7 @@ export function SchemaPanel({ onColumn, onExample }: Props): ReactNode {
           ))
         }
       </Loaded>
+      {children}
       <h2>Examples</h2>
       {Object.entries(EXAMPLES).map(([name, query]) => (
         <button key={name} type="button" onClick={() => onExample(query)}>

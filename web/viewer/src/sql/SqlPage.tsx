@@ -1,14 +1,16 @@
 import "./SqlPage.css";
 import type { Project } from "@playhead/client";
 import { Play, Square } from "lucide-react";
-import { type ReactNode, useMemo, useRef, useState } from "react";
+import { type ReactNode, useMemo, useRef } from "react";
 import { CodeEditor, type EditorHandle } from "../editor/CodeEditor";
 import { Mistake } from "../editor/Mistake";
 import { useProjects } from "../shell/projects";
 import { Empty, Loading, useTitle } from "../ui";
-import { setParameters, useParameters } from "../ui/address";
+import { replaceParameters, setParameters, useParameters } from "../ui/address";
+import { useDraft } from "../ui/useDraft";
 import { EXAMPLES } from "./examples";
 import { Results } from "./Results";
+import { SavedQueries } from "./SavedQueries";
 import { sqlLanguage, useSchema } from "./schema";
 import { SchemaPanel } from "./SchemaPanel";
 import { useRun } from "./useRun";
@@ -21,15 +23,20 @@ export default function SqlPage({ project }: { project: Project }): ReactNode {
   const schema = useSchema().data;
   const language = useMemo(() => sqlLanguage(schema), [schema]);
   const hasOthers = (useProjects().all?.length ?? 0) > 1;
-  const isAcrossProjects = useParameters().get("projects") === "all";
+  const parameters = useParameters();
+  const isAcrossProjects = parameters.get("projects") === "all";
   const { query, outcome, run, cancel } = useRun(isAcrossProjects ? undefined : project.id);
-  const [view, setView] = useState<"Table" | "Chart">("Table");
+  const view = parameters.get("view") === "chart" ? "Chart" : "Table";
+  const setView = (next: string): void => replaceParameters({ view: next === "Chart" ? "chart" : "" });
 
-  // Going back or forward in the history replaces what was typed.
-  const [typed, setTyped] = useState({ over: query, text: query ?? FIRST_QUERY });
-  if (typed.over !== query) setTyped({ over: query, text: query ?? FIRST_QUERY });
+  // The address of another query shows that query. One without a query shows what was typed last.
+  const [typed, setTyped] = useDraft<{ over?: string; text: string }>("query");
+  const text = typed && (query === undefined || query === typed.over) ? typed.text : (query ?? FIRST_QUERY);
   const setText = (text: string): void => setTyped({ over: query, text });
-  const submit = (): void => run(typed.text);
+  function submit(): void {
+    setTyped({ over: text, text });
+    run(text);
+  }
 
   return (
     <>
@@ -39,7 +46,7 @@ export default function SqlPage({ project }: { project: Project }): ReactNode {
           <CodeEditor
             ref={editor}
             label="Query"
-            value={typed.text}
+            value={text}
             language={language}
             onChange={setText}
             onSubmit={submit}
@@ -84,7 +91,9 @@ export default function SqlPage({ project }: { project: Project }): ReactNode {
             <Results key={outcome.at} answer={outcome.answer} view={view} onView={setView} />
           )}
         </div>
-        <SchemaPanel onColumn={(name) => editor.current?.insert(name)} onExample={setText} />
+        <SchemaPanel onColumn={(name) => editor.current?.insert(name)} onExample={setText}>
+          <SavedQueries text={text} onOpen={setText} />
+        </SchemaPanel>
       </div>
     </>
   );

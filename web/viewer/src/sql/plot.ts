@@ -1,5 +1,6 @@
 import * as Plot from "@observablehq/plot";
 import { type Answer, type AnswerColumn, isNumeric, isTemporal, numberOf, textOf } from "./answer";
+import { withEmptyPeriods } from "./periods";
 
 const MOST_POINTS = { bar: 60, line: 5000 };
 const LABEL_LENGTH = 40;
@@ -54,6 +55,8 @@ export function draw(points: Point[], choice: Choice, width: number): Element {
   const colour = choice.series ? { value: "series", scale: "color" as const } : "var(--accent)";
   const labels = [...new Set(points.map((point) => point.x))];
   const isOrdinal = typeof labels[0] === "string";
+  const line = withEmptyPeriods(points);
+  const hasGaps = line.length > points.length;
   const values = { label: choice.y.name, grid: true, zero: true, nice: true };
   const shape: Plot.PlotOptions =
     choice.kind === "bar"
@@ -67,11 +70,15 @@ export function draw(points: Point[], choice: Choice, width: number): Element {
       : {
           height: 380,
           marginLeft: 64,
-          x: { label: choice.x.name, ...(isOrdinal && { type: "point", domain: labels, tickFormat: short }) },
+          x: {
+            label: choice.x.name + (isTemporal(choice.x) ? " (UTC)" : ""),
+            ...(isOrdinal && { type: "point", domain: labels, tickFormat: short }),
+          },
           y: values,
           marks: [
-            Plot.line(points, { x: "x", y: "y", stroke: colour, sort: isOrdinal ? undefined : "x", tip: true }),
-            Plot.dot(points.length > 200 ? [] : points, { x: "x", y: "y", fill: colour, r: 2.5 }),
+            Plot.line(line, { x: "x", y: "y", stroke: colour, sort: isOrdinal ? undefined : "x", tip: true }),
+            // A value between two gaps has no line.
+            Plot.dot(points.length > 200 && !hasGaps ? [] : points, { x: "x", y: "y", fill: colour, r: 2.5 }),
           ],
         };
   const color = choice.series && { type: "categorical" as const, legend: true, tickFormat: short };

@@ -1,5 +1,5 @@
 import { queryOptions, useQuery, type UseQueryOptions } from "@tanstack/react-query";
-import { useState } from "react";
+import { useEffect, useState } from "react";
 import { useHistoryState } from "wouter/use-browser-location";
 import { queryClient } from "../api/queryClient";
 import { setParameters, useParameters } from "../ui/address";
@@ -30,13 +30,23 @@ function options(query: string | undefined, projectId: string | undefined): UseQ
   });
 }
 
-/** Only `run` sends a query. Its answer is cached, so that it is still there on the way back from a recording. */
+/**
+ * A query is sent by `run`, or again on the way back to it after a reload, and never by a link. Its answer is cached, so
+ * that it is still there on the way back from a recording.
+ */
 export function useRun(projectId: string | undefined): Run {
   const inAddress = useParameters().get("q") ?? undefined;
-  const query = useHistoryState<{ query?: string } | null>()?.query ?? inAddress;
+  const ran = useHistoryState<{ query?: string; projectId?: string } | null>();
+  const query = ran?.query ?? inAddress;
   const current = options(query, projectId);
   const { data, dataUpdatedAt, error, isFetching } = useQuery({ ...current, enabled: false });
   const [cancelled, setCancelled] = useState<string>();
+  const again = ran?.projectId === projectId ? ran?.query : undefined;
+  useEffect(() => {
+    const earlier = options(again, projectId);
+    const state = queryClient.getQueryState(earlier.queryKey);
+    if (again !== undefined && !state?.data && !state?.error) void queryClient.prefetchQuery(earlier);
+  }, [again, projectId]);
 
   function outcome(): Outcome {
     if (isFetching) return { status: "running" };
@@ -50,7 +60,8 @@ export function useRun(projectId: string | undefined): Run {
     outcome: outcome(),
     run(text) {
       setCancelled(undefined);
-      setParameters({ q: encodeURIComponent(text).length > LONGEST_IN_ADDRESS ? "" : text }, { query: text });
+      const q = encodeURIComponent(text).length > LONGEST_IN_ADDRESS ? "" : text;
+      setParameters({ q, row: "" }, { query: text, projectId });
       void queryClient.prefetchQuery(options(text, projectId));
     },
     cancel() {

@@ -1,11 +1,13 @@
 import "./Discussion.css";
 import type { Comment, Thread } from "@playhead/client";
 import { Evidence } from "@playhead/player";
-import { useMutation } from "@tanstack/react-query";
-import { type ReactNode, useState } from "react";
-import { call, refresh, useCan } from "../api";
+import type { ReactNode } from "react";
+import { call, refresh, useAction, useCan } from "../api";
 import { Failure, Time } from "../ui";
+import { useDraft } from "../ui/useDraft";
 import { newId } from "./ids";
+
+const NO_REPLY = { body: "", idempotencyKey: "" };
 
 export function Discussion({ thread }: { thread: Thread }): ReactNode {
   const mayReply = useCan()("threads.reply");
@@ -48,9 +50,9 @@ function Said({ author, createdAt, body }: Comment): ReactNode {
 
 function Reply({ threadId }: { threadId: string }): ReactNode {
   // The key stays with the text, so that sending it again after a lost answer adds it once.
-  const [draft, setDraft] = useState({ body: "", idempotencyKey: "" });
-  const write = (body: string): void => setDraft({ body, idempotencyKey: newId() });
-  const reply = useMutation({
+  const [draft = NO_REPLY, setDraft] = useDraft<typeof NO_REPLY>(`reply ${threadId}`);
+  const write = (body: string): void => setDraft(body ? { body, idempotencyKey: newId() } : undefined);
+  const reply = useAction({
     mutationFn: () => call("threads.reply", { threadId, ...draft }),
     onSuccess: () => refresh("threads.get").then(() => write("")),
   });

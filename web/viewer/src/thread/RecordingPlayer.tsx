@@ -3,6 +3,7 @@ import { type Frame, type Moment, Player, type PlayerHandle } from "@playhead/pl
 import { type ReactNode, type Ref, useMemo, useState } from "react";
 import { useCan } from "../api";
 import { endOpening } from "../api/opening";
+import { keepInAddress } from "../sessions/address";
 import { copyText, Failure, Loading } from "../ui";
 import { FrameEditor } from "./editor/FrameEditor";
 import { saveFrame } from "./editor/uploads";
@@ -50,6 +51,7 @@ export function RecordingPlayer(props: Props): ReactNode {
       </div>
     );
   }
+  const isOwnPage = (): boolean => location.pathname === `/recordings/${summary.id}`;
   const playing = { thread, summary, redactions: whole.data?.redactions };
   return (
     <>
@@ -61,6 +63,7 @@ export function RecordingPlayer(props: Props): ReactNode {
         recording={recording}
         isOpening={!whole.data}
         onPainted={endOpening}
+        onPlace={(moment) => keepInAddress({ ...moment, recordingId: isOwnPage() ? undefined : summary.id })}
         redactions={whole.data?.redactions}
         video={video}
         points={markers}

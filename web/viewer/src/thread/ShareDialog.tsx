@@ -1,7 +1,7 @@
 import type { Thread } from "@playhead/client";
 import { useMutation } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
-import { call, refresh, useOperation } from "../api";
+import { call, refresh, useAction, useOperation } from "../api";
 import { CopyButton, Dialog, exactTime, Failure, listed, Time } from "../ui";
 import { countIn } from "./media/states";
 
@@ -19,15 +19,25 @@ export function ShareDialog({ thread, onClose }: { thread: Thread; onClose: () =
   const [hours, setHours] = useState(7 * 24);
   const shares = useOperation("shares.list", { threadId });
   const onSettled = (): Promise<void> => refresh("shares.list");
-  const create = useMutation({
+  const create = useAction({
     mutationFn: () => call("shares.create", { threadId, expiresInSeconds: hours * HOUR_SECONDS }),
     onSettled,
   });
-  const revoke = useMutation({ mutationFn: (shareId: string) => call("shares.revoke", { shareId }), onSettled });
-  const made = create.data?.id === revoke.variables ? undefined : create.data;
+  const revoke = useMutation({
+    mutationFn: (shareId: string) => call("shares.revoke", { shareId }),
+    onSuccess: ({ id }) => id === create.data?.id && create.reset(),
+    onSettled,
+  });
+  // Somebody else may have revoked it.
+  const isGone = shares.isSuccess && !shares.data.items.some(({ id }) => id === create.data?.id);
+  const made = isGone ? undefined : create.data;
 
   return (
-    <Dialog title={thread.sessionId ? "Share this session" : "Share this thread"} onClose={onClose}>
+    <Dialog
+      title={thread.sessionId ? "Share this session" : "Share this thread"}
+      isBusy={create.isPending}
+      onClose={onClose}
+    >
       <p className="muted">
         Anyone with the link can read this thread, its recordings, and the media that a reviewer approved or the server
         redacted, also what is added later. They need no key, and can change nothing.
@@ -49,12 +59,7 @@ export function ShareDialog({ thread, onClose }: { thread: Thread; onClose: () =
             ))}
           </select>
         </label>
-        <button
-          type="button"
-          className="button primary"
-          data-autofocus
-          onClick={() => create.isPending || create.mutate()}
-        >
+        <button type="button" className="button primary" data-autofocus onClick={() => create.mutate()}>
           Create link
         </button>
       </div>

@@ -1,5 +1,4 @@
 import { type ReactNode, useEffect, useState } from "react";
-import { useSearchParams } from "wouter";
 import { authorizeWith, useOperation } from "../api";
 import { Loading } from "../ui";
 import { useWholeRecording } from "./queries";
@@ -23,7 +22,7 @@ function tokenInAddress(): string | null {
 }
 
 export function SharedPage(): ReactNode {
-  const threadId = useSearchParams()[0].get("thread");
+  const [threadId] = useState(() => new URLSearchParams(location.search).get("thread"));
   const [token] = useState(() => {
     const token = tokenInAddress();
     if (token) authorizeWith(token);

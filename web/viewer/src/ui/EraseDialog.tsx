@@ -1,7 +1,6 @@
 import type { Erasure, Input, Operation } from "@playhead/client";
-import { useMutation } from "@tanstack/react-query";
 import type { ReactNode } from "react";
-import { call, useOperation } from "../api";
+import { call, useAction, useOperation } from "../api";
 import { Dialog } from "./Dialog";
 import { Failure } from "./Failure";
 import { Loading } from "./Loading";
@@ -21,7 +20,7 @@ interface Props {
 /** Shows the dry run, and erases only once that has come and no hold is in the way. */
 export function EraseDialog({ title, operation, input, onErased, onClose, children }: Props): ReactNode {
   const plan = useOperation(operation, { ...input, dryRun: true }, { gcTime: 0 });
-  const erase = useMutation({
+  const erase = useAction({
     mutationFn: () => call(operation, input),
     onSuccess: (it) => onErased(it),
     // A hold may have been placed since the plan was read.
@@ -30,7 +29,7 @@ export function EraseDialog({ title, operation, input, onErased, onClose, childr
   const mayErase = plan.data?.holds.length === 0 && !plan.error && !erase.isPending;
 
   return (
-    <Dialog title={title} onClose={onClose}>
+    <Dialog title={title} isBusy={erase.isPending} onClose={onClose}>
       {children}
       {plan.isPending && <Loading />}
       {plan.data && <Receipt erasure={plan.data} />}
@@ -41,7 +40,13 @@ export function EraseDialog({ title, operation, input, onErased, onClose, childr
       ))}
       {!plan.data?.holds.length && <Failure error={plan.error ?? erase.error} />}
       <div className="row end">
-        <button type="button" className="button" data-autofocus onClick={onClose}>
+        <button
+          type="button"
+          className="button"
+          data-autofocus
+          aria-disabled={erase.isPending}
+          onClick={() => erase.isPending || onClose()}
+        >
           Cancel
         </button>
         <button

@@ -15,7 +15,7 @@ interface Props {
 
 export function FormDialog({ title, verb, destroys, action, onSubmit, onClose, children }: Props): ReactNode {
   return (
-    <Dialog title={title} onClose={onClose}>
+    <Dialog title={title} isBusy={action.isPending} onClose={onClose}>
       <form
         className="stack"
         onSubmit={(event) => {
@@ -26,7 +26,13 @@ export function FormDialog({ title, verb, destroys, action, onSubmit, onClose, c
         {children}
         <Failure error={action.error} />
         <div className="row end">
-          <button type="button" className="button" onClick={onClose} data-autofocus={destroys || undefined}>
+          <button
+            type="button"
+            className="button"
+            aria-disabled={action.isPending}
+            onClick={() => action.isPending || onClose()}
+            data-autofocus={destroys || undefined}
+          >
             Cancel
           </button>
           <button className={`button primary ${destroys ? "danger" : ""}`} aria-disabled={action.isPending}>

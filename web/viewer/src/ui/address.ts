@@ -7,13 +7,22 @@ export function useParameters(): URLSearchParams {
   return useMemo(() => new URLSearchParams(search), [search]);
 }
 
-/** An empty value removes its parameter. Those that are not named stay. */
-export function setParameters(changes: Record<string, string>, state?: object): void {
+function searchWith(changes: Record<string, string>): string {
   const parameters = new URLSearchParams(location.search);
   for (const [name, value] of Object.entries(changes)) {
     if (value) parameters.set(name, value);
     else parameters.delete(name);
   }
-  const search = parameters.size > 0 ? `?${parameters}` : "";
+  return parameters.size > 0 ? `?${parameters}` : "";
+}
+
+/** An empty value removes its parameter. Those that are not named stay. */
+export function setParameters(changes: Record<string, string>, state?: object): void {
+  const search = searchWith(changes);
   navigate(location.pathname + search, { state, replace: search === location.search });
+}
+
+/** The same, without a step in the history. */
+export function replaceParameters(changes: Record<string, string>): void {
+  navigate(location.pathname + searchWith(changes), { state: history.state, replace: true });
 }

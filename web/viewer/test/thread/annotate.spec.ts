@@ -1,8 +1,8 @@
 import { pageEvents, recordingOf } from "@playhead/testing";
-import type { Locator, Page } from "@playwright/test";
 import { randomUUID } from "node:crypto";
 import { injected, MARKUP } from "../evidence";
 import { expect, expectAccessible, test } from "../fixtures";
+import { draw, editorOf, save } from "./editor";
 import {
   addImage,
   button,
@@ -16,26 +16,6 @@ import {
   uploadFilmed,
 } from "./page";
 import { coloursOf, plainImage, type Spot } from "./pixels";
-
-function editorOf(page: Page): Locator {
-  return page.getByRole("dialog", { name: "Annotate" });
-}
-
-/** With one spot it is a click. */
-async function draw(page: Page, tool: string, ...spots: Spot[]) {
-  await button(editorOf(page), tool).click();
-  const box = await page.getByRole("application").evaluate((board) => board.getBoundingClientRect().toJSON());
-  for (const [index, [x, y]] of spots.entries()) {
-    await page.mouse.move(box.x + x * box.width, box.y + y * box.height);
-    if (index === 0) await page.mouse.down();
-  }
-  await page.mouse.up();
-}
-
-async function save(page: Page) {
-  await button(editorOf(page), "Save").click();
-  await expect(editorOf(page)).toHaveCount(0);
-}
 
 function near(x: number, y: number) {
   return { x: expect.closeTo(x, 1.9), y: expect.closeTo(y, 1.9) };

@@ -1,10 +1,10 @@
 import "./Editor.css";
 import type { Mark } from "@playhead/client";
-import { useMutation, useQuery } from "@tanstack/react-query";
+import { useIsMutating, useQuery } from "@tanstack/react-query";
 import { Circle, Eraser, MapPin, Pencil, Undo2 } from "lucide-react";
 import { type ReactNode, useId, useRef, useState } from "react";
+import { useAction } from "../../api";
 import { counted, Dialog, Failure, Loading } from "../../ui";
-import { newId } from "../ids";
 import { Board, type Tool } from "./Board";
 import { type Drawing, MOST_MARKS, type Pin, pngOf } from "./drawing";
 import type { Revision } from "./uploads";
@@ -28,6 +28,8 @@ interface Props {
 /** The server's limit. */
 const LONGEST_COMMENT = 4000;
 
+const SAVING = { mutationKey: ["editor"] };
+
 const TOOLS = [
   ["point", "Point", MapPin],
   ["pencil", "Pencil", Pencil],
@@ -44,8 +46,9 @@ export function Editor({ title, load, ...props }: Props): ReactNode {
     gcTime: 0,
     staleTime: Infinity,
   });
+  const isSaving = useIsMutating(SAVING) > 0;
   return (
-    <Dialog title={title} className="media-dialog" onClose={props.onClose}>
+    <Dialog title={title} className="media-dialog" isBusy={isSaving} onClose={props.onClose}>
       {data ? <Tools start={data} {...props} /> : error ? <Failure error={error} /> : <Loading />}
     </Dialog>
   );
@@ -60,25 +63,27 @@ function Tools(props: Omit<Props, "title" | "load"> & { start: Start & { bitmap:
     start.marks.map((_, last) => ({ marks: start.marks.slice(0, last + 1) })),
   );
   const { marks, point }: Drawing = steps.at(-1) ?? { marks: [] };
-  const change = (next: Drawing): void => setSteps([...steps, next]);
-  const undo = (): void => setSteps(steps.slice(0, -1));
   const comment = useRef<HTMLTextAreaElement>(null);
-  const pins = point ? [...start.pins, { ...point, number: nextNumber }] : start.pins;
+  const pinsWith = (number: number): Pin[] => (point ? [...start.pins, { ...point, number }] : start.pins);
   const isChanged = point !== undefined || JSON.stringify(marks) !== JSON.stringify(start.marks);
   const isLeaving = useEscapeGuard(isChanged || body !== "");
 
-  const save = useMutation({
+  const save = useAction({
+    ...SAVING,
     mutationFn: async () => {
       if (point && !body.trim()) throw new Error("Write a comment for the point, or undo it.");
       if (!point && body.trim()) throw new Error("Place a point for the comment, with the Point tool.");
       if (body.length > LONGEST_COMMENT)
         throw new Error(`A comment takes up to ${counted(LONGEST_COMMENT, "character")}.`);
       if (marks.length > MOST_MARKS) throw new Error(`An image takes up to ${MOST_MARKS} marks. Undo some.`);
-      const image = await pngOf(start.bitmap, marks, pins);
-      await onSave({ image, markup: marks, point: point && { ...point, id: newId(), body } }, isChanged);
+      const draw = (number: number): Promise<Blob> => pngOf(start.bitmap, marks, pinsWith(number));
+      await onSave({ draw, markup: marks, point: point && { ...point, body } }, isChanged);
     },
     onSuccess: onClose,
   });
+  // What is drawn while it is being saved would be lost.
+  const change = (next: Drawing): void => void (save.isPending || setSteps([...steps, next]));
+  const undo = (): void => void (save.isPending || setSteps(steps.slice(0, -1)));
 
   return (
     <>
@@ -109,7 +114,7 @@ function Tools(props: Omit<Props, "title" | "load"> & { start: Start & { bitmap:
       <Board
         image={start.bitmap}
         marks={marks}
-        pins={pins}
+        pins={pinsWith(nextNumber)}
         tool={tool}
         onMark={(mark) => change({ marks: [...marks, mark], point })}
         onPoint={(place) => {
@@ -125,6 +130,7 @@ function Tools(props: Omit<Props, "title" | "load"> & { start: Start & { bitmap:
         aria-label="Comment"
         placeholder="Place a point, and say what is wrong there"
         value={body}
+        readOnly={save.isPending}
         onChange={(event) => setBody(event.target.value)}
       />
       <Failure error={save.error} />
@@ -132,15 +138,15 @@ function Tools(props: Omit<Props, "title" | "load"> & { start: Start & { bitmap:
         <span role="status" className="muted thread-small">
           {isLeaving && "This is not saved. Escape again discards it."}
         </span>
-        <button type="button" className="button" onClick={onClose}>
-          Cancel
-        </button>
         <button
           type="button"
-          className="button primary"
+          className="button"
           aria-disabled={save.isPending}
-          onClick={() => save.isPending || save.mutate()}
+          onClick={() => save.isPending || onClose()}
         >
+          Cancel
+        </button>
+        <button type="button" className="button primary" aria-disabled={save.isPending} onClick={() => save.mutate()}>
           Save
         </button>
       </div>

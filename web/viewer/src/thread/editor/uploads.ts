@@ -1,19 +1,29 @@
-import type { Asset, Input, Mark, Summary, Thread } from "@playhead/client";
+import { type Asset, type Input, isApiError, type Mark, type Summary, type Thread } from "@playhead/client";
 import type { Frame } from "@playhead/player";
 import type { RedactionReport } from "@playhead/recording";
 import { call, refresh } from "../../api";
-import { queryClient } from "../../api/queryClient";
+import { mayPass, queryClient } from "../../api/queryClient";
+import { onKeyLeft } from "../../api/session";
 import { newId } from "../ids";
 import { isCleared } from "../media/states";
 import { videoOf } from "../media/useVideoSource";
-import type { Place } from "../points";
+import { nextPointNumber, type Place } from "../points";
 
 export interface Revision {
-  /** With the marks and pins drawn in, so that an export shows them. */
-  image: Blob;
+  /** Gives the image with the marks and pins drawn in, so that an export shows them. `number` is the new point's. */
+  draw: (number: number) => Promise<Blob>;
   markup: Mark[];
-  point?: Place & { id: string; body: string };
+  point?: Place & { body: string };
 }
+
+type Upload = Input<"assets.upload">;
+
+/** Another reviewer may add a point between the drawing and the upload. */
+const TRIES = 3;
+
+/** The last upload whose answer was lost. The same work sends the very same again, which the server stores once. */
+let unanswered: { work: string; input: Upload } | undefined;
+onKeyLeft(() => (unanswered = undefined));
 
 function dataUrl(image: Blob): Promise<string> {
   return new Promise((resolve, reject) => {
@@ -24,10 +34,16 @@ function dataUrl(image: Blob): Promise<string> {
   });
 }
 
-async function upload(threadId: string, image: Blob, fields: Partial<Input<"assets.upload">>): Promise<Asset> {
-  const input = { threadId, idempotencyKey: newId(), imageBase64: await dataUrl(image), ...fields };
+/** `work` tells one piece of work from another. */
+async function upload(work: unknown, prepare: () => Promise<Omit<Upload, "idempotencyKey">>): Promise<Asset> {
+  const name = JSON.stringify(work);
+  const input = unanswered?.work === name ? unanswered.input : { ...(await prepare()), idempotencyKey: newId() };
+  unanswered = undefined;
   try {
     return (await call("assets.upload", input)).asset;
+  } catch (error) {
+    if (mayPass(error)) unanswered = { work: name, input };
+    throw error;
   } finally {
     // Also after a refusal, whose cause may be a change that the page has not seen.
     await refresh("threads.get");
@@ -67,23 +83,46 @@ async function stateOfReplay({ summary, redactions }: Playing): Promise<Asset["r
   return JSON.stringify(current.redactions) === JSON.stringify(redactions) ? "reviewed" : "pending";
 }
 
-export async function saveFrame(playing: Playing, frame: Frame): Promise<Asset> {
+export function saveFrame(playing: Playing, frame: Frame): Promise<Asset> {
   const { thread, summary } = playing;
-  return upload(thread.id, frame.image, {
+  const recordingFrame = { recordingId: summary.id, atMs: frame.atMs, videoTimeMs: frame.videoTimeMs };
+  return upload(recordingFrame, async () => ({
+    threadId: thread.id,
+    imageBase64: await dataUrl(frame.image),
     rendition: "screenshot",
-    recordingFrame: { recordingId: summary.id, atMs: frame.atMs, videoTimeMs: frame.videoTimeMs },
+    recordingFrame,
     redaction:
       frame.medium === "video"
         ? stateAfter(videoOf(await currentThread(thread.id), summary))
         : await stateOfReplay(playing),
-  });
+  }));
 }
 
 /** `backdrop` is the version that was drawn on, as it was then. */
-export async function saveRevision(latest: Asset, backdrop: Asset, { image, ...marks }: Revision): Promise<Asset> {
-  const replaced = (await currentThread(latest.threadId)).assets.find(({ id }) => id === latest.id);
-  const source = backdrop.id === latest.id ? replaced : await call("assets.get", { assetId: backdrop.id });
-  // A later policy fills more of a screenshot, under the same id.
-  const redaction = stateAfter(replaced, source?.bytes === backdrop.bytes ? source : undefined);
-  return upload(latest.threadId, image, { rendition: "annotated", replacesAssetId: latest.id, redaction, ...marks });
+export async function saveRevision(latest: Asset, backdrop: Asset, { draw, markup, point }: Revision): Promise<Asset> {
+  async function prepare(): Promise<Omit<Upload, "idempotencyKey">> {
+    const thread = await currentThread(latest.threadId);
+    const replaced = thread.assets.find(({ id }) => id === latest.id);
+    const source = backdrop.id === latest.id ? replaced : await call("assets.get", { assetId: backdrop.id });
+    return {
+      threadId: thread.id,
+      // The pin's number is right only while nobody adds a point.
+      revision: point && thread.revision,
+      imageBase64: await dataUrl(await draw(nextPointNumber(thread))),
+      rendition: "annotated",
+      replacesAssetId: latest.id,
+      // A later policy fills more of a screenshot, under the same id.
+      redaction: stateAfter(replaced, source?.bytes === backdrop.bytes ? source : undefined),
+      markup,
+      point: point && { ...point, id: newId() },
+    };
+  }
+  for (let tries = 1; ; tries++) {
+    try {
+      return await upload([latest.id, markup, point], prepare);
+    } catch (error) {
+      const isOvertaken = isApiError(error, "CONFLICT") && error.details?.revision !== undefined;
+      if (!isOvertaken || tries === TRIES) throw error;
+    }
+  }
 }

@@ -1,0 +1,37 @@
+// Unsent text outlasts its page, a reload and the end of a sign-in. It goes with the tab, or when the person signs out.
+
+const STORED_AS = "playhead.drafts.v1";
+
+function stored(): [string, unknown][] {
+  try {
+    return Object.entries(JSON.parse(sessionStorage.getItem(STORED_AS) ?? "{}") as object);
+  } catch {
+    return [];
+  }
+}
+
+const drafts = new Map(stored());
+
+function store(): void {
+  try {
+    if (drafts.size > 0) sessionStorage.setItem(STORED_AS, JSON.stringify(Object.fromEntries(drafts)));
+    else sessionStorage.removeItem(STORED_AS);
+  } catch {
+    // Without storage they last until a reload.
+  }
+}
+
+export function readDraft(place: string): unknown {
+  return drafts.get(place);
+}
+
+export function writeDraft(place: string, draft: unknown): void {
+  if (draft === undefined) drafts.delete(place);
+  else drafts.set(place, draft);
+  store();
+}
+
+export function discardDrafts(): void {
+  drafts.clear();
+  store();
+}
