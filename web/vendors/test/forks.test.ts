@@ -45,7 +45,7 @@ describe.each([
       const page = await visitor.newPage();
       const stopRrweb = await recordUnmasked(page, url, { maskInputs: true }, { maskInputOptions: { password: true } });
       const sdk = await bundled(setUp(server.url, key), { [name]: version });
-      await page.addInitScript(`addEventListener("DOMContentLoaded", () => { ${sdk} })`);
+      await page.addInitScript(`if (window === top) addEventListener("DOMContentLoaded", () => { ${sdk} })`);
       // A visitor is slower than a test: no page is used before it is recorded, or left before that is sent.
       await page.route("**", async (route) => {
         if (route.request().isNavigationRequest() && page.url() !== "about:blank") await sleep(FLUSH_MS);
