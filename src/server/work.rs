@@ -7,7 +7,7 @@ use futures::TryFutureExt;
 use playhead_assembler::{Assembler, Ending};
 use playhead_consumer::{Consumer, Stage};
 use playhead_indexer::Indexer;
-use playhead_model::{AttemptId, Recording, Topic};
+use playhead_model::{AttemptId, Topic};
 use playhead_redact::Sanitized;
 use playhead_runtime::{Backoff, Budget, Handover, Turnstiles, fail_point};
 use playhead_sanitizer::{ArchiveSanitizer, Imprints, PixelSanitizer, Reredactor, Sanitizer};
@@ -37,8 +37,8 @@ const WORKING_SHARE: usize = 3;
 const WAITING_SHARE: usize = 1;
 /// Like the other caches, these two come on top.
 const IMPRINT_SHARE: usize = 1;
-/// Of a waiting share, for the recordings that one stage passes to the next.
-const HANDOVER_PART: usize = 4;
+/// Of a waiting share, for the recordings that the sanitizer passes to the indexer.
+const HANDOVER_PART: usize = 2;
 
 struct Work<'a> {
     settings: &'a Settings,
@@ -52,7 +52,8 @@ struct Work<'a> {
 pub(super) fn start(settings: &Settings, shared: &Shared, stop: &CancellationToken) -> JoinSet<()> {
     let mut work = Work { settings, shared, back_ends: &shared.back_ends, stop, tasks: JoinSet::new() };
     work.of_every_process();
-    let to_indexer = Handover::new(if settings.has(Role::Indexer) { work.handover_bytes() } else { 0 });
+    let handover_bytes = settings.memory_share(WAITING_SHARE) / HANDOVER_PART;
+    let to_indexer = Handover::new(if settings.has(Role::Indexer) { handover_bytes } else { 0 });
     if settings.has(Role::Sanitizer) {
         work.of_a_sanitizer(to_indexer.clone());
     }
@@ -88,28 +89,23 @@ impl Work<'_> {
         });
     }
 
-    fn handover_bytes(&self) -> usize {
-        self.settings.memory_share(WAITING_SHARE) / HANDOVER_PART
-    }
-
     fn of_a_sanitizer(&mut self, to_indexer: Handover<AttemptId, Sanitized>) {
-        let (back_ends, to_sanitizer) = (self.back_ends, Handover::new(self.handover_bytes()));
+        let back_ends = self.back_ends;
         let BackEnds { catalog, lake, vault, .. } = back_ends;
         let imprints = Imprints::new(self.settings.data.clone(), self.settings.memory_share(IMPRINT_SHARE));
-        let sanitizer = Sanitizer {
+        let sanitizer = Arc::new(Sanitizer {
             projects: catalog.projects(),
             threads: catalog.threads(),
             sessions: catalog.sessions(),
             producer: back_ends.producer(),
-            from_assembler: to_sanitizer.clone(),
             to_indexer,
             imprints: imprints.clone(),
             turns: Turnstiles::default(),
-        };
+        });
         // The assembler has the rest.
         let waiting_bytes = self.settings.memory_share(WAITING_SHARE) / 4;
-        let memory = self.consume(Topic::Raw, sanitizer, waiting_bytes);
-        self.assemble(to_sanitizer, memory.clone(), 3 * waiting_bytes);
+        let memory = self.consume(Topic::Raw, sanitizer.clone(), waiting_bytes);
+        self.assemble(sanitizer, memory.clone(), 3 * waiting_bytes);
         let pixels = PixelSanitizer {
             projects: catalog.projects(),
             recordings: catalog.recordings(),
@@ -148,13 +144,13 @@ impl Work<'_> {
         });
     }
 
-    fn assemble(&mut self, to_sanitizer: Handover<AttemptId, Recording>, working_memory: Budget, waiting_bytes: usize) {
+    fn assemble(&mut self, sanitizer: Arc<Sanitizer>, working_memory: Budget, waiting_bytes: usize) {
         let BackEnds { catalog, log, vault, .. } = self.back_ends;
         let assembler = Assembler {
             projects: catalog.projects(),
             sessions: catalog.sessions(),
             producer: self.back_ends.producer(),
-            to_sanitizer,
+            sanitizer,
             vault: vault.clone(),
             hashes: catalog.hashes().clone(),
             clock: catalog.clock().clone(),
@@ -176,7 +172,7 @@ impl Work<'_> {
         let BackEnds { lake, catalog, .. } = self.back_ends;
         let working_bytes = self.settings.memory_share(WORKING_SHARE);
         let indexer = Indexer::start(lake.clone(), catalog.sessions(), from_sanitizer, working_bytes);
-        let memory = self.consume(Topic::Clean, indexer, self.settings.memory_share(WAITING_SHARE));
+        let memory = self.consume(Topic::Clean, Arc::new(indexer), self.settings.memory_share(WAITING_SHARE));
         self.repeat_alone("sweep the lake", UPKEEP_INTERVAL, |it| async move { it.lake.sweep().await });
         self.spawn(upgrade_files(self.back_ends.clone(), memory.clone()));
         self.repeat_alone("compact the lake", Duration::from_secs(self.settings.compact_seconds.into()), move |it| {
@@ -222,7 +218,7 @@ impl Work<'_> {
     }
 
     /// Gives the stage's working memory, which its role's other jobs share.
-    fn consume(&mut self, topic: Topic, stage: impl Stage, waiting_bytes: usize) -> Budget {
+    fn consume(&mut self, topic: Topic, stage: Arc<dyn Stage>, waiting_bytes: usize) -> Budget {
         let working_memory = Budget::new(self.settings.memory_share(WORKING_SHARE)).sharing(&self.shared.overdraft);
         let consumer = Consumer {
             topic,
@@ -234,7 +230,7 @@ impl Work<'_> {
             spill_folder: self.settings.data.clone(),
             health: self.shared.health[&topic].clone(),
         };
-        self.tasks.spawn(consumer.run(Arc::new(stage), self.stop.clone()));
+        self.tasks.spawn(consumer.run(stage, self.stop.clone()));
         working_memory
     }
 

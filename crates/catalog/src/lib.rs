@@ -52,8 +52,8 @@ pub use recordings::{
     RecordingCatalog, RecordingRow, RunRow, ScannedFile, StartedRun,
 };
 pub use sessions::{
-    Arrival, Cut, CutRecording, Flushed, KEY_LEASE, Lesson, Named, NewPage, OpenTab, PAGE_OF, Permit, SessionCatalog,
-    SessionFilter, SessionMemory, SessionPart, SessionRow, SessionView, TabProgress, Welcome,
+    Arrival, Cut, CutAttempt, CutRecording, Flushed, KEY_LEASE, Lesson, Named, NewPage, OpenTab, PAGE_OF, Permit,
+    SessionCatalog, SessionFilter, SessionMemory, SessionPart, SessionRow, SessionView, TabProgress, Welcome,
 };
 pub use threads::{
     Awaited, People, Remark, RemarkKind, ThreadCatalog, ThreadExtras, ThreadFilter, ThreadRow, ThreadText, ThreadView,

@@ -5,6 +5,7 @@
 //! crash skips nothing. This package never looks at content.
 
 mod assembly;
+mod cuts;
 mod health;
 mod losses;
 mod newer;
@@ -15,6 +16,7 @@ mod settle;
 use std::{path::PathBuf, sync::Arc};
 
 use async_trait::async_trait;
+pub use cuts::{CutSanitizer, NewCut};
 pub use health::{Health, Stall, Trouble};
 use playhead_catalog::{PipelineCatalog, RecordingCatalog};
 use playhead_log::{Log, Sealed, Unreadable};

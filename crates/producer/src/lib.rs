@@ -9,7 +9,7 @@ mod rejected;
 use std::sync::Arc;
 
 pub use flusher::Flusher;
-use playhead_catalog::PipelineCatalog;
+use playhead_catalog::{PipelineCatalog, Refusal};
 use playhead_log::{Log, Payload};
 use playhead_model::{Attempt, ProjectId, RecordingId, Topic};
 use playhead_runtime::fail_point;
@@ -20,6 +20,12 @@ pub enum Error {
     Catalog(#[from] playhead_catalog::Error),
     #[error(transparent)]
     Log(#[from] playhead_log::Error),
+}
+
+impl Error {
+    pub fn is_of_something_erased(&self) -> bool {
+        matches!(self, Self::Catalog(playhead_catalog::Error::Refused(Refusal::Erased(_))))
+    }
 }
 
 #[derive(Clone)]

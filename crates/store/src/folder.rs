@@ -1,11 +1,12 @@
 //! What a folder needs beyond object_store, which syncs nothing and never lists a write that was cut short.
 
 use std::{
+    collections::BTreeSet,
     fs::{self, File},
     io::{self, Result, Write},
     ops::Range,
     path::{Path, PathBuf},
-    sync::Arc,
+    sync::{Arc, Mutex, PoisonError},
 };
 
 use bytes::Bytes;
@@ -14,20 +15,25 @@ use playhead_runtime::has_planted_bug;
 
 /// So little is copied in about the time that handing it to another thread takes.
 const INLINE_BYTES: u64 = 512 << 10;
+const MOST_KNOWN_FOLDERS: usize = 4096;
 
 #[derive(Clone)]
-pub(crate) struct Folder(Arc<Path>);
+pub(crate) struct Folder {
+    root: Arc<Path>,
+    /// The folders whose whole path this process has synced. There is one for each project and day.
+    durable: Arc<Mutex<BTreeSet<PathBuf>>>,
+}
 
 impl Folder {
     pub(crate) fn make(folder: &Path) -> Result<Self> {
         fs::create_dir_all(folder)?;
         let root = folder.canonicalize()?;
         root.parent().into_iter().try_for_each(sync)?;
-        Ok(Self(root.into()))
+        Ok(Self { root: root.into(), durable: Arc::default() })
     }
 
     pub(crate) fn objects(&self) -> object_store::Result<Arc<dyn ObjectStore>> {
-        Ok(Arc::new(LocalFileSystem::new_with_prefix(&self.0)?))
+        Ok(Arc::new(LocalFileSystem::new_with_prefix(&self.root)?))
     }
 
     /// Reads on this thread what is small and in the kernel's cache. Gives `None` for all else, errors too.
@@ -36,7 +42,7 @@ impl Folder {
         if ranges.iter().map(size).fold(0, u64::saturating_add) > INLINE_BYTES {
             return None;
         }
-        let file = File::open(self.0.join(path)).ok()?;
+        let file = File::open(self.root.join(path)).ok()?;
         let read = |range: &Range<u64>| {
             let mut bytes = vec![0; size(range) as usize];
             (read_without_waiting(&file, &mut bytes, range.start)? == bytes.len()).then(|| bytes.into())
@@ -49,7 +55,7 @@ impl Folder {
     }
 
     pub(crate) async fn delete(&self, path: &str) -> Result<()> {
-        let (file, staged) = (self.0.join(path), self.staged(path));
+        let (file, staged) = (self.root.join(path), self.staged(path));
         blocking(move || {
             unless_missing(fs::remove_file(&staged))?;
             unless_missing(fs::remove_file(&file))?;
@@ -60,7 +66,7 @@ impl Folder {
 
     /// The content is durable before it has its name, so a power cut leaves no torn file under it.
     pub(crate) async fn put(&self, path: &str, bytes: Bytes) -> Result<()> {
-        let (root, file) = (self.0.clone(), self.0.join(path));
+        let (this, file) = (self.clone(), self.root.join(path));
         blocking(move || {
             file.parent().into_iter().try_for_each(fs::create_dir_all)?;
             let (staged, mut written) = stage(&file)?;
@@ -68,20 +74,35 @@ impl Folder {
             let placed =
                 written.write_all(&bytes).and_then(|()| synced(&written)).and_then(|()| fs::rename(&staged, &file));
             placed.inspect_err(|_| _ = fs::remove_file(&staged))?;
-            file.ancestors().skip(1).take_while(|path| path.starts_with(&root)).try_for_each(sync)
+            this.sync_name_of(&file)
         })
         .await
     }
 
-    /// Syncs the file, and each folder on the way to it, any of which may be new.
     pub(crate) async fn make_durable(&self, path: &str) -> Result<()> {
-        let (root, file) = (self.0.clone(), self.0.join(path));
-        blocking(move || file.ancestors().take_while(|path| path.starts_with(&root)).try_for_each(sync)).await
+        let (this, file) = (self.clone(), self.root.join(path));
+        blocking(move || sync(&file).and_then(|()| this.sync_name_of(&file))).await
+    }
+
+    /// Syncs the file's folder, and the first time each folder on the way to it, any of which may be new.
+    fn sync_name_of(&self, file: &Path) -> Result<()> {
+        let durable = || self.durable.lock().unwrap_or_else(PoisonError::into_inner);
+        let folder = file.parent().unwrap_or(&self.root);
+        if durable().contains(folder) {
+            return sync(folder);
+        }
+        folder.ancestors().take_while(|path| path.starts_with(&self.root)).try_for_each(sync)?;
+        let mut durable = durable();
+        if durable.len() >= MOST_KNOWN_FOLDERS {
+            durable.clear();
+        }
+        durable.insert(folder.into());
+        Ok(())
     }
 
     /// What a write that was cut short leaves behind.
     fn staged(&self, path: &str) -> PathBuf {
-        self.0.join(format!("{path}#1"))
+        self.root.join(format!("{path}#1"))
     }
 }
 

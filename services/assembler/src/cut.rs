@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 
 use bytes::Bytes;
-use playhead_catalog::{BlobOwner, Cut, CutRecording, NewPage, OpenTab, PAGE_OF, Refusal};
-use playhead_consumer::{Failure, WORKING_COPIES, memory_of};
+use playhead_catalog::{BlobOwner, Cut, CutAttempt, CutRecording, NewPage, OpenTab, PAGE_OF};
+use playhead_consumer::{Failure, NewCut, WORKING_COPIES, memory_of};
 use playhead_formats::{compression::Compression, packed};
 use playhead_keys::Purpose;
 use playhead_log::{Heading, Payload, SegmentFrame};
@@ -41,7 +41,7 @@ struct Input {
 
 struct Prepared {
     cut: Cut,
-    recording: Option<(CutRecording, Payload, Handed<Recording>)>,
+    recording: Option<(CutRecording, Handed<Recording>)>,
     /// To be stored, unless the cut says otherwise.
     page: Option<Vec<u8>>,
 }
@@ -102,7 +102,7 @@ impl Assembler {
                 Outcome::Prepared(prepared) => {
                     let (prepared, taken) = (*prepared, &input.tab);
                     let progress = prepared.cut.progress.clone();
-                    if !self.store(taken, input.id, prepared).await? {
+                    if !self.store(taken, prepared).await? {
                         return Err(Failure::outage("another writer came between"));
                     }
                     waiting.retain(|held| !held.is_taken(&progress));
@@ -147,12 +147,7 @@ impl Assembler {
     }
 
     /// False if another cut came first.
-    async fn store(
-        &self,
-        tab: &OpenTab,
-        id: RecordingId,
-        Prepared { mut cut, recording, page }: Prepared,
-    ) -> Result<bool, Failure> {
+    async fn store(&self, tab: &OpenTab, Prepared { mut cut, recording, page }: Prepared) -> Result<bool, Failure> {
         let owner = BlobOwner { project: tab.project, thread: tab.thread, id: format!("{PAGE_OF}{}", tab.tab) };
         let mut writer = None;
         if let Some(page) = page {
@@ -160,27 +155,34 @@ impl Assembler {
             cut.page = NewPage::Written(written.blob().clone());
             fail_point("assembler.page-written");
         }
-        let cut = &cut;
-        let mut counts = None;
-        if let Some((made, payload, recording)) = recording {
-            let (made, payload) = (&made, &payload);
-            let write = Write { writer: "assembler", topic: Topic::Raw, project: tab.project, recording: id, payload };
-            let commit = |attempt: Attempt| async move {
-                self.to_sanitizer.offer(attempt.id, recording);
-                Ok(self.sessions.commit_cut(tab, cut, Some((made, &attempt))).await?.into())
-            };
-            match self.producer.write::<(), _>(write, commit).await {
-                // A catalog that was restored has forgotten the cut, and not the erasure.
-                Err(playhead_producer::Error::Catalog(playhead_catalog::Error::Refused(Refusal::Erased(_)))) => {}
-                written => counts = Some(written.map_err(Failure::outage)?.counts),
-            }
-        }
-        let counts = match counts {
-            Some(counts) => counts,
-            None => self.sessions.commit_cut(tab, cut, None).await?,
+        let counts = match recording {
+            Some((made, recording)) => self.commit(NewCut { tab, cut: &cut, made: &made }, recording).await?,
+            None => self.sessions.commit_cut(tab, &cut, None).await?,
         };
         writer.filter(|_| counts).into_iter().for_each(playhead_media::Writer::keep);
         Ok(counts)
+    }
+
+    /// Only what must be kept as it came goes to the raw topic: for its project's raw period, or for another try.
+    async fn commit(&self, new: NewCut<'_>, recording: Handed<Recording>) -> Result<bool, Failure> {
+        if !new.tab.retains_raw {
+            let copy = Handed { item: recording.item.clone(), bytes: recording.bytes };
+            match self.sanitizer.sanitize_cut(new, copy).await {
+                Err(Failure::Recording(_) | Failure::NewerVersion) => {}
+                outcome => return outcome,
+            }
+        }
+        let (NewCut { tab, cut, made }, id) = (new, recording.item.id);
+        let payload = &compute(move || Payload::raw(&recording.item)).await.map_err(|_| FAILED)?;
+        let write = Write { writer: "assembler", topic: Topic::Raw, project: tab.project, recording: id, payload };
+        let commit = |attempt: Attempt| async move {
+            Ok(self.sessions.commit_cut(tab, cut, Some((made, CutAttempt::Raw(&attempt)))).await?.into())
+        };
+        match self.producer.write::<(), _>(write, commit).await {
+            // A catalog that was restored has forgotten the cut, and not the erasure.
+            Err(error) if error.is_of_something_erased() => Ok(self.sessions.commit_cut(tab, cut, None).await?),
+            written => Ok(written.map_err(Failure::outage)?.counts),
+        }
     }
 }
 
@@ -260,7 +262,7 @@ impl Input {
             };
             // Its events lie in the segments' texts.
             let bytes = memory_of(&gathered.recording) + self.plain_bytes().saturating_sub(made.payload_bytes);
-            recording = Some((made, Payload::raw(&gathered.recording), Handed { item: gathered.recording, bytes }));
+            recording = Some((made, Handed { item: gathered.recording, bytes }));
             next_page = gathered.next_page;
         }
         let cut = Cut {

@@ -1,4 +1,4 @@
-//! Gathers each tab's segments into recordings, which go to the raw topic. It also serves the reads of sessions.
+//! Gathers each tab's segments into recordings, which go to the sanitizer. It also serves the reads of sessions.
 //!
 //! Each recording starts with its page, so the later stages, and players, need no other. An offset is committed only
 //! below the oldest segment that has not been cut. Segments and pages reach the disk only sealed.
@@ -17,12 +17,12 @@ use std::{path::PathBuf, sync::Arc};
 
 pub use ending::Ending;
 use playhead_catalog::{ProjectCatalog, SessionCatalog};
-use playhead_consumer::{Health, Stall};
+use playhead_consumer::{CutSanitizer, Health, Stall};
 use playhead_keys::Hashes;
 use playhead_media::Vault;
-use playhead_model::{AttemptId, Clock, Recording};
+use playhead_model::Clock;
 use playhead_producer::Producer;
-use playhead_runtime::{Backoff, Budget, Handover};
+use playhead_runtime::{Backoff, Budget};
 pub use reads::SessionReads;
 use tokio_util::sync::CancellationToken;
 
@@ -30,7 +30,7 @@ pub struct Assembler {
     pub projects: ProjectCatalog,
     pub sessions: SessionCatalog,
     pub producer: Producer,
-    pub to_sanitizer: Handover<AttemptId, Recording>,
+    pub sanitizer: Arc<dyn CutSanitizer>,
     pub vault: Vault,
     pub hashes: Hashes,
     pub clock: Clock,

@@ -1,5 +1,5 @@
-//! Takes each recording from the raw topic, through the redaction engine, to the clean topic. It does the same
-//! for diagnostic archives and screenshots, on the object store.
+//! Takes each recording from the raw topic or the assembler, through the redaction engine, to the clean topic. It does
+//! the same for diagnostic archives and screenshots, on the object store.
 //!
 //! It never passes a recording through: if the engine fails, the recording is rejected.
 
@@ -12,10 +12,12 @@ mod session;
 use std::collections::BTreeSet;
 
 use async_trait::async_trait;
-use playhead_catalog::{Lesson, ProjectCatalog, SessionCatalog, ThreadCatalog, ThreadText};
-use playhead_consumer::{Failure, Stage, memory_of};
+use playhead_catalog::{CutAttempt, Lesson, People, ProjectCatalog, SessionCatalog, ThreadCatalog, ThreadText};
+use playhead_consumer::{CutSanitizer, Failure, NewCut, Stage, memory_of};
 use playhead_log::{Payload, Sealed};
-use playhead_model::{Attempt, AttemptId, DataKey, Discussion, ProjectId, Recording, RedactionCount, Rejection, Topic};
+use playhead_model::{
+    Attempt, AttemptId, DataKey, Discussion, ProjectId, Projects, Recording, RedactionCount, Rejection, Topic,
+};
 use playhead_producer::{Producer, Write};
 use playhead_redact::{Clean, Engine, Error, Imprint, Sanitized, Surroundings};
 use playhead_runtime::{Handed, Handover, Turnstiles, compute, fail_point};
@@ -35,53 +37,102 @@ pub struct Sanitizer {
     pub threads: ThreadCatalog,
     pub sessions: SessionCatalog,
     pub producer: Producer,
-    pub from_assembler: Handover<AttemptId, Recording>,
     pub to_indexer: Handover<AttemptId, Sanitized>,
     pub imprints: Imprints,
     /// The recordings of one session take turns, since each adds to what the next must know.
     pub turns: Turnstiles,
 }
 
+/// Where a recording comes from, which decides what its clean attempt is committed with.
+#[derive(Clone, Copy)]
+enum Source<'a> {
+    Raw(Attempt),
+    Cut(NewCut<'a>),
+}
+
 #[async_trait]
 impl Stage for Sanitizer {
     async fn process(&self, sealed: Sealed, key: DataKey) -> Result<(), Failure> {
-        let raw = sealed.attempt;
-        let engine = engine_of(&self.projects, raw.project, None).await?;
-        let thread = self.threads.text_around(raw.recording).await?;
+        let (source, thread) = (Source::Raw(sealed.attempt), self.threads.text_around(sealed.attempt.recording).await?);
+        self.pass(source, thread, move || Ok(Handed { item: sealed.open_raw(&key)?, bytes: 0 })).await.map(drop)
+    }
+}
+
+#[async_trait]
+impl CutSanitizer for Sanitizer {
+    async fn sanitize_cut(&self, new: NewCut<'_>, recording: Handed<Recording>) -> Result<bool, Failure> {
+        let thread = self.threads.text_of(self.threads.get(new.tab.thread, &Projects::All).await?).await?;
+        self.pass(Source::Cut(new), thread, move || Ok(recording)).await
+    }
+}
+
+impl Sanitizer {
+    /// False if another writer came first.
+    async fn pass(
+        &self,
+        source: Source<'_>,
+        thread: ThreadText,
+        open: impl FnOnce() -> Result<Handed<Recording>, Failure> + Send + 'static,
+    ) -> Result<bool, Failure> {
+        let project = source.project();
+        let engine = engine_of(&self.projects, project, None).await?;
         let _turn = if thread.is_of_session { Some(self.turns.enter(*thread.thread.as_bytes()).await) } else { None };
-        let (discussion, session) = (thread.discussion.clone(), Session::of(&self.sessions, &thread).await?);
-        let handed = self.from_assembler.take(raw.id);
-        let handed_bytes = handed.as_ref().map_or(0, |handed| handed.bytes);
+        let (discussion, mut session) = (thread.discussion.clone(), Session::of(&self.sessions, &thread).await?);
+        if let Source::Cut(new) = source {
+            session.expect_privacy(new.cut.privacy);
+        }
         let work = compute(move || {
-            let recording = handed.map_or_else(|| sealed.open_raw(&key), |handed| Ok(handed.item))?;
-            drop(sealed);
-            sanitize(&engine, recording, discussion, session)
+            let Handed { item, bytes } = open()?;
+            sanitize(&engine, item, discussion, session).map(|outcome| (outcome, bytes))
         });
-        let Outcome { payload, sanitized, discussion, names, lesson, imprint } = work.await.map_err(|_| FAILED)??;
+        let (Outcome { payload, sanitized, discussion, names, lesson, imprint }, held_bytes) =
+            work.await.map_err(|_| FAILED)??;
         store_thread(&self.threads, &thread, &discussion).await?;
 
         let people = &self.threads.people(thread.thread, &names);
-        let write = Write {
-            writer: "sanitizer",
-            topic: Topic::Clean,
-            project: raw.project,
-            recording: raw.recording,
-            payload: &payload,
-        };
-        // The commit destroys the raw key.
+        let recording = sanitized.recording().id;
+        let write = Write { writer: "sanitizer", topic: Topic::Clean, project, recording, payload: &payload };
         let (lesson, counts) = (lesson.as_ref(), sanitized.report().counts.clone());
         let commit = |clean: Attempt| async move {
             imprint.into_iter().for_each(|(passed, imprint)| self.imprints.keep(clean.id, passed, &imprint));
-            let bytes = memory_of(sanitized.recording()).max(handed_bytes);
+            let bytes = memory_of(sanitized.recording()).max(held_bytes);
             self.to_indexer.offer(clean.id, Handed { item: sanitized, bytes });
-            Ok(self.producer.pipeline.commit_sanitized(&raw, &clean, people, lesson).await?.into())
+            Ok(self.commit(source, &clean, people, lesson).await?.into())
         };
-        if self.producer.write::<(), _>(write, commit).await.map_err(of_producer)?.counts {
-            for RedactionCount { rule, count, .. } in counts {
-                metrics::counter!("playhead_redactions_total", "rule" => rule).increment(count.into());
+        let is_first = match (self.producer.write::<(), _>(write, commit).await, source) {
+            // A catalog that was restored has forgotten the cut, and not the erasure. The raw topic's way drops it.
+            (Err(error), Source::Cut(_)) if error.is_of_something_erased() => return Err(FAILED),
+            (written, _) => written.map_err(of_producer)?.counts,
+        };
+        for RedactionCount { rule, count, .. } in counts.into_iter().filter(|_| is_first) {
+            metrics::counter!("playhead_redactions_total", "rule" => rule).increment(count.into());
+        }
+        Ok(is_first)
+    }
+
+    async fn commit(
+        &self,
+        source: Source<'_>,
+        attempt: &Attempt,
+        people: &People,
+        lesson: Option<&Lesson>,
+    ) -> playhead_catalog::Result<bool> {
+        match source {
+            // This destroys the raw key.
+            Source::Raw(raw) => self.producer.pipeline.commit_sanitized(&raw, attempt, people, lesson).await,
+            Source::Cut(NewCut { tab, cut, made }) => {
+                self.sessions.commit_cut(tab, cut, Some((made, CutAttempt::Clean { attempt, people, lesson }))).await
             }
         }
-        Ok(())
+    }
+}
+
+impl Source<'_> {
+    fn project(&self) -> ProjectId {
+        match self {
+            Self::Raw(attempt) => attempt.project,
+            Self::Cut(new) => new.tab.project,
+        }
     }
 }
 

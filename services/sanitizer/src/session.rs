@@ -2,7 +2,7 @@
 
 use playhead_catalog::{Lesson, SessionCatalog, SessionMemory, ThreadText};
 use playhead_consumer::Failure;
-use playhead_model::{Recording, ThreadId};
+use playhead_model::{Privacy, Recording, ThreadId};
 use playhead_redact::{Engine, Error, Imprint, Knowledge, News};
 
 use crate::imprints::Passed;
@@ -21,6 +21,11 @@ impl Session {
 
     pub(crate) async fn of_thread(sessions: &SessionCatalog, thread: ThreadId) -> Result<Self, Failure> {
         Ok(Self { memory: sessions.memory(thread).await?, knowledge: None })
+    }
+
+    /// For a cut, whose commit will store this as the session's.
+    pub(crate) fn expect_privacy(&mut self, privacy: Privacy) {
+        self.memory.iter_mut().for_each(|memory| memory.privacy = Some(privacy));
     }
 
     /// Of its knowledge as it is stored.

@@ -126,10 +126,14 @@ impl Serving {
         let _ = socket.set_nodelay(true);
         let answer = async {
             let Some(tls) = &self.tls else { return self.answer(socket, peer, &activity).await };
-            let handshake = self.until.run_until_cancelled(timeout(self.limits.first_request, tls.accept(socket)));
-            if let Some(Ok(Ok(secure))) = handshake.await {
-                self.answer(secure, peer, &activity).await;
-            }
+            // Boxed, or each plain connection would keep room for all of this.
+            Box::pin(async {
+                let handshake = timeout(self.limits.first_request, tls.accept(socket));
+                if let Some(Ok(Ok(secure))) = self.until.run_until_cancelled(handshake).await {
+                    self.answer(Box::new(secure), peer, &activity).await;
+                }
+            })
+            .await;
         };
         activity.evicted.run_until_cancelled(answer).await;
     }

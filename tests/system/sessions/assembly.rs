@@ -62,10 +62,14 @@ async fn a_stop_between_any_two_steps_loses_and_doubles_nothing(back_ends: BackE
     let visit = Visit::on(&server).await;
     visit.send(&server, &visit.segment(0, page_load("The page"))).await;
     visit.flush(&server).await;
-    let steps =
-        ["page-written", "attempt-begun", "frames-appended", "committed"].map(|step| format!("assembler.{step}"));
-    let points: Vec<_> = steps.into_iter().chain(["ingest.segment-appended".into()]).collect();
+    let steps_of = |writer| ["attempt-begun", "frames-appended", "committed"].map(|step| format!("{writer}.{step}"));
+    let first_steps = ["ingest.segment-appended", "assembler.page-written"].map(String::from);
+    let points = [&first_steps[..], &steps_of("sanitizer"), &steps_of("assembler")].concat();
     for (point, index) in points.iter().zip(1..) {
+        // Only then does the assembler write to the raw topic.
+        if point == "assembler.attempt-begun" {
+            server.succeed(&["retention", "set", "--raw", "1d"]);
+        }
         assert!(server.terminate().await.success());
         server.restart(&[("PLAYHEAD_FAIL_POINT", point)]).await;
         let segment = with(visit.segment(index, [typed("a"), samples::console(point)]), json!({"final": true}));

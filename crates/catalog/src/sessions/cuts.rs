@@ -11,10 +11,11 @@ use serde::{Deserialize, Serialize};
 
 use super::{keys::SessionKey, lessons};
 use crate::{
-    Blob, Error, Result, SessionCatalog,
+    Blob, Error, Lesson, People, Result, SessionCatalog,
     db::{Connection, Row, sql},
     media::blobs::{self, DEAD},
     pipeline::attempts,
+    threads::people,
 };
 
 /// Starts the owner of a tab's page, which is a blob.
@@ -46,6 +47,8 @@ pub struct OpenTab {
     pub attributes: Attributes,
     pub progress: TabProgress,
     pub page: Option<BlobId>,
+    /// The project keeps recordings as they came, for a time.
+    pub retains_raw: bool,
     key: SessionKey,
     privacy: Option<Privacy>,
     cuts: u64,
@@ -73,6 +76,25 @@ pub struct CutRecording {
     pub has_page: bool,
 }
 
+/// The attempt that holds a cut's recording.
+#[derive(Clone, Copy)]
+pub enum CutAttempt<'a> {
+    Raw(&'a Attempt),
+    /// It was sanitized as it was cut.
+    Clean {
+        attempt: &'a Attempt,
+        people: &'a People,
+        lesson: Option<&'a Lesson>,
+    },
+}
+
+impl CutAttempt<'_> {
+    fn attempt(&self) -> &Attempt {
+        let (Self::Raw(attempt) | Self::Clean { attempt, .. }) = self;
+        attempt
+    }
+}
+
 impl OpenTab {
     pub fn key(&self) -> &DataKey {
         &self.key.key
@@ -84,7 +106,7 @@ impl SessionCatalog {
     pub async fn open_tab(&self, thread: ThreadId, tab: TabKey) -> Result<Option<OpenTab>> {
         let query = sql!(
             "SELECT s.project_id, s.cuts, s.privacy, k.id AS key_id, k.master_key_id, k.wrapped_key, k.attributes,
-                t.progress, t.page_id
+                t.progress, t.page_id, (SELECT raw_ms FROM retention p WHERE p.project_id = s.project_id) AS raw_ms
              FROM recorded_sessions s JOIN session_keys k ON k.thread_id = s.id LEFT JOIN session_tabs t ON t.id = $2
              WHERE s.id = $1",
             thread,
@@ -100,6 +122,7 @@ impl SessionCatalog {
                 attributes: attributes.map_err(|_| Error::Unreadable("attributes"))?.unwrap_or_default(),
                 progress: row.optional_json("progress")?.unwrap_or_default(),
                 page: row.optional("page_id")?,
+                retains_raw: row.optional::<i64>("raw_ms")? > Some(0),
                 key,
                 privacy: row.optional_json("privacy")?,
                 cuts: row.get("cuts")?,
@@ -108,8 +131,13 @@ impl SessionCatalog {
         query.optional(self.catalog.db.reader(), read).await
     }
 
-    /// Call it once the log holds the attempt's frames. False, and nothing changes, if another cut came first.
-    pub async fn commit_cut(&self, of: &OpenTab, cut: &Cut, made: Option<(&CutRecording, &Attempt)>) -> Result<bool> {
+    /// Call it once the log holds the attempt's frames. False, and nothing changes, if another cut or lesson came first.
+    pub async fn commit_cut(
+        &self,
+        of: &OpenTab,
+        cut: &Cut,
+        made: Option<(&CutRecording, CutAttempt<'_>)>,
+    ) -> Result<bool> {
         let mut tx = self.catalog.db.write_briefly().await?;
         let update = sql!(
             "UPDATE recorded_sessions SET cuts = $2 + 1, privacy = $3 WHERE id = $1 AND cuts = $2
@@ -120,6 +148,12 @@ impl SessionCatalog {
             of.key.id
         );
         if !self.lock(&mut tx, of.thread).await? || update.execute(&mut *tx).await? == 0 {
+            return Ok(false);
+        }
+        // Before the recording is there, which has passed its own lesson and must not be withheld.
+        if let Some((_, CutAttempt::Clean { lesson: Some(lesson), .. })) = made
+            && !lessons::store(&self.catalog, &mut tx, lesson).await?
+        {
             return Ok(false);
         }
         if of.privacy.is_some_and(|before| before.stricter(cut.privacy) != before) {
@@ -133,15 +167,27 @@ impl SessionCatalog {
             sql!("UPDATE session_keys SET attributes = $2 WHERE id = $1", of.key.id, sealed).execute(&mut *tx).await?;
         }
         store_tab(&mut tx, of, cut).await?;
-        if let Some((recording, attempt)) = made {
-            self.insert_recording(&mut tx, of, recording, attempt).await?;
-            if !attempts::commit(&mut tx, attempt).await? {
+        if let Some((recording, held_by)) = made {
+            self.insert_recording(&mut tx, of, recording, held_by.attempt()).await?;
+            if !attempts::commit(&mut tx, held_by.attempt()).await? {
                 return Ok(false);
+            }
+            if let CutAttempt::Clean { attempt, people, .. } = held_by {
+                self.note_sanitized(&mut tx, attempt, people).await?;
             }
         }
         tx.commit().await?;
-        made.into_iter().for_each(|(_, attempt)| self.catalog.announce(attempt.recording));
+        made.into_iter().for_each(|(_, held_by)| self.catalog.announce(held_by.attempt().recording));
         Ok(true)
+    }
+
+    /// The journal shows the same states as for any other recording.
+    async fn note_sanitized(&self, connection: &mut Connection, attempt: &Attempt, people: &People) -> Result<()> {
+        sql!("UPDATE recordings SET state = 'sanitized' WHERE id = $1", attempt.recording)
+            .execute(&mut *connection)
+            .await?;
+        people::store(connection, attempt.recording, people).await?;
+        self.catalog.journal(connection, attempt.recording, Topic::Raw.consumer()).await
     }
 
     async fn insert_recording(

@@ -12,7 +12,7 @@ pub(crate) mod lessons;
 pub(crate) mod summaries;
 
 pub use arrivals::{Arrival, KEY_LEASE, Named, Permit, Welcome};
-pub use cuts::{Cut, CutRecording, NewPage, OpenTab, PAGE_OF, TabProgress};
+pub use cuts::{Cut, CutAttempt, CutRecording, NewPage, OpenTab, PAGE_OF, TabProgress};
 pub use flushes::Flushed;
 pub use lessons::{Lesson, SessionMemory};
 pub use summaries::{SessionFilter, SessionPart, SessionRow, SessionView};

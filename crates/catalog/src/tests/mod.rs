@@ -44,6 +44,7 @@ on_both_back_ends!(
     suite::listings_page_without_gaps,
     suite::the_log_cannot_change_under_recordings_in_flight,
     sessions::of_two_cuts_of_one_session_the_first_counts,
+    sessions::a_cut_that_is_sanitized_at_once_withholds_only_the_earlier_recordings,
     sessions::a_recording_is_withheld_until_it_has_passed_the_latest_knowledge,
     sessions::a_session_keeps_its_key_while_it_runs_or_a_recording_needs_it,
     sessions::refusals_add_up_by_cause,

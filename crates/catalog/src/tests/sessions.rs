@@ -35,6 +35,11 @@ impl Fixture {
 
     /// Takes the tab's next segment, with a new page and a new environment.
     async fn cut_from(&self, tab: &OpenTab, privacy: Privacy) -> Result<Option<Attempt>> {
+        self.cut_with(tab, privacy, None).await
+    }
+
+    /// With a lesson, the recording is sanitized as it is cut.
+    async fn cut_with(&self, tab: &OpenTab, privacy: Privacy, lesson: Option<&Lesson>) -> Result<Option<Attempt>> {
         let (mut progress, index) = (tab.progress.clone(), tab.progress.taken.next());
         progress.taken.insert(index);
         let cut = Cut {
@@ -47,8 +52,11 @@ impl Fixture {
         let outline = Engine::default().sanitize_outline(&outline()).unwrap();
         let recording =
             CutRecording { outline, event_count: 3, payload_bytes: 30, indexes: [index; 2], has_page: true };
-        let attempt = self.begin(Topic::Raw, RecordingId::generate()).await;
-        Ok(self.catalog.sessions().commit_cut(tab, &cut, Some((&recording, &attempt))).await?.then_some(attempt))
+        let attempt = self.begin(lesson.map_or(Topic::Raw, |_| Topic::Clean), RecordingId::generate()).await;
+        let people = &People::default();
+        let held_by =
+            lesson.map_or(CutAttempt::Raw(&attempt), |_| CutAttempt::Clean { attempt: &attempt, people, lesson });
+        Ok(self.catalog.sessions().commit_cut(tab, &cut, Some((&recording, held_by))).await?.then_some(attempt))
     }
 
     pub(super) async fn cut(&self, session: ThreadId) -> Result<Attempt> {
@@ -101,6 +109,27 @@ pub(super) async fn of_two_cuts_of_one_session_the_first_counts(fixture: Fixture
     }
     let flushed = sessions.flushed(session, Timestamp(i64::MAX)).await.unwrap();
     assert_eq!((flushed.number, flushed.on_their_way, flushed.failed), (1, 2, 0));
+}
+
+pub(super) async fn a_cut_that_is_sanitized_at_once_withholds_only_the_earlier_recordings(fixture: Fixture) {
+    let (session, _) = fixture.arrive("at once", None).await.unwrap();
+    let lesson = async || fixture.memory(session).await.lesson(Some(&Json::of(&"a secret")), true);
+    let cut = async |lesson: &Lesson| {
+        fixture.cut_with(&fixture.open_tab(session).await, Privacy::default(), Some(lesson)).await.unwrap()
+    };
+    let outdated = lesson().await;
+    let first = cut(&outdated).await.unwrap();
+    let history = fixture.catalog.recordings().history(first.recording).await.unwrap();
+    assert!(history.iter().map(|entry| entry.state).eq([State::Pending, State::Sanitized]));
+    fixture.index(&fixture.indexed_as(first)).await;
+    assert_eq!(fixture.state_of(&first).await, State::Indexed);
+
+    assert!(cut(&outdated).await.is_none());
+    assert_eq!(fixture.open_tab(session).await.progress.taken.next(), 1);
+    let second = cut(&lesson().await).await.unwrap();
+    fixture.index(&fixture.indexed_as(second)).await;
+    assert_eq!(fixture.state_of(&second).await, State::Indexed);
+    assert_ne!(fixture.state_of(&first).await, State::Indexed);
 }
 
 pub(super) async fn a_recording_is_withheld_until_it_has_passed_the_latest_knowledge(fixture: Fixture) {

@@ -26,6 +26,7 @@ async fn every_statement_runs_on_sqlite_and_on_postgres() {
 async fn run_all(fixture: impl AsyncFn() -> Fixture) {
     tour(&fixture().await).await.unwrap();
     sessions::of_two_cuts_of_one_session_the_first_counts(fixture().await).await;
+    sessions::a_cut_that_is_sanitized_at_once_withholds_only_the_earlier_recordings(fixture().await).await;
     sessions::a_recording_is_withheld_until_it_has_passed_the_latest_knowledge(fixture().await).await;
     sessions::a_session_keeps_its_key_while_it_runs_or_a_recording_needs_it(fixture().await).await;
     sessions::refusals_add_up_by_cause(fixture().await).await;

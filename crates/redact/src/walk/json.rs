@@ -228,7 +228,8 @@ fn may_be_a_code(number: Value<'_>) -> bool {
 }
 
 fn is_body(name: &str) -> bool {
-    let lower = name.to_ascii_lowercase();
-    ["body", "postdata", "payload"].iter().any(|word| lower.contains(word))
-        && (lower.ends_with("body") || !names::is_descriptor(name))
+    let is_in = |text: &[u8], word: &str| text.windows(word.len()).any(|it| it.eq_ignore_ascii_case(word.as_bytes()));
+    let ending = &name.as_bytes()[name.len().saturating_sub("body".len())..];
+    ["body", "postdata", "payload"].iter().any(|word| is_in(name.as_bytes(), word))
+        && (is_in(ending, "body") || !names::is_descriptor(name))
 }
