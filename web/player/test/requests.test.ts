@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { waterfallSpan } from "../src/model/paging";
-import { type Exchange, headersOf, requestAt } from "../src/model/requests";
+import { type Exchange, headersOf, lastEventOf, requestAt } from "../src/model/requests";
 import { statusOf } from "../src/model/summary";
 import { network, present, timelineOf } from "./events";
 
@@ -51,6 +51,33 @@ test.each([
 ])("with %s, whether it failed is known", (_, phases, isFailure) => {
   const [exchange] = exchangesOf([0, { phase: "request" }], ...phases.map((data): [number, object] => [5, data]));
   expect(requestAt(present(exchange), Infinity).isFailure).toBe(isFailure);
+});
+
+test("messages belong to their connection, and change nothing that it tells", () => {
+  const opening: [number, object][] = [
+    [0, { phase: "request", method: "GET", url: "/live", resourceType: "WebSocket" }],
+    [20, { phase: "response", status: 101 }],
+  ];
+  const [exchange, ...others] = exchangesOf(
+    ...opening,
+    [30, { phase: "message", url: "/other", direction: "sent", requestBody: "ping", bytes: 4 }],
+    [40, { phase: "message", direction: "received", bodyOmitted: "binary", bytes: 9 }],
+  );
+  const request = requestAt(present(exchange), Infinity);
+  expect(others).toEqual([]);
+  expect(exchange?.messages.map(({ atMs }) => atMs)).toEqual([30, 40]);
+  expect(request).toMatchObject({ url: "/live", status: 101, endMs: undefined, isFailure: false });
+  expect([request.field("requestBody"), request.field("bodyOmitted")]).toEqual([undefined, undefined]);
+  expect(lastEventOf(present(exchange)).atMs).toBe(40);
+});
+
+test("a connection that opened before the recording is one request, of no known length", () => {
+  const message = { phase: "message", url: "/live", direction: "received", responseBody: "tick" };
+  const [exchange, ...others] = exchangesOf([10, message], [20, message], [30, { phase: "failed", error: "reset" }]);
+  const [open, closed] = [requestAt(present(exchange), 20), requestAt(present(exchange), 30)];
+  expect([others.length, exchange?.messages.length]).toEqual([0, 2]);
+  expect([open.url, statusOf(open), open.field("responseBody")]).toEqual(["/live", "open", undefined]);
+  expect([statusOf(closed), closed.error, closed.durationMs]).toEqual(["closed", "reset", undefined]);
 });
 
 test("timing entries are requests of their own, which began before they were reported", () => {

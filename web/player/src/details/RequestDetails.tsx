@@ -4,8 +4,9 @@ import { asStored } from "../model/borrowed";
 import type { Fact } from "../model/activity";
 import { formatBytes, formatDuration, formatTime, ifKnown, joinKnown, prettyJson } from "../model/format";
 import { asText, fieldsOf, numberOf, textOf } from "../model/json";
-import { type Exchange, type Request, headersOf, requestAt } from "../model/requests";
+import { type Exchange, type Request, headersOf, lastEventOf, requestAt } from "../model/requests";
 import { statusOf } from "../model/summary";
+import { Messages } from "./Messages";
 import { Code, Facts, Part, RawJson } from "./parts";
 
 /** The steps of Chrome's resource timing, where -1 marks one that did not happen. */
@@ -16,6 +17,9 @@ const STEPS = [
   ["Sending", "sendStart", "sendEnd"],
   ["Waiting", "sendEnd", "receiveHeadersEnd"],
 ] as const;
+
+/** The types of request that carry messages in place of bodies. */
+const CONNECTIONS: unknown[] = ["WebSocket", "EventSource"];
 
 function requestFacts(request: Request, exchange: Exchange): Fact[] {
   const text = (name: string): string | undefined => textOf(request.field(name));
@@ -32,14 +36,14 @@ function requestFacts(request: Request, exchange: Exchange): Fact[] {
   ];
 }
 
-function timingFacts({ field, startMs, respondedMs, endMs }: Request): Fact[] {
+function timingFacts({ field, startMs, respondedMs, endMs, lacksOpening }: Request): Fact[] {
   const timing = fieldsOf(field("timing"));
   const steps = STEPS.map(([name, start, end]): Fact => {
     const [from = -1, to = -1] = [numberOf(timing[start]), numberOf(timing[end])];
     return [name, from >= 0 && to >= from ? formatDuration(to - from) : undefined];
   });
   return [
-    ["Started", formatTime(startMs)],
+    [lacksOpening ? "First message" : "Started", formatTime(startMs)],
     ...steps,
     ["Answered", ifKnown(respondedMs, formatTime)],
     ["Ended", ifKnown(endMs, formatTime)],
@@ -71,6 +75,7 @@ export function RequestDetails({ exchange, untilMs }: { exchange: Exchange; unti
   const viewing = useViewing();
   const request = requestAt(exchange, untilMs);
   const [hasEnded, isAtPlayhead] = [request.endMs !== undefined, untilMs !== Infinity];
+  const isConnection = exchange.messages.length > 0 || CONNECTIONS.includes(request.field("resourceType"));
   const link = (name: string, event: { seq: number } | undefined): ReactNode =>
     event && (
       <button type="button" className="button" onClick={() => viewing.open(event.seq)}>
@@ -81,16 +86,21 @@ export function RequestDetails({ exchange, untilMs }: { exchange: Exchange; unti
   return (
     <>
       <Facts facts={requestFacts(request, exchange)} />
+      {request.lacksOpening && <p className="muted">The recording does not show its opening.</p>}
       {!hasEnded && <p className="muted">{pending}</p>}
       <div className="details-links">
-        {!hasEnded &&
-          isAtPlayhead &&
-          link("Go to its last event", exchange.redirectedTo?.phases[0] ?? exchange.phases.at(-1))}
+        {!hasEnded && isAtPlayhead && link("Go to its last event", lastEventOf(exchange))}
         {link("Previous hop", exchange.redirectedFrom?.phases[0])}
         {hasEnded && link("Next hop", exchange.redirectedTo?.phases[0])}
       </div>
-      {hasEnded && <Body title="Response body" request={request} name="responseBody" />}
-      <Body title="Request body" request={request} name="requestBody" />
+      {isConnection ? (
+        <Messages messages={exchange.messages} untilMs={untilMs} />
+      ) : (
+        <>
+          {hasEnded && <Body title="Response body" request={request} name="responseBody" />}
+          <Body title="Request body" request={request} name="requestBody" />
+        </>
+      )}
       {(hasEnded || request.respondedMs !== undefined) && (
         <Headers title="Response headers" value={request.field("responseHeaders")} />
       )}

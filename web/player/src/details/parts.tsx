@@ -46,14 +46,21 @@ export function Code({ text }: { text: string }): ReactNode {
   );
 }
 
+/** The start of a list of any length, and the button that shows more of it. */
+export function useFirst<T>(items: T[], noun: string): [first: T[], more: ReactNode] {
+  const [most, setMost] = useState(FIRST_ITEMS);
+  const more = <More left={items.length - most} noun={noun} onClick={() => setMost(most * GROWTH)} />;
+  return [items.slice(0, most), more];
+}
+
 /** Leaves out those without a value. */
 export function Facts({ facts }: { facts: Fact[] }): ReactNode {
-  const [most, setMost] = useState(FIRST_ITEMS);
   const known = facts.filter(([, value]) => value !== undefined);
+  const [first, more] = useFirst(known, "item");
   return (
     <>
       <dl className="details-facts">
-        {known.slice(0, most).map(([name, value = ""], index) => (
+        {first.map(([name, value = ""], index) => (
           <div key={index}>
             <dt>
               <LongText text={name} />
@@ -64,7 +71,7 @@ export function Facts({ facts }: { facts: Fact[] }): ReactNode {
           </div>
         ))}
       </dl>
-      <More left={known.length - most} noun="item" onClick={() => setMost(most * GROWTH)} />
+      {more}
     </>
   );
 }

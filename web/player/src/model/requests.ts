@@ -2,15 +2,21 @@
 
 import type { RecordingEvent } from "@playhead/recording";
 import { lenderOf } from "./borrowed";
-import { asText, fieldsOf, isObject, numberOf, textOf } from "./json";
+import { type Fields, asText, fieldsOf, isObject, numberOf, textOf } from "./json";
 import { countUntil } from "./sorted";
 
 /** One request and its answer. A redirect is one, and the request that follows it is another. */
 export interface Exchange {
   phases: [RecordingEvent, ...RecordingEvent[]];
+  /** What a WebSocket or an event stream carried. If its opening was not recorded, the first is also its first phase. */
+  messages: RecordingEvent[];
   /** Its first event tells how this one ended. */
   redirectedTo?: Exchange;
   redirectedFrom?: Exchange;
+}
+
+function isMessage({ data }: RecordingEvent): boolean {
+  return fieldsOf(data).phase === "message";
 }
 
 export class Exchanges {
@@ -24,10 +30,10 @@ export class Exchanges {
     const id = requestId === undefined || requestId === null ? undefined : JSON.stringify([tabId, requestId]);
     const known = id === undefined ? undefined : this.byRequestId.get(id);
     if (known && phase !== "request") {
-      known.phases.push(event);
+      (isMessage(event) ? known.messages : known.phases).push(event);
       return known;
     }
-    const exchange: Exchange = { phases: [event] };
+    const exchange: Exchange = { phases: [event], messages: isMessage(event) ? [event] : [] };
     if (known && isObject(redirectResponse)) [known.redirectedTo, exchange.redirectedFrom] = [exchange, known];
     if (id !== undefined) this.byRequestId.set(id, exchange);
     return exchange;
@@ -49,12 +55,20 @@ export interface Request {
   durationMs: number | undefined;
   /** No response arrived, or one with a status from 400. */
   isFailure: boolean;
+  /** It is a connection that was open before the recording began. */
+  lacksOpening: boolean;
+}
+
+/** Of the connection, a message tells only the address. */
+function factsOf(phase: RecordingEvent): Fields {
+  const fields = fieldsOf(phase.data);
+  return isMessage(phase) ? { url: fields.url } : fields;
 }
 
 export function requestAt({ phases: all, redirectedTo }: Exchange, untilMs: number): Request {
   const phases = all.slice(0, countUntil(all, untilMs));
   const next = redirectedTo && redirectedTo.phases[0].atMs <= untilMs ? redirectedTo.phases[0] : undefined;
-  const sources = phases.map((phase) => fieldsOf(phase.data));
+  const sources = phases.map(factsOf);
   if (next) {
     const { url, redirectResponse } = fieldsOf(next.data);
     const { status, statusText, headers } = fieldsOf(redirectResponse);
@@ -70,7 +84,9 @@ export function requestAt({ phases: all, redirectedTo }: Exchange, untilMs: numb
   const endMs = next?.atMs ?? timeOf("finished", "failed", "timing");
   const isTiming = field("phase") === "timing";
   const stated = numberOf(field("durationMs"));
-  const wentUnanswered = respondedMs === undefined && (error !== undefined || field("phase") === "failed");
+  const lacksOpening = isMessage(all[0]);
+  const wentUnanswered =
+    respondedMs === undefined && !lacksOpening && (error !== undefined || field("phase") === "failed");
   return {
     phases,
     field,
@@ -82,8 +98,9 @@ export function requestAt({ phases: all, redirectedTo }: Exchange, untilMs: numb
     startMs: isTiming ? Math.max(0, all[0].atMs - Math.max(0, stated ?? 0)) : all[0].atMs,
     respondedMs,
     endMs,
-    durationMs: stated ?? (endMs === undefined || isTiming ? undefined : endMs - all[0].atMs),
+    durationMs: stated ?? (endMs === undefined || isTiming || lacksOpening ? undefined : endMs - all[0].atMs),
     isFailure: status === undefined ? wentUnanswered : status >= 400,
+    lacksOpening,
   };
 }
 
@@ -94,7 +111,13 @@ export function failingPhase(exchange: Exchange): RecordingEvent | undefined {
   return phases.find((phase) => status !== undefined && fieldsOf(phase.data).status === status) ?? phases.at(-1);
 }
 
-/** The time from which nothing more is learnt of it. */
+/** Its last phase or message, or the request that it was redirected to. */
+export function lastEventOf({ phases, messages, redirectedTo }: Exchange): RecordingEvent {
+  const [phase = phases[0], message] = [phases.at(-1), messages.at(-1)];
+  return redirectedTo?.phases[0] ?? (message && message.seq > phase.seq ? message : phase);
+}
+
+/** The time from which its row no longer changes. */
 export function lastNewsMs({ phases, redirectedTo }: Exchange): number {
   return (redirectedTo?.phases[0] ?? phases.at(-1) ?? phases[0]).atMs;
 }

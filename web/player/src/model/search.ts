@@ -28,8 +28,10 @@ function holds(value: unknown, pattern: RegExp, readsNames: boolean = false): bo
 export function matchTime(entry: Entry, pattern: RegExp): number | undefined {
   const { title, text } = summaryOf(entry, entry.atMs);
   if (pattern.test(`${title} ${text}`)) return entry.atMs;
-  const phase = (entry.exchange?.phases ?? [entry]).find(({ data }) => holds(data, pattern));
-  if (phase) return phase.atMs;
+  const timeIn = (events: Pick<Entry, "atMs" | "data">[]): number =>
+    events.find(({ data }) => holds(data, pattern))?.atMs ?? Infinity;
+  const sinceMs = Math.min(timeIn(entry.exchange?.phases ?? [entry]), timeIn(entry.exchange?.messages ?? []));
+  if (sinceMs !== Infinity) return sinceMs;
   const redirect = entry.exchange?.redirectedTo?.phases[0];
   return holds(fieldsOf(redirect?.data).redirectResponse, pattern) ? redirect?.atMs : undefined;
 }

@@ -31,8 +31,9 @@ export interface Summary {
   tone?: "danger" | "warning";
 }
 
-export function statusOf({ status, isFailure, endMs }: Request): string {
+export function statusOf({ status, isFailure, endMs, lacksOpening }: Request): string {
   if (status !== undefined) return String(status);
+  if (lacksOpening) return endMs === undefined ? "open" : "closed";
   return isFailure ? "failed" : endMs === undefined ? "pending" : "no status";
 }
 

@@ -1,5 +1,5 @@
 import { pageEvents, recordingOf } from "@playhead/testing";
-import { logged, requested } from "../evidence";
+import { injected, logged, MARKUP, requested } from "../evidence";
 import { clicked, event } from "./events";
 import { expect, expectAccessible, test } from "./fixtures";
 
@@ -153,4 +153,39 @@ test("Network has a waterfall, headers and bodies, and sends nothing again", asy
   await expect(player.inspector.getByRole("link")).toHaveCount(0);
   expect(sent).toContain(`${server.url}/api/recordings.get`);
   expect(sent).not.toContain(url);
+});
+
+test("a connection is one row, and its details list its messages as text", async ({ page, player, open }) => {
+  const phase = (atMs: number, fields: object) =>
+    event("network", atMs, { requestId: "live", url: "wss://shop.example/live", ...fields });
+  const events = [
+    ...pageEvents("Cart"),
+    phase(100, { phase: "request", method: "GET", resourceType: "WebSocket" }),
+    phase(200, { phase: "response", status: 101 }),
+    phase(1000, { phase: "message", direction: "sent", requestBody: MARKUP, bytes: 40 }),
+    phase(2000, { phase: "message", direction: "received", responseBody: "mugs are sold out", bytes: 17 }),
+    phase(3000, { phase: "message", direction: "received", bodyOmitted: "binary", bytes: 512 }),
+  ];
+  await open(recordingOf(events));
+  const messages = player.details.getByRole("group", { name: "Messages" }).getByRole("listitem");
+  await player.tab("Network 1").click();
+  await player.button("All events").click();
+  await player.search.fill("sold out");
+  await expect(player.rows).toHaveText([/^0:00.1 +GET .*\/live 101 *$/]);
+  await player.rows.click();
+  await expect(messages).toHaveText([
+    `0:01.0 · Sent · 40 B ${MARKUP}`,
+    "0:02.0 · Received · 17 B mugs are sold out",
+    "0:03.0 · Received · 512 B Not recorded: binary",
+  ]);
+  await expect(injected(page)).toHaveCount(0);
+  await expectAccessible(page);
+
+  await player.search.clear();
+  await player.button("At playhead").click();
+  await expect(player.details).toContainText("None by the playhead.");
+  await player.details.getByRole("button", { name: "Go to its last event" }).click();
+  await expect(messages).toHaveCount(3);
+  await player.seek(2000);
+  await expect(messages).toHaveCount(2);
 });
