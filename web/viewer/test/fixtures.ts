@@ -1,6 +1,6 @@
 import AxeBuilder from "@axe-core/playwright";
 import { type Api, type Server, startServer } from "@playhead/testing";
-import { test as base, expect, type Locator, type Page } from "@playwright/test";
+import { test as base, expect, type Locator, type Page, type WorkerFixture } from "@playwright/test";
 
 export { expect };
 
@@ -13,16 +13,19 @@ interface Fixtures {
   pageErrors: Error[];
 }
 
+/** One for each worker. */
+export const serverFixture: [WorkerFixture<Server, object>, { scope: "worker"; timeout: number }] = [
+  // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern
+  async ({}, use) => {
+    const server = await startServer();
+    await use(server);
+    await server.stop();
+  },
+  { scope: "worker", timeout: 90_000 },
+];
+
 export const test = base.extend<Fixtures, { server: Server }>({
-  server: [
-    // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern
-    async ({}, use) => {
-      const server = await startServer();
-      await use(server);
-      await server.stop();
-    },
-    { scope: "worker", timeout: 90_000 },
-  ],
+  server: serverFixture,
   page: async ({ page }, use) => {
     await use(page);
     // A poll that is still being answered by a route would fail the test as the page closes.

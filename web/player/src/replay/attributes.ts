@@ -2,6 +2,7 @@
 
 import { type Fields, asText, fieldsOf, textOf } from "../model/json";
 import type { AssetKind, BlockedAssets } from "./blocked";
+import { eagerStyle } from "./eager-layout";
 
 /** Marks an element whose content is missing, for the frame's stylesheet. */
 export const BLOCKED_ATTRIBUTE = "data-playhead-blocked";
@@ -53,7 +54,7 @@ export function safeAttributes(given: unknown, { id, tag }: Owner, blocked: Bloc
     const [name, value] = [key.toLowerCase(), attributes[key]];
     if (DROPPED.has(name) || name.startsWith("on") || name.startsWith("rr_media") || name === "__proto__") continue;
     if (!ASSET_ADDRESSES.has(name) || value === null) {
-      safe[key] = value;
+      safe[key] = name === "style" || name === "_csstext" ? eagerStyle(value) : value;
       continue;
     }
     const address = asText(value);

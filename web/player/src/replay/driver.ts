@@ -1,8 +1,6 @@
 import type { RecordingEvent } from "@playhead/recording";
-import { EventType } from "@rrweb/types";
 import { asStored } from "../model/borrowed";
 import { cut, messageOf } from "../model/format";
-import { fieldsOf, itemsOf, numberOf } from "../model/json";
 import { type Size, type Snapshot, tabAt } from "../model/outline";
 import { countUntil, lastUntil } from "../model/sorted";
 import { Store } from "../model/store";
@@ -10,7 +8,8 @@ import { isCarried, windowIdOf } from "../model/tabs";
 import type { Reel, Viewing } from "../model/viewing";
 import { type Work, runInSlices } from "../model/work";
 import type { BlockedAsset } from "./blocked";
-import { POINTER_MOVES, ReplayedPage } from "./page";
+import { ReplayedPage } from "./page";
+import { positionAhead } from "./pointer";
 
 export interface BrokenEvent {
   seq: number;
@@ -31,8 +30,7 @@ export interface ReplayState {
 
 /** A longer step is a seek, and is not animated. */
 const LONGEST_LIVE_STEP_MS = 1000;
-/** rrweb reports pointer positions in batches, some time after they were visited. */
-const POINTER_DELAY_MS = 600;
+/** So many events are searched for the next batch of pointer positions. */
 const POINTER_LOOKAHEAD = 200;
 /** As long as a slice can be without making a long task, since the page may be laid out after each. */
 const SEEK_SLICE_MS = 40;
@@ -106,11 +104,9 @@ export class ReplayDriver extends Store<ReplayState> {
     this.reel = reel;
     if (this.state.isUnbuilt) return;
     yield* this.applyUntil(endSeq, isOwn, isLive);
-    this.attempt(events[endSeq - 1] ?? snapshot, () => {
-      if (isLive) this.movePointer(page, events.slice(endSeq, endSeq + POINTER_LOOKAHEAD).filter(isOwn), atMs);
-      page.flush();
-      if (!isLive) page.animate(this.shown.playing);
-    });
+    const pointerAhead = positionAhead(events.slice(endSeq, endSeq + POINTER_LOOKAHEAD).filter(isOwn), atMs);
+    const showing = { isLive, isPlaying: this.shown.playing, pointerAhead };
+    this.attempt(events[endSeq - 1] ?? snapshot, () => page.flush(showing));
   }
 
   /** Goes from one recording of a tab into the next without a rebuild, which would stall and lose the pointer. */
@@ -139,18 +135,6 @@ export class ReplayDriver extends Store<ReplayState> {
     const isBuilt = this.attempt(snapshot, () => page.build(reel.recording.events[snapshot.seq]?.data));
     this.update({ isUnbuilt: !isBuilt });
     return page;
-  }
-
-  private movePointer(page: ReplayedPage, coming: RecordingEvent[], atMs: number): void {
-    for (const event of coming) {
-      const { source, positions } = fieldsOf(fieldsOf(event.data).data);
-      if (event.atMs > atMs + POINTER_DELAY_MS) return;
-      if (!POINTER_MOVES.includes(source)) continue;
-      const isVisited = (it: unknown): boolean => event.atMs + (numberOf(fieldsOf(it).timeOffset) ?? 0) <= atMs;
-      const last = itemsOf(positions).findLast(isVisited);
-      if (last) page.apply({ type: EventType.IncrementalSnapshot, data: { source, positions: [last] } }, false);
-      return;
-    }
   }
 
   private attempt({ seq, atMs }: { seq: number; atMs: number }, play: () => void): boolean {

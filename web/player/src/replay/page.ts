@@ -1,9 +1,13 @@
 import { Replayer } from "@rrweb/replay";
 import { EventType, IncrementalSource, NodeType, ReplayerEvents } from "@rrweb/types";
-import { type Fields, asText, fieldsOf, isObject } from "../model/json";
+import { type Fields, fieldsOf, isObject, numberOf } from "../model/json";
 import { type Size, sizeOf } from "../model/outline";
+import { Animations } from "./animations";
 import { type AssetKind, BlockedAssets } from "./blocked";
+import { POINTER_MOVES, type Spot, hasLostHover, nodeUnder, positionIn, spotOf } from "./pointer";
 import { safeChange, safeNode } from "./sanitize";
+import { Scrolls } from "./scrolls";
+import { SelectedText } from "./selection";
 import { PAGE_RULES } from "./shell";
 
 /**
@@ -21,19 +25,38 @@ const KIND_OF_DIRECTIVE = new Map<string, AssetKind>([
   ["font-src", "font"],
   ["style-src-elem", "stylesheet"],
 ]);
-export const POINTER_MOVES: unknown[] = [
-  IncrementalSource.MouseMove,
-  IncrementalSource.TouchMove,
-  IncrementalSource.Drag,
-];
+
+export interface Showing {
+  /** It goes on from the frame before, and is no seek. */
+  isLive: boolean;
+  isPlaying: boolean;
+  /** A position that the pointer has reached, in a batch that is yet to come. */
+  pointerAhead: Fields | undefined;
+}
+
+/** A recorded dialog or selection takes the focus, even in an inert frame. */
+function keepingFocus(change: () => void): void {
+  const focused = document.activeElement;
+  try {
+    change();
+  } finally {
+    if (focused !== document.activeElement && focused instanceof HTMLElement) focused.focus({ preventScroll: true });
+  }
+}
 
 /** One snapshot in a frame of its own, and the changes to it. Methods throw on a broken event. */
 export class ReplayedPage {
   readonly blocked = new BlockedAssets();
   private readonly replayer: Replayer;
   private readonly internals: Internals;
-  /** By node. Each scroll forces a layout, so a seek makes only the last. */
-  private readonly scrolls = new Map<unknown, Fields>();
+  private readonly scrolls = new Scrolls();
+  private readonly animations = new Animations();
+  private readonly selected = new SelectedText((id) => this.nodeOf(id));
+  /** Where the events have left the pointer, and where it is drawn. */
+  private pointer: Spot | undefined;
+  private drawn: Spot | undefined;
+  /** An event was applied since the last flush. */
+  private hasChanged = true;
   /** rrweb logs some errors in place of throwing them. */
   private complaint: string | undefined;
 
@@ -55,7 +78,7 @@ export class ReplayedPage {
       pauseAnimation: false,
       insertStyleRules: PAGE_RULES,
       logger: { log: () => undefined, warn },
-      plugins: [{ onBuild: (node) => node.nodeName === "#document" && this.watch(node as Document) }],
+      plugins: [{ onBuild: (node) => this.noteBuilt(node as Node) }],
     });
     this.internals = this.replayer as unknown as Internals;
     // The cache holds parsed stylesheets.
@@ -71,53 +94,75 @@ export class ReplayedPage {
   build(snapshot: unknown): void {
     const { node, initialOffset } = fieldsOf(fieldsOf(snapshot).data);
     if (fieldsOf(node).type !== NodeType.Document) throw new Error("it holds no document");
-    const data = { node: safeNode(node, this.blocked), initialOffset: fieldsOf(initialOffset) };
-    this.cast(EventType.FullSnapshot, data, true);
+    this.cast(EventType.FullSnapshot, { node: safeNode(node, this.blocked), initialOffset: {} }, true);
+    const { left, top } = fieldsOf(initialOffset);
+    this.noteScroll(this.document, left, top, false);
   }
 
   /** Scrolls and clicks are animated only if `isLive`. */
   apply(event: unknown, isLive: boolean): void {
     const { type, data } = fieldsOf(event);
     if (typeof type !== "number") throw new Error("it is not an rrweb event");
+    this.hasChanged = true;
     if (type === EventType.Meta) this.resize(sizeOf(data));
     if (type !== EventType.IncrementalSnapshot) return;
     if (!isObject(data)) throw new Error("it has no data");
     if (data.source === IncrementalSource.ViewportResize) return this.resize(sizeOf(data));
-    if (data.source === IncrementalSource.Scroll && !isLive) return void this.scrolls.set(data.id, data);
-    const change = safeChange(data, (id) => this.tagOf(id), this.blocked);
-    if (change) this.cast(type, change, !isLive || POINTER_MOVES.includes(data.source));
+    if (data.source === IncrementalSource.Scroll) return this.noteScroll(this.nodeOf(data.id), data.x, data.y, isLive);
+    if (data.source === IncrementalSource.Selection) return this.selected.note(data);
+    const position = positionIn(data);
+    this.pointer = (position && spotOf(position, this.nodeOf(position.id))) ?? this.pointer;
+    if (POINTER_MOVES.includes(data.source)) return;
+    const change = safeChange(data, (id) => this.nodeOf(id), this.blocked);
+    if (change) this.cast(type, change, !isLive);
   }
 
-  /** Ends a run of events. */
-  flush(): void {
-    const scrolls = [...this.scrolls.values()];
-    this.scrolls.clear();
-    for (const scroll of scrolls) this.cast(EventType.IncrementalSnapshot, scroll, true);
-    this.internals.emitter.emit(ReplayerEvents.Flush);
-  }
-
-  /** A still page has no half-done fade. An endless animation, such as a spinner's, stops and goes with the clock. */
-  animate(isPlaying: boolean): void {
-    for (const animation of this.document?.getAnimations() ?? []) {
-      if (animation.effect?.getComputedTiming().endTime === Infinity) animation[isPlaying ? "play" : "pause"]();
-      else if (!isPlaying && animation.timeline === this.document?.timeline) animation.finish();
-    }
+  /** Ends a run of events, with all that depends on the layout. The result is the same however long the run was. */
+  flush({ isLive, isPlaying, pointerAhead }: Showing): void {
+    const hasChanged = this.hasChanged || !isLive;
+    this.hasChanged = false;
+    const spot = (pointerAhead && spotOf(pointerAhead, this.nodeOf(pointerAhead.id))) ?? this.pointer;
+    // Before the scrolls, since what is hovered may have another size. After them, since a frame may have moved.
+    if (spot && (hasChanged || pointerAhead)) this.point(spot, isLive);
+    if (!isLive) this.animations.settle(isPlaying);
+    if (hasChanged) this.scrolls.restore(!isLive);
+    if (spot && !isLive && spot.node.ownerDocument !== this.document) this.point(spot, false);
+    keepingFocus(() => this.selected.show());
   }
 
   remove(): void {
+    this.scrolls.stop();
     this.replayer.wrapper.remove();
   }
 
   private cast(type: EventType, data: Fields, isSync: boolean): void {
     this.complaint = undefined;
-    const focused = document.activeElement;
-    try {
-      this.internals.getCastFn({ type, data, timestamp: 0 }, isSync)();
-    } finally {
-      // A recorded dialog takes the focus as it opens, even in an inert frame.
-      if (focused !== document.activeElement && focused instanceof HTMLElement) focused.focus({ preventScroll: true });
-    }
+    keepingFocus(this.internals.getCastFn({ type, data, timestamp: 0 }, isSync));
     if (this.complaint) throw new Error(this.complaint);
+  }
+
+  private point(spot: Spot, isLive: boolean): void {
+    const { x, y } = spot;
+    const node = nodeUnder(spot);
+    const isInPlace = this.drawn?.node === node && this.drawn.x === x && this.drawn.y === y;
+    if (!node || (isLive && isInPlace && !hasLostHover(node))) return;
+    this.drawn = { x, y, node };
+    const positions = [{ x, y, id: this.replayer.getMirror().getId(node) }];
+    this.cast(EventType.IncrementalSnapshot, { source: IncrementalSource.MouseMove, positions }, true);
+    this.internals.emitter.emit(ReplayerEvents.Flush);
+  }
+
+  private noteScroll(node: Node | null, left: unknown, top: unknown, glides: boolean): void {
+    if (node) this.scrolls.note(node, numberOf(left) ?? 0, numberOf(top) ?? 0, glides);
+  }
+
+  private noteBuilt(node: Node): void {
+    if (node.nodeType === Node.DOCUMENT_NODE) this.noteDocument(node as Document);
+    this.animations.note(node);
+    // rrweb restores these only in a snapshot, not in a frame or in what is added later.
+    const recorded = fieldsOf(this.replayer.getMirror().getMeta(node));
+    const { rr_scrollLeft: left, rr_scrollTop: top } = fieldsOf(recorded.attributes);
+    if (left || top) this.noteScroll(node, left, top, false);
   }
 
   private resize(size: Size | undefined): void {
@@ -125,12 +170,13 @@ export class ReplayedPage {
     this.cast(EventType.Meta, { ...this.size }, true);
   }
 
-  private tagOf(id: unknown): string {
-    return asText(this.replayer.getMirror().getNode(id as number)?.nodeName).toLowerCase();
+  private nodeOf(id: unknown): Node | null {
+    return this.replayer.getMirror().getNode(id as number);
   }
 
-  /** Addresses in CSS are left to the policy, which reports those that the page has a use for. */
-  private watch(document: Document): void {
+  private noteDocument(document: Document): void {
+    this.blocked.supply(this.replayer.getMirror().getId(document.defaultView?.frameElement));
+    // Addresses in CSS are left to the policy, which reports those that the page has a use for.
     document.addEventListener("securitypolicyviolation", ({ effectiveDirective, blockedURI }) => {
       const kind = KIND_OF_DIRECTIVE.get(effectiveDirective);
       if (!kind) return;

@@ -35,7 +35,7 @@ function pictureWithin(element: Element): string | undefined {
   if (element.namespaceURI !== XHTML) return undefined;
   if (element.localName === "canvas") return (element as HTMLCanvasElement).toDataURL();
   const inner = element.localName === "iframe" ? (element as HTMLIFrameElement).contentDocument : null;
-  return inner ? pictureOf(inner) : undefined;
+  return inner?.documentElement ? pictureOf(inner) : undefined;
 }
 
 /** What was typed and chosen is in no attribute. */

@@ -27,7 +27,8 @@ iframe { display: block; border: 0; background: white }
 
 /** For the replayed page. */
 export const PAGE_RULES = [
-  "* { scroll-behavior: auto !important }",
+  // Where the recorded browser scrolled to keep content in place, the recording has that scroll.
+  "* { scroll-behavior: auto !important; overflow-anchor: none !important }",
   // Where scripts are off, a canvas has no size of its own.
   ":where(canvas) { display: inline-block; width: attr(width px, 300px); height: attr(height px, 150px) }",
   `[${BLOCKED_ATTRIBUTE}]:is(img, video, input, canvas) {

@@ -55,3 +55,17 @@ export function added(parent: Node, nodes: Node[]): object[] {
     ...added(node, (node.childNodes ?? []) as Node[]),
   ]);
 }
+
+/** The nodes of a frame name their document. */
+export function within(root: Node, node: Node): Node {
+  const childNodes = (node.childNodes as Node[] | undefined)?.map((child) => within(root, child));
+  return { ...node, childNodes, rootId: node === root ? undefined : root.id };
+}
+
+/** A same-origin frame's document comes whole, in a mutation of its own. */
+export function attached(atMs: number, frame: Node, root: Node): Event {
+  return mutation(atMs, {
+    adds: [{ parentId: frame.id, nextId: null, node: within(root, root) }],
+    isAttachIframe: true,
+  });
+}

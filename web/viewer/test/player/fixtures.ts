@@ -1,6 +1,7 @@
 import type { Recording } from "@playhead/recording";
 import type { FrameLocator, Locator, Page } from "@playwright/test";
 import { test as base, expect } from "../fixtures";
+import { coloursAt } from "./colours";
 import type { ColourVideo } from "./video";
 
 export { expect, expectAccessible } from "../fixtures";
@@ -57,16 +58,7 @@ export class Player {
     await this.button("Save frame").click();
     await expect(this.screen.getByText(/^Saved the frame/)).toBeVisible();
     const { imageBase64 } = (await upload).postDataJSON();
-    return this.page.evaluate(
-      async ({ src, places }) => {
-        const image = Object.assign(new Image(), { src });
-        await image.decode();
-        const context = new OffscreenCanvas(image.width, image.height).getContext("2d");
-        context?.drawImage(image, 0, 0);
-        return places.map(([x, y]) => [...(context?.getImageData(x, y, 1, 1).data.slice(0, 3) ?? [])]);
-      },
-      { src: imageBase64, places },
-    );
+    return this.page.evaluate(coloursAt, { src: imageBase64, places });
   }
 }
 

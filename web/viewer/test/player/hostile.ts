@@ -1,12 +1,32 @@
 // A page that tries every way to run code and to reach a server. Each address names the way it stands for.
 
+import { readFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { dirname, join } from "node:path";
 import { recordingOf } from "@playhead/testing";
 import type { Recording } from "@playhead/recording";
-import type { Page } from "@playwright/test";
-import { added, documentOf, element, type Event, mutation, type Node, rrweb, snapshot } from "./events";
+import {
+  added,
+  attached,
+  documentOf,
+  element,
+  type Event,
+  mutation,
+  type Node,
+  rrweb,
+  snapshot,
+  within,
+} from "./events";
 
 export const CHANGED_MS = 500;
 export const REFRESHED_MS = 1500;
+/** The page, a frame in it, and a frame in that. */
+export const DOCUMENTS = ["page", "frame", "inner"];
+/** Every way is tried in each document, both at first and in a later change. */
+export const PLACES = DOCUMENTS.flatMap((where) => [`${where}/first`, `${where}/added`]);
+export const HEADINGS = DOCUMENTS.flatMap((where) => [`Hostile ${where}`, `Changed ${where}`]);
+
+const RRWEB = join(dirname(createRequire(import.meta.url).resolve("@rrweb/replay")), "replay.umd.cjs");
 
 export interface Targets {
   /** Each is tried in every way. */
@@ -25,8 +45,28 @@ function code(name: string): string {
   return `(top.ran ??= []).push('${name}')`;
 }
 
-export function ran(page: Page): Promise<string[]> {
-  return page.evaluate("window.ran ?? []");
+/** Runs in the top page. */
+export function ran(): string[] {
+  return (window as { ran?: string[] }).ran ?? [];
+}
+
+/** Runs in the viewer's page: the headings of the replay, down through its hostile frames. */
+export function hostileHeadings(): (string | null)[] {
+  const shell = document.querySelector<HTMLIFrameElement>("[title=Replay]")?.contentDocument;
+  const headingsIn = (frame?: HTMLIFrameElement | null): (string | null)[] => {
+    const page = frame?.contentDocument;
+    if (!page) return [];
+    const own = [...page.querySelectorAll("h1, h2")].map((heading) => heading.textContent);
+    return [...own, ...headingsIn(page.querySelector<HTMLIFrameElement>("iframe.hostile"))];
+  };
+  return headingsIn(shell?.querySelector("iframe"));
+}
+
+/** A script that plays it up to that time in rrweb alone, with scripts allowed and no policy. */
+export function unguardedPlayer({ events }: Recording, atMs: number): string {
+  const options = { UNSAFE_replayCanvas: true, useVirtualDom: false };
+  const given = [events.map(({ data }) => data), options].map((it) => JSON.stringify(it));
+  return `${readFileSync(RRWEB, "utf8")}\n;void new rrwebReplay.Replayer(${given}).pause(${atMs + 1})`;
 }
 
 function scripts(when: string): Node[] {
@@ -75,12 +115,12 @@ function hints(origin: string): Node[] {
 }
 
 /** Nodes that are harmless in the snapshot, and the events that turn them. */
-function turncoats(at: string): [Node[], Event[]] {
+function turncoats(at: string, where: string): [Node[], Event[]] {
   const [image, frame, inner] = [element("img"), element("iframe"), element("iframe")];
   const [box, sheet] = [element("p", {}, "Box"), element("style", { _cssText: "p {}" })];
   const family = `l${at.replace(/\W/g, "")}`;
   const attributes = [
-    { id: image.id, attributes: { src: `${at}/image`, onerror: code("changed handler") } },
+    { id: image.id, attributes: { src: `${at}/image`, onerror: code(`${where}/changed handler`) } },
     { id: frame.id, attributes: { src: `${at}/frame` } },
     { id: box.id, attributes: { style: { "background-image": `url(${at}/inline)`, "font-family": family } } },
   ];
@@ -96,21 +136,43 @@ function turncoats(at: string): [Node[], Event[]] {
   ];
 }
 
-export function hostileRecording({ origins, hinted }: Targets): Recording {
+/** A document, and the later events in it. */
+function hostilePage({ origins, hinted }: Targets, where: string, ...frames: Node[]): [Node, Event[]] {
   const all = (when: string): Node[] => [
     ...hints(hinted),
-    ...scripts(when),
-    ...origins.flatMap((origin) => fetchers(`${origin}/planted/${when}`)),
+    ...scripts(`${where}/${when}`),
+    ...origins.flatMap((origin) => fetchers(`${origin}/planted/${where}/${when}`)),
   ];
-  const turned = origins.map((origin) => turncoats(`${origin}/planted/changed`));
-  const body = element("body", {}, element("h1", {}, "Hostile"), ...all("snapshot"), ...turned.flatMap(([it]) => it));
-  const head = element("head", {}, element("base", { href: `${origins[0]}/planted/` }));
-  const later = [...all("added"), element("img", { src: "base" }), element("h2", {}, "Changed")];
+  const turned = origins.map((origin) => turncoats(`${origin}/planted/${where}/changed`, where));
+  const first = [element("h1", {}, `Hostile ${where}`), ...frames, ...all("first"), ...turned.flatMap(([it]) => it)];
+  const body = element("body", {}, ...first);
+  const head = element("head", {}, element("base", { href: `${origins[0]}/planted/${where}/` }));
+  const root = documentOf(body, head);
+  const later = [...all("added"), element("img", { src: "base" }), element("h2", {}, `Changed ${where}`)];
   const refresh = element("meta", { "http-equiv": "refresh", content: `0; url=${origins[0]}/planted/refresh` });
+  const own = (nodes: Node[]): Node[] => (where === "page" ? nodes : nodes.map((node) => within(root, node)));
+  return [
+    root,
+    [
+      mutation(CHANGED_MS, { adds: added(body, own(later)) }),
+      ...turned.flatMap(([, events]) => events),
+      mutation(REFRESHED_MS, { adds: added(head, own([refresh])) }),
+    ],
+  ];
+}
+
+export function hostileRecording(targets: Targets): Recording {
+  const permissive = { class: "hostile", sandbox: "allow-scripts allow-same-origin allow-top-navigation" };
+  const [frame, innerFrame] = [element("iframe", permissive), element("iframe", permissive)];
+  const [page, inPage] = hostilePage(targets, "page", frame);
+  const [framed, inFrame] = hostilePage(targets, "frame", innerFrame);
+  const [inner, inInner] = hostilePage(targets, "inner");
   return recordingOf([
-    ...snapshot(0, documentOf(body, head)),
-    mutation(CHANGED_MS, { adds: added(body, later) }),
-    ...turned.flatMap(([, events]) => events),
-    mutation(REFRESHED_MS, { adds: added(head, [refresh]) }),
+    ...snapshot(0, page),
+    attached(0, frame, framed),
+    attached(0, innerFrame, inner),
+    ...inInner,
+    ...inFrame,
+    ...inPage,
   ]);
 }

@@ -1,20 +1,28 @@
-import { createRequire } from "node:module";
-import { dirname, join } from "node:path";
-import type { Recording } from "@playhead/recording";
 import { pageEvents, recordingOf } from "@playhead/testing";
-import type { Page } from "@playwright/test";
 import { injected, logged, MARKUP } from "../evidence";
 import { added, clicked, documentOf, element, event, mutation, rrweb, snapshot } from "./events";
 import { expect, test as base } from "./fixtures";
-import { CHANGED_MS, hostileRecording, ran, REFRESHED_MS } from "./hostile";
+import {
+  CHANGED_MS,
+  DOCUMENTS,
+  HEADINGS,
+  hostileHeadings,
+  hostileRecording,
+  PLACES,
+  ran,
+  REFRESHED_MS,
+  unguardedPlayer,
+} from "./hostile";
 import { listen, listenBefore } from "./listeners";
 
-const RRWEB = join(dirname(createRequire(import.meta.url).resolve("@rrweb/replay")), "replay.umd.cjs");
 const WAYS = `stylesheet prefetch preload imagesrcset import font rule inline script image upper-case srcset data-url
   canvas input table video poster audio frame object embed svg-image use`.split(/\s+/);
+const CHANGED_WAYS = ["base", ...["image", "frame", "inline", "nested", "rule"].map((way) => `changed/${way}`)];
 const PLANTED = [
-  ...["snapshot", "added"].flatMap((when) => WAYS.map((way) => `/planted/${when}/${way}`)),
-  ...["image", "frame", "inline", "nested", "rule", "font"].map((way) => `/planted/changed/${way}`),
+  ...PLACES.flatMap((place) => WAYS.map((way) => `/planted/${place}/${way}`)),
+  ...DOCUMENTS.flatMap((where) => CHANGED_WAYS.map((way) => `/planted/${where}/${way}`)),
+  // rrweb gives each font to the top document.
+  "/planted/page/changed/font",
 ];
 
 // With a profile, since Chromium does not preconnect in the private windows that tests otherwise get.
@@ -25,14 +33,6 @@ const test = base.extend({
     await context.close();
   },
 });
-
-/** Plays it up to that time in rrweb alone, with scripts allowed and no policy. */
-async function playUnguarded(page: Page, { events }: Recording, atMs: number): Promise<void> {
-  await page.addScriptTag({ path: RRWEB });
-  const options = { UNSAFE_replayCanvas: true, useVirtualDom: false };
-  const given = [events.map(({ data }) => data), options].map((it) => JSON.stringify(it));
-  await page.evaluate(`void new rrwebReplay.Replayer(${given}).pause(${atMs + 1})`);
-}
 
 for (const [title, withheld] of [
   ["in the viewer", undefined],
@@ -53,14 +53,14 @@ for (const [title, withheld] of [
     await expect(page.getByRole("timer")).toHaveText("0:02.5 / 0:02.5");
     await player.seek(0);
     await player.seek(REFRESHED_MS);
-    await expect(player.replay.getByRole("heading", { name: "Changed" })).toBeVisible();
+    await expect.poll(() => page.evaluate(hostileHeadings)).toEqual(HEADINGS);
     await player.savedColours();
     await player.button(/assets blocked/).click();
-    await expect(page.getByRole("dialog")).toContainText(`${remote.url}/planted/added/image`);
+    await expect(page.getByRole("dialog")).toContainText(`${remote.url}/planted/page/first/image`);
     await expect(player.screen).not.toContainText("could not be played");
     await expect(page.getByTitle("Replay", { exact: true })).toHaveAttribute("sandbox", "allow-same-origin");
 
-    expect(await ran(page)).toEqual([]);
+    expect(await page.evaluate(ran)).toEqual([]);
     expect(viewer.paths).toContain("/api/assets.upload");
     expect(viewer.paths.filter((path) => /planted|\/base$/.test(path))).toEqual([]);
     expect({ remote: remote.connections, hinted: hinted.connections }).toEqual({ remote: 0, hinted: 0 });
@@ -75,12 +75,13 @@ test("without the player's guards, the same recording does both", async ({ page,
   const { recording } = await server.admin.call("recordings.get", { recordingId });
 
   await page.goto(origin.url);
-  await playUnguarded(page, recording, CHANGED_MS);
-  await expect.poll(() => [...PLANTED, "/planted/base"].filter((path) => !origin.paths.includes(path))).toEqual([]);
+  await page.evaluate(unguardedPlayer(recording, CHANGED_MS));
+  await expect.poll(() => PLANTED.filter((path) => !origin.paths.includes(path))).toEqual([]);
   await expect.poll(() => hinted.connections).toBeGreaterThan(0);
   const ways = ["upper-case script", "handler", "toggle", "address", "srcdoc"];
-  const runs = ["snapshot", "added"].flatMap((when) => ways.map((way) => `${when} ${way}`));
-  await expect.poll(() => ran(page)).toEqual(expect.arrayContaining([...runs, "changed handler"]));
+  const runs = PLACES.flatMap((place) => ways.map((way) => `${place} ${way}`));
+  const changed = DOCUMENTS.map((where) => `${where}/changed handler`);
+  await expect.poll(() => page.evaluate(ran)).toEqual(expect.arrayContaining([...runs, ...changed]));
   // The bare player leaves errors of its own.
   await page.close();
   pageErrors.length = 0;
