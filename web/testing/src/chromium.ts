@@ -1,8 +1,5 @@
-import { existsSync } from "node:fs";
-import { delimiter, join } from "node:path";
 import { type Browser, chromium } from "playwright-core";
-
-const chromiumNames = ["chromium", "chromium-browser", "google-chrome"];
+import { findProgram } from "./programs";
 
 /** Flags with which Chromium finds no host but this machine. */
 export const loopbackOnly = ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost"];
@@ -34,12 +31,7 @@ const UNUSED = ["WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "SpareRendererForSi
 export const chromiumFlags = [...loopbackOnly, `--disable-features=${[...OFF_IN_PLAYWRIGHT, ...UNUSED]}`];
 
 export function findChromium(): string {
-  const onPath = (process.env.PATH ?? "")
-    .split(delimiter)
-    .flatMap((folder) => chromiumNames.map((name) => join(folder, name)));
-  const found = process.env.CHROMIUM || onPath.find((path) => existsSync(path));
-  if (!found) throw new Error("Chromium is not on PATH; install it, or set CHROMIUM");
-  return found;
+  return findProgram("Chromium", "CHROMIUM", ["chromium", "chromium-browser", "google-chrome"]);
 }
 
 export function launchChromium(): Promise<Browser> {

@@ -1,5 +1,6 @@
 export { chromiumFlags, findChromium, launchChromium, loopbackOnly } from "./chromium";
 export { isolatedEnv, playhead, playheadBinary, withFolder } from "./commands";
+export { withFirefox } from "./firefox";
 export { Api, type Stored } from "./api";
 export { type Server, startServer } from "./server";
 export { VisitorTab } from "./visitor";
