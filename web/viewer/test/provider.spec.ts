@@ -22,8 +22,11 @@ test("a person signs in at the provider, comes back to their page with their gro
 }) =>
   withCompany(async ({ url, server, projectId }) => {
     const { threadId } = await server.admin.upload(brokenCheckout(), { projectId });
+    const asked: string[] = [];
+    page.on("request", (request) => asked.push(request.url()));
     await page.goto(`${url}/threads/${threadId}?from=chat`);
     await expect(page.getByRole("button", { name: CONTINUE })).toBeVisible();
+    expect(asked.filter((it) => it.endsWith("/api/session"))).toHaveLength(1);
     await expectAccessible(page);
     await signInAs(page, "desk");
 

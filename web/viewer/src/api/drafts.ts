@@ -1,10 +1,12 @@
 // Unsent text outlasts its page, a reload and the end of a sign-in. It goes with the tab, or when the person signs out.
 
+import { readStored, writeStored } from "./storage";
+
 const STORED_AS = "playhead.drafts.v1";
 
 function stored(): [string, unknown][] {
   try {
-    return Object.entries(JSON.parse(sessionStorage.getItem(STORED_AS) ?? "{}") as object);
+    return Object.entries(JSON.parse(readStored("sessionStorage", STORED_AS) ?? "{}") as object);
   } catch {
     return [];
   }
@@ -13,12 +15,7 @@ function stored(): [string, unknown][] {
 const drafts = new Map(stored());
 
 function store(): void {
-  try {
-    if (drafts.size > 0) sessionStorage.setItem(STORED_AS, JSON.stringify(Object.fromEntries(drafts)));
-    else sessionStorage.removeItem(STORED_AS);
-  } catch {
-    // Without storage they last until a reload.
-  }
+  writeStored("sessionStorage", STORED_AS, drafts.size > 0 ? JSON.stringify(Object.fromEntries(drafts)) : null);
 }
 
 export function readDraft(place: string): unknown {

@@ -1,5 +1,7 @@
 // The way to the company's sign-in provider, and back to the page that was open.
 
+import { readStored, writeStored } from "./storage";
+
 const OUTCOME_IN_LINK = "#signIn=";
 const PLACE = "playhead.placeBeforeSignIn";
 
@@ -15,22 +17,14 @@ const REFUSALS = new Map([
 
 /** With `asksAgain` the provider asks who the person is, so that they can choose another account. */
 export function leaveForProvider(url: string, asksAgain: boolean): void {
-  try {
-    sessionStorage.setItem(PLACE, location.href);
-  } catch {
-    // Without storage they come back to the first page.
-  }
+  writeStored("sessionStorage", PLACE, location.href);
   location.assign(asksAgain ? `${url}?again` : url);
 }
 
 function takePlace(): string | null {
-  try {
-    const place = sessionStorage.getItem(PLACE);
-    sessionStorage.removeItem(PLACE);
-    return place;
-  } catch {
-    return null;
-  }
+  const place = readStored("sessionStorage", PLACE);
+  writeStored("sessionStorage", PLACE, null);
+  return place;
 }
 
 /** If the provider has just sent the person back, puts their former address in place. Gives why it failed, if so. */

@@ -15,6 +15,8 @@ const KEY_IN_LINK = "#key=";
 
 let state: SessionState = { status: "unknown" };
 const listeners = new Set<() => void>();
+/** The last refusal of a request for the session, which names the sign-in provider. */
+let lastRefusal: unknown;
 
 export function sessionState(): SessionState {
   return state;
@@ -54,6 +56,7 @@ async function loadSession(reason?: Error): Promise<void> {
     enter({ status: "signedIn", session: await client.session() });
   } catch (error) {
     const isRefused = error instanceof ApiError && error.status === 401;
+    if (isRefused || isApiError(error, "FORBIDDEN")) lastRefusal = error;
     // A person whom the rules of single sign-on give no role may still have a key.
     if (isApiError(error, "FORBIDDEN")) enter({ status: "signedOut", reason: error });
     else if (!currentSession()) enter(isRefused ? { status: "signedOut", reason } : { status: "failed", error });
@@ -66,7 +69,7 @@ async function loadSession(reason?: Error): Promise<void> {
 export function providerUrl(): Promise<string | undefined> {
   const urlIn = (error: unknown): string | undefined =>
     error instanceof ApiError && typeof error.details?.signInUrl === "string" ? error.details.signInUrl : undefined;
-  return client.session().then(() => undefined, urlIn);
+  return lastRefusal ? Promise.resolve(urlIn(lastRefusal)) : client.session().then(() => undefined, urlIn);
 }
 
 export async function signIn(key: string): Promise<void> {

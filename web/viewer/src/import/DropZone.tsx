@@ -4,21 +4,21 @@ import { type ReactNode, useCallback } from "react";
 import { useLocation } from "wouter";
 import { useCan } from "../api";
 import { useProjects } from "../shell/projects";
-import { SECTIONS, UPLOAD } from "../shell/sections";
+import { importSectionFor } from "../shell/sections";
 import { FORMATS } from "./formats";
-import { useCanImport, useImportQueue } from "./ImportsProvider";
+import { useImportQueue } from "./ImportsProvider";
 import { useFileDrop } from "./useFileDrop";
 
 /** The whole window, on every page. It also catches files that may not be imported, which the browser would open. */
 export function DropZone(): ReactNode {
   const queue = useImportQueue();
   const { chosen } = useProjects();
-  const project = useCanImport() ? chosen : undefined;
+  const listPath = importSectionFor(useCan())?.path;
+  const project = listPath ? chosen : undefined;
   const [, navigate] = useLocation();
-  const listPath = useCan()("threads.list") ? SECTIONS.threads.path : UPLOAD.path;
   const add = useCallback(
     (files: File[]) => {
-      if (!project) return;
+      if (!project || !listPath) return;
       queue.add(files, project.id);
       if (!queue.isShown()) navigate(listPath);
     },

@@ -1,5 +1,6 @@
 import { createContext, type ReactNode, use, useEffect, useState } from "react";
 import { useCan } from "../api";
+import { importSectionFor } from "../shell/sections";
 import { ImportQueue, isUnsent } from "./ImportQueue";
 
 const QueueContext = createContext(new ImportQueue());
@@ -9,8 +10,7 @@ export function useImportQueue(): ImportQueue {
 }
 
 export function useCanImport(): boolean {
-  const can = useCan();
-  return (can("recordings.import") || can("recordings.upload")) && can("threads.create");
+  return importSectionFor(useCan()) !== undefined;
 }
 
 /** Imports go on while other pages are open, and end with the session. */

@@ -103,6 +103,7 @@ function SessionTable({ sessions }: { sessions: RecordedSession[] }): ReactNode 
         { title: "Events", kind: "number", cell: counting(({ eventCount }) => eventCount.toLocaleString("en")) },
         { title: "Length", kind: "number", cell: counting(({ durationMs }) => lengthOf(durationMs)) },
         { title: "Started", cell: (session) => <Time value={session.startedAt ?? session.createdAt} /> },
+        { title: "Received", cell: (session) => <Time value={session.createdAt} /> },
       ]}
     />
   );

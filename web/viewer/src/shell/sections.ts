@@ -34,8 +34,16 @@ export const SECTIONS = {
   settings: { name: "Settings", path: "/settings", scopes: Object.values(SETTINGS).map(({ scope }) => scope) },
 } satisfies Record<string, Section>;
 
-/** Those that a key may open. One that can list threads imports there, and needs no page for it. */
-export function sectionsFor(can: (scope: string) => boolean): Section[] {
-  const upload = can("threads.create") && !can("threads.list") ? [UPLOAD] : [];
+type Can = (scope: string) => boolean;
+
+/** Where a key imports files, if it may. One that can list threads imports there, and needs no page for it. */
+export function importSectionFor(can: Can): Section | undefined {
+  if (!can("threads.create") || !UPLOAD.scopes.some(can)) return undefined;
+  return can("threads.list") ? SECTIONS.threads : UPLOAD;
+}
+
+/** Those that a key may open. */
+export function sectionsFor(can: Can): Section[] {
+  const upload = importSectionFor(can) === UPLOAD ? [UPLOAD] : [];
   return [...Object.values(SECTIONS), ...upload].filter(({ scopes }) => scopes.some(can));
 }

@@ -3,13 +3,12 @@ import { type Frame, type Moment, Player, type PlayerHandle } from "@playhead/pl
 import { type ReactNode, type Ref, useMemo, useState } from "react";
 import { useCan } from "../api";
 import { endOpening } from "../api/opening";
-import { keepInAddress } from "../sessions/address";
+import { keepInAddress, linkToMoment } from "../sessions/address";
 import { copyText, Failure, Loading } from "../ui";
 import { FrameEditor } from "./editor/FrameEditor";
 import { saveFrame } from "./editor/uploads";
 import { useVideoSource, videoOf } from "./media/useVideoSource";
 import { WithheldVideo } from "./media/Verdict";
-import { linkTo } from "./moments";
 import type { ThreadPoint } from "./points";
 import { useOpening, type Whole } from "./queries";
 
@@ -52,6 +51,11 @@ export function RecordingPlayer(props: Props): ReactNode {
     );
   }
   const isOwnPage = (): boolean => location.pathname === `/recordings/${summary.id}`;
+  // On a shared page the link is that page's own, with its token.
+  const linkTo = (moment: Moment): string =>
+    isShared
+      ? linkToMoment(location.href, { ...moment, recordingId: summary.id })
+      : linkToMoment(`/recordings/${summary.id}`, moment);
   const playing = { thread, summary, redactions: whole.data?.redactions };
   return (
     <>
@@ -71,7 +75,7 @@ export function RecordingPlayer(props: Props): ReactNode {
         onOpenPoint={(marker) => onOpenImage(points.find(({ id }) => id === marker.id)?.captureId)}
         onSaveFrame={mayUpload ? async (frame) => void (await saveFrame(playing, frame)) : undefined}
         onAnnotateFrame={mayUpload ? setAnnotated : undefined}
-        onCopyLink={(moment) => copyText(linkTo(summary.id, moment, isShared))}
+        onCopyLink={(moment) => copyText(linkTo(moment))}
       />
       {annotated && <FrameEditor playing={playing} frame={annotated} onClose={() => setAnnotated(undefined)} />}
     </>

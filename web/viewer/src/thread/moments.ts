@@ -29,14 +29,3 @@ export function useChoice(usualId: string | undefined): [Choice, (id: string, at
   }
   return [choice, choose];
 }
-
-/** On a shared page the link is that page's own, with its token. */
-export function linkTo(recordingId: string, { atMs, seq }: Moment, isShared: boolean): string {
-  const link = new URL(isShared ? location.href : `/recordings/${recordingId}`, location.origin);
-  if (isShared) link.searchParams.set("recording", recordingId);
-  // Rounded up, since the moment must include what had happened by then.
-  link.searchParams.set("t", String(Math.ceil(atMs)));
-  if (seq === undefined) link.searchParams.delete("seq");
-  else link.searchParams.set("seq", String(seq));
-  return link.href;
-}

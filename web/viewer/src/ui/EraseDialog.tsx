@@ -1,6 +1,7 @@
 import type { Erasure, Input, Operation } from "@playhead/client";
 import type { ReactNode } from "react";
 import { call, useAction, useOperation } from "../api";
+import { CancelButton } from "./CancelButton";
 import { Dialog } from "./Dialog";
 import { Failure } from "./Failure";
 import { Loading } from "./Loading";
@@ -40,15 +41,7 @@ export function EraseDialog({ title, operation, input, onErased, onClose, childr
       ))}
       {!plan.data?.holds.length && <Failure error={plan.error ?? erase.error} />}
       <div className="row end">
-        <button
-          type="button"
-          className="button"
-          data-autofocus
-          aria-disabled={erase.isPending}
-          onClick={() => erase.isPending || onClose()}
-        >
-          Cancel
-        </button>
+        <CancelButton isDefault isBusy={erase.isPending} onCancel={onClose} />
         <button
           type="button"
           className="button primary danger"

@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { CancelButton } from "./CancelButton";
 import { Dialog } from "./Dialog";
 import { Failure } from "./Failure";
 
@@ -26,15 +27,7 @@ export function FormDialog({ title, verb, destroys, action, onSubmit, onClose, c
         {children}
         <Failure error={action.error} />
         <div className="row end">
-          <button
-            type="button"
-            className="button"
-            aria-disabled={action.isPending}
-            onClick={() => action.isPending || onClose()}
-            data-autofocus={destroys || undefined}
-          >
-            Cancel
-          </button>
+          <CancelButton isDefault={destroys} isBusy={action.isPending} onCancel={onClose} />
           <button className={`button primary ${destroys ? "danger" : ""}`} aria-disabled={action.isPending}>
             {verb}
           </button>

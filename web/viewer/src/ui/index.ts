@@ -1,3 +1,4 @@
+export { CancelButton } from "./CancelButton";
 export { CopyButton } from "./CopyButton";
 export { copyText } from "./copyText";
 export { Dialog } from "./Dialog";

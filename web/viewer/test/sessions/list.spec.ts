@@ -4,6 +4,8 @@ import { expect, expectAccessible, pageSaying, test } from "./fixtures";
 test("sessions are paged, and found by their id or by a subject's that no address holds", async ({
   page,
   player,
+  projectId,
+  server,
   signIn,
   visit,
 }) => {
@@ -17,6 +19,12 @@ test("sessions are paged, and found by their id or by a subject's that no addres
   const rows = rowsOf(page, "Sessions");
   await expect(rows).toHaveCount(50);
   await expect(rows.first()).toContainText("Not yet known");
+  await expect(page.getByRole("columnheader").last()).toHaveText("Received");
+  const { items } = await server.admin.call("sessions.list", { projectId, limit: 50 });
+  const received = rows.locator("td:last-child time");
+  expect(await received.evaluateAll((times) => times.map((it) => it.getAttribute("datetime")))).toEqual(
+    items.map(({ createdAt }) => createdAt),
+  );
   await page.getByRole("button", { name: "Next" }).click();
   await expect(rows).toHaveText([/a\/b %2F.*identified.*plan=/]);
   await expect(injected(page)).toHaveCount(0);

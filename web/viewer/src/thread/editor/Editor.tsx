@@ -4,7 +4,7 @@ import { useIsMutating, useQuery } from "@tanstack/react-query";
 import { Circle, Eraser, MapPin, Pencil, Undo2 } from "lucide-react";
 import { type ReactNode, useId, useRef, useState } from "react";
 import { useAction } from "../../api";
-import { counted, Dialog, Failure, Loading } from "../../ui";
+import { CancelButton, counted, Dialog, Failure, Loading } from "../../ui";
 import { Board, type Tool } from "./Board";
 import { type Drawing, MOST_MARKS, type Pin, pngOf } from "./drawing";
 import type { Revision } from "./uploads";
@@ -138,14 +138,7 @@ function Tools(props: Omit<Props, "title" | "load"> & { start: Start & { bitmap:
         <span role="status" className="muted thread-small">
           {isLeaving && "This is not saved. Escape again discards it."}
         </span>
-        <button
-          type="button"
-          className="button"
-          aria-disabled={save.isPending}
-          onClick={() => save.isPending || onClose()}
-        >
-          Cancel
-        </button>
+        <CancelButton isBusy={save.isPending} onCancel={onClose} />
         <button type="button" className="button primary" aria-disabled={save.isPending} onClick={() => save.mutate()}>
           Save
         </button>

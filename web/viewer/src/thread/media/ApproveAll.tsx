@@ -3,7 +3,7 @@ import { useQuery } from "@tanstack/react-query";
 import { CheckCheck } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { call, refresh, useCan, useWrite } from "../../api";
-import { counted, Dialog, Failure } from "../../ui";
+import { CancelButton, counted, Dialog, Failure } from "../../ui";
 import { Loaded } from "../../ui/Loaded";
 import { nameOf, Picture } from "./Picture";
 import { countIn, isSanitizing } from "./states";
@@ -62,7 +62,7 @@ function Approval({ threadId, onClose }: { threadId: string; onClose: () => void
     );
 
   return (
-    <Dialog title="Approve this thread's media" className="media-dialog" onClose={onClose}>
+    <Dialog title="Approve this thread's media" className="media-dialog" isBusy={approve.isPending} onClose={onClose}>
       <p className="muted">
         Check that these files show nothing private. Once they are approved, everyone who can read the thread sees them,
         and share links and exports have them.{" "}
@@ -80,9 +80,7 @@ function Approval({ threadId, onClose }: { threadId: string; onClose: () => void
         <Failure error={approve.error} />
       )}
       <div className="row end">
-        <button type="button" className="button" onClick={onClose}>
-          Cancel
-        </button>
+        <CancelButton isBusy={approve.isPending} onCancel={onClose} />
         <button
           type="button"
           className="button primary"
