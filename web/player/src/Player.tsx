@@ -27,7 +27,7 @@ export function Player(props: PlayerProps): ReactNode {
 }
 
 function RecordingPlayer({ recording, isOpening = false, initial, onPainted, ref, ...props }: PlayerProps): ReactNode {
-  const [viewing] = useState(() => new Viewing(recording, initial));
+  const [viewing] = useState(() => new Viewing(recording, initial, props.lookups));
   viewing.extendTo(recording);
   const [layout, setLayout] = useLayout();
   const screen = useScreen(viewing, props.video);

@@ -1,9 +1,11 @@
 export type { Recording, RedactionReport } from "@playhead/recording";
 export { Evidence } from "./Evidence";
 export { formatTime } from "./model/format";
+export { patternOf } from "./model/search";
 export { videoTimeOf } from "./model/video";
 export { Player } from "./Player";
 export { SessionPlayer } from "./session/SessionPlayer";
+export type { Lookups, PageAsset } from "./model/lookups";
 export type { Moment, Point, SessionMoment } from "./model/moment";
 export type { SessionListing } from "./model/session/plan";
 export type { SessionReader } from "./model/session/viewing";

@@ -1,5 +1,6 @@
 import type { Recording, RedactionReport } from "@playhead/recording";
 import type { ReactNode, Ref } from "react";
+import type { Lookups } from "./model/lookups";
 import type { Moment, Point, SessionMoment } from "./model/moment";
 import type { SessionListing } from "./model/session/plan";
 import type { SessionReader } from "./model/session/viewing";
@@ -34,6 +35,8 @@ export interface PlayerProps {
   redactions?: RedactionReport;
   /** Absent while it is being looked up. */
   video?: VideoSource;
+  /** The first that are given are used throughout. */
+  lookups?: Lookups;
   points?: Point[];
   /** `seq` wins over `atMs`. Without either, the first frame. */
   initial?: Partial<Moment>;
@@ -69,6 +72,8 @@ export interface SessionPlayerProps {
   listing: SessionListing;
   /** The first that is given is used throughout. */
   reader: SessionReader;
+  /** So are these. */
+  lookups?: Lookups;
   initial?: SessionMoment;
   /** Each time is on its recording's clock. */
   points?: (Point & { recordingId: string })[];

@@ -29,7 +29,7 @@ function Content({ seq, entry, untilMs }: Props): ReactNode {
   return (
     <>
       {!entry && <p className="muted">This event is part of the page's replay.</p>}
-      {entry?.channel === "console" && <ConsoleDetails data={data} />}
+      {entry?.channel === "console" && <ConsoleDetails seq={seq} data={data} />}
       {entry?.channel === "activity" && <Facts facts={activityFacts(data)} />}
       {entry?.channel === "performance" && <Facts facts={performanceFacts(data)} />}
       {entry?.channel === "run" && <Facts facts={[[runSummary(data).title, runSummary(data).text]]} />}

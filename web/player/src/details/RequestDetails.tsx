@@ -8,6 +8,7 @@ import { type Exchange, type Request, headersOf, lastEventOf, requestAt } from "
 import { statusOf } from "../model/summary";
 import { Messages } from "./Messages";
 import { Code, Facts, Part, RawJson } from "./parts";
+import { Trace } from "./Trace";
 
 /** The steps of Chrome's resource timing, where -1 marks one that did not happen. */
 const STEPS = [
@@ -76,6 +77,8 @@ export function RequestDetails({ exchange, untilMs }: { exchange: Exchange; unti
   const request = requestAt(exchange, untilMs);
   const [hasEnded, isAtPlayhead] = [request.endMs !== undefined, untilMs !== Infinity];
   const isConnection = exchange.messages.length > 0 || CONNECTIONS.includes(request.field("resourceType"));
+  const isAnswered = hasEnded || request.respondedMs !== undefined;
+  const hasHeaders = ["requestHeaders", "responseHeaders"].some((side) => headersOf(request.field(side))?.length);
   const link = (name: string, event: { seq: number } | undefined): ReactNode =>
     event && (
       <button type="button" className="button" onClick={() => viewing.open(event.seq)}>
@@ -86,6 +89,8 @@ export function RequestDetails({ exchange, untilMs }: { exchange: Exchange; unti
   return (
     <>
       <Facts facts={requestFacts(request, exchange)} />
+      {/* An id may come with the response, which must not show before its time. */}
+      {hasHeaders && (isAnswered || !isAtPlayhead) && <Trace seq={exchange.phases[0].seq} />}
       {request.lacksOpening && <p className="muted">The recording does not show its opening.</p>}
       {!hasEnded && <p className="muted">{pending}</p>}
       <div className="details-links">
@@ -101,9 +106,7 @@ export function RequestDetails({ exchange, untilMs }: { exchange: Exchange; unti
           <Body title="Request body" request={request} name="requestBody" />
         </>
       )}
-      {(hasEnded || request.respondedMs !== undefined) && (
-        <Headers title="Response headers" value={request.field("responseHeaders")} />
-      )}
+      {isAnswered && <Headers title="Response headers" value={request.field("responseHeaders")} />}
       <Headers title="Request headers" value={request.field("requestHeaders")} />
       <Part title="Timing">
         <Facts facts={timingFacts(request)} />

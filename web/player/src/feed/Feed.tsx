@@ -3,6 +3,7 @@ import { type ReactNode, useId, useState } from "react";
 import { Details } from "../details/Details";
 import { EnvironmentPanel } from "../details/EnvironmentPanel";
 import { useClock, useStore, useViewing } from "../hooks";
+import { nameOfEvent } from "../model/borrowed";
 import { pageAround } from "../model/paging";
 import { countUntil, countWhile } from "../model/sorted";
 import type { Timeline } from "../model/timeline";
@@ -87,7 +88,13 @@ export function Feed({ timeline, redactions }: { timeline: Timeline; redactions?
                 <p className="player-empty muted">{emptyText(view, rows)}</p>
               )}
               {selection && selection.atMs <= rows.untilMs && (
-                <Details key={selection.seq} seq={selection.seq} entry={entry} untilMs={rows.untilMs} />
+                <Details
+                  // A session numbers its events anew as it reads on, and the open one keeps its state.
+                  key={JSON.stringify(nameOfEvent(viewing.recording, selection.seq))}
+                  seq={selection.seq}
+                  entry={entry}
+                  untilMs={rows.untilMs}
+                />
               )}
             </div>
           </>

@@ -1,6 +1,7 @@
 import type { Recording } from "@playhead/recording";
 import { type Blanks, replayBlanks } from "./blanks";
 import { Clock } from "./clock";
+import type { Lookups } from "./lookups";
 import type { Moment } from "./moment";
 import { type Outline, outlineOf, tabAt, urlAt } from "./outline";
 import { Store } from "./store";
@@ -42,6 +43,7 @@ export class Viewing extends Store<ViewingState> {
   constructor(
     public recording: Recording,
     initial: Partial<Moment> = {},
+    readonly lookups: Lookups = {},
   ) {
     super({ selection: undefined, revision: 0 });
     this.outline = outlineOf(recording);

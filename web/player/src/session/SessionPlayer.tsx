@@ -24,7 +24,7 @@ const NEAR_END_MS = 30_000;
 
 /** Plays the recordings of one session as one, and holds only those near the playhead. */
 export function SessionPlayer({ listing, reader, initial, onNearEnd, ref, ...props }: SessionPlayerProps): ReactNode {
-  const [viewing] = useState(() => new SessionViewing(listing, reader, initial));
+  const [viewing] = useState(() => new SessionViewing(listing, reader, initial, props.lookups));
   useLayoutEffect(() => viewing.start(), [viewing]);
   useLayoutEffect(() => viewing.relist(listing), [viewing, listing]);
   useStore(viewing, (state) => state.revision);

@@ -1,6 +1,7 @@
 import type { Recording, RecordingEvent, RedactionReport } from "@playhead/recording";
 import type { Blanks, Reason } from "../blanks";
 import { asStored, lenderOf } from "../borrowed";
+import type { Lookups } from "../lookups";
 import type { Moment, SessionMoment } from "../moment";
 import { holdsFirstFrame, urlAt } from "../outline";
 import { type Span, clamp, lastUntil } from "../sorted";
@@ -53,8 +54,9 @@ export class SessionViewing extends Viewing {
     private listing: SessionListing,
     private readonly reader: SessionReader,
     initial: SessionMoment = {},
+    lookups: Lookups = {},
   ) {
-    super(NO_RECORDING);
+    super(NO_RECORDING, {}, lookups);
     this.plan = planOf(listing);
     this.shelf = new Shelf(reader.read, () => this.revise());
     this.clock.extend(this.plan.durationMs, this.plan.isRunning);
