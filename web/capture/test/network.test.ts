@@ -1,6 +1,7 @@
 import { gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
 import { answer, dataOf, recordingPage, redirect, serve, useBrowser } from "./harness";
+import { redacted } from "./places";
 
 useBrowser();
 
@@ -194,6 +195,32 @@ test("a data URL keeps only its type", async () => {
   const { recording } = await fetched({}, {}, [["data:text/plain;base64,aHVzaA=="]]);
 
   expect(dataOf(recording, "network").map(({ url }) => url)).toEqual(Array(3).fill("data:text/plain;base64,"));
+});
+
+const TRACING = {
+  traceparent: "00-4bf92f3577b34da6a3ce929d0e0e4736-00f067aa0ba902b7-01",
+  traceresponse: "00-4bf92f3577b34da6a3ce929d0e0e4736-53ce929d0e0e4736-01",
+  "sentry-trace": "771a43a4192642f0b136d5159a501700-b7ad6b7169203331-1",
+  b3: "80f198ee56343ba864fe8b2a57d3eff7-e457b5a2e4d86bd1-1",
+  "x-b3-traceid": "463ac35c9f6413ad48485a3953bb6124",
+  // These digits pass a card's checksum.
+  "x-datadog-trace-id": "4532015112830361238",
+  "x-amzn-trace-id": "Root=1-5759e988-bd862e3fe1be46a994272793;Sampled=1",
+  "x-request-id": "F8kLq2Zx9Vb4Tn7Mc1Wd5YhA",
+  "request-id": "req_8Fk2Lq9ZxV4mT7",
+  "x-correlation-id": "3f2b8c1e-9a4d-4e6f-8b7a-1c2d3e4f5a6b",
+  "x-amzn-requestid": "7a62c49f-347e-4fc4-9331-6e8e7a96aa73",
+  "cf-ray": "8a1f2c3d4e5f6a7b-FRA",
+};
+
+test("tracing headers pass capture's masking and the server's, beside a credential that does not", async () => {
+  const headers = { ...TRACING, "x-api-key": "zR8kq2Lm9Xv4Tb7Nc1Wd5Yh3" };
+  const routes = { "/traced": (_, response) => response.writeHead(200, headers).end() };
+  const { recording } = await fetched({}, routes, [["/traced", { headers }]]);
+
+  const kept = { ...TRACING, "x-api-key": "[redacted]" };
+  for (const version of [recording, await redacted(recording)])
+    expect(dataOf(version, "network")).toMatchObject([{ requestHeaders: kept }, { responseHeaders: kept }, {}]);
 });
 
 test("bodies are off unless they are asked for", async () => {

@@ -44,11 +44,18 @@ export async function readResponseBody(
   if (encodedDataLength > MAX_ENCODED_BYTES) return omitted(`Larger than ${MAX_ENCODED_BYTES} bytes`);
   const answer = await cdp.send("Network.getResponseBody", { requestId }).catch(() => null);
   if (!answer) return omitted("The browser no longer had it");
-  const text = textOf(answer.body, answer.base64Encoded);
+  return ifShort(textOf(answer.body, answer.base64Encoded));
+}
+
+export function ifShort(text: string): ResponseBody {
   if (text.length > MAX_BODY_CHARS) return omitted(`Longer than ${MAX_BODY_CHARS} characters`);
   return { responseBody: text, bodyOmitted: null };
 }
 
-function textOf(body: string, isBase64: boolean): string {
-  return isBase64 ? new TextDecoder().decode(Uint8Array.from(atob(body), (byte) => byte.charCodeAt(0))) : body;
+export function bytesOf(base64: string): Uint8Array {
+  return Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0));
+}
+
+export function textOf(body: string, isBase64: boolean): string {
+  return isBase64 ? new TextDecoder().decode(bytesOf(body)) : body;
 }

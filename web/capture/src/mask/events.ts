@@ -10,7 +10,7 @@ import { TextMask, type TextMasking } from "./text";
 /** Their words are capture's, the browser's or a programmer's. Whoever types "finished" must not take it from them. */
 const FIXED_FIELDS = new Set([
   ...["action", "phase", "level", "source", "state", "method", "entryType", "resourceType", "mimeType", "protocol"],
-  ...["requestId", "annotationId", "tag", "role", "id", "testId", "inputType", "pointerType"],
+  ...["direction", "requestId", "annotationId", "tag", "role", "id", "testId", "inputType", "pointerType"],
 ]);
 /** A run's verdict is read from these, at any depth. */
 const FIXED_IN_RUNS = new Set(["kind", "status", "claim", "ending", "cause", "action", "phase", "tagName", "type"]);
