@@ -75,6 +75,35 @@ test("an exception comes from the debugger and from the page, and a failed load 
   ]);
 });
 
+test("an error has the debug ids of its scripts, from a registry or from their comments", async () => {
+  const [registered, commented] = [1, 2].map((digit) => `0a1b2c3d-0000-4000-8000-00000000000${digit}`);
+  const scripts = {
+    "/a.js": `(window._sentryDebugIds ||= {})[new Error().stack] = "${registered}";
+      function pay() { throw new Error("no card"); }`,
+    "/b.js": `function order() { pay(); }\n//# debugId=${commented}`,
+    "/c.js": "function run() { order(); } function caught() { try { run(); } catch (error) { return error; } }",
+  };
+  const { page, url, stop, seen } = await recordingPage(
+    Object.keys(scripts)
+      .map((path) => `<script src="${path}"></script>`)
+      .join(""),
+    {},
+    Object.fromEntries(Object.entries(scripts).map(([path, code]) => [path, answer("text/javascript", code)])),
+  );
+  // The page is busy for longer than an event usually waits.
+  await page.evaluate("console.error(caught()); for (const end = Date.now() + 600; Date.now() < end; ) debugger;");
+  await page.evaluate("console.warn(caught()); console.error('from nowhere'); setTimeout(run)");
+  await seen("console", { source: "exception" });
+  expect(await page.evaluate("debugger; 'not stopped'")).toBe("not stopped");
+
+  const both = [
+    { url: `${url}/a.js`, debugId: registered },
+    { url: `${url}/b.js`, debugId: commented },
+  ];
+  const messages = dataOf(await stop(), "console", { source: expect.stringMatching(/debugger|exception/) });
+  expect(messages.map(({ debugIds }) => debugIds)).toEqual([both, undefined, undefined, both]);
+});
+
 test("without a debugger, the page's hooks give calls, errors and timings", async () => {
   const { page, url, stop, seen } = await recordingPage(PAGE, { debugger: false }, routes);
   const printed = page.waitForEvent("console", (message) => message.type() === "warning");

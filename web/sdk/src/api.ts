@@ -4,6 +4,8 @@ export interface Options {
   server: string;
   /** A key of the role `recorder`. It is public, and can only send. */
   key: string;
+  /** The name under which the build was uploaded. It sets the tag `release`, by which its source maps and assets are found. */
+  release?: string;
   /** Do nothing at all before `start()`. */
   requireConsent?: boolean;
   /** Record all text as asterisks. */

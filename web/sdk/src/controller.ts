@@ -51,6 +51,7 @@ export class Controller {
     this.outbox = new Outbox(this.endpoint, new Leftovers(prefix));
     this.sessions = new Sessions(prefix);
     this.tabs = new Tabs(prefix);
+    this.setTags({ release: options.release || null });
     this.watchPage();
     // The calls that follow `init` come first.
     queueMicrotask(guarded(() => this.update(true)));

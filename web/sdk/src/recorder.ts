@@ -163,7 +163,7 @@ export class Recorder {
     const take = guarded((type: Parameters<PageContext["send"]>[0], data: object, at?: number) => {
       if (type === "field-values") (data as FieldValue[]).forEach((value) => this.typing.note(value));
       else if (type === "replay-unavailable") this.coverage.lose("replay-failure");
-      else return this.add(type, data as Fields, at);
+      else return this.add(type as EventType, data as Fields, at);
       return true;
     });
     return {

@@ -14,6 +14,7 @@ guarded(() => {
     // The server may be behind a prefix of the site's own.
     server: new URL("../..", src).href,
     key: dataset.key ?? "",
+    release: dataset.release,
     requireConsent: "requireConsent" in dataset,
     maskText: "maskText" in dataset,
     maskSelectors: listOf(dataset.mask),

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { flush, replayed, useBrowser, visit } from "./harness/browser";
-import { answer } from "./harness/http";
+import { answer, serve } from "./harness/http";
 
 useBrowser();
 
@@ -79,6 +79,27 @@ function complain() { console.error("no luck", { a: 1 }); }`;
   expect(topOf("low")).toEqual({ level: "warn", source: "page-fallback", text: "3", frame: undefined });
 });
 
+test("an error has the debug ids that the scripts of its stack have registered", async () => {
+  const [first, second, unused] = [1, 2, 3].map((digit) => `0a1b2c3d-0000-4000-8000-00000000000${digit}`);
+  const script = (registry: string, id: string, code = "") =>
+    answer("text/javascript", `(window.${registry} ||= {})[new Error().stack] = "${id}"; ${code}`);
+  const routes = {
+    "/a.js": script("_sentryDebugIds", first, "function pay() { throw new Error('no card'); }"),
+    "/b.js": script("_debugIds", second, "function order() { pay(); } function complain() { console.error('oh'); }"),
+    "/a.js.js": script("_debugIds", unused),
+  };
+  const markup = Object.keys(routes).map((path) => `<script src="${path}"></script>`);
+  const { mock, page, url, errors } = await visit(markup.join(""), { routes });
+  await page.evaluate("console.error('from nowhere'); complain(); setTimeout(order)");
+  await expect.poll(() => errors).toEqual(["no card"]);
+  await flush(page);
+  const [ofA, ofB] = [
+    { url: `${url}/a.js`, debugId: first },
+    { url: `${url}/b.js`, debugId: second },
+  ];
+  expect(mock.data("console").map(({ debugIds }) => debugIds ?? [])).toEqual([[], [ofB], [ofA, ofB]]);
+});
+
 const API = {
   "/json": answer("application/json; charset=utf-8", '{"stock":3}'),
   "/broken": answer("text/html", "<p>Sorry", 500),
@@ -132,6 +153,50 @@ test("fetch and XHR have their method, status and time, and no bodies, headers o
   ]);
   expect(requestsOf(mock)[0]).toMatchObject({ mimeType: "application/json", durationMs: expect.any(Number) });
   expect(mock.text).not.toMatch(/in-a-body|in-a-header|stock/);
+});
+
+test("of the headers, only those for tracing are recorded, also where a library's wrapper adds them", async () => {
+  const headers = { "X-Request-Id": "req-7", "x-note": "in-a-header", "access-control-allow-origin": "*" };
+  const routes = { "/traced": answer("text/plain", "", 200, headers) };
+  const library = `<script>
+    const [{ send }, inner] = [XMLHttpRequest.prototype, fetch];
+    XMLHttpRequest.prototype.send = function () { this.setRequestHeader("b3", "added-1"); send.call(this); };
+    window.fetch = (url, init) => (init?.headers?.push?.(["b3", "added-2"]), inner(url, init));
+  </script>`;
+  const [{ mock, page }, other] = [await visit(library, { routes }), await serve(routes)];
+  const printed: string[] = [];
+  page.on("console", (message) => printed.push(message.text()));
+  await page.evaluate(`(async () => {
+    const headers = { TraceParent: "00-ab-cd-01", authorization: "in-a-header", baggage: "in-a-header" };
+    await fetch("/traced", { headers });
+    await fetch(new Request("/traced", { headers }));
+    await fetch("/traced", { headers: Object.entries(headers) });
+    await fetch("/traced", { headers: { "no name": "" } }).catch(() => {});
+    await new Promise((onloadend) => {
+      const request = Object.assign(new XMLHttpRequest(), { onloadend });
+      request.open("GET", "/traced");
+      for (const header of Object.entries(headers)) request.setRequestHeader(...header);
+      request.send();
+    });
+    await new Promise((onloadend) => {
+      const request = Object.assign(new XMLHttpRequest(), { onloadend });
+      request.open("GET", "${other}/traced");
+      request.setRequestHeader = () => {};
+      request.send();
+    });
+  })()`);
+  await flush(page);
+  const [sent, answered] = [{ traceparent: "00-ab-cd-01" }, { "x-request-id": "req-7" }];
+  expect(requestsOf(mock).map((it) => [it.requestHeaders, it.responseHeaders])).toEqual([
+    [sent, answered],
+    [sent, answered],
+    [{ ...sent, b3: "added-2" }, answered],
+    [{}, undefined],
+    [{ ...sent, b3: "added-1" }, answered],
+    [{}, {}],
+  ]);
+  expect(printed).toEqual([]);
+  expect(mock.text).not.toContain("in-a-header");
 });
 
 test("a project that wants bodies gets the short and readable ones", async () => {

@@ -10,6 +10,7 @@ const EMAIL = "ada.quill@example.com";
 const PASSWORD = "Tr0ub4dor-in-the-kiln";
 /** The page logs this one without anybody typing it, so it is the server's to find. */
 const TOKEN = "zR8kq2Lm9Xv4Tb7Nc1Wd5Yh3";
+const TRACE_ID = "4bf92f3577b34da6a3ce929d0e0e4736";
 
 const APP = `async function signIn(event) {
   event.preventDefault();
@@ -22,6 +23,7 @@ const APP = `async function signIn(event) {
 function pay() {
   const request = new XMLHttpRequest();
   request.open("PUT", "/api/orders");
+  request.setRequestHeader("traceparent", "00-${TRACE_ID}-00f067aa0ba902b7-01");
   request.onload = function showReceipt() { document.body.id = "failed"; JSON.parse(request.response).order.id; };
   request.send();
 }`;
@@ -61,7 +63,7 @@ test.each([
     "/checkout": `${head}<h1>Checkout</h1><button onclick="pay()">Pay</button>`,
     "/plain": "No script here",
     "/api/sign-in": answer("application/json", JSON.stringify({ token: TOKEN })),
-    "/api/orders": answer("application/json", "{}", 500),
+    "/api/orders": answer("application/json", "{}", 500, { "x-request-id": "req_8Fk2Lq9ZxV4mT7" }),
   });
   const browser = await launch();
 
@@ -101,12 +103,14 @@ test.each([
     ["Sign in", false],
     ["Pay", true],
   ]);
-  expect(await query("SELECT method, path, status, duration_ms > 0 FROM network ORDER BY ts")).toEqual([
-    ["POST", "/api/sign-in", 200, true],
-    ["PUT", "/api/orders", 500, true],
+  expect(
+    await query("SELECT method, path, status, duration_ms > 0, trace_id, server_request_id FROM network ORDER BY ts"),
+  ).toEqual([
+    ["POST", "/api/sign-in", 200, true, null, null],
+    ["PUT", "/api/orders", 500, true, TRACE_ID, "req_8Fk2Lq9ZxV4mT7"],
   ]);
   expect(await query("SELECT message, location FROM console WHERE error_group IS NOT NULL")).toEqual([
-    [expect.stringContaining("Uncaught TypeError"), expect.stringMatching(`showReceipt ${url}/app.js:12$`)],
+    [expect.stringContaining("Uncaught TypeError"), expect.stringMatching(`showReceipt ${url}/app.js:13$`)],
   ]);
   expect((await query("SELECT DISTINCT name FROM vitals")).flat()).toEqual(expect.arrayContaining(["FCP", "TTFB"]));
 

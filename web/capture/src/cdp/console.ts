@@ -1,29 +1,58 @@
 import type { Protocol } from "devtools-protocol";
 import type { Fields } from "../json";
+import { framesOf } from "../page/stacks";
 import type { Session } from "../session/session";
 import type { Debugger } from "./connection";
+import { DebugIds } from "./debugIds";
 import type { TopFrame } from "./loading";
 
 const MAX_ARGS = 20;
 const MAX_PROPERTIES = 50;
 const MAX_LEVELS = 3;
+const ERROR_LEVELS: unknown[] = ["error", "assert"];
+
+/** Where a message came from. */
+interface Origin {
+  contextId?: number;
+  stackTrace?: Protocol.Runtime.StackTrace;
+  /** What was thrown or logged. An error among them has a stack of its own. */
+  values?: Protocol.Runtime.RemoteObject[];
+}
 
 export function watchConsole(cdp: Debugger, session: Session, top: TopFrame): void {
-  const report = (time: number, data: Fields): void => {
-    if (top.isApproved()) session.addFromDebugger("console", data, time);
+  const debugIds = new DebugIds(cdp);
+  const addDebugIds = async (data: Fields, origin: Origin): Promise<void> => {
+    const found = await debugIds.of(scriptsOf(origin), origin.contextId);
+    if (found.length > 0) data.debugIds = found;
   };
-  cdp.on("Runtime.consoleAPICalled", ({ type, args, stackTrace = null, timestamp }) =>
-    report(timestamp, { level: type, args: args.slice(0, MAX_ARGS).map(argumentOf), source: "debugger", stackTrace }),
-  );
-  cdp.on("Runtime.exceptionThrown", ({ timestamp, exceptionDetails: { text, exception, stackTrace = null } }) => {
-    const description = exception ? (exception.description ?? String(exception.value)) : null;
-    report(timestamp, { level: "error", args: [text, description], source: "exception", stackTrace });
+  const report = (time: number, fields: Fields, origin: Origin): Promise<void> | undefined => {
+    if (!top.isApproved()) return undefined;
+    const data = { ...fields, stackTrace: origin.stackTrace ?? null };
+    // The server knows a failed load by its address, and maps no stack for it.
+    const isMapped = ERROR_LEVELS.includes(fields.level) && fields.source !== "network";
+    const completion = isMapped ? addDebugIds(data, origin) : undefined;
+    session.addFromDebugger("console", data, time, completion);
+    return completion;
+  };
+  cdp.on("Runtime.consoleAPICalled", ({ type, args, stackTrace, timestamp, executionContextId: contextId }) => {
+    const values = args.slice(0, MAX_ARGS);
+    const data = { level: type, args: values.map(argumentOf), source: "debugger" };
+    return report(timestamp, data, { contextId, stackTrace, values });
   });
-  cdp.on(
-    "Log.entryAdded",
-    ({ entry: { level, text, source, url = null, lineNumber = null, stackTrace = null, timestamp } }) =>
-      report(timestamp, { level, args: [text], source, url, lineNumber, stackTrace }),
+  cdp.on("Runtime.exceptionThrown", ({ timestamp, exceptionDetails }) => {
+    const { text, exception, stackTrace, executionContextId: contextId } = exceptionDetails;
+    const description = exception ? (exception.description ?? String(exception.value)) : null;
+    const data = { level: "error", args: [text, description], source: "exception" };
+    return report(timestamp, data, { contextId, stackTrace, values: exception && [exception] });
+  });
+  cdp.on("Log.entryAdded", ({ entry: { level, text, source, url = null, lineNumber = null, stackTrace, timestamp } }) =>
+    report(timestamp, { level, args: [text], source, url, lineNumber }, { stackTrace }),
   );
+}
+
+function scriptsOf({ stackTrace, values = [] }: Origin): string[] {
+  const printed = values.flatMap(({ description, value }) => framesOf(description ?? value));
+  return [...printed, ...(stackTrace?.callFrames ?? [])].map(({ url }) => url).filter(Boolean);
 }
 
 function argumentOf(argument: Protocol.Runtime.RemoteObject): unknown {

@@ -1,6 +1,16 @@
-import { cut, type PageContext, watchConsoleCalls, wordOf } from "@playhead/capture/parts";
+import {
+  type CallFrame,
+  cut,
+  frameAt,
+  framesOf,
+  type PageContext,
+  registeredDebugIds,
+  REGISTRIES,
+  stackText,
+  watchConsoleCalls,
+  wordOf,
+} from "@playhead/capture/parts";
 import { guarded } from "../guard";
-import { type CallFrame, frameAt, framesOf, stackText } from "./stacks";
 
 const MAX_ARGUMENT_CHARS = 10_000;
 /** Between the page's call and the place where the stack is taken: the hook, its guard and the report. */
@@ -12,14 +22,21 @@ export function recordConsole({ send, listen, signal }: PageContext, onError: ()
     // A stack costs time, and only errors are grouped by it.
     const callFrames = level === "error" ? framesOf(new Error().stack).slice(OWN_FRAMES) : [];
     const words = args.map((value) => described(value, framesIn(value)));
-    send("console", { level, args: words, source: "page-fallback", stackTrace: traceOf(callFrames) });
+    const debugIds = level === "error" ? debugIdsOf(args.flatMap(framesIn).concat(callFrames)) : undefined;
+    send("console", { level, args: words, source: "page-fallback", stackTrace: traceOf(callFrames), debugIds });
   };
 
   const reportException = (text: string, thrown: unknown, place: CallFrame[]): void => {
     const own = framesIn(thrown);
     const frames = own.length > 0 ? own : place;
     const args = [text, described(thrown, frames)];
-    send("console", { level: "error", args, source: "exception", stackTrace: traceOf(frames) });
+    send("console", {
+      level: "error",
+      args,
+      source: "exception",
+      stackTrace: traceOf(frames),
+      debugIds: debugIdsOf(frames),
+    });
     onError();
   };
   listen("error", (event) => {
@@ -39,6 +56,15 @@ function framesIn(value: unknown): CallFrame[] {
     return [];
   }
 }
+
+const debugIdsOf = guarded((frames: CallFrame[]) => {
+  const registries = REGISTRIES.map((name) => Reflect.get(window, name));
+  const found = registeredDebugIds(
+    frames.map(({ url }) => url),
+    registries,
+  );
+  return found.length > 0 ? found : undefined;
+});
 
 const described = (value: unknown, frames: CallFrame[]): string =>
   cut(wordOf(value), MAX_ARGUMENT_CHARS) + stackText(frames);

@@ -1,6 +1,7 @@
 import { cut, MAX_BODY_CHARS, MAX_URL_CHARS, type PageContext, READABLE_TYPE } from "@playhead/capture/parts";
 import { guarded } from "../guard";
 import { newId } from "../session/id";
+import { tracingAmong, type TracingHeaders } from "./tracing";
 
 /** The server takes a request that ends in this for one that the page no longer wanted. */
 export const ABORTED = "net::ERR_ABORTED";
@@ -8,21 +9,26 @@ export const ABORTED = "net::ERR_ABORTED";
 /** The later phases of one request. */
 export interface Exchange {
   /** Gives whether the body is wanted. */
-  respond(status: number, statusText: string, contentType: string | null): boolean;
+  respond(status: number, statusText: string, headers: Headers | Map<string, string>): boolean;
   /** Without a body that was wanted, it could not be read or was too long. */
   finish(body?: string): void;
   fail(error: string): void;
 }
 
 /** Reports a request. Gives nothing for one that is not recorded. */
-export type RequestLog = (resourceType: string, method: unknown, url: unknown, body: unknown) => Exchange | undefined;
+export type RequestLog = (
+  resourceType: string,
+  method: unknown,
+  url: unknown,
+  body: unknown,
+  headers: TracingHeaders,
+) => Exchange | undefined;
 
-/** Headers are never recorded: they hold credentials, and a page sees few of the others. */
 export function requestLog({ send, privacy }: PageContext, ownPrefix: string): RequestLog {
   // A recording may span page loads.
   const page = newId().slice(0, 6);
   let count = 0;
-  return guarded((resourceType, method, address, body) => {
+  return guarded((resourceType, method, address, body, requestHeaders) => {
     const { href } = new URL(String(address), document.baseURI);
     if (href.startsWith(ownPrefix)) return undefined;
     // A data URL is a body.
@@ -32,7 +38,7 @@ export function requestLog({ send, privacy }: PageContext, ownPrefix: string): R
     const isText = typeof body === "string" || body instanceof URLSearchParams;
     // Masking cuts it to its length, and says so.
     const requestBody = privacy.networkBodies && isText ? cut(String(body), 2 * MAX_BODY_CHARS) : null;
-    report("request", { method: String(method).toUpperCase(), requestHeaders: {}, requestBody, resourceType });
+    report("request", { method: String(method).toUpperCase(), requestHeaders, requestBody, resourceType });
 
     let status: number | null = null;
     let omission: string | null = null;
@@ -46,10 +52,11 @@ export function requestLog({ send, privacy }: PageContext, ownPrefix: string): R
       report(phase, { status, durationMs, encodedDataLength: null, error, responseBody, bodyOmitted });
     };
     return {
-      respond(code, statusText, contentType) {
+      respond(code, statusText, headers) {
+        const [contentType, responseHeaders] = [headers.get("content-type"), tracingAmong(headers)];
         // The status of an opaque response is 0.
         status = code || null;
-        report("response", { status, statusText, responseHeaders: {}, mimeType: contentType?.split(";")[0] ?? null });
+        report("response", { status, statusText, responseHeaders, mimeType: contentType?.split(";")[0] ?? null });
         if (!privacy.networkBodies) omission = "Network bodies are off";
         else if (!READABLE_TYPE.test(contentType ?? "")) omission = "Not JSON, plain text or a form";
         return !omission;

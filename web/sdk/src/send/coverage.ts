@@ -1,10 +1,9 @@
-import { REPLAY_DETAIL } from "@playhead/capture/parts";
 import type { Coverage as Entry } from "@playhead/recording";
 
 const ALWAYS = {
-  replay: REPLAY_DETAIL,
+  replay: "Frames, canvas, fonts and the values of secret fields are not recorded.",
   console: "Only the page's own calls and errors, from when the SDK started.",
-  network: "Only fetch and XHR, without headers, from when the SDK started.",
+  network: "Only fetch and XHR, from when the SDK started. No WebSocket or event messages, and only tracing headers.",
 };
 
 /** Each is a channel of its own. The server keeps a channel's latest entry, and the next page must not undo a loss. */
