@@ -3,12 +3,13 @@ import type { Erasure, RecordingFrame, SessionDetail } from "@playhead/client";
 import { type SessionFrame, SessionPlayer, type SessionPlayerHandle } from "@playhead/player";
 import { type ReactNode, useMemo, useRef, useState } from "react";
 import { useCan } from "../api";
+import { LOOKUPS } from "../api/lookups";
 import { Discussion } from "../thread/Discussion";
 import { FrameEditor } from "../thread/editor/FrameEditor";
 import { type Playing, saveFrame } from "../thread/editor/uploads";
-import { AssetDialog } from "../thread/media/AssetDialog";
 import { Media } from "../thread/media/Media";
-import { useVersions, versionsOf } from "../thread/media/versions";
+import { OpenAsset } from "../thread/media/OpenAsset";
+import { useVersions } from "../thread/media/versions";
 import { PointList } from "../thread/PointList";
 import { usePoints } from "../thread/points";
 import { useThread } from "../thread/queries";
@@ -41,7 +42,6 @@ export function SessionReview({ detail, error, isShared, onNearEnd, onErased }: 
     [points],
   );
   const [openCapture, setOpenCapture] = useState<string>();
-  const open = thread?.assets.find(({ captureId }) => captureId === openCapture);
   const [annotated, setAnnotated] = useState<SessionFrame>();
   const playingAt =
     thread &&
@@ -62,6 +62,7 @@ export function SessionReview({ detail, error, isShared, onNearEnd, onErased }: 
           ref={player}
           listing={listing}
           reader={READER}
+          lookups={LOOKUPS}
           initial={initial}
           points={markers}
           onNearEnd={onNearEnd}
@@ -89,12 +90,13 @@ export function SessionReview({ detail, error, isShared, onNearEnd, onErased }: 
           </div>
         </div>
       )}
-      {thread && open && (
-        <AssetDialog
+      {thread && openCapture && (
+        <OpenAsset
+          key={openCapture}
           thread={thread}
-          asset={open}
-          versions={versionsOf(open, versions.data)}
-          points={points.filter(({ captureId }) => captureId === open.captureId)}
+          captureId={openCapture}
+          versions={versions.data}
+          points={points}
           onClose={() => setOpenCapture(undefined)}
         />
       )}

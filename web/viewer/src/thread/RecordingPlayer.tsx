@@ -2,6 +2,7 @@ import { isApiError, type Summary, type Thread } from "@playhead/client";
 import { type Frame, type Moment, Player, type PlayerHandle } from "@playhead/player";
 import { type ReactNode, type Ref, useMemo, useState } from "react";
 import { useCan } from "../api";
+import { LOOKUPS } from "../api/lookups";
 import { endOpening } from "../api/opening";
 import { keepInAddress, linkToMoment } from "../sessions/address";
 import { copyText, Failure, Loading } from "../ui";
@@ -70,6 +71,7 @@ export function RecordingPlayer(props: Props): ReactNode {
         onPlace={(moment) => keepInAddress({ ...moment, recordingId: isOwnPage() ? undefined : summary.id })}
         redactions={whole.data?.redactions}
         video={video}
+        lookups={LOOKUPS}
         points={markers}
         initial={initial}
         onOpenPoint={(marker) => onOpenImage(points.find(({ id }) => id === marker.id)?.captureId)}

@@ -9,9 +9,9 @@ import { Failure } from "../ui";
 import { Diagnostics } from "./Diagnostics";
 import { Discussion } from "./Discussion";
 import { Draft } from "./Draft";
-import { AssetDialog } from "./media/AssetDialog";
 import { Media } from "./media/Media";
-import { useVersions, versionsOf } from "./media/versions";
+import { OpenAsset } from "./media/OpenAsset";
+import { useVersions } from "./media/versions";
 import { useChoice } from "./moments";
 import { PointList } from "./PointList";
 import { usePoints } from "./points";
@@ -40,7 +40,6 @@ export function Review({ thread, summaries, recordingId, error, isShared, onEras
   const versions = useVersions(thread);
   const points = usePoints(thread, whole.data?.recording, versions.data);
   const [openCapture, setOpenCapture] = useState<string>();
-  const open = thread.assets.find(({ captureId }) => captureId === openCapture);
 
   function showFrame({ recordingId, atMs }: RecordingFrame): void {
     if (recordingId === shown?.id && player.current) player.current.show({ atMs });
@@ -115,12 +114,13 @@ export function Review({ thread, summaries, recordingId, error, isShared, onEras
           </div>
         )}
       </div>
-      {open && (
-        <AssetDialog
+      {openCapture && (
+        <OpenAsset
+          key={openCapture}
           thread={thread}
-          asset={open}
-          versions={versionsOf(open, versions.data)}
-          points={points.filter(({ captureId }) => captureId === open.captureId)}
+          captureId={openCapture}
+          versions={versions.data}
+          points={points}
           onClose={() => setOpenCapture(undefined)}
         />
       )}

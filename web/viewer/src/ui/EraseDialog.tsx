@@ -7,7 +7,8 @@ import { Failure } from "./Failure";
 import { Loading } from "./Loading";
 import { Receipt } from "./Receipt";
 
-export type Deletion = Extract<Operation, `${string}.delete`>;
+/** A release is no evidence, and its deletion no erasure. */
+export type Deletion = Exclude<Extract<Operation, `${string}.delete`>, "releases.delete">;
 
 interface Props {
   title: string;

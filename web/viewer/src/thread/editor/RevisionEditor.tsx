@@ -1,9 +1,10 @@
 import type { Asset, Thread } from "@playhead/client";
 import { type ReactNode, useRef } from "react";
-import { call, download } from "../../api";
+import { download } from "../../api";
 import { nameOf } from "../media/Picture";
 import { nextPointNumber, type ThreadPoint } from "../points";
 import { Editor, type Start } from "./Editor";
+import { backdropOf, pinsOf } from "./layers";
 import { saveRevision } from "./uploads";
 
 interface Props {
@@ -14,19 +15,6 @@ interface Props {
   onClose: () => void;
 }
 
-/**
- * The newest version that has no marks of its own, and not simply the first: another client may have replaced that
- * one to cover something.
- */
-async function backdropOf(latest: Asset, versions: Asset[]): Promise<Asset> {
-  let backdrop = latest;
-  for (const { id } of versions.slice(0, -1).reverse()) {
-    if (!backdrop.markup) break;
-    backdrop = await call("assets.get", { assetId: id });
-  }
-  return backdrop;
-}
-
 export function RevisionEditor({ thread, asset, versions, points, onClose }: Props): ReactNode {
   const backdrop = useRef(asset);
   async function load(): Promise<Start> {
@@ -34,7 +22,7 @@ export function RevisionEditor({ thread, asset, versions, points, onClose }: Pro
     return {
       image: await download(backdrop.current.url),
       marks: backdrop.current === asset ? [] : (asset.markup ?? []),
-      pins: points.flatMap(({ number, place }) => (number && place ? { number, ...place } : [])),
+      pins: pinsOf(points),
     };
   }
   return (

@@ -1,13 +1,13 @@
 import type { Asset, Thread } from "@playhead/client";
-import { Pencil } from "lucide-react";
+import { Pencil, Trash2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { useCan } from "../../api";
 import { Dialog, Time } from "../../ui";
 import { RevisionEditor } from "../editor/RevisionEditor";
-import { PointText } from "../PointList";
+import { PointText } from "../PointText";
 import type { ThreadPoint } from "../points";
 import { nameOf, Picture } from "./Picture";
-import { isCleared } from "./states";
+import { mayDrawOn } from "./states";
 import { RedactionBadge, Verdict, VIDEO_VERDICT } from "./Verdict";
 
 interface Props {
@@ -17,10 +17,11 @@ interface Props {
   /** Oldest first, if they are known. */
   versions: Asset[] | undefined;
   points: ThreadPoint[];
+  onDelete: () => void;
   onClose: () => void;
 }
 
-export function AssetDialog({ thread, asset, versions, points, onClose }: Props): ReactNode {
+export function AssetDialog({ thread, asset, versions, points, onDelete, onClose }: Props): ReactNode {
   const can = useCan();
   const [earlierId, setEarlierId] = useState<string>();
   // As they were when the editor opened, so that a revision made meanwhile is refused and not overwritten.
@@ -30,8 +31,6 @@ export function AssetDialog({ thread, asset, versions, points, onClose }: Props)
 
   const shown = versions?.find(({ id }) => id === earlierId) ?? asset;
   const isVideo = asset.rendition === "tabVideo";
-  const mayDrawOn = isCleared(asset) || (asset.redaction === "pending" && can("assets.review"));
-  const mayEdit = !isVideo && mayDrawOn && can("assets.upload");
   const edit = (versions: Asset[]): void => {
     setEdited({ asset, versions });
     setEarlierId(undefined);
@@ -69,8 +68,14 @@ export function AssetDialog({ thread, asset, versions, points, onClose }: Props)
         </div>
         <div className="row">
           {isVideo && can("assets.review") && <span className="muted thread-small">{VIDEO_VERDICT}</span>}
+          {can("assets.delete") && (
+            <button type="button" className="button danger" onClick={onDelete}>
+              <Trash2 />
+              Delete
+            </button>
+          )}
           <Verdict asset={shown} />
-          {mayEdit && versions && (
+          {mayDrawOn(asset, can) && versions && (
             <button type="button" className="button primary" onClick={() => edit(versions)}>
               <Pencil />
               Annotate
