@@ -14,6 +14,8 @@ export type RecordingFrame = NonNullable<Asset["recordingFrame"]>;
 export type Mark = NonNullable<Asset["markup"]>[number];
 export type Archive = Answer<"diagnostics.describe">;
 export type Summary = Answer<"recordings.status">;
+/** Where a search matched a recording. */
+export type Hit = NonNullable<Summary["hit"]>;
 
 export type SessionDetail = Answer<"sessions.get">;
 /** A visitor's stay on a site. A `Session` is a reader's sign-in. */
@@ -35,3 +37,5 @@ export type Erasure = Answer<"erasures.get">;
 export type Covered = Omit<Answer<"subjects.get">, "projectId" | "holds">;
 export type AuditEntry = Answer<"audit.list">["items"][number];
 export type Webhook = Answer<"webhooks.list">["items"][number];
+export type Release = Answer<"releases.list">["items"][number];
+export type ErrorGroup = Answer<"errors.list">["items"][number];

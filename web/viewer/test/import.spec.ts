@@ -153,6 +153,20 @@ test("a PostHog export plays each of its tabs, and a Sentry segment shows its fa
   await expect(page.getByRole("list", { name: "Events" })).toContainText(/GET.*\/api\/seats.*503/);
 });
 
+test("an import keeps its file's name, and a repeat is already here", async ({ page }) => {
+  await page.goto("/");
+  await choose(page, file(`${NAME_OF_MARKUP}.har`, HAR));
+  await expect(page.getByText("Imported 1 of 1 file")).toBeVisible();
+  await choose(page, file("copy.har", HAR));
+  await expect(page.getByText("Imported 1 of 2 files, 1 already here")).toBeVisible();
+  await expect(itemOf(page, "copy.har")).toContainText("Already here");
+  await expect(itemOf(page, NAME_OF_MARKUP)).not.toContainText("Already here");
+  await expect(rowsOf(page, "Threads")).toHaveText([new RegExp(`${NAME_OF_MARKUP}.har`)]);
+  await page.getByRole("link", { name: "Recordings" }).click();
+  await expect(rowsOf(page, "Recordings").getByRole("link")).toHaveText([`${NAME_OF_MARKUP}.har`]);
+  await expect(injected(page)).toHaveCount(0);
+});
+
 test("a file whose import was deleted comes back only by Import again, as a new recording", async ({
   page,
   server: { admin },

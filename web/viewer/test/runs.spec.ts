@@ -52,8 +52,11 @@ test.beforeEach(async ({ server, projectId, signIn }) => {
 });
 
 test("a run's steps, assertions and shifts lead to their moments", async ({ page, server, projectId }) => {
-  await addRun(server.admin, projectId, "failed");
+  const recordingId = await addRun(server.admin, projectId, "failed");
   await page.goto("/runs");
+  const { createdAt } = await server.admin.call("recordings.status", { recordingId });
+  await expect(page.getByRole("columnheader").last()).toHaveText("Received");
+  await expect(page.locator("td:last-child time")).toHaveAttribute("datetime", createdAt);
   await page.getByRole("link", { name: "Checkout" }).click();
   const run = page.getByRole("region", { name: "Run", exact: true });
   await expect(run).toContainText(/failed\s*The agent claimed success.*Buy <b>a mug<\/b>.*CLS\s*unsupported/);

@@ -17,13 +17,17 @@ export function ImportList(): ReactNode {
   const imports = useSyncExternalStore(queue.watch, queue.imports);
   if (imports.length === 0) return null;
   const finished = imports.filter(isFinished);
-  const imported = imports.filter(({ stage }) => stage.name === "stored" && stage.recording.state === "indexed").length;
-  const failed = finished.length - imported;
+  const ready = imports.flatMap(({ stage }) =>
+    stage.name === "stored" && stage.recording.state === "indexed" ? stage : [],
+  );
+  const repeated = ready.filter(({ isAlreadyHere }) => isAlreadyHere).length;
+  const failed = finished.length - ready.length;
   return (
     <section className="import-list card" aria-label="Imports">
       <div className="import-list-head row spread">
         <strong role="status">
-          Imported {imported} of {counted(imports.length, "file")}
+          Imported {ready.length - repeated} of {counted(imports.length, "file")}
+          {repeated > 0 && `, ${repeated} already here`}
           {failed > 0 && `, ${failed} failed`}
         </strong>
         {finished.length > 0 && (
@@ -96,6 +100,7 @@ function Progress({ item }: { item: Import }): ReactNode {
     case "stored":
       return (
         <>
+          {stage.isAlreadyHere && <span className="badge">Already here</span>}
           <RecordingState recording={stage.recording} />
           <span className="muted">{counted(stage.recording.eventCount, "event")}</span>
           {stage.recording.state === "indexed" && (can("recordings.get") || can("recordings.export")) && (

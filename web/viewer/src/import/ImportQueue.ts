@@ -8,10 +8,17 @@ const LARGEST_MIB = 512;
 const FIRST_POLL_MS = 200;
 const SLOWEST_POLL_MS = 3000;
 
+interface Stored {
+  name: "stored";
+  recording: Summary;
+  /** The file had been imported before, and nothing was added. */
+  isAlreadyHere: boolean;
+}
+
 export type Stage =
   | { name: "waiting" }
   | { name: "uploading"; sent: number }
-  | { name: "stored"; recording: Summary }
+  | Stored
   /** Its earlier import was deleted. */
   | { name: "erased" }
   | { name: "failed"; reason: string };
@@ -110,21 +117,22 @@ export class ImportQueue {
     const onProgress = (sent: number): void => this.#enter(id, { name: "uploading", sent });
     onProgress(0);
     await check(file);
-    const parameters = { projectId, again: again || undefined };
-    const { recording } = await upload("recordings.import", parameters, file, { onProgress, signal });
-    await this.#follow(id, recording, signal).catch((error: unknown) => {
+    const parameters = { projectId, fileName: file.name, again: again || undefined };
+    const { recording, isAlreadyHere } = await upload("recordings.import", parameters, file, { onProgress, signal });
+    await this.#follow(id, { name: "stored", recording, isAlreadyHere }, signal).catch((error: unknown) => {
       throw new Error(`It is stored, but its state cannot be read: ${messageOf(error)}`);
     });
   }
 
-  async #follow(id: number, recording: Summary, signal: AbortSignal): Promise<void> {
+  async #follow(id: number, stored: Stored, signal: AbortSignal): Promise<void> {
+    let { recording } = stored;
     const refreshLists = (): void => void refresh("threads.list", "recordings.search", "recordings.problems");
-    this.#enter(id, { name: "stored", recording });
+    this.#enter(id, stored);
     refreshLists();
     for (let pause = FIRST_POLL_MS; isInPipeline(recording); pause = Math.min(pause * 1.5, SLOWEST_POLL_MS)) {
       await new Promise((resolve) => setTimeout(resolve, pause));
       recording = await call("recordings.status", { recordingId: recording.id }, { signal });
-      this.#enter(id, { name: "stored", recording });
+      this.#enter(id, { ...stored, recording });
       if (!isInPipeline(recording)) refreshLists();
     }
   }

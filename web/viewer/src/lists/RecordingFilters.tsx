@@ -11,6 +11,7 @@ const MORE = [
   { name: "url", label: "URL", placeholder: "/orders/{id}" },
   { name: "status", label: "HTTP status", placeholder: "404 or 5xx" },
   { name: "tags", label: "Tags", placeholder: "release=4.2, env=prod" },
+  { name: "errorGroup", label: "Error group" },
   { name: "subject", label: "Subject ID" },
   { name: "from", label: "Started from", type: "datetime-local" },
   { name: "to", label: "Started before", type: "datetime-local" },
@@ -59,7 +60,7 @@ export function RecordingFilters({ filters }: { filters: Filters<FilterName> }):
         type="search"
         className="field"
         aria-label="Search recordings"
-        placeholder="Search console messages, controls and page text"
+        placeholder="Search page text, console, responses and comments"
         {...filters.text("text")}
       />
       <select className="field" aria-label="State" {...filters.choice("state")}>

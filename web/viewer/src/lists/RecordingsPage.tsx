@@ -2,6 +2,7 @@ import type { Project, Summary } from "@playhead/client";
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { isInPipeline } from "../import/ImportQueue";
+import { linkToMoment } from "../sessions/address";
 import { counted, Failure, Time } from "../ui";
 import { useParameters } from "../ui/address";
 import { Loaded } from "../ui/Loaded";
@@ -16,6 +17,7 @@ import { useProblems } from "./problems";
 import { RecordingFilters } from "./RecordingFilters";
 import { RecordingState } from "./RecordingState";
 import { FILTERS, type Found, search } from "./search";
+import { Snippet } from "./Snippet";
 
 export function RecordingsPage({ project }: { project: Project }): ReactNode {
   const filters = useFilters(FILTERS);
@@ -36,7 +38,7 @@ export function RecordingsPage({ project }: { project: Project }): ReactNode {
           {({ items, nextAfter }) => (
             <div className="stack" aria-busy={found.isPlaceholderData}>
               {items.length > 0 ? (
-                <RecordingTable recordings={items} />
+                <RecordingTable recordings={items} words={filters.applied.text || filters.applied.url} />
               ) : (
                 <NothingListed things="recordings" isFiltered={filters.isActive} />
               )}
@@ -51,7 +53,28 @@ export function RecordingsPage({ project }: { project: Project }): ReactNode {
   );
 }
 
-function RecordingTable({ recordings }: { recordings: Summary[] }): ReactNode {
+/** The page's text has no row in the feed, so it opens at its time alone. */
+function linkTo({ id, hit }: Summary): string {
+  const seq = hit?.place === "page" ? undefined : hit?.seq;
+  return linkToMoment(`/recordings/${id}`, { atMs: hit?.atMs ?? undefined, seq: seq ?? undefined });
+}
+
+function Subject({ recording, words }: { recording: Summary; words: string }): ReactNode {
+  const { id, url, mode, hit } = recording;
+  const { file, ...tags } = recording.tags;
+  return (
+    <>
+      <Headline href={linkTo(recording)} title={file || url || id}>
+        {file && url && `${url} · `}
+        {mode === "video" ? "Video" : "DOM replay"} <span className="mono">{id}</span>
+        <Tags tags={tags} />
+      </Headline>
+      {hit && <Snippet hit={hit} words={words} />}
+    </>
+  );
+}
+
+function RecordingTable({ recordings, words }: { recordings: Summary[]; words: string }): ReactNode {
   const problems = useProblems({ rows: recordings, by: "recordingId", recordings: () => 1 });
   return (
     <>
@@ -60,16 +83,7 @@ function RecordingTable({ recordings }: { recordings: Summary[] }): ReactNode {
         label="Recordings"
         rows={recordings}
         columns={[
-          {
-            title: "Recording",
-            kind: "wide",
-            cell: ({ id, url, mode, tags }) => (
-              <Headline href={`/recordings/${id}`} title={url || id}>
-                {mode === "video" ? "Video" : "DOM replay"} <span className="mono">{id}</span>
-                <Tags tags={tags} />
-              </Headline>
-            ),
-          },
+          { title: "Recording", kind: "wide", cell: (it) => <Subject recording={it} words={words} /> },
           { title: "State", cell: (recording) => <RecordingState recording={recording} /> },
           ...problems.columns,
           { title: "Events", kind: "number", cell: (recording) => recording.eventCount.toLocaleString("en") },

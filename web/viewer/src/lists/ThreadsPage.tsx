@@ -54,7 +54,7 @@ export function ThreadsPage({ project }: { project: Project }): ReactNode {
           type="search"
           className="field"
           aria-label="Search threads"
-          placeholder="Search the text or the page's URL"
+          placeholder="Search the text, replies, comments or URL"
           {...filters.text("text")}
         />
         <select className="field" aria-label="Show" {...filters.choice("draft")}>
@@ -91,9 +91,12 @@ function ThreadTable({ threads }: { threads: Thread[] }): ReactNode {
           {
             title: "Thread",
             kind: "wide",
-            cell: ({ id, body, context }) => (
-              <Headline href={`/threads/${id}`} title={body.trim().slice(0, TITLE_LENGTH) || "Without text"}>
-                {context.url}
+            cell: (thread) => (
+              <Headline
+                href={`/threads/${thread.id}`}
+                title={thread.body.trim().slice(0, TITLE_LENGTH) || "Without text"}
+              >
+                {[...problems.filesOf(thread), thread.context.url].filter(Boolean).join(" · ")}
               </Headline>
             ),
           },

@@ -1,4 +1,4 @@
-import { isApiError } from "@playhead/client";
+import { type Answer, isApiError } from "@playhead/client";
 import type { ReactNode } from "react";
 import { useOperation } from "../api";
 import type { Column } from "../ui/Table";
@@ -13,31 +13,38 @@ interface Subject<Row> {
   recordings(row: Row): number;
 }
 
-/** The columns of errors and failed requests, and why they cannot be filled, if so. */
-export function useProblems<Row extends { id: string }>({
-  rows,
-  by,
-  recordings,
-}: Subject<Row>): { columns: Column<Row>[]; error: unknown } {
+interface Problems<Row> {
+  /** Those of errors and of failed requests. */
+  columns: Column<Row>[];
+  /** Why they cannot be filled, if so. */
+  error: unknown;
+  /** The names of the files from which a row's recordings were imported, which come with the counts. */
+  filesOf(row: Row): string[];
+}
+
+export function useProblems<Row extends { id: string }>({ rows, by, recordings }: Subject<Row>): Problems<Row> {
   const expected = rows.reduce((sum, row) => sum + recordings(row), 0);
   const { data, error } = useOperation(
     "recordings.problems",
     { [`${by}s`]: rows.filter((row) => recordings(row) > 0).map(({ id }) => id) },
     { enabled: expected > 0, refetchInterval: pollWhile(({ items }) => items.length < expected) },
   );
+  const itemsOf = (row: Row): Answer<"recordings.problems">["items"] =>
+    data?.items.filter((item) => item[by] === row.id) ?? [];
   const column = (title: string, count: Count): Column<Row> => ({
     title,
     kind: "number",
     cell(row) {
       if (recordings(row) === 0) return <span className="muted">no recording</span>;
       if (!data) return <span className="muted">{error ? "not known" : "…"}</span>;
-      const counts = data.items.filter((item) => item[by] === row.id).map((item) => item[count]);
+      const counts = itemsOf(row).map((item) => item[count]);
       return <Total counts={counts} recordings={recordings(row)} />;
     },
   });
   return {
     columns: [column("Errors", "errors"), column("Failed requests", "failedRequests")],
     error: isApiError(error, "FORBIDDEN") ? null : error,
+    filesOf: (row) => itemsOf(row).flatMap(({ tags }) => tags.file ?? []),
   };
 }
 

@@ -2,7 +2,18 @@ import type { Answer, Input } from "@playhead/client";
 import { call } from "../api";
 import { instant } from "../ui/useFilters";
 
-export const FILTERS = ["text", "state", "signals", "url", "status", "tags", "subject", "from", "to"] as const;
+export const FILTERS = [
+  "text",
+  "state",
+  "signals",
+  "url",
+  "status",
+  "tags",
+  "errorGroup",
+  "subject",
+  "from",
+  "to",
+] as const;
 
 export type FilterName = (typeof FILTERS)[number];
 

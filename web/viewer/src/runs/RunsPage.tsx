@@ -59,6 +59,7 @@ export function RunsPage({ project }: { project: Project }): ReactNode {
                   { title: "CLS", kind: "number", cell: (run) => rounded(run.cls, 3) },
                   { title: "Misclicks", kind: "number", cell: (run) => rounded(run.misclicks) },
                   { title: "Started", cell: (run) => <Time value={run.startedAt} /> },
+                  { title: "Received", cell: (run) => <Time value={run.createdAt} /> },
                 ]}
               />
               <Pager next={nextAfter} isBusy={list.isPlaceholderData}>

@@ -21,6 +21,7 @@ const COLUMNS: Column<Webhook>[] = [
   },
   { title: "Events", kind: "wide", cell: ({ events }) => events.map((event) => EVENTS[event]).join(", ") },
   { title: "Deliveries", kind: "wide", cell: (webhook) => <Deliveries of={webhook} /> },
+  { title: "Created", cell: ({ createdAt }) => <Time value={createdAt} /> },
 ];
 
 export function Webhooks({ project }: { project: Project }): ReactNode {
