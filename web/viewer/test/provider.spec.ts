@@ -32,7 +32,7 @@ test("a person signs in at the provider, comes back to their page with their gro
 
     await expect(page.getByRole("banner")).toContainText("Signed in as Desk@example.com");
     expect(page.url()).toContain(`/threads/${threadId}?from=chat`);
-    await expect(sections(page)).toHaveText(["Threads", "Sessions", "Recordings", "Runs", "Extension"]);
+    await expect(sections(page)).toHaveText(["Threads", "Sessions", "Recordings", "Errors", "Runs", "Extension"]);
     await page.getByRole("textbox", { name: "Reply" }).fill("Seen twice today");
     await page.keyboard.press("Control+Enter");
     await expect(page.getByRole("listitem").filter({ hasText: "Seen twice" })).toContainText("Desk@example.com");

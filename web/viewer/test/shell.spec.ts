@@ -63,10 +63,10 @@ test("the picker chooses the project, and follows a link into another", async ({
 });
 
 for (const [role, sections, imports] of [
-  ["viewer", ["Threads", "Sessions", "Recordings", "Runs"], 0],
-  ["reviewer", ["Threads", "Sessions", "Recordings", "Runs"], 1],
-  ["analyst", ["Threads", "Sessions", "Recordings", "Runs", "SQL"], 0],
-  ["admin", ["Threads", "Sessions", "Recordings", "Runs", "SQL", "Settings"], 1],
+  ["viewer", ["Threads", "Sessions", "Recordings", "Errors", "Runs"], 0],
+  ["reviewer", ["Threads", "Sessions", "Recordings", "Errors", "Runs"], 1],
+  ["analyst", ["Threads", "Sessions", "Recordings", "Errors", "Runs", "SQL"], 0],
+  ["admin", ["Threads", "Sessions", "Recordings", "Errors", "Runs", "SQL", "Settings"], 1],
 ] as const) {
   test(`the role ${role} is offered only what it may do`, async ({ page, server, projectId, signIn }) => {
     await signIn(await server.admin.newKey(projectId, role));

@@ -180,7 +180,7 @@ test("behind a proxy, its person has the group's role, and is named in comments 
     await withSite(signOnProxy(url), async (proxy) => {
       await page.goto(`${proxy}/login?email=desk@example.com&groups=staff,support`);
       await expect(page.getByRole("banner")).toContainText("Signed in as desk@example.com");
-      await expect(sections).toHaveText(["Threads", "Sessions", "Recordings", "Runs", "Extension"]);
+      await expect(sections).toHaveText(["Threads", "Sessions", "Recordings", "Errors", "Runs", "Extension"]);
       await expect(page.getByRole("button", { name: "Sign out" })).toHaveCount(0);
       await page.getByRole("link", { name: "Checkout fails" }).click();
       await expect(page.getByText("Payment was declined").first()).toBeAttached();

@@ -27,13 +27,6 @@ export function ConsoleDetails({ seq, data }: { seq: number; data: Fields }): Re
   const raw = recorded.length > 0 ? recorded : called;
   return (
     <>
-      <Facts
-        facts={[
-          ["Level", levelOf(data)],
-          ["Source", textOf(data.source)],
-          ["Place", culprit?.original ? placeOfFrame(culprit) : placeOf(data)],
-        ]}
-      />
       {(isMapped || raw.length > 0 || failure) && (
         <Part title="Stack">
           {stack && isMapped ? <MappedStack {...stack} /> : raw.length > 0 && <Code text={raw.join("\n")} />}
@@ -41,7 +34,8 @@ export function ConsoleDetails({ seq, data }: { seq: number; data: Fields }): Re
           {isError(data) && culprit && lacksMap(culprit) && (
             <p className="details-note muted">
               To see the original lines, upload the build's source maps with{" "}
-              <code>playhead release upload DIR --name NAME --url-prefix URL</code>
+              <code>playhead release upload DIR --name NAME --url-prefix URL</code>, where NAME is this recording's{" "}
+              <code>release</code> tag.
             </p>
           )}
         </Part>
@@ -51,6 +45,15 @@ export function ConsoleDetails({ seq, data }: { seq: number; data: Fields }): Re
           <Code key={index} text={text} />
         ))}
         {!blocks.length && <p className="muted">None recorded.</p>}
+      </Part>
+      <Part title="Origin">
+        <Facts
+          facts={[
+            ["Level", levelOf(data)],
+            ["Source", textOf(data.source)],
+            ["Place", placeOf(data)],
+          ]}
+        />
       </Part>
     </>
   );

@@ -31,5 +31,10 @@ onKeyLeft(() => queryClient.clear());
 
 /** Reads again whatever is shown of these operations. */
 export async function refresh(...operations: string[]): Promise<void> {
-  await Promise.all(operations.map((operation) => queryClient.invalidateQueries({ queryKey: [operation] })));
+  const again = async (operation: string): Promise<void> => {
+    // A first read that is under way may be from before the change, and would be taken for the fresh one.
+    await queryClient.cancelQueries({ queryKey: [operation] });
+    await queryClient.invalidateQueries({ queryKey: [operation] });
+  };
+  await Promise.all(operations.map(again));
 }

@@ -12,7 +12,9 @@ import { Keys } from "./Keys";
 import { People } from "./People";
 import { Policy } from "./Policy";
 import { Recorder } from "./Recorder";
+import { Releases } from "./Releases";
 import { Retention } from "./Retention";
+import { Tracing } from "./Tracing";
 import { Webhooks } from "./Webhooks";
 
 type Name = keyof typeof SETTINGS;
@@ -20,6 +22,8 @@ type Name = keyof typeof SETTINGS;
 const PANELS: Record<Name, ComponentType<{ project: Project }>> = {
   keys: Keys,
   recorder: Recorder,
+  releases: Releases,
+  tracing: Tracing,
   policy: Policy,
   retention: Retention,
   holds: Holds,

@@ -2,6 +2,7 @@ import type { Project } from "@playhead/client";
 import { type ComponentType, lazy, type ReactNode } from "react";
 import { Link, Redirect, Route, Switch } from "wouter";
 import { useCan } from "../api";
+import { ErrorsPage } from "../errors/ErrorsPage";
 import { ExtensionPage } from "../extension/ExtensionPage";
 import { UploadPage } from "../import/UploadPage";
 import { RecordingsPage } from "../lists/RecordingsPage";
@@ -35,6 +36,9 @@ export function Routes(): ReactNode {
         <ProjectPage section={SECTIONS.recordings} page={RecordingsPage} />
       </Route>
       <Route path="/recordings/:id">{({ id }) => <RecordingPage key={id} recordingId={id} />}</Route>
+      <Route path="/errors">
+        <ProjectPage section={SECTIONS.errors} page={ErrorsPage} />
+      </Route>
       <Route path="/runs">
         <ProjectPage section={SECTIONS.runs} page={RunsPage} />
       </Route>

@@ -16,6 +16,9 @@ export const UPLOAD: Section = { name: "Upload", path: "/upload", scopes: ["reco
 export const SETTINGS = {
   keys: { name: "Keys", scope: "keys.list" },
   recorder: { name: "Recorder", scope: "recorder.get" },
+  // Every key may list releases, and Settings is for those that manage something.
+  releases: { name: "Releases", scope: "releases.delete" },
+  tracing: { name: "Tracing", scope: "projects.update" },
   policy: { name: "Redaction policy", scope: "policies.get" },
   retention: { name: "Retention", scope: "retention.get" },
   holds: { name: "Legal holds", scope: "holds.list" },
@@ -29,6 +32,7 @@ export const SECTIONS = {
   threads: { name: "Threads", path: "/threads", scopes: ["threads.list"] },
   sessions: { name: "Sessions", path: "/sessions", scopes: ["sessions.list"] },
   recordings: { name: "Recordings", path: "/recordings", scopes: ["recordings.search"] },
+  errors: { name: "Errors", path: "/errors", scopes: ["errors.list"] },
   runs: { name: "Runs", path: "/runs", scopes: ["runs.list"] },
   sql: { name: "SQL", path: "/sql", scopes: ["sql.query"] },
   settings: { name: "Settings", path: "/settings", scopes: Object.values(SETTINGS).map(({ scope }) => scope) },

@@ -24,9 +24,9 @@ export function Field({ label, hint, children }: Props): ReactNode {
   );
 }
 
-/** The options of a select: each value with its name. */
-export function Options({ of }: { of: Record<string, string> }): ReactNode {
-  return Object.entries(of).map(([value, name]) => (
+/** The options of a select: each value with its name. Only a list keeps the order of values that are numbers. */
+export function Options({ of }: { of: Record<string, string> | [value: string, name: string][] }): ReactNode {
+  return (Array.isArray(of) ? of : Object.entries(of)).map(([value, name]) => (
     <option key={value} value={value}>
       {name}
     </option>
