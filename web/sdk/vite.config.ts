@@ -1,7 +1,7 @@
 import { fileURLToPath } from "node:url";
 import { defineConfig, type EnvironmentOptions } from "vite";
 import { npmPackage } from "./build/npmPackage.ts";
-import { patchedRrweb } from "./build/patchedRrweb.ts";
+import { patchedRrweb } from "./build/rrweb/index.ts";
 import { trimmedFflate } from "./build/trimmedFflate.ts";
 
 const bundle = (entry: string, format: "iife" | "es", file: string, outDir: string): EnvironmentOptions => ({

@@ -13,6 +13,7 @@ export { isBinaryDataUrl, type TextMasking } from "./mask/text";
 export { recordActivity } from "./page/activity";
 export { watchConsoleCalls, wordOf } from "./page/console";
 export { registeredDebugIds, REGISTRIES } from "./page/debugIds";
+export { isWithin } from "./page/frames";
 export type { PageContext } from "./page/options";
 export { recordPerformance } from "./page/performance";
 export { nodeOf, recordReplay } from "./page/replay";

@@ -9,3 +9,9 @@ export function patched(library: string, code: string, patches: Patch[]): string
   }
   return code;
 }
+
+export const wholeFunction = (name: string): RegExp => new RegExp(`^function ${name}\\([^]*?^\\}`, "m");
+
+/** The named methods of any class. */
+export const methods = (...names: string[]): RegExp =>
+  new RegExp(`^ {2}(${names.join("|")})\\(.*\\{$[^]*?^ {2}\\}$`, "gm");

@@ -22,11 +22,12 @@ export function guarded<Args extends unknown[], Result>(
   };
 }
 
-/** Listens on the window, before the page's own handlers can stop the event. */
+/** Listens before the page's own handlers can stop the event. */
 export function listen<Name extends keyof WindowEventMap>(
   name: Name | "visibilitychange" | "prerenderingchange",
   listener: (event: WindowEventMap[Name]) => void,
   signal?: AbortSignal,
+  target: EventTarget = window,
 ): void {
-  addEventListener(name as Name, guarded(listener), { capture: true, passive: true, signal });
+  target.addEventListener(name, guarded(listener) as EventListener, { capture: true, passive: true, signal });
 }

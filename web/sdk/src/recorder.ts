@@ -16,6 +16,7 @@ import { EchoMask } from "./mask/echoes";
 import { Allowance } from "./record/allowance";
 import { recordConsole } from "./record/console";
 import { recordFetch } from "./record/fetch";
+import { Frames } from "./record/frames";
 import { Replay } from "./record/replay";
 import { requestLog } from "./record/requests";
 import { recordRoutes } from "./record/routes";
@@ -84,7 +85,8 @@ export class Recorder {
     if (!this.isSending) this.coverage.lose("before-error");
 
     const context = this.context();
-    const values = reportMaskedValues(context);
+    const frames = new Frames(context, this.coverage);
+    const values = reportMaskedValues({ ...context, listen: frames.listen });
     const log = requestLog(context, options.ownPrefix);
     // A page may have frozen or removed what one of these needs.
     guarded(recordRoutes)(context);
@@ -94,7 +96,7 @@ export class Recorder {
     guarded(recordFetch)(context, log);
     guarded(recordXhr)(context, log);
     if (settings.invalid === "block") return;
-    this.replay = new Replay(context, values, {
+    this.replay = new Replay(context, values, frames, {
       coverage: this.coverage,
       hasRoom: () => !outbox.isFull,
       add: (event, size) => this.keep({ timestamp: event.timestamp, type: "replay", data: { ...event } }, size),
@@ -170,6 +172,7 @@ export class Recorder {
       privacy,
       masked,
       blocked,
+      frames: true,
       signal,
       send: (type, data, at) => take(type, data, at) ?? false,
       listen: (name, listener) => listen(name, listener, signal),

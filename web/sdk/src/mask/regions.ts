@@ -1,7 +1,7 @@
 // rrweb's own selectors stop at a shadow root, and its mask leaves attributes such as `title` readable.
 // These change rrweb's data in place, and are called while the page is still as that data describes it.
 
-import { asterisks, nodeOf, type PageContext, READABLE_ATTRIBUTE } from "@playhead/capture/parts";
+import { asterisks, isWithin, nodeOf, type PageContext, READABLE_ATTRIBUTE } from "@playhead/capture/parts";
 import { mutationOf, type RrwebEvent, type SerializedNode } from "../record/mutations";
 
 /** Not in its children. */
@@ -12,7 +12,7 @@ export function maskRegionsInNode(node: SerializedNode, { masked }: PageContext)
   for (const name in attributes) {
     const value = attributes[name];
     const isReadable = name === "value" || READABLE_ATTRIBUTE.test(name);
-    if (isReadable && typeof value === "string" && isWithin(nodeOf(id), masked)) attributes[name] = asterisks(value);
+    if (isReadable && typeof value === "string" && isIn(nodeOf(id), masked)) attributes[name] = asterisks(value);
   }
 }
 
@@ -20,7 +20,7 @@ export function maskRegionsInMutation(event: RrwebEvent, context: PageContext): 
   const [mutation, { masked, blocked }] = [mutationOf(event), context];
   if (!mutation || !masked) return;
   if (blocked) {
-    const isOpen = (id: number): boolean => !isWithin(nodeOf(id), blocked);
+    const isOpen = (id: number): boolean => !isIn(nodeOf(id), blocked);
     mutation.adds = mutation.adds.filter(({ parentId }) => isOpen(parentId));
     mutation.texts = mutation.texts.filter(({ id }) => isOpen(id));
     mutation.attributes = mutation.attributes.filter(({ id }) => isOpen(id));
@@ -32,12 +32,14 @@ export function maskRegionsInMutation(event: RrwebEvent, context: PageContext): 
 
 function maskedText(id: number, text: string, masked: string): string {
   const node = nodeOf(id);
-  return text.trim() && isWithin(node, masked) && node?.parentNode?.nodeName !== "STYLE" ? asterisks(text) : text;
+  return text.trim() && isIn(node, masked) && node?.parentNode?.nodeName !== "STYLE" ? asterisks(text) : text;
 }
 
-function isWithin(node: Node | null, selector: string): boolean {
-  if (!node) return false;
-  const root = node.getRootNode();
-  const element = node instanceof Element ? node : node.parentElement;
-  return Boolean(element?.closest(selector)) || (root instanceof ShadowRoot && isWithin(root.host, selector));
+function isIn(node: Node | null, selector: string): boolean {
+  // A text may lie in a shadow root itself.
+  const element =
+    node?.nodeType === Node.ELEMENT_NODE
+      ? node
+      : (node?.parentElement ?? (node?.parentNode as ShadowRoot | null)?.host);
+  return Boolean(element && isWithin(element as Element, selector));
 }

@@ -1,4 +1,4 @@
-import { INCREMENTAL, MUTATION } from "@playhead/capture/parts";
+import { FULL_SNAPSHOT, INCREMENTAL, MUTATION } from "@playhead/capture/parts";
 
 export interface SerializedNode {
   id: number;
@@ -9,6 +9,7 @@ export interface SerializedNode {
 
 export interface Mutation {
   source: number;
+  isAttachIframe?: boolean;
   removes: unknown[];
   adds: { parentId: number; node: SerializedNode }[];
   texts: { id: number; value: string | null }[];
@@ -28,6 +29,13 @@ const LISTS = ["removes", "adds", "texts", "attributes"] as const;
 
 export function mutationOf({ type, data }: RrwebEvent): Mutation | undefined {
   return type === INCREMENTAL && (data as Mutation).source === MUTATION ? (data as Mutation) : undefined;
+}
+
+/** Of a snapshot, or of an event that brings a frame's document: what holds the document's tree. */
+export function holderOfTree(event: RrwebEvent): { node: SerializedNode } | undefined {
+  if (event.type === FULL_SNAPSHOT) return event.data as { node: SerializedNode };
+  const mutation = mutationOf(event);
+  return mutation?.isAttachIframe ? mutation.adds[0] : undefined;
 }
 
 /** A large mutation becomes several that have the same effect. */

@@ -4,7 +4,8 @@ import { maskRegionsInMutation, maskRegionsInNode } from "../mask/regions";
 import type { Coverage } from "../send/coverage";
 import { sliceDeadline, Timer } from "../slices";
 import { Allowance } from "./allowance";
-import { inParts, type RrwebEvent } from "./mutations";
+import type { Frames } from "./frames";
+import { holderOfTree, inParts, type RrwebEvent } from "./mutations";
 import { sizeOfNode, sizeOfReplay } from "./size";
 import { endWalk, walk } from "./walk";
 
@@ -32,7 +33,7 @@ export class Replay {
   private readonly allowance = new Allowance(BYTES_PER_SECOND, BURST_BYTES);
   private readonly timer = new Timer();
   private stopper?: AbortController;
-  /** A snapshot that is still being read, and the events that follow it. */
+  /** A snapshot or a frame's document that is still being read, and the events that follow it. */
   private held?: [Sized, ...Sized[]];
   private pauseMs = 0;
   private startedAt = 0;
@@ -40,6 +41,7 @@ export class Replay {
   constructor(
     private readonly context: PageContext,
     private readonly values: ValueReports,
+    private readonly frames: Frames,
     private readonly sink: Sink,
   ) {
     context.signal.addEventListener("abort", () => {
@@ -78,6 +80,7 @@ export class Replay {
     if (isTooLarge || !this.sink.hasRoom()) return this.timer.set(() => this.start(), SHORTEST_PAUSE_MS);
     const { signal } = (this.stopper = new AbortController());
     this.startedAt = performance.now();
+    this.frames.start(signal);
     const send: PageContext["send"] = (type, data) =>
       type === "replay" ? this.take(data as RrwebEvent) : this.context.send(type, data);
     recordReplay(
@@ -94,12 +97,18 @@ export class Replay {
   }
 
   private take(event: RrwebEvent): boolean {
-    if (event.type === FULL_SNAPSHOT) {
-      this.held = [[event, 0]];
+    if (this.frames.isAnyHidden) {
+      this.takeSnapshot();
+      return false;
+    }
+    if (holderOfTree(event)) {
+      if (this.held) this.held.push([event, 0]);
+      else this.held = [[event, 0]];
       this.readSnapshotSoon();
       return true;
     }
     maskRegionsInMutation(event, this.context);
+    this.frames.sweep();
     const parts = inParts(event).map((part): Sized => [part, sizeOfReplay(part)]);
     if (this.allowance.spend(parts.reduce((sum, [, size]) => sum + size, 0))) return this.pass(parts);
     this.sink.coverage.lose("replay-storm");
@@ -130,6 +139,8 @@ export class Replay {
       if (!isComplete) return this.readSnapshotSoon();
       this.held = undefined;
       this.values.flush();
+      // A frame that keeps loading is a storm too.
+      if (held[0][0].type !== FULL_SNAPSHOT) this.allowance.spend(held[0][1]);
       this.pass(held);
     } catch {
       this.sink.coverage.lose("replay-failure");

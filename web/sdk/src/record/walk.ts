@@ -7,9 +7,11 @@
 import type { SerializedNode } from "./mutations";
 
 /** rrweb's register of the nodes that have been read. */
-interface Mirror {
+export interface Mirror {
+  idNodeMap: Map<number, Node>;
   nodeMetaMap: WeakMap<Node, unknown>;
   getId(node: Node): number;
+  has(id: number): boolean;
   hasNode(node: Node): boolean;
   removeNodeFromMap(node: Node): void;
 }
@@ -63,7 +65,10 @@ export function endWalk(): void {
 
 /** None if the parent has left the page since it was read. If it came back, rrweb has reported it whole. */
 function firstChildOf({ parent, serialized, mirror }: Step): Node | null {
-  return mirror.getId(parent instanceof ShadowRoot ? parent.host : parent) === serialized.id ? parent.firstChild : null;
+  return mirror.getId(parent.nodeType === Node.DOCUMENT_FRAGMENT_NODE ? (parent as ShadowRoot).host : parent) ===
+    serialized.id
+    ? parent.firstChild
+    : null;
 }
 
 /** A node that is moved into the unread part must count as unread, but rrweb would keep its id for its return. */

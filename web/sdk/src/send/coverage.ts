@@ -1,15 +1,16 @@
 import type { Coverage as Entry } from "@playhead/recording";
 
 const ALWAYS = {
-  replay: "Frames, canvas, fonts and the values of secret fields are not recorded.",
-  console: "Only the page's own calls and errors, from when the SDK started.",
-  network: "Only fetch and XHR, from when the SDK started. No WebSocket or event messages, and only tracing headers.",
+  replay: "Frames of other origins or in masked regions, canvas, and the values of secret fields are not recorded.",
+  console: "Only the top frame's own calls and errors, from when the SDK started.",
+  network: "Only the top frame's fetch and XHR, from when the SDK started. No WebSocket or server-sent messages.",
 };
 
 /** Each is a channel of its own. The server keeps a channel's latest entry, and the next page must not undo a loss. */
 const LOSSES = {
   "replay-storm": "The page changed too fast, so the replay paused.",
   "replay-size": "The page had too many elements for a replay.",
+  "replay-frame": "A frame had too many elements for a replay.",
   "replay-failure": "The replay's recorder failed.",
   selectors: "A selector was invalid, so the whole page was masked or blocked.",
   flood: "Events came too fast, and some were left out.",

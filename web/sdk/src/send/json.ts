@@ -1,5 +1,5 @@
-import { type EventMask, FULL_SNAPSHOT, INCREMENTAL, MUTATION } from "@playhead/capture/parts";
-import type { SerializedNode } from "../record/mutations";
+import { type EventMask, INCREMENTAL, MUTATION } from "@playhead/capture/parts";
+import { holderOfTree, type RrwebEvent, type SerializedNode } from "../record/mutations";
 import type { SegmentEvent } from "./backlog";
 
 /** A tree of at most this many nodes is one piece. */
@@ -9,12 +9,13 @@ const GAP = "\0";
 /** The event's JSON, masked, in pieces that each take little time. */
 export function* maskedJsonOf(event: SegmentEvent, mask: EventMask): Generator<string> {
   const { type, data } = event;
-  if (type !== "replay" || data.type !== FULL_SNAPSHOT)
-    return yield JSON.stringify({ ...event, data: mask.apply(type, data) });
+  const holder = type === "replay" ? holderOfTree(data as unknown as RrwebEvent) : undefined;
+  const maskedJson = (): string => JSON.stringify({ ...event, data: mask.apply(type, data) });
+  if (!holder) return yield maskedJson();
 
-  const { node, initialOffset } = data.data as { node: SerializedNode; initialOffset: unknown };
-  const frame = mask.apply(type, { ...data, data: { initialOffset, node: GAP } });
-  const [before = "", after = ""] = JSON.stringify({ ...event, data: frame }).split(JSON.stringify(GAP));
+  const { node } = holder;
+  Object.assign(holder, { node: GAP });
+  const [before = "", after = ""] = maskedJson().split(JSON.stringify(GAP));
   yield before;
   yield* piecesOf(node, undefined, mask);
   yield after;
