@@ -1,4 +1,4 @@
-import type { Page } from "../../web/node_modules/playwright-core";
+import type { Browser, Page } from "../../web/node_modules/playwright-core";
 
 interface TraceEvent {
   name: string;
@@ -6,20 +6,25 @@ interface TraceEvent {
   tid: number;
   /** The thread's processor time, in microseconds. */
   tdur?: number;
-  args?: { name?: string };
 }
 
-/** Gives what ends the trace, and the processor time in milliseconds of the longest task on a page's main thread. */
-export async function watchTasks(page: Page): Promise<() => Promise<number>> {
-  const browser = page.context().browser();
-  if (!browser) throw new Error("the page has no browser to trace");
-  await browser.startTracing(page, { categories: ["disabled-by-default-devtools.timeline"] });
+/** Only whole tasks and the pages' marks. The categories of DevTools' timeline slow a busy page many times over. */
+const CATEGORIES = ["toplevel", "blink.user_timing"];
+
+const threadOf = ({ pid, tid }: TraceEvent): string => `${pid} ${tid}`;
+
+/** Gives what ends the trace, and for each page the processor time in milliseconds of its main thread's longest task. */
+export async function watchTasks(browser: Browser, pages: Page[]): Promise<() => Promise<number[]>> {
+  await browser.startTracing(undefined, { categories: CATEGORIES });
+  const marks = pages.map((_, place) => `page ${place}`);
+  await Promise.all(pages.map((page, place) => page.evaluate(`void performance.mark("${marks[place]}")`)));
   return async () => {
     const events: TraceEvent[] = JSON.parse(String(await browser.stopTracing())).traceEvents;
-    const threadOf = ({ pid, tid }: TraceEvent): string => `${pid} ${tid}`;
-    const mainThreads = new Set(events.filter(({ args }) => args?.name === "CrRendererMain").map(threadOf));
-    const tasks = events.filter((event) => event.name === "RunTask" && mainThreads.has(threadOf(event)));
-    if (tasks.length === 0) throw new Error("the trace has no tasks");
-    return tasks.reduce((longest, { tdur = 0 }) => Math.max(longest, tdur), 0) / 1000;
+    return marks.map((mark) => {
+      const marked = events.find(({ name }) => name === mark);
+      const tasks = events.filter((it) => marked && threadOf(it) === threadOf(marked) && it.name.endsWith("::RunTask"));
+      if (tasks.length === 0) throw new Error(`the trace has no tasks of ${mark}`);
+      return tasks.reduce((longest, { tdur = 0 }) => Math.max(longest, tdur), 0) / 1000;
+    });
   };
 }
