@@ -15,6 +15,8 @@ named_enum! {
         /// A hold stopped an erasure.
         Blocked = "blocked",
         Configured = "configured",
+        /// A point was removed from a thread.
+        Edited = "edited",
         /// A share link was made.
         Shared = "shared",
         Unshared = "unshared",
@@ -49,6 +51,8 @@ named_enum! {
         Thread = "thread",
         Recording = "recording",
         Subject = "subject",
+        /// Of the erasure of an image in all its versions, or of a video.
+        Asset = "asset",
         /// Of an erasure that the sweeper began.
         Expiry = "expiry",
     }
@@ -61,6 +65,7 @@ impl Extent {
             Self::Thread => Audited::Thread,
             Self::Recording => Audited::Recording,
             Self::Subject => Audited::Subject,
+            Self::Asset => Audited::Asset,
         }
     }
 }

@@ -73,6 +73,7 @@ id_types!(
     NoticeId,
     ProjectId,
     RecordingId,
+    ReleaseId,
     RemarkId,
     SeriesId,
     SessionKeyId,

@@ -32,7 +32,7 @@ pub use change::{Change, ChangeKind, Cursor};
 pub use governance::{Action, Audited, Extent};
 pub use ids::{
     AssetId, AttemptId, BlobId, DecisionId, ErasureId, EvidenceId, ExportId, FileId, HoldId, KeyId, NoticeId,
-    ProjectId, RecordingId, RemarkId, SeriesId, SessionKeyId, ShareId, TabKey, ThreadId, WebhookId,
+    ProjectId, RecordingId, ReleaseId, RemarkId, SeriesId, SessionKeyId, ShareId, TabKey, ThreadId, WebhookId,
 };
 pub use invalid::{Fault, Invalid};
 pub use json::{Json, Text};
@@ -47,7 +47,7 @@ pub use redaction::{DETECTOR_VERSION, Policy, RedactionCount, Report};
 pub use schemars;
 #[doc(hidden)]
 pub use strum;
-pub use thread::{Discussion, ThreadContent};
+pub use thread::{Discussion, PlacedPoint, ThreadContent};
 pub use time::{Clock, Timestamp};
 
 /// Declares an enum whose variants have fixed names in JSON, in SQL and in stored data.

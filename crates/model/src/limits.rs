@@ -28,6 +28,12 @@ pub const ASSETS_PER_THREAD: usize = 500;
 pub const ARCHIVES_PER_THREAD: usize = 20;
 pub const ANNOTATIONS_PER_THREAD: usize = 100;
 
+/// What the stylesheets that an upload sends only once add when they are spelled out.
+pub const REPEATED_STYLE_BYTES: usize = 64 * MIB;
+/// Of a release's stylesheet, font or image.
+pub const PAGE_ASSET_BYTES: usize = 8 * MIB;
+pub const SOURCE_MAP_BYTES: usize = 40 * MIB;
+
 pub const ASSERTIONS_PER_RUN: usize = 100;
 pub const RUNS_COMPARED: usize = 100;
 

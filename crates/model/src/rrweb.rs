@@ -5,6 +5,7 @@ use crate::{EventType, Json, json::Tape};
 pub const FULL_SNAPSHOT: i64 = 2;
 pub const INCREMENTAL: i64 = 3;
 pub const META: i64 = 4;
+pub const CUSTOM: i64 = 5;
 pub const PLUGIN: i64 = 6;
 
 /// The `source` of an incremental event.

@@ -36,6 +36,25 @@ struct Annotation<'a> {
     recording_frame: Option<&'a RecordingFrame>,
 }
 
+/// What can be read of an entry of `context.annotations`, which a client may have written in any shape.
+pub struct PlacedPoint {
+    pub id: Option<RemarkId>,
+    pub body: String,
+    pub asset_id: Option<AssetId>,
+    pub frame: Option<RecordingFrame>,
+}
+
+impl PlacedPoint {
+    fn of(entry: Value<'_>) -> Self {
+        Self {
+            id: entry.get_str("id").and_then(|id| id.parse().ok()),
+            body: entry.get_str("body").unwrap_or_default().into(),
+            asset_id: entry.get_str("assetId").and_then(|id| id.parse().ok()),
+            frame: entry.get("recordingFrame").and_then(|frame| json::parse(frame.source().as_bytes()).ok()),
+        }
+    }
+}
+
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 struct Anchor {
@@ -69,11 +88,39 @@ impl ThreadContent {
         self.annotate(point.id, &Json::of(&annotation))
     }
 
+    pub fn points(&self) -> Vec<PlacedPoint> {
+        let mut tape = Tape::default();
+        annotations_in(self.context.read(&mut tape)).into_iter().flat_map(Value::items).map(PlacedPoint::of).collect()
+    }
+
+    /// Leaves the rest as it was spelled. A point's number is drawn into its image, so each keeps the one that it had:
+    /// its `number`, or else one more than the point before it.
+    pub fn remove_points(&mut self, is_unwanted: impl Fn(&PlacedPoint) -> bool) {
+        let (mut tape, text) = (Tape::default(), self.context.as_str());
+        let Some(list) = annotations_in(self.context.read(&mut tape)).filter(|it| it.kind() == Kind::Array) else {
+            return;
+        };
+        let (mut kept, mut number, mut follows_gap) = (Vec::new(), 0_i64, false);
+        for entry in list.items() {
+            number = entry.get_i64("number").unwrap_or(number.saturating_add(1));
+            let is_removed = is_unwanted(&PlacedPoint::of(entry));
+            match entry.source() {
+                _ if is_removed => {}
+                source if follows_gap && entry.entries().next().is_some() && entry.get("number").is_none() => {
+                    kept.push(format!(r#"{{"number":{number},{}"#, &source[1..]));
+                }
+                source => kept.push(source.into()),
+            }
+            follows_gap = is_removed;
+        }
+        let (before, after) = (&text[..list.range().start], &text[list.range().end..]);
+        self.context = Json::from_stored(format!("{before}[{}]{after}", kept.join(",")).into());
+    }
+
     /// Adds to `context.annotations`, and leaves the rest as it was spelled.
     fn annotate(&mut self, id: RemarkId, annotation: &Json) -> Result<(), Invalid> {
         let (mut tape, text) = (Tape::default(), self.context.as_str());
-        let context = self.context.read(&mut tape);
-        let listed = context.entries().filter(|(key, _)| key.is_text("annotations")).last().map(|(_, list)| list);
+        let listed = annotations_in(self.context.read(&mut tape));
         let earlier: Vec<_> = listed.into_iter().flat_map(Value::items).collect();
         Invalid::check_count("context.annotations", earlier.len() + 1, limits::ANNOTATIONS_PER_THREAD)?;
         let is_new = !earlier.iter().any(|it| it.get_str("id").is_some_and(|it| it.parse() == Ok(id)));
@@ -100,4 +147,8 @@ impl ThreadContent {
         Invalid::check_range("viewport.height", viewport.height, 100.0..=20_000.0)?;
         Ok(url)
     }
+}
+
+fn annotations_in(context: Value<'_>) -> Option<Value<'_>> {
+    context.entries().filter(|(key, _)| key.is_text("annotations")).last().map(|(_, list)| list)
 }

@@ -10,13 +10,14 @@ use playhead_formats::{
     packed, rrweb, trace,
 };
 use playhead_model::{
-    DETECTOR_VERSION, Discussion, Json, Outline, Privacy, Recording, RedactionCount, Report, Text, ThreadContent,
-    limits::RecordingLimits, media::Point,
+    DETECTOR_VERSION, Discussion, EventType, Json, Outline, Privacy, Recording, RedactionCount, Report, Text,
+    ThreadContent, limits::RecordingLimits, media::Point,
 };
 
 use crate::{
     Clean, Error, Knowledge, Sanitized,
     free_text::FreeText,
+    page_assets,
     people::{self, Mention},
     policy::Ruleset,
     provisional,
@@ -124,6 +125,7 @@ impl Engine {
 
         // The parts are the outline's, the environment, the events, and the thread's.
         let Recording { outline, environment, events, .. } = &mut recording;
+        let assets = page_assets::addresses(events);
         let mut parts = outline.parts();
         parts.push(environment.clone());
         let of_events = parts.len()..parts.len() + events.len();
@@ -165,6 +167,10 @@ impl Engine {
         outline.privacy = privacy;
         *environment = parts[of_events.start - 1].clone();
         events.iter_mut().zip(&parts[of_events.clone()]).for_each(|(event, part)| event.data = part.clone());
+        match page_assets::withhold(events, &assets, self.has_selectors()) {
+            0 => {}
+            emptied => *counts.entry((Rule::Picture, EventType::Replay.as_str())).or_default() += emptied,
+        }
         thread.map(|thread| thread.put_back(&parts[of_events.end..])).transpose()?;
         remarks.clone_from_slice(&parts[parts.len() - remarks.len()..]);
         rrweb::channels::derive(&mut recording);
@@ -214,6 +220,27 @@ impl Engine {
         Ok(self.passed(self.sanitize_parts(vec![Json::of(text)], Origin::Reviewer, &[])?.remove(0).try_into()?))
     }
 
+    /// For the names of a build's files and functions.
+    pub fn sanitize_names(&self, names: Vec<&mut String>) -> Result<(), Error> {
+        let sanitized = self.sanitize_parts(names.iter().map(Json::of).collect(), Origin::Reviewer, &[])?;
+        for (name, sanitized) in names.into_iter().zip(sanitized) {
+            *name = Text::try_from(sanitized)?.to_str().into();
+        }
+        Ok(())
+    }
+
+    /// For a source file. It keeps its number of lines: one that lay within a longer secret becomes a marker.
+    pub fn sanitize_code(&self, code: &str) -> Result<Clean<Vec<String>>, Error> {
+        let sanitized: Text =
+            self.sanitize_parts(vec![Json::of(&code)], Origin::Reviewer, &[])?.remove(0).try_into()?;
+        let sanitized = sanitized.to_str();
+        if sanitized.lines().count() == code.lines().count() {
+            return Ok(self.passed(sanitized.lines().map(String::from).collect()));
+        }
+        let kept: BTreeSet<_> = sanitized.lines().collect();
+        Ok(self.passed(code.lines().map(|line| if kept.contains(line) { line } else { "[redacted]" }.into()).collect()))
+    }
+
     /// Gives the file in its own shape, and the number of bodies that were emptied.
     pub fn sanitize_har(&self, har: &Json) -> Result<(Json, usize), Error> {
         let keeps_bodies = self.rules.privacy(AS_RECORDED).network_bodies;
@@ -224,7 +251,7 @@ impl Engine {
         ))
     }
 
-    fn passed<T>(&self, text: T) -> Clean<T> {
+    pub(crate) fn passed<T>(&self, text: T) -> Clean<T> {
         Clean { text, policy_version: self.version }
     }
 

@@ -1,4 +1,4 @@
-//! Slots that are read together: neighbouring texts on a page, and the messages of a WebSocket.
+//! Slots that are read together: neighbouring texts on a page, and the messages of a connection.
 //!
 //! As the owner of a text, a group is numbered on from the slots.
 
@@ -24,7 +24,11 @@ impl<'a> Groups<'a> {
         let frames: Vec<_> =
             (0..slots.all.len()).filter(|id| slots.all[*id].treatment == Treatment::Scan(Syntax::Frame)).collect();
         let streams = frames.chunk_by(|left, right| slots.all[*left].document == slots.all[*right].document);
-        Self { runs, firsts: Vec::new(), streams: streams.map(Vec::from).collect() }
+        Self {
+            runs,
+            firsts: Vec::new(),
+            streams: streams.map(Vec::from).chain(slots.connections.values().cloned()).collect(),
+        }
     }
 
     /// Gives the groups that have hits.

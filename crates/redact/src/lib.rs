@@ -16,6 +16,7 @@ mod imprint;
 mod knowledge;
 mod names;
 mod page;
+mod page_assets;
 mod patterns;
 mod people;
 mod pictures;

@@ -61,6 +61,8 @@ rules! {
         /// Outside the segments of an edited video.
         VideoEdit = "video-edit",
         Selector = "selector",
+        /// A canvas, or an image that is not the same for every visitor.
+        Picture = "picture",
     }
 }
 

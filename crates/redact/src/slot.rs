@@ -1,6 +1,6 @@
 //! The places in a recording's JSON that are read, and how each is to be treated.
 
-use std::{borrow::Cow, ops::Range};
+use std::{borrow::Cow, collections::BTreeMap, ops::Range};
 
 use playhead_model::json::{self, Kind, Value};
 
@@ -71,6 +71,7 @@ impl Treatment {
     pub(crate) const ANY: Self = Self::Scan(Syntax::Any);
     pub(crate) const NAME: Self = Self::Scan(Syntax::Name);
     pub(crate) const CSS: Self = Self::Scan(Syntax::Css);
+    pub(crate) const NO_PICTURE: Self = Self::Replace { rule: Rule::Picture, with: Filler::Empty };
 
     pub(crate) const fn mask_words(rule: Rule) -> Self {
         Self::Mask { rule, solid: false }
@@ -134,9 +135,12 @@ impl Slot {
     }
 }
 
+#[derive(Default)]
 pub(crate) struct Slots<'a> {
     pub(crate) documents: Vec<&'a str>,
     pub(crate) all: Vec<Slot>,
+    /// The messages that are events of their own, by their connection's id and their field.
+    pub(crate) connections: BTreeMap<(String, &'static str), Vec<SlotId>>,
 }
 
 impl<'a> Slots<'a> {

@@ -73,7 +73,11 @@ fn read_structure<'a>(
 ) -> Result<(Slots<'a>, Page), Error> {
     // Room that stays untouched costs nothing, and growing would copy.
     let bytes: usize = documents.iter().map(|document| document.text.len()).sum();
-    let mut slots = Slots { documents: Vec::with_capacity(documents.len()), all: Vec::with_capacity(bytes / 32) };
+    let mut slots = Slots {
+        documents: Vec::with_capacity(documents.len()),
+        all: Vec::with_capacity(bytes / 32),
+        ..Slots::default()
+    };
     let (mut page, mut tape) = (Page::with_room_for(bytes / 80), Tape::default());
     for document in documents {
         slots.documents.push(document.text);

@@ -11,6 +11,7 @@ const FILE_TYPES: &[&str] = &[
     "avif", "bmp", "cjs", "css", "gif", "htm", "html", "ico", "jpeg", "jpg", "js", "json", "jsx", "map", "min", "mjs",
     "pdf", "png", "scss", "svg", "tgz", "ts", "tsx", "ttf", "vue", "wasm", "webm", "webp", "woff",
 ];
+const USUAL_TOP_LEVELS: &[&str] = &["biz", "com", "edu", "example", "gov", "info", "net", "org"];
 
 pub(crate) fn find(finder: &mut Finder<'_>) {
     let text = finder.text;
@@ -77,9 +78,22 @@ fn domain_end(text: &str, start: usize) -> Option<usize> {
     let top_level = if last.starts_with("xn--") { last } else { &last[..letters] };
     let is_version =
         name.split('.').take(2).all(|label| label.starts_with(|it: char| it.is_ascii_digit())) && name.contains('.');
-    let is_file = FILE_TYPES.iter().any(|file_type| file_type.eq_ignore_ascii_case(top_level));
+    if is_among(FILE_TYPES, top_level) {
+        return domain_in_file_name(name).map(|domain| start + domain.len());
+    }
     let is_domain = top_level.len() >= 2 && !name.is_empty() && !name.starts_with(['.', '-']);
-    (is_domain && !is_version && !is_file).then_some(start + name.len() + 1 + top_level.len())
+    (is_domain && !is_version).then_some(start + name.len() + 1 + top_level.len())
+}
+
+/// A file may be named after an address, as `ada@post.example.pdf` is, and `logo@2x.dark.png` is not.
+fn domain_in_file_name(stem: &str) -> Option<&str> {
+    let (_, last) = stem.rsplit_once('.').filter(|_| stem.starts_with(char::is_alphabetic))?;
+    let is_country = last.len() == 2 && last.bytes().all(|it| it.is_ascii_alphabetic()) && !is_among(FILE_TYPES, last);
+    (is_country || is_among(USUAL_TOP_LEVELS, last)).then_some(stem)
+}
+
+fn is_among(words: &[&str], word: &str) -> bool {
+    words.iter().any(|it| it.eq_ignore_ascii_case(word))
 }
 
 /// Scripts that put no spaces between words are left out, or an address would take its sentence along.

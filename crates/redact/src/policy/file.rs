@@ -46,6 +46,9 @@ struct File {
 #[serde(default, deny_unknown_fields)]
 struct MediaRules {
     approval: bool,
+    #[serde(alias = "personalImages")]
+    personal_images: bool,
+    canvas: bool,
 }
 
 #[derive(Default, Deserialize)]
@@ -104,6 +107,8 @@ fn compile(file: File) -> Result<Ruleset, Fault> {
     }
     let mut rules = Ruleset {
         needs_media_approval: file.media.approval,
+        keeps_personal_images: file.media.personal_images,
+        keeps_canvas: file.media.canvas,
         masks_text: file.privacy.mask_text,
         masks_inputs: file.privacy.mask_inputs,
         omits_bodies: file.privacy.network_bodies == Some(false),

@@ -25,6 +25,8 @@ pub(crate) struct Ruleset {
     allowed_patterns: Option<RegexSet>,
     pub(crate) selectors: Selectors,
     pub(crate) needs_media_approval: bool,
+    pub(crate) keeps_personal_images: bool,
+    pub(crate) keeps_canvas: bool,
     masks_text: bool,
     masks_inputs: bool,
     omits_bodies: bool,

@@ -70,7 +70,7 @@ impl Scanner<'_> {
     }
 
     fn read_page<'t>(&mut self, text: &'t str) -> (Slots<'t>, Page) {
-        let (mut slots, mut page) = (Slots { documents: Vec::new(), all: Vec::new() }, Page::default());
+        let (mut slots, mut page) = (Slots::default(), Page::default());
         Walk { rules: self.rules, privacy: AS_RECORDED, slots: &mut slots, page: &mut page }.markup(text);
         page.settle(&mut slots, AS_RECORDED, self);
         (slots, page)

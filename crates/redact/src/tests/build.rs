@@ -24,6 +24,10 @@ pub(super) fn sanitize(recording: Recording) -> Sanitized {
     Engine::default().sanitize(recording).unwrap()
 }
 
+pub(super) fn under(policy: &str, events: &[Event]) -> Sanitized {
+    Engine::compile(policy, 3).unwrap().sanitize(recording(events)).unwrap()
+}
+
 pub(super) fn data_of(sanitized: &Sanitized) -> Vec<Value> {
     sanitized.recording().events.iter().map(|event| serde_json::from_str(event.data.as_str()).unwrap()).collect()
 }
@@ -75,6 +79,10 @@ pub(super) fn snapshot(children: &[Value]) -> Event {
 
 pub(super) fn replay(kind: u8, data: Value) -> Event {
     ("replay", json!({"type": kind, "data": data, "timestamp": 1_796_119_200_000_u64}))
+}
+
+pub(super) fn asset(payload: Value) -> Event {
+    replay(5, json!({"tag": "playhead/asset", "payload": payload}))
 }
 
 pub(super) fn typed(id: u32, text: &str) -> Event {

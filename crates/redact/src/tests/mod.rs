@@ -6,6 +6,7 @@ mod imprints;
 mod markup;
 mod nesting;
 mod page;
+mod page_assets;
 mod pictures;
 mod policy;
 mod properties;

@@ -68,6 +68,14 @@ fn a_picture_becomes_a_blank_of_its_size_and_its_secret_echoes() {
 }
 
 #[test]
+fn an_asset_of_the_page_is_read_too() {
+    assert_only_the_seed_goes(|content| {
+        let picture = format!("data:image/png;base64,{}", file(picture(content, 4, BLACK, WHITE), ImageFormat::Png));
+        asset(json!({"url": "https://shop.test/code.png", "_dataUrl": picture}))
+    });
+}
+
+#[test]
 fn any_format_size_and_colour_is_read() {
     for format in [ImageFormat::Png, ImageFormat::Jpeg, ImageFormat::Gif, ImageFormat::WebP, ImageFormat::Bmp] {
         assert_only_the_seed_goes(|content| image(&file(picture(content, 5, BLACK, WHITE), format)));

@@ -1,11 +1,7 @@
 use serde_json::{Value, json};
 
 use super::build::*;
-use crate::{BUILT_IN_POLICY, Engine, Sanitized, Surroundings, rule::Rule};
-
-fn under(policy: &str, events: &[Event]) -> Sanitized {
-    Engine::compile(policy, 3).unwrap().sanitize(recording(events)).unwrap()
-}
+use crate::{BUILT_IN_POLICY, Engine, Surroundings, rule::Rule};
 
 #[test]
 fn the_built_in_text_lists_every_rule_changes_nothing_and_its_examples_compile() {

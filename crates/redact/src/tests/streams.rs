@@ -28,6 +28,19 @@ fn a_value_that_arrives_in_pieces_goes_from_each() {
 }
 
 #[test]
+fn messages_that_are_events_are_joined_within_their_connection() {
+    let message =
+        |id: &str, body: &str| ("network", json!({"phase": "message", "requestId": id, "responseBody": body}));
+    let in_json = |piece: &str| json!({"delta": piece}).to_string();
+    for spell in [|piece: &str| piece.to_owned(), in_json] {
+        let events = PIECES.map(|piece| [message("1", &spell(piece)), message("2", &spell("tick"))]).concat();
+        assert_parts(&sanitize(recording(&events)), &["ines", "walnut", "post"], &["Write to", " today", "tick"]);
+    }
+    let binary = json!({"phase": "message", "requestBodyEncoding": "base64", "requestBody": BASE64_STANDARD.encode(b"\x96ines")});
+    assert_eq!(redacted(&[("network", binary)])[0]["requestBody"], "[omitted]");
+}
+
+#[test]
 fn a_binary_message_is_read_if_it_is_text_and_left_out_otherwise() {
     let binary = |bytes: &[u8]| json!({"opcode": 2, "data": BASE64_STANDARD.encode(bytes)});
     let sent =

@@ -93,7 +93,8 @@ impl Walk<'_, '_> {
         let readable =
             (if self.privacy.mask_text { Treatment::mask_words(Rule::MaskText) } else { Treatment::ANY }, true);
         let treatment = match name {
-            "href" | "src" | "srcset" | "action" | "rr_dataURL" => Treatment::ANY,
+            "_canvas" if !self.rules.keeps_canvas || self.privacy.mask_text => Treatment::NO_PICTURE,
+            "href" | "src" | "srcset" | "action" | "rr_dataURL" | "_canvas" => Treatment::ANY,
             "class" | "id" | "type" | "rel" | "role" | "name" | "for" | "autocomplete" | "lang" | "slot" | "part" => {
                 Treatment::NAME
             }

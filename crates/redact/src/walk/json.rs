@@ -16,12 +16,12 @@ use crate::{
 };
 
 /// Fields whose few possible words the readers of an event rely on.
-const FIXED_WORDS: &[&str] = &["phase", "level", "source", "method", "entryType", "resourceType"];
+const FIXED_WORDS: &[&str] = &["phase", "level", "source", "method", "entryType", "resourceType", "direction"];
 const RUN_WORDS: &[&str] = &["kind", "status", "claim", "ending", "cause", "executor", "criticality"];
 const PAGE_TEXT_IN_RUNS: &[&str] = &["label", "selector", "observed", "error"];
 const MEMBERS_OF_A_TABLE: usize = 16;
 const OMITTED: Treatment = Treatment::Replace { rule: Rule::NetworkBodies, with: Filler::Omitted };
-const UNREADABLE: Treatment = Treatment::Replace { rule: Rule::Unreadable, with: Filler::Omitted };
+pub(super) const UNREADABLE: Treatment = Treatment::Replace { rule: Rule::Unreadable, with: Filler::Omitted };
 /// That of a binary WebSocket message.
 const BINARY_OPCODE: i64 = 2;
 

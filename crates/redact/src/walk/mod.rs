@@ -17,7 +17,8 @@ use crate::{
     page::{Page, Target},
     policy::Ruleset,
     rule::Rule,
-    slot::{Slots, Syntax, Treatment},
+    scan,
+    slot::{Slot, Slots, Syntax, Treatment},
     steps::Origin,
 };
 
@@ -42,7 +43,28 @@ impl Walk<'_, '_> {
             Origin::Reviewer if root.literal().is_some() => {
                 self.slots.add(root, Treatment::Scan(Syntax::Remark), false);
             }
-            _ => self.json(origin == Origin::Event(EventType::Network)).root(root),
+            Origin::Event(EventType::Network) => self.network(root),
+            _ => self.json(false).root(root),
+        }
+    }
+
+    /// A message of a WebSocket or an event stream may hold a piece of a longer text. A binary one is in base64.
+    fn network(&mut self, event: Value<'_>) {
+        let first = self.slots.all.len();
+        self.json(true).root(event);
+        if !event.get("phase").is_some_and(|phase| phase.is_text("message")) {
+            return;
+        }
+        for (field, encoding) in [("requestBody", "requestBodyEncoding"), ("responseBody", "responseBodyEncoding")] {
+            let Some((body, text)) = event.get(field).and_then(|body| Some((body, body.as_str()?))) else { continue };
+            let is_body = |slot: &Slot| slot.start as usize == body.range().start && slot.treatment == Treatment::ANY;
+            let Some(slot) = (first..self.slots.all.len()).find(|id| is_body(&self.slots.all[*id])) else { continue };
+            if !event.get(encoding).is_some_and(|it| it.is_text("base64")) {
+                let connection = event.get("requestId").map_or("", Value::source).to_owned();
+                self.slots.connections.entry((connection, field)).or_default().push(slot);
+            } else if !scan::is_text_in_base64(&text) {
+                self.slots.all[slot].treatment = json::UNREADABLE;
+            }
         }
     }
 

@@ -1,5 +1,6 @@
 //! rrweb's events and serialized nodes. Whatever is not known here is read as plain JSON, so nothing goes unread.
 
+use playhead_formats::rrweb::assets::{CSS_TEXT, DATA_URL};
 use playhead_model::{
     json::{Kind, Value},
     rrweb::{FULL_SNAPSHOT, INCREMENTAL, INPUT, META, MUTATION},
@@ -8,6 +9,7 @@ use playhead_model::{
 use super::{Walk, json::JsonWalk};
 use crate::{
     page::{NodeId, NodeKind},
+    page_assets,
     slot::Treatment,
 };
 
@@ -38,6 +40,7 @@ impl Walk<'_, '_> {
                     self.page.leave_document(data.get_str("href").as_deref());
                     self.others(data);
                 }
+                _ if page_assets::is_asset(event) => self.asset(data),
                 (Some(INCREMENTAL), Some(MUTATION)) => self.mutation(data),
                 (Some(INCREMENTAL), Some(INPUT)) => self.input(data),
                 (Some(INCREMENTAL), Some(STYLE_SHEET_RULE | STYLE_DECLARATION | ADOPTED_STYLE_SHEET | FONT)) => {
@@ -61,6 +64,25 @@ impl Walk<'_, '_> {
         if event.get("carried").is_some() {
             let start = if self.page.carried.is_empty() { first_slot } else { self.page.carried.start };
             self.page.carried = start..self.slots.all.len();
+        }
+    }
+
+    fn asset(&mut self, data: Value<'_>) {
+        for (key, payload) in data.entries() {
+            if !key.is_text("payload") || payload.kind() != Kind::Object {
+                self.other(key, payload);
+                continue;
+            }
+            let is_kept = payload.get("isPersonal").is_none_or(|it| it.source() == "false")
+                || self.rules.keeps_personal_images && !self.privacy.mask_text;
+            for (key, value) in payload.entries() {
+                match key.literal() {
+                    Some(CSS_TEXT | DATA_URL) if !is_kept => self.strings(value, Treatment::NO_PICTURE),
+                    Some(CSS_TEXT) => self.strings(value, Treatment::CSS),
+                    Some(DATA_URL | "url") => self.strings(value, Treatment::ANY),
+                    _ => self.other(key, value),
+                }
+            }
         }
     }
 
