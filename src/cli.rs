@@ -86,6 +86,8 @@ pub(crate) enum Command {
     SqlWorker,
     /// Make, list or revoke keys
     Key(key::Key),
+    /// Upload a build's source maps and assets, or list or delete releases
+    Release(release::Release),
     /// Add, list, test or remove webhooks
     Webhook(webhook::Webhook),
     /// Make or list projects, or set their origins
@@ -133,6 +135,7 @@ impl Command {
             Self::Ballista(command) => command.run().await.map(|()| true),
             Self::SqlWorker => server::sql_worker::run().await.map(|()| true),
             Self::Key(command) => command.run().await.map(|()| true),
+            Self::Release(command) => command.run().await,
             Self::Webhook(command) => command.run().await.map(|()| true),
             Self::Project(command) => command.run().await.map(|()| true),
             Self::Call(command) => command.run().await.map(|()| true),

@@ -63,14 +63,18 @@ impl Import {
         let client = &client;
         let query = &query;
         let turns = &Semaphore::new(SENT_AT_ONCE);
-        let import = |path| async move {
-            let turn = turns.acquire().await?;
-            let uploaded = upload(client, query, read(client, path).await?).await?;
-            drop(turn);
-            settled(client, uploaded).await
+        let import = |path: &PathBuf| {
+            let (path, query) =
+                (path.clone(), [&query[..], &Vec::from_iter(file_name(path).map(|it| ("fileName", it)))].concat());
+            async move {
+                let turn = turns.acquire().await?;
+                let uploaded = upload(client, &query, read(client, &path).await?).await?;
+                drop(turn);
+                Ok((uploaded.is_already_here, settled(client, uploaded).await?))
+            }
         };
         let mut outcomes =
-            stream::iter(&self.files).map(|path| import(path)).buffered(AWAITED_AT_ONCE).zip(stream::iter(&self.files));
+            stream::iter(&self.files).map(import).buffered(AWAITED_AT_ONCE).zip(stream::iter(&self.files));
         let bar = output::progress(self.files.len() as u64, "files");
         let mut succeeded = true;
         bar.tick();
@@ -89,7 +93,9 @@ impl Import {
             || names.any(|name| !summary.tags.0.contains_key(name))
     }
 
-    fn report(&self, file: &str, outcome: Result<Summary>) -> Result<bool> {
+    fn report(&self, file: &str, outcome: Result<(bool, Summary)>) -> Result<bool> {
+        let is_already_here = outcome.as_ref().is_ok_and(|(is_already_here, _)| *is_already_here);
+        let outcome = outcome.map(|(_, summary)| summary);
         let problem = match &outcome {
             Ok(summary) => summary.rejection.map(|reason| format!("rejected: {}", reason.explanation())),
             Err(error) if was_erased(error) => Some(format!("{error:#}; --again stores the file as a new one")),
@@ -97,12 +103,15 @@ impl Import {
         };
         let mut line = match &outcome {
             Ok(it) => {
-                json!({"file": file, "recordingId": it.id, "threadId": it.thread_id, "state": it.state, "events": it.event_count})
+                json!({"file": file, "recordingId": it.id, "threadId": it.thread_id, "state": it.state, "events": it.event_count,
+                    "isAlreadyHere": is_already_here})
             }
             Err(_) => json!({"file": file}),
         };
         if outcome.as_ref().is_ok_and(|summary| self.is_not_as_asked(summary)) {
             output::note(&format!("{file} was imported before, and keeps its thread and its tags."));
+        } else if is_already_here {
+            output::note(&format!("{file} is already here."));
         }
         if let Some(problem) = &problem {
             output::complain(&format!("{file}: {problem}"));
@@ -126,6 +135,10 @@ pub(super) async fn upload_and_wait(client: &Client, query: &[(&str, String)], f
         bail!("the recording was rejected: {}", reason.explanation());
     }
     Ok(summary)
+}
+
+fn file_name(path: &Path) -> Option<String> {
+    path.file_name().filter(|_| path != "-").map(|name| name.to_string_lossy().into())
 }
 
 async fn read(client: &Client, path: &Path) -> Result<Bytes> {

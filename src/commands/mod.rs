@@ -26,6 +26,7 @@ pub(crate) mod quota;
 pub(crate) mod recorder;
 pub(crate) mod redact;
 pub(crate) mod reindex;
+pub(crate) mod release;
 pub(crate) mod restore;
 pub(crate) mod retention;
 pub(crate) mod retry;

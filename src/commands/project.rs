@@ -31,6 +31,16 @@ enum Action {
         #[arg(long, conflicts_with = "origins")]
         any: bool,
     },
+    /// Set the link from a request to the team's tracing tool
+    #[command(arg_required_else_help = true)]
+    TraceLink {
+        /// With {traceId} or {requestId} in it
+        #[arg(value_name = "URL", required_unless_present = "none")]
+        template: Option<String>,
+        /// Remove the link
+        #[arg(long, conflicts_with = "template")]
+        none: bool,
+    },
     /// List the key's projects
     List,
 }
@@ -44,7 +54,19 @@ impl Project {
             }
             Action::Origins { origins, .. } => {
                 let project_id = client.project().await?.id;
-                vec![client.call::<ProjectsUpdate>(&projects::Update { project_id, origins }).await?]
+                vec![
+                    client
+                        .call::<ProjectsUpdate>(&projects::Update {
+                            project_id,
+                            origins: Some(origins),
+                            trace_link: None,
+                        })
+                        .await?,
+                ]
+            }
+            Action::TraceLink { template, .. } => {
+                let (project_id, trace_link) = (client.project().await?.id, Some(template.unwrap_or_default()));
+                vec![client.call::<ProjectsUpdate>(&projects::Update { project_id, origins: None, trace_link }).await?]
             }
             Action::List => client.call::<ProjectsList>(&Nothing {}).await?.items,
         };

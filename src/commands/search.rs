@@ -5,7 +5,7 @@ use clap::{
 };
 use playhead_contract::operations::{
     RecordingsSearch,
-    recordings::LARGEST_LIST_PAGE,
+    recordings::{LARGEST_LIST_PAGE, Summary},
     search::{self, Signal, Status},
 };
 use playhead_model::{Tags, Timestamp};
@@ -15,7 +15,7 @@ use crate::{client::ClientOptions, input, output};
 
 #[derive(Args)]
 pub(crate) struct Search {
-    /// In a console message, a target, an annotation or the page's text
+    /// In a console message, a target, a response's body, a comment, a reply or the page's text
     text: Option<String>,
     /// Started at this ISO date-time or date, or later
     #[arg(long, value_name = "TIME", value_parser = input::time_flag)]
@@ -71,14 +71,21 @@ impl Search {
             left = if search.after.is_some() { left - page.items.len() } else { 0 };
             match self.options.json {
                 true => output::json_lines(page.items)?,
-                false => rows.extend(page.items.into_iter().map(list::row)),
+                false => rows.extend(page.items.into_iter().map(row)),
             }
         }
         if !self.options.json {
-            output::table(&list::HEADER, rows)?;
+            output::table(&[&list::HEADER[..], &["at second", "match"]].concat(), rows)?;
         }
         Ok(())
     }
+}
+
+fn row(mut found: Summary) -> Vec<String> {
+    let hit = found.hit.take();
+    let second = hit.as_ref().and_then(|hit| hit.at_ms).map(|ms| format!("{:.1}", ms / 1000.0));
+    let words = hit.map(|hit| format!("{}: {}", hit.place, hit.snippet));
+    [list::row(found), vec![second.unwrap_or_default(), words.unwrap_or_default()]].concat()
 }
 
 fn signal() -> impl TypedValueParser<Value = Signal> {

@@ -9,7 +9,7 @@ use playhead_contract::operations::MetricsGet;
 use playhead_exporter::{Bundler, Exporter, Runs};
 use playhead_gateway::{Gate, Provider, Records, Registry};
 use playhead_indexer::{Reads, Reindexer};
-use playhead_ingest::{FileIngest, Ingest, SegmentIngest, Throttle};
+use playhead_ingest::{FileIngest, Ingest, ReleaseIngest, SegmentIngest, Throttle};
 use playhead_notifier::{Courier, Notifier};
 use playhead_query::{QueryService, Sql, SqlLimits};
 use playhead_review::{FileReview, Review};
@@ -83,6 +83,13 @@ fn add_ingest(registry: &mut Registry, settings: &Settings, back_ends: &BackEnds
         throttle.clone(),
         settings.memory_share(SESSION_KEY_CACHE_SHARE),
     )));
+    ReleaseIngest {
+        projects: catalog.projects(),
+        releases: catalog.releases(),
+        shared: back_ends.lake.shared_files().clone(),
+        throttle: throttle.clone(),
+    }
+    .register(registry);
     let file_ingest = FileIngest {
         projects: catalog.projects(),
         threads: catalog.threads(),
@@ -112,8 +119,15 @@ fn add_query(registry: &mut Registry, settings: &Settings, BackEnds { catalog, l
         queries: settings.sql_queries.into(),
     };
     let sql = Sql::new(catalog.recordings(), lake, limits, sql_worker::settings(settings)?)?;
-    QueryService { sql, projects: catalog.projects(), recordings: catalog.recordings(), lake: lake.clone() }
-        .register(registry);
+    QueryService {
+        sql,
+        projects: catalog.projects(),
+        recordings: catalog.recordings(),
+        threads: catalog.threads(),
+        clock: catalog.clock().clone(),
+        lake: lake.clone(),
+    }
+    .register(registry);
     Ok(())
 }
 
@@ -131,6 +145,7 @@ fn add_indexer(registry: &mut Registry, BackEnds { catalog, log, lake, .. }: &Ba
         threads: catalog.threads(),
         recordings: catalog.recordings(),
         media: catalog.media(),
+        releases: catalog.releases(),
         lake: lake.clone(),
     }
     .register(registry);
@@ -141,6 +156,7 @@ pub(super) fn review(BackEnds { catalog, ledger, .. }: &BackEnds) -> Review {
         access: catalog.access(),
         projects: catalog.projects(),
         threads: catalog.threads(),
+        releases: catalog.releases(),
         governance: catalog.governance(),
         audit: catalog.audit(),
         hashes: catalog.hashes().clone(),

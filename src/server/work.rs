@@ -175,6 +175,11 @@ impl Work<'_> {
         let memory = self.consume(Topic::Clean, Arc::new(indexer), self.settings.memory_share(WAITING_SHARE));
         self.repeat_alone("sweep the lake", UPKEEP_INTERVAL, |it| async move { it.lake.sweep().await });
         self.spawn(upgrade_files(self.back_ends.clone(), memory.clone()));
+        let for_maps = memory.clone();
+        self.repeat_alone("apply new source maps", UPKEEP_INTERVAL, move |it| {
+            let memory = for_maps.clone();
+            async move { it.lake.apply_new_maps(&memory).await }
+        });
         self.repeat_alone("compact the lake", Duration::from_secs(self.settings.compact_seconds.into()), move |it| {
             let memory = memory.clone();
             async move { it.lake.compact(&memory).await }

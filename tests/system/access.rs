@@ -26,7 +26,9 @@ pub(crate) async fn universal_input(server: &Server) -> Value {
         "sourceUrl": samples::URL, "startedAt": recording["startedAt"], "fileId": unique(), "sequence": 0, "sha256": "",
         "contentBase64": "", "assetId": server.put_video(&thread, b"frame").await["id"],
         "sessionId": sessions::recorded(server).await, "origins": [],
-        "webhookId": unique(), "url": "https://127.0.0.1/", "events": ["session.ended"],
+        "release": "1", "fileBase64": "", "mapBase64": "", "urls": [], "seq": 1, "pointId": unique(),
+        "errorGroup": "0123456789abcdef", "isResolved": true,
+        "webhookId": unique(), "url": "https://127.0.0.1/a.css", "events": ["session.ended"],
         "erasureId": server.rows(&["delete", "--subject", "nobody"])[0]["id"],
         "shareId": server.call("shares.create", &json!({"threadId": thread["id"]})).await["id"],
         "holdId": server.rows(&["hold", "place", "--subject", "nobody", "--reason", "Case 16", "--confirm-empty"])[0]["id"],
@@ -50,7 +52,7 @@ pub(crate) async fn status(server: &Server, key: &str, operation: &str, input: &
     let is_wanted = |name: &str| match operation {
         "holds.create" => name == "threadId" || name == "reason",
         "sessions.get" => name != "threadId",
-        "recordings.search" | "retention.set" => name != "url" && name != "events",
+        "recordings.search" | "retention.set" => !["url", "events", "errorGroup"].contains(&name),
         _ => true,
     };
     input.as_object_mut().unwrap().retain(|name, _| is_taken(name) && is_wanted(name));

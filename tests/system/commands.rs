@@ -34,7 +34,11 @@ async fn one_bad_file_stops_no_other_and_a_second_import_adds_nothing() {
         json!([["a", 2, false], ["b", null, true], ["c", 3, false], ["d", 1, false], ["e", null, true]])
     );
     assert_eq!(lines[0]["recordingId"], recording["id"]);
-    assert_eq!(import(), lines);
+    for (first, mut second) in lines.iter().zip(import()) {
+        assert_eq!(second["isAlreadyHere"] == true, first["error"].is_null());
+        second.get_mut("isAlreadyHere").into_iter().for_each(|flag| *flag = false.into());
+        assert_eq!(second, *first);
+    }
     assert_eq!(
         server.sql("SELECT count(*) AS n, min(tags->>'release') AS tag FROM recordings").await,
         json!([{"n": 3, "tag": "4=2"}])

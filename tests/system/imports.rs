@@ -54,6 +54,19 @@ async fn an_export_of_posthog_has_its_failures_and_not_its_person() {
 }
 
 #[tokio::test]
+async fn an_import_keeps_its_files_name_and_a_repeat_says_so() {
+    let server = Server::start().await;
+    server.write("from ines@post.example.json", Value::from(opening(&[])).to_string());
+    server.write("copy.json", Value::from(opening(&[])).to_string());
+    let [first, second] =
+        ["from ines@post.example.json", "copy.json"].map(|file| server.rows(&["import", file]).remove(0));
+    assert_eq!([&first["isAlreadyHere"], &second["isAlreadyHere"]], [false, true]);
+    fails(&mut server.command(&["import", "copy.json"]), 0, &["copy.json is already here"]);
+    let listed = server.rows(&["list"]);
+    assert_eq!((listed.len(), &listed[0]["tags"]), (1, &json!({"file": "from [email#1].json"})));
+}
+
+#[tokio::test]
 async fn search_finds_text_as_it_is_shown() {
     let server = Server::start().await;
     let link =

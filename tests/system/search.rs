@@ -82,6 +82,41 @@ async fn a_rare_match_is_found_behind_many_others() {
     assert_eq!(pages(&server, json!({"text": "usual"})).await.len(), 227);
 }
 
+#[tokio::test]
+async fn a_hit_has_its_words_and_its_moment() {
+    let server = Server::start().await;
+    let body =
+        json!({"phase": "finished", "requestId": "1", "url": samples::URL, "responseBody": r#"{"cause":"Sold Out"}"#});
+    let long = format!("{} the walnut fell {}", "far ".repeat(200), "far ".repeat(200));
+    let recording = samples::recording([samples::console(&long), samples::page("Pay by cheque"), ("network", body)]);
+    let thread = server.call("recordings.upload", &server.upload_of(&recording).await).await["thread"].take();
+    server.settled(&recording).await;
+    server.add("threads.reply", &thread, json!({"body": "It is the voucher again"})).await;
+    let frame = json!({"recordingFrame": {"recordingId": recording["id"], "atMs": 15}});
+    let image = server.add("assets.upload", &thread, samples::with(samples::screenshot(), frame)).await["asset"].take();
+    let point = json!({"id": unique(), "body": "A crooked button", "x": 0.5, "y": 0.5});
+    let marked = json!({"replacesAssetId": image["id"], "point": point});
+    server.add("assets.upload", &thread, samples::with(samples::screenshot(), marked)).await;
+
+    for (text, place, words, at_ms) in [
+        ("WALNUT", "console", "far the walnut fell far", json!(0.0)),
+        ("cheque", "page", "Pay by cheque", json!(10.0)),
+        ("sold out", "response_body", r#"{"cause":"Sold Out"}"#, json!(20.0)),
+        ("crooked", "comment", "A crooked button", json!(15.0)),
+        ("voucher", "reply", "It is the voucher again", Value::Null),
+    ] {
+        let hit = server.call("recordings.search", &json!({"text": text})).await["items"][0]["hit"].take();
+        let snippet = hit["snippet"].as_str().unwrap_or_default();
+        assert!(
+            hit["place"] == place && hit["atMs"] == at_ms && snippet.contains(words) && snippet.len() < 300,
+            "{text}: {hit}"
+        );
+    }
+    let without_threads = server.key(&["--scope", "recordings.search"]);
+    let (_, found) = server.post(&without_threads, "recordings.search", &json!({"text": "voucher"})).await;
+    assert_eq!(found["data"]["items"], json!([]));
+}
+
 async fn pages(server: &Server, mut search: Value) -> Vec<Value> {
     let mut ids = Vec::new();
     loop {

@@ -22,6 +22,8 @@ async fn a_link_reads_its_own_thread_and_does_nothing_else() {
         "recordings.get",
         "recordings.events",
         "recordings.digest",
+        "recordings.stack",
+        "recordings.assets",
         "assets.get",
     ];
     for spec in playhead_contract::operations::ALL {
@@ -29,6 +31,8 @@ async fn a_link_reads_its_own_thread_and_does_nothing_else() {
         let wanted = match spec.name {
             // Each run has a thread of its own.
             "runs.get" => [404, 404],
+            // The recording has no request.
+            "recordings.tracing" => [404, 404],
             name if reads.contains(&name) => [200, 404],
             _ => [403, 403],
         };

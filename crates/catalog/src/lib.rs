@@ -18,7 +18,9 @@ mod media;
 mod pipeline;
 mod projects;
 mod recordings;
+mod releases;
 mod sessions;
+mod shared;
 mod threads;
 mod webhooks;
 
@@ -51,10 +53,12 @@ pub use recordings::{
     Changes, Criteria, Details, JournalEntry, Listing, Narrowing, OutlineHead, Overview, PlanHashes, QueryView,
     RecordingCatalog, RecordingRow, RunRow, ScannedFile, StartedRun,
 };
+pub use releases::{Lookup, ReleaseCatalog, ReleaseFile, ReleaseFileKind, ReleaseRow, ReleaseUpload, WantedMaps};
 pub use sessions::{
     Arrival, Cut, CutAttempt, CutRecording, Flushed, KEY_LEASE, Lesson, Named, NewPage, OpenTab, PAGE_OF, Permit,
     SessionCatalog, SessionFilter, SessionMemory, SessionPart, SessionRow, SessionView, TabProgress, Welcome,
 };
+pub use shared::{SharedCatalog, User};
 pub use threads::{
     Awaited, People, Remark, RemarkKind, ThreadCatalog, ThreadExtras, ThreadFilter, ThreadRow, ThreadText, ThreadView,
     ThreadWrite,
@@ -159,6 +163,14 @@ impl Catalog {
 
     pub fn files(&self) -> FileCatalog {
         FileCatalog { catalog: self.clone() }
+    }
+
+    pub fn shared(&self) -> SharedCatalog {
+        SharedCatalog { catalog: self.clone() }
+    }
+
+    pub fn releases(&self) -> ReleaseCatalog {
+        ReleaseCatalog { catalog: self.clone() }
     }
 
     pub fn governance(&self) -> GovernanceCatalog {

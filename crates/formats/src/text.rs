@@ -23,7 +23,7 @@ pub fn decode_to_string(bytes: Bytes, charset: Option<&str>) -> Result<String, I
 }
 
 /// For a part of a file, such as a stylesheet, that is worth keeping with a few wrong characters.
-pub(crate) fn decode_lossily(bytes: &[u8]) -> String {
+pub fn decode_lossily(bytes: &[u8]) -> String {
     UTF_8.decode(bytes).0.into_owned()
 }
 

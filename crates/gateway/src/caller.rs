@@ -149,6 +149,19 @@ impl Caller {
         }
     }
 
+    /// What others have made, or nobody known, is removed only by whoever may erase its whole thread.
+    pub fn check_may_remove<'a>(&self, authors: impl IntoIterator<Item = Option<&'a Actor>>) -> Result<()> {
+        let is_own = authors.into_iter().all(|author| author.is_some_and(|it| it.id == self.key.id));
+        if is_own || self.holds(operations::ThreadsDelete::SPEC.name) {
+            Ok(())
+        } else {
+            Err(ApiError::new(
+                Code::Forbidden,
+                "somebody else has made it or added to it; an administrator can remove it",
+            ))
+        }
+    }
+
     pub fn actor(&self) -> Actor {
         Actor { id: self.key.id, name: self.key.name.clone() }
     }

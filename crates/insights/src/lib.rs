@@ -5,4 +5,5 @@
 pub mod digest;
 pub mod facts;
 pub mod run;
+pub mod stacks;
 pub mod trace;

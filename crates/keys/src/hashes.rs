@@ -1,6 +1,6 @@
 //! Keyed hashes, which stand in the catalog for what must be recognised and not stored.
 
-use std::fmt;
+use std::{fmt, str::FromStr};
 
 use playhead_model::{DataKey, KeyId, ProjectId, TabKey, ThreadId};
 use ring::hmac;
@@ -60,7 +60,7 @@ impl Hashes {
 }
 
 /// A keyed hash: without the master keys, nobody can test a guess against it.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct KeyedHash(String);
 
 pub struct Hasher(hmac::Context);
@@ -88,6 +88,14 @@ impl KeyedHash {
         let mut bytes = [0; 16];
         hex::decode_to_slice(&self.0[..32], &mut bytes).expect("a digest is 64 hexadecimal digits");
         bytes
+    }
+}
+
+impl FromStr for KeyedHash {
+    type Err = hex::FromHexError;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        hex::decode_to_slice(text, &mut [0; 32]).map(|()| Self(text.into()))
     }
 }
 

@@ -53,7 +53,11 @@ const COLUMNS: &[(&str, Column)] = &[
     ("vital", Text(|row| Some(row.measure.as_ref()?.vital?.metric.as_str()))),
     ("vital_value", Number(|row| Some(row.measure.as_ref()?.vital?.value))),
     ("rating", Text(|row| Some(row.measure.as_ref()?.vital?.rating()))),
+    ("stack", Text(|row| row.logged.as_ref()?.stack.as_deref())),
+    ("trace_id", Text(|row| row.request.as_ref()?.tracing.trace_id.as_deref())),
+    ("server_request_id", Text(|row| row.request.as_ref()?.tracing.server_request_id.as_deref())),
 ];
+pub(crate) const ADDED_IN_VERSION_4: usize = 3;
 
 pub(crate) fn fields() -> impl Iterator<Item = Field> {
     COLUMNS.iter().map(|(name, column)| {

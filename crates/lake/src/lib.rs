@@ -10,19 +10,22 @@ mod encode;
 mod mark;
 mod merge;
 mod open;
+mod page_assets;
 mod payloads;
 mod prepared;
 mod read;
 mod rebuild;
 pub mod schema;
 mod search;
+mod source_maps;
 mod sweep;
 mod write;
 
 use std::{sync::Arc, time::Duration};
 
 use object_store::ObjectStore;
-use playhead_catalog::{FileCatalog, RecordingCatalog};
+use playhead_catalog::{FileCatalog, RecordingCatalog, ReleaseCatalog};
+use playhead_media::SharedFiles;
 use playhead_model::{Clock, FileId};
 use playhead_store::Store;
 use tokio::sync::Semaphore;
@@ -33,6 +36,7 @@ pub use prepared::Prepared;
 pub use read::Page;
 pub use rebuild::Rebuild;
 pub use search::Search;
+pub use source_maps::FoundMaps;
 
 const SNAPSHOT_READS: usize = 4;
 
@@ -50,6 +54,8 @@ pub enum Error {
     OtherStore(String),
     #[error("the lake does not hold the rows that the catalog names")]
     RowsMissing,
+    #[error("the recording cannot be made into rows")]
+    Unfit,
     #[error(transparent)]
     Panicked(#[from] playhead_runtime::Panicked),
 }
@@ -57,7 +63,7 @@ pub enum Error {
 impl Error {
     /// Whether the same call may succeed later, as opposed to a file being gone or damaged.
     pub fn is_outage(&self) -> bool {
-        !self.is_gone() && !matches!(self, Self::Parquet(_) | Self::Panicked(_))
+        !self.is_gone() && !matches!(self, Self::Parquet(_) | Self::Unfit | Self::Panicked(_))
     }
 
     fn is_gone(&self) -> bool {
@@ -71,6 +77,18 @@ impl From<object_store::Error> for Error {
     }
 }
 
+impl From<playhead_media::Error> for Error {
+    fn from(error: playhead_media::Error) -> Self {
+        match error {
+            playhead_media::Error::Catalog(error) => error.into(),
+            playhead_media::Error::Store(error) => error.into(),
+            playhead_media::Error::Panicked(error) => error.into(),
+            playhead_media::Error::Damaged(_) => Self::RowsMissing,
+            playhead_media::Error::TooNew(version) => Self::TooNew(version),
+        }
+    }
+}
+
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Clones share their caches.
@@ -80,7 +98,11 @@ pub struct Lake {
     mark: Option<Arc<Mark>>,
     recordings: RecordingCatalog,
     files: FileCatalog,
+    releases: ReleaseCatalog,
+    shared: SharedFiles,
     clock: Clock,
+    seen_styles: page_assets::SeenStyles,
+    symbols: source_maps::CachedSymbols,
     footers: open::Footers,
     timelines: read::Timelines,
     /// Files that compaction leaves out for a time.
@@ -106,7 +128,12 @@ impl Lake {
 
     /// For a reader that works for a process which has opened the lake.
     pub fn unchecked(store: Store, files: FileCatalog, recordings: RecordingCatalog, clock: Clock) -> Self {
+        let (shared, releases) = files.beside();
         Self {
+            shared: SharedFiles::new(shared, store.clone()),
+            releases,
+            seen_styles: page_assets::seen_styles(),
+            symbols: source_maps::cached_symbols(),
             store,
             mark: None,
             files,
@@ -126,6 +153,10 @@ impl Lake {
             Some(mark) => mark.check().await,
             None => Ok(()),
         }
+    }
+
+    pub fn shared_files(&self) -> &SharedFiles {
+        &self.shared
     }
 
     pub fn store(&self) -> &Store {

@@ -96,8 +96,8 @@ async fn read_footer(store: &Store, file: &StoredFile) -> Result<ArrowReaderMeta
         }
     };
     // Told from the file itself, since a search opens files that the catalog does not know.
-    let has_derived = metadata.file_metadata().schema_descr().num_columns() > schema::EVENTS.fields().len();
-    let columns = if has_derived { &schema::DIAGNOSTICS } else { &schema::EVENTS };
-    let options = ArrowReaderOptions::new().with_schema(Arc::clone(columns));
+    let columns =
+        schema::first_columns(metadata.file_metadata().schema_descr().num_columns().max(schema::EVENTS.fields().len()));
+    let options = ArrowReaderOptions::new().with_schema(columns);
     Ok(ArrowReaderMetadata::try_new(Arc::new(metadata), options)?)
 }

@@ -1,16 +1,24 @@
 //! Sanitized recordings as Arrow.
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::Arc,
+};
 
 use arrow::array::{
     ArrayRef, Float64Array, Int64Array, RecordBatch, StringViewArray, StringViewBuilder, TimestampMicrosecondArray,
 };
 use playhead_catalog::{Details, IndexedRecording, LakeTable};
-use playhead_insights::{facts, run};
+use playhead_insights::{
+    facts, run,
+    stacks::{self, Script},
+};
+use playhead_media::SharedFile;
 use playhead_model::{Attempt, Event, EventType, Invalid, Recording, Report, Timestamp, json::Tape, limits::KIB};
 use playhead_redact::Sanitized;
+use playhead_runtime::compute;
 
-use crate::{derived, schema};
+use crate::{Error, FoundMaps, Lake, Result, derived, page_assets::Extraction, schema};
 
 const USER_AGENT_LENGTH: usize = 1000;
 /// A smaller one is not worth the large page that each read of it would decompress.
@@ -23,23 +31,66 @@ const MOST_ERROR_GROUPS: usize = 50;
 /// A recording that is ready to go into a batch.
 pub struct Prepared {
     pub(crate) indexed: IndexedRecording,
+    pub(crate) assets: Vec<SharedFile>,
     diagnostics: RecordBatch,
     replay: RecordBatch,
     snapshots: RecordBatch,
 }
 
-impl Prepared {
-    pub fn new(attempt: Attempt, sanitized: &Sanitized) -> Result<Self, Invalid> {
-        Self::of_stored(attempt, sanitized.recording(), sanitized.report())
+impl Lake {
+    /// `open` runs on the compute pool. The inner error is its own.
+    pub async fn prepare<E: Send + 'static>(
+        &self,
+        attempt: Attempt,
+        open: impl FnOnce() -> Result<Sanitized, E> + Send + 'static,
+    ) -> Result<Result<Prepared, E>> {
+        let opened = compute(move || open().map(|it| (stacks::scripts_of_errors(&it.recording().events), it))).await?;
+        match opened {
+            Ok((scripts, it)) => {
+                self.prepare_with(attempt, it, |it| (it.recording(), it.report()), scripts).await.map(Ok)
+            }
+            Err(error) => Ok(Err(error)),
+        }
     }
 
     /// For what the lake itself has read.
-    pub(crate) fn of_stored(attempt: Attempt, recording: &Recording, report: &Report) -> Result<Self, Invalid> {
+    pub(crate) async fn prepare_stored(&self, attempt: Attempt, stored: (Recording, Report)) -> Result<Prepared> {
+        let (scripts, stored) = compute(move || (stacks::scripts_of_errors(&stored.0.events), stored)).await?;
+        self.prepare_with(attempt, stored, |(recording, report)| (recording, report), scripts).await
+    }
+
+    async fn prepare_with<T: Send + 'static>(
+        &self,
+        attempt: Attempt,
+        source: T,
+        parts: fn(&T) -> (&Recording, &Report),
+        scripts: BTreeSet<Script>,
+    ) -> Result<Prepared> {
+        let outline = parts(&source).0.outline.clone();
+        let maps = self.source_maps(attempt.project, &outline, scripts).await?;
+        let (shared, seen_styles) = (self.shared.clone(), self.seen_styles.clone());
+        let prepare = move || {
+            let assets =
+                Extraction { project: attempt.project, shared: &shared, seen_styles: &seen_styles, files: Vec::new() };
+            Prepared::of(attempt, parts(&source), maps, assets)
+        };
+        compute(prepare).await?.map_err(|_| Error::Unfit)
+    }
+}
+
+impl Prepared {
+    fn of(
+        attempt: Attempt,
+        (recording, report): (&Recording, &Report),
+        maps: FoundMaps,
+        mut assets: Extraction<'_>,
+    ) -> Result<Self, Invalid> {
         let start = recording.outline.start()?;
         let (replay, others): (Vec<_>, Vec<_>) = recording.events.iter().partition(|it| it.kind == EventType::Replay);
-        let (snapshots, replay): (Vec<_>, Vec<_>) = replay.into_iter().partition(|it| is_large_snapshot(it));
+        let replay: Vec<_> = replay.into_iter().map(|event| assets.take_from(event)).collect();
+        let (snapshots, replay): (Vec<_>, Vec<_>) = replay.iter().partition(|it| is_large_snapshot(it));
         let mut diagnostics = columns(&attempt, start, &others);
-        let facts = facts::of(recording);
+        let facts = facts::with_maps(recording, &maps.maps);
         diagnostics.extend(derived::arrays(&facts));
         let batch = |table, columns| {
             RecordBatch::try_new(schema::of(table, schema::VERSION), columns).expect("the columns are the schema's")
@@ -54,9 +105,11 @@ impl Prepared {
             details: Details { environment: recording.environment.clone(), report: report.clone() },
             run: run::findings(recording),
             error_groups: error_groups(&facts),
+            wanted_maps: maps.wanted,
         };
         Ok(Self {
             indexed,
+            assets: assets.files,
             diagnostics: batch(LakeTable::Diagnostics, diagnostics),
             replay: batch(LakeTable::Replay, columns(&attempt, start, &replay)),
             snapshots: batch(LakeTable::Snapshots, columns(&attempt, start, &snapshots)),

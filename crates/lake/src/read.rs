@@ -10,7 +10,10 @@ use arrow::{
 };
 use futures::future::try_join_all;
 use playhead_catalog::{FileRows, LakeTable, RecordingRow};
-use playhead_insights::digest::{self, Digest};
+use playhead_insights::{
+    digest::{self, Digest},
+    stacks,
+};
 use playhead_model::{AttemptId, Event, EventType, Projects, Recording, Report, Window, limits::MIB};
 use playhead_runtime::compute;
 
@@ -86,7 +89,9 @@ impl Lake {
                 self.events(&row, Window { kind: Some(kind), ..Window::default() }, 0..usize::MAX).await?.events,
             );
         }
-        Ok(compute(move || digest::digest(row.id, &row.outline, &events)).await?)
+        let (scripts, events) = compute(move || (stacks::scripts_of_errors(&events), events)).await?;
+        let maps = self.source_maps(row.project_id, &row.outline, scripts).await?.maps;
+        Ok(compute(move || digest::digest(row.id, &row.outline, &events, &maps)).await?)
     }
 
     /// A replaced file is deleted without a grace period, so a read that meets a gap asks the catalog again.
@@ -126,7 +131,11 @@ impl Lake {
         let events = chosen.iter().map(|&&Entry { seq, at_ms, kind, part, .. }| {
             Ok(Event { seq, at_ms, kind, data: payloads[usize::from(part)].next().ok_or(Error::RowsMissing)? })
         });
-        Ok(Page { events: events.collect::<Result<_>>()?, total })
+        let mut events: Vec<_> = events.collect::<Result<_>>()?;
+        if parts.iter().any(|part| part.file.schema_version >= schema::SHARING_VERSION) {
+            self.put_assets_back(&mut events).await?;
+        }
+        Ok(Page { events, total })
     }
 
     async fn timeline(&self, recording: &RecordingRow) -> Result<Arc<Timeline>> {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use playhead_catalog::{RebuiltFrom, RecordingRow, Refusal};
 use playhead_model::{Attempt, ProjectId, RecordingId, Topic, limits::MIB};
-use playhead_runtime::{Budget, compute};
+use playhead_runtime::Budget;
 
 use crate::{Error, Lake, Prepared, Result, schema};
 
@@ -59,6 +59,9 @@ impl Rebuild {
 
 impl Lake {
     pub fn rebuild(&self, source: RebuiltFrom) -> Rebuild {
+        if source == RebuiltFrom::Log {
+            self.shared.check_again();
+        }
         Rebuild { lake: self.clone(), source, waiting: BTreeMap::new(), bytes: 0, done: 0 }
     }
 
@@ -70,21 +73,30 @@ impl Lake {
     pub async fn upgrade(&self, memory: &Budget) -> Result<()> {
         let mut outcome = Ok(());
         for files in self.files.outdated_files(schema::VERSION).await?.chunks(FILES_PER_UPGRADE) {
-            let mut rebuild = self.rebuild(RebuiltFrom::Lake);
-            let mut held = None;
-            for row in self.files.recordings_in(files).await? {
-                drop(held.take());
-                held = Some(memory.reserve(rebuild.memory_with(row.payload_bytes)).await);
-                match self.prepare_again(row).await {
-                    Ok(prepared) => rebuild.add(prepared).await?,
-                    Err(Error::Catalog(playhead_catalog::Error::Refused(Refusal::NotFound(_)))) => {}
-                    Err(error) if error.is_outage() => return Err(error),
-                    Err(error) => outcome = Err(error),
-                }
-            }
-            rebuild.finish().await?;
+            let unreadable = self.rebuild_from_lake(self.files.recordings_in(files).await?, memory).await?;
+            outcome = unreadable.into_iter().next_back().map_or(outcome, |(_, error)| Err(error));
         }
         outcome
+    }
+
+    /// Gives those that cannot be read.
+    pub(crate) async fn rebuild_from_lake(
+        &self,
+        rows: Vec<RecordingRow>,
+        memory: &Budget,
+    ) -> Result<Vec<(RecordingId, Error)>> {
+        let (mut rebuild, mut held, mut unreadable) = (self.rebuild(RebuiltFrom::Lake), None, Vec::new());
+        for row in rows {
+            drop(held.take());
+            held = Some(memory.reserve(rebuild.memory_with(row.payload_bytes)).await);
+            match self.prepare_again(&row).await {
+                Ok(prepared) => rebuild.add(prepared).await?,
+                Err(Error::Catalog(playhead_catalog::Error::Refused(Refusal::NotFound(_)))) => {}
+                Err(error) if error.is_outage() => return Err(error),
+                Err(error) => unreadable.push((row.id, error)),
+            }
+        }
+        rebuild.finish().await.map(|_| unreadable)
     }
 
     /// Whether every event of the recording can be read.
@@ -96,9 +108,8 @@ impl Lake {
     }
 
     /// If the read met a later attempt, the commit is refused.
-    async fn prepare_again(&self, row: RecordingRow) -> Result<Prepared> {
+    async fn prepare_again(&self, row: &RecordingRow) -> Result<Prepared> {
         let attempt = Attempt { id: row.attempt_id, topic: Topic::Clean, project: row.project_id, recording: row.id };
-        let (recording, report) = self.recording(&row).await?;
-        compute(move || Prepared::of_stored(attempt, &recording, &report)).await?.map_err(|_| Error::RowsMissing)
+        self.prepare_stored(attempt, self.recording(row).await?).await
     }
 }

@@ -9,7 +9,9 @@ use crate::{Error, Result, derived};
 
 /// Stands in each file's metadata and in its catalog row.
 /// Version 3 has the columns of version 2, and derives error groups, messages and failures by other rules.
-pub const VERSION: u32 = 3;
+/// Version 4 has three more, and its replay events may refer to shared files.
+pub const VERSION: u32 = 4;
+pub(crate) const SHARING_VERSION: u32 = 4;
 /// The first with the typed columns.
 pub const TYPED_VERSION: u32 = 2;
 pub(crate) const VERSION_KEY: &str = "playhead.schema_version";
@@ -45,8 +47,19 @@ pub static DIAGNOSTICS: LazyLock<SchemaRef> = LazyLock::new(|| {
     Arc::new(Schema::new(fields.collect::<Vec<_>>()))
 });
 
-pub(crate) fn of(table: LakeTable, version: u32) -> SchemaRef {
-    if table == LakeTable::Diagnostics && version >= TYPED_VERSION { DIAGNOSTICS.clone() } else { EVENTS.clone() }
+pub fn of(table: LakeTable, version: u32) -> SchemaRef {
+    match (table, version) {
+        (LakeTable::Diagnostics, SHARING_VERSION..) => DIAGNOSTICS.clone(),
+        (LakeTable::Diagnostics, TYPED_VERSION..) => {
+            first_columns(DIAGNOSTICS.fields().len() - derived::ADDED_IN_VERSION_4)
+        }
+        _ => EVENTS.clone(),
+    }
+}
+
+/// Each version's columns begin with those of the one before.
+pub(crate) fn first_columns(count: usize) -> SchemaRef {
+    Arc::new(Schema::new(DIAGNOSTICS.fields().iter().take(count).cloned().collect::<Vec<_>>()))
 }
 
 pub fn check_version(file: &StoredFile) -> Result<()> {

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use futures::future::join_all;
-use playhead_catalog::{FileIntent, LakeTable, RebuiltFrom, StoredFile, Written};
+use playhead_catalog::{FileIntent, LakeTable, RebuiltFrom, StoredFile, User, Written};
 use playhead_model::{Attempt, FileId, ProjectId};
 use playhead_runtime::{compute, fail_point};
 
@@ -28,6 +28,10 @@ impl Lake {
     ) -> Result<bool> {
         let mut batch: Vec<_> = batch.iter().collect();
         batch.sort_by_key(|prepared| prepared.attempt().recording);
+        let uses: Vec<_> = batch.iter().map(|it| (User::Recording(*it.attempt()), &*it.assets)).collect();
+        if !self.shared.keep(&uses).await? {
+            return Ok(false);
+        }
         let folder = format!("{project}/{}", self.clock.now().day());
         let plan = |table: &LakeTable| FileIntent {
             project,

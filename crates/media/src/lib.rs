@@ -6,8 +6,10 @@ pub mod boxes;
 mod fault;
 pub mod images;
 pub mod sealing;
+mod shared;
 mod vault;
 pub mod webm;
 
 pub use fault::Fault;
+pub use shared::{SharedFile, SharedFiles};
 pub use vault::{Error, READ_BYTES, Vault, WRITER_BYTES, Writer};

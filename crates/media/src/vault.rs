@@ -15,7 +15,7 @@ use playhead_store::{Store, Upload};
 
 use crate::sealing::{self, PART_BYTES, Sealer};
 
-const FORMAT_VERSION: u32 = 1;
+pub(crate) const FORMAT_VERSION: u32 = 1;
 const DELETIONS_AT_ONCE: usize = 8;
 const PARTS_PER_READ: usize = 16;
 /// The most that one read of the store gives.
@@ -33,9 +33,11 @@ pub enum Error {
     Damaged(String),
     #[error("a sealed file has format version {0}, which needs a newer version of Playhead")]
     TooNew(u32),
+    #[error(transparent)]
+    Panicked(#[from] playhead_runtime::Panicked),
 }
 
-type Result<T, E = Error> = std::result::Result<T, E>;
+pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 
 #[derive(Clone)]
 pub struct Vault {
@@ -54,9 +56,12 @@ pub struct Writer {
 
 impl Vault {
     pub async fn create(&self, owner: &BlobOwner, purpose: Purpose) -> Result<Writer> {
-        let blob = self.media.begin_blob(owner, purpose, FORMAT_VERSION).await?;
+        Ok(self.writer_of(self.media.begin_blob(owner, purpose, FORMAT_VERSION).await?))
+    }
+
+    pub(crate) fn writer_of(&self, blob: Blob) -> Writer {
         let (sealer, upload) = (Sealer::new(&blob.key, blob.id), Some(self.store.upload(&blob.path)));
-        Ok(Writer { media: self.media.clone(), blob, sealer, upload, is_live: false })
+        Writer { media: self.media.clone(), blob, sealer, upload, is_live: false }
     }
 
     /// A whole file at once. It is durable when this returns.

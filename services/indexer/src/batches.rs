@@ -7,9 +7,9 @@ use playhead_catalog::SessionCatalog;
 use playhead_consumer::{ATTEMPTS_AT_ONCE, Failure, Stage, WORKING_COPIES};
 use playhead_lake::{Error, Lake, Prepared};
 use playhead_log::Sealed;
-use playhead_model::{AttemptId, DataKey, ProjectId, RecordingId, Rejection, limits::MIB};
+use playhead_model::{Attempt, AttemptId, DataKey, ProjectId, RecordingId, Rejection, limits::MIB};
 use playhead_redact::Sanitized;
-use playhead_runtime::{Handover, compute, fail_point};
+use playhead_runtime::{Handover, fail_point};
 use tokio::{
     sync::{mpsc, oneshot},
     task::JoinSet,
@@ -26,8 +26,10 @@ const WRITES_AT_ONCE: usize = 4;
 const FAILED: Failure = Failure::Recording(Rejection::IndexerFailed);
 
 /// Its sender waits for the outcome, and holds the recording's memory until then.
-struct Waiting {
-    prepared: Prepared,
+struct Waiting<T = Prepared> {
+    prepared: T,
+    attempt: Attempt,
+    bytes: usize,
     is_unawaited: bool,
     outcome: oneshot::Sender<Result<(), Failure>>,
 }
@@ -41,6 +43,7 @@ struct Load {
 }
 
 pub struct Indexer {
+    lake: Lake,
     sessions: SessionCatalog,
     from_sanitizer: Handover<AttemptId, Sanitized>,
     batches: mpsc::Sender<Waiting>,
@@ -55,8 +58,8 @@ impl Indexer {
         working_bytes: usize,
     ) -> Self {
         let (batches, receiver) = mpsc::channel(256);
-        tokio::spawn(write_batches(lake, receiver, working_bytes / WORKING_COPIES));
-        Self { sessions, from_sanitizer, batches }
+        tokio::spawn(write_batches(lake.clone(), receiver, working_bytes / WORKING_COPIES));
+        Self { lake, sessions, from_sanitizer, batches }
     }
 }
 
@@ -65,14 +68,17 @@ impl Stage for Indexer {
     async fn process(&self, sealed: Sealed, key: DataKey) -> Result<(), Failure> {
         let is_unawaited = self.sessions.is_unawaited(sealed.attempt.recording).await?;
         let handed = self.from_sanitizer.take(sealed.attempt.id);
-        let prepare = move || {
-            let sanitized = handed.map_or_else(|| sealed.open_clean(&key), |handed| Ok(handed.item))?;
-            fail_point("indexer.opened");
-            Prepared::new(sealed.attempt, &sanitized).map_err(|_| FAILED)
+        let attempt = sealed.attempt;
+        let open = move || {
+            let sanitized = handed.map_or_else(|| sealed.open_clean(&key), |handed| Ok(handed.item));
+            sanitized.inspect(|_| fail_point("indexer.opened"))
         };
-        let prepared = compute(prepare).await.map_err(|_| FAILED)??;
+        let prepared = self.lake.prepare(attempt, open).await.map_err(|error| failure_of(&error))??;
         let (outcome, written) = oneshot::channel();
-        self.batches.send(Waiting { prepared, is_unawaited, outcome }).await.map_err(Failure::outage)?;
+        self.batches
+            .send(Waiting { bytes: prepared.payload_bytes(), prepared, attempt, is_unawaited, outcome })
+            .await
+            .map_err(Failure::outage)?;
         written.await.map_err(Failure::outage)?
     }
 }
@@ -92,15 +98,15 @@ async fn write_batches(lake: Lake, mut receiver: mpsc::Receiver<Waiting>, room_b
 }
 
 /// A recording that is delivered twice stands once. The other sender is told to try again, and finds it indexed.
-async fn gather(
-    first: Waiting,
-    receiver: &mut mpsc::Receiver<Waiting>,
+async fn gather<T>(
+    first: Waiting<T>,
+    receiver: &mut mpsc::Receiver<Waiting<T>>,
     room_bytes: usize,
-) -> BTreeMap<ProjectId, BTreeMap<RecordingId, Waiting>> {
+) -> BTreeMap<ProjectId, BTreeMap<RecordingId, Waiting<T>>> {
     let (started, mut load) = (Instant::now(), Load::default());
     let (mut batches, mut next) = (BTreeMap::<_, BTreeMap<_, _>>::new(), Some(first));
     while let Some(waiting) = next {
-        let attempt = *waiting.prepared.attempt();
+        let attempt = waiting.attempt;
         load.add(&waiting);
         batches.entry(attempt.project).or_default().insert(attempt.recording, waiting);
         let more = timeout_at(started + load.delay(room_bytes), receiver.recv());
@@ -110,9 +116,9 @@ async fn gather(
 }
 
 impl Load {
-    fn add(&mut self, waiting: &Waiting) {
+    fn add<T>(&mut self, waiting: &Waiting<T>) {
         self.recordings += 1;
-        self.bytes += waiting.prepared.payload_bytes();
+        self.bytes += waiting.bytes;
         self.is_awaited |= !waiting.is_unawaited;
     }
 
@@ -142,7 +148,7 @@ async fn write(lake: Lake, project: ProjectId, batch: Vec<Waiting>) {
 }
 
 fn is_of_content(error: &Error) -> bool {
-    matches!(error, Error::Parquet(_) | Error::Panicked(_))
+    matches!(error, Error::Parquet(_) | Error::Unfit | Error::Panicked(_))
 }
 
 fn failure_of(error: &Error) -> Failure {
@@ -155,20 +161,13 @@ fn failure_of(error: &Error) -> Failure {
 
 #[cfg(test)]
 mod tests {
-    use playhead_model::{Attempt, AttemptId, Recording, Topic, limits::RecordingLimits};
-    use playhead_redact::Engine;
-    use serde_json::json;
+    use playhead_model::Topic;
 
     use super::*;
 
-    fn waiting(project: ProjectId, recording: RecordingId) -> Waiting {
-        let upload = json!({"schemaVersion": 1, "id": recording, "startedAt": "2026-12-01T10:00:00Z", "durationMs": 0,
-        "mode": "session", "url": "https://shop.test/", "environment": {}, "coverage": [], "events": [],
-        "privacy": {"maskText": false, "maskInputs": true, "networkBodies": false}});
-        let upload = Recording::parse(&upload.to_string().into(), RecordingLimits::IMPORT).unwrap();
+    fn waiting(project: ProjectId, recording: RecordingId) -> Waiting<()> {
         let attempt = Attempt { id: AttemptId::generate(), topic: Topic::Clean, project, recording };
-        let prepared = Prepared::new(attempt, &Engine::default().sanitize(upload).unwrap()).unwrap();
-        Waiting { prepared, is_unawaited: false, outcome: oneshot::channel().0 }
+        Waiting { prepared: (), attempt, bytes: 2, is_unawaited: false, outcome: oneshot::channel().0 }
     }
 
     #[tokio::test]

@@ -4,6 +4,7 @@
 
 mod batches;
 mod changes;
+mod leads;
 mod reads;
 mod reindex;
 

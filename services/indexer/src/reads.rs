@@ -4,13 +4,14 @@ use std::{sync::Arc, time::Duration};
 
 use async_trait::async_trait;
 use playhead_catalog::{
-    Criteria, Error, Listing, MediaCatalog, ProjectCatalog, RecordingCatalog, RecordingRow, Refusal, ThreadCatalog,
+    Criteria, Error, Listing, MediaCatalog, ProjectCatalog, RecordingCatalog, RecordingRow, Refusal, ReleaseCatalog,
+    ThreadCatalog,
 };
 use playhead_contract::{
     Code,
     operations::{
-        RecordingsChanges, RecordingsDigest, RecordingsEvents, RecordingsGet, RecordingsList, RecordingsLocate,
-        RecordingsStatus,
+        RecordingsAssets, RecordingsChanges, RecordingsDigest, RecordingsEvents, RecordingsGet, RecordingsList,
+        RecordingsLocate, RecordingsStack, RecordingsStatus, RecordingsTracing,
         recordings::{self, *},
     },
 };
@@ -23,7 +24,7 @@ use tokio::time::Instant;
 /// How long a list waits for outlines whose words are withheld until their recordings are indexed.
 const LIST_PATIENCE: Duration = Duration::from_secs(2);
 /// A page of events is held once as read and once as a reply.
-const COPIES: usize = 2;
+pub(crate) const COPIES: usize = 2;
 const USUAL_PAGE_BYTES: usize = MIB / 4;
 
 pub struct Reads {
@@ -31,6 +32,7 @@ pub struct Reads {
     pub threads: ThreadCatalog,
     pub recordings: RecordingCatalog,
     pub media: MediaCatalog,
+    pub releases: ReleaseCatalog,
     pub lake: Lake,
 }
 
@@ -44,6 +46,9 @@ impl Reads {
         registry.add::<RecordingsEvents>(&reads);
         registry.add::<RecordingsDigest>(&reads);
         registry.add::<RecordingsLocate>(&reads);
+        registry.add::<RecordingsStack>(&reads);
+        registry.add::<RecordingsTracing>(&reads);
+        registry.add::<RecordingsAssets>(&reads);
     }
 }
 

@@ -22,10 +22,9 @@ use playhead_contract::{
     },
 };
 use playhead_gateway::{ApiError, Caller, Handler, Registry, Result};
-use playhead_lake::{Lake, Prepared};
+use playhead_lake::Lake;
 use playhead_log::{Frame, Log, Offset, Partition, Sealed};
 use playhead_model::{Clock, DataKey, Invalid, Json, Projects, RecordingId, Timestamp, Topic, limits::MIB};
-use playhead_runtime::compute;
 use serde::{Deserialize, Serialize};
 use tokio::time::Instant;
 
@@ -149,9 +148,10 @@ impl Step<'_> {
     /// Frames that do not open count as gone from the log.
     async fn add(&self, rebuild: &mut playhead_lake::Rebuild, sealed: Sealed, key: DataKey) -> Result<()> {
         self.caller.reserve(rebuild.memory_with(sealed.frames[0].plain_bytes)).await?;
-        match compute(move || Prepared::new(sealed.attempt, &sealed.open_clean(&key).ok()?).ok()).await? {
-            Some(prepared) => Ok(rebuild.add(prepared).await?),
-            None => Ok(()),
+        match self.of.lake.prepare(sealed.attempt, move || sealed.open_clean(&key)).await {
+            Ok(Err(_)) | Err(playhead_lake::Error::Unfit) => Ok(()),
+            Ok(Ok(prepared)) => Ok(rebuild.add(prepared).await?),
+            Err(error) => Err(error.into()),
         }
     }
 

@@ -11,7 +11,7 @@ use playhead_contract::{
 };
 use playhead_formats::import::{Format, Imported};
 use playhead_gateway::{ApiError, Caller, Handler, Result};
-use playhead_model::{Json, KeyId, ProjectId, Projects, Recording, RecordingId, ThreadContent, json::Tape};
+use playhead_model::{Json, KeyId, ProjectId, Projects, Recording, RecordingId, ThreadContent, json::Tape, limits};
 use playhead_runtime::compute;
 use serde_json::json;
 
@@ -21,6 +21,7 @@ use crate::{
     upload::{Way, content_digest},
 };
 
+const FILE_TAG: &str = "file";
 /// For a file that does not say how large the window was.
 const USUAL_VIEWPORT: (f64, f64) = (1280.0, 720.0);
 
@@ -49,10 +50,15 @@ impl Handler<RecordingsImport> for Ingest {
         let screenshots = Screenshots::take(&mut imported);
         let Imported { format, mut recording, .. } = imported;
         recording.outline.tags.0.extend(input.tags.0);
+        // As a tag it is redacted with the events, which may reveal a secret in it.
+        if let Some(name) = input.file_name.filter(|_| recording.outline.tags.0.len() < limits::TAGS) {
+            recording.outline.tags.0.entry(FILE_TAG.into()).or_insert(name);
+        }
         recording.outline.tags.validate()?;
         recording.outline.check_video()?;
         recording.id = self.unerased_id(recording.id, project.id, input.again).await?;
         let events_read = recording.events.len() as u32;
+        let is_already_here = self.has_recording(recording.id).await?;
         let thread = match thread {
             Some(thread) => thread,
             None => self.thread_for(caller, &project, &recording, format).await?,
@@ -64,7 +70,7 @@ impl Handler<RecordingsImport> for Ingest {
         let uploaded = self.upload(caller, &thread, upload, Way::Import).await?;
         let Uploaded { recording, thread, has_subject } =
             self.file_ingest.add_screenshots(caller, uploaded, screenshots).await?;
-        Ok(uploads::Imported { recording, events_read, thread, has_subject })
+        Ok(uploads::Imported { recording, events_read, is_already_here, thread, has_subject })
     }
 }
 
@@ -79,6 +85,13 @@ impl Ingest {
                 }
                 checked => return Ok(checked.map(|()| id)?),
             }
+        }
+    }
+
+    async fn has_recording(&self, id: RecordingId) -> Result<bool> {
+        match self.recordings.get(id, &Projects::All).await {
+            Err(Error::Refused(Refusal::NotFound(_))) => Ok(false),
+            found => Ok(found.map(|_| true)?),
         }
     }
 

@@ -6,6 +6,7 @@ mod archives;
 mod assets;
 mod files;
 mod import;
+mod releases;
 mod retry;
 mod runs;
 mod screenshots;
@@ -27,6 +28,7 @@ use playhead_model::ProjectId;
 use playhead_producer::Producer;
 use playhead_redact::Engine;
 
+pub use releases::ReleaseIngest;
 pub use segments::SegmentIngest;
 pub use throttle::Throttle;
 

@@ -9,11 +9,14 @@ use playhead_contract::{
         uploads::{self, Uploaded},
     },
 };
-use playhead_formats::packed;
+use playhead_formats::{packed, rrweb::assets};
 use playhead_gateway::{ApiError, Caller, Handler, Present, Result};
 use playhead_keys::{Hashes, KeyedHash};
 use playhead_log::Payload;
-use playhead_model::{EventType, Json, Outline, ProjectId, Recording, State, Topic, limits::RecordingLimits};
+use playhead_model::{
+    EventType, Json, Outline, ProjectId, Recording, State, Topic,
+    limits::{REPEATED_STYLE_BYTES, RecordingLimits},
+};
 use playhead_producer::{Committed, Write};
 use playhead_redact::Engine;
 use playhead_runtime::compute;
@@ -121,7 +124,8 @@ fn prepare(
     way: Way,
 ) -> Result<Prepared> {
     // Here, so that the later stages know how much memory the recording needs. An import is unpacked already.
-    packed::unpack_events(&mut input.recording, RecordingLimits::UPLOAD)
+    assets::restore_repeats(&mut input.recording, REPEATED_STYLE_BYTES)
+        .and_then(|()| packed::unpack_events(&mut input.recording, RecordingLimits::UPLOAD))
         .map_err(|invalid| invalid.within("recording"))?;
     let recording = &input.recording;
     caller.grow_to(COPIES * recording.payload_bytes())?;

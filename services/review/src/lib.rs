@@ -8,17 +8,21 @@ mod audit;
 mod comments;
 mod holds;
 mod keys;
+mod points;
 mod policies;
 mod projects;
 mod quotas;
 mod recorder;
+mod releases;
 mod shares;
 mod thread_search;
 mod threads;
 
 use std::sync::Arc;
 
-use playhead_catalog::{AccessCatalog, AuditCatalog, GovernanceCatalog, MediaCatalog, ProjectCatalog, ThreadCatalog};
+use playhead_catalog::{
+    AccessCatalog, AuditCatalog, GovernanceCatalog, MediaCatalog, ProjectCatalog, ReleaseCatalog, ThreadCatalog,
+};
 use playhead_contract::operations::*;
 use playhead_gateway::{ApiError, Registry, Result};
 use playhead_keys::Hashes;
@@ -33,6 +37,7 @@ pub struct Review {
     pub access: AccessCatalog,
     pub projects: ProjectCatalog,
     pub threads: ThreadCatalog,
+    pub releases: ReleaseCatalog,
     pub governance: GovernanceCatalog,
     pub audit: AuditCatalog,
     pub hashes: Hashes,
@@ -61,6 +66,9 @@ impl Review {
         registry.add::<ProjectsGet>(&review);
         registry.add::<ProjectsList>(&review);
         registry.add::<ProjectsUpdate>(&review);
+        registry.add::<ReleasesList>(&review);
+        registry.add::<ReleasesDelete>(&review);
+        registry.add::<ErrorsResolve>(&review);
         registry.add::<QuotasGet>(&review);
         registry.add::<QuotasSet>(&review);
         registry.add::<RecorderGet>(&review);
@@ -93,6 +101,7 @@ impl FileReview {
     pub fn register(self, registry: &mut Registry) {
         let review = Arc::new(self);
         registry.add::<AssetsApproveAll>(&review);
+        registry.add::<ThreadsRemovePoint>(&review);
         registry.add::<AssetsGet>(&review);
         registry.add::<AssetsList>(&review);
         registry.add::<AssetsReview>(&review);

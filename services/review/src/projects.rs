@@ -37,7 +37,8 @@ impl Handler<ProjectsCreate> for Review {
 impl Handler<ProjectsUpdate> for Review {
     async fn handle(&self, caller: &Caller, input: projects::Update) -> Result<Project> {
         let id = self.projects.get(input.project_id, caller.projects()).await?.id;
-        Ok(as_seen_by(caller, self.projects.set_origins(id, &input.origins, &caller.act::<ProjectsUpdate>()).await?))
+        let (origins, trace_link) = (input.origins.as_deref(), input.trace_link.as_deref());
+        Ok(as_seen_by(caller, self.projects.update(id, origins, trace_link, &caller.act::<ProjectsUpdate>()).await?))
     }
 }
 
@@ -57,7 +58,7 @@ impl Handler<ProjectsList> for Review {
 }
 
 fn as_seen_by(caller: &Caller, project: playhead_catalog::Project) -> Project {
-    let playhead_catalog::Project { id, name, origins, capture_mode, revision, created_at } = project;
+    let playhead_catalog::Project { id, name, origins, capture_mode, trace_link, revision, created_at } = project;
     let can_maintain = caller.holds("keys.create");
     let can_write = caller.holds("threads.create") || caller.holds("recordings.upload");
     let role = if can_maintain {
@@ -68,5 +69,5 @@ fn as_seen_by(caller: &Caller, project: playhead_catalog::Project) -> Project {
         "viewer"
     };
     let permissions = Permissions { role: role.into(), can_write, can_maintain, can_resolve: can_maintain };
-    Project { id, name, origins, capture_mode, repository_url: None, revision, permissions, created_at }
+    Project { id, name, origins, capture_mode, repository_url: None, trace_link, revision, permissions, created_at }
 }

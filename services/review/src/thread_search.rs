@@ -1,10 +1,10 @@
 //! Finds threads by their text. Every thread is read, since stored text keeps its JSON spelling, which SQL cannot match.
 
-use std::ops::Range;
+use std::{collections::HashSet, ops::Range};
 
 use playhead_catalog::ThreadFilter;
 use playhead_gateway::Result;
-use playhead_model::{ThreadContent, ThreadId, json::Tape};
+use playhead_model::{Text, ThreadContent, ThreadId, json::Tape};
 
 use crate::Review;
 
@@ -17,10 +17,14 @@ impl Review {
         places: Range<usize>,
     ) -> Result<(Vec<ThreadId>, usize)> {
         let wanted = text.trim().to_lowercase();
+        let mut by_reply = HashSet::new();
+        let visit_reply =
+            |id, reply: Text| by_reply.extend(reply.to_str().to_lowercase().contains(&wanted).then_some(id));
+        self.threads.each_reply(filter, visit_reply).await?;
         let mut page = Vec::new();
         let mut total = 0;
         let visit = |id, content| {
-            if mentions(&content, &wanted) {
+            if by_reply.contains(&id) || mentions(&content, &wanted) {
                 page.extend(places.contains(&total).then_some(id));
                 total += 1;
             }
@@ -30,10 +34,11 @@ impl Review {
     }
 }
 
-/// In its text or its page's URL.
+/// In its text, its points' comments or its page's URL.
 fn mentions(content: &ThreadContent, lower_case: &str) -> bool {
     let has_it = |text: &str| text.to_lowercase().contains(lower_case);
     has_it(&content.body.to_str())
+        || content.points().iter().any(|point| has_it(&point.body))
         || content.context.read(&mut Tape::default()).get_str("url").is_some_and(|url| has_it(&url))
 }
 

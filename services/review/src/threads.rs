@@ -63,7 +63,7 @@ impl Handler<ThreadsList> for Review {
         let mut offset = input.offset.unwrap_or_default();
         let places = offset..offset + input.limit.unwrap_or(DEFAULT_PAGE);
         let subject = self.projects.subject_in(&projects, input.subject_id.as_deref()).await?;
-        let filter = ThreadFilter { projects: projects.clone(), draft: input.draft, subject };
+        let filter = ThreadFilter { projects: projects.clone(), draft: input.draft, subject, ids: None };
         let (ids, total) = match input.text {
             Some(text) => self.threads_that_mention(&filter, &text, places).await?,
             None => self.threads.list(&filter, places).await?,

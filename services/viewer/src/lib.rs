@@ -23,6 +23,7 @@ const PAGES: &[&str] = &[
     "/recordings/{id}",
     "/sessions",
     "/sessions/{project}/{session}",
+    "/errors",
     "/runs",
     "/runs/{id}/artifacts/{artifact}",
     "/sql",

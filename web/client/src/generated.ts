@@ -111,7 +111,7 @@ export interface paths {
     get?: never;
     put?: never;
     /**
-     * Sets the sites that a project may record. With none it records any.
+     * Sets the sites that a project may record, or the link to its tracing tool. With no sites it records any.
      * @description It needs the scope projects.update.
      */
     post: operations["projects.update"];
@@ -335,6 +335,26 @@ export interface paths {
      * @description It needs one of the scopes threads.publish, threads.create.
      */
     post: operations["threads.publish"];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/api/threads.removePoint": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /**
+     * Removes a point and its comment from a thread. A reviewer may remove their own, and an administrator any.
+     * @description It needs the scope threads.removePoint.
+     */
+    post: operations["threads.removePoint"];
     delete?: never;
     options?: never;
     head?: never;
@@ -771,7 +791,7 @@ export interface paths {
     get?: never;
     put?: never;
     /**
-     * Finds recordings, newest first, by time, URL, text, subject, tag, error group, HTTP status and signal.
+     * Finds recordings, newest first, by time, URL, text, subject, tag, error group, HTTP status and signal. Each comes with where it matched.
      * @description It needs the scope recordings.search.
      */
     post: operations["recordings.search"];
@@ -921,6 +941,106 @@ export interface paths {
     patch?: never;
     trace?: never;
   };
+  "/api/recordings.stack": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /**
+     * The stack of a console event, with each frame's original file, line and function, and the source around it.
+     * @description It needs one of the scopes recordings.stack, recordings.events, recordings.get.
+     */
+    post: operations["recordings.stack"];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/api/recordings.tracing": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /**
+     * The trace id and the server's id of the request that a network event begins, and the link to them.
+     * @description It needs one of the scopes recordings.tracing, recordings.events, recordings.get.
+     */
+    post: operations["recordings.tracing"];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/api/recordings.assets": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /**
+     * The stylesheets, fonts and images that the project's releases have for a recording's replay.
+     * @description It needs one of the scopes recordings.assets, recordings.events, recordings.get.
+     */
+    post: operations["recordings.assets"];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/api/errors.list": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /**
+     * A project's error groups, those that reached the most people first, with their trends and releases.
+     * @description It needs the scope errors.list.
+     */
+    post: operations["errors.list"];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/api/errors.resolve": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /**
+     * Marks an error group as resolved, or opens it again.
+     * @description It needs the scope errors.resolve.
+     */
+    post: operations["errors.resolve"];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
   "/api/sql.query": {
     parameters: {
       query?: never;
@@ -935,6 +1055,86 @@ export interface paths {
      * @description It needs the scope sql.query.
      */
     post: operations["sql.query"];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/api/releases.uploadAsset": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /**
+     * Adds a stylesheet, a font or an image to a release, for the replays of its pages.
+     * @description It needs the scope releases.uploadAsset.
+     */
+    post: operations["releases.uploadAsset"];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/api/releases.uploadMap": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /**
+     * Adds a script's source map to a release. The stacks that are stored already are mapped soon after.
+     * @description It needs the scope releases.uploadMap.
+     */
+    post: operations["releases.uploadMap"];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/api/releases.list": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /**
+     * A project's releases, newest first.
+     * @description It needs the scope releases.list.
+     */
+    post: operations["releases.list"];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/api/releases.delete": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /**
+     * Deletes a release's assets and source maps.
+     * @description It needs the scope releases.delete.
+     */
+    post: operations["releases.delete"];
     delete?: never;
     options?: never;
     head?: never;
@@ -1235,6 +1435,26 @@ export interface paths {
      * @description It needs the scope recordings.delete.
      */
     post: operations["recordings.delete"];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/api/assets.delete": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /**
+     * Erases an image in all its versions, with its points, or a video. A reviewer may erase what they alone made.
+     * @description It needs the scope assets.delete.
+     */
+    post: operations["assets.delete"];
     delete?: never;
     options?: never;
     head?: never;
@@ -1830,6 +2050,8 @@ export interface components {
       captureMode: "origins" | "any";
       /** @description The contract's clients read it. Playhead links no repositories. */
       repositoryUrl: string | null;
+      /** @description Where a request is found in the team's tracing tool. */
+      traceLink: string | null;
       revision: number;
       permissions: components["schemas"]["Permissions"];
       createdAt: string;
@@ -2040,6 +2262,8 @@ export interface components {
         [key: string]: string;
       };
       createdAt: string;
+      /** @description Only in the answer of a search for something that happens in a recording. */
+      hit?: components["schemas"]["Hit"] | null;
     };
     Privacy: {
       maskText: boolean;
@@ -2061,10 +2285,24 @@ export interface components {
       sourceEndMs: number;
       outputStartMs: number;
     };
+    /** @description The first match of the search's text, or else of its last other condition. */
+    Hit: {
+      /** @enum {string} */
+      place: "console" | "action" | "request" | "response_body" | "vital" | "page" | "comment" | "reply";
+      /** @description One line of recorded or written text. */
+      snippet: string;
+      /** @description Null where it has no moment, as a reply has none. */
+      atMs: number | null;
+      /** @description Null where it is no event. */
+      seq: number | null;
+    };
     /** @description A count is null where nothing was found, and the recording does not say that it captured the channel. */
     Problems: {
       recordingId: string;
       threadId: string;
+      tags: {
+        [key: string]: string;
+      };
       /** @description In the console, less those that were reported twice. */
       errors: number | null;
       /** @description Without a response, or with a status from 400 on. */
@@ -2173,10 +2411,75 @@ export interface components {
       frames: components["schemas"]["Asset"][];
       framesTruncated: boolean;
     };
+    StackFrame: {
+      /** @description As the browser named it. It may be empty. */
+      function: string;
+      url: string;
+      /** @description From 1, as is the column. */
+      line: number | null;
+      column: number | null;
+      /** @description Null without a source map for this script. */
+      original: components["schemas"]["Original"] | null;
+      /** @description Null for a share link, and where no source map has the file's text. */
+      source: components["schemas"]["SourceLines"] | null;
+    };
+    Original: {
+      file: string;
+      /** @description From 1. */
+      line: number;
+      /** @description The innermost named function around the line. Null outside any, or if the map lacks the file's text. */
+      function: string | null;
+      /** @description It is not the site's own code. */
+      isLibrary: boolean;
+    };
+    SourceLines: {
+      /** @description From 1. */
+      firstLine: number;
+      lines: string[];
+    };
+    /** @description It has one of the two texts. */
+    PageAsset: {
+      url: string;
+      cssText: string | null;
+      dataUrl: string | null;
+    };
+    ErrorGroup: {
+      /** @description As in the console table. */
+      errorGroup: string;
+      /** @enum {string} */
+      status: "open" | "resolved" | "returned";
+      resolvedAt: string | null;
+      /** @description A session without a subject counts as one person, and so does a recording without either. */
+      people: number;
+      occurrences: number;
+      /** @description The occurrences in each step. */
+      trend: number[];
+      /** @description These three and the latest occurrence are of all that is stored, whatever the `days`. */
+      firstSeenAt: string;
+      firstRelease: string | null;
+      lastRelease: string | null;
+      latest: components["schemas"]["Occurrence"];
+    };
+    Occurrence: {
+      at: string;
+      message: string;
+      location: string | null;
+      threadId: string;
+      sessionId: string | null;
+      recordingId: string;
+      seq: number;
+      atMs: number;
+    };
     Column: {
       name: string;
       /** @description As Arrow names it. */
       type: string;
+    };
+    Release: {
+      name: string;
+      assets: number;
+      sourceMaps: number;
+      createdAt: string;
     };
     Session: {
       projectId: string;
@@ -2273,6 +2576,8 @@ export interface components {
       threadId: string;
       seriesId: string | null;
       startedAt: string;
+      /** @description When it was uploaded. Lists are sorted by this. */
+      createdAt: string;
       tags: {
         [key: string]: string;
       };
@@ -2476,7 +2781,7 @@ export interface components {
       id: string;
       projectId: string;
       /** @enum {string} */
-      scope: "project" | "thread" | "recording" | "subject" | "expiry";
+      scope: "project" | "thread" | "recording" | "subject" | "asset" | "expiry";
       /** @description An id, or a subject's keyed hash. */
       target: string;
       reason: string;
@@ -2488,7 +2793,7 @@ export interface components {
       id: string;
       projectId: string;
       /** @enum {string} */
-      scope: "project" | "thread" | "recording" | "subject" | "expiry";
+      scope: "project" | "thread" | "recording" | "subject" | "asset" | "expiry";
       /** @description An id, or a subject's keyed hash. */
       target: string;
       /** @description Null for the sweeper. */
@@ -2519,7 +2824,7 @@ export interface components {
       id: string;
       projectId: string;
       /** @enum {string} */
-      scope: "project" | "thread" | "recording" | "subject" | "expiry";
+      scope: "project" | "thread" | "recording" | "subject" | "asset" | "expiry";
       /** @description An id, or a subject's keyed hash. */
       target: string;
       reason: string;
@@ -2579,6 +2884,7 @@ export interface components {
         | "expired"
         | "blocked"
         | "configured"
+        | "edited"
         | "shared"
         | "unshared"
         | "applied"
@@ -2866,6 +3172,8 @@ export interface operations {
               captureMode: "origins" | "any";
               /** @description The contract's clients read it. Playhead links no repositories. */
               repositoryUrl: string | null;
+              /** @description Where a request is found in the team's tracing tool. */
+              traceLink: string | null;
               revision: number;
               permissions: components["schemas"]["Permissions"];
               createdAt: string;
@@ -2887,7 +3195,9 @@ export interface operations {
       content: {
         "application/json": {
           projectId: string;
-          origins: string[];
+          origins?: string[] | null;
+          /** @description An http or https URL with `{traceId}` or `{requestId}` in it. An empty one removes the link. */
+          traceLink?: string | null;
         };
       };
     };
@@ -2909,6 +3219,8 @@ export interface operations {
               captureMode: "origins" | "any";
               /** @description The contract's clients read it. Playhead links no repositories. */
               repositoryUrl: string | null;
+              /** @description Where a request is found in the team's tracing tool. */
+              traceLink: string | null;
               revision: number;
               permissions: components["schemas"]["Permissions"];
               createdAt: string;
@@ -2951,6 +3263,8 @@ export interface operations {
               captureMode: "origins" | "any";
               /** @description The contract's clients read it. Playhead links no repositories. */
               repositoryUrl: string | null;
+              /** @description Where a request is found in the team's tracing tool. */
+              traceLink: string | null;
               revision: number;
               permissions: components["schemas"]["Permissions"];
               createdAt: string;
@@ -3456,6 +3770,72 @@ export interface operations {
       content: {
         "application/json": {
           threadId: string;
+        };
+      };
+    };
+    responses: {
+      /** @description Success. */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            data: {
+              id: string;
+              projectId: string;
+              revision: number;
+              body: string;
+              context: unknown;
+              author: components["schemas"]["Actor"];
+              lastActor: components["schemas"]["Actor"];
+              replies: components["schemas"]["Comment"][];
+              /** @description The latest version of each. */
+              assets: components["schemas"]["Asset"][];
+              diagnostics?: unknown;
+              /** @default false */
+              draft: boolean;
+              /** @default 0 */
+              recordingCount: number;
+              /** @description Set if it is of a visitor's session. */
+              sessionId?: string | null;
+              /**
+               * @default {
+               *       "recordings": 0,
+               *       "diagnostics": 0,
+               *       "media": 0
+               *     }
+               */
+              pendingEvidence: components["schemas"]["Awaited"];
+              response: components["schemas"]["Progress"];
+              /** @description This and the next three never change: Playhead has no work queue. */
+              work: components["schemas"]["Progress"];
+              externalIssues: unknown[];
+              fixEvidence: unknown[];
+              pins: components["schemas"]["Pins"];
+              createdAt: string;
+              updatedAt: string;
+            };
+          };
+        };
+      };
+      default: components["responses"]["Failure"];
+    };
+  };
+  "threads.removePoint": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        "application/json": {
+          threadId: string;
+          pointId: string;
         };
       };
     };
@@ -4458,6 +4838,8 @@ export interface operations {
               recording: components["schemas"]["Summary"];
               /** @description How many events the file had. The server may derive more from them. */
               eventsRead: number;
+              /** @description The file had been imported before, and nothing was added. */
+              isAlreadyHere: boolean;
               thread: components["schemas"]["Thread"];
               /** @description Whether the import or its thread names a subject. If not, no erasure of a person finds it. */
               hasSubject: boolean;
@@ -4517,6 +4899,8 @@ export interface operations {
                 [key: string]: string;
               };
               createdAt: string;
+              /** @description Only in the answer of a search for something that happens in a recording. */
+              hit?: components["schemas"]["Hit"] | null;
             };
           };
         };
@@ -4587,7 +4971,7 @@ export interface operations {
           to?: string | null;
           /** @description A part of a page's or a request's URL, or a whole template such as `/orders/{id}`. */
           url?: string | null;
-          /** @description In a console message, a target, an annotation or the page's text, in upper or lower case. */
+          /** @description In a console message, a target, a response's body, a comment, a reply or the page's text, in upper or lower case. */
           text?: string | null;
           subjectId?: string | null;
           tags?: {
@@ -4921,6 +5305,197 @@ export interface operations {
       default: components["responses"]["Failure"];
     };
   };
+  "recordings.stack": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        "application/json": {
+          recordingId: string;
+          seq: number;
+        };
+      };
+    };
+    responses: {
+      /** @description Success. */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            data: {
+              /** @description The innermost first. */
+              frames: components["schemas"]["StackFrame"][];
+              /** @description The place of the frame that tells where to look: the first that is not known to be a library's. */
+              culprit: number | null;
+            };
+          };
+        };
+      };
+      default: components["responses"]["Failure"];
+    };
+  };
+  "recordings.tracing": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        "application/json": {
+          recordingId: string;
+          seq: number;
+        };
+      };
+    };
+    responses: {
+      /** @description Success. */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            data: {
+              traceId: string | null;
+              serverRequestId: string | null;
+              /** @description Null for a share link, without the project's `traceLink`, or without an id that it needs. */
+              link: string | null;
+            };
+          };
+        };
+      };
+      default: components["responses"]["Failure"];
+    };
+  };
+  "recordings.assets": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        "application/json": {
+          recordingId: string;
+          /** @description Up to 100. */
+          urls: string[];
+        };
+      };
+    };
+    responses: {
+      /** @description Success. */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            data: {
+              /** @description An address that no release has is in neither list. */
+              items: components["schemas"]["PageAsset"][];
+              /** @description These did not fit in the answer. Ask for them again. */
+              remainingUrls: string[];
+            };
+          };
+        };
+      };
+      default: components["responses"]["Failure"];
+    };
+  };
+  "errors.list": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        "application/json": {
+          projectId: string;
+          /** @description Only what happened in so many days up to now counts. Without it, all that is stored does. */
+          days?: number | null;
+          /** @description Without it, all. */
+          statuses?: ("open" | "resolved" | "returned")[] | null;
+          offset?: number | null;
+          limit?: number | null;
+        };
+      };
+    };
+    responses: {
+      /** @description Success. */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            data: {
+              items: components["schemas"]["ErrorGroup"][];
+              nextOffset: number | null;
+              /** @description Where each trend begins, and how long each of its steps is. */
+              trendFrom: string;
+              trendStepMs: number;
+              /** @description Whether only the 10,000 groups with the most people were looked at. */
+              isCut: boolean;
+            };
+          };
+        };
+      };
+      default: components["responses"]["Failure"];
+    };
+  };
+  "errors.resolve": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        "application/json": {
+          projectId: string;
+          errorGroup: string;
+          /** @description False opens it again. */
+          isResolved: boolean;
+        };
+      };
+    };
+    responses: {
+      /** @description Success. */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            data: Record<string, never>;
+          };
+        };
+      };
+      default: components["responses"]["Failure"];
+    };
+  };
   "sql.query": {
     parameters: {
       query?: never;
@@ -4954,6 +5529,153 @@ export interface operations {
               /** @description An array of objects, each with every column. */
               rows: unknown;
             };
+          };
+        };
+      };
+      default: components["responses"]["Failure"];
+    };
+  };
+  "releases.uploadAsset": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        "application/json": {
+          projectId: string;
+          /** @description As in the recordings' tag `release`. */
+          release: string;
+          /** @description From where pages load it. Its ending tells its type. */
+          url: string;
+          fileBase64: string;
+        };
+      };
+    };
+    responses: {
+      /** @description Success. */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            data: Record<string, never>;
+          };
+        };
+      };
+      default: components["responses"]["Failure"];
+    };
+  };
+  "releases.uploadMap": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        "application/json": {
+          projectId: string;
+          /** @description As in the recordings' tag `release`. */
+          release: string;
+          /** @description From where pages load the script, not its map. */
+          url: string;
+          /** @description Without it, the one that the map states, if any. */
+          debugId?: string | null;
+          mapBase64: string;
+        };
+      };
+    };
+    responses: {
+      /** @description Success. */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            data: {
+              debugId: string | null;
+              /** @description How many source files it names, and of how many it lacks the text. */
+              sources: number;
+              sourcesWithoutText: number;
+            };
+          };
+        };
+      };
+      default: components["responses"]["Failure"];
+    };
+  };
+  "releases.list": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        "application/json": {
+          projectId: string;
+          offset?: number | null;
+          limit?: number | null;
+        };
+      };
+    };
+    responses: {
+      /** @description Success. */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            data: {
+              items: components["schemas"]["Release"][];
+              nextOffset: number | null;
+            };
+          };
+        };
+      };
+      default: components["responses"]["Failure"];
+    };
+  };
+  "releases.delete": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        "application/json": {
+          projectId: string;
+          release: string;
+        };
+      };
+    };
+    responses: {
+      /** @description Success. */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            data: Record<string, never>;
           };
         };
       };
@@ -5520,6 +6242,8 @@ export interface operations {
                 [key: string]: string;
               };
               createdAt: string;
+              /** @description Only in the answer of a search for something that happens in a recording. */
+              hit?: components["schemas"]["Hit"] | null;
             };
           };
         };
@@ -5601,7 +6325,64 @@ export interface operations {
               id: string;
               projectId: string;
               /** @enum {string} */
-              scope: "project" | "thread" | "recording" | "subject" | "expiry";
+              scope: "project" | "thread" | "recording" | "subject" | "asset" | "expiry";
+              /** @description An id, or a subject's keyed hash. */
+              target: string;
+              /** @description Null for the sweeper. */
+              requestedBy: components["schemas"]["Actor"] | null;
+              requestedAt: string;
+              recordings: string[];
+              threads: string[];
+              /** @description These stay, without their text, because they hold another subject's evidence too. */
+              clearedThreads: string[];
+              assets: string[];
+              archives: string[];
+              packets: string[];
+              /** @enum {string} */
+              state: "planned" | "erasing" | "erased";
+              /** @description Of a dry run: those that would block it. */
+              holds: components["schemas"]["Hold"][];
+              waitingFor: string | null;
+              receipt: unknown;
+            };
+          };
+        };
+      };
+      default: components["responses"]["Failure"];
+    };
+  };
+  "assets.delete": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        "application/json": {
+          assetId: string;
+          /** @default false */
+          dryRun?: boolean;
+        };
+      };
+    };
+    responses: {
+      /** @description Success. */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            /** @description All that is needed to do an erasure again. */
+            data: {
+              id: string;
+              projectId: string;
+              /** @enum {string} */
+              scope: "project" | "thread" | "recording" | "subject" | "asset" | "expiry";
               /** @description An id, or a subject's keyed hash. */
               target: string;
               /** @description Null for the sweeper. */
@@ -5658,7 +6439,7 @@ export interface operations {
               id: string;
               projectId: string;
               /** @enum {string} */
-              scope: "project" | "thread" | "recording" | "subject" | "expiry";
+              scope: "project" | "thread" | "recording" | "subject" | "asset" | "expiry";
               /** @description An id, or a subject's keyed hash. */
               target: string;
               /** @description Null for the sweeper. */
@@ -5716,7 +6497,7 @@ export interface operations {
               id: string;
               projectId: string;
               /** @enum {string} */
-              scope: "project" | "thread" | "recording" | "subject" | "expiry";
+              scope: "project" | "thread" | "recording" | "subject" | "asset" | "expiry";
               /** @description An id, or a subject's keyed hash. */
               target: string;
               /** @description Null for the sweeper. */
@@ -5820,7 +6601,7 @@ export interface operations {
               id: string;
               projectId: string;
               /** @enum {string} */
-              scope: "project" | "thread" | "recording" | "subject" | "expiry";
+              scope: "project" | "thread" | "recording" | "subject" | "asset" | "expiry";
               /** @description An id, or a subject's keyed hash. */
               target: string;
               /** @description Null for the sweeper. */
@@ -5877,7 +6658,7 @@ export interface operations {
               id: string;
               projectId: string;
               /** @enum {string} */
-              scope: "project" | "thread" | "recording" | "subject" | "expiry";
+              scope: "project" | "thread" | "recording" | "subject" | "asset" | "expiry";
               /** @description An id, or a subject's keyed hash. */
               target: string;
               /** @description Null for the sweeper. */
@@ -5934,7 +6715,7 @@ export interface operations {
               id: string;
               projectId: string;
               /** @enum {string} */
-              scope: "project" | "thread" | "recording" | "subject" | "expiry";
+              scope: "project" | "thread" | "recording" | "subject" | "asset" | "expiry";
               /** @description An id, or a subject's keyed hash. */
               target: string;
               /** @description Null for the sweeper. */
@@ -6040,7 +6821,7 @@ export interface operations {
               id: string;
               projectId: string;
               /** @enum {string} */
-              scope: "project" | "thread" | "recording" | "subject" | "expiry";
+              scope: "project" | "thread" | "recording" | "subject" | "asset" | "expiry";
               /** @description An id, or a subject's keyed hash. */
               target: string;
               reason: string;
@@ -6115,7 +6896,7 @@ export interface operations {
               id: string;
               projectId: string;
               /** @enum {string} */
-              scope: "project" | "thread" | "recording" | "subject" | "expiry";
+              scope: "project" | "thread" | "recording" | "subject" | "asset" | "expiry";
               /** @description An id, or a subject's keyed hash. */
               target: string;
               reason: string;
@@ -6588,6 +7369,7 @@ export interface operations {
             | "expired"
             | "blocked"
             | "configured"
+            | "edited"
             | "shared"
             | "unshared"
             | "applied"

@@ -28,6 +28,7 @@ const MIGRATIONS: &[(&str, &str)] = &[
     ("sessions", include_str!("../../migrations/0012_sessions.sql")),
     ("sign-ins", include_str!("../../migrations/0013_sign_ins.sql")),
     ("webhooks", include_str!("../../migrations/0014_webhooks.sql")),
+    ("releases", include_str!("../../migrations/0015_releases.sql")),
 ];
 
 /// As sqlx makes it on PostgreSQL.

@@ -1,6 +1,8 @@
 //! How values go into statements, and come out of rows. Each is stored as text or as an integer.
 
+use crate::ReleaseFileKind;
 use playhead_keys::{KeyedHash, Purpose};
+use playhead_model::ReleaseId;
 use playhead_model::{
     Action, AssetId, AttemptId, Audited, BlobId, CaptureMode, ChangeKind, ErasureId, EvidenceId, ExportId, Extent,
     FileId, HoldId, Json, KeyId, NoticeId, Origin, ProjectId, RecordingId, Rejection, RemarkId, SeriesId, SessionKeyId,
@@ -111,12 +113,6 @@ impl Column for Json {
     }
 }
 
-impl Parameter for KeyedHash {
-    fn value(value: Option<&Self>) -> Value {
-        Parameter::value(value.map(KeyedHash::as_str))
-    }
-}
-
 impl Parameter for Origin {
     fn value(value: Option<&Self>) -> Value {
         Parameter::value(value.map(Origin::as_str))
@@ -172,4 +168,5 @@ stored_as_text!(AssetId, BlobId, ErasureId, EvidenceId, ExportId, HoldId, Remark
 stored_as_text!(Cause, NoticeId, SessionKeyId, TabKey, WebhookFormat, WebhookId);
 stored_as_text!(CaptureMode, ChangeKind, LakeTable, Rejection, State, Topic);
 stored_as_text!(Action, ArchiveStatus, Audited, Kind, Purpose, Redaction, RemarkKind, Extent);
+stored_as_text!(KeyedHash, ReleaseFileKind, ReleaseId);
 stored_as_integer!(i64, u32, u64, usize);

@@ -67,6 +67,8 @@ impl Kind {
                 Rows { are_keys: true, ..of("attempts", "recording_id") },
                 of("recording_details", "recording_id"),
                 of("recorded_people", "recording_id"),
+                of("shared_file_uses", "user_id"),
+                of("wanted_maps", "recording_id"),
                 of("runs", "recording_id"),
                 of("recordings", "id"),
                 of("deliveries", "recording_id"),

@@ -22,6 +22,12 @@ pub(crate) const OTHER_TABLES: &[(&str, Fate)] = &[
     ("refusals", Fate::WithProject),
     ("webhooks", Fate::WithProject),
     ("error_groups", Fate::WithProject),
+    ("resolved_errors", Fate::WithProject),
+    ("releases", Fate::WithProject),
+    ("release_files", Fate::WithProject),
+    // Each also goes with the last recording that uses it.
+    ("shared_files", Fate::WithProject),
+    ("shared_file_uses", Fate::WithProject),
     ("decisions", Fate::WithProject),
     ("files", Fate::Swept),
     ("file_rows", Fate::Swept),

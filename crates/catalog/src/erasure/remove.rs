@@ -8,15 +8,18 @@ use crate::{
     db::{Connection, Statement, Transaction, sql},
     erasure::{Kind, exports, other_tables::tables_of_a_project},
     media::blobs::{DEAD, ORIGINAL_OF},
-    threads::remarks::note_new_text,
+    shared::SHARED_BY,
+    threads::{points, remarks::note_new_text},
 };
 
-/// A condition on the blobs of the erasure `$1`, those that are still being written too.
+/// A condition on the blobs of the erasure `$1`, those that are still being written too. The shared files that it has
+/// ended have its id in place of a thread's.
 pub(super) fn its_blobs() -> String {
     let [threads, assets, archives] = [Kind::Thread, Kind::Asset, Kind::Archive].map(Kind::named);
     // A client chooses an archive's id, which may be that of an asset.
     format!(
-        "thread_id IN {THREADS_TOUCHED} AND (thread_id IN {threads}
+        "thread_id IN (SELECT t.thread_id FROM {THREADS_TOUCHED} t WHERE t.thread_id <> '' UNION SELECT $1)
+         AND (thread_id = $1 OR thread_id IN {threads}
             OR purpose = 'media' AND owner_id IN {assets} OR purpose <> 'media' AND owner_id IN {archives}
             OR owner_id IN (SELECT '{ORIGINAL_OF}' || a.id FROM {assets} a))"
     )
@@ -28,6 +31,10 @@ impl ErasureCatalog {
         for thread in &erasure.erased.cleared_threads {
             clear_content(&mut tx, *thread).await?;
         }
+        if erasure.scope == Extent::Asset {
+            points::remove_those_on(&mut tx, &erasure.erased.assets).await?;
+        }
+        self.end_shared_files(&mut tx, erasure).await?;
         for statement in removals(erasure) {
             statement.execute(&mut *tx).await?;
         }
@@ -35,6 +42,33 @@ impl ErasureCatalog {
         self.catalog.db.note_deleted_keys();
         erasure.erased.recordings.iter().for_each(|recording| self.catalog.announce(*recording));
         Ok(())
+    }
+
+    /// Those that only the erased things used, and those that are being written for them.
+    async fn end_shared_files(&self, connection: &mut Connection, erasure: &Tombstone) -> Result<()> {
+        let recordings = Kind::Recording.named();
+        let uses = sql!("DELETE FROM shared_file_uses WHERE user_id IN {recordings} RETURNING hash", erasure.id);
+        self.catalog.end_uses(&mut *connection, uses, Some(erasure.id)).await?;
+        let take_over = match erasure.scope {
+            Extent::Project => {
+                let lock = self.catalog.db.lock("UPDATE");
+                sql!("SELECT id FROM releases WHERE project_id = $1 {lock}", erasure.target)
+                    .execute(&mut *connection)
+                    .await?;
+                sql!(
+                    "UPDATE blobs SET thread_id = $1 WHERE thread_id = '' AND project_id = $2",
+                    erasure.id,
+                    erasure.target
+                )
+            }
+            _ => sql!(
+                "UPDATE blobs SET thread_id = $1
+                 WHERE owner_id IN (SELECT '{SHARED_BY}' || r.id FROM {recordings} r) AND state <> 'live'
+                    AND length(thread_id) = 0",
+                erasure.id
+            ),
+        };
+        take_over.execute(connection).await.map(drop)
     }
 
     async fn record(&self, connection: &mut Connection, erasure: &Tombstone, act: &Act) -> Result<()> {
@@ -112,7 +146,10 @@ fn removals(erasure: &Tombstone) -> Vec<Statement> {
         ]),
         Extent::Project => {
             // Its files still refer to its row. Its name is free again.
-            statements.push(sql!("UPDATE projects SET erased = 1, name = id, origins = '[]' WHERE id = $1", target));
+            statements.push(sql!(
+                "UPDATE projects SET erased = 1, name = id, origins = '[]', trace_link = NULL WHERE id = $1",
+                target
+            ));
             statements.push(sql!(
                 "INSERT INTO erased_objects (erasure_id, path, is_sealed)
                  SELECT $1, path, 1 FROM decisions WHERE project_id = $2",
@@ -122,7 +159,7 @@ fn removals(erasure: &Tombstone) -> Vec<Statement> {
             statements
                 .extend(tables_of_a_project().map(|table| sql!("DELETE FROM {table} WHERE project_id = $1", target)));
         }
-        Extent::Thread | Extent::Recording | Extent::Expiry => {}
+        Extent::Thread | Extent::Recording | Extent::Asset | Extent::Expiry => {}
     }
     statements
 }

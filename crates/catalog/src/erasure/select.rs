@@ -54,6 +54,7 @@ impl ErasureCatalog {
                 // Media can outlast a recording's events.
                 by_target(Kind::Asset, "assets WHERE recording_id = $2"),
             ],
+            Extent::Asset => vec![by_target(Kind::Asset, "assets WHERE id = $2")],
             Extent::Subject => self.of_subject(erasure),
             Extent::Expiry => Kind::SWEPT.map(due).into(),
         };

@@ -5,12 +5,13 @@ use std::collections::BTreeMap;
 use playhead_model::{Attempt, Json, Outline, RecordingId, Topic, run::Findings};
 
 use crate::{
-    Details, FileCatalog, Result, Written,
+    Details, FileCatalog, Result, WantedMaps, Written,
     db::{Connection, sql},
     files,
     media::pixels,
     pipeline::attempts,
     recordings::runs,
+    releases::wanted,
 };
 
 /// What the catalog keeps of a sanitized recording.
@@ -24,6 +25,7 @@ pub struct IndexedRecording {
     pub run: Option<Findings>,
     /// With the millisecond at which each first occurs.
     pub error_groups: BTreeMap<String, u64>,
+    pub wanted_maps: WantedMaps,
 }
 
 impl FileCatalog {
@@ -40,8 +42,17 @@ impl FileCatalog {
         let mut recordings = recordings.to_vec();
         recordings.sort_by_key(|recording| recording.attempt.recording);
         let mut are_first = Vec::new();
-        for IndexedRecording { attempt, outline, user_agent, event_count, payload_bytes, details, run, .. } in
-            &recordings
+        for IndexedRecording {
+            attempt,
+            outline,
+            user_agent,
+            event_count,
+            payload_bytes,
+            details,
+            run,
+            wanted_maps,
+            ..
+        } in &recordings
         {
             let update = sql!(
                 "UPDATE recordings SET state = 'indexed', outline = $3, user_agent = $4, event_count = $5, payload_bytes = $6,
@@ -76,7 +87,9 @@ impl FileCatalog {
             if !is_first {
                 pixels::check_images(&mut tx, attempt.recording).await?;
                 self.retire_other_attempts(&mut tx, attempt).await?;
+                wanted::forget(&mut tx, attempt.recording).await?;
             }
+            wanted::store(&mut tx, attempt.recording, wanted_maps).await?;
             are_first.push(is_first);
         }
         let has_replaced = are_first.contains(&false);
@@ -89,7 +102,7 @@ impl FileCatalog {
         Ok(true)
     }
 
-    /// Destroys the keys of the recording's other attempts, and makes their rows stale.
+    /// Destroys the keys of the recording's other attempts, makes their rows stale, and ends their uses of shared files.
     pub(super) async fn retire_other_attempts(&self, connection: &mut Connection, attempt: &Attempt) -> Result<()> {
         attempts::commit(connection, attempt).await?;
         let update = sql!(
@@ -97,7 +110,13 @@ impl FileCatalog {
             attempt.recording,
             attempt.id
         );
-        update.execute(connection).await.map(drop)
+        update.execute(&mut *connection).await?;
+        let uses = sql!(
+            "DELETE FROM shared_file_uses WHERE user_id = $1 AND part_id <> $2 RETURNING hash",
+            attempt.recording,
+            attempt.id
+        );
+        self.catalog.end_uses(connection, uses, None).await
     }
 }
 

@@ -10,6 +10,7 @@ use crate::{
     deployment::rotation::wrapped_key,
     erasure::Kind,
     files,
+    releases::wanted,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -87,7 +88,7 @@ impl FileCatalog {
         let mut tx = self.catalog.db.write().await?;
         let mut recordings = recordings.to_vec();
         recordings.sort_by_key(|recording| recording.attempt.recording);
-        for IndexedRecording { attempt, outline, .. } in &recordings {
+        for IndexedRecording { attempt, outline, wanted_maps, .. } in &recordings {
             let update = sql!(
                 "UPDATE recordings SET started_at = $3, indexed_at = coalesce($4, indexed_at)
                  WHERE id = $1 AND attempt_id = $2 AND state = 'indexed'",
@@ -106,6 +107,8 @@ impl FileCatalog {
                 attempt.recording
             );
             supersede.execute(&mut *tx).await?;
+            wanted::forget(&mut tx, attempt.recording).await?;
+            wanted::store(&mut tx, attempt.recording, wanted_maps).await?;
         }
         for file in files {
             if !files::make_live(&mut tx, file).await? {

@@ -2,7 +2,7 @@
 
 use playhead_keys::KeyedHash;
 use playhead_model::{
-    Action, Actor, Extent, HoldId, Json, ProjectId, Projects, RecordingId, Text, ThreadId, Timestamp,
+    Action, Actor, AssetId, Extent, HoldId, Json, ProjectId, Projects, RecordingId, Text, ThreadId, Timestamp,
 };
 use playhead_redact::Clean;
 use serde::{Deserialize, Serialize};
@@ -21,6 +21,8 @@ pub enum Target {
     Thread(ThreadId),
     Recording(RecordingId),
     Subject(KeyedHash),
+    /// Only for an erasure.
+    Asset(AssetId),
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -58,6 +60,7 @@ impl Target {
             Self::Project => (Extent::Project, project.to_string()),
             Self::Thread(id) => (Extent::Thread, id.to_string()),
             Self::Recording(id) => (Extent::Recording, id.to_string()),
+            Self::Asset(id) => (Extent::Asset, id.to_string()),
             Self::Subject(hash) => (Extent::Subject, hash.to_string()),
         }
     }
@@ -162,6 +165,7 @@ impl GovernanceCatalog {
         let (kind, id) = match target {
             Target::Thread(id) => (Kind::Thread, id.to_string()),
             Target::Recording(id) => (Kind::Recording, id.to_string()),
+            Target::Asset(id) => (Kind::Asset, id.to_string()),
             Target::Project | Target::Subject(_) => return Err(Refusal::NotFound("project").into()),
         };
         let mut tx = self.catalog.db.read().await?;
@@ -180,7 +184,7 @@ async fn covered_by(connection: &mut Connection, hold: &Hold) -> Result<Covered>
         let thread = kind.thread_column();
         // Only so that an index finds the rows. The hold's own condition decides.
         let near = match hold.scope {
-            Extent::Project | Extent::Expiry => format!("{table}.project_id = $2"),
+            Extent::Project | Extent::Asset | Extent::Expiry => format!("{table}.project_id = $2"),
             Extent::Thread => format!("{thread} = $2"),
             Extent::Recording => format!("{thread} IN (SELECT n.thread_id FROM recordings n WHERE n.id = $2)"),
             Extent::Subject => {

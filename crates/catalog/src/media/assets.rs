@@ -156,6 +156,15 @@ impl MediaCatalog {
         Ok(asset.filter(|asset| among.contains(asset.project_id)).ok_or(Refusal::NotFound("asset"))?)
     }
 
+    pub async fn authors_of_versions(&self, id: AssetId) -> Result<Vec<Option<Actor>>> {
+        let query = sql!(
+            "SELECT v.details FROM assets a JOIN assets v ON v.thread_id = a.thread_id
+             WHERE a.id = $1 AND coalesce(v.base_id, v.id) = coalesce(a.base_id, a.id)",
+            id
+        );
+        query.all(self.catalog.db.reader(), |row| Ok(row.json::<AssetDetails>("details")?.author)).await
+    }
+
     pub async fn assets(&self, listing: &AssetListing) -> Result<Vec<AssetRow>> {
         let permitted = in_projects("project_id", &listing.projects);
         let current = Kind::Asset.is_current("$3");

@@ -47,23 +47,44 @@ impl BlobOwner {
     }
 }
 
+/// Whose a new blob is.
+pub(crate) struct Begun<'a> {
+    pub(crate) project: ProjectId,
+    pub(crate) thread: Option<ThreadId>,
+    pub(crate) owner: &'a str,
+    /// What follows `FROM`, for the one row without which it must not begin. `$2` is the thread, and `$3` the owner.
+    pub(crate) source: &'a str,
+}
+
 impl MediaCatalog {
     pub async fn begin_blob(&self, owner: &BlobOwner, purpose: Purpose, format_version: u32) -> Result<Blob> {
+        let source = "threads WHERE id = $2
+            AND NOT EXISTS (SELECT 1 FROM tombstones WHERE tombstones.id = $3 AND kind = 'archive')";
+        let begun = Begun { project: owner.project, thread: Some(owner.thread), owner: &owner.id, source };
+        Ok(self.insert_blob(begun, purpose, format_version).await?.ok_or(Refusal::NotFound("thread"))?)
+    }
+
+    pub(crate) async fn insert_blob(
+        &self,
+        of: Begun<'_>,
+        purpose: Purpose,
+        format_version: u32,
+    ) -> Result<Option<Blob>> {
+        let Begun { project, thread, owner, source } = of;
         let id = BlobId::generate();
         let key = DataKey(random_bytes());
-        let path = format!("_sealed/{}/{}/{id}", owner.project, self.catalog.clock.now().day());
+        let path = format!("_sealed/{project}/{}/{id}", self.catalog.clock.now().day());
         let wrapped = self.catalog.master_keys.wrap(purpose, id.as_bytes(), &key)?;
         let in_use = rotation::in_use("$7");
         let lock = self.catalog.db.lock("KEY SHARE");
         let insert = sql!(
             "INSERT INTO blobs (id, project_id, thread_id, owner_id, purpose, path, format_version, state, bytes,
                 master_key_id, wrapped_key, writer, expires_at)
-             SELECT $1, project_id, id, $3, $4, $5, $6, 'writing', 0, $7, $8, $9, $10 FROM threads WHERE id = $2
-                AND NOT EXISTS (SELECT 1 FROM tombstones WHERE tombstones.id = $3 AND kind = 'archive')
-                AND {in_use} {lock}",
+             SELECT $1, project_id, coalesce($2, ''), $3, $4, $5, $6, 'writing', 0, $7, $8, $9, $10
+             FROM {source} AND {in_use} {lock}",
             id,
-            owner.thread,
-            owner.id,
+            thread,
+            owner,
             purpose,
             path,
             format_version,
@@ -72,9 +93,10 @@ impl MediaCatalog {
             &*self.catalog.node,
             self.catalog.clock.now().after(WRITE_DEADLINE)
         );
+        let insert = if thread.is_some() { insert } else { insert.uncached() };
         match insert.execute(self.catalog.db.writer()).await? {
-            0 => self.catalog.deployment().check_wrapping_keys().await.and(Err(Refusal::NotFound("thread").into())),
-            _ => Ok(Blob { id, path, format_version, bytes: 0, key }),
+            0 => self.catalog.deployment().check_wrapping_keys().await.map(|()| None),
+            _ => Ok(Some(Blob { id, path, format_version, bytes: 0, key })),
         }
     }
 

@@ -4,6 +4,7 @@ pub(crate) mod applying;
 pub(crate) mod policies;
 pub(crate) mod quotas;
 pub(crate) mod recorders;
+mod resolved_errors;
 
 pub use applying::Progress;
 pub use policies::StoredPolicy;
@@ -30,6 +31,8 @@ pub struct Project {
     pub name: String,
     pub origins: Vec<Origin>,
     pub capture_mode: CaptureMode,
+    /// Where a request is found in the team's tracing tool.
+    pub trace_link: Option<String>,
     pub revision: u32,
     pub created_at: Timestamp,
 }
@@ -45,6 +48,7 @@ impl Project {
             name: row.get("name")?,
             origins: row.json("origins")?,
             capture_mode: row.get("capture_mode")?,
+            trace_link: row.optional("trace_link")?,
             revision: row.get("revision")?,
             created_at: row.get("created_at")?,
         })
@@ -65,15 +69,23 @@ impl ProjectCatalog {
         Ok(insert.optional(self.catalog.db.writer(), Project::read).await?.ok_or(Refusal::NameTaken)?)
     }
 
-    /// Without origins it records any site.
-    pub async fn set_origins(&self, id: ProjectId, origins: &[Origin], act: &Act) -> Result<Project> {
+    /// Changes what is given. Without origins it records any site, and an empty link is none.
+    pub async fn update(
+        &self,
+        id: ProjectId,
+        origins: Option<&[Origin]>,
+        trace_link: Option<&str>,
+        act: &Act,
+    ) -> Result<Project> {
         let mut tx = self.catalog.db.write().await?;
         let update = sql!(
-            "UPDATE projects SET origins = $2, capture_mode = $3, revision = revision + 1 WHERE id = $1 AND erased = 0
-             RETURNING *",
+            "UPDATE projects SET origins = coalesce($2, origins), capture_mode = coalesce($3, capture_mode),
+                trace_link = nullif(coalesce($4, trace_link), ''), revision = revision + 1
+             WHERE id = $1 AND erased = 0 RETURNING *",
             id,
-            Json::of(&origins),
-            if origins.is_empty() { CaptureMode::Any } else { CaptureMode::Origins }
+            origins.map(|origins| Json::of(&origins)),
+            origins.map(|origins| if origins.is_empty() { CaptureMode::Any } else { CaptureMode::Origins }),
+            trace_link
         );
         let project = update.optional(&mut *tx, Project::read).await?.ok_or(Refusal::NotFound("project"))?;
         self.catalog.audit_in(&mut tx, act, Action::Configured, id, (Audited::Project, id.to_string())).await?;

@@ -129,6 +129,7 @@ impl Fixture {
             details,
             run: None,
             error_groups: [("a group".into(), 7)].into(),
+            wanted_maps: [(self.script_lookup(), None)].into(),
         }
     }
 

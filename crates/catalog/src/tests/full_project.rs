@@ -48,7 +48,7 @@ impl Fixture {
         self.catalog.projects().apply_policy(project, None, &act).await?;
         let quotas = Quotas { uploads_per_minute: Some(100), bytes_per_minute: Some(1000), storage_bytes: Some(1000) };
         self.catalog.projects().set_quotas(project, |_| quotas, &act).await?;
-        self.catalog.projects().set_origins(project, &[origin()], &act).await?;
+        self.catalog.projects().update(project, Some(&[origin()]), None, &act).await?;
         self.catalog.projects().set_recorder(project, Ok, &act).await?;
         let retention = Retention {
             raw: Period(Some(DAY)),

@@ -2,6 +2,7 @@
 
 mod fixture;
 mod full_project;
+mod releases;
 mod sessions;
 mod statements;
 mod suite;
@@ -51,6 +52,9 @@ on_both_back_ends!(
     webhooks::a_notice_waits_for_each_webhook_that_wants_it,
     webhooks::a_round_is_claimed_once_and_a_notice_is_given_up_in_the_end,
     webhooks::an_error_group_is_new_again_only_after_it_was_forgotten,
+    releases::a_shared_file_goes_with_its_last_use_and_the_erasure_waits_for_it,
+    releases::a_release_gives_its_own_file_first_and_takes_only_its_own_along,
+    releases::a_recording_is_mapped_again_until_it_has_the_latest_map,
     tables::every_table_is_classified_for_erasure,
     tables::an_erased_project_leaves_rows_only_in_the_tables_that_are_kept,
 );

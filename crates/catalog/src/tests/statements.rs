@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeSet, fs, path::Path};
 
-use super::{fixture::Fixture, sessions, tour::tour, webhooks};
+use super::{fixture::Fixture, releases, sessions, tour::tour, webhooks};
 use crate::db::sites::{self, Site};
 
 #[tokio::test]
@@ -33,6 +33,9 @@ async fn run_all(fixture: impl AsyncFn() -> Fixture) {
     webhooks::a_notice_waits_for_each_webhook_that_wants_it(fixture().await).await;
     webhooks::a_round_is_claimed_once_and_a_notice_is_given_up_in_the_end(fixture().await).await;
     webhooks::an_error_group_is_new_again_only_after_it_was_forgotten(fixture().await).await;
+    releases::a_shared_file_goes_with_its_last_use_and_the_erasure_waits_for_it(fixture().await).await;
+    releases::a_release_gives_its_own_file_first_and_takes_only_its_own_along(fixture().await).await;
+    releases::a_recording_is_mapped_again_until_it_has_the_latest_map(fixture().await).await;
 }
 
 /// Where `sql!` and `native_sql!` are called, and whether it is the latter.

@@ -49,6 +49,8 @@ pub(super) async fn an_erased_project_leaves_rows_only_in_the_tables_that_are_ke
     fixture.webhook(Some(project), WebhookEvent::ALL).await;
     let full = fixture.full_thread("somebody").await.unwrap();
     fixture.cut(fixture.arrive("a", None).await.unwrap().0).await.unwrap();
+    fixture.add_map("1", "a map").await;
+    catalog.projects().resolve_error(project, "a group", true, &act).await.unwrap();
     let refusals = Refusals { cause: Cause::Rate, count: 1, last_at: catalog.clock().now() };
     catalog.projects().count_refusals(project, &[refusals]).await.unwrap();
     fixture.begin(Topic::Raw, RecordingId::generate()).await;

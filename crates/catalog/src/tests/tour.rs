@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use playhead_keys::{MasterKeys, Purpose};
 use playhead_model::{
-    AssetId, Clock, Cursor, Grant, Json, Person, Projects, RecordingId, Rejection, Report, Role, SeriesId, State,
-    Timestamp, Topic, Video,
+    AssetId, Clock, Cursor, Grant, Json, Person, Projects, RecordingId, Rejection, RemarkId, Report, Role, SeriesId,
+    State, Timestamp, Topic, Video,
     media::{Redaction, Rendition},
 };
 use playhead_redact::Engine;
@@ -48,12 +48,17 @@ async fn reads(Fixture { catalog, project, .. }: &Fixture, full: &FullThread) ->
     projects.take_rate(project.id, &projects.quotas(project.id).await?, 5000).await?;
     projects.stored_bytes(project.id).await?;
     projects.in_flight_by_project().await?;
+    for is_resolved in [true, false] {
+        projects.resolve_error(project.id, "a group", is_resolved, &Act { actor: None, operation: "test" }).await?;
+        assert_eq!(projects.errors_resolved_at(project.id, &["a group"]).await?[0].is_some(), is_resolved);
+    }
     let subject = projects.subject_in(ALL, Some("first")).await?;
 
     let threads = catalog.threads();
-    let filter = ThreadFilter { projects: Projects::All, draft: Some(false), subject: subject.clone() };
+    let filter = ThreadFilter { projects: Projects::All, draft: Some(false), subject: subject.clone(), ids: None };
     assert_eq!(threads.list(&filter, 0..10).await?, (vec![thread], 1));
     threads.each_content(&filter, |_, _| ()).await?;
+    threads.each_reply(&ThreadFilter { ids: Some(vec![thread]), ..filter }, |_, _| ()).await?;
     threads.get(thread, ALL).await?;
     threads.view(thread, ALL).await?;
     threads.is_held(thread).await?;
@@ -251,6 +256,9 @@ async fn media(fixture: &Fixture) -> Result<()> {
     filmed.video = Some(video_of(fixture.add_image(thread.id, video).await?.id));
     let filmed = Engine::default().sanitize_outline(&filmed).unwrap();
     fixture.commit(&Upload { outline: filmed, ..fixture.upload(&thread) }).await?;
+    assert_eq!(media.authors_of_versions(marked.id).await?.len(), 2);
+    fixture.catalog.threads().remove_point(&thread, RemarkId::generate(), &act).await?;
+    fixture.catalog.erasures().erase(fixture.project.id, &Target::Asset(marked.id), &act).await?;
     media.reject_archive(&fixture.finalized_archive(thread.id).await?).await?;
     media.abandon_blob(fixture.blob(thread.id, "unused", Purpose::Media).await?.id).await
 }

@@ -1,6 +1,7 @@
 //! Threads, and the text on them.
 
 pub(crate) mod people;
+pub(crate) mod points;
 pub(crate) mod remarks;
 pub(crate) mod view;
 
@@ -12,7 +13,7 @@ use std::ops::Range;
 
 use playhead_keys::{Idempotency, KeyedHash};
 use playhead_model::{
-    Actor, DETECTOR_VERSION, Json, Origin, ProjectId, Projects, RemarkId, ThreadContent, ThreadId, Timestamp,
+    Actor, DETECTOR_VERSION, Json, Origin, ProjectId, Projects, RemarkId, Text, ThreadContent, ThreadId, Timestamp,
 };
 use playhead_redact::Clean;
 
@@ -93,6 +94,7 @@ pub struct ThreadFilter {
     pub draft: Option<bool>,
     /// One person's hash in each of the projects.
     pub subject: Option<Vec<KeyedHash>>,
+    pub ids: Option<Vec<ThreadId>>,
 }
 
 impl ThreadFilter {
@@ -103,6 +105,9 @@ impl ThreadFilter {
         if let Some(hashes) = &self.subject {
             let named = in_ids("subject_hash", hashes.iter().cloned());
             rows += &format!(" AND id IN (SELECT thread_id FROM thread_subjects WHERE {named})");
+        }
+        if let Some(ids) = &self.ids {
+            rows += &format!(" AND {}", in_ids("id", ids.iter().copied()));
         }
         rows
     }
@@ -181,7 +186,21 @@ impl ThreadCatalog {
             visit(row.get("id")?, row.json("content")?);
             Ok(true)
         };
-        query.each(self.catalog.db.reader(), take).await
+        query.uncached().each(self.catalog.db.reader(), take).await
+    }
+
+    /// Shows each reply on these threads to `visit`, and holds few at a time.
+    pub async fn each_reply(&self, filter: &ThreadFilter, mut visit: impl FnMut(ThreadId, Text) + Send) -> Result<()> {
+        let rows = filter.rows();
+        let query = sql!(
+            "SELECT thread_id, body FROM remarks WHERE kind = 'reply' AND thread_id IN (SELECT id FROM {rows}) ORDER BY place",
+            filter.draft.map(u32::from)
+        );
+        let take = |row: &Row| {
+            visit(row.get("thread_id")?, row.json("body")?);
+            Ok(true)
+        };
+        query.uncached().each(self.catalog.db.reader(), take).await
     }
 
     /// Ends a draft. Any other thread stays as it is.

@@ -29,7 +29,7 @@ impl Catalog {
         }
         let now = self.clock.now();
         for ((project, group), first) in groups {
-            let hash = self.hashes.hasher("error group").add(project.as_bytes()).add(group).digest();
+            let hash = self.hash_of_error_group(project, group);
             let insert =
                 sql!("INSERT INTO error_groups VALUES ($1, $2, $3) ON CONFLICT DO NOTHING", project, hash, now);
             if insert.execute(&mut *tx).await? == 0 {

@@ -35,6 +35,12 @@ pub struct Base64(String);
 
 inline_schema!(Base64, {"type": "string", "contentEncoding": "base64"});
 
+impl From<String> for Base64 {
+    fn from(text: String) -> Self {
+        Self(text)
+    }
+}
+
 impl Base64 {
     pub fn of(bytes: &[u8]) -> Self {
         Self(LENIENT.encode(bytes))

@@ -19,6 +19,14 @@ pub struct OfRecording {
 
 #[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct OfAsset {
+    pub asset_id: AssetId,
+    #[serde(default)]
+    pub dry_run: bool,
+}
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct OfThread {
     pub thread_id: ThreadId,
     #[serde(default)]
@@ -136,6 +144,8 @@ impl Erased {
 impl Fields for OfRecording {}
 
 impl Fields for OfSession {}
+
+impl Fields for OfAsset {}
 
 impl Fields for OfThread {}
 

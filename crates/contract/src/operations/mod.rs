@@ -5,6 +5,7 @@ pub mod assets;
 pub mod audit;
 pub mod diagnostics;
 pub mod erasures;
+pub mod errors;
 pub mod holds;
 pub mod index;
 pub mod keys;
@@ -14,6 +15,7 @@ pub mod projects;
 pub mod quotas;
 pub mod recorder;
 pub mod recordings;
+pub mod releases;
 pub mod retention;
 pub mod runs;
 pub mod search;
@@ -80,7 +82,7 @@ operations! {
 
     /// Makes a project. Without origins it records any site.
     ProjectsCreate: projects::Create => projects::Project = write("projects.create", ADMIN_ONLY);
-    /// Sets the sites that a project may record. With none it records any.
+    /// Sets the sites that a project may record, or the link to its tracing tool. With no sites it records any.
     ProjectsUpdate: projects::Update => projects::Project = write("projects.update", ADMIN_ONLY);
     /// One project.
     ProjectsGet: projects::Get => projects::Project = read("projects.get", EVERYONE).needing(Scopes::None).for_agents();
@@ -111,6 +113,8 @@ operations! {
     ThreadsPublish: threads::Get => threads::Thread = write("threads.publish", WRITERS)
         .needing(Scopes::OwnOr(&["threads.create"]))
         .for_agents();
+    /// Removes a point and its comment from a thread. A reviewer may remove their own, and an administrator any.
+    ThreadsRemovePoint: threads::RemovePoint => threads::Thread = write("threads.removePoint", REVIEWERS);
     /// Adds a private note, which no thread, export or MCP tool shows.
     NotesCreate: threads::Note => threads::Comment = write("notes.create", REVIEWERS);
     /// A thread's private notes, oldest first.
@@ -167,7 +171,8 @@ operations! {
         .for_agents();
     /// Summaries of recordings, newest first.
     RecordingsList: recordings::List => recordings::Listed = read("recordings.list", READERS).for_agents();
-    /// Finds recordings, newest first, by time, URL, text, subject, tag, error group, HTTP status and signal.
+    /// Finds recordings, newest first, by time, URL, text, subject, tag, error group, HTTP status and signal. Each
+    /// comes with where it matched.
     RecordingsSearch: search::Search => search::Found = read("recordings.search", READERS).for_agents();
     /// How many errors and failed requests each of some recordings has. Those that are not indexed are left out.
     RecordingsProblems: problems::Of => Items<problems::Problems> = read("recordings.problems", READERS);
@@ -191,9 +196,32 @@ operations! {
     RecordingsExport: recordings::Get => recordings::Export = read("recordings.export", READERS)
         .needing(Scopes::OwnAnd("threads.get"))
         .for_agents();
+    /// The stack of a console event, with each frame's original file, line and function, and the source around it.
+    RecordingsStack: errors::OfEvent => errors::Stack = read("recordings.stack", READERS)
+        .needing(Scopes::OwnOr(&["recordings.events", "recordings.get"]))
+        .for_agents();
+    /// The trace id and the server's id of the request that a network event begins, and the link to them.
+    RecordingsTracing: errors::OfEvent => errors::Traced = read("recordings.tracing", READERS)
+        .needing(Scopes::OwnOr(&["recordings.events", "recordings.get"]));
+    /// The stylesheets, fonts and images that the project's releases have for a recording's replay.
+    RecordingsAssets: releases::WantedAssets => releases::PageAssets = read("recordings.assets", READERS)
+        .needing(Scopes::OwnOr(&["recordings.events", "recordings.get"]));
+    /// A project's error groups, those that reached the most people first, with their trends and releases.
+    ErrorsList: errors::List => errors::Listed = read("errors.list", READERS).for_agents();
+    /// Marks an error group as resolved, or opens it again.
+    ErrorsResolve: errors::Resolve => Nothing = write("errors.resolve", REVIEWERS);
     /// Runs read-only SQL. The tables are events, console, network, activity, performance, vitals, recordings,
     /// sessions, coverage, redactions and runs; DESCRIBE gives a table's columns.
     SqlQuery: sql::Query => sql::Answer = read("sql.query", &[Analyst]).for_agents();
+
+    /// Adds a stylesheet, a font or an image to a release, for the replays of its pages.
+    ReleasesUploadAsset: releases::UploadAsset => Nothing = write("releases.uploadAsset", &[Uploader]);
+    /// Adds a script's source map to a release. The stacks that are stored already are mapped soon after.
+    ReleasesUploadMap: releases::UploadMap => releases::StoredMap = write("releases.uploadMap", &[Uploader]).up_to(56 * MIB);
+    /// A project's releases, newest first.
+    ReleasesList: releases::List => releases::Listed = read("releases.list", EVERYONE).for_agents();
+    /// Deletes a release's assets and source maps.
+    ReleasesDelete: releases::Named => Nothing = write("releases.delete", ADMIN_ONLY);
 
     /// Visitors' sessions, newest first.
     SessionsList: sessions::List => sessions::SessionPage = read("sessions.list", READERS)
@@ -237,6 +265,8 @@ operations! {
 
     /// Erases a recording, with its video and saved frames.
     RecordingsDelete: erasures::OfRecording => erasures::Erasure = write("recordings.delete", ADMIN_ONLY);
+    /// Erases an image in all its versions, with its points, or a video. A reviewer may erase what they alone made.
+    AssetsDelete: erasures::OfAsset => erasures::Erasure = write("assets.delete", REVIEWERS);
     /// Erases a thread and all that is on it.
     ThreadsDelete: erasures::OfThread => erasures::Erasure = write("threads.delete", ADMIN_ONLY);
     /// Erases a session and its thread. Segments that it sends later are dropped.

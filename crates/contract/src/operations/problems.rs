@@ -1,4 +1,4 @@
-use playhead_model::{Invalid, RecordingId, ThreadId};
+use playhead_model::{Invalid, RecordingId, Tags, ThreadId};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -20,6 +20,7 @@ pub struct Of {
 pub struct Problems {
     pub recording_id: RecordingId,
     pub thread_id: ThreadId,
+    pub tags: Tags,
     /// In the console, less those that were reported twice.
     pub errors: Option<u64>,
     /// Without a response, or with a status from 400 on.

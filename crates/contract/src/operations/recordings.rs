@@ -5,7 +5,7 @@ use playhead_model::{
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Fields, assets::Asset, threads::ExportedThread};
+use super::{Fields, assets::Asset, search::Hit, threads::ExportedThread};
 use crate::About;
 
 pub const DEFAULT_PAGE: usize = 100;
@@ -76,6 +76,9 @@ pub struct Summary {
     pub video: Option<Video>,
     pub tags: Tags,
     pub created_at: Timestamp,
+    /// Only in the answer of a search for something that happens in a recording.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub hit: Option<Hit>,
 }
 
 #[derive(Serialize, Deserialize, JsonSchema)]

@@ -156,6 +156,8 @@ pub struct Run {
     pub thread_id: ThreadId,
     pub series_id: Option<SeriesId>,
     pub started_at: String,
+    /// When it was uploaded. Lists are sorted by this.
+    pub created_at: Timestamp,
     pub tags: Tags,
     /// Keyed, so it compares only on this server.
     pub goal_hash: String,

@@ -33,7 +33,7 @@ pub struct Search {
     pub to: Option<Timestamp>,
     /// A part of a page's or a request's URL, or a whole template such as `/orders/{id}`.
     pub url: Option<String>,
-    /// In a console message, a target, an annotation or the page's text, in upper or lower case.
+    /// In a console message, a target, a response's body, a comment, a reply or the page's text, in upper or lower case.
     pub text: Option<String>,
     pub subject_id: Option<String>,
     pub tags: Option<Tags>,
@@ -62,6 +62,32 @@ pub struct Found {
     pub items: Vec<Summary>,
     /// Null once all were looked at. A page that took long may be short or empty, and still have one.
     pub next_after: Option<RecordingId>,
+}
+
+named_enum! {
+    pub enum HitPlace {
+        Console = "console",
+        Action = "action",
+        Request = "request",
+        ResponseBody = "response_body",
+        Vital = "vital",
+        Page = "page",
+        Comment = "comment",
+        Reply = "reply",
+    }
+}
+
+/// The first match of the search's text, or else of its last other condition.
+#[derive(Clone, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Hit {
+    pub place: HitPlace,
+    /// One line of recorded or written text.
+    pub snippet: String,
+    /// Null where it has no moment, as a reply has none.
+    pub at_ms: Option<f64>,
+    /// Null where it is no event.
+    pub seq: Option<u32>,
 }
 
 impl Status {

@@ -172,6 +172,15 @@ impl Note {
     }
 }
 
+#[derive(Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct RemovePoint {
+    pub thread_id: ThreadId,
+    pub point_id: RemarkId,
+}
+
+impl Fields for RemovePoint {}
+
 impl Fields for Create {
     fn check(&self) -> Result<(), Invalid> {
         self.content().validate()?;

@@ -19,12 +19,14 @@ pub struct Upload {
     pub recording: Recording,
 }
 
-/// The body is the file, and the rest is the query: `projectId` or `threadId`, `subjectId`, `again`, and
+/// The body is the file, and the rest is the query: `projectId` or `threadId`, `subjectId`, `fileName`, `again`, and
 /// `tag=name=value`.
 pub struct Import {
     pub target: Target,
     pub subject_id: Option<String>,
     pub tags: Tags,
+    /// It becomes the tag `file`, unless the recording has one.
+    pub file_name: Option<String>,
     /// A file whose import was deleted becomes a new recording.
     pub again: bool,
     pub file: Bytes,
@@ -54,6 +56,8 @@ pub struct Imported {
     pub recording: Summary,
     /// How many events the file had. The server may derive more from them.
     pub events_read: u32,
+    /// The file had been imported before, and nothing was added.
+    pub is_already_here: bool,
     pub thread: Thread,
     /// Whether the import or its thread names a subject. If not, no erasure of a person finds it.
     pub has_subject: bool,
@@ -108,6 +112,7 @@ impl Input for Import {
         let mut project = None;
         let mut subject_id = None;
         let mut tags = Tags::default();
+        let mut file_name = None;
         let mut again = false;
         for (name, value) in url::form_urlencoded::parse(query.as_bytes()) {
             let within = |invalid: Invalid| invalid.within(&name);
@@ -115,21 +120,27 @@ impl Input for Import {
                 "threadId" => thread = Some(Target::Thread(value.parse().map_err(within)?)),
                 "projectId" => project = Some(Target::Project(value.parse().map_err(within)?)),
                 "subjectId" => subject_id = Some(value.into_owned()),
+                "fileName" => file_name = Some(value.into_owned()),
                 "again" => again = value.parse().map_err(|_| within(Invalid::value("must be true or false")))?,
                 "tag" => {
                     let (tag, text) =
                         value.split_once('=').ok_or_else(|| within(Invalid::value("must be name=value")))?;
                     tags.0.insert(tag.into(), text.into());
                 }
-                _ => return Err(Invalid::value("the query takes projectId, threadId, subjectId, tag and again")),
+                _ => {
+                    return Err(Invalid::value(
+                        "the query takes projectId, threadId, subjectId, tag, fileName and again",
+                    ));
+                }
             }
         }
         let target = thread.or(project).ok_or_else(|| Invalid::value("the query needs projectId or threadId"))?;
-        Ok(Self { target, subject_id, tags, again, file: body.clone() })
+        Ok(Self { target, subject_id, tags, file_name, again, file: body.clone() })
     }
 
     fn validate(&self) -> Result<(), Invalid> {
         check_subject(self.subject_id.as_deref())?;
+        self.file_name.iter().try_for_each(|name| Invalid::check_length("fileName", name, 1..=255))?;
         self.tags.validate()
     }
 }

@@ -98,6 +98,8 @@ pub fn exchanges(events: &[Event]) -> Vec<Exchange<'_>> {
         });
         match &*phase {
             "response" => all[index].responded_at_ms = Some(event.at_ms),
+            // One of a socket's messages is no body of its request.
+            "message" if known.is_some() => continue,
             "finished" | "failed" => all[index].ended_at_ms = Some(event.at_ms),
             _ => {}
         }

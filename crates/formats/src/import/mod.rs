@@ -64,6 +64,7 @@ impl Opened {
         match format {
             Format::Recording => {
                 let mut recording = Recording::parse(text, room.limits())?;
+                rrweb::assets::restore_repeats(&mut recording, room.limits().bytes)?;
                 packed::unpack_events(&mut recording, room.limits()).map(|()| recording)
             }
             Format::Rrweb(_) => rrweb::read(text, *room),

@@ -1,5 +1,6 @@
 //! rrweb's events, plain or packed, in the layouts in which people save them, PostHog's and Sentry's too.
 
+pub mod assets;
 pub mod channels;
 mod envelopes;
 pub mod lead_in;

@@ -38,6 +38,7 @@ impl Present for RecordingRow {
             video,
             tags,
             created_at,
+            hit: None,
         }
     }
 }
@@ -53,6 +54,7 @@ impl Present for RunRow {
             thread_id: recording.thread_id,
             series_id: series,
             started_at: recording.outline.started_at,
+            created_at: recording.created_at,
             tags: recording.outline.tags,
             goal_hash: hashes.goal,
             run_ms: Measure(run_ms.map(f64::from)),

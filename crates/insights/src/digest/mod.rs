@@ -8,6 +8,8 @@ use playhead_model::{Event, EventType, Json, Outline, RecordingId, named_enum};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::stacks::SourceMaps;
+
 /// As JSON.
 pub const LARGEST: usize = 6 * 1024;
 pub const CHANNELS: [EventType; 3] = [EventType::Activity, EventType::Console, EventType::Network];
@@ -78,8 +80,8 @@ pub struct Action {
 }
 
 /// `events` need hold only the [`CHANNELS`], each in its order.
-pub fn digest(id: RecordingId, outline: &Outline, events: &[Event]) -> Digest {
-    let (actions, (found, totals)) = (Actions::of(events), problems::find(events));
+pub fn digest(id: RecordingId, outline: &Outline, events: &[Event], maps: &SourceMaps) -> Digest {
+    let (actions, (found, totals)) = (Actions::of(events), problems::find(events, maps));
     let mut gaps = outline.coverage_gaps().map(|entry| {
         let detail = entry.detail.as_ref().map(|detail| format!(": {}", detail.to_str())).unwrap_or_default();
         cut(&format!("{} is {}{detail}", entry.channel.to_str(), entry.status.to_str()), 200)

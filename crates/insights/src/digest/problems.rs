@@ -9,10 +9,13 @@ use playhead_model::{
 };
 
 use super::{Problem, ProblemKind, Totals, cut};
-use crate::facts::console::{Sighting, TWIN_DISTANCE, formatted, word};
+use crate::{
+    facts::console::{STACK_LINE, Sighting, TWIN_DISTANCE, formatted, word},
+    stacks::{self, Frame, SourceMaps},
+};
 
 /// In order of time.
-pub(super) fn find(events: &[Event]) -> (Vec<Problem>, Totals) {
+pub(super) fn find(events: &[Event], maps: &SourceMaps) -> (Vec<Problem>, Totals) {
     let requests = exchanges(events);
     let (mut all, failed_urls): (Vec<_>, HashSet<_>) =
         requests.iter().filter_map(|it| Some((failure(it)?, it.text("url")))).unzip();
@@ -25,7 +28,7 @@ pub(super) fn find(events: &[Event]) -> (Vec<Problem>, Totals) {
         match data.get_str("level").as_deref() {
             // Chrome logs each failed request too.
             Some("error") if source == "network" && failed_urls.contains(&data.get_str("url").map(String::from)) => {}
-            Some("error" | "assert") => add_error(&mut errors, error(event, data, &source), source),
+            Some("error" | "assert") => add_error(&mut errors, error(event, data, &source, maps), source),
             Some("warn" | "warning") => totals.warnings += 1,
             _ => {}
         }
@@ -64,19 +67,16 @@ fn failure(request: &Exchange<'_>) -> Option<Problem> {
     })
 }
 
-fn error(event: &Event, data: Value<'_>, source: &str) -> Problem {
+fn error(event: &Event, data: Value<'_>, source: &str, maps: &SourceMaps) -> Problem {
     let message = formatted(data.get("args").into_iter().flat_map(Value::items).map(word));
-    let (message, stack) =
-        message.split_once("\n    at ").map_or((&*message, None), |(head, stack)| (head, stack.lines().next()));
-    let top_frame = || {
-        let frame = data.get("stackTrace")?.get("callFrames")?.items().next()?;
-        // Chrome counts lines from 0.
-        Some(format!(
-            "{} {}:{}",
-            frame.get_str("functionName")?,
-            frame.get_str("url")?,
-            frame.get("lineNumber")?.as_i64()?.saturating_add(1)
-        ))
+    let (message, printed) =
+        message.split_once(STACK_LINE).map_or((&*message, None), |(head, stack)| (head, stack.lines().next()));
+    let frames = stacks::frames(data, maps);
+    let culprit = stacks::culprit(&frames);
+    // As the browser prints it, it has the column too.
+    let place = match culprit.filter(|frame| frame.original.is_some()) {
+        Some(mapped) => Some(mapped.describe()),
+        None => printed.map(String::from).or(culprit.filter(|frame| frame.line.is_some()).map(Frame::describe)),
     };
     Problem {
         kind: if matches!(source, "exception" | "page-error") {
@@ -88,7 +88,7 @@ fn error(event: &Event, data: Value<'_>, source: &str) -> Problem {
         at_ms: event.at_ms as u32,
         count: 1,
         text: cut(message, 300),
-        detail: stack.map(String::from).or_else(top_frame).map(|place| cut(&place, 160)),
+        detail: place.map(|place| cut(&place, 160)),
         actions_before: Vec::new(),
     }
 }
@@ -101,7 +101,10 @@ fn add_error(errors: &mut Vec<(Problem, String)>, new: Problem, source: String) 
     };
     match errors.iter_mut().rev().take(TWIN_DISTANCE).find(is_twin) {
         Some((old, old_source)) => {
-            old.detail = old.detail.take().or(new.detail);
+            // The debugger's report has the whole stack.
+            let (better, other) =
+                if source == "exception" { (new.detail, old.detail.take()) } else { (old.detail.take(), new.detail) };
+            old.detail = better.or(other);
             old.text = std::cmp::max_by_key(std::mem::take(&mut old.text), new.text, String::len);
             old_source.clear();
         }

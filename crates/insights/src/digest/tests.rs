@@ -10,7 +10,12 @@ fn digest_of(coverage: Value, events: Vec<(EventType, Value)>) -> Value {
     });
     let event = |(seq, (kind, data))| Event { seq, at_ms: f64::from(seq), kind, data: Json::of(&data) };
     let events: Vec<_> = (0..).zip(events).map(event).collect();
-    json!(digest(RecordingId::generate(), &json::parse(outline.to_string().as_bytes()).unwrap(), &events))
+    json!(digest(
+        RecordingId::generate(),
+        &json::parse(outline.to_string().as_bytes()).unwrap(),
+        &events,
+        &SourceMaps::new()
+    ))
 }
 
 fn error(source: &str, args: Value) -> (EventType, Value) {

@@ -2,13 +2,14 @@
 
 use playhead_model::json::Value;
 
-use super::{LONGEST_TEXT, Row, fingerprint, number, start_of, text};
+use super::{LONGEST_TEXT, Row, fingerprint, start_of, text};
+use crate::stacks::{self, Frame, SourceMaps};
 
 /// The debugger and the page both report an exception, this close together.
 const SAME_EXCEPTION_MS: f64 = 250.0;
 /// How many errors back the other report is looked for.
 pub(crate) const TWIN_DISTANCE: usize = 4;
-const STACK_LINE: &str = "\n    at ";
+pub(crate) const STACK_LINE: &str = "\n    at ";
 
 pub struct Logged {
     pub level: Option<String>,
@@ -17,15 +18,11 @@ pub struct Logged {
     pub source: Option<String>,
     /// `function url:line`
     pub location: Option<String>,
+    /// Of an error: a line like `location` for each frame.
+    pub stack: Option<String>,
     pub error_group: Option<String>,
     /// The page's own report of an exception that the debugger reported too.
     pub is_duplicate: bool,
-}
-
-struct Frame {
-    function: String,
-    url: String,
-    line: Option<i64>,
 }
 
 /// One report of an error.
@@ -37,7 +34,7 @@ pub(crate) struct Sighting<'a> {
 }
 
 impl Logged {
-    pub(super) fn of(data: Value<'_>) -> Self {
+    pub(super) fn of(data: Value<'_>, maps: &SourceMaps) -> Self {
         let level = text(data, "level").map(|level| if level == "warning" { "warn".into() } else { level });
         let words: Vec<_> = data.get("args").into_iter().flat_map(Value::items).map(word).collect();
         let heads: Vec<_> = words.iter().filter_map(|word| word.split(STACK_LINE).next()).collect();
@@ -45,44 +42,24 @@ impl Logged {
             word.split('\n').filter(|line| !line.starts_with(&STACK_LINE[1..])).collect::<Vec<_>>().join("\n")
         };
         let message = start_of(&formatted(words.iter().map(without_frames)), LONGEST_TEXT).to_owned();
-        let frame = Frame::thrown_at(&words).or_else(|| Frame::logged_at(data));
-        let error_group = matches!(level.as_deref(), Some("error" | "assert")).then(|| {
-            let Frame { function, url, .. } = frame.as_ref().unwrap_or(const { &Frame::UNKNOWN });
-            fingerprint::group(&heads.join(" "), function, url)
+        let frames = stacks::frames(data, maps);
+        let (frame, is_error) = (stacks::culprit(&frames), is_error(level.as_deref()));
+        let error_group = is_error.then(|| {
+            let (function, file) = frame.map(Frame::names).unwrap_or_default();
+            match frame.is_some_and(|frame| frame.original.is_some()) {
+                true => fingerprint::group_in_source(&heads.join(" "), function, file),
+                false => fingerprint::group(&heads.join(" "), function, file),
+            }
         });
-        let source = text(data, "source");
-        let location = frame.map(Frame::describe);
-        Self { level, message, source, location, error_group, is_duplicate: false }
+        let lines = || frames.iter().map(Frame::describe).collect::<Vec<_>>().join("\n");
+        let stack = (is_error && frame.is_some()).then(|| start_of(&lines(), LONGEST_TEXT).into());
+        let (source, location) = (text(data, "source"), frame.map(Frame::describe));
+        Self { level, message, source, location, stack, error_group, is_duplicate: false }
     }
 }
 
-impl Frame {
-    const UNKNOWN: Self = Self { function: String::new(), url: String::new(), line: None };
-
-    /// From the text of an error's own stack: `at name (url:line:column)`, or `at url:line:column`.
-    fn thrown_at(words: &[String]) -> Option<Self> {
-        let line = words.iter().find_map(|word| word.split(STACK_LINE).nth(1))?.lines().next()?;
-        let (function, place) = line.strip_suffix(')').and_then(|it| it.split_once(" (")).unwrap_or(("", line));
-        let (url, line) = place.rsplit_once(':')?.0.rsplit_once(':')?;
-        Some(Self { function: function.into(), url: url.into(), line: line.parse().ok() })
-    }
-
-    fn logged_at(data: Value<'_>) -> Option<Self> {
-        let top = || data.get("stackTrace")?.get("callFrames")?.items().next();
-        // A failed load is told from another by its URL, and not by the code that asked for it.
-        let frame = top().filter(|_| data.get_str("source").as_deref() != Some("network")).unwrap_or(data);
-        Some(Self {
-            function: text(frame, "functionName").unwrap_or_default(),
-            url: text(frame, "url")?,
-            // Chrome counts lines from 0.
-            line: number(frame, "lineNumber").map(|line| (line as i64).saturating_add(1)),
-        })
-    }
-
-    fn describe(self) -> String {
-        let line = self.line.map(|line| format!(":{line}")).unwrap_or_default();
-        start_of(format!("{} {}{line}", self.function, self.url).trim_start(), LONGEST_TEXT).into()
-    }
+pub(crate) fn is_error(level: Option<&str>) -> bool {
+    matches!(level, Some("error" | "assert"))
 }
 
 /// The first of a call's words may have places for the others, such as `%s`. What is left follows it.

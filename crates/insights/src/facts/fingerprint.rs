@@ -24,8 +24,12 @@ pub(super) fn group(message: &str, function: &str, url: &str) -> String {
     // As in `async e`, `new t` and `n.e [as onClick]`.
     let function = function.trim_end_matches(']').rsplit(['.', ' ']).next();
     let function = function.filter(|name| name.len() >= SHORTEST_FUNCTION).unwrap_or_default();
+    group_in_source(message, function, &url_template(url).unwrap_or_default())
+}
+
+/// For names that no build changes.
+pub(super) fn group_in_source(message: &str, function: &str, file: &str) -> String {
     let message = without_values(&without_minified_names(without_prefix(message)));
-    let file = url_template(url).unwrap_or_default();
     hex::encode(&digest(&SHA256, format!("{message}\n{function}\n{file}").as_bytes()).as_ref()[..8])
 }
 

@@ -9,6 +9,8 @@ mod fingerprint;
 mod measures;
 mod page_text;
 mod requests;
+mod snippet;
+mod tracing;
 mod urls;
 mod vitals;
 
@@ -24,10 +26,14 @@ pub use actions::Action;
 pub(crate) use actions::target;
 pub use console::Logged;
 pub use measures::Measure;
-pub use page_text::{Sighted, has_shown, page_text, sight};
+pub use page_text::{Sighted, first_shown, page_text, sight};
 pub use requests::Request;
+pub use snippet::snippet;
+pub use tracing::Tracing;
 pub use urls::{Address, url_template};
 pub use vitals::{Metric, Vital};
+
+use crate::stacks::SourceMaps;
 
 /// In bytes. An event's `data` has the whole text.
 const LONGEST_TEXT: usize = 8192;
@@ -47,6 +53,10 @@ pub struct Row<'a> {
 }
 
 pub fn of(recording: &Recording) -> Vec<Row<'_>> {
+    with_maps(recording, &SourceMaps::new())
+}
+
+pub fn with_maps<'a>(recording: &'a Recording, maps: &SourceMaps) -> Vec<Row<'a>> {
     let page_at = |url: &str| Arc::new(Address::of(start_of(url, LONGEST_PAGE_URL)));
     let mut rows = Vec::new();
     let mut tape = Tape::default();
@@ -55,7 +65,7 @@ pub fn of(recording: &Recording) -> Vec<Row<'_>> {
     for event in recording.events.iter().filter(|event| event.kind != EventType::Replay) {
         let mut row = Row { event, page: page.clone(), logged: None, request: None, action: None, measure: None };
         match event.kind {
-            EventType::Console => row.logged = Some(Logged::of(event.data.read(&mut tape)).into()),
+            EventType::Console => row.logged = Some(Logged::of(event.data.read(&mut tape), maps).into()),
             EventType::Network => row.request = requests.next_if(|(seq, _)| *seq == event.seq).map(|it| it.1.into()),
             EventType::Performance => row.measure = Some(Measure::of(event.data.read(&mut tape)).into()),
             EventType::Activity => {

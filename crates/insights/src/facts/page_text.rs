@@ -7,7 +7,7 @@ use playhead_formats::rrweb::{
     words::{EDGE, LOOSE_EDGE, REACH_BYTES, edge_of, plain},
 };
 use playhead_model::{
-    EventType, Recording,
+    Event, EventType, Recording,
     json::{Tape, Value},
     rrweb::FULL_SNAPSHOT,
 };
@@ -16,7 +16,7 @@ use playhead_model::{
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Sighted {
     No,
-    /// It brings a piece of the text. [`has_shown`] knows.
+    /// It brings a piece of the text. [`first_shown`] knows.
     Perhaps,
     Yes,
 }
@@ -40,21 +40,22 @@ pub fn sight(data: &str, wanted: &str, tape: &mut Tape) -> Sighted {
     if changed_texts(data).any(|(_, text)| overlaps(&text, &wanted)) { Sighted::Perhaps } else { Sighted::No }
 }
 
-/// Whether a change to the page ever completed the text.
-pub fn has_shown(recording: &Recording, wanted: &str) -> bool {
+/// The first change to the page that completed the text, and the words around it.
+pub fn first_shown<'a>(recording: &'a Recording, wanted: &str) -> Option<(&'a Event, String)> {
     let wanted = plain(wanted).to_lowercase();
     let mut tabs = Tabs::default();
     let mut tape = Tape::default();
-    recording.events.iter().filter(|event| event.kind == EventType::Replay).any(|event| {
-        let event = event.data.read(&mut tape);
+    recording.events.iter().filter(|event| event.kind == EventType::Replay).find_map(|change| {
+        let event = change.data.read(&mut tape);
         let mirror = tabs.apply(event);
         let changes = event
             .get("data")
             .filter(|_| event.get_i64("type") != Some(FULL_SNAPSHOT))
             .into_iter()
             .flat_map(changed_texts);
-        let mut changed = changes.filter(|(_, text)| overlaps(text, &wanted)).filter_map(|(id, _)| id);
-        changed.any(|id| has(&mirror.pieces_around(id, 2 * wanted.len() + REACH_BYTES), &wanted))
+        let changed = changes.filter(|(_, text)| overlaps(text, &wanted)).filter_map(|(id, _)| id);
+        let mut around = changed.map(|id| mirror.pieces_around(id, 2 * wanted.len() + REACH_BYTES));
+        around.find(|pieces| has(pieces, &wanted)).map(|pieces| (change, plain(&pieces)))
     })
 }
 

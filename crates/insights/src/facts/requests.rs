@@ -3,7 +3,7 @@
 use playhead_formats::har::exchange::{ABORTED, Exchange, exchanges};
 use playhead_model::Event;
 
-use super::{Address, LONGEST_TEXT, start_of};
+use super::{Address, LONGEST_TEXT, Tracing, start_of};
 
 pub struct Request {
     /// `event-<seq>` where the browser gave none. The hops of a redirect share one.
@@ -18,6 +18,7 @@ pub struct Request {
     pub resource_type: Option<String>,
     pub mime_type: Option<String>,
     pub transfer_bytes: Option<i64>,
+    pub tracing: Tracing,
 }
 
 /// Each with the `seq` of its first phase, in that order.
@@ -52,5 +53,6 @@ fn request(exchange: &Exchange<'_>) -> Request {
         resource_type: text("resourceType"),
         mime_type: text("mimeType"),
         transfer_bytes: exchange.number("encodedDataLength").map(|bytes| bytes as i64),
+        tracing: Tracing::of(exchange),
     }
 }

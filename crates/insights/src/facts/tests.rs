@@ -60,7 +60,7 @@ fn a_template_loses_ids_and_keeps_names() {
 fn a_group_ignores_ids_numbers_and_line_shifts() {
     let group = |message: &str, frame: &str| {
         let data = Json::of(&error(0.0, "exception", json!(["Uncaught", format!("{message}\n    at {frame}")])).2);
-        Logged::of(data.read(&mut Tape::default())).error_group.unwrap()
+        Logged::of(data.read(&mut Tape::default()), &SourceMaps::new()).error_group.unwrap()
     };
     let frame = "t.submit (https://shop.test/main.3f2a9c1b.js:10:4)";
     let first = group("Error: order 81 of [email#1] costs 5 at https://shop.test/o/81", frame);
@@ -86,7 +86,9 @@ fn a_group_ignores_ids_numbers_and_line_shifts() {
 fn an_error_keeps_its_group_from_build_to_build() {
     let group = |message: &str, function: &str, file: &str| {
         let stack = format!("TypeError: {message}\n    at {function} (https://shop.test/{file}:1:740)");
-        Logged::of(Json::of(&error(0.0, "exception", json!([stack])).2).read(&mut Tape::default())).error_group.unwrap()
+        Logged::of(Json::of(&error(0.0, "exception", json!([stack])).2).read(&mut Tape::default()), &SourceMaps::new())
+            .error_group
+            .unwrap()
     };
     for (one, next) in [
         ("assets/index-CNj-Cuqc.js", "assets/index-D_kPqRsT.js"),
@@ -117,7 +119,11 @@ fn a_message_reads_as_the_console_shows_it() {
         (json!(["100%s"]), "100%s"),
         (json!(["oops\n    at a (a.js:1:1)\nCaused by: no stock"]), "oops\nCaused by: no stock"),
     ] {
-        assert_eq!(Logged::of(Json::of(&error(0.0, "debugger", args).2).read(&mut Tape::default())).message, shown);
+        assert_eq!(
+            Logged::of(Json::of(&error(0.0, "debugger", args).2).read(&mut Tape::default()), &SourceMaps::new())
+                .message,
+            shown
+        );
     }
 }
 
@@ -300,5 +306,8 @@ fn a_text_is_seen_however_its_nodes_divide_it() {
     let change = json!({"type": 3, "data": {"source": 0, "texts": [{"id": 5, "value": "99"}, {"id": 15, "value": "2500 today"}]}});
     assert_eq!(sees(&change, "You owe $99"), Sighted::Perhaps);
     let recording = recording(vec![(0.0, "replay", snapshot), (1.0, "replay", change)]);
-    assert_eq!(["You owe $99", "far USD2500", "You paid $99"].map(|it| has_shown(&recording, it)), [true, true, false]);
+    assert_eq!(
+        ["You owe $99", "far USD2500", "You paid $99"].map(|it| first_shown(&recording, it).is_some()),
+        [true, true, false]
+    );
 }

@@ -54,6 +54,7 @@ pub struct Eraser {
 impl Eraser {
     pub fn register(self, registry: &mut Registry) {
         let eraser = Arc::new(self);
+        registry.add::<AssetsDelete>(&eraser);
         registry.add::<ErasuresGet>(&eraser);
         registry.add::<ErasuresList>(&eraser);
         registry.add::<ProjectsDelete>(&eraser);
@@ -100,6 +101,17 @@ impl Handler<RecordingsDelete> for Eraser {
         let target = Target::Recording(input.recording_id);
         let project = self.governance.project_of(&target, caller.projects()).await?;
         self.erase(project, &target, &caller.act::<RecordingsDelete>(), input.dry_run).await
+    }
+}
+
+#[async_trait]
+impl Handler<AssetsDelete> for Eraser {
+    async fn handle(&self, caller: &Caller, input: erasures::OfAsset) -> Result<Erasure> {
+        let target = Target::Asset(input.asset_id);
+        let project = self.governance.project_of(&target, caller.projects()).await?;
+        caller
+            .check_may_remove(self.vault.media.authors_of_versions(input.asset_id).await?.iter().map(Option::as_ref))?;
+        self.erase(project, &target, &caller.act::<AssetsDelete>(), input.dry_run).await
     }
 }
 

@@ -1,5 +1,7 @@
 //! The operations that run on SQL, and the code that each failure of a query has.
 
+mod errors;
+mod own_queries;
 mod problems;
 mod search;
 
@@ -7,17 +9,17 @@ use std::sync::Arc;
 
 use async_trait::async_trait;
 use futures::{StreamExt, TryStreamExt};
-use playhead_catalog::{ProjectCatalog, RecordingCatalog};
+use playhead_catalog::{ProjectCatalog, RecordingCatalog, ThreadCatalog};
 use playhead_contract::{
     Code, Description, Statement, Table,
     operations::{
-        RecordingsProblems, RecordingsSearch, SqlQuery,
+        ErrorsList, RecordingsProblems, RecordingsSearch, SqlQuery,
         sql::{Answer, Query},
     },
 };
 use playhead_gateway::{ApiError, Caller, Handler, Queries, Registry, Result, Rows};
 use playhead_lake::Lake;
-use playhead_model::{ProjectId, Projects};
+use playhead_model::{Clock, ProjectId, Projects};
 use serde_json::json;
 
 use crate::sql::{QueryError, Sql, parameter};
@@ -26,6 +28,8 @@ pub struct QueryService {
     pub sql: Sql,
     pub projects: ProjectCatalog,
     pub recordings: RecordingCatalog,
+    pub threads: ThreadCatalog,
+    pub clock: Clock,
     pub lake: Lake,
 }
 
@@ -33,6 +37,7 @@ impl QueryService {
     pub fn register(self, registry: &mut Registry) {
         let service = Arc::new(self);
         registry.add::<SqlQuery>(&service);
+        registry.add::<ErrorsList>(&service);
         registry.add::<RecordingsProblems>(&service);
         registry.add::<RecordingsSearch>(&service);
         registry.add_queries(service);

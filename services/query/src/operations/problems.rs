@@ -2,7 +2,6 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use arrow::{array::AsArray, datatypes::Int64Type};
 use async_trait::async_trait;
 use playhead_catalog::RecordingRow;
 use playhead_contract::operations::{
@@ -11,10 +10,11 @@ use playhead_contract::operations::{
 };
 use playhead_gateway::{Caller, Handler, Result};
 use playhead_model::{EventType, RecordingId};
+use serde::Deserialize;
 
-use super::{QueryService, search::recording_ids};
+use super::QueryService;
 
-const IS_ERROR: &str = "error_group IS NOT NULL AND NOT is_duplicate";
+pub(super) const IS_ERROR: &str = "error_group IS NOT NULL AND NOT is_duplicate";
 pub(super) const IS_FAILED: &str = "failed OR status >= 400";
 
 #[async_trait]
@@ -33,6 +33,7 @@ impl Handler<RecordingsProblems> for QueryService {
         let problems = |row: &RecordingRow| Problems {
             recording_id: row.id,
             thread_id: row.thread_id,
+            tags: row.outline.tags.clone(),
             errors: errors.get(&row.id).copied().or(captured(row, EventType::Console).then_some(0)),
             failed_requests: failed.get(&row.id).copied().or(captured(row, EventType::Network).then_some(0)),
         };
@@ -49,13 +50,15 @@ impl QueryService {
         channel: EventType,
         condition: &str,
     ) -> Result<HashMap<RecordingId, u64>> {
-        let query = format!("SELECT recording_id, count(*) FILTER (WHERE {condition}) FROM {channel} GROUP BY 1");
-        let mut counts = HashMap::new();
-        for batch in self.ask_about(caller.party(), caller.projects(), ids, query, &[]).await? {
-            let numbers = batch.column(1).as_primitive::<Int64Type>().values().iter().map(|it| it.unsigned_abs());
-            counts.extend(recording_ids(&batch)?.into_iter().zip(numbers));
+        #[derive(Deserialize)]
+        struct Counted {
+            recording_id: RecordingId,
+            count: u64,
         }
-        Ok(counts)
+        let query =
+            format!("SELECT recording_id, count(*) FILTER (WHERE {condition}) AS count FROM {channel} GROUP BY 1");
+        let rows: Vec<Counted> = self.ask_about(caller, ids.clone(), query, &[]).await?;
+        Ok(rows.into_iter().map(|row| (row.recording_id, row.count)).collect())
     }
 }
 

@@ -94,7 +94,8 @@ impl ColumnCache {
     }
 
     async fn fill(&self, lake: &Lake, Missing { file, row_count, rows, mut columns }: Missing) {
-        columns.retain(|column| !self.held().entries.contains_key(&(file.id, rows, *column)));
+        let stored = schema::of(file.table, file.schema_version).fields().len();
+        columns.retain(|column| *column < stored && !self.held().entries.contains_key(&(file.id, rows, *column)));
         if columns.is_empty() || self.held().bytes + row_count * columns.len() * BYTES_PER_VALUE > self.capacity {
             return;
         }

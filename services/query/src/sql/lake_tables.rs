@@ -34,23 +34,24 @@ pub(super) static ACTIVITY: LazyLock<LakeView> = LazyLock::new(|| {
     typed(
         Rows::OfType("activity"),
         "action target tag label url url_template message rage_click dead_click error_click",
+        "",
     )
 });
 pub(super) static CONSOLE: LazyLock<LakeView> =
-    LazyLock::new(|| typed(Rows::OfType("console"), "level message source location error_group is_duplicate"));
+    LazyLock::new(|| typed(Rows::OfType("console"), "level message source location error_group is_duplicate", "stack"));
 pub(super) static NETWORK: LazyLock<LakeView> = LazyLock::new(|| {
     let own = "request_id method url host path url_template status duration_ms failed error resource_type mime_type
         transfer_bytes";
-    typed(Rows::With("request_id"), own)
+    typed(Rows::With("request_id"), own, "trace_id server_request_id")
 });
 pub(super) static PERFORMANCE: LazyLock<LakeView> =
-    LazyLock::new(|| typed(Rows::OfType("performance"), "name value entry_type"));
+    LazyLock::new(|| typed(Rows::OfType("performance"), "name value entry_type", ""));
 pub(super) static VITALS: LazyLock<LakeView> =
-    LazyLock::new(|| typed(Rows::With("vital"), "vital:name vital_value:value rating"));
+    LazyLock::new(|| typed(Rows::With("vital"), "vital:name vital_value:value rating", ""));
 
-/// `a:b` shows the stored column `a` as `b`.
-fn typed(rows: Rows, own_columns: &str) -> LakeView {
-    let names = ["project_id recording_id seq at_ms ts", own_columns, "page_url page_template data"];
+/// `a:b` shows the stored column `a` as `b`. Later columns come last, so that `SELECT *` keeps the places of the others.
+fn typed(rows: Rows, own_columns: &str, later_columns: &str) -> LakeView {
+    let names = ["project_id recording_id seq at_ms ts", own_columns, "page_url page_template data", later_columns];
     let column = |name: &str| {
         let (stored, shown) = name.split_once(':').unwrap_or((name, name));
         let (place, field) = schema::DIAGNOSTICS.column_with_name(stored).expect("a table shows stored columns");

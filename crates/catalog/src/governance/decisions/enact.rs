@@ -2,7 +2,9 @@
 
 use std::collections::HashSet;
 
-use playhead_model::{Actor, AssetId, HoldId, Json, ProjectId, ShareId, Timestamp, WebhookId, media::Redaction};
+use playhead_model::{
+    Actor, AssetId, HoldId, Json, ProjectId, RemarkId, ShareId, ThreadId, Timestamp, WebhookId, media::Redaction,
+};
 use serde::{Deserialize, Serialize};
 
 use crate::{
@@ -11,6 +13,7 @@ use crate::{
     db::{Connection, sql},
     governance::retention,
     media::verdicts,
+    threads::points,
 };
 
 #[derive(Serialize, Deserialize)]
@@ -44,6 +47,10 @@ pub(crate) enum Decision {
     WebhookRemoved {
         id: WebhookId,
     },
+    PointRemoved {
+        thread: ThreadId,
+        point: RemarkId,
+    },
     Periods {
         retention: Retention,
     },
@@ -76,6 +83,7 @@ impl Decision {
             Self::ShareRevoked { id } => format!("share {id}"),
             Self::WebhookRemoved { id } => format!("webhook {id}"),
             Self::SignedOut { hash } => format!("session {hash}"),
+            Self::PointRemoved { thread, point } => format!("point {thread} {point}"),
             Self::Periods { .. } => "periods".into(),
             Self::Policy { version, .. } => format!("policy {version}"),
             Self::Applied { .. } => "applied".into(),
@@ -134,6 +142,9 @@ impl Catalog {
                 key.revoked_at
             ),
             (Decision::SignedOut { hash }, _) => return sign_ins::end(tx, hash).await.map(drop),
+            (Decision::PointRemoved { thread, point }, _) => {
+                return points::remove(tx, *thread, |it| it.id == Some(*point)).await;
+            }
             (Decision::ShareRevoked { id }, _) => sql!("DELETE FROM shares WHERE id = $1", id),
             (Decision::WebhookRemoved { id }, _) => sql!("DELETE FROM webhooks WHERE id = $1", id),
             (Decision::Policy { version, source, author, created_at }, _) => sql!(

@@ -1,0 +1,142 @@
+//! Looks for a text in recordings' events, in what was written on their threads, and on their pages.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use playhead_catalog::{RecordingRow, ThreadFilter};
+use playhead_contract::{
+    Code, Operation,
+    operations::{
+        ThreadsGet,
+        search::{Hit, HitPlace},
+    },
+};
+use playhead_gateway::{ApiError, Caller, Result};
+use playhead_insights::facts::{self, Sighted, snippet};
+use playhead_model::{Event, RecordingId, ThreadContent, ThreadId, Window, json::Tape};
+use playhead_runtime::compute;
+use serde::Deserialize;
+use serde_json::json;
+use tokio::time::Instant;
+
+use super::{Candidate, Hits, conditions};
+use crate::operations::QueryService;
+
+/// What a recording's replay events tell of the text, each by itself.
+#[derive(Deserialize)]
+struct Sighting {
+    recording_id: RecordingId,
+    /// The first that shows it whole.
+    seq: Option<usize>,
+}
+
+impl QueryService {
+    /// Keeps those that have the text. Once it has more than it `needs`, or no more time, it drops the rest, and gives
+    /// the last that it has looked at.
+    pub(super) async fn keep_with_text(
+        &self,
+        caller: &Caller,
+        group: &mut Vec<Candidate>,
+        text: &str,
+        (needs, deadline): (usize, Instant),
+    ) -> Result<Option<RecordingId>> {
+        let rows: Vec<_> = group.drain(..).map(|(row, _)| row).collect();
+        let mut hits = self.written_about(caller, &rows, text).await?;
+        let all: BTreeSet<_> = rows.iter().map(|row| row.id).collect();
+        hits.extend(self.matching(caller, all.clone(), &conditions::by_text(text)).await?);
+        let sightings =
+            self.sightings(caller, all.into_iter().filter(|id| !hits.contains_key(id)).collect(), text).await?;
+        let mut rows = rows.into_iter().peekable();
+        while let Some(row) = rows.next() {
+            let (id, sighting) = (row.id, sightings.get(&row.id));
+            let hit = match sighting {
+                Some(seq) => self.hit_on_page(caller, &row, *seq, text).await?,
+                None => hits.remove(&id).flatten(),
+            };
+            group.extend(hit.map(|hit| (row, Some(hit))));
+            if rows.peek().is_some() && (group.len() > needs || sighting.is_some() && Instant::now() >= deadline) {
+                return Ok(Some(id));
+            }
+        }
+        Ok(None)
+    }
+
+    /// A comment on a frame counts for that frame's recording, and all else for each recording of its thread.
+    async fn written_about(&self, caller: &Caller, rows: &[RecordingRow], text: &str) -> Result<Hits> {
+        if !caller.holds(ThreadsGet::SPEC.name) {
+            return Ok(Hits::new());
+        }
+        let ids = Some(rows.iter().map(|row| row.thread_id).collect());
+        let filter = ThreadFilter { projects: caller.projects().clone(), draft: None, subject: None, ids };
+        let mut found = BTreeMap::<(ThreadId, Option<RecordingId>), Hit>::new();
+        let mut note = |key, place, words: &str, at_ms| {
+            snippet(words, text)
+                .into_iter()
+                .for_each(|snippet| _ = found.entry(key).or_insert(Hit { place, snippet, at_ms, seq: None }));
+        };
+        let in_points = |thread, content: ThreadContent| {
+            for point in content.points() {
+                let (recording, at_ms) = point.frame.map(|frame| (frame.recording_id, frame.at_ms)).unzip();
+                note((thread, recording), HitPlace::Comment, &point.body, at_ms);
+            }
+        };
+        self.threads.each_content(&filter, in_points).await?;
+        self.threads
+            .each_reply(&filter, |thread, reply| note((thread, None), HitPlace::Reply, &reply.to_str(), None))
+            .await?;
+        let hit_of =
+            |row: &RecordingRow| found.get(&(row.thread_id, Some(row.id))).or(found.get(&(row.thread_id, None)));
+        Ok(rows.iter().filter_map(|row| Some((row.id, Some(hit_of(row)?.clone())))).collect())
+    }
+
+    /// Those whose pages may have shown the text.
+    async fn sightings(
+        &self,
+        caller: &Caller,
+        ids: BTreeSet<RecordingId>,
+        text: &str,
+    ) -> Result<BTreeMap<RecordingId, Option<usize>>> {
+        let query = format!(
+            "SELECT recording_id, min(seq) FILTER (WHERE sight = {}) AS seq
+             FROM (SELECT recording_id, seq, page_sight(data, $1) AS sight FROM events WHERE type = 'replay')
+             GROUP BY recording_id HAVING max(sight) > {}",
+            Sighted::Yes as i8,
+            Sighted::No as i8
+        );
+        let rows: Vec<Sighting> = self.ask_about(caller, ids, query, &[json!(text)]).await?;
+        Ok(rows.into_iter().map(|row| (row.recording_id, row.seq)).collect())
+    }
+
+    /// Without the `seq` of an event that shows the text whole, it takes the whole page to tell.
+    async fn hit_on_page(
+        &self,
+        caller: &Caller,
+        row: &RecordingRow,
+        seq: Option<usize>,
+        text: &str,
+    ) -> Result<Option<Hit>> {
+        // The events, and the page that is made of them.
+        caller.reserve(3 * row.payload_bytes).await?;
+        let wanted = text.to_owned();
+        let hit = move |event: &Event, words: &str| {
+            let snippet = snippet(words, &wanted).unwrap_or(wanted);
+            Hit { place: HitPlace::Page, snippet, at_ms: Some(event.at_ms), seq: Some(event.seq) }
+        };
+        let found = async {
+            let Some(seq) = seq else {
+                let (recording, text) = (self.lake.recording(row).await?.0, text.to_owned());
+                return Ok(compute(move || {
+                    facts::first_shown(&recording, &text).map(|(event, words)| hit(event, &words))
+                })
+                .await?);
+            };
+            let event = self.lake.events(row, Window::default(), seq..seq + 1).await?.events.pop();
+            let words = |event: &Event| facts::page_text(event.data.as_str(), &mut Tape::default()).unwrap_or_default();
+            Ok::<_, ApiError>(compute(move || event.map(|event| hit(&event, &words(&event)))).await?)
+        };
+        match found.await {
+            // It was erased a moment ago.
+            Err(error) if error.code == Code::NotFound => Ok(None),
+            found => found,
+        }
+    }
+}
