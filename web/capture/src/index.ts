@@ -1,4 +1,5 @@
 export type { Box, Recording } from "@playhead/recording";
+export { withoutRepeats } from "./assets/repeats";
 export { checkedBoxes, vouchedBy } from "./boxes/vouch";
 export { type DebuggerConnection, type DebuggerWatch, watchDebugger } from "./cdp";
 export { spansSpelling } from "./echo/escapes";
@@ -13,7 +14,7 @@ export { reasonOf } from "./reason";
 export type { Annotation, AnnotationMark } from "./session/annotation";
 export { assemble } from "./session/assemble";
 export { elapsedMs, isInPause } from "./session/clock";
-export { withCoverage } from "./session/coverage";
-export { originOf, type SessionOptions } from "./session/options";
+export { NO_ASSETS, withCoverage } from "./session/coverage";
+export { originOf, picturesOf, type SessionOptions } from "./session/options";
 export { Session } from "./session/session";
-export type { CapturedEvent, SavedSession, SessionState, SessionStore } from "./session/state";
+export type { CapturedEvent, Pictures, SavedSession, SessionState, SessionStore } from "./session/state";

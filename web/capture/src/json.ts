@@ -14,8 +14,12 @@ export function parseJson(text: string): unknown {
 
 const encoder = new TextEncoder();
 
+export function textBytes(text: string): number {
+  return encoder.encode(text).length;
+}
+
 export function jsonBytes(value: unknown): number {
-  return encoder.encode(JSON.stringify(value)).length;
+  return textBytes(JSON.stringify(value));
 }
 
 /** Goes level by level, since a page can nest deeper than the stack. */

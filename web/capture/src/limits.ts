@@ -6,6 +6,8 @@ export const DEFAULT_LIMITS = {
   maxEvents: 45_000,
   /** Of all replay events together. */
   maxReplayBytes: 10 * MIB,
+  /** Of the fonts, images and stylesheets that come beside the replay. They count towards no other size. */
+  maxAssetBytes: 3 * MIB,
   /** Of one replay event. */
   maxSnapshotBytes: 6 * MIB,
   /** Of any other event. */

@@ -1,4 +1,4 @@
-import { MAX_ORIGINS, originOf } from "@playhead/capture";
+import { MAX_ORIGINS, originOf, type Pictures } from "@playhead/capture";
 import type { Privacy } from "@playhead/recording";
 
 export const APPEARANCES = ["device", "light", "dark"] as const;
@@ -8,7 +8,7 @@ export interface Site {
   redirects: string[];
 }
 
-export interface Settings extends Privacy {
+export interface Settings extends Privacy, Pictures {
   server: string;
   key: string;
   /** Its name or its id. */
@@ -33,6 +33,8 @@ const DEFAULTS: Settings = {
   maskText: false,
   maskInputs: true,
   networkBodies: false,
+  canvas: false,
+  personalImages: false,
 };
 const NAMES = Object.keys(DEFAULTS) as (keyof Settings)[];
 

@@ -70,3 +70,4 @@ export interface RedactionReport {
 }
 
 export type * from "./run";
+export * from "./assets";

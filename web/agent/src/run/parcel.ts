@@ -2,6 +2,7 @@
 
 import { promisify } from "node:util";
 import { gzip } from "node:zlib";
+import { withoutRepeats } from "@playhead/capture";
 import type { Answer } from "@playhead/client";
 import type { Recording } from "@playhead/recording";
 import { z } from "zod";
@@ -71,7 +72,7 @@ export async function send(
     });
     recording = { ...recording, mode: "video", video: { assetId: asset.id, offsetMs: -video.startMs } };
   }
-  const file = trace ?? (await promisify(gzip)(JSON.stringify(recording ?? {})));
+  const file = trace ?? (await promisify(gzip)(JSON.stringify(recording ? withoutRepeats(recording) : {})));
   await api.upload("runs.upload", subjectId ? { subjectId } : {}, new Uint8Array(file));
   for (const { atMs, jpeg, boxes } of screenshots) {
     const recordingFrame = { recordingId: runId, atMs, videoTimeMs: video && atMs - video.startMs };

@@ -24,6 +24,7 @@ const LIMITS = {
   maxMs: 24 * 3_600_000,
   maxBytes: 200 * MIB,
   maxReplayBytes: 180 * MIB,
+  maxAssetBytes: 16 * MIB,
   maxSnapshotBytes: 64 * MIB,
   maxEvents: 800_000,
   maxSnapshotNodes: 5_000_000,

@@ -3,13 +3,13 @@
 import type { Box, BoxRect } from "@playhead/recording";
 import { type Fields, isFields } from "../json";
 import { MAX_RECTS } from "../limits";
-import { FULL_SNAPSHOT, INCREMENTAL, INPUT, MUTATION } from "../rrweb";
+import { listOf, visitNodes } from "../nodes";
+import { INCREMENTAL, INPUT, MUTATION } from "../rrweb";
 import type { CapturedEvent } from "../session/state";
 import { digestOf } from "./digest";
 
 const SHOWN_ATTRIBUTES = ["value", "placeholder", "alt", "src"];
 
-const listOf = (value: unknown): Fields[] => (Array.isArray(value) ? value.filter(isFields) : []);
 const isWord = (value: unknown): value is number => typeof value === "number" && value >>> 0 === value;
 const isRect = (rect: unknown): rect is BoxRect =>
   Array.isArray(rect) && rect.length === 4 && rect.every((it) => typeof it === "number" && it >= 0 && it <= 1);
@@ -38,21 +38,18 @@ export function vouchedBy(events: CapturedEvent[]): (boxes: Box[]) => Box[] {
   const note = (id: unknown, text: unknown): void => {
     if (typeof text === "string") known.add(`${id} ${digestOf(text)}`);
   };
-  const noteNode = ({ id, textContent, attributes, childNodes }: Fields): void => {
+  const noteNode = ({ id, textContent, attributes }: Fields): void => {
     note(id, textContent);
     if (isFields(attributes)) for (const name of SHOWN_ATTRIBUTES) note(id, attributes[name]);
-    listOf(childNodes).forEach(noteNode);
   };
   for (const event of events) {
     if (event.type !== "replay" || !isFields(event.data)) continue;
     const { type, data } = event.data;
     if (!isFields(data)) continue;
-    if (type === FULL_SNAPSHOT && isFields(data.node)) noteNode(data.node);
+    visitNodes(event.data, noteNode);
     if (type === INCREMENTAL && data.source === INPUT) note(data.id, data.text);
     if (type !== INCREMENTAL || data.source !== MUTATION) continue;
-    for (const { node } of listOf(data.adds)) if (isFields(node)) noteNode(node);
     for (const { id, value } of listOf(data.texts)) note(id, value);
-    listOf(data.attributes).forEach(noteNode);
   }
   return (boxes) => boxes.map((box) => (known.has(`${box.nodeId} ${box.digest}`) ? box : { rects: box.rects }));
 }

@@ -1,4 +1,5 @@
 import type { Session } from "../session/session";
+import { type AssetOptions, AssetReader } from "./assets";
 import { MAX_INLINE_BODY_BYTES } from "./bodies";
 import { Debugger, type DebuggerConnection } from "./connection";
 import { watchConsole } from "./console";
@@ -8,14 +9,14 @@ import { watchNetwork } from "./network";
 export type { DebuggerConnection };
 
 export interface DebuggerWatch {
-  /** Waits for the bodies that are being read. */
+  /** Waits for the bodies and assets that are being read. */
   settled(): Promise<void>;
   /** The host calls this if the debugger is detached before the end. */
   lost(reason: string): void;
 }
 
-/** Adds a tab's console, network and loading events to the session. If it rejects, nothing is added. */
-export async function watchDebugger(connection: DebuggerConnection, session: Session): Promise<DebuggerWatch> {
+/** Adds a tab's console, network and loading events, and its assets, to the session. If it rejects, nothing is added. */
+export async function watchDebugger(connection: DebuggerConnection, session: Session, options: AssetOptions = {}): Promise<DebuggerWatch> {
   const cdp = new Debugger(connection, session);
   await Promise.all([
     cdp.send("Page.enable"),
@@ -30,19 +31,21 @@ export async function watchDebugger(connection: DebuggerConnection, session: Ses
   const top = watchTopFrame(cdp, session, frameTree.frame);
   watchConsole(cdp, session, top);
   watchNetwork(cdp, session, top);
+  const assets = new AssetReader(cdp, session, options);
+  await assets.start();
 
   const bodies = session.state.privacy.networkBodies
-    ? "Only small JSON, text and form bodies are kept."
-    : "Bodies are off.";
+    ? "Only small JSON, text and form bodies, and small text messages, are kept."
+    : "Bodies are off, and so are the messages of WebSockets and event streams.";
   const { gaps, coverage } = session.state;
   const hasMissed = gaps.length > 0 || coverage.some(({ channel }) => channel === "debugger");
   if (hasMissed) session.cover("console", "partial", "Part of the recording has no messages from the debugger.");
   else session.cover("console", "complete", "From the start of the recording, without workers and cross-site frames.");
-  session.cover("network", "partial", `Without WebSockets, workers and cross-site frames. ${bodies}`);
+  session.cover("network", "partial", `Without workers and cross-site frames. ${bodies}`);
   return {
-    settled: () => cdp.settled(),
+    settled: () => cdp.settled().then(() => assets.settled()),
     lost(reason) {
-      for (const channel of ["debugger", "console", "network"] as const) {
+      for (const channel of ["debugger", "console", "network", "assets"] as const) {
         session.cover(channel, "partial", `The debugger was detached before the end: ${reason}.`);
       }
     },

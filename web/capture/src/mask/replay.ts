@@ -5,6 +5,7 @@ import { doubted } from "../names/class";
 import { classify } from "../names/classify";
 import { isTypedIn, ruleOfField } from "../names/fields";
 import { type Class, isAlwaysMasked } from "../names/vocabulary";
+import { listOf } from "../nodes";
 import { FULL_SNAPSHOT, INCREMENTAL, INPUT, META, MUTATION } from "../rrweb";
 import { asterisks } from "./spans";
 import type { TextMasking } from "./text";
@@ -14,8 +15,6 @@ const CODE_ATTRIBUTE =
   /^(_cssText|style|class|id|for|name|type|rel|role|slot|part|lang|autocomplete|media|sizes|d|points|viewBox|transform|x|y|(rr_)?(width|height))$/;
 export const READABLE_ATTRIBUTE = /^(alt|title|label|placeholder|aria-(label|description|placeholder|valuetext))$/;
 const CAPTIONED_INPUTS = ["submit", "button", "reset"];
-
-const listOf = (value: unknown): Fields[] => (Array.isArray(value) ? value.filter(isFields) : []);
 
 /** Masks rrweb events in place. */
 export class ReplayMask {

@@ -1,10 +1,18 @@
+import type { ShownImage } from "../assets/recorded";
 import type { Fields } from "../json";
+import { isBinaryDataUrl } from "../mask/text";
 import { sizeText } from "../session/budget";
 import type { Session } from "../session/session";
-import { anyFields, number, oneOf, string } from "./shape";
+import { anyFields, boolean, number, oneOf, type Shape, string, where } from "./shape";
 import { fieldValues, SHAPES } from "./shapes";
 
-const kind = oneOf(...Object.keys(SHAPES), "field-values", "capture-limit", "replay-unavailable");
+const kind = oneOf(...Object.keys(SHAPES), "field-values", "image", "canvas", "capture-limit", "replay-unavailable");
+
+const canvasPicture = where<string>((value) => value === "" || isBinaryDataUrl(string(value)));
+const shownImage: Shape<ShownImage> = (data) => {
+  const { url, width, height, isPersonal } = anyFields(data);
+  return { url: string(url), width: number(width), height: number(height), isPersonal: boolean(isPersonal) };
+};
 
 /** Takes what `recordPage` emitted. `senderUrl` is the top frame's address as the browser knows it. */
 export function receiveFromPage(session: Session, message: unknown, senderUrl: string): void {
@@ -16,6 +24,10 @@ export function receiveFromPage(session: Session, message: unknown, senderUrl: s
     switch (kind(type)) {
       case "field-values":
         return fieldValues(data).forEach((field) => session.noteField(field));
+      case "image":
+        return session.addImage(shownImage(data));
+      case "canvas":
+        return session.addCanvas(number(anyFields(data).id), canvasPicture(anyFields(data).picture), number(time));
       case "capture-limit":
         return session.stopReplay(`an event had more than ${sizeText(maxSnapshotBytes)}`);
       case "replay-unavailable":

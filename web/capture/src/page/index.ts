@@ -1,6 +1,7 @@
 import { recordActivity } from "./activity";
 import { hookConsole, recordErrors } from "./console";
-import { HostFilter } from "./host";
+import { replayFilter } from "./filter";
+import { Frames } from "./frames";
 import { recordLifecycle } from "./lifecycle";
 import type { PageContext, PageOptions } from "./options";
 import { recordPerformance } from "./performance";
@@ -32,7 +33,7 @@ const IDLE: PageRecorder = {
 };
 
 /**
- * Records the top document. Messages are for `receiveFromPage`, and for nothing else: some hold what was typed into a
+ * Records the top document and its same-origin frames. Messages are for `receiveFromPage`, and for nothing else: some hold what was typed into a
  * masked field. A host that sends in batches does not hold back one that `isUrgent`.
  */
 export function recordPage(options: PageOptions, emit: Emit): PageRecorder {
@@ -41,7 +42,8 @@ export function recordPage(options: PageOptions, emit: Emit): PageRecorder {
   const context = contextOf(options, emit, stopper.signal);
   const recordResources = recordPerformance(context);
   recordLifecycle(context);
-  const values = reportMaskedValues(context);
+  const frames = new Frames(context);
+  const values = reportMaskedValues({ ...context, listen: frames.listen });
   recordActivity(context);
   recordErrors(context);
   let hasFallback = false;
@@ -53,7 +55,7 @@ export function recordPage(options: PageOptions, emit: Emit): PageRecorder {
   };
   if (options.fallback) useFallback();
   const boxes = boxWatch(context);
-  const takeSnapshot = recordReplay(context, values, options.hostTag ? new HostFilter(options.hostTag) : undefined);
+  const takeSnapshot = recordReplay(context, values, replayFilter(context, frames, options.canvas === true));
   return { takeSnapshot, useFallback, stop: () => stopper.abort(), boxes };
 }
 
@@ -67,11 +69,13 @@ function contextOf(options: PageOptions, emit: Emit, signal: AbortSignal): PageC
   let documentAt = startedAt;
   return {
     ...options,
+    frames: true,
     signal,
     send(type, data, at = now()) {
       // The server gives a page load the entries that follow its `document-start`.
       if ("action" in data && data.action === "document-start") documentAt = at;
       const message = stringify({ type, time: origin + Math.max(at, documentAt), data });
+      if (type === "canvas" && message.length > options.maxSnapshotBytes) return false;
       const fits = type !== "replay" || message.length <= options.maxSnapshotBytes;
       emit(fits ? message : stringify({ type: "capture-limit" }), type === "field-values");
       return fits;

@@ -56,7 +56,7 @@ function captionBefore(field: Element): string {
   walker.currentNode = field;
   for (let read = 0; read < MOST_NODES && walker.previousNode(); read++) {
     const node = walker.currentNode;
-    if (node instanceof Element && node.matches(CONTROLS)) break;
+    if ((node as Partial<Element>).matches?.(CONTROLS)) break;
     const text = node.nodeValue?.trim() ?? "";
     if (!/\p{L}/u.test(text)) continue;
     const isOfAnother = node.parentElement?.closest(`${WITHOUT_WORDS}, button, a, label[for], h1, h2`);

@@ -2,7 +2,7 @@
 
 import { type Area, widened } from "./clips";
 
-const DRAWN = new Set(["canvas", "video", "embed", "object", "frame", "fencedframe"]);
+const DRAWN = new Set(["canvas", "video", "embed", "object", "iframe", "frame", "fencedframe"]);
 const QUOTED = /(?<!url\()"((?:[^"\\]|\\.)*)"/g;
 /** An icon font draws such a name as a sign. */
 const ICON_NAME = /^[a-z_]+$/;

@@ -13,15 +13,20 @@ export interface PageOptions {
   blocked?: string;
   /** The tag of the host's own element under `<html>`, which replay leaves out. Its content is in a closed shadow root. */
   hostTag?: string;
+  /** Record pictures of each canvas. */
+  canvas?: boolean;
 }
 
 /** What the parts of a recorder need of the options. */
-export type MaskOptions = Pick<PageOptions, "privacy" | "masked" | "blocked" | "hostTag">;
+export interface MaskOptions extends Pick<PageOptions, "privacy" | "masked" | "blocked" | "hostTag"> {
+  /** Leaves frames unblocked. rrweb's events must then pass through `Frames`. */
+  frames?: boolean;
+}
 
 /** What each part of the recorder is given. */
 export interface PageContext extends MaskOptions {
   /** `at` is on the clock of `performance.now()`. Gives false for a replay event that is too large. */
-  send(type: EventType | "field-values" | "replay-unavailable", data: object, at?: number): boolean;
+  send(type: EventType | "field-values" | "replay-unavailable" | "image" | "canvas", data: object, at?: number): boolean;
   /** Listens on the window, before the page's own handlers can stop the event, until the recorder stops. */
   listen<Name extends keyof WindowEventMap>(name: Name, listener: (event: WindowEventMap[Name]) => void): void;
   /** Is aborted when the recorder stops. */

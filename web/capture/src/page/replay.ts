@@ -1,26 +1,23 @@
 import { record } from "@rrweb/record";
 import { asterisks } from "../mask/spans";
-import { INCREMENTAL } from "../rrweb";
 import { EDITABLE, isSecret, ruleOf } from "./fields";
-import type { HostFilter } from "./host";
 import type { PageContext, MaskOptions } from "./options";
 import { touchesMask } from "./target";
 import type { ValueReports } from "./values";
 
-export const TYPED_TEXT = `textarea, ${EDITABLE}`;
+/** The last is a document in design mode, as in the frames of some editors. */
+export const TYPED_TEXT = `textarea, ${EDITABLE}, html:read-write`;
 /** rrweb can hide the choice of all lists or of none. */
 const CARD_LISTS = 'select[autocomplete*="cc-exp" i]';
 /** The length of a password is a secret too. */
 const ANY_PASSWORD = "********";
 
-type Named = { id?: number; parentId?: number; start?: number };
-type Change = Named & { isAttachIframe?: boolean } & {
-  [list in "adds" | "removes" | "texts" | "attributes" | "positions" | "ranges"]?: Named[];
-};
+/** Sees each of rrweb's events, and may change it. Gives false to drop it. */
+export type ReplayFilter = (event: { type: number; data: unknown }) => boolean;
 
 /** A selector of the elements of which replay has only the size. */
-export function blockedBy({ masked, blocked = masked }: MaskOptions): string {
-  return ["iframe", ".rr-block", CARD_LISTS, ...(blocked ? [blocked] : [])].join();
+export function blockedBy({ masked, blocked = masked, frames }: MaskOptions): string {
+  return [!frames && "iframe", ".rr-block", CARD_LISTS, blocked].filter(Boolean).join();
 }
 
 /** The node that has this id in the replay. */
@@ -29,9 +26,9 @@ export function nodeOf(id: number): Node | null {
 }
 
 /** Gives a function that takes another snapshot. */
-export function recordReplay(context: PageContext, values: ValueReports, hostFilter?: HostFilter): () => void {
+export function recordReplay(context: PageContext, values: ValueReports, filter?: ReplayFilter): () => void {
   let takeSnapshot: (() => void) | undefined;
-  const start = (): void => void (takeSnapshot = startRrweb(context, values, hostFilter));
+  const start = (): void => void (takeSnapshot = startRrweb(context, values, filter));
   // Left to wait by itself, rrweb would not tell of a snapshot that fails.
   if (document.readyState !== "loading") start();
   else addEventListener("DOMContentLoaded", start, { once: true, capture: true, signal: context.signal });
@@ -39,7 +36,7 @@ export function recordReplay(context: PageContext, values: ValueReports, hostFil
 }
 
 // rrweb's `errorHandler` is not used: it also gets the errors of the page's own calls, such as `insertRule`.
-function startRrweb(context: PageContext, values: ValueReports, hostFilter: HostFilter | undefined): () => void {
+function startRrweb(context: PageContext, values: ValueReports, filter: ReplayFilter | undefined): () => void {
   const { send, listen, signal, masked } = context;
   const { maskInputs } = context.privacy;
   let isOn = true;
@@ -56,8 +53,7 @@ function startRrweb(context: PageContext, values: ValueReports, hostFilter: Host
     emit(event) {
       try {
         values.flush();
-        if (!isOn || (event.type === INCREMENTAL && isInFrame(event.data as Change))) return;
-        if (hostFilter?.strip(event) === false) return;
+        if (!isOn || filter?.(event) === false) return;
         if (!send("replay", event)) stop();
       } catch {
         fail();
@@ -91,16 +87,4 @@ function startRrweb(context: PageContext, values: ValueReports, hostFilter: Host
   listen("pageshow", ({ persisted }) => persisted && takeSnapshot());
   signal.addEventListener("abort", stop);
   return takeSnapshot;
-}
-
-/** rrweb records within a same-origin frame even if the frame is blocked. */
-function isInFrame(change: Change): boolean {
-  const { adds, removes, texts, attributes, positions, ranges } = change;
-  // The nodes of one event are all of one document.
-  const named = [change, ...[adds, removes, texts, attributes, positions, ranges].map((list) => list?.[0])];
-  const isForeign = (it: Named | undefined): boolean => {
-    const node = it && nodeOf(it.parentId ?? it.id ?? it.start ?? -1);
-    return Boolean(node && (node.ownerDocument ?? node) !== document);
-  };
-  return change.isAttachIframe === true || named.some(isForeign);
 }

@@ -16,8 +16,8 @@ export function targetOf(event: Event): Element | undefined {
 /** Whether it lies in a masked region or holds one, so that its text may be that region's. */
 export function touchesMask(element: Element, masked: string | undefined): boolean {
   if (!masked) return false;
-  const root = element.getRootNode();
-  const isInside = element.closest(masked) || (root instanceof ShadowRoot && touchesMask(root.host, masked));
+  const { host } = element.getRootNode() as Partial<ShadowRoot>;
+  const isInside = element.closest(masked) || (host?.nodeType && touchesMask(host, masked));
   return Boolean(isInside || element.querySelector(masked));
 }
 

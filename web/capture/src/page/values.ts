@@ -57,8 +57,9 @@ export function reportMaskedValues({ send, listen, signal, privacy, masked }: Pa
   };
 
   listen("input", (event) => {
-    const [field] = event.composedPath();
-    if (!(field instanceof HTMLElement) || !(isField(field) || field.isContentEditable)) return;
+    // `instanceof` would miss an element of a frame.
+    const field = event.composedPath()[0] as HTMLElement;
+    if (!(isField(field) || field.isContentEditable)) return;
     if (field !== typedIn) finish();
     typedIn = field;
     reportTyped(field, !hasFocus(field));

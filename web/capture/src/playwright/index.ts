@@ -4,6 +4,7 @@ import type { CDPSession, Disposable, Frame, Page } from "playwright-core";
 import {
   checkedBoxes,
   type DebuggerWatch,
+  picturesOf,
   receiveFromPage,
   Session,
   type SessionOptions,
@@ -11,6 +12,7 @@ import {
   watchDebugger,
 } from "..";
 import { reasonOf } from "../reason";
+import { NO_ASSETS } from "../session/coverage";
 import type { Command } from "./inject";
 import { loadPageScript, type PageScript } from "./script";
 
@@ -85,10 +87,12 @@ class PageCapture implements Capture {
     page.on("framenavigated", this.onNavigated).on("close", this.onClose).on("crash", this.onCrash);
     if (page.url() !== "about:blank") session.visit(page.url());
     if (wantsDebugger) await this.attachDebugger();
+    if (!this.watch) session.cover("assets", "unavailable", NO_ASSETS);
 
     const { origins, privacy, limits } = session.state;
+    const { canvas } = picturesOf(session.state);
     const content = script(
-      { origins, privacy, masked, maxSnapshotBytes: limits.maxSnapshotBytes, fallback: !this.watch },
+      { origins, privacy, masked, canvas, maxSnapshotBytes: limits.maxSnapshotBytes, fallback: !this.watch },
       names,
     );
     const receive = ({ frame }: { frame: Frame }, message: unknown): void => {
@@ -134,7 +138,7 @@ class PageCapture implements Capture {
   private async attachDebugger(): Promise<void> {
     try {
       this.cdp = await this.page.context().newCDPSession(this.page);
-      this.watch = await watchDebugger(this.cdp, this.session);
+      this.watch = await watchDebugger(this.cdp, this.session, { mayBeMocked: true });
     } catch (error) {
       this.session.cover("debugger", "partial", `The debugger did not attach: ${reasonOf(error)}`);
     }

@@ -1,4 +1,6 @@
-import type { EventType, Recording } from "@playhead/recording";
+import type { AssetPayload, EventType, Recording } from "@playhead/recording";
+import { assetEvent, assetsChangedBy, canvasEvent, maskAsset } from "../assets/events";
+import { RecordedAssets, type ShownImage } from "../assets/recorded";
 import { type KnownSecrets, Secrets } from "../echo/secrets";
 import { type FieldValue, Typing } from "../echo/typing";
 import type { Fields } from "../json";
@@ -11,9 +13,9 @@ import { type Annotation, type AnnotationMark, checkAnnotation } from "./annotat
 import { assemble } from "./assemble";
 import { Budget, type Excess } from "./budget";
 import { credibleTime, elapsedMs, isInPause } from "./clock";
-import { type Channel, REPLAY_DETAIL, seconds, withCoverage } from "./coverage";
+import { type Channel, replayDetail, seconds, withCoverage } from "./coverage";
 import { Delay } from "./delay";
-import { firstState, originOf, type SessionOptions } from "./options";
+import { firstState, originOf, picturesOf, type SessionOptions } from "./options";
 import type { CapturedEvent, SavedSession, SessionState, SessionStore } from "./state";
 import { Sweeps } from "./sweeps";
 
@@ -26,6 +28,7 @@ export class Session {
   readonly ended: Promise<void>;
   /** What was masked. A host may add values that it knows to be secret. */
   readonly secrets: Secrets;
+  readonly assets = new RecordedAssets((asset) => this.addAsset(asset));
   private current: SessionState;
   private readonly events: CapturedEvent[] = [];
   private readonly budget: Budget;
@@ -122,21 +125,47 @@ export class Session {
 
     this.keep(event);
     if (isReplay && data.type === FULL_SNAPSHOT && this.statusOf("replay") === "unavailable") {
-      this.cover("replay", "partial", REPLAY_DETAIL);
+      this.cover("replay", "partial", replayDetail(picturesOf(this.current)));
     }
     void this.persist((store) => store.appendEvent(event));
   }
 
   /**
    * As `add`, but a moment later: the debugger tells of a keystroke's echo before the page tells what was typed.
-   * Until then the caller may still complete `data`.
+   * Until then the caller may still complete `data`, and it gets a few seconds more while `completion` is pending.
    */
-  addFromDebugger(type: EventType, data: Fields, time?: number): void {
+  addFromDebugger(type: EventType, data: Fields, time?: number, completion?: Promise<unknown>): void {
     if (this.hasEnded) return;
     const happenedAt = credibleTime(time);
     // The events that are waiting may hold this one's secrets too.
     if (!this.budget.checkShape({ atMs: 0, type, data })) this.mask.learnFrom(data);
-    this.delay.add(() => this.add(type, data, happenedAt));
+    this.delay.add(() => this.add(type, data, happenedAt), completion);
+  }
+
+  /** It goes beside the last replay event, also in a pause. One that does not fit ends nothing. */
+  addAsset(asset: AssetPayload): void {
+    if (this.hasEnded || this.statusOf("replay") === "unavailable") return;
+    maskAsset(asset, new TextMask(this.secrets));
+    const timestamp = this.current.startedAt + Math.round(this.lastReplayMs);
+    const event: CapturedEvent = { atMs: this.lastReplayMs, type: "replay", data: { ...assetEvent(asset), timestamp } };
+    const excess = this.budget.spend(event);
+    if (excess) return this.cover("assets", "partial", `Some images, fonts or stylesheets did not fit in ${excess.limit}.`);
+    this.keep(event);
+    void this.persist((store) => store.appendEvent(event));
+  }
+
+  /** From the page, as are the events that it follows. */
+  addImage(image: ShownImage): void {
+    if (this.admitsReplay({})) this.assets.noteImage(image);
+  }
+
+  addCanvas(id: number, picture: string, time: number): void {
+    if (!picturesOf(this.current).canvas) return;
+    if (this.budget.hasRoomForCanvas(picture.length)) return this.add("replay", canvasEvent(id, picture), time);
+    if (!this.statusOf("canvas"))
+      this.cover("canvas", "partial", `Pictures are missing from ${seconds(this.elapsedMs)} on, for want of room.`);
+    // An old picture would pass for the present one.
+    this.add("replay", canvasEvent(id, ""), time);
   }
 
   /** Also in a pause, since the value may be echoed after it. */
@@ -224,6 +253,7 @@ export class Session {
 
   private keep(event: CapturedEvent): void {
     this.events.push(event);
+    this.assets.noteKept(event);
     if (event.type === "replay") this.lastReplayMs = event.atMs;
     const { action } = event.data as Fields;
     if (action === "document-start" || action === "document-unload") this.hasOpenDocument = action === "document-start";
@@ -238,7 +268,7 @@ export class Session {
 
   private removeEarlierEchoes(): void {
     const mask = new TextMask(this.secrets, { onlyEchoes: true, room: this.budget.spareBytes });
-    for (const [position, event] of changedBy(mask, this.events)) {
+    for (const [position, event] of [...changedBy(mask, this.events), ...assetsChangedBy(mask, this.events)]) {
       this.events[position] = event;
       void this.persist((store) => store.replaceEvent?.(position, event));
     }

@@ -4,6 +4,13 @@ import type { Limits } from "../limits";
 /** Events come out of order, so `seq` is given at the end. */
 export type CapturedEvent = Omit<RecordingEvent, "seq">;
 
+/** The pixels that are recorded beside a site's own images. The server keeps them only if the project's policy does. */
+export interface Pictures {
+  canvas: boolean;
+  /** Images that need credentials, or that a user may have supplied. */
+  personalImages: boolean;
+}
+
 /** All of a session but its events, as plain JSON. */
 export interface SessionState {
   id: string;
@@ -12,6 +19,8 @@ export interface SessionState {
   url: string;
   origins: string[];
   privacy: Privacy;
+  /** Absent in what an earlier version saved. */
+  pictures?: Pictures;
   limits: Limits;
   environment: { source: string; userAgent: string; viewport: { width: number; height: number } };
   coverage: Coverage[];

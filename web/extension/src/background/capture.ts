@@ -1,6 +1,8 @@
 import {
   type DebuggerWatch,
   type KnownSecrets,
+  NO_ASSETS,
+  picturesOf,
   receiveFromPage,
   Session,
   type SessionOptions,
@@ -220,6 +222,7 @@ export class ActiveCapture {
         this.fallBack();
       }
     }
+    if (!this.watch) this.session.cover("assets", "partial", NO_ASSETS);
     // Not awaited: the page's first messages wait for the start.
     void this.injectRecorder();
   }
@@ -235,7 +238,8 @@ export class ActiveCapture {
     const { id: captureId, origins, privacy, limits } = this.session.state;
     const { dockCorner, hasDebugger } = this.tab;
     const { maxSnapshotBytes } = limits;
-    const options = { origins, privacy, maxSnapshotBytes, fallback: !hasDebugger, hostTag: HOST_TAG };
+    const { canvas } = picturesOf(this.session.state);
+    const options = { origins, privacy, canvas, maxSnapshotBytes, fallback: !hasDebugger, hostTag: HOST_TAG };
     try {
       await inject({ tabId: this.tabId, documentIds: [frame.documentId] }, { captureId, dockCorner }, options);
     } catch (error) {

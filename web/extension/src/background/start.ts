@@ -37,7 +37,7 @@ async function viewOf(tabId: number): Promise<View> {
 export async function startCapture(tabId: number, withVideo: boolean): Promise<ActiveCapture> {
   const [{ settings }, { url, title }] = await Promise.all([loadSettings(), viewOf(tabId)]);
   if (!isSetUp(settings)) throw new Error("Choose a server, a key and a project in the options first.");
-  const { server, project, maskText, maskInputs, networkBodies } = settings;
+  const { server, project, maskText, maskInputs, networkBodies, canvas, personalImages } = settings;
   const site = new URL(url).origin;
   const origins = parseRedirects(site, redirectsOf(settings, site));
 
@@ -49,7 +49,8 @@ export async function startCapture(tabId: number, withVideo: boolean): Promise<A
     if (video) await openFilm(tabId, video).catch(explain("The tab's video did not start"));
 
     const environment = { source: "chrome-extension", userAgent: navigator.userAgent, viewport };
-    const options = { url, origins, privacy: { maskText, maskInputs, networkBodies }, environment };
+    const privacy = { maskText, maskInputs, networkBodies };
+    const options = { url, origins, privacy, pictures: { canvas, personalImages }, environment };
     return await ActiveCapture.begin(tabId, { title, destination: { server, project }, video }, options, refusal);
   } catch (error) {
     await Promise.all([detachDebugger(tabId), closeFilm()]);

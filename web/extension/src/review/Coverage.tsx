@@ -10,6 +10,9 @@ const NAMES: Record<string, string> = {
   debugger: "Debugger",
   annotations: "Comments",
   video: "Video",
+  assets: "Images and fonts",
+  canvas: "Canvas",
+  messages: "Messages",
 };
 /** These have an entry only if something went wrong. */
 const INTERRUPTIONS = ["capture", "navigation", "debugger", "annotations"];

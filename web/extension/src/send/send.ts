@@ -1,6 +1,6 @@
 // Each step first asks what the thread has, and carries an idempotency key. So a retry sends only what is missing.
 
-import { vouchedBy } from "@playhead/capture";
+import { vouchedBy, withoutRepeats } from "@playhead/capture";
 import { type Asset, type Input, isApiError, type OnProgress, type Summary } from "@playhead/client";
 import type { Size } from "@playhead/recording";
 import { dataUrlOf } from "../blobs";
@@ -107,7 +107,7 @@ class Upload {
 
   async recording(assetId: string | undefined, tags: Record<string, string>, onProgress: OnProgress): Promise<void> {
     if (await this.status(0)) return;
-    const own = this.parcel.evidence.recording;
+    const own = withoutRepeats(this.parcel.evidence.recording);
     const recording = { ...own, video: own.video && assetId !== undefined ? { ...own.video, assetId } : own.video };
     await this.api.call(
       "recordings.upload",

@@ -1,11 +1,14 @@
+import type { Pictures } from "@playhead/capture";
 import type { Privacy } from "@playhead/recording";
 import type { ReactNode } from "react";
 import { type Loaded, saveSettings } from "../settings";
 
-const CHOICES: [keyof Privacy, string][] = [
+const CHOICES: [keyof (Privacy & Pictures), string][] = [
   ["maskInputs", "Mask what is typed"],
   ["maskText", "Mask the page's text"],
   ["networkBodies", "Include network bodies"],
+  ["canvas", "Include canvas pictures"],
+  ["personalImages", "Include personal images"],
 ];
 
 export function PrivacyChoices({ settings, managed }: Loaded): ReactNode {

@@ -41,6 +41,20 @@ export const SHORTCUTS: Patch[] = [
   ],
   // Only a name with a hyphen can be a custom element's.
   [/if \(customElements\.get\(tagName\)\)/, 'if (tagName.includes("-") && customElements.get(tagName))'],
+  // An object that has lost a property is slow to mask and to write as JSON.
+  [/delete serializedNode\.needBlock;/, "if (serializedNode.needBlock) serializedNode.needBlock = undefined;"],
+  [/const needBlock = _isBlockedElement\(.*\)/, "$& || undefined"],
+  [/Object\.assign\(_serializedNode, \{ id \}\)/, "((_serializedNode.id = id), _serializedNode)"],
+  // Of what was recorded of a node, only its id is needed later. The rest can then be freed once it is packed.
+  [/this\.nodeMetaMap\.set\(n, meta\)/, "this.nodeMetaMap.set(n, id)"],
+  [/^ {2}getId\(n\) \{[^]*?^ {2}\}/m, "getId(n) { return this.nodeMetaMap.get(n) ?? -1; }"],
+  // Each read of a node's or a record's property is a call into the browser.
+  [/\b\w+\.ELEMENT_NODE\b/g, "1"],
+  [/\b\w+\.TEXT_NODE\b/g, "3"],
+  [/\b\w+\.DOCUMENT_NODE\b/g, "9"],
+  [wholeFunction("isIgnored"), "const isIgnored = (n) => mirror.getId(n) === IGNORED_NODE;"],
+  [/\bm\.target\b/g, "changed"],
+  [/"processMutation", \(m\) => \{/, "$& const changed = m.target;"],
   // Each of the browser's own getters and methods is looked up once, and not by its name at every call.
   [wholeFunction("getUntaintedAccessor"), "const untainted = {};"],
   [

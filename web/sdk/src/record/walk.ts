@@ -9,7 +9,7 @@ import type { SerializedNode } from "./mutations";
 /** rrweb's register of the nodes that have been read. */
 export interface Mirror {
   idNodeMap: Map<number, Node>;
-  nodeMetaMap: WeakMap<Node, unknown>;
+  nodeMetaMap: WeakMap<Node, number>;
   getId(node: Node): number;
   has(id: number): boolean;
   hasNode(node: Node): boolean;
