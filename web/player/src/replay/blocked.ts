@@ -15,10 +15,10 @@ export class BlockedAssets {
   private readonly assets = new Map<string, BlockedAsset>();
   private listed: BlockedAsset[] | undefined;
 
-  /** A stylesheet or a frame is known by its node, since its content may be recorded later. */
+  /** A stylesheet, a frame or a canvas is known by its node, since its content may be recorded later. */
   add(kind: AssetKind, address: string, nodeId?: unknown): void {
     const url = cut(address, LONGEST_URL);
-    const isOfNode = (kind === "stylesheet" || kind === "frame") && typeof nodeId === "number";
+    const isOfNode = ["stylesheet", "frame", "canvas"].includes(kind) && typeof nodeId === "number";
     const key = isOfNode ? `node ${nodeId}` : `${kind} ${url}`;
     if (this.assets.get(key)?.url === url) return;
     this.assets.set(key, { kind, url });

@@ -1,12 +1,14 @@
 import type { RecordingEvent } from "@playhead/recording";
-import { asStored } from "../model/borrowed";
+import { asStored, lenderOf } from "../model/borrowed";
 import { cut, messageOf } from "../model/format";
-import { type Size, type Snapshot, tabAt } from "../model/outline";
+import { type Size, type Snapshot, tabAt, urlAt } from "../model/outline";
 import { countUntil, lastUntil } from "../model/sorted";
 import { Store } from "../model/store";
 import { isCarried, windowIdOf } from "../model/tabs";
 import type { Reel, Viewing } from "../model/viewing";
 import { type Work, runInSlices } from "../model/work";
+import { PageAssets } from "./assets";
+import { AssetLibrary } from "./assets/library";
 import type { BlockedAsset } from "./blocked";
 import { ReplayedPage } from "./page";
 import { positionAhead } from "./pointer";
@@ -39,6 +41,10 @@ const LONGEST_CAUSE = 200;
 /** Keeps the replayed page at the playhead. */
 export class ReplayDriver extends Store<ReplayState> {
   page: ReplayedPage | undefined;
+  readonly library: AssetLibrary;
+  /** The revision of the library that the page has been checked against. */
+  private assetRevision = 0;
+  private root: HTMLElement | undefined;
   private reel: Reel | undefined;
   private snapshot: Snapshot | undefined;
   /** The page was played into this reel from the one before, so it already has what the carried events bring. */
@@ -51,19 +57,28 @@ export class ReplayDriver extends Store<ReplayState> {
 
   constructor(private readonly viewing: Viewing) {
     super({ size: undefined, blocked: [], broken: undefined, brokenCount: 0, isUnbuilt: false });
+    this.library = new AssetLibrary(viewing.lookups.loadAssets, () => this.refresh());
   }
 
   /** Gives a function that ends the replay. */
   attach(root: HTMLElement): () => void {
     const unsubscribes = [this.viewing.clock, this.viewing].map((store) => store.subscribe(() => this.follow(root)));
+    this.root = root;
     this.follow(root);
     return () => {
+      this.root = undefined;
       unsubscribes.forEach((unsubscribe) => unsubscribe());
       this.abandon();
       this.page?.remove();
       [this.page, this.snapshot, this.shown] = [undefined, undefined, { ...this.shown, atMs: NaN }];
       this.viewing.clock.update({ waiting: false });
     };
+  }
+
+  /** For when more of the recording has been read, or more assets have. */
+  refresh(): void {
+    this.shown = { ...this.shown, revision: NaN };
+    if (this.root) this.follow(this.root);
   }
 
   private follow(root: HTMLElement): void {
@@ -83,6 +98,7 @@ export class ReplayDriver extends Store<ReplayState> {
         isDone = true;
         if (this.page) this.viewing.noteFrame();
         this.publish();
+        void this.library.askForMissing();
         clock.update({ waiting: false });
       },
       SEEK_SLICE_MS,
@@ -96,6 +112,10 @@ export class ReplayDriver extends Store<ReplayState> {
     if (!snapshot) return;
     const { events } = reel.recording;
     const isOwn = (event: RecordingEvent): boolean => event.type === "replay" && windowIdOf(event) === tab.windowId;
+    this.library.use(reel.recording, lenderOf(events[snapshot.seq])?.recordingId ?? reel.recording.id);
+    // What comes late is shown from the snapshot on, as it would be after a seek.
+    if (this.assetRevision !== this.library.revision && this.page?.assets.contents.isOutdated) this.snapshot = undefined;
+    this.assetRevision = this.library.revision;
     if (isLive) yield* this.playOn(reel, snapshot, isOwn);
     const endSeq = countUntil(events, atMs);
     const isSameSnapshot = reel.key === this.reel?.key && snapshot.seq === this.snapshot?.seq;
@@ -129,7 +149,8 @@ export class ReplayDriver extends Store<ReplayState> {
 
   private rebuild(root: HTMLElement, reel: Reel, snapshot: Snapshot): ReplayedPage {
     this.page?.remove();
-    const page = new ReplayedPage(root, snapshot.size, () => this.state.size && this.publish(), this.page);
+    const assets = new PageAssets(this.library, urlAt(reel.outline, snapshot.atMs));
+    const page = new ReplayedPage(root, snapshot.size, assets, () => this.state.size && this.publish(), this.page);
     [this.page, this.snapshot, this.nextSeq, this.hasPlayedOn] = [page, snapshot, snapshot.seq + 1, false];
     this.reel = reel;
     const isBuilt = this.attempt(snapshot, () => page.build(reel.recording.events[snapshot.seq]?.data));
@@ -151,6 +172,6 @@ export class ReplayDriver extends Store<ReplayState> {
   }
 
   private publish(): void {
-    if (this.page) this.update({ size: this.page.size, blocked: this.page.blocked.list() });
+    if (this.page) this.update({ size: this.page.size, blocked: this.page.assets.blocked.list() });
   }
 }

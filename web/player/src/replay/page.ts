@@ -3,7 +3,9 @@ import { EventType, IncrementalSource, NodeType, ReplayerEvents } from "@rrweb/t
 import { type Fields, fieldsOf, isObject, numberOf } from "../model/json";
 import { type Size, sizeOf } from "../model/outline";
 import { Animations } from "./animations";
-import { type AssetKind, BlockedAssets } from "./blocked";
+import type { PageAssets } from "./assets";
+import { BLOCKED_ATTRIBUTE } from "./assets/elements";
+import type { AssetKind } from "./blocked";
 import { POINTER_MOVES, type Spot, hasLostHover, nodeUnder, positionIn, spotOf } from "./pointer";
 import { safeChange, safeNode } from "./sanitize";
 import { Scrolls } from "./scrolls";
@@ -46,7 +48,6 @@ function keepingFocus(change: () => void): void {
 
 /** One snapshot in a frame of its own, and the changes to it. Methods throw on a broken event. */
 export class ReplayedPage {
-  readonly blocked = new BlockedAssets();
   private readonly replayer: Replayer;
   private readonly internals: Internals;
   private readonly scrolls = new Scrolls();
@@ -63,6 +64,7 @@ export class ReplayedPage {
   constructor(
     root: HTMLElement,
     public size: Size,
+    readonly assets: PageAssets,
     private readonly onBlocked: () => void,
     previous?: ReplayedPage,
   ) {
@@ -94,7 +96,7 @@ export class ReplayedPage {
   build(snapshot: unknown): void {
     const { node, initialOffset } = fieldsOf(fieldsOf(snapshot).data);
     if (fieldsOf(node).type !== NodeType.Document) throw new Error("it holds no document");
-    this.cast(EventType.FullSnapshot, { node: safeNode(node, this.blocked), initialOffset: {} }, true);
+    this.cast(EventType.FullSnapshot, { node: safeNode(node, this.assets), initialOffset: {} }, true);
     const { left, top } = fieldsOf(initialOffset);
     this.noteScroll(this.document, left, top, false);
   }
@@ -113,7 +115,7 @@ export class ReplayedPage {
     const position = positionIn(data);
     this.pointer = (position && spotOf(position, this.nodeOf(position.id))) ?? this.pointer;
     if (POINTER_MOVES.includes(data.source)) return;
-    const change = safeChange(data, (id) => this.nodeOf(id), this.blocked);
+    const change = safeChange(data, (id) => this.nodeOf(id), this.assets);
     if (change) this.cast(type, change, !isLive);
   }
 
@@ -121,6 +123,8 @@ export class ReplayedPage {
   flush({ isLive, isPlaying, pointerAhead }: Showing): void {
     const hasChanged = this.hasChanged || !isLive;
     this.hasChanged = false;
+    this.assets.sprites.place((id) => this.nodeOf(id));
+    this.assets.canvases.draw((id) => this.nodeOf(id));
     const spot = (pointerAhead && spotOf(pointerAhead, this.nodeOf(pointerAhead.id))) ?? this.pointer;
     // Before the scrolls, since what is hovered may have another size. After them, since a frame may have moved.
     if (spot && (hasChanged || pointerAhead)) this.point(spot, isLive);
@@ -175,12 +179,14 @@ export class ReplayedPage {
   }
 
   private noteDocument(document: Document): void {
-    this.blocked.supply(this.replayer.getMirror().getId(document.defaultView?.frameElement));
+    const frame = document.defaultView?.frameElement;
+    frame?.removeAttribute(BLOCKED_ATTRIBUTE);
+    this.assets.blocked.supply(this.replayer.getMirror().getId(frame));
     // Addresses in CSS are left to the policy, which reports those that the page has a use for.
     document.addEventListener("securitypolicyviolation", ({ effectiveDirective, blockedURI }) => {
       const kind = KIND_OF_DIRECTIVE.get(effectiveDirective);
       if (!kind) return;
-      this.blocked.add(kind, blockedURI);
+      this.assets.blocked.add(kind, blockedURI);
       this.onBlocked();
     });
   }

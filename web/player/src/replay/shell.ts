@@ -1,5 +1,5 @@
 import rrwebStyles from "@rrweb/replay/dist/style.css?inline";
-import { BLOCKED_ATTRIBUTE } from "./attributes";
+import { BLOCKED_ATTRIBUTE } from "./assets/elements";
 
 const POLICY = [
   "default-src 'none'",
@@ -31,7 +31,7 @@ export const PAGE_RULES = [
   "* { scroll-behavior: auto !important; overflow-anchor: none !important }",
   // Where scripts are off, a canvas has no size of its own.
   ":where(canvas) { display: inline-block; width: attr(width px, 300px); height: attr(height px, 150px) }",
-  `[${BLOCKED_ATTRIBUTE}]:is(img, video, input, canvas) {
+  `[${BLOCKED_ATTRIBUTE}]:is(img, video, input, canvas, iframe) {
     background: repeating-linear-gradient(135deg, #8883 0 6px, #8881 6px 12px) !important;
   }`,
 ];

@@ -11,6 +11,7 @@ const MOST_LISTED = 200;
 
 export function BlockedList({ driver }: { driver: ReplayDriver }): ReactNode {
   const assets = useStore(driver, (state) => state.blocked);
+  const hasFailed = useStore(driver.library, (state) => state.hasFailed);
   const [opener, setOpener] = useState<HTMLElement>();
   if (!assets.length) return null;
   return (
@@ -27,7 +28,10 @@ export function BlockedList({ driver }: { driver: ReplayDriver }): ReactNode {
       </button>
       {opener && (
         <Popup label="Blocked assets" className="blocked-popup" opener={opener} onClose={() => setOpener(undefined)}>
-          <p className="muted">The replay fetches nothing, so these are missing and the page may look different.</p>
+          <p className="muted">
+            These were withheld or not recorded. The replay fetches nothing, so the page may look different.
+            {hasFailed && " The assets of the project's releases could not be read. Reload to try again."}
+          </p>
           <ul tabIndex={0} aria-label="Assets">
             {assets.slice(0, MOST_LISTED).map(({ kind, url }, index) => (
               <li key={index}>

@@ -2,7 +2,7 @@ import { Columns2, EyeOff, Globe, Play, RectangleHorizontal, Square } from "luci
 import type { ReactNode } from "react";
 import { Choice } from "../Choice";
 import { Evidence } from "../Evidence";
-import { useClock, useViewing } from "../hooks";
+import { useClock, useStore, useViewing } from "../hooks";
 import type { Layout } from "../layout";
 import { cut } from "../model/format";
 import { BlockedList } from "./BlockedList";
@@ -37,6 +37,7 @@ export function Stage({ screen, layout, onLayout, overVideo, overReplay }: Props
   const { medium, setMedium, source } = screen;
   const cover = useClock(({ atMs }) => screen.coverAt(atMs));
   const isWaiting = useClock(({ waiting }) => waiting);
+  const isAsking = useStore(screen.replay.library, (state) => state.isAsking);
   const isPlaying = useClock(({ playing }) => playing);
   const url = cut(
     useClock(({ atMs }) => viewing.urlAt(atMs)),
@@ -64,7 +65,7 @@ export function Stage({ screen, layout, onLayout, overVideo, overReplay }: Props
         {setMedium && <Choice label="Show" options={MEDIA} value={medium} onChange={setMedium} />}
         <Choice label="Layout" options={LAYOUTS} value={layout} onChange={onLayout} />
       </div>
-      <div className="stage" data-covered={cover && ""} data-bare={isBare ? "" : undefined} aria-busy={isWaiting}>
+      <div className="stage" data-covered={cover && ""} data-bare={isBare ? "" : undefined} data-seeking={isWaiting ? "" : undefined} aria-busy={isWaiting || isAsking}>
         {showsReplay && <ReplayView driver={screen.replay} />}
         {medium === "video" && source && "url" in source && (
           <VideoView key={source.url} driver={screen.video} {...source} />

@@ -44,11 +44,12 @@ async function imageOf({ medium, video, replay }: Screen): Promise<Blob> {
   return pngOf(picture, width, height);
 }
 
-/** Pauses, and waits for the stage to reach the playhead. */
+/** Pauses, and waits for the stage to reach the playhead with its assets. */
 export async function captureFrame(screen: Screen, clock: Clock, hasVideo: boolean): Promise<Frame> {
   clock.pause();
-  while (clock.state.waiting || screen.video.picture.state.isDue) {
-    await nextChange(clock.state.waiting ? clock : screen.video.picture);
+  const [{ library }, { picture }] = [screen.replay, screen.video];
+  while (clock.state.waiting || library.state.isAsking || picture.state.isDue) {
+    await nextChange(clock.state.waiting ? clock : library.state.isAsking ? library : picture);
     // The reader may have pressed Play meanwhile.
     clock.pause();
   }

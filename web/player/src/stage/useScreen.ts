@@ -32,6 +32,8 @@ export function useScreen(viewing: Viewing, source: VideoSource | undefined): Sc
   const [medium, setMedium] = useState<Medium>(recording.video ? "video" : "replay");
   const [replay] = useState(() => new ReplayDriver(viewing));
   const [video] = useState(() => new VideoDriver(clock, recording.video));
+  // The opening of a recording lacks the assets that come later in it.
+  useEffect(() => replay.refresh(), [replay, recording]);
   const { error, decodedMs } = useStore(video, (state) => state);
   const isUnbuilt = useStore(replay, (state) => state.isUnbuilt) && medium === "replay";
   const statedMs = source && "url" in source ? source.durationMs : Infinity;

@@ -1,6 +1,6 @@
 // Events as rrweb and the extension write them.
 
-import type { EventType, RecordingEvent } from "@playhead/recording";
+import { ASSET_TAG, type AssetPayload, type EventType, type RecordingEvent } from "@playhead/recording";
 
 export type Event = Omit<RecordingEvent, "seq">;
 
@@ -28,6 +28,10 @@ export function element(tagName: string, attributes: object = {}, ...children: (
   return { type: 2, id: nextId++, tagName, attributes, childNodes };
 }
 
+export function svg(tagName: string, attributes: object, ...children: Node[]): Node {
+  return { ...element(tagName, attributes, ...children), isSVG: true };
+}
+
 export function documentOf(body: Node, head: Node = element("head")): Node {
   const doctype = { type: 1, id: nextId++, name: "html", publicId: "", systemId: "" };
   return { type: 0, id: nextId++, childNodes: [doctype, element("html", {}, head, body)] };
@@ -35,6 +39,10 @@ export function documentOf(body: Node, head: Node = element("head")): Node {
 
 export function rrweb(atMs: number, type: number, data: unknown): Event {
   return event("replay", atMs, { type, data, timestamp: Date.UTC(2026, 2, 2, 9) + atMs });
+}
+
+export function asset(atMs: number, payload: AssetPayload): Event {
+  return rrweb(atMs, 5, { tag: ASSET_TAG, payload });
 }
 
 export function snapshot(atMs: number, node: Node, href: string = "https://shop.example/checkout"): Event[] {

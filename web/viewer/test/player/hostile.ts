@@ -7,6 +7,7 @@ import { recordingOf } from "@playhead/testing";
 import type { Recording } from "@playhead/recording";
 import {
   added,
+  asset,
   attached,
   documentOf,
   element,
@@ -15,6 +16,7 @@ import {
   type Node,
   rrweb,
   snapshot,
+  svg,
   within,
 } from "./events";
 
@@ -34,11 +36,6 @@ export interface Targets {
   /** It is named only in hints, which open a connection and send no request. */
   hinted: string;
 }
-
-const svg = (tag: string, attributes: object, ...children: Node[]): Node => ({
-  ...element(tag, attributes, ...children),
-  isSVG: true,
-});
 
 /** If it runs, the top page's `ran` gains the name. */
 function code(name: string): string {
@@ -110,6 +107,42 @@ function fetchers(at: string): Node[] {
   ];
 }
 
+/** Assets whose contents try the same, and the nodes that show them. */
+function hostileAssets({ origins, hinted }: Targets): [Node[], Event[]] {
+  const [own, at] = ["https://cdn.example", origins.map((origin) => `${origin}/planted/asset`)];
+  const references = at.map(
+    (it) => `<image href="${it}/image"/><use href="${it}/use#a"/><feImage href="${it}/filter"/>
+      <style>@import url(${it}/import); rect { fill: url(${it}/paint#a) }</style>
+      <rect width="9" height="9" mask="url(${it}/mask#a)" style="cursor: url(${it}/cursor), auto"/>
+      <foreignObject><link xmlns="http://www.w3.org/1999/xhtml" rel="preconnect" href="${hinted}"/></foreignObject>`,
+  );
+  const drawing = `<svg xmlns="http://www.w3.org/2000/svg" onload="${code("asset handler")}">
+    <g id="a" class="hostile-sprite"><script>${code("asset script")}</script>${references.join("")}</g></svg>`;
+  const sheet = at.map(
+    (it, index) => `@import "${it}/import"; @font-face { font-family: a${index}; src: url(${it}/font) }
+      h1 { font-family: a${index}; background: url(${it}/rule), url(drawing.svg), url(quoted), url(address) }`,
+  );
+  const contents = {
+    "drawing.svg": `data:image/svg+xml;base64,${btoa(drawing)}`,
+    page: `data:text/html,<script>${code("asset page")}</script>`,
+    address: `${at[0]}/address`,
+    quoted: `data:image/png,"), url("${at[0]}/quoted`,
+  };
+  const nodes = Object.keys(contents).flatMap((name) => [
+    ...["img", "iframe", "embed", "canvas"].map((tag) => element(tag, { src: `${own}/${name}`, _canvas: `${at[0]}/canvas` })),
+    element("img", { srcset: `${own}/${name} 1x` }),
+    element("object", { data: `${own}/${name}` }),
+    svg("svg", {}, svg("use", { href: `${own}/${name}#a` }), svg("image", { href: `${own}/${name}` })),
+  ]);
+  return [
+    [element("link", { rel: "stylesheet", href: `${own}/site.css` }), ...nodes],
+    [
+      asset(0, { url: `${own}/site.css`, _cssText: `${sheet.join("")}</style><script>${code("asset markup")}</script>` }),
+      ...Object.entries(contents).map(([name, _dataUrl]) => asset(0, { url: `${own}/${name}`, _dataUrl })),
+    ],
+  ];
+}
+
 function hints(origin: string): Node[] {
   return ["preconnect", "dns-prefetch"].map((rel) => element("link", { rel, href: origin }));
 }
@@ -137,14 +170,14 @@ function turncoats(at: string, where: string): [Node[], Event[]] {
 }
 
 /** A document, and the later events in it. */
-function hostilePage({ origins, hinted }: Targets, where: string, ...frames: Node[]): [Node, Event[]] {
+function hostilePage({ origins, hinted }: Targets, where: string, ...more: Node[]): [Node, Event[]] {
   const all = (when: string): Node[] => [
     ...hints(hinted),
     ...scripts(`${where}/${when}`),
     ...origins.flatMap((origin) => fetchers(`${origin}/planted/${where}/${when}`)),
   ];
   const turned = origins.map((origin) => turncoats(`${origin}/planted/${where}/changed`, where));
-  const first = [element("h1", {}, `Hostile ${where}`), ...frames, ...all("first"), ...turned.flatMap(([it]) => it)];
+  const first = [element("h1", {}, `Hostile ${where}`), ...more, ...all("first"), ...turned.flatMap(([it]) => it)];
   const body = element("body", {}, ...first);
   const head = element("head", {}, element("base", { href: `${origins[0]}/planted/${where}/` }));
   const root = documentOf(body, head);
@@ -164,13 +197,15 @@ function hostilePage({ origins, hinted }: Targets, where: string, ...frames: Nod
 export function hostileRecording(targets: Targets): Recording {
   const permissive = { class: "hostile", sandbox: "allow-scripts allow-same-origin allow-top-navigation" };
   const [frame, innerFrame] = [element("iframe", permissive), element("iframe", permissive)];
-  const [page, inPage] = hostilePage(targets, "page", frame);
+  const [users, assets] = hostileAssets(targets);
+  const [page, inPage] = hostilePage(targets, "page", frame, ...users);
   const [framed, inFrame] = hostilePage(targets, "frame", innerFrame);
   const [inner, inInner] = hostilePage(targets, "inner");
   return recordingOf([
     ...snapshot(0, page),
     attached(0, frame, framed),
     attached(0, innerFrame, inner),
+    ...assets,
     ...inInner,
     ...inFrame,
     ...inPage,

@@ -54,6 +54,7 @@ for (const [title, withheld] of [
     await player.seek(0);
     await player.seek(REFRESHED_MS);
     await expect.poll(() => page.evaluate(hostileHeadings)).toEqual(HEADINGS);
+    await expect(player.replay.locator(".hostile-sprite rect")).toHaveCount(2);
     await player.savedColours();
     await player.button(/assets blocked/).click();
     await expect(page.getByRole("dialog")).toContainText(`${remote.url}/planted/page/first/image`);
