@@ -8,9 +8,18 @@ const URL = "https://shop.example/";
 const environment = { source: "test", userAgent: "test", viewport: { width: 800, height: 600 } };
 
 function load(session: Session, ...sheets: string[]) {
-  const childNodes = sheets.map((_cssText, id) => ({ type: 2, id: id + 2, tagName: "link", attributes: { _cssText }, childNodes: [] }));
+  const childNodes = sheets.map((_cssText, id) => ({
+    type: 2,
+    id: id + 2,
+    tagName: "link",
+    attributes: { _cssText },
+    childNodes: [],
+  }));
   session.add("replay", { type: 4, data: { href: URL, width: 800, height: 600 } });
-  session.add("replay", { type: 2, data: { node: { type: 0, id: 1, childNodes }, initialOffset: { left: 0, top: 0 } } });
+  session.add("replay", {
+    type: 2,
+    data: { node: { type: 0, id: 1, childNodes }, initialOffset: { left: 0, top: 0 } },
+  });
 }
 
 test("a stylesheet counts and is sent once, and the server gives each back whole", async () => {

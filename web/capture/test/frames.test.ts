@@ -13,7 +13,10 @@ test("a same-origin frame is recorded, with the masking of the top document", as
   await seen("replay", { data: expect.objectContaining({ isAttachIframe: true }) }, 3);
   await page.frameLocator("#form").locator("[type=password]").fill("hush-Summer2024!");
   await page.frameLocator("#form").locator("#note").fill("hush note");
-  await page.frameLocator("#editor").locator("body").evaluate((body) => body.append("hush typed"));
+  await page
+    .frameLocator("#editor")
+    .locator("body")
+    .evaluate((body) => body.append("hush typed"));
   const recording = await stop();
 
   expect(JSON.stringify(recording)).not.toContain("hush");
@@ -28,18 +31,26 @@ test("nothing is recorded of a frame that is masked, or of another origin", asyn
   const html = `<iframe class="secret" src="framed"></iframe><div class="secret"><iframe src="framed"></iframe></div>
     <iframe src="${other}/hush"></iframe><iframe src="open"></iframe>`;
   const routes = { "/framed": `<p>hush</p><iframe srcdoc="<p>hush inner</p>"></iframe>`, "/open": "<p>Open</p>" };
-  const { page, stop, seen } = await recordingPage(html, { masked: ".secret" }, routes);
+  const { page, stop, seen } = await recordingPage(html, { masked: ".secret", privacy: { maskInputs: false } }, routes);
   await seen("replay", { data: expect.objectContaining({ isAttachIframe: true }) });
   for (const frame of page.frames().slice(1))
     await frame.evaluate(() => document.body.append(location.pathname === "/open" ? "Later" : "hush later"));
+  await page
+    .frames()[1]
+    .evaluate(`document.createElement("input").value = "hush detached"; new Promise((done) => setTimeout(done))`);
   const replay = JSON.stringify(dataOf(await stop(), "replay"));
   expect(replay).not.toContain("hush");
   expect(replay).toContain("Later");
 });
 
 test("a frame's changes play once after a pause", async () => {
-  const capture = await recordingPage(`<iframe src="framed"></iframe>`, {}, { "/framed": "<p>Old</p><b>Moved</b><i></i>" });
-  const attached = (count: number) => capture.seen("replay", { data: expect.objectContaining({ isAttachIframe: true }) }, count);
+  const capture = await recordingPage(
+    `<iframe src="framed"></iframe>`,
+    {},
+    { "/framed": "<p>Old</p><b>Moved</b><i></i>" },
+  );
+  const attached = (count: number) =>
+    capture.seen("replay", { data: expect.objectContaining({ isAttachIframe: true }) }, count);
   await attached(1);
   await capture.pause();
   await capture.resume();

@@ -12,7 +12,12 @@ export interface AnonymousCopy {
 export async function fetchAnonymously(url: string, maxBytes: number): Promise<AnonymousCopy | undefined> {
   const signal = AbortSignal.timeout(PATIENCE_MS);
   try {
-    const { ok, body, headers } = await fetch(url, { credentials: "omit", cache: "no-store", redirect: "error", signal });
+    const { ok, body, headers } = await fetch(url, {
+      credentials: "omit",
+      cache: "no-store",
+      redirect: "error",
+      signal,
+    });
     if (!ok || headers.get("content-type")?.startsWith("text/html")) return void (await body?.cancel());
     let room = maxBytes;
     const limit = new TransformStream<Uint8Array, Uint8Array>({

@@ -15,7 +15,9 @@ export class Repeats {
   private room = MAX_REPEATED_BYTES;
 
   stringify(event: unknown): string {
-    return JSON.stringify(event, (key, value) => (key === "_cssText" && typeof value === "string" ? this.sent(value) : value));
+    return JSON.stringify(event, (key, value) =>
+      key === "_cssText" && typeof value === "string" ? this.sent(value) : value,
+    );
   }
 
   private sent(sheet: string): unknown {
@@ -24,7 +26,8 @@ export class Repeats {
       this.room -= first.bytes;
       return { repeats: first.repeats };
     }
-    if (!first && sheet.length >= SHORTEST_REPEAT) this.firsts.set(sheet, { repeats: this.spelled, bytes: jsonBytes(sheet) });
+    if (!first && sheet.length >= SHORTEST_REPEAT)
+      this.firsts.set(sheet, { repeats: this.spelled, bytes: jsonBytes(sheet) });
     this.spelled += 1;
     return sheet;
   }

@@ -52,7 +52,8 @@ export class AssetUses {
     visitNodes(event, (node) => this.noteNode(node));
     if (type !== INCREMENTAL) return;
     // Rules that a script adds may be made from a user's data, as a `style` attribute may.
-    if (data.source !== MUTATION) return this.noteStyles([data.adds, data.set, data.styles, data.replace, data.replaceSync], "element");
+    if (data.source !== MUTATION)
+      return this.noteStyles([data.adds, data.set, data.styles, data.replace, data.replaceSync], "element");
     for (const { parentId, node } of listOf(data.adds)) {
       if (this.tags.get(parentId) === "style" && isFields(node)) this.noteStyles(node.textContent, "element");
     }

@@ -79,14 +79,18 @@ export class AssetReader {
     if (url.startsWith("blob:") && kind === "font") return undefined;
     const content = (await this.bodyOf(resource)) ?? (await this.askAgain(resource))?.bytes;
     if (!content) return this.retryLater(url);
-    if (kind === "stylesheet") return { url, _cssText: withWholeAddresses(new TextDecoder().decode(content), resource) };
+    if (kind === "stylesheet")
+      return { url, _cssText: withWholeAddresses(new TextDecoder().decode(content), resource) };
     // Servers give fonts all kinds of types, and browsers go by the content.
     return { url, _dataUrl: `data:font/woff2;base64,${base64Of(content)}` };
   }
 
   private async readImage(resource: Resource): Promise<AssetPayload | undefined> {
     const { url, mimeType, request } = resource;
-    const assetOf = (content: Uint8Array): AssetPayload => ({ url, _dataUrl: `data:${mimeType};base64,${base64Of(content)}` });
+    const assetOf = (content: Uint8Array): AssetPayload => ({
+      url,
+      _dataUrl: `data:${mimeType};base64,${base64Of(content)}`,
+    });
     const mayBeStatic = this.mayBeStatic(resource);
     const keepsPersonal = picturesOf(this.session.state).personalImages;
     if (!mayBeStatic && !keepsPersonal) return undefined;
@@ -94,7 +98,9 @@ export class AssetReader {
     if (mayBeStatic && shown && request?.isAnonymous) return assetOf(shown);
     const copy = mayBeStatic || !shown ? await this.askAgain(resource) : undefined;
     // Of what was loaded before the start, the browser tells only the length.
-    const isSame = copy && (shown ? base64Of(shown) === base64Of(copy.bytes) : Boolean(request) || copy.bytes.length === resource.bytes);
+    const isSame =
+      copy &&
+      (shown ? base64Of(shown) === base64Of(copy.bytes) : Boolean(request) || copy.bytes.length === resource.bytes);
     if (mayBeStatic && isSame && !isForOneVisitor(copy.headers)) return assetOf(copy.bytes);
     const content = shown ?? (isSame ? copy.bytes : undefined);
     return keepsPersonal && content ? { ...assetOf(content), isPersonal: true } : undefined;
@@ -109,15 +115,22 @@ export class AssetReader {
 
   /** The browser forgets a body when the page is left. */
   private async bodyOf({ request }: Resource): Promise<Uint8Array | undefined> {
-    const answer = request && (await this.cdp.send("Network.getResponseBody", { requestId: request.id }).catch(() => {}));
+    const answer =
+      request && (await this.cdp.send("Network.getResponseBody", { requestId: request.id }).catch(() => {}));
     if (!answer?.body) return undefined;
     const { body, base64Encoded } = answer;
     return base64Encoded ? Uint8Array.from(atob(body), (byte) => byte.charCodeAt(0)) : new TextEncoder().encode(body);
   }
 
-  private async askAgain({ finalUrl, request }: Resource): Promise<AnonymousCopy | undefined> {
-    const isReal = request ? request.isFromServer : !this.options.mayBeMocked || this.session.approves(finalUrl);
-    return isReal && finalUrl.startsWith("http") ? fetchAnonymously(finalUrl, MAX_FILE_BYTES) : undefined;
+  private async askAgain(resource: Resource): Promise<AnonymousCopy | undefined> {
+    return this.mayAskFor(resource) ? fetchAnonymously(resource.finalUrl, MAX_FILE_BYTES) : undefined;
+  }
+
+  /** The page must not get the host to reach a server that the browser did not. */
+  private mayAskFor({ finalUrl, request }: Resource): boolean {
+    if (!finalUrl.startsWith("http") || request?.answeredBy === "mock") return false;
+    if (request?.answeredBy === "server" || this.session.approves(finalUrl)) return true;
+    return !request && !this.options.mayBeMocked;
   }
 
   /** The page may load it again. */

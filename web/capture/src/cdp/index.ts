@@ -16,7 +16,11 @@ export interface DebuggerWatch {
 }
 
 /** Adds a tab's console, network and loading events, and its assets, to the session. If it rejects, nothing is added. */
-export async function watchDebugger(connection: DebuggerConnection, session: Session, options: AssetOptions = {}): Promise<DebuggerWatch> {
+export async function watchDebugger(
+  connection: DebuggerConnection,
+  session: Session,
+  options: AssetOptions = {},
+): Promise<DebuggerWatch> {
   const cdp = new Debugger(connection, session);
   await Promise.all([
     cdp.send("Page.enable"),

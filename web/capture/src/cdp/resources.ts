@@ -5,6 +5,9 @@ import type { Debugger } from "./connection";
 
 export type Kind = "image" | "font" | "stylesheet";
 
+/** A `server` may have given it to the cache earlier. A service `worker` can answer for any address. */
+type Answerer = "server" | "worker" | "mock";
+
 /** A file that the page has loaded. */
 export interface Resource {
   /** As the page named it, before any redirect. */
@@ -18,8 +21,7 @@ export interface Resource {
     id: string;
     /** It was seen on the wire, and nothing in it told who asked. */
     isAnonymous: boolean;
-    /** A server gave it, now or to the cache, and no test's mock. */
-    isFromServer: boolean;
+    answeredBy: Answerer;
     headers: Record<string, string>;
   };
 }
@@ -51,8 +53,9 @@ function resourceOf({ firstUrl, isAnonymous = false, response: event }: Pending,
   if (!event || event.response.status >= 400) return undefined;
   const { url: finalUrl, mimeType, remoteIPAddress, fromDiskCache, fromServiceWorker, headers } = event.response;
   const [url, kind] = [assetUrl(firstUrl ?? finalUrl), kindOf(event.type, mimeType)];
-  const isFromServer = Boolean(remoteIPAddress || fromDiskCache || fromServiceWorker);
-  const request = { id: event.requestId, isAnonymous: isAnonymous && !fromDiskCache, isFromServer, headers };
+  const isFromServer = Boolean(remoteIPAddress || fromDiskCache);
+  const answeredBy: Answerer = fromServiceWorker ? "worker" : isFromServer ? "server" : "mock";
+  const request = { id: event.requestId, isAnonymous: isAnonymous && !fromDiskCache, answeredBy, headers };
   return url && kind ? { url, finalUrl, kind, mimeType, bytes, request } : undefined;
 }
 

@@ -6,9 +6,12 @@ import type { Session } from "../session/session";
 import { anyFields, boolean, number, oneOf, type Shape, string, where } from "./shape";
 import { fieldValues, SHAPES } from "./shapes";
 
-const kind = oneOf(...Object.keys(SHAPES), "field-values", "image", "canvas", "capture-limit", "replay-unavailable");
+const REPORTS = ["field-values", "image", "inline-image", "canvas", "capture-limit", "replay-unavailable"];
+const kind = oneOf(...Object.keys(SHAPES), ...REPORTS);
 
 const canvasPicture = where<string>((value) => value === "" || isBinaryDataUrl(string(value)));
+const startingWith = (start: RegExp): Shape<string> => where<string>((value) => start.test(string(value)));
+const [inlineAddress, inlineImage] = [startingWith(/^blob:/), startingWith(/^data:image\//i)];
 const shownImage: Shape<ShownImage> = (data) => {
   const { url, width, height, isPersonal } = anyFields(data);
   return { url: string(url), width: number(width), height: number(height), isPersonal: boolean(isPersonal) };
@@ -26,6 +29,8 @@ export function receiveFromPage(session: Session, message: unknown, senderUrl: s
         return fieldValues(data).forEach((field) => session.noteField(field));
       case "image":
         return session.addImage(shownImage(data));
+      case "inline-image":
+        return session.addInlineImage(inlineAddress(anyFields(data).url), inlineImage(anyFields(data).dataUrl));
       case "canvas":
         return session.addCanvas(number(anyFields(data).id), canvasPicture(anyFields(data).picture), number(time));
       case "capture-limit":

@@ -12,7 +12,9 @@ const QUALITY = 0.9;
 function isInSight(canvas: HTMLCanvasElement): boolean {
   const { top, right, bottom, left, width, height } = canvas.getBoundingClientRect();
   const view = canvas.ownerDocument.defaultView;
-  return width * height > 0 && right > 0 && bottom > 0 && left < (view?.innerWidth ?? 0) && top < (view?.innerHeight ?? 0);
+  return (
+    width * height > 0 && right > 0 && bottom > 0 && left < (view?.innerWidth ?? 0) && top < (view?.innerHeight ?? 0)
+  );
 }
 
 /** Absent if the browser keeps the pixels from the page, as after an image from another origin. */

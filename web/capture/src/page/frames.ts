@@ -2,7 +2,7 @@
 
 import { type Fields, isFields } from "../json";
 import { listOf, visitNodes } from "../nodes";
-import { FULL_SNAPSHOT, INCREMENTAL, MUTATION } from "../rrweb";
+import { FULL_SNAPSHOT, INCREMENTAL, INPUT, MUTATION } from "../rrweb";
 import type { PageContext } from "./options";
 import { blockedBy, nodeOf } from "./replay";
 
@@ -15,7 +15,8 @@ const documentOf = (node: Node): Document => node.ownerDocument ?? (node as Docu
 /** Whether it, or anything around it, matches: also beyond a shadow root or a frame. */
 export function isWithin(element: Element, selector: string): boolean {
   const root = element.getRootNode();
-  const holder = root === element.ownerDocument ? element.ownerDocument.defaultView?.frameElement : (root as ShadowRoot).host;
+  const holder =
+    root === element.ownerDocument ? element.ownerDocument.defaultView?.frameElement : (root as ShadowRoot).host;
   return element.closest(selector) !== null || (holder?.nodeType !== undefined && isWithin(holder, selector));
 }
 
@@ -50,10 +51,13 @@ export class Frames {
       this.removed.clear();
     }
     visitNodes(event, ({ attributes }) => {
-      if (isFields(attributes)) UNRECORDED.forEach((name) => name in attributes && Reflect.deleteProperty(attributes, name));
+      if (isFields(attributes))
+        UNRECORDED.forEach((name) => name in attributes && Reflect.deleteProperty(attributes, name));
     });
     const change = event.data;
     if (event.type !== INCREMENTAL || !isFields(change)) return true;
+    // The replay has no such field, so nothing tells whether it is of a recorded frame.
+    if (change.source === INPUT && !nodeOf(Number(change.id))) return false;
     if (change.isAttachIframe) return this.attach(nodeOf(Number(listOf(change.adds)[0]?.parentId)));
     const changed = documentChangedBy(change);
     if (changed === document) return true;

@@ -33,8 +33,8 @@ const IDLE: PageRecorder = {
 };
 
 /**
- * Records the top document and its same-origin frames. Messages are for `receiveFromPage`, and for nothing else: some hold what was typed into a
- * masked field. A host that sends in batches does not hold back one that `isUrgent`.
+ * Records the top document and its same-origin frames. Messages are for `receiveFromPage`, and for nothing else: some
+ * hold what was typed into a masked field. A host that sends in batches does not hold back one that `isUrgent`.
  */
 export function recordPage(options: PageOptions, emit: Emit): PageRecorder {
   if (window !== window.top || !options.origins.includes(location.origin)) return IDLE;
@@ -55,7 +55,7 @@ export function recordPage(options: PageOptions, emit: Emit): PageRecorder {
   };
   if (options.fallback) useFallback();
   const boxes = boxWatch(context);
-  const takeSnapshot = recordReplay(context, values, replayFilter(context, frames, options.canvas === true));
+  const takeSnapshot = recordReplay(context, values, replayFilter(context, frames, options));
   return { takeSnapshot, useFallback, stop: () => stopper.abort(), boxes };
 }
 
@@ -75,7 +75,7 @@ function contextOf(options: PageOptions, emit: Emit, signal: AbortSignal): PageC
       // The server gives a page load the entries that follow its `document-start`.
       if ("action" in data && data.action === "document-start") documentAt = at;
       const message = stringify({ type, time: origin + Math.max(at, documentAt), data });
-      if (type === "canvas" && message.length > options.maxSnapshotBytes) return false;
+      if ((type === "canvas" || type === "inline-image") && message.length > options.maxSnapshotBytes) return false;
       const fits = type !== "replay" || message.length <= options.maxSnapshotBytes;
       emit(fits ? message : stringify({ type: "capture-limit" }), type === "field-values");
       return fits;

@@ -1,4 +1,5 @@
 import type { EventType, Privacy } from "@playhead/recording";
+import type { Pictures } from "../session/state";
 
 export interface PageOptions {
   /** A document of any other origin is left alone. */
@@ -13,8 +14,8 @@ export interface PageOptions {
   blocked?: string;
   /** The tag of the host's own element under `<html>`, which replay leaves out. Its content is in a closed shadow root. */
   hostTag?: string;
-  /** Record pictures of each canvas. */
-  canvas?: boolean;
+  /** What `picturesOf` gives for the session. */
+  pictures?: Pictures;
 }
 
 /** What the parts of a recorder need of the options. */
@@ -23,10 +24,13 @@ export interface MaskOptions extends Pick<PageOptions, "privacy" | "masked" | "b
   frames?: boolean;
 }
 
+/** The messages that are no events of a channel. */
+type Report = "field-values" | "replay-unavailable" | "image" | "inline-image" | "canvas";
+
 /** What each part of the recorder is given. */
 export interface PageContext extends MaskOptions {
   /** `at` is on the clock of `performance.now()`. Gives false for a replay event that is too large. */
-  send(type: EventType | "field-values" | "replay-unavailable" | "image" | "canvas", data: object, at?: number): boolean;
+  send(type: EventType | Report, data: object, at?: number): boolean;
   /** Listens on the window, before the page's own handlers can stop the event, until the recorder stops. */
   listen<Name extends keyof WindowEventMap>(name: Name, listener: (event: WindowEventMap[Name]) => void): void;
   /** Is aborted when the recorder stops. */

@@ -4,6 +4,7 @@ import type { CDPSession, Disposable, Frame, Page } from "playwright-core";
 import {
   checkedBoxes,
   type DebuggerWatch,
+  NO_ASSETS,
   picturesOf,
   receiveFromPage,
   Session,
@@ -12,7 +13,6 @@ import {
   watchDebugger,
 } from "..";
 import { reasonOf } from "../reason";
-import { NO_ASSETS } from "../session/coverage";
 import type { Command } from "./inject";
 import { loadPageScript, type PageScript } from "./script";
 
@@ -90,9 +90,9 @@ class PageCapture implements Capture {
     if (!this.watch) session.cover("assets", "unavailable", NO_ASSETS);
 
     const { origins, privacy, limits } = session.state;
-    const { canvas } = picturesOf(session.state);
+    const pictures = picturesOf(session.state);
     const content = script(
-      { origins, privacy, masked, canvas, maxSnapshotBytes: limits.maxSnapshotBytes, fallback: !this.watch },
+      { origins, privacy, masked, pictures, maxSnapshotBytes: limits.maxSnapshotBytes, fallback: !this.watch },
       names,
     );
     const receive = ({ frame }: { frame: Frame }, message: unknown): void => {

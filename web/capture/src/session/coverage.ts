@@ -5,7 +5,17 @@ import type { Pictures } from "./state";
 const MAX_DETAIL_CHARS = 500;
 
 export type Channel =
-  "replay" | "console" | "network" | "messages" | "capture" | "navigation" | "debugger" | "annotations" | "video" | "assets" | "canvas";
+  | "replay"
+  | "console"
+  | "network"
+  | "messages"
+  | "capture"
+  | "navigation"
+  | "debugger"
+  | "annotations"
+  | "video"
+  | "assets"
+  | "canvas";
 
 /** Until a snapshot arrives and a debugger is attached. */
 export const FIRST_COVERAGE: Coverage[] = [

@@ -149,7 +149,8 @@ export class Session {
     const timestamp = this.current.startedAt + Math.round(this.lastReplayMs);
     const event: CapturedEvent = { atMs: this.lastReplayMs, type: "replay", data: { ...assetEvent(asset), timestamp } };
     const excess = this.budget.spend(event);
-    if (excess) return this.cover("assets", "partial", `Some images, fonts or stylesheets did not fit in ${excess.limit}.`);
+    if (excess)
+      return this.cover("assets", "partial", `Some images, fonts or stylesheets did not fit in ${excess.limit}.`);
     this.keep(event);
     void this.persist((store) => store.appendEvent(event));
   }
@@ -157,6 +158,12 @@ export class Session {
   /** From the page, as are the events that it follows. */
   addImage(image: ShownImage): void {
     if (this.admitsReplay({})) this.assets.noteImage(image);
+  }
+
+  /** One that the page took out of its markup, as it may be personal. */
+  addInlineImage(url: string, _dataUrl: string): void {
+    const isWanted = picturesOf(this.current).personalImages && this.admitsReplay({}) && !this.assets.has(url);
+    if (isWanted) this.addAsset({ url, _dataUrl, isPersonal: true });
   }
 
   addCanvas(id: number, picture: string, time: number): void {

@@ -238,8 +238,8 @@ export class ActiveCapture {
     const { id: captureId, origins, privacy, limits } = this.session.state;
     const { dockCorner, hasDebugger } = this.tab;
     const { maxSnapshotBytes } = limits;
-    const { canvas } = picturesOf(this.session.state);
-    const options = { origins, privacy, canvas, maxSnapshotBytes, fallback: !hasDebugger, hostTag: HOST_TAG };
+    const pictures = picturesOf(this.session.state);
+    const options = { origins, privacy, pictures, maxSnapshotBytes, fallback: !hasDebugger, hostTag: HOST_TAG };
     try {
       await inject({ tabId: this.tabId, documentIds: [frame.documentId] }, { captureId, dockCorner }, options);
     } catch (error) {

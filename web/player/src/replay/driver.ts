@@ -114,7 +114,8 @@ export class ReplayDriver extends Store<ReplayState> {
     const isOwn = (event: RecordingEvent): boolean => event.type === "replay" && windowIdOf(event) === tab.windowId;
     this.library.use(reel.recording, lenderOf(events[snapshot.seq])?.recordingId ?? reel.recording.id);
     // What comes late is shown from the snapshot on, as it would be after a seek.
-    if (this.assetRevision !== this.library.revision && this.page?.assets.contents.isOutdated) this.snapshot = undefined;
+    if (this.assetRevision !== this.library.revision && this.page?.assets.contents.isOutdated)
+      this.snapshot = undefined;
     this.assetRevision = this.library.revision;
     if (isLive) yield* this.playOn(reel, snapshot, isOwn);
     const endSeq = countUntil(events, atMs);

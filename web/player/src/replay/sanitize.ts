@@ -52,7 +52,9 @@ function safeMutation(mutation: Fields, nodeOf: NodeOf, assets: PageAssets): Fie
   const ownerOf = (id: unknown): Owner => ({ id, tag: addedTags.get(id) ?? tagOf(nodeOf(id)) });
   const safeAdd = (add: Fields): Fields => ({ ...add, node: safeNode(add.node, assets, ownerOf(add.parentId)) });
   // They decide whether the `img` beside them is missing, and may be listed after it.
-  const sources = new Map(given.filter(({ node }) => nameOf(fieldsOf(node)) === "source").map((it) => [it, safeAdd(it)]));
+  const sources = new Map(
+    given.filter(({ node }) => nameOf(fieldsOf(node)) === "source").map((it) => [it, safeAdd(it)]),
+  );
   const adds = given.map((add) => sources.get(add) ?? safeAdd(add));
   const attributes = listOf(mutation, "attributes").map(({ id, attributes: changed }) => ({
     id,

@@ -29,8 +29,6 @@ iframe { display: block; border: 0; background: white }
 export const PAGE_RULES = [
   // Where the recorded browser scrolled to keep content in place, the recording has that scroll.
   "* { scroll-behavior: auto !important; overflow-anchor: none !important }",
-  // Where scripts are off, a canvas has no size of its own.
-  ":where(canvas) { display: inline-block; width: attr(width px, 300px); height: attr(height px, 150px) }",
   `[${BLOCKED_ATTRIBUTE}]:is(img, video, input, canvas, iframe) {
     background: repeating-linear-gradient(135deg, #8883 0 6px, #8881 6px 12px) !important;
   }`,

@@ -65,7 +65,13 @@ export function Stage({ screen, layout, onLayout, overVideo, overReplay }: Props
         {setMedium && <Choice label="Show" options={MEDIA} value={medium} onChange={setMedium} />}
         <Choice label="Layout" options={LAYOUTS} value={layout} onChange={onLayout} />
       </div>
-      <div className="stage" data-covered={cover && ""} data-bare={isBare ? "" : undefined} data-seeking={isWaiting ? "" : undefined} aria-busy={isWaiting || isAsking}>
+      <div
+        className="stage"
+        data-covered={cover && ""}
+        data-bare={isBare ? "" : undefined}
+        data-seeking={isWaiting ? "" : undefined}
+        aria-busy={isWaiting || isAsking}
+      >
         {showsReplay && <ReplayView driver={screen.replay} />}
         {medium === "video" && source && "url" in source && (
           <VideoView key={source.url} driver={screen.video} {...source} />

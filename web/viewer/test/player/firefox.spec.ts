@@ -6,6 +6,17 @@ import { test as base, expect } from "@playwright/test";
 import type { Browser, Page } from "puppeteer-core";
 import { serverFixture } from "../fixtures";
 import { coloursAt } from "./colours";
+import {
+  BLUE,
+  CANVAS_SIZES,
+  canvasRecording,
+  canvasSizes,
+  DRAWN_COLOURS,
+  DRAWN_MS,
+  drawnRecording,
+  KEEPS_CANVAS,
+  places,
+} from "./drawn";
 import { FRAMED_COLOURS, FRAMED_MS, FRAMED_PLACES, FRAMED_STATES, framedRecording, framedState } from "./framed";
 import {
   CHANGED_MS,
@@ -26,8 +37,10 @@ class Viewer {
     private readonly admin: Api,
   ) {}
 
-  async open(recording: Recording, atMs: number, origin = this.admin.url): Promise<void> {
-    await this.admin.upload(recording, { projectId: await this.admin.newProject() });
+  async open(recording: Recording, atMs: number, { origin = this.admin.url, policy = "" } = {}): Promise<void> {
+    const projectId = await this.admin.newProject();
+    if (policy) await this.admin.call("policies.set", { projectId, source: policy });
+    await this.admin.upload(recording, { projectId });
     await this.page.goto(`${origin}/recordings/${recording.id}?t=${atMs}#key=${this.admin.key}`);
     await this.page.waitForSelector("[data-built]");
   }
@@ -102,12 +115,20 @@ test("in Firefox, frames within frames are shown, and are in a saved frame", asy
   expect(await viewer.text()).not.toMatch(/could not be played|assets? blocked/);
 });
 
+test("in Firefox, assets and canvases are shown, and are in a saved frame", async ({ viewer }) => {
+  await viewer.open(drawnRecording(), DRAWN_MS.last);
+  expect(await viewer.savedColours(places(DRAWN_COLOURS.last.length))).toEqual(DRAWN_COLOURS.last);
+  await viewer.open(canvasRecording(), 700, { policy: KEEPS_CANVAS });
+  await expect.poll(() => viewer.page.evaluate(canvasSizes)).toEqual(CANVAS_SIZES);
+  expect(await viewer.savedColours(places(1))).toEqual([BLUE]);
+});
+
 test("in Firefox, a hostile recording runs nothing and sends nothing", async ({ viewer, server }) => {
   await using remote = await listen();
   await using hinted = await listen();
   // Without the viewer's own policy, the player's guards stand alone.
   await using own = await listenBefore(server.url, "content-security-policy");
-  await viewer.open(hostileRecording({ origins: [remote.url, own.url], hinted: hinted.url }), 0, own.url);
+  await viewer.open(hostileRecording({ origins: [remote.url, own.url], hinted: hinted.url }), 0, { origin: own.url });
   await viewer.press("Play");
   await expect.poll(() => viewer.text()).toContain("0:02.5 / 0:02.5");
   await viewer.seek(0);

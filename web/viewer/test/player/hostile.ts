@@ -129,7 +129,9 @@ function hostileAssets({ origins, hinted }: Targets): [Node[], Event[]] {
     quoted: `data:image/png,"), url("${at[0]}/quoted`,
   };
   const nodes = Object.keys(contents).flatMap((name) => [
-    ...["img", "iframe", "embed", "canvas"].map((tag) => element(tag, { src: `${own}/${name}`, _canvas: `${at[0]}/canvas` })),
+    ...["img", "iframe", "embed", "canvas"].map((tag) =>
+      element(tag, { src: `${own}/${name}`, _canvas: `${at[0]}/canvas` }),
+    ),
     element("img", { srcset: `${own}/${name} 1x` }),
     element("object", { data: `${own}/${name}` }),
     svg("svg", {}, svg("use", { href: `${own}/${name}#a` }), svg("image", { href: `${own}/${name}` })),
@@ -137,7 +139,10 @@ function hostileAssets({ origins, hinted }: Targets): [Node[], Event[]] {
   return [
     [element("link", { rel: "stylesheet", href: `${own}/site.css` }), ...nodes],
     [
-      asset(0, { url: `${own}/site.css`, _cssText: `${sheet.join("")}</style><script>${code("asset markup")}</script>` }),
+      asset(0, {
+        url: `${own}/site.css`,
+        _cssText: `${sheet.join("")}</style><script>${code("asset markup")}</script>`,
+      }),
       ...Object.entries(contents).map(([name, _dataUrl]) => asset(0, { url: `${own}/${name}`, _dataUrl })),
     ],
   ];

@@ -94,7 +94,10 @@ function imageIn(...names: string[]): Filler {
     if (!name) return {};
     const image = imageAt(asText(attributes[name]), contents);
     if (image?.isBox !== false) blocked.add("image", asText(attributes[name]));
-    return { [name.replace("xlink:", "")]: image?.value ?? null, [BLOCKED_ATTRIBUTE]: image?.isBox === false ? null : "" };
+    return {
+      [name.replace("xlink:", "")]: image?.value ?? null,
+      [BLOCKED_ATTRIBUTE]: image?.isBox === false ? null : "",
+    };
   };
 }
 

@@ -11,7 +11,7 @@ export interface Image {
 
 const CANDIDATE = /([^\s,]\S*?)(?:,+(?=\s|$)|$|\s+([^,]*))/g;
 
-function boxOf({ width, height }: Size): Image {
+export function boxOf({ width, height }: Size): Image {
   const svg = `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="${height}"/>`;
   return { value: `data:image/svg+xml,${encodeURIComponent(svg)}`, isBox: true };
 }
@@ -35,7 +35,9 @@ export function imageAmong(srcset: string, contents: Contents): Image | undefine
     image: imageAt(address, contents),
     descriptor,
   }));
-  const shown = candidates.flatMap(({ image, descriptor }) => (image?.isBox === false ? `${image.value} ${descriptor}` : []));
+  const shown = candidates.flatMap(({ image, descriptor }) =>
+    image?.isBox === false ? `${image.value} ${descriptor}` : [],
+  );
   // A recorded size already allows for the descriptor.
   return shown.length > 0 ? { value: shown.join(", "), isBox: false } : candidates.find(({ image }) => image)?.image;
 }

@@ -49,7 +49,10 @@ export class AssetLibrary extends Store<LibraryState> {
   private readonly released = new Map<string, Asset>();
   private unasked: string[] = [];
 
-  constructor(private readonly load: Lookups["loadAssets"], private readonly onLoaded: () => void) {
+  constructor(
+    private readonly load: Lookups["loadAssets"],
+    private readonly onLoaded: () => void,
+  ) {
     super({ isAsking: false, hasFailed: false });
   }
 
