@@ -55,6 +55,13 @@ async fn groups_are_ranked_by_people_and_a_resolved_one_can_come_back() {
     assert_eq!(list(json!({"statuses": ["open", "returned"]})).await.as_array().unwrap().len(), 1);
     report(&server, "Payment failed", ("cy", "3"), 0).await;
     assert_eq!(status().await, "returned");
+
+    // From clocks that are a year ahead, and in the year 60.
+    for hours_ago in [-9000, 17_240_000] {
+        report(&server, "Payment failed", ("cy", "3"), hours_ago).await;
+    }
+    resolve(true).await;
+    assert_eq!(status().await, "resolved");
     resolve(false).await;
     assert_eq!(status().await, "open");
 }

@@ -81,6 +81,10 @@ async fn projects_share_nothing_and_a_reference_cannot_be_forged() {
     let same = visit(&sheet);
     assert_eq!((import(&same).await, server.sealed_files().len()), (same["events"].clone(), 2));
     assert!(!import(&visit(reference)).await.to_string().contains("ours"));
+    for text in [format!("playhead-shared:{}", "0".repeat(64)), "playhead-shared::a".into()] {
+        let alike = visit(&text);
+        assert_eq!((import(&alike).await, server.sealed_files().len()), (alike["events"].clone(), 2));
+    }
 }
 
 #[tokio::test]

@@ -107,7 +107,8 @@ async fn a_bad_map_is_named_with_its_cause_and_holds_up_no_other_file() {
 async fn a_recording_gets_the_redacted_assets_of_its_own_release() {
     let server = Server::start().await;
     let logo = samples::png(8, 8);
-    let sheet = "a{top:0}/*# sourceMappingURL=data:,source */p::after{content:'ines@post.example'}";
+    let sheet =
+        "a{top:0}/*# sourceMappingURL=data:,source *//*@sourceMappingURL=old*/p::after{content:'ines@post.example'}";
     build(&server, &[("app.css", sheet.as_bytes()), ("a logo.png", &logo)]);
     server.succeed(&upload("1"));
     build(&server, &[("app.css", b"a{top:2px}")]);
@@ -124,4 +125,32 @@ async fn a_recording_gets_the_redacted_assets_of_its_own_release() {
     let image = json!({"url": urls[1], "cssText": null, "dataUrl": format!("data:image/png;base64,{}", samples::base64(&logo))});
     assert_eq!(first.as_array().unwrap()[1..], [image]);
     assert_eq!(assets_in("2").await[0]["cssText"], "a{top:2px}");
+}
+
+#[tokio::test]
+async fn a_later_policy_reaches_a_release_and_a_share_link_no_later_build() {
+    let server = Server::start().await;
+    let map = samples::with(map(), json!({"sources": ["B-771204/cart.js"]})).to_string();
+    build(&server, &[("a.js.map", map.as_bytes()), ("app.css", b"p::after{content:'B-771204'}")]);
+    server.succeed(&upload("1"));
+    let recording = crash("a.js", "1", json!({}));
+    let thread = server.call("recordings.upload", &server.upload_of(&recording).await).await["thread"].take();
+    server.settled(&recording).await;
+    build(&server, &[("next.css", b"a{}")]);
+    server.succeed(&upload("2"));
+
+    let wanted =
+        json!({"recordingId": recording["id"], "urls": [format!("{SITE}/app.css"), format!("{SITE}/next.css")]});
+    let shown = async || [row_of(&server, &recording).await, server.call("recordings.assets", &wanted).await];
+    assert!(shown().await.iter().all(|it| it.to_string().contains("771204")));
+    server.write("policy.toml", "[[custom]]\nname = 'badge'\npattern = 'B-[0-9]{6}'\n");
+    server.succeed(&["policy", "set", "policy.toml"]);
+    server.succeed(&["policy", "apply"]);
+    let [row, assets] = shown().await;
+    assert!(row.to_string().contains("cart.js:3") && !format!("{row}{assets}").contains("771204"), "{row} {assets}");
+
+    let share = server.call("shares.create", &json!({"threadId": thread["id"]})).await;
+    let (_, shared) = server.post(share["token"].as_str().unwrap(), "recordings.assets", &wanted).await;
+    assert_eq!(shared["data"]["items"], json!([assets["items"][0]]));
+    assert_eq!(assets["items"][1]["cssText"], "a{}");
 }

@@ -53,7 +53,9 @@ pub use recordings::{
     Changes, Criteria, Details, JournalEntry, Listing, Narrowing, OutlineHead, Overview, PlanHashes, QueryView,
     RecordingCatalog, RecordingRow, RunRow, ScannedFile, StartedRun,
 };
-pub use releases::{Lookup, ReleaseCatalog, ReleaseFile, ReleaseFileKind, ReleaseRow, ReleaseUpload, WantedMaps};
+pub use releases::{
+    Among, Lookup, ReleaseCatalog, ReleaseFile, ReleaseFileKind, ReleaseRow, ReleaseUpload, WantedMaps,
+};
 pub use sessions::{
     Arrival, Cut, CutAttempt, CutRecording, Flushed, KEY_LEASE, Lesson, Named, NewPage, OpenTab, PAGE_OF, Permit,
     SessionCatalog, SessionFilter, SessionMemory, SessionPart, SessionRow, SessionView, TabProgress, Welcome,

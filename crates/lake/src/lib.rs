@@ -24,7 +24,7 @@ mod write;
 use std::{sync::Arc, time::Duration};
 
 use object_store::ObjectStore;
-use playhead_catalog::{FileCatalog, RecordingCatalog, ReleaseCatalog};
+use playhead_catalog::{FileCatalog, ProjectCatalog, RecordingCatalog, ReleaseCatalog};
 use playhead_media::SharedFiles;
 use playhead_model::{Clock, FileId};
 use playhead_store::Store;
@@ -54,6 +54,8 @@ pub enum Error {
     OtherStore(String),
     #[error("the lake does not hold the rows that the catalog names")]
     RowsMissing,
+    #[error("the project's policy cannot be read: {0}")]
+    Policy(String),
     #[error("the recording cannot be made into rows")]
     Unfit,
     #[error(transparent)]
@@ -99,6 +101,7 @@ pub struct Lake {
     recordings: RecordingCatalog,
     files: FileCatalog,
     releases: ReleaseCatalog,
+    projects: ProjectCatalog,
     shared: SharedFiles,
     clock: Clock,
     seen_styles: page_assets::SeenStyles,
@@ -128,10 +131,11 @@ impl Lake {
 
     /// For a reader that works for a process which has opened the lake.
     pub fn unchecked(store: Store, files: FileCatalog, recordings: RecordingCatalog, clock: Clock) -> Self {
-        let (shared, releases) = files.beside();
+        let (shared, releases, projects) = files.beside();
         Self {
             shared: SharedFiles::new(shared, store.clone()),
             releases,
+            projects,
             seen_styles: page_assets::seen_styles(),
             symbols: source_maps::cached_symbols(),
             store,

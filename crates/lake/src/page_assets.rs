@@ -2,7 +2,7 @@
 //!
 //! Each becomes a shared file, and leaves a reference in its place.
 
-use std::{collections::BTreeSet, time::Duration};
+use std::{collections::BTreeSet, ops::Range, time::Duration};
 
 use bytes::Bytes;
 use moka::sync::Cache;
@@ -15,6 +15,8 @@ use crate::{Error, Lake, Result};
 
 /// Starts a reference, as JSON. The file's hash follows.
 const REFERENCE: &str = "\"playhead-shared:";
+/// Starts a text that came with the start of a reference. So every reference that is stored is the lake's own.
+const ESCAPED: &str = "\"playhead-shared::";
 /// A smaller one costs less in the pages of a Parquet file.
 const SMALLEST_BYTES: usize = 4 * KIB;
 /// Of one recording. Each costs a file and some rows, and any visitor can make them up.
@@ -41,8 +43,11 @@ impl Extraction<'_> {
     /// The event as it is to be stored.
     pub(crate) fn take_from(&mut self, event: &Event) -> Event {
         let change = |content: Content| {
-            let hash = self.take(event.data.clone().into_bytes().slice(content.range.clone()), &content)?;
-            Some((content.range, format!("{REFERENCE}{hash}\"")))
+            let (text, start) = (event.data.clone().into_bytes().slice(content.range.clone()), content.range.start);
+            if text.starts_with(REFERENCE.as_bytes()) {
+                return Some((start..start + REFERENCE.len(), ESCAPED.into()));
+            }
+            self.take(text, &content).map(|hash| (content.range, format!("{REFERENCE}{hash}\"")))
         };
         let changes: Vec<_> = assets::contents(&event.data).into_iter().filter_map(change).collect();
         let data = if changes.is_empty() { event.data.clone() } else { assets::with_values(&event.data, &changes) };
@@ -50,23 +55,18 @@ impl Extraction<'_> {
     }
 
     fn take(&mut self, text: Bytes, content: &Content) -> Option<KeyedHash> {
-        // So every reference that is stored is the lake's own.
-        let is_like_a_reference = reference_in(&text).is_some();
-        if text.len() < SMALLEST_BYTES && !is_like_a_reference {
+        if text.len() < SMALLEST_BYTES {
             return None;
         }
         if let Some(known) = self.files.iter().find(|file| file.content == text) {
             return Some(known.hash.clone());
         }
-        if self.files.len() >= MOST_FILES && !is_like_a_reference {
+        if self.files.len() >= MOST_FILES {
             return None;
         }
         let file = self.shared.named(self.project, text);
         // A script may write another text on every page, so one is taken only once it repeats.
-        if content.is_of_style_element
-            && !is_like_a_reference
-            && self.seen_styles.entry(file.hash.clone()).or_default().is_fresh()
-        {
+        if content.is_of_style_element && self.seen_styles.entry(file.hash.clone()).or_default().is_fresh() {
             return None;
         }
         self.files.push(file);
@@ -77,27 +77,33 @@ impl Extraction<'_> {
 impl Lake {
     /// For the events of files that may have references.
     pub(crate) async fn put_assets_back(&self, events: &mut [Event]) -> Result<()> {
-        let references = |data: &Json| {
-            let named =
-                |content: Content| Some((reference_in(&data.as_bytes()[content.range.clone()])?, content.range));
-            assets::contents(data).into_iter().filter_map(named).collect::<Vec<_>>()
-        };
         let replay = events.iter_mut().filter(|event| event.kind == EventType::Replay);
-        let found = replay.map(|event| (references(&event.data), event));
-        let found: Vec<_> = found.filter(|(references, _)| !references.is_empty()).collect();
-        let hashes: BTreeSet<_> = found.iter().flat_map(|(references, _)| references).map(|it| it.0.clone()).collect();
-        let hashes = Vec::from_iter(hashes);
+        let found = replay.map(|event| (changes_in(&event.data), event));
+        let found: Vec<_> = found.filter(|(changes, _)| !changes.is_empty()).collect();
+        let hashes = found.iter().flat_map(|(changes, _)| changes).filter_map(|(_, hash)| hash.clone());
+        let hashes = Vec::from_iter(hashes.collect::<BTreeSet<_>>());
         let texts: Vec<_> =
             self.shared.get_all(&hashes).await?.into_iter().collect::<Option<_>>().ok_or(Error::RowsMissing)?;
-        for (references, event) in found {
-            let text_of = |hash| &texts[hashes.partition_point(|it| *it < hash)];
-            let changes: Vec<_> = references.into_iter().map(|(hash, range)| (range, text_of(hash))).collect();
+        let text_of = |hash: Option<KeyedHash>| {
+            hash.map_or(REFERENCE.as_bytes(), |hash| &texts[hashes.partition_point(|it| *it < hash)][..])
+        };
+        for (changes, event) in found {
+            let changes: Vec<_> = changes.into_iter().map(|(range, hash)| (range, text_of(hash))).collect();
             event.data = assets::with_values(&event.data, &changes);
         }
         Ok(())
     }
 }
 
-fn reference_in(value: &[u8]) -> Option<KeyedHash> {
-    str::from_utf8(value.strip_prefix(REFERENCE.as_bytes())?.strip_suffix(b"\"")?).ok()?.parse().ok()
+/// What storing has changed in an event: each reference with its hash, and each escape without one.
+fn changes_in(data: &Json) -> Vec<(Range<usize>, Option<KeyedHash>)> {
+    let change = |Content { range, .. }| {
+        let value = &data.as_bytes()[range.clone()];
+        if value.starts_with(ESCAPED.as_bytes()) {
+            return Some((range.start..range.start + ESCAPED.len(), None));
+        }
+        let hash = str::from_utf8(value.strip_prefix(REFERENCE.as_bytes())?.strip_suffix(b"\"")?).ok()?;
+        Some((range, Some(hash.parse().ok()?)))
+    };
+    assets::contents(data).into_iter().filter_map(change).collect()
 }

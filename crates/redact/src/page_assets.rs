@@ -1,8 +1,7 @@
 //! The stylesheets, fonts and images that come beside a page: as events of its replay, or with a release.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 
-use aho_corasick::AhoCorasick;
 use playhead_formats::rrweb::assets::{self, TAG};
 use playhead_model::{
     Event, EventType, Json,
@@ -58,31 +57,38 @@ pub(crate) fn withhold(events: &mut [Event], before: &[(usize, String)], hides_e
 
 /// The indexes of those that another replay event names. A stylesheet may name one by its file's name alone.
 fn still_named(events: &[Event], assets: &[(usize, String)]) -> BTreeSet<usize> {
-    let file_name =
-        |url: &'_ str| url.split(['?', '#']).next().and_then(|path| path.rsplit('/').next()).map(String::from);
-    let patterns = assets.iter().flat_map(|(_, url)| {
-        let name = file_name(url).filter(|name| !name.is_empty()).unwrap_or_else(|| url.clone());
-        [url.clone(), name]
-    });
-    let Ok(search) = AhoCorasick::new(patterns.map(|it| if it.is_empty() { "\0".into() } else { it })) else {
-        return BTreeSet::new();
-    };
+    let mut unseen: HashSet<_> = assets.iter().flat_map(|(_, url)| words(url)).collect();
+    let mut unseen_files: HashSet<_> = unseen.iter().map(|word| file_name(word)).collect();
     let of_assets: BTreeSet<_> = assets.iter().map(|(place, _)| *place).collect();
-    let mut named = BTreeSet::new();
     for (place, event) in events.iter().enumerate().filter(|(_, event)| event.kind == EventType::Replay) {
-        let found = search.find_overlapping_iter(event.data.as_bytes()).map(|it| it.pattern().as_usize());
-        let counts = |pattern: &usize| {
-            assets[pattern / 2].0 != place && (pattern.is_multiple_of(2) || of_assets.contains(&place))
-        };
-        named.extend(found.filter(counts).map(|pattern| pattern / 2));
+        let text = event.data.as_str();
+        if of_assets.contains(&place) {
+            let contents = assets::contents(&event.data).into_iter().flat_map(|content| words(&text[content.range]));
+            contents.for_each(|word| _ = unseen_files.remove(file_name(word)));
+        } else {
+            words(text).for_each(|word| _ = unseen.remove(word));
+        }
     }
-    named
+    let is_named = |url: &str| {
+        let Some(name) = words(url).last().map(file_name) else { return false };
+        words(url).all(|word| !unseen.contains(word)) || !name.is_empty() && !unseen_files.contains(name)
+    };
+    (0..assets.len()).filter(|index| is_named(&assets[*index].1)).collect()
+}
+
+/// Split at what may stand around an address, in JSON, CSS or a `srcset`. Each is without its fragment.
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    let words = text.split(['"', '\'', '(', ')', ',', ' ', '\\']).filter_map(|word| word.split('#').next());
+    words.filter(|word| !word.is_empty())
+}
+
+fn file_name(url: &str) -> &str {
+    url.split('?').next().and_then(|path| path.rsplit('/').next()).unwrap_or_default()
 }
 
 impl Engine {
     /// For a release's asset, as the JSON string that its event would have under `key`.
-    pub fn sanitize_asset(&self, key: &str, content: &str) -> Result<Clean<Json>, Error> {
-        let content = Json::of(&content);
+    pub fn sanitize_asset(&self, key: &str, content: &Json) -> Result<Clean<Json>, Error> {
         let event =
             format!(r#"{{"type":{CUSTOM},"data":{{"tag":"{TAG}","payload":{{"{key}":{}}}}}}}"#, content.as_str());
         let documents = [Document { text: &event, origin: Origin::Event(EventType::Replay) }];

@@ -22,7 +22,13 @@ const MOST_PARTS: usize = 4_000_000;
 const BYTES_PER_PART: usize = 64;
 /// The file, its decoded texts, and the stored form of those.
 const COPIES: usize = 3;
-const PARSER_BYTES: usize = 48 * MIB;
+/// For the parser of source files, and for what the two limits below allow.
+const FIXED_BYTES: usize = 64 * MIB;
+const MOST_SOURCES: usize = 50_000;
+/// The decoder puts `sourceRoot` before each source.
+const ROOTS_BYTES: usize = 4 * MIB;
+/// Joining sections reads a name once for each mapping.
+const LONGEST_NAME_IN_SECTION: usize = 4096;
 /// Later files get no names of functions.
 const PARSING_TIME: Duration = Duration::from_secs(30);
 const LONGEST_FILE_NAME: usize = 500;
@@ -38,18 +44,57 @@ pub struct Compiled {
 struct Heading {
     version: Option<serde_json::Number>,
     mappings: Option<IgnoredAny>,
-    sections: Option<IgnoredAny>,
+    sections: Option<Vec<Section>>,
+    #[serde(rename = "sourceRoot")]
+    source_root: Option<String>,
+    sources: Option<Vec<Option<String>>>,
+    names: Option<Vec<serde_json::Value>>,
     #[serde(rename = "debugId")]
     debug_id: Option<String>,
     #[serde(rename = "debug_id")]
     earlier_debug_id: Option<String>,
 }
 
+#[derive(Deserialize)]
+struct Section {
+    map: Option<Heading>,
+}
+
+impl Heading {
+    /// Refuses what would cost far more than the file's size suggests.
+    fn check_cost(&self) -> Result<(), Invalid> {
+        let sections = || self.sections.iter().flatten().filter_map(|section| section.map.as_ref());
+        if sections().any(|map| map.sections.is_some()) {
+            return Err(refusal("has sections within a section"));
+        }
+        if sections().any(|map| map.longest_name() > LONGEST_NAME_IN_SECTION) {
+            return Err(refusal(format!("has a section with a name of over {LONGEST_NAME_IN_SECTION} bytes")));
+        }
+        let sizes = sections().chain([self]).map(|map| (map.sources.as_ref().map_or(0, Vec::len), map.root_bytes()));
+        match sizes.fold((0, 0), |(all, roots), (sources, root)| (all + sources, roots + sources * root)) {
+            (sources, _) if sources > MOST_SOURCES => {
+                Err(refusal(format!("has over {MOST_SOURCES} sources; split the bundle")))
+            }
+            (_, roots) if roots > ROOTS_BYTES => Err(refusal("has a `sourceRoot` that is too long")),
+            _ => Ok(()),
+        }
+    }
+
+    fn root_bytes(&self) -> usize {
+        self.source_root.as_ref().map_or(0, String::len)
+    }
+
+    fn longest_name(&self) -> usize {
+        let sources = self.sources.iter().flatten().flatten().map(|source| self.root_bytes() + source.len());
+        sources.chain(self.names.iter().flatten().filter_map(|name| name.as_str()).map(str::len)).max().unwrap_or(0)
+    }
+}
+
 /// What [`compile`] needs.
 pub fn memory_for(map: &[u8]) -> Result<usize, Invalid> {
     match map.iter().filter(|byte| matches!(byte, b',' | b';')).count() {
         parts if parts > MOST_PARTS => Err(refusal(format!("has over {MOST_PARTS} mappings; split the bundle"))),
-        parts => Ok(COPIES * map.len() + BYTES_PER_PART * parts + PARSER_BYTES),
+        parts => Ok(COPIES * map.len() + BYTES_PER_PART * parts + FIXED_BYTES),
     }
 }
 
@@ -76,6 +121,7 @@ fn read_heading(json: &[u8]) -> Result<Option<String>, Invalid> {
     if heading.mappings.is_none() && heading.sections.is_none() {
         return Err(refusal("has no `mappings`"));
     }
+    heading.check_cost()?;
     if heading.version.and_then(|it| it.as_u64()) != Some(3) {
         return Err(refusal("must have `version` 3"));
     }

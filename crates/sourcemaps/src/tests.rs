@@ -73,3 +73,19 @@ fn a_bad_map_is_refused_with_its_cause_and_without_its_content() {
     }
     assert!(memory_for(&vec![b','; MOST_PARTS + 1]).unwrap_err().to_string().contains("split the bundle"));
 }
+
+#[test]
+fn a_small_map_that_would_cost_much_is_refused() {
+    let map = |root: usize, sources: Vec<String>| json!({"version": 3, "mappings": "", "sourceRoot": "r".repeat(root), "sources": sources});
+    let sections = |map: Value| json!({"version": 3, "sections": [{"offset": {"line": 0, "column": 0}, "map": map}]});
+    for (map, cause) in [
+        (map(MIB, vec![String::new(); 5]), "`sourceRoot`"),
+        (sections(map(4000, vec![String::new(); 2000])), "`sourceRoot`"),
+        (map(0, vec![String::new(); MOST_SOURCES + 1]), "sources; split"),
+        (sections(map(0, vec!["a".repeat(5000)])), "a name of over"),
+        (sections(sections(map(0, Vec::new()))), "within a section"),
+    ] {
+        let message = compile(map.to_string().into()).err().unwrap().to_string();
+        assert!(message.contains(cause), "{message}");
+    }
+}

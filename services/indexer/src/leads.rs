@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use async_trait::async_trait;
-use playhead_catalog::{Lookup, RecordingRow, Refusal, ReleaseFileKind};
+use playhead_catalog::{Among, Lookup, RecordingRow, Refusal, ReleaseFileKind};
 use playhead_contract::{
     Operation,
     operations::{
@@ -12,7 +12,10 @@ use playhead_contract::{
         releases::{PageAsset, PageAssets, WantedAssets},
     },
 };
-use playhead_formats::har::exchange::exchanges;
+use playhead_formats::{
+    har::exchange::exchanges,
+    rrweb::assets::{CSS_TEXT, DATA_URL},
+};
 use playhead_gateway::{ApiError, Caller, Handler, Result, readable};
 use playhead_insights::{
     facts::Tracing,
@@ -78,20 +81,29 @@ impl Handler<RecordingsAssets> for Reads {
         let row = readable(&self.recordings, caller, input.recording_id).await?;
         let lookups: Vec<_> =
             input.urls.iter().map(|url| self.releases.lookup(row.project_id, Lookup::Asset { url })).collect();
-        let release = row.outline.tags.0.get(RELEASE_TAG).map(String::as_str);
-        let files = self.releases.find(row.project_id, release, lookups.clone()).await?;
+        let preferred = row.outline.tags.0.get(RELEASE_TAG).map(String::as_str);
+        // A share link must not show a later build.
+        let among = match caller.holds(RecordingsAssets::SPEC.name) {
+            true => Among::All { preferred },
+            false => Among::Earlier { preferred, until: row.created_at },
+        };
+        let files = self.releases.find(row.project_id, among, lookups.clone()).await?;
         if !files.is_empty() {
-            caller.reserve(COPIES * (ASSET_BYTES + 2 * PAGE_ASSET_BYTES)).await?;
+            caller.reserve(COPIES * (ASSET_BYTES + 3 * PAGE_ASSET_BYTES)).await?;
         }
+        let engine = self.engine_of(&row).await?;
         let (mut assets, mut bytes) = (PageAssets { items: Vec::new(), remaining_urls: Vec::new() }, 0);
         for (url, file) in input.urls.into_iter().zip(&lookups).filter_map(|(url, it)| Some((url, files.get(it)?))) {
             if bytes >= ASSET_BYTES {
                 assets.remaining_urls.push(url);
             } else if let Some(text) = self.lake.shared_files().get(&file.hash).await? {
                 bytes += text.len();
-                let text = Some(Json::from_stored(text));
-                let (css_text, data_url) =
-                    if file.kind == ReleaseFileKind::Stylesheet { (text, None) } else { (None, text) };
+                let (engine, is_stylesheet) = (engine.clone(), file.kind == ReleaseFileKind::Stylesheet);
+                // The policy may be stricter than when the file came.
+                let key = if is_stylesheet { CSS_TEXT } else { DATA_URL };
+                let text = compute(move || engine.sanitize_asset(key, &Json::from_stored(text))).await?;
+                let text = Some(text.map_err(ApiError::internal)?.into_inner());
+                let (css_text, data_url) = if is_stylesheet { (text, None) } else { (None, text) };
                 assets.items.push(PageAsset { url, css_text, data_url });
             }
         }
@@ -104,6 +116,10 @@ impl Reads {
         let row = readable(&self.recordings, caller, of.recording_id).await?;
         caller.reserve(COPIES * row.payload_bytes).await?;
         caller.note_read::<O>(row.project_id, Audited::Recording, row.id).await.map(|()| row)
+    }
+
+    async fn engine_of(&self, row: &RecordingRow) -> Result<Engine> {
+        Engine::of(&self.projects.current_policy(row.project_id).await?).map_err(ApiError::internal)
     }
 
     /// Source files are stored sealed, and pass the project's current policy as they are read.
@@ -122,8 +138,7 @@ impl Reads {
         }
         for (hash, frames) in by_map {
             caller.reserve(COPIES * SOURCE_MAP_BYTES).await?;
-            let engine =
-                Engine::of(&self.projects.current_policy(row.project_id).await?).map_err(ApiError::internal)?;
+            let engine = self.engine_of(row).await?;
             let Some(stored) = self.lake.shared_files().get(hash).await? else { continue };
             let places: Vec<_> =
                 frames.iter().flat_map(|it| &it.frame.original).map(|it| (it.file_number, it.line)).collect();

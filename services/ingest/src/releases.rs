@@ -1,6 +1,6 @@
 //! Takes a build's files: its stylesheets, fonts and images after redaction, and its source maps in a compact form.
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use async_trait::async_trait;
 use base64::{Engine as _, prelude::BASE64_STANDARD};
@@ -23,11 +23,16 @@ use playhead_model::{
 use playhead_redact::Engine;
 use playhead_runtime::compute;
 use playhead_sourcemaps::Compiled;
+use regex::Regex;
 
 use crate::{Throttle, current_engine};
 
 /// The request, the file, its text before and after redaction, and the engine's view of it.
 const ASSET_COPIES: usize = 8;
+
+/// A share link gets stylesheets, and such a comment may hold the source of one.
+static MAP_COMMENT: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"(?s)/\*[#@]\s*sourceMappingURL=.*?(\*/|$)").expect("the pattern is valid"));
 
 pub struct ReleaseIngest {
     pub projects: ProjectCatalog,
@@ -80,11 +85,13 @@ impl Handler<ReleasesUploadAsset> for ReleaseIngest {
         let kind = if media_type == STYLESHEET_TYPE { ReleaseFileKind::Stylesheet } else { ReleaseFileKind::DataUrl };
         let sanitize = move || {
             let (key, content) = match kind {
-                ReleaseFileKind::Stylesheet => (CSS_TEXT, without_source_maps(&text::decode_lossily(&file))),
+                ReleaseFileKind::Stylesheet => {
+                    (CSS_TEXT, MAP_COMMENT.replace_all(&text::decode_lossily(&file), "").into_owned())
+                }
                 _ => (DATA_URL, format!("data:{media_type};base64,{}", BASE64_STANDARD.encode(&file))),
             };
             let sanitized = engine
-                .sanitize_asset(key, &content)
+                .sanitize_asset(key, &Json::of(&content))
                 .map_err(|cause| Invalid::value(format!("cannot be redacted: {cause}")));
             sanitized.map(|text| shared.named(project, text.into_inner().into_bytes()))
         };
@@ -118,8 +125,7 @@ fn compile(
 ) -> Result<(Vec<SharedFile>, StoredMap)> {
     let Compiled { mut symbols, sources, debug_id } = playhead_sourcemaps::compile(map)?;
     // These reach the lake, and a path may name the person on whose machine it was built.
-    let names = symbols.files.iter_mut().map(|file| &mut file.name).chain(&mut symbols.functions);
-    engine.sanitize_names(names.collect()).map_err(ApiError::internal)?;
+    engine.sanitize_names(symbols.names_mut()).map_err(ApiError::internal)?;
     let sources_without_text = symbols.files.len().saturating_sub(sources.iter().flatten().count());
     let files = [Json::of(&symbols), Json::of(&sources)].map(|json| shared.named(project, json.into_bytes()));
     Ok((files.into(), StoredMap { debug_id, sources: symbols.files.len(), sources_without_text }))
@@ -128,10 +134,4 @@ fn compile(
 fn decoded(text: &mut Base64, field: &str, limit: usize) -> Result<Bytes, Invalid> {
     let file = text.take().ok_or_else(|| Invalid::value("must be base64").within(field))?;
     if file.len() > limit { Err(Invalid::too_large("the file", limit).within(field)) } else { Ok(file) }
-}
-
-/// A share link gets stylesheets, and such a comment may hold the source of one.
-fn without_source_maps(stylesheet: &str) -> String {
-    let mut parts = stylesheet.split("/*# sourceMappingURL=");
-    parts.next().into_iter().chain(parts.filter_map(|part| Some(part.split_once("*/")?.1))).collect()
 }

@@ -124,9 +124,10 @@ fn prepare(
     way: Way,
 ) -> Result<Prepared> {
     // Here, so that the later stages know how much memory the recording needs. An import is unpacked already.
-    assets::restore_repeats(&mut input.recording, REPEATED_STYLE_BYTES)
-        .and_then(|()| packed::unpack_events(&mut input.recording, RecordingLimits::UPLOAD))
-        .map_err(|invalid| invalid.within("recording"))?;
+    let repeats = assets::Repeats::find(&input.recording, REPEATED_STYLE_BYTES).map_err(|it| it.within("recording"))?;
+    caller.grow_to(COPIES * (input.recording.payload_bytes() + repeats.added_bytes))?;
+    repeats.spell_out(&mut input.recording);
+    packed::unpack_events(&mut input.recording, RecordingLimits::UPLOAD).map_err(|it| it.within("recording"))?;
     let recording = &input.recording;
     caller.grow_to(COPIES * recording.payload_bytes())?;
     let content = content_digest(hashes, recording).add(recording.id.as_bytes()).digest();

@@ -76,6 +76,7 @@ impl Sanitizer {
     ) -> Result<bool, Failure> {
         let project = source.project();
         let engine = engine_of(&self.projects, project, None).await?;
+        let policy_version = engine.policy_version();
         let _turn = if thread.is_of_session { Some(self.turns.enter(*thread.thread.as_bytes()).await) } else { None };
         let (discussion, mut session) = (thread.discussion.clone(), Session::of(&self.sessions, &thread).await?);
         if let Source::Cut(new) = source {
@@ -97,7 +98,7 @@ impl Sanitizer {
             imprint.into_iter().for_each(|(passed, imprint)| self.imprints.keep(clean.id, passed, &imprint));
             let bytes = memory_of(sanitized.recording()).max(held_bytes);
             self.to_indexer.offer(clean.id, Handed { item: sanitized, bytes });
-            Ok(self.commit(source, &clean, people, lesson).await?.into())
+            Ok(self.commit(source, &clean, people, lesson, policy_version).await?.into())
         };
         let is_first = match (self.producer.write::<(), _>(write, commit).await, source) {
             // A catalog that was restored has forgotten the cut, and not the erasure. The raw topic's way drops it.
@@ -116,12 +117,14 @@ impl Sanitizer {
         attempt: &Attempt,
         people: &People,
         lesson: Option<&Lesson>,
+        policy_version: u32,
     ) -> playhead_catalog::Result<bool> {
         match source {
             // This destroys the raw key.
             Source::Raw(raw) => self.producer.pipeline.commit_sanitized(&raw, attempt, people, lesson).await,
             Source::Cut(NewCut { tab, cut, made }) => {
-                self.sessions.commit_cut(tab, cut, Some((made, CutAttempt::Clean { attempt, people, lesson }))).await
+                let clean = CutAttempt::Clean { attempt, people, lesson, policy_version };
+                self.sessions.commit_cut(tab, cut, Some((made, clean))).await
             }
         }
     }

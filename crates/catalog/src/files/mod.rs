@@ -18,7 +18,7 @@ use playhead_keys::random_bytes;
 use playhead_model::{Attempt, FileId, ProjectId, Timestamp, named_enum};
 
 use crate::{
-    Catalog, RecordingRow, ReleaseCatalog, Result, SharedCatalog, Tombstone,
+    Catalog, ProjectCatalog, RecordingRow, ReleaseCatalog, Result, SharedCatalog, Tombstone,
     db::{Connection, Row, sql},
 };
 
@@ -96,9 +96,9 @@ impl StoredFile {
 }
 
 impl FileCatalog {
-    /// The lake's rows refer to shared files, and are derived with the source maps of releases.
-    pub fn beside(&self) -> (SharedCatalog, ReleaseCatalog) {
-        (self.catalog.shared(), self.catalog.releases())
+    /// The lake's rows refer to shared files, and are derived with the source maps of releases, under a policy.
+    pub fn beside(&self) -> (SharedCatalog, ReleaseCatalog, ProjectCatalog) {
+        (self.catalog.shared(), self.catalog.releases(), self.catalog.projects())
     }
 
     /// False if one of the recordings has been erased. Its rows must then not be written.

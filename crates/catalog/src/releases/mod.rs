@@ -43,6 +43,19 @@ pub enum Lookup<'a> {
     DebugId(&'a str),
 }
 
+/// The releases in which a file is looked for. Where several have it, the one that got it last counts.
+#[derive(Clone, Copy)]
+pub enum Among<'a> {
+    All {
+        preferred: Option<&'a str>,
+    },
+    /// Of the others, only what they had by then.
+    Earlier {
+        preferred: Option<&'a str>,
+        until: Timestamp,
+    },
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct ReleaseFile {
     pub kind: ReleaseFileKind,
@@ -148,19 +161,23 @@ impl ReleaseCatalog {
         tx.commit().await
     }
 
-    /// For each lookup, the file of the named release, or else the one that was uploaded last.
     pub async fn find(
         &self,
         project: ProjectId,
-        release: Option<&str>,
+        among: Among<'_>,
         lookups: impl IntoIterator<Item = KeyedHash>,
     ) -> Result<BTreeMap<KeyedHash, ReleaseFile>> {
         let named = in_ids("lookup", lookups);
+        let (release, until) = match among {
+            Among::All { preferred } => (preferred, Timestamp(i64::MAX)),
+            Among::Earlier { preferred, until } => (preferred, until),
+        };
         // The best comes last, and so stays in the map.
         let query = sql!(
-            "SELECT * FROM release_files WHERE {named}
+            "SELECT * FROM release_files WHERE {named} AND (release_id = $1 OR uploaded_at <= $2)
              ORDER BY CASE WHEN release_id = $1 THEN 1 ELSE 0 END, is_due, uploaded_at, upload_id",
-            release.map(|name| self.id_of(project, name))
+            release.map(|name| self.id_of(project, name)),
+            until
         );
         let mut found = BTreeMap::new();
         let take = |row: &Row| {

@@ -85,6 +85,7 @@ pub enum CutAttempt<'a> {
         attempt: &'a Attempt,
         people: &'a People,
         lesson: Option<&'a Lesson>,
+        policy_version: u32,
     },
 }
 
@@ -131,32 +132,43 @@ impl SessionCatalog {
         query.optional(self.catalog.db.reader(), read).await
     }
 
-    /// Call it once the log holds the attempt's frames. False, and nothing changes, if another cut or lesson came first.
+    /// Call it once the log holds the attempt's frames. False, and nothing changes, if another cut or lesson came first,
+    /// or a later policy was applied.
     pub async fn commit_cut(
         &self,
         of: &OpenTab,
         cut: &Cut,
         made: Option<(&CutRecording, CutAttempt<'_>)>,
     ) -> Result<bool> {
-        let mut tx = self.catalog.db.write_briefly().await?;
+        let (lesson, policy_version) = match made {
+            Some((_, CutAttempt::Clean { lesson, policy_version, .. })) => (lesson, policy_version),
+            _ => (None, u32::MAX),
+        };
+        let is_stricter = of.privacy.is_some_and(|before| before.stricter(cut.privacy) != before);
+        let reaches_many = is_stricter || lesson.is_some_and(Lesson::reaches_back);
+        let mut tx =
+            if reaches_many { self.catalog.db.write().await? } else { self.catalog.db.write_briefly().await? };
         let update = sql!(
             "UPDATE recorded_sessions SET cuts = $2 + 1, privacy = $3 WHERE id = $1 AND cuts = $2
-                AND EXISTS (SELECT 1 FROM session_keys WHERE id = $4)",
+                AND EXISTS (SELECT 1 FROM session_keys WHERE id = $4)
+                AND NOT EXISTS (SELECT 1 FROM applied_policies WHERE project_id = $5 AND version > $6)",
             of.thread,
             of.cuts,
             Json::of(&cut.privacy),
-            of.key.id
+            of.key.id,
+            of.project,
+            policy_version
         );
         if !self.lock(&mut tx, of.thread).await? || update.execute(&mut *tx).await? == 0 {
             return Ok(false);
         }
         // Before the recording is there, which has passed its own lesson and must not be withheld.
-        if let Some((_, CutAttempt::Clean { lesson: Some(lesson), .. })) = made
+        if let Some(lesson) = lesson
             && !lessons::store(&self.catalog, &mut tx, lesson).await?
         {
             return Ok(false);
         }
-        if of.privacy.is_some_and(|before| before.stricter(cut.privacy) != before) {
+        if is_stricter {
             sql!("UPDATE recorded_sessions SET knowledge_version = knowledge_version + 1 WHERE id = $1", of.thread)
                 .execute(&mut *tx)
                 .await?;

@@ -71,7 +71,11 @@ pub(super) async fn a_shared_file_goes_with_its_last_use_and_the_erasure_waits_f
 
 pub(super) async fn a_release_gives_its_own_file_first_and_takes_only_its_own_along(fixture: Fixture) {
     let (releases, project, lookup) = (fixture.catalog.releases(), fixture.project.id, fixture.script_lookup());
-    let found = async |release| releases.find(project, release, [lookup.clone()]).await.unwrap()[&lookup].hash.clone();
+    let found = async |release| {
+        releases.find(project, crate::Among::All { preferred: release }, [lookup.clone()]).await.unwrap()[&lookup]
+            .hash
+            .clone()
+    };
     let replaced = fixture.add_map("1", "replaced").await;
     let (old, new) = (fixture.add_map("1", "old").await, fixture.add_map("2", "new").await);
     assert!(!fixture.has_shared(&replaced).await);

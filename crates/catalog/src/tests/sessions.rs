@@ -54,8 +54,12 @@ impl Fixture {
             CutRecording { outline, event_count: 3, payload_bytes: 30, indexes: [index; 2], has_page: true };
         let attempt = self.begin(lesson.map_or(Topic::Raw, |_| Topic::Clean), RecordingId::generate()).await;
         let people = &People::default();
-        let held_by =
-            lesson.map_or(CutAttempt::Raw(&attempt), |_| CutAttempt::Clean { attempt: &attempt, people, lesson });
+        let held_by = lesson.map_or(CutAttempt::Raw(&attempt), |_| CutAttempt::Clean {
+            attempt: &attempt,
+            people,
+            lesson,
+            policy_version: 0,
+        });
         Ok(self.catalog.sessions().commit_cut(tab, &cut, Some((&recording, held_by))).await?.then_some(attempt))
     }
 
@@ -130,6 +134,11 @@ pub(super) async fn a_cut_that_is_sanitized_at_once_withholds_only_the_earlier_r
     fixture.index(&fixture.indexed_as(second)).await;
     assert_eq!(fixture.state_of(&second).await, State::Indexed);
     assert_ne!(fixture.state_of(&first).await, State::Indexed);
+
+    let (projects, project) = (fixture.catalog.projects(), second.project);
+    projects.set_policy(project, "# later", None, &fixture.act()).await.unwrap();
+    projects.apply_policy(project, None, &fixture.act()).await.unwrap();
+    assert!(cut(&lesson().await).await.is_none(), "it passed an older policy than the applied one");
 }
 
 pub(super) async fn a_recording_is_withheld_until_it_has_passed_the_latest_knowledge(fixture: Fixture) {

@@ -64,7 +64,8 @@ impl Opened {
         match format {
             Format::Recording => {
                 let mut recording = Recording::parse(text, room.limits())?;
-                rrweb::assets::restore_repeats(&mut recording, room.limits().bytes)?;
+                let left = room.limits().bytes.saturating_sub(recording.payload_bytes());
+                rrweb::assets::Repeats::find(&recording, left)?.spell_out(&mut recording);
                 packed::unpack_events(&mut recording, room.limits()).map(|()| recording)
             }
             Format::Rrweb(_) => rrweb::read(text, *room),

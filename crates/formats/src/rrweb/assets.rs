@@ -2,6 +2,7 @@
 
 use std::{ops::Range, sync::LazyLock};
 
+use bytes::Bytes;
 use memchr::memmem::{self, Finder};
 use playhead_model::{EventType, Invalid, Json, Recording, json};
 use serde::Deserialize;
@@ -45,7 +46,7 @@ pub fn contents(event: &Json) -> Vec<Content> {
     found
 }
 
-/// `changes` are in order, and each puts one JSON value in another's place.
+/// `changes` are in order, and leave the event valid JSON.
 pub fn with_values(event: &Json, changes: &[(Range<usize>, impl AsRef<[u8]>)]) -> Json {
     let (text, mut copied) = (event.as_bytes(), 0);
     let length = changes.iter().fold(text.len(), |length, (range, value)| length + value.as_ref().len() - range.len());
@@ -59,34 +60,49 @@ pub fn with_values(event: &Json, changes: &[(Range<usize>, impl AsRef<[u8]>)]) -
     Json::from_stored(changed.into())
 }
 
-/// Spells out the stylesheets that a recorder has sent only once. Together they may add `limit` bytes.
-pub fn restore_repeats(recording: &mut Recording, limit: usize) -> Result<(), Invalid> {
-    let is_replay = |kind| kind == EventType::Replay;
-    if !recording.events.iter().any(|event| is_replay(event.kind) && REPEAT.find(event.data.as_bytes()).is_some()) {
-        return Ok(());
-    }
-    let (mut sheets, mut added) = (Vec::new(), 0);
-    for event in recording.events.iter_mut().filter(|event| is_replay(event.kind)) {
-        let (text, mut changes) = (event.data.clone().into_bytes(), Vec::new());
-        for start in values_of(&CSS_KEY, &text) {
-            if let Some(end) = string_end(&text, start) {
-                sheets.push(text.slice(start..end));
-            } else if let Some((end, Repeat { repeats })) = repeat_at(&text, start) {
-                let unknown = || Invalid::value("repeats a stylesheet that the recording has not had");
-                let sheet =
-                    sheets.get(repeats).ok_or_else(|| unknown().at_index(event.seq as usize).within("events"))?;
-                added += sheet.len();
-                if added > limit {
-                    return Err(Invalid::too_large("what the repeated stylesheets add", limit));
+/// The stylesheets that a recorder has sent only once, by the place of each event that repeats some.
+#[derive(Default)]
+pub struct Repeats {
+    changes: Vec<(usize, Vec<Change>)>,
+    pub added_bytes: usize,
+}
+
+type Change = (Range<usize>, Bytes);
+
+impl Repeats {
+    /// Together they may add `limit` bytes.
+    pub fn find(recording: &Recording, limit: usize) -> Result<Self, Invalid> {
+        let replay = || recording.events.iter().enumerate().filter(|(_, event)| event.kind == EventType::Replay);
+        let (mut found, mut sheets) = (Self::default(), Vec::new());
+        if !replay().any(|(_, event)| REPEAT.find(event.data.as_bytes()).is_some()) {
+            return Ok(found);
+        }
+        for (place, event) in replay() {
+            let (text, mut changes) = (event.data.clone().into_bytes(), Vec::new());
+            for start in values_of(&CSS_KEY, &text) {
+                if let Some(end) = string_end(&text, start) {
+                    sheets.push(text.slice(start..end));
+                } else if let Some((end, Repeat { repeats })) = repeat_at(&text, start) {
+                    let unknown = || Invalid::value("repeats a stylesheet that the recording has not had");
+                    let sheet = sheets.get(repeats).ok_or_else(|| unknown().at_index(place).within("events"))?;
+                    found.added_bytes += sheet.len();
+                    if found.added_bytes > limit {
+                        return Err(Invalid::too_large("what the repeated stylesheets add", limit));
+                    }
+                    changes.push((start..end, sheet.clone()));
                 }
-                changes.push((start..end, sheet.clone()));
             }
+            found.changes.extend((!changes.is_empty()).then_some((place, changes)));
         }
-        if !changes.is_empty() {
-            event.data = with_values(&event.data, &changes);
+        Ok(found)
+    }
+
+    /// In the recording in which they were found.
+    pub fn spell_out(self, recording: &mut Recording) {
+        for (place, changes) in self.changes {
+            recording.events[place].data = with_values(&recording.events[place].data, &changes);
         }
     }
-    Ok(())
 }
 
 /// Where the key's values start. A quote that follows `{` or `,` and has a name after it cannot end a string.
@@ -151,13 +167,13 @@ mod tests {
         let packed = recording(&[sheets([json!("a{}"), repeat(0), json!("b{}")]), sheets([repeat(1), repeat(0)])]);
         let restored = |limit| {
             let mut recording = packed.clone();
-            restore_repeats(&mut recording, limit).map(|()| recording)
+            Repeats::find(&packed, limit).map(|repeats| repeats.spell_out(&mut recording)).map(|()| recording)
         };
         let whole =
             [["a{}", "a{}", "b{}"].as_slice(), &["b{}", "a{}"]].map(|texts| sheets(texts.iter().map(|it| json!(it))));
         assert_eq!(restored(15).unwrap(), recording(&whole));
         assert!(restored(14).unwrap_err().to_string().contains("repeated stylesheets"));
-        let early = restore_repeats(&mut recording(&[sheets([repeat(0), json!("a{}")])]), 99).unwrap_err();
+        let early = Repeats::find(&recording(&[sheets([repeat(0), json!("a{}")])]), 99).err().unwrap();
         assert!(early.to_string().contains("has not had"), "{early}");
     }
 }

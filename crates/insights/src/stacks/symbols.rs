@@ -30,6 +30,11 @@ pub struct Place(pub u32, pub u32, pub Option<u32>);
 impl Symbols {
     pub const VERSION: u32 = 1;
 
+    /// Of its files and its functions.
+    pub fn names_mut(&mut self) -> Vec<&mut String> {
+        self.files.iter_mut().map(|file| &mut file.name).chain(&mut self.functions).collect()
+    }
+
     /// Both count from 0.
     pub fn place_of(&self, line: u32, column: u32) -> Option<Place> {
         let after = self.spans.partition_point(|span| (span.0, span.1) <= (line, column));

@@ -51,6 +51,10 @@ fn an_image_goes_with_the_last_element_that_showed_it() {
     let policy = "[selectors]\nblock = ['.private']";
     assert!(!keeps_picture(policy, &[snapshot(&[shown(3, "private")]), image(LOGO)]));
     assert!(keeps_picture(policy, &[snapshot(&[shown(3, "private"), shown(4, "brand")]), image(LOGO)]));
+    let alike = element(4, "img", json!({"src": format!("{LOGO}?size=2")}), &[]);
+    assert!(!keeps_picture(policy, &[snapshot(&[shown(3, "private"), alike]), image(LOGO)]));
+    let sheet = asset(json!({"url": "https://shop.test/a.css", "_cssText": "p{background:url(./logo.gif)}"}));
+    assert!(keeps_picture(policy, &[sheet, image(LOGO)]));
 }
 
 #[test]
@@ -65,7 +69,7 @@ fn text_in_an_asset_is_redacted_and_a_font_stays_whole() {
     let mut font = vec![0; 2 << 20];
     StdRng::seed_from_u64(1).fill_bytes(&mut font);
     let font = format!("data:font/woff2;base64,{}", BASE64_STANDARD.encode(font));
-    let sanitized = Engine::default().sanitize_asset("_dataUrl", &font).unwrap();
+    let sanitized = Engine::default().sanitize_asset("_dataUrl", &playhead_model::Json::of(&font)).unwrap();
     assert!(sanitized.as_str() == format!("\"{font}\""));
 }
 

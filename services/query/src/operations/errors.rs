@@ -69,8 +69,7 @@ impl Handler<ErrorsList> for QueryService {
         let all = errors.reach(since).await?;
 
         let trend_from = since.or(all.iter().map(|it| Timestamp(it.first_ms)).min()).unwrap_or(now);
-        let end = all.iter().map(|it| it.last_ms).fold(now.0, i64::max);
-        let trend_step_ms = ((end - trend_from.0 + TREND_STEPS - 1) / TREND_STEPS).max(1);
+        let trend_step_ms = ((now.0 - trend_from.0 + TREND_STEPS - 1) / TREND_STEPS).max(1);
         let names: Vec<_> = all.iter().map(|it| &*it.error_group).collect();
         let resolved_at = self.projects.errors_resolved_at(project, &names).await?;
         let with_status = all.iter().zip(resolved_at).map(|(reach, at)| (reach, at, status_of(reach, at)));
@@ -84,7 +83,7 @@ impl Handler<ErrorsList> for QueryService {
         let named: String = page.iter().map(|(reach, ..)| format!("'{}', ", reach.error_group)).collect();
         let named = format!("error_group IN ({named}'')");
         let mut histories = errors.histories(&named).await?;
-        let mut trends = errors.trends(&named, trend_from, trend_step_ms).await?;
+        let mut trends = errors.trends(&format!("{named} AND {}", from(since)), trend_from, trend_step_ms).await?;
         // One whose recordings were erased meanwhile has neither.
         let group = |(reach, resolved_at, status): (&Reach, _, _)| {
             let (history, trend) = (histories.remove(&reach.error_group)?, trends.remove(&reach.error_group)?);
@@ -109,7 +108,7 @@ impl Errors<'_> {
             "SELECT error_group, count(DISTINCT person) AS people, count(*) AS occurrences, min(ms) AS first_ms, max(ms) AS last_ms
              FROM errors GROUP BY error_group ORDER BY people DESC, occurrences DESC, error_group LIMIT {MOST_GROUPS}"
         );
-        self.ask(&since.map_or("true".into(), from), &query).await
+        self.ask(&from(since), &query).await
     }
 
     async fn histories(&self, named: &str) -> Result<HashMap<String, History>> {
@@ -127,25 +126,25 @@ impl Errors<'_> {
         Ok(rows.into_iter().map(|row| (row.error_group.clone(), row)).collect())
     }
 
-    async fn trends(&self, named: &str, start: Timestamp, step_ms: i64) -> Result<HashMap<String, Vec<u64>>> {
+    async fn trends(&self, condition: &str, start: Timestamp, step_ms: i64) -> Result<HashMap<String, Vec<u64>>> {
         let query = format!(
-            "SELECT error_group, least((ms - ({})) / {step_ms}, {TREND_STEPS} - 1) AS step, count(*) AS occurrences
+            "SELECT error_group, least(greatest(ms - ({}), 0) / {step_ms}, {TREND_STEPS} - 1) AS step, count(*) AS occurrences
              FROM errors GROUP BY 1, 2",
             start.0
         );
         let mut trends = HashMap::new();
-        for Step { error_group, step, occurrences } in self.ask(&format!("{named} AND {}", from(start)), &query).await?
-        {
+        for Step { error_group, step, occurrences } in self.ask(condition, &query).await? {
             trends.entry(error_group).or_insert_with(|| vec![0; TREND_STEPS as usize])[step] = occurrences;
         }
         Ok(trends)
     }
 
-    /// The query reads `errors`, which has the occurrences that meet the condition.
+    /// The query reads `errors`, which has the occurrences that meet the condition. A visitor's clock may be wrong, so
+    /// none is later than its recording's arrival.
     async fn ask<T: DeserializeOwned>(&self, condition: &str, query: &str) -> Result<Vec<T>> {
         let query = format!(
             "WITH errors AS (
-                SELECT error_group, CAST(ts AS BIGINT) / 1000 AS ms, c.recording_id, seq, at_ms, location, thread_id, session_id,
+                SELECT error_group, CAST(least(ts, r.created_at) AS BIGINT) / 1000 AS ms, c.recording_id, seq, at_ms, location, thread_id, session_id,
                     substr(message, 1, {LONGEST_MESSAGE}) AS message, json_get_str(tags, '{RELEASE_TAG}') AS release,
                     coalesce(subject_hash, session_id, c.recording_id) AS person
                 FROM console c JOIN recordings r ON r.recording_id = c.recording_id
@@ -156,8 +155,9 @@ impl Errors<'_> {
     }
 }
 
-fn from(start: Timestamp) -> String {
-    format!("ts >= TIMESTAMP '{start}'")
+fn from(since: Option<Timestamp>) -> String {
+    let Some(start) = since else { return "true".into() };
+    format!("ts >= TIMESTAMP '{start}' AND r.created_at >= TIMESTAMP '{start}'")
 }
 
 impl History {
