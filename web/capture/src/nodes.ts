@@ -16,3 +16,8 @@ export function visitNodes({ type, data }: Fields, visit: (node: Fields) => void
   for (const { node } of listOf(data.adds)) enter(node);
   listOf(data.attributes).forEach(enter);
 }
+
+/** An rrweb event that changes only attributes. */
+export function attributesEvent(attributes: { id: number; attributes: Fields }[]): Fields {
+  return { type: INCREMENTAL, data: { source: MUTATION, adds: [], removes: [], texts: [], attributes } };
+}

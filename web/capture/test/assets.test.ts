@@ -32,7 +32,7 @@ async function visit(routes, options: CaptureOptions = {}) {
   const [url, page] = await Promise.all([serve(routes), newPage()]);
   await page.context().addCookies([{ name: "visitor", value: "7", url }]);
   const capture = await capturing(page, { url, ...options });
-  for (const _ of [1, 2]) await page.goto(url, { waitUntil: "networkidle" });
+  for (let loads = 0; loads < 2; loads++) await page.goto(url, { waitUntil: "networkidle" });
   return capture.stop();
 }
 

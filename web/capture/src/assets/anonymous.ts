@@ -12,6 +12,7 @@ export interface AnonymousCopy {
 export async function fetchAnonymously(url: string, maxBytes: number): Promise<AnonymousCopy | undefined> {
   const signal = AbortSignal.timeout(PATIENCE_MS);
   try {
+    // eslint-disable-next-line no-restricted-globals -- it asks the recorded site, and not the API
     const { ok, body, headers } = await fetch(url, {
       credentials: "omit",
       cache: "no-store",

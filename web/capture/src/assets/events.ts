@@ -1,7 +1,8 @@
 import { ASSET_TAG, type AssetPayload, CANVAS_ATTRIBUTE } from "@playhead/recording";
 import { type Fields, isFields } from "../json";
 import type { TextMask } from "../mask/text";
-import { CUSTOM, INCREMENTAL, MUTATION } from "../rrweb";
+import { attributesEvent } from "../nodes";
+import { CUSTOM } from "../rrweb";
 import type { CapturedEvent } from "../session/state";
 
 export function assetEvent(payload: AssetPayload): Fields {
@@ -9,8 +10,7 @@ export function assetEvent(payload: AssetPayload): Fields {
 }
 
 export function canvasEvent(id: number, picture: string): Fields {
-  const attributes = [{ id, attributes: { [CANVAS_ATTRIBUTE]: picture } }];
-  return { type: INCREMENTAL, data: { source: MUTATION, adds: [], removes: [], texts: [], attributes } };
+  return attributesEvent([{ id, attributes: { [CANVAS_ATTRIBUTE]: picture } }]);
 }
 
 /** Absent for any other event. */

@@ -5,6 +5,7 @@ import { looksStatic } from "../assets/addresses";
 import { type AnonymousCopy, fetchAnonymously } from "../assets/anonymous";
 import { picturesOf } from "../session/options";
 import type { Session } from "../session/session";
+import { bytesOf } from "./bodies";
 import type { Debugger } from "./connection";
 import { type Resource, setBounded, watchResources } from "./resources";
 
@@ -119,7 +120,7 @@ export class AssetReader {
       request && (await this.cdp.send("Network.getResponseBody", { requestId: request.id }).catch(() => {}));
     if (!answer?.body) return undefined;
     const { body, base64Encoded } = answer;
-    return base64Encoded ? Uint8Array.from(atob(body), (byte) => byte.charCodeAt(0)) : new TextEncoder().encode(body);
+    return base64Encoded ? bytesOf(body) : new TextEncoder().encode(body);
   }
 
   private async askAgain(resource: Resource): Promise<AnonymousCopy | undefined> {

@@ -182,10 +182,10 @@ export class ReplayedPage {
     const frame = document.defaultView?.frameElement;
     frame?.removeAttribute(BLOCKED_ATTRIBUTE);
     this.assets.blocked.supply(this.replayer.getMirror().getId(frame));
-    // Addresses in CSS are left to the policy, which reports those that the page has a use for.
+    // Addresses in CSS are left to the policy, which reports each font, and each image that the page has a use for.
     document.addEventListener("securitypolicyviolation", ({ effectiveDirective, blockedURI }) => {
       const kind = KIND_OF_DIRECTIVE.get(effectiveDirective);
-      if (!kind) return;
+      if (!kind || (kind === "font" && this.assets.library.isUnusedFont(blockedURI))) return;
       this.assets.blocked.add(kind, blockedURI);
       this.onBlocked();
     });

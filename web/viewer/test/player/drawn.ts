@@ -71,7 +71,8 @@ export function drawnRecording(): Recording {
     asset(900, {
       url: `${CDN}/css/more.css`,
       _cssText: `.imported { background: url(../blue.svg); font-family: Shop }
-      .imported::after { content: "." } @font-face { font-family: Shop; src: url('shop.woff2') }`,
+      .imported::after { content: "." } @font-face { font-family: Shop; src: url('shop.woff2'), url(unused.ttf) }
+      @font-face { font-family: Shop; font-weight: 900; src: url(unused.woff2) }`,
     }),
     asset(900, { url: `${CDN}/css/print.css`, _cssText: ".imported { background: black }" }),
     asset(900, { url: `${CDN}/css/shop.woff2`, _dataUrl: `data:font/woff2;base64,${FONT.toString("base64")}` }),

@@ -16,7 +16,10 @@ export class PageAssets {
   /** What a `picture` element shows from one of its `source` elements, by its id. */
   readonly pictures = new Map<unknown, Image>();
 
-  constructor(library: AssetLibrary, pageUrl: string | undefined) {
+  constructor(
+    readonly library: AssetLibrary,
+    pageUrl: string | undefined,
+  ) {
     this.contents = new Contents(library, pageUrl);
     this.sprites = new Sprites(this.contents);
   }

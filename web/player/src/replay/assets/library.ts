@@ -45,6 +45,8 @@ export class AssetLibrary extends Store<LibraryState> {
   private recording: Recording | undefined;
   private recordingId = "";
   private recorded = new Map<string, Asset>();
+  /** Its recorder kept assets, and lost none. */
+  private hasAllLoaded = false;
   /** An address that is asked for has an entry at once. */
   private readonly released = new Map<string, Asset>();
   private unasked: string[] = [];
@@ -62,6 +64,13 @@ export class AssetLibrary extends Store<LibraryState> {
     if (recording === this.recording) return;
     [this.recording, this.recorded] = [recording, recordedIn(recording)];
     if (this.recorded.size > 0) this.revision += 1;
+    const keptAny = [...this.recorded.values()].some(({ cssText, dataUrl }) => cssText || dataUrl);
+    this.hasAllLoaded = keptAny && !recording.coverage.some(({ channel }) => channel === "assets");
+  }
+
+  /** A stylesheet declares many more fonts than its page loads. */
+  isUnusedFont(url: string): boolean {
+    return this.hasAllLoaded && !this.recorded.has(url);
   }
 
   /** Without a content, the next `askForMissing` looks for one. */
