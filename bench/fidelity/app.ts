@@ -40,7 +40,10 @@ export async function withApp<T>(app: App, apps: string, use: (url: string) => P
   const [folder, port] = [mkdtempSync(join(tmpdir(), "playhead-fidelity-")), await freePort()];
   const url = `http://127.0.0.1:${port}`;
   // Gitea refuses to run as root otherwise.
-  const options = { cwd: folder, env: { PATH: process.env.PATH, HOME: folder, GITEA_I_AM_BEING_UNSAFE_RUNNING_AS_ROOT: "true" } };
+  const options = {
+    cwd: folder,
+    env: { PATH: process.env.PATH, HOME: folder, GITEA_I_AM_BEING_UNSAFE_RUNNING_AS_ROOT: "true" },
+  };
   const [program = "", ...args] = app.setUp({
     port,
     url,

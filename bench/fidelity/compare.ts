@@ -15,12 +15,14 @@ export interface Difference {
 export function compare(screenshot: Buffer, shown: Shown): Difference {
   const [page, replay] = [PNG.sync.read(screenshot), PNG.sync.read(shown.screenshot)];
   const { width, height } = page;
-  if (replay.width !== width || replay.height !== height) throw new Error(`the replay is ${replay.width} by ${replay.height}`);
+  if (replay.width !== width || replay.height !== height)
+    throw new Error(`the replay is ${replay.width} by ${replay.height}`);
   const [left, right, difference] = [Buffer.from(page.data), Buffer.from(replay.data), Buffer.alloc(page.data.length)];
   const masked = new Set<number>();
   for (const area of shown.masked) {
     for (let y = Math.max(0, Math.floor(area.top)); y < Math.min(height, area.bottom); y++) {
-      for (let x = Math.max(0, Math.floor(area.left)); x < Math.min(width, area.right); x++) masked.add(4 * (y * width + x));
+      for (let x = Math.max(0, Math.floor(area.left)); x < Math.min(width, area.right); x++)
+        masked.add(4 * (y * width + x));
     }
   }
   for (const offset of masked) [left, right].forEach((pixels) => MASK_COLOUR.copy(pixels, offset));

@@ -34,26 +34,38 @@ const kilobytes = (value: unknown): number => Math.round(Buffer.byteLength(JSON.
 await mkdir(pictures, { recursive: true });
 const [browser, server] = await Promise.all([launchChromium(), startServer()]);
 
-async function measure(app: App): Promise<void> {
+/** Prints a row for each look, and gives lines on its size and on the assets that its replay lacked. */
+async function measure(app: App): Promise<string[]> {
   const { recording, looks } = await withApp(app, apps, (url) => record(browser, app, url));
   const sent = withoutRepeats(recording);
   await writeFile(join(pictures, `${app.name}.json`), JSON.stringify(sent));
   await server.admin.upload(sent, { projectId: await server.admin.newProject() });
-  console.log(`${app.name}: ${kilobytes(recording)} kB, sent as ${kilobytes(sent)} kB`);
-  for (const [way, all] of Object.entries(await replay(browser, server, recording.id, looks))) {
-    for (const [index, { name, screenshot }] of looks.entries()) {
-      const shown = all[index];
+  const replayed = await replay(browser, server, recording.id, looks);
+  for (const [index, { name, screenshot }] of looks.entries()) {
+    const differences = [];
+    for (const way of ["seek", "play"] as const) {
+      const shown = replayed[way][index];
       if (!shown) throw new Error(`${name} was not replayed`);
-      const { differing, masked, picture } = compare(screenshot, shown);
-      await writeFile(join(pictures, `${app.name}-${name}-${way}.png`), picture);
-      console.log(`  ${way} ${name}: ${percent(differing)} differ, ${percent(masked)} masked`);
-      if (differing > MOST_DIFFERING) process.exitCode = 1;
+      const difference = compare(screenshot, shown);
+      await writeFile(join(pictures, `${app.name}-${name}-${way}.png`), difference.picture);
+      if (difference.differing > MOST_DIFFERING) process.exitCode = 1;
+      differences.push(difference);
     }
+    const shares = [...differences.map((it) => it.differing), Math.max(...differences.map((it) => it.masked))];
+    console.log(`| ${[app.name, name, ...shares.map(percent)].join(" | ")} |`);
   }
+  const blocked = new Set(replayed.seek.flatMap((it) => it.blocked));
+  const sizes = `${kilobytes(recording)} kB, sent as ${kilobytes(sent)} kB`;
+  return [`- ${app.name}: ${sizes}`, ...[...blocked].map((it) => `  - lacks ${it}`)];
 }
 
 try {
-  for (const app of APPS) if (positionals.length === 0 || positionals.includes(app.name)) await measure(app);
+  const notes = [];
+  console.log("| app | view | differs after a seek | differs after playing | masked |\n|---|---|--:|--:|--:|");
+  for (const app of APPS) {
+    if (positionals.length === 0 || positionals.includes(app.name)) notes.push(...(await measure(app)));
+  }
+  console.log(`\n${notes.join("\n")}`);
 } finally {
   await Promise.all([browser.close(), server.stop()]);
 }

@@ -14,7 +14,11 @@ export interface Look {
 }
 
 /** With capture's defaults. */
-export async function record(browser: Browser, app: App, url: string): Promise<{ recording: Recording; looks: Look[] }> {
+export async function record(
+  browser: Browser,
+  app: App,
+  url: string,
+): Promise<{ recording: Recording; looks: Look[] }> {
   await using context = await browser.newContext({ viewport: VIEWPORT, locale: "en-US" });
   const page = await context.newPage();
   page.setDefaultTimeout(90_000);

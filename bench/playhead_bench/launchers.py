@@ -20,20 +20,31 @@ def run_engine(recordings: Path | None) -> None:
 def viewer(options: Namespace) -> None:
     prerequisites.install_system_packages()
     binary = options.bin or prerequisites.release_build()
-    _run_in_browser("bench", options.rounds, {"PLAYHEAD_BIN": str(binary)})
+    _run_in_browser("bench", _rounds(options), {"PLAYHEAD_BIN": str(binary)})
 
 
 def capture(options: Namespace) -> None:
     prerequisites.install_system_packages()
-    _run_in_browser("bench:capture", options.rounds, {})
+    _run_in_browser("bench:capture", _rounds(options), {})
 
 
 def sdk(options: Namespace) -> None:
     prerequisites.install_system_packages()
-    _run_in_browser("bench:sdk", options.rounds, {})
+    _run_in_browser("bench:sdk", _rounds(options), {})
 
 
-def _run_in_browser(script: str, rounds: int | None, settings: dict[str, str]) -> None:
+def fidelity(options: Namespace) -> None:
+    prerequisites.install_system_packages()
+    binary = options.bin or prerequisites.release_build()
+    arguments = ["--apps", str(prerequisites.fidelity_apps()), "--pictures", str(options.pictures.resolve())]
+    _run_in_browser("bench:fidelity", [*arguments, *options.apps], {"PLAYHEAD_BIN": str(binary)})
+
+
+def _rounds(options: Namespace) -> list[str]:
+    return ["--rounds", str(options.rounds)] if options.rounds else []
+
+
+def _run_in_browser(script: str, arguments: list[str], settings: dict[str, str]) -> None:
     prerequisites.install_node_packages(prerequisites.WEB)
-    command = ["npm", "run", "--silent", script, *(["--", "--rounds", str(rounds)] if rounds else [])]
+    command = ["npm", "run", "--silent", script, "--", *arguments]
     subprocess.run(command, cwd=prerequisites.WEB, env=os.environ | settings, check=True)

@@ -35,6 +35,7 @@ def parse(arguments: list[str]) -> Namespace:
     _viewer(add("viewer", "launchers.viewer", None, "the viewer's first frame, beside rrweb's bare player"))
     _browser_rounds(add("capture", "launchers.capture", None, "what recording costs a page, beside bare rrweb"))
     _browser_rounds(add("sdk", "launchers.sdk", None, "what the SDK costs a page that mutates, beside bare rrweb"))
+    _fidelity(add("fidelity", "launchers.fidelity", None, "how much replays of real apps differ from screenshots"))
 
     if not arguments or (arguments[0].startswith("-") and arguments[0] not in ("-h", "--help")):
         arguments = [DEFAULT_SUBCOMMAND, *arguments]
@@ -123,6 +124,12 @@ def _engine(parser: ArgumentParser) -> None:
 def _viewer(parser: ArgumentParser) -> None:
     _binary(parser)
     _browser_rounds(parser)
+
+
+def _fidelity(parser: ArgumentParser) -> None:
+    _binary(parser)
+    parser.add_argument("pictures", type=Path, metavar="FOLDER", help="gets each screenshot beside its replay")
+    parser.add_argument("apps", nargs="*", metavar="APP", help="measure only these (default: all)")
 
 
 def _browser_rounds(parser: ArgumentParser) -> None:

@@ -50,6 +50,16 @@ def recorded_visits() -> Path:
     return visits
 
 
+def fidelity_apps() -> Path:
+    """The third-party apps whose replays are compared with screenshots. They are installed once, and kept."""
+    apps, script = TARGET / "bench-apps", BENCH / "fidelity/install"
+    installed = apps / "installed"
+    if not installed.exists() or installed.stat().st_mtime < script.stat().st_mtime:
+        _run(script, apps)
+        installed.touch()
+    return apps
+
+
 @contextmanager
 def dev_services() -> Iterator[None]:
     """Runs a Kafka, a PostgreSQL and an S3 server of the run's own, which `back_ends.fresh` then finds."""

@@ -16,8 +16,17 @@ export const jupyterlab: App = {
     write("firing.ipynb", JSON.stringify({ cells, metadata, nbformat: 4, nbformat_minor: 5 }));
     const settings = ".jupyter/lab/user-settings/@jupyterlab/apputils-extension/notification.jupyterlab-settings";
     write(settings, JSON.stringify({ fetchNews: "false", checkForUpdates: false }));
-    const offline = ["--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate", "--LabApp.extension_manager=readonly"];
-    const served = ["--ip=127.0.0.1", `--port=${port}`, "--no-browser", "--allow-root", "--IdentityProvider.token=firing"];
+    const offline = [
+      "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
+      "--LabApp.extension_manager=readonly",
+    ];
+    const served = [
+      "--ip=127.0.0.1",
+      `--port=${port}`,
+      "--no-browser",
+      "--allow-root",
+      "--IdentityProvider.token=firing",
+    ];
     return [installed("python/bin/jupyter-lab"), ...served, ...offline];
   },
   async visit(page, url, look) {
@@ -29,7 +38,7 @@ export const jupyterlab: App = {
     await page.getByText("| Idle").waitFor();
     await page.getByRole("menuitem", { name: "Run", exact: true }).click();
     await look("menu");
-    await page.getByRole("menuitem", { name: "Run All Cells", exact: true }).click();
+    await page.getByText("Run All Cells", { exact: true }).click();
     await page.getByText("[12]:").first().waitFor();
     await page.mouse.move(800, 400);
     await page.mouse.wheel(0, -500);

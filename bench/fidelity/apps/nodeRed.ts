@@ -3,7 +3,17 @@ import type { App } from "../app";
 const FLOW = [
   { id: "tab", type: "tab", label: "Kiln" },
   { id: "tick", type: "inject", z: "tab", name: "Tick", x: 140, y: 120, wires: [["heat"]] },
-  { id: "heat", type: "function", z: "tab", name: "Heat", func: "msg.payload += 1;\nreturn msg;", outputs: 1, x: 320, y: 180, wires: [["log"]] },
+  {
+    id: "heat",
+    type: "function",
+    z: "tab",
+    name: "Heat",
+    func: "msg.payload += 1;\nreturn msg;",
+    outputs: 1,
+    x: 320,
+    y: 180,
+    wires: [["log"]],
+  },
   { id: "log", type: "debug", z: "tab", name: "Log", active: true, x: 500, y: 120, wires: [] },
 ];
 

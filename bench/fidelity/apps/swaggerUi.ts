@@ -2,7 +2,10 @@ import type { App } from "../app";
 
 const schema = { type: "object", properties: { glaze: { type: "string" }, cone: { type: "integer" } } };
 const content = { "application/json": { schema } };
-const operation = (summary: string): object => ({ summary, responses: { 200: { description: "The firing", content } } });
+const operation = (summary: string): object => ({
+  summary,
+  responses: { 200: { description: "The firing", content } },
+});
 const SPECIFICATION = {
   openapi: "3.0.3",
   info: { title: "Kiln", version: "1.0", description: "Starts and lists **firings**." },
