@@ -10,7 +10,10 @@ import { watchTasks } from "./tasks";
 
 const GREATEST_RATIO = 1.15;
 const LONG_TASK_MS = 50;
+const USUAL_ROUNDS = 9;
 const LONGEST_ROUND_MS = 120_000;
+/** A busy machine's rounds are slower, so it gets fewer. */
+const LAST_START_MS = 210_000;
 
 /** Gives what ends the measuring, and a figure for each page. */
 type Meter = (browser: Browser, pages: Page[]) => Promise<() => Promise<number[]>>;
@@ -65,14 +68,17 @@ async function round(meter: Meter): Promise<number[]> {
 
 const median = (values: number[]): number => values.toSorted((one, other) => one - other)[values.length >> 1] ?? NaN;
 
-const count = Number(parseArgs({ options: { rounds: { type: "string", default: "9" } } }).values.rounds);
+const asked = parseArgs({ options: { rounds: { type: "string" } } }).values.rounds;
+const count = Number(asked ?? USUAL_ROUNDS);
 if (!Number.isInteger(count) || count < 1) throw new Error("--rounds takes a whole number from 1");
 const rounds: number[][] = [];
-while (rounds.length < count) rounds.push(await round(watchThreads));
+do rounds.push(await round(watchThreads));
+while (rounds.length < count && (asked !== undefined || performance.now() < LAST_START_MS));
 // In a round of its own, since tracing costs time.
 const longestTasks = await round(watchTasks);
 
 const names = Object.keys(RECORDERS);
+console.log(`Medians of ${rounds.length} rounds.\n`);
 console.log(`| recorder | main thread, ms | ratio to ${PEER} | range of the ratio | longest task, ms |`);
 console.log("|---|--:|--:|--:|--:|");
 for (const [place, name] of names.entries()) {

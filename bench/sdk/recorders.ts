@@ -13,6 +13,8 @@ async function addScript(page: Page, src: string): Promise<void> {
   }).then(() => null)`);
 }
 
+const PASSWORD = "Tr0ub4dor&3-kiln";
+
 const nothing: Recorder = async () => async () => {};
 
 const bareRrweb: Recorder = async (page) => {
@@ -27,7 +29,7 @@ const sdk: Recorder = async (page, site) => {
   await Promise.all([page.waitForResponse(/segments/), addScript(page, "/sdk/v1/playhead.js")]);
   return async () => {
     await page.evaluate("playhead.flush()");
-    const segments = site.takeSegments();
+    const segments = site.segments();
     const changes = segments.flatMap(({ events }) => events).filter(({ type }) => type === "replay");
     const hasLoss = segments.some(({ coverage = [] }) => coverage.length > 3);
     if (hasLoss || changes.length < FRAMES) throw new Error("the SDK missed changes");
@@ -37,8 +39,14 @@ const sdk: Recorder = async (page, site) => {
 /** From then on, the SDK searches every text for the password. */
 const sdkAfterPassword: Recorder = async (page, site) => {
   const end = await sdk(page, site);
-  await page.evaluate("document.querySelector('input').value = 'Tr0ub4dor&3-kiln'");
-  return end;
+  await page.evaluate(`document.querySelector("input").value = "${PASSWORD}"`);
+  return async () => {
+    await page.evaluate(`document.title = "Echo ${PASSWORD}"`);
+    await end();
+    const sent = JSON.stringify(site.segments());
+    if (!sent.includes("Echo *") || sent.includes(PASSWORD))
+      throw new Error("the SDK did not mask the password's echo");
+  };
 };
 
 export const PEER = "bare rrweb";

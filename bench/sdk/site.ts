@@ -19,8 +19,8 @@ export interface Segment {
 
 export interface Site {
   url: string;
-  /** Those that have come since the last call. They are unpacked only now, so that no round shares a core with that. */
-  takeSegments(): Segment[];
+  /** They are unpacked only now, so that the page's work does not share a core with that. */
+  segments(): Segment[];
   stop(): void;
 }
 
@@ -41,7 +41,7 @@ export async function startSite(): Promise<Site> {
   await once(server.listen(0, "127.0.0.1"), "listening");
   return {
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
-    takeSegments: () => bodies.splice(0).map((body) => JSON.parse(String(gunzipSync(body)))),
+    segments: () => bodies.map((body) => JSON.parse(String(gunzipSync(body)))),
     stop: () => server.close().closeAllConnections(),
   };
 }
