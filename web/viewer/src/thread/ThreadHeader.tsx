@@ -36,7 +36,8 @@ export function ThreadHeader({ thread, recording, player, isShared, onErased }: 
         facts={
           <>
             {thread.author.name} · <Time value={thread.createdAt} />
-            {viewport && ` · ${viewport.width} × ${viewport.height}`}
+            {/* A session's tabs have sizes of their own, which its thread does not know. */}
+            {viewport && !thread.sessionId && ` · ${viewport.width} × ${viewport.height}`}
             {url && (
               <span title={url}>
                 {" "}
