@@ -112,9 +112,11 @@ export class ReplayedPage {
     if (data.source === IncrementalSource.ViewportResize) return this.resize(sizeOf(data));
     if (data.source === IncrementalSource.Scroll) return this.noteScroll(this.nodeOf(data.id), data.x, data.y, isLive);
     if (data.source === IncrementalSource.Selection) return this.selected.note(data);
+    const isMove = POINTER_MOVES.includes(data.source);
+    if (isMove && !Array.isArray(data.positions)) throw new Error("its positions are not a list");
     const position = positionIn(data);
     this.pointer = (position && spotOf(position, this.nodeOf(position.id))) ?? this.pointer;
-    if (POINTER_MOVES.includes(data.source)) return;
+    if (isMove) return;
     const change = safeChange(data, (id) => this.nodeOf(id), this.assets);
     if (change) this.cast(type, change, !isLive);
   }

@@ -19,6 +19,8 @@ const UNSEEN = new Set(["style", "link", "meta", "script", "noscript", "template
 interface Copying {
   view: Window;
   target: XMLDocument;
+  /** Each gives the copy of a frame or a canvas its picture. */
+  drawings: Promise<void>[];
 }
 
 function create({ target }: Copying, name: string, namespace: string | null = XHTML): HTMLElement {
@@ -31,11 +33,20 @@ function drawnChildren(element: Element): Iterable<Node> {
   return assigned?.length ? assigned : (element.shadowRoot ?? element).childNodes;
 }
 
-function pictureWithin(element: Element): string | undefined {
+/** Firefox does not wait for an SVG image within another, as it does for a PNG. */
+function pngOf(image: HTMLImageElement): string {
+  const canvas = Object.assign(document.createElement("canvas"), { width: image.width, height: image.height });
+  canvas.getContext("2d")?.drawImage(image, 0, 0);
+  return canvas.toDataURL();
+}
+
+function pictureWithin(element: Element): Promise<string> | undefined {
   if (element.namespaceURI !== XHTML) return undefined;
-  if (element.localName === "canvas") return (element as HTMLCanvasElement).toDataURL();
+  if (element.localName === "canvas") return Promise.resolve((element as HTMLCanvasElement).toDataURL());
   const inner = element.localName === "iframe" ? (element as HTMLIFrameElement).contentDocument : null;
-  return inner?.documentElement ? pictureOf(inner) : undefined;
+  return inner?.documentElement && element.clientWidth * element.clientHeight > 0
+    ? pictureOf(inner).then(pngOf)
+    : undefined;
 }
 
 /** What was typed and chosen is in no attribute. */
@@ -85,7 +96,7 @@ function copyOf(element: Element, copying: Copying, isInShadow: boolean): HTMLEl
     force(copy.style, { "z-index": "2147483647", outline: `100vmax solid ${backdrop}` });
   }
   if (picture) {
-    copy.setAttribute("src", picture);
+    copying.drawings.push(picture.then((src) => copy.setAttribute("src", src)));
     return copy;
   }
   for (const child of drawnChildren(element)) {
@@ -98,11 +109,11 @@ function copyOf(element: Element, copying: Copying, isInShadow: boolean): HTMLEl
   return copy;
 }
 
-/** A `data:` URL of what the document's viewport shows. */
-export function pictureOf(source: Document): string {
+/** What the document's viewport shows at the time of the call. */
+export async function pictureOf(source: Document): Promise<HTMLImageElement> {
   const view = source.defaultView;
   if (!view || !source.documentElement) throw new Error("The replay shows no page.");
-  const copying = { view, target: document.implementation.createDocument(SVG, "svg") };
+  const copying: Copying = { view, target: document.implementation.createDocument(SVG, "svg"), drawings: [] };
   const [width, height] = [`${view.innerWidth}px`, `${view.innerHeight}px`];
   const { fontSize, overflow } = view.getComputedStyle(source.documentElement);
 
@@ -127,6 +138,13 @@ export function pictureOf(source: Document): string {
   force(svg.style, { all: "revert", width, height, "font-size": fontSize, background: canvasColour(source, view) });
   Object.entries({ width, height }).forEach(([name, value]) => svg.setAttribute(name, value));
   svg.append(styles, holder);
+  await Promise.all(copying.drawings);
+  return imageOf(svg);
+}
+
+async function imageOf(svg: Element): Promise<HTMLImageElement> {
   const text = new XMLSerializer().serializeToString(svg).replace(NOT_XML, "\ufffd");
-  return `data:image/svg+xml;charset=utf-8,${encodeURIComponent(text)}`;
+  const image = Object.assign(new Image(), { src: `data:image/svg+xml;charset=utf-8,${encodeURIComponent(text)}` });
+  await image.decode().catch(() => Promise.reject(new Error("The browser could not draw the replayed page.")));
+  return image;
 }

@@ -29,6 +29,8 @@ iframe { display: block; border: 0; background: white }
 export const PAGE_RULES = [
   // Where the recorded browser scrolled to keep content in place, the recording has that scroll.
   "* { scroll-behavior: auto !important; overflow-anchor: none !important }",
+  // Where scripts are off, every video gets controls, which darken its poster.
+  "video:not([controls])::-webkit-media-controls { display: none !important }",
   `[${BLOCKED_ATTRIBUTE}]:is(img, video, input, canvas, iframe) {
     background: repeating-linear-gradient(135deg, #8883 0 6px, #8881 6px 12px) !important;
   }`,

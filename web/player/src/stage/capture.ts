@@ -38,10 +38,8 @@ async function imageOf({ medium, video, replay }: Screen): Promise<Blob> {
     return pngOf(video.decoded, video.decoded.videoWidth, video.decoded.videoHeight);
   }
   if (!replay.page?.document) throw new Error("The replay shows no page.");
-  const [{ width, height }, picture] = [replay.page.size, new Image()];
-  picture.src = pictureOf(replay.page.document);
-  await picture.decode().catch(() => Promise.reject(new Error("The browser could not draw the replayed page.")));
-  return pngOf(picture, width, height);
+  const { width, height } = replay.page.size;
+  return pngOf(await pictureOf(replay.page.document), width, height);
 }
 
 /** Pauses, and waits for the stage to reach the playhead with its assets. */

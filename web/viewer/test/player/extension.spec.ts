@@ -67,7 +67,7 @@ test("on an extension's page, a hostile recording runs nothing and sends nothing
   expect(await saveFrame(page, player)).toEqual({ medium: "replay", atMs: 2500, width: 800, height: 600 });
   await expect(player.button("No redaction report")).toBeVisible();
   await expect(player.button("Copy link to moment")).toBeHidden();
-  expect(await ran(page)).toEqual([]);
+  expect(await page.evaluate(ran)).toEqual([]);
   expect(remote.connections).toBe(0);
 
   // The page's own policy would have let a request through.

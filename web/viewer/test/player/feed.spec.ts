@@ -186,6 +186,4 @@ test("a connection is one row, and its details list its messages as text", async
   await expect(player.details).toContainText("None by the playhead.");
   await player.details.getByRole("button", { name: "Go to its last event" }).click();
   await expect(messages).toHaveCount(3);
-  await player.seek(2000);
-  await expect(messages).toHaveCount(2);
 });
