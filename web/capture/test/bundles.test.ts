@@ -10,6 +10,6 @@ async function packagesIn(entry: string) {
 }
 
 test("the session and the page's recorder bundle for a browser, and only the recorder brings rrweb", async () => {
-  expect(await packagesIn("@playhead/capture")).toEqual(["entities"]);
+  expect(await packagesIn("@playhead/capture")).toEqual(["entities", "eventsource-parser"]);
   expect(await packagesIn("@playhead/capture/page")).toEqual(["@rrweb/record"]);
 });

@@ -1,3 +1,4 @@
+import { EventEmitter } from "node:events";
 import { expect, test, vi } from "vitest";
 import { Session, watchDebugger } from "../src";
 import { capturing, coverageOf, dataOf, newPage, serve, useBrowser, WAIT } from "./harness";
@@ -28,10 +29,10 @@ test.each([
   ["after the failure", "request redirect failure 302 502", 502],
   ["only for the redirect", "request redirect failure 302", null],
 ])("statuses that come %s go to the right hop", async (_, order, status) => {
-  const [url, listeners] = ["http://127.0.0.1/", new Map()];
+  const [url, browser] = ["http://127.0.0.1/", new EventEmitter()];
   const session = Session.start({ url, environment });
   const send = async () => ({ frameTree: { frame: { id: "top", url } } });
-  await watchDebugger({ send, on: (name, listener) => listeners.set(name, listener) }, session);
+  await watchDebugger({ send, on: (name, listener) => browser.on(name, listener) }, session);
   const request = { wallTime: Date.now() / 1000, request: { url, method: "GET", headers: {} }, initiator: {} };
   const events = {
     request: ["requestWillBeSent", request],
@@ -40,7 +41,7 @@ test.each([
   };
   for (const word of order.split(" ")) {
     const [name, event] = events[word] ?? ["responseReceivedExtraInfo", { statusCode: Number(word) }];
-    listeners.get(`Network.${name}`)({ requestId: "1", timestamp: 1, ...event });
+    browser.emit(`Network.${name}`, { requestId: "1", timestamp: 1, ...event });
   }
 
   expect(dataOf(session.finish(), "network", { phase: "failed" })).toMatchObject([{ status }]);

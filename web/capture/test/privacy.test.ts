@@ -100,16 +100,11 @@ test("credentials are masked in every channel", async () => {
   ]);
 });
 
-test("scripts and frames are not recorded", async () => {
-  const { page, stop } = await recordingPage(
-    '<script>"hush-script"</script><!-- hush-comment --><iframe src="/inner"></iframe><p>Outside</p>',
-    { privacy: { maskInputs: false } },
-    { "/inner": "<p>hush-frame</p><input>" },
-  );
-  const inner = page.frameLocator("iframe");
-  await inner.locator("input").click();
-  await inner.locator("input").fill("hush-typed");
-  await inner.locator("p").evaluate((it) => it.append("hush-added"));
+test("scripts and comments are not recorded, also in a frame", async () => {
+  const hidden = '<script>"hush-script"</script><!-- hush-comment -->';
+  const html = `${hidden}<iframe src="/inner"></iframe><p>Outside</p>`;
+  const { page, stop, seen } = await recordingPage(html, {}, { "/inner": hidden });
+  await seen("replay", { data: expect.objectContaining({ isAttachIframe: true }) });
   await page.locator("p").evaluate((it) => it.append(" the frame"));
 
   const recording = await stop();
