@@ -151,7 +151,9 @@ impl Reredactor {
         let (recording, earlier) = self.lake.recording(row).await.map_err(of_lake)?;
         let thread = self.threads.text_around(row.id).await?;
         let (discussion, session) = (thread.discussion.clone(), Session::of(&self.sessions, &thread).await?);
-        let work = compute(move || redact(&engine, &recording, &earlier, discussion, session));
+        // Its rows then hold names that its events do not, and only new rows have them pass the policy.
+        let needs_new_rows = version.is_some() && self.producer.pipeline.has_mapped_stacks(row.id).await?;
+        let work = compute(move || redact(&engine, (&recording, &earlier), discussion, session, needs_new_rows));
         let Reading { outcome, discussion, lesson, imprint } = work.await.map_err(|_| FAILED)??;
         // A field that is now known to be secret gives its values away. This comes before they are gone.
         let knowledge = match &lesson {
@@ -193,17 +195,17 @@ impl Reredactor {
 
 fn redact(
     engine: &Engine,
-    recording: &Recording,
-    earlier: &Report,
+    (recording, earlier): (&Recording, &Report),
     discussion: Discussion,
     mut session: Session,
+    needs_new_rows: bool,
 ) -> Result<Reading, Failure> {
     let (mut names, mut copy) = (BTreeSet::new(), recording.clone());
     let known = session.knowledge_for(&mut copy)?;
     let surroundings = Surroundings { earlier: Some(earlier), people: Some(&mut names), session: known };
     let (sanitized, discussion) = engine.sanitize_beside(copy, surroundings, discussion).map_err(|_| FAILED)?;
     let (lesson, imprint) = (session.lesson().map_err(|_| FAILED)?, session.take_imprint(engine));
-    if sanitized.recording() == recording {
+    if sanitized.recording() == recording && !needs_new_rows {
         return Ok(Reading { outcome: Outcome::Unchanged(sanitized.report().clone()), discussion, lesson, imprint });
     }
     let shows_less =

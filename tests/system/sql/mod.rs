@@ -21,7 +21,7 @@ async fn each_channel_has_its_typed_columns() {
             ", error_group",
             json!({
                 "seq": 5, "level": "error", "message": "No stock for [email#1]", "source": "page-error", "location": null,
-                "is_duplicate": false,
+                "stack": null, "is_duplicate": false,
             }),
         ),
         (
@@ -30,7 +30,7 @@ async fn each_channel_has_its_typed_columns() {
             json!({
                 "seq": 3, "request_id": "1.1", "method": "POST", "host": "api.shop.test", "url_template": "/orders/{id}",
                 "status": 503, "duration_ms": 40.5, "failed": false, "error": null, "resource_type": null,
-                "mime_type": null, "transfer_bytes": null,
+                "mime_type": null, "transfer_bytes": null, "trace_id": null, "server_request_id": null,
             }),
         ),
         (

@@ -6,7 +6,7 @@ use playhead_keys::KeyedHash;
 use playhead_model::RecordingId;
 
 use crate::{
-    FILE_GRACE, RecordingRow, ReleaseCatalog, Result,
+    FILE_GRACE, PipelineCatalog, RecordingRow, ReleaseCatalog, Result,
     db::{Connection, sql},
     erasure::Kind,
 };
@@ -53,6 +53,15 @@ impl ReleaseCatalog {
         let mut tx = self.catalog.db.write().await?;
         forget(&mut tx, recording).await?;
         tx.commit().await
+    }
+}
+
+impl PipelineCatalog {
+    /// Whether a source map went into the recording's rows.
+    pub async fn has_mapped_stacks(&self, recording: RecordingId) -> Result<bool> {
+        let query =
+            sql!("SELECT count(*) AS n FROM wanted_maps WHERE recording_id = $1 AND used_hash <> ''", recording);
+        Ok(query.count(self.catalog.db.reader()).await? > 0)
     }
 }
 

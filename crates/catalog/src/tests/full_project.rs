@@ -185,7 +185,7 @@ pub(super) fn clean_text(text: &str) -> Clean<Text> {
 
 fn discussion() -> Clean<Discussion> {
     let content = json::parse(br#"{"body":"The total is wrong","context":{}}"#).unwrap();
-    let remarks = vec![Json::of(&json!({"body": "It still is"}))];
+    let remarks = vec![Json::of(&"It still is")];
     Engine::default().sanitize_discussion(Discussion { content, remarks }, &[]).unwrap()
 }
 

@@ -63,10 +63,10 @@ pub(super) async fn a_shared_file_goes_with_its_last_use_and_the_erasure_waits_f
 
     let last = erase(second.recording).await;
     assert!(!fixture.has_shared(&hash).await && fixture.catalog.media().blob(blob).await.is_err());
-    assert!(erasures.leftovers(last).await.unwrap().rows > 0);
+    assert!(erasures.leftovers(last).await.unwrap().blobs > 0);
     fixture.catalog.clock().advance(DAY);
     sweep(&fixture).await.unwrap();
-    assert_eq!(erasures.leftovers(last).await.unwrap().rows, 0);
+    assert_eq!(erasures.leftovers(last).await.unwrap().blobs, 0);
 }
 
 pub(super) async fn a_release_gives_its_own_file_first_and_takes_only_its_own_along(fixture: Fixture) {
@@ -111,6 +111,8 @@ pub(super) async fn a_recording_is_mapped_again_until_it_has_the_latest_map(fixt
         releases.settle_maps().await.unwrap();
     }
     fixture.add_map("1", "a third map").await;
+    assert!(fixture.catalog.pipeline().has_mapped_stacks(id).await.unwrap());
     releases.give_up_mapping(id).await.unwrap();
+    assert!(!fixture.catalog.pipeline().has_mapped_stacks(id).await.unwrap());
     assert_eq!(fixture.to_map().await, []);
 }

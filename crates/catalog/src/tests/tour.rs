@@ -188,7 +188,7 @@ async fn reredaction(fixture: &Fixture, full: &FullThread) -> Result<()> {
     catalog.media().archives_to_sanitize(10).await?;
     let text = catalog.threads().text_around(id).await?;
     let mut changed = text.discussion.clone();
-    changed.remarks.fill(Json::parse(r#"{"body":"Other words"}"#).unwrap());
+    changed.remarks.fill(Json::of(&"Other words"));
     let changed = Engine::default().sanitize_discussion(changed, &[]).unwrap();
     assert!(catalog.threads().replace_thread_text(&text, &changed, Some(1)).await?);
 

@@ -54,7 +54,8 @@ fn an_image_goes_with_the_last_element_that_showed_it() {
     let alike = element(4, "img", json!({"src": format!("{LOGO}?size=2")}), &[]);
     assert!(!keeps_picture(policy, &[snapshot(&[shown(3, "private"), alike]), image(LOGO)]));
     let sheet = asset(json!({"url": "https://shop.test/a.css", "_cssText": "p{background:url(./logo.gif)}"}));
-    assert!(keeps_picture(policy, &[sheet, image(LOGO)]));
+    let link = element(3, "link", json!({"href": "https://shop.test/a.css"}), &[]);
+    assert!(keeps_picture(policy, &[snapshot(&[link]), sheet, image(LOGO)]));
 }
 
 #[test]

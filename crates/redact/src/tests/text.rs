@@ -272,7 +272,7 @@ fn a_table_in_plain_text_may_start_on_any_line() {
 #[test]
 fn a_file_may_be_named_after_an_address() {
     assert_logged(&[
-        ("/faces/ines@post.example.png", "/faces/[email#1].png"),
+        ("/faces/ines@post.example.png", "/faces/[email%231].png"),
         ("ines@post.co.uk.pdf", "[email#1].pdf"),
     ]);
     assert_kept(&["logo@2x.en.png, render@app.bundle.js:4:1, react-dom@18.2.0.production.min.js, t@app.js.map"]);
