@@ -59,7 +59,8 @@ test.each([
     "/app.js": answer("text/javascript", APP),
     "/": `${head}<h1>Sign in</h1><form onsubmit="signIn(event)">
       <input id="email" type="email"><input id="password" type="password"><button>Sign in</button></form>`,
-    "/account": `${head}<h1>Your account</h1>`,
+    "/account": `${head}<h1>Your account</h1><img src="/photo?token=${TOKEN}">`,
+    "/photo": answer("image/svg+xml", '<svg xmlns="http://www.w3.org/2000/svg" width="40" height="30"/>'),
     "/checkout": `${head}<h1>Checkout</h1><button onclick="pay()">Pay</button>`,
     "/plain": "No script here",
     "/api/sign-in": answer("application/json", JSON.stringify({ token: TOKEN })),
@@ -115,7 +116,8 @@ test.each([
   expect((await query("SELECT DISTINCT name FROM vitals")).flat()).toEqual(expect.arrayContaining(["FCP", "TTFB"]));
 
   const stored = JSON.stringify(await query("SELECT data FROM events"));
-  for (const kept of ["signing in", "Authorization", "Your account", "Checkout"]) expect(stored).toContain(kept);
+  for (const kept of ["signing in", "Authorization", "Your account", "Checkout", "playhead/asset"])
+    expect(stored).toContain(kept);
   for (const secret of ["ada.quill", PASSWORD, TOKEN]) expect(stored).not.toContain(secret);
 });
 

@@ -2,6 +2,7 @@ import { FULL_SNAPSHOT, INCREMENTAL, MUTATION } from "@playhead/capture/parts";
 
 export interface SerializedNode {
   id: number;
+  tagName?: string;
   textContent?: string;
   attributes?: Record<string, unknown>;
   childNodes?: SerializedNode[];

@@ -5,7 +5,8 @@ import type { Coverage } from "../send/coverage";
 import { sliceDeadline, Timer } from "../slices";
 import { Allowance } from "./allowance";
 import type { Frames } from "./frames";
-import { holderOfTree, inParts, type RrwebEvent } from "./mutations";
+import { ImageSizes } from "./images";
+import { holderOfTree, inParts, mutationOf, type RrwebEvent } from "./mutations";
 import { sizeOfNode, sizeOfReplay } from "./size";
 import { endWalk, walk } from "./walk";
 
@@ -32,6 +33,7 @@ interface Sink {
 export class Replay {
   private readonly allowance = new Allowance(BYTES_PER_SECOND, BURST_BYTES);
   private readonly timer = new Timer();
+  private readonly images: ImageSizes;
   private stopper?: AbortController;
   /** A snapshot or a frame's document that is still being read, and the events that follow it. */
   private held?: [Sized, ...Sized[]];
@@ -44,6 +46,7 @@ export class Replay {
     private readonly frames: Frames,
     private readonly sink: Sink,
   ) {
+    this.images = new ImageSizes(context, (event) => this.stopper && this.take(event));
     context.signal.addEventListener("abort", () => {
       this.finishSnapshot();
       this.stop();
@@ -101,6 +104,7 @@ export class Replay {
       this.takeSnapshot();
       return false;
     }
+    if (event.type === FULL_SNAPSHOT) this.images.reportAgain();
     if (holderOfTree(event)) {
       if (this.held) this.held.push([event, 0]);
       else this.held = [[event, 0]];
@@ -108,6 +112,7 @@ export class Replay {
       return true;
     }
     maskRegionsInMutation(event, this.context);
+    mutationOf(event)?.adds.forEach(({ node }) => this.images.watch(node));
     this.frames.sweep();
     const parts = inParts(event).map((part): Sized => [part, sizeOfReplay(part)]);
     if (this.allowance.spend(parts.reduce((sum, [, size]) => sum + size, 0))) return this.pass(parts);
@@ -134,6 +139,7 @@ export class Replay {
     try {
       const isComplete = walk(deadline, (node) => {
         maskRegionsInNode(node, this.context);
+        this.images.watch(node);
         held[0][1] += sizeOfNode(node);
       });
       if (!isComplete) return this.readSnapshotSoon();

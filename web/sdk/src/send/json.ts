@@ -1,4 +1,5 @@
 import { type EventMask, INCREMENTAL, MUTATION } from "@playhead/capture/parts";
+import { assetOf } from "../record/images";
 import { holderOfTree, type RrwebEvent, type SerializedNode } from "../record/mutations";
 import type { SegmentEvent } from "./backlog";
 
@@ -9,7 +10,10 @@ const GAP = "\0";
 /** The event's JSON, masked, in pieces that each take little time. */
 export function* maskedJsonOf(event: SegmentEvent, mask: EventMask): Generator<string> {
   const { type, data } = event;
-  const holder = type === "replay" ? holderOfTree(data as unknown as RrwebEvent) : undefined;
+  const replay = type === "replay" ? (data as unknown as RrwebEvent) : undefined;
+  const [holder, asset] = replay ? [holderOfTree(replay), assetOf(replay)] : [];
+  // As an attribute, so that its address stays that of the image's element.
+  if (asset) mask.apply(type, { type: INCREMENTAL, data: { source: MUTATION, attributes: [{ attributes: asset }] } });
   const maskedJson = (): string => JSON.stringify({ ...event, data: mask.apply(type, data) });
   if (!holder) return yield maskedJson();
 

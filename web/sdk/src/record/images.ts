@@ -1,0 +1,49 @@
+import { isWithin, MAX_URL_CHARS, nodeOf, type PageContext } from "@playhead/capture/parts";
+import { ASSET_TAG, type AssetPayload, assetUrl } from "@playhead/recording";
+import { guarded } from "../guard";
+import type { RrwebEvent, SerializedNode } from "./mutations";
+
+const CUSTOM = 5;
+const MOST_REMEMBERED = 5000;
+
+export function assetOf({ type, data }: RrwebEvent): AssetPayload | undefined {
+  return type === CUSTOM ? (data as { payload: AssetPayload }).payload : undefined;
+}
+
+/** Reports the size of each image, and never its pixels. A replay that lacks the file then keeps the page's layout. */
+export class ImageSizes {
+  private readonly reported = new Set<string>();
+  private readonly blocked: string;
+
+  constructor(
+    { blocked }: PageContext,
+    private readonly send: (event: RrwebEvent) => void,
+  ) {
+    this.blocked = [".rr-block", blocked].filter(Boolean).join();
+  }
+
+  /** A snapshot must play without what came before it. */
+  reportAgain(): void {
+    this.reported.clear();
+  }
+
+  /** Takes any node that rrweb has read. */
+  watch({ id, tagName }: SerializedNode): void {
+    const image = tagName === "img" && (nodeOf(id) as HTMLImageElement | null);
+    if (!image) return;
+    image.addEventListener("load", this.onLoad);
+    // After the event that brings it.
+    queueMicrotask(() => this.report(image));
+  }
+
+  private readonly onLoad = ({ target }: Event): void => this.report(target as HTMLImageElement);
+
+  private readonly report = guarded((image: HTMLImageElement): void => {
+    const { complete, currentSrc, isConnected, naturalWidth: width, naturalHeight: height } = image;
+    const url = complete && width && isConnected && assetUrl(currentSrc);
+    if (!url || url.length > MAX_URL_CHARS || this.reported.has(url) || isWithin(image, this.blocked)) return;
+    if (this.reported.size >= MOST_REMEMBERED) this.reportAgain();
+    this.reported.add(url);
+    this.send({ type: CUSTOM, data: { tag: ASSET_TAG, payload: { url, width, height } }, timestamp: Date.now() });
+  });
+}
