@@ -156,7 +156,8 @@ test("each filter narrows the recordings", async ({ page, server: { admin }, pro
   await page.reload();
   await expect(page.getByRole("button", { name: "Failed requests", pressed: true })).toBeVisible();
   await rows.getByRole("link").click();
-  await expect(page).toHaveURL(`/recordings/${recordingId}`);
+  await expect(page).toHaveURL(`/recordings/${recordingId}?t=400&seq=5`);
+  await expect(page.getByRole("region", { name: "Event details" })).toContainText("/api/pay");
 });
 
 test("recordings are paged, past a page that came back empty", async ({ page, server: { admin }, projectId }) => {
