@@ -1,5 +1,6 @@
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
 import { Clock } from "../src/model/clock";
+import { AssetLibrary } from "../src/replay/assets/library";
 import { captureFrame } from "../src/stage/capture";
 import { LONGEST_LAG_MS } from "../src/stage/PictureWatch";
 import type { Screen } from "../src/stage/useScreen";
@@ -52,7 +53,13 @@ function stage() {
   const [clock, element, saved] = [new Clock(10_000, 0), new SlowVideo(), vi.fn()];
   const video = new VideoDriver(clock, { assetId: "", offsetMs: 0 });
   const detach = video.attach(element as unknown as HTMLVideoElement, 10_000);
-  const screen = { medium: "video", video, coverAt: () => undefined, videoTimeAt: (atMs: number) => atMs };
+  const screen = {
+    medium: "video",
+    replay: { library: new AssetLibrary(undefined, () => {}) },
+    video,
+    coverAt: () => undefined,
+    videoTimeAt: (atMs: number) => atMs,
+  };
   const save = () => void captureFrame(screen as unknown as Screen, clock, true).then(saved, saved);
   const savedAfter = async (ms: number) => (await vi.advanceTimersByTimeAsync(ms), saved.mock.lastCall?.[0]);
   return { clock, element, detach, save, savedAfter };
