@@ -23,6 +23,8 @@ pub(crate) enum Syntax {
     Frame,
     /// A URL or a string in a style sheet.
     InCss,
+    /// An element's image in a `data:` URL, which is too large to have come with the site's build.
+    PersonalImage,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

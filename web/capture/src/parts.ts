@@ -14,6 +14,8 @@ export { recordActivity } from "./page/activity";
 export { watchConsoleCalls, wordOf } from "./page/console";
 export { registeredDebugIds, REGISTRIES } from "./page/debugIds";
 export { isWithin } from "./page/frames";
+export { isCalledPersonal } from "./page/images";
+export { InlineImages } from "./page/inline";
 export type { PageContext } from "./page/options";
 export { recordPerformance } from "./page/performance";
 export { nodeOf, recordReplay } from "./page/replay";

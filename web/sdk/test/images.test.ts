@@ -40,3 +40,21 @@ test("an echo in an image's address is masked as it is in the element", async ()
   expect(changes.map(({ attributes }) => attributes.src)).toContain(sizesIn(mock)[0].url);
   expect(JSON.stringify(mock.segments)).not.toContain(PASSWORD);
 });
+
+test("an inline image that may be personal is a box of its size, and an icon is kept", async () => {
+  const svg = (mark: string) => `<svg xmlns="http://www.w3.org/2000/svg" width="40" height="30"><!--${mark}--></svg>`;
+  const [icon, face, scan, preview] = ["icon", "face", "scan".repeat(3000), "preview"].map((mark) => btoa(svg(mark)));
+  const url = (file?: string) => `data:image/svg+xml;base64,${file}`;
+  const markup = `<img src="${url(icon)}"><img class="avatar" src="${url(face)}"><p style="background: url('${url(scan)}')"></p>
+    <input type="file"><img id="shown">`;
+  const { mock, page } = await visit(markup, { routes });
+  const sizes = () => flush(page).then(() => sizesIn(mock));
+  await expect.poll(sizes).toHaveLength(1);
+  await page.setInputFiles("input", { name: "a.svg", mimeType: "image/svg+xml", buffer: Buffer.from(svg("preview")) });
+  await page.evaluate(`shown.src = "${url(preview)}"`);
+
+  const box = { url: expect.stringMatching(/^blob:/), width: 40, height: 30 };
+  await expect.poll(sizes).toEqual([box, box]);
+  const sent = JSON.stringify(mock.segments);
+  expect([icon, face, scan, preview].map((file) => sent.includes(String(file)))).toEqual([true, false, false, false]);
+});

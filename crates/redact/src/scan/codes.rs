@@ -1,15 +1,15 @@
-//! What becomes of a picture with a QR code in it.
+//! What becomes of a picture that is personal, or has a QR code in it.
 
 use std::ops::Range;
 
-use super::Scanner;
+use super::{Scanner, binary_file_start};
 use crate::{
     chance,
     hit::{Hit, Replacement},
     pictures::{self, Sight},
     rule::Rule,
     shapes,
-    slot::Treatment,
+    slot::{Syntax, Treatment},
 };
 
 /// No picture of a code is shorter, in base64.
@@ -26,6 +26,17 @@ impl Scanner<'_> {
                 code.as_ref().is_some_and(|text| self.rules.allows(text) || hits.is_empty() && is_plain(text));
         }
         sight.is_too_large.then_some(Rule::Unreadable).or((!is_harmless).then_some(Rule::QrCode))
+    }
+
+    /// It is read first, since a code's secret may echo.
+    pub(super) fn personal_image(&mut self, text: &str, hits: &mut Vec<Hit>) {
+        let first = hits.len();
+        self.any(text, Syntax::Any, hits);
+        let Some(start) = binary_file_start(text).filter(|_| hits.len() == first) else { return };
+        let blank = pictures::blank(self.pictures.in_base64(&text[start..]).size);
+        if blank != text[start..] {
+            hits.push(Hit { range: start..text.len(), rule: Rule::Picture, with: Replacement::Picture(blank) });
+        }
     }
 
     /// For the base64 of a picture's file.

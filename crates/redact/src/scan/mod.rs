@@ -119,6 +119,7 @@ impl<'a> Scanner<'a> {
         match treatment {
             Treatment::Scan(Syntax::Css) => self.css(text, hits),
             Treatment::Scan(Syntax::Frame) => self.any(text, Syntax::Any, hits),
+            Treatment::Scan(Syntax::PersonalImage) => self.personal_image(text, hits),
             Treatment::Scan(Syntax::Remark) => {
                 self.is_in_remark = true;
                 self.any(text, Syntax::Any, hits);

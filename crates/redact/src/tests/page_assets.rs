@@ -39,6 +39,29 @@ fn a_personal_image_and_a_canvas_are_kept_only_by_their_own_setting() {
 }
 
 #[test]
+fn a_large_inline_image_becomes_a_blank_of_its_size_unless_the_policy_keeps_it() {
+    let photo = |side: u32| {
+        let (mut pixels, mut file) = (image::GrayImage::new(side, side), std::io::Cursor::new(Vec::new()));
+        StdRng::seed_from_u64(1).fill_bytes(&mut pixels);
+        pixels.write_to(&mut file, image::ImageFormat::Png).unwrap();
+        BASE64_STANDARD.encode(file.into_inner())
+    };
+    let shown = |policy, name: &str, file: &str| {
+        text_of(&under(
+            policy,
+            &[snapshot(&[element(3, "img", json!({name: format!("data:image/png;base64,{file}")}), &[])])],
+        ))
+    };
+    let (icon, large, blank) = (photo(40), photo(120), crate::pictures::blank((120, 120)));
+    assert!(shown("", "src", &icon).contains(&icon));
+    for name in ["src", "data-preview", "rr_dataURL"] {
+        assert!(shown("", name, &large).contains(&blank), "{name}");
+        assert!(shown("[media]\npersonal_images = true", name, &large).contains(&large));
+        assert_eq!(shown("[media]\ncanvas = true", name, &large).contains(&large), name == "rr_dataURL");
+    }
+}
+
+#[test]
 fn an_image_goes_with_a_secret_in_its_address() {
     for url in ["https://shop.test/faces/ines@post.example.gif", "https://shop.test/a.gif?token=Zq81hTr0pLx4Vb"] {
         assert!(!keeps_picture("", &[image(url)]), "{url}");

@@ -40,10 +40,11 @@ fn image(encoded: &str) -> Event {
 }
 
 fn is_blanked(event: Event) -> bool {
-    let sanitized = sanitize(recording(std::slice::from_ref(&event)));
+    let sanitized = under("[media]\npersonal_images = true", std::slice::from_ref(&event));
     let is_counted = sanitized.report().counts.iter().any(|it| it.rule == "qr-code");
     assert_eq!(is_counted, data_of(&sanitized)[0] != event.1);
-    assert_eq!(sanitize(sanitized.recording().clone()).report().counts, [], "a code is left");
+    let again = sanitize(sanitized.recording().clone());
+    assert!(again.report().counts.iter().all(|it| it.rule == "picture"), "a code is left");
     is_counted
 }
 

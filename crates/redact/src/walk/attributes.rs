@@ -7,11 +7,13 @@ use crate::{
     names::{Class, Place},
     page::{Attributes, NodeId, NodeKind, is_readable_attribute},
     rule::Rule,
-    slot::{Source, Treatment},
+    slot::{Source, Syntax, Treatment},
 };
 
 /// Those of a `<meta>` whose content is for the browser, not for a reader.
 const TECHNICAL_METAS: &[&str] = &["viewport", "color-scheme", "theme-color", "referrer"];
+/// Bundlers inline a site's own files up to 10,000 bytes, which is this long as a `data:` URL.
+const LONGEST_IMAGE_OF_A_BUILD: usize = 13_400;
 
 /// Frameworks copy what is typed into these.
 const MIRRORS_OF_A_VALUE: &[&str] =
@@ -68,6 +70,9 @@ impl Walk<'_, '_> {
         let kind = self.page.kind(node);
         let (treatment, on_page) = self.treatment(name, kind, all);
         let slot = self.slots.add(source, treatment, on_page);
+        if treatment == Treatment::ANY && self.is_personal_image(name, self.slots.literal(slot)) {
+            self.slots.all[slot].treatment = Treatment::Scan(Syntax::PersonalImage);
+        }
         if self.has_selectors() {
             self.page.hidden.attribute(slot, node, name, self.slots.literal(slot));
         }
@@ -86,6 +91,15 @@ impl Walk<'_, '_> {
             }
             _ => {}
         }
+    }
+
+    /// And the policy does not keep it. Other recorders send a visitor's file, or a canvas, as the page has it.
+    fn is_personal_image(&self, name: &str, value: &str) -> bool {
+        let is_kept =
+            || self.rules.keeps_personal_images || self.rules.keeps_canvas && matches!(name, "_canvas" | "rr_dataURL");
+        value.len() > LONGEST_IMAGE_OF_A_BUILD
+            && value.starts_with("data:image/")
+            && (self.privacy.mask_text || !is_kept())
     }
 
     /// Also says whether the value shows on the page.

@@ -5,7 +5,7 @@ import type { Coverage } from "../send/coverage";
 import { sliceDeadline, Timer } from "../slices";
 import { Allowance } from "./allowance";
 import type { Frames } from "./frames";
-import { ImageSizes } from "./images";
+import { Images } from "./images";
 import { holderOfTree, inParts, mutationOf, type RrwebEvent } from "./mutations";
 import { sizeOfNode, sizeOfReplay } from "./size";
 import { endWalk, walk } from "./walk";
@@ -33,7 +33,7 @@ interface Sink {
 export class Replay {
   private readonly allowance = new Allowance(BYTES_PER_SECOND, BURST_BYTES);
   private readonly timer = new Timer();
-  private readonly images: ImageSizes;
+  private readonly images: Images;
   private stopper?: AbortController;
   /** A snapshot or a frame's document that is still being read, and the events that follow it. */
   private held?: [Sized, ...Sized[]];
@@ -46,7 +46,7 @@ export class Replay {
     private readonly frames: Frames,
     private readonly sink: Sink,
   ) {
-    this.images = new ImageSizes(context, (event) => this.stopper && this.take(event));
+    this.images = new Images(context, (event) => this.stopper && this.take(event));
     context.signal.addEventListener("abort", () => {
       this.finishSnapshot();
       this.stop();
@@ -112,7 +112,9 @@ export class Replay {
       return true;
     }
     maskRegionsInMutation(event, this.context);
-    mutationOf(event)?.adds.forEach(({ node }) => this.images.watch(node));
+    const mutation = mutationOf(event);
+    mutation?.adds.forEach(({ node }) => this.images.watch(node));
+    mutation?.attributes.forEach((change) => this.images.watch(change));
     this.frames.sweep();
     const parts = inParts(event).map((part): Sized => [part, sizeOfReplay(part)]);
     if (this.allowance.spend(parts.reduce((sum, [, size]) => sum + size, 0))) return this.pass(parts);
