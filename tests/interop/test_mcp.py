@@ -25,6 +25,9 @@ GENERAL_TOOLS = {f"feedbacks_{name}" for name in ("describe", "execute", "asset"
 WRITES = {"threads.create", "threads.reply", "threads.publish", "assets.upload", "assets.uploadVideo"}
 READS = {
     "auth.me",
+    "errors.list",
+    "recordings.stack",
+    "releases.list",
     "sql.query",
     *(f"projects.{verb}" for verb in ("get", "list")),
     *(f"threads.{verb}" for verb in ("get", "list")),
@@ -139,7 +142,7 @@ def test_describe_pages_list_each_operation_once(agent: Agent) -> None:
     while (offset := pages[-1]["nextOffset"]) is not None:
         pages.append(agent.read("feedbacks_describe", limit=10, offset=offset))
 
-    assert [(len(page["items"]), page["total"]) for page in pages] == [(10, 29), (10, 29), (9, 29)]
+    assert [(len(page["items"]), page["total"]) for page in pages] == [(10, 32), (10, 32), (10, 32), (2, 32)]
     assert {item["operation"] for page in pages for item in page["items"]} == OPERATIONS
 
 

@@ -91,6 +91,35 @@ def read_everything(api: Server, stored: Evidence) -> None:
         api.call("recordings.search", status=status, signals=["rage_click"], tags={"release": "4.2"}, limit=1)
 
 
+def follow_an_error(api: Server, stored: Evidence) -> None:
+    project, script, sheet = {"projectId": stored.project_id}, "https://garden.test/a.js", "https://garden.test/a.css"
+    release = {"release": "4.2", **project}
+    source_map = {"version": 3, "sources": ["valve.js"], "sourcesContent": ["open()"], "names": [], "mappings": "AAAA"}
+    api.call("releases.uploadMap", url=script, mapBase64=evidence.encoded(compact(source_map)), **release)
+    api.call("releases.uploadAsset", url=sheet, fileBase64=evidence.encoded(b"a{}"), **release)
+    api.call("releases.list", **project)
+    error = {"level": "error", "source": "page-error", "args": [f"Error: stuck\n    at t ({script}:1:1)"]}
+    recording = samples.recording([("console", error), samples.network("request", "1", script)])
+    upload = {"threadId": stored.thread_id, "idempotencyKey": new_id(), "tags": {"release": "4.2"}}
+    api.call("recordings.upload", recording=recording, **upload)
+    api.wait_until_indexed(recording["id"])
+    assert api.call("recordings.stack", recordingId=recording["id"], seq=0)["frames"][0]["source"]
+    api.call("recordings.tracing", recordingId=recording["id"], seq=1)
+    assert api.call("recordings.assets", recordingId=recording["id"], urls=[sheet])["items"]
+    group = api.call("errors.list", **project)["items"][0]
+    api.call("errors.resolve", errorGroup=group["errorGroup"], isResolved=True, **project)
+    api.call("releases.delete", **release)
+
+
+def place_and_remove_a_point(api: Server, stored: Evidence) -> None:
+    image = {"threadId": stored.thread_id, "imageBase64": evidence.encoded(evidence.FIRST_FRAME)}
+    point = {"id": new_id(), "body": "Here", "x": 0.5, "y": 0.5}
+    asset_id = api.call("assets.upload", idempotencyKey=new_id(), **image)["asset"]["id"]
+    api.call("assets.upload", idempotencyKey=new_id(), replacesAssetId=asset_id, point=point, **image)
+    api.call("threads.removePoint", threadId=stored.thread_id, pointId=point["id"])
+    api.call("assets.delete", assetId=asset_id)
+
+
 def read_runs(api: Server, stored: Evidence) -> None:
     run_id = runs.store(api, stored.project_id, "failed")
     api.call("runs.get", runId=run_id)
@@ -168,6 +197,8 @@ def test_the_document_is_valid_openapi(document: Document) -> None:
 def test_a_call_of_every_json_operation_fits(api: CheckedServer, document: Document) -> None:
     stored = evidence.store(api)
     read_everything(api, stored)
+    follow_an_error(api, stored)
+    place_and_remove_a_point(api, stored)
     read_runs(api, stored)
     record_a_session(api, stored)
     administer(api, stored)

@@ -98,6 +98,6 @@ def test_each_file_has_a_schema_version_utc_times_and_zstd(files: list[Path]) ->
     for file in files:
         parquet = pq.ParquetFile(file)
         first_group = parquet.metadata.row_group(0)
-        assert parquet.metadata.metadata[b"playhead.schema_version"] == b"3"
+        assert parquet.metadata.metadata[b"playhead.schema_version"] == b"4"
         assert parquet.schema_arrow.field("ts").type == pa.timestamp("us", "UTC")
         assert {first_group.column(at).compression for at in range(first_group.num_columns)} == {"ZSTD"}
