@@ -31,6 +31,8 @@ export const PAGE_RULES = [
   "* { scroll-behavior: auto !important; overflow-anchor: none !important }",
   // Where scripts are off, every video gets controls, which darken its poster.
   "video:not([controls])::-webkit-media-controls { display: none !important }",
+  // A masked list has no chosen option, and would show its first as if that were the one.
+  'select[value^="*"]:not([multiple], [size]) { color: transparent !important }',
   `[${BLOCKED_ATTRIBUTE}]:is(img, video, input, canvas, iframe) {
     background: repeating-linear-gradient(135deg, #8883 0 6px, #8881 6px 12px) !important;
   }`,

@@ -108,3 +108,10 @@ test("stylesheets that import each other without end do not stop the replay", as
   await open(recordingOf([...page, ...sheets.map((url) => asset(0, { url, _cssText }))]));
   await expect(player.replay.getByRole("heading")).toHaveCSS("color", "rgb(0, 0, 255)");
 });
+
+test("a masked list shows no option as the chosen one", async ({ player, open }) => {
+  const list = (attributes: object) => element("select", attributes, element("option", {}, "Red"));
+  await open(recordingOf(snapshot(0, documentOf(element("body", {}, list({ value: "****" }), list({}))))));
+  await expect(player.replay.locator("select").first()).toHaveCSS("color", "rgba(0, 0, 0, 0)");
+  await expect(player.replay.locator("select").last()).toHaveCSS("color", "rgb(0, 0, 0)");
+});
