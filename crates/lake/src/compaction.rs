@@ -6,7 +6,10 @@
 use std::{collections::BTreeMap, time::Duration};
 
 use playhead_catalog::{LakeTable, SmallFile};
-use playhead_model::{Timestamp, limits::MIB};
+use playhead_model::{
+    Timestamp,
+    limits::{KIB, MIB},
+};
 use playhead_runtime::{Budget, is_busy};
 
 use crate::{Lake, Result, encode::Packing, schema, write::folder_of};
@@ -16,7 +19,10 @@ const FILE_BYTES: u64 = 16 * MIB as u64;
 const FILE_RECORDINGS: usize = 2000;
 /// Snapshots shrink a hundredfold, so their files are bounded by what they decompress to.
 const SNAPSHOT_BYTES: u64 = 4 * FILE_BYTES;
-const MOST_INPUTS: usize = 32;
+const MOST_INPUTS: usize = 16;
+/// The Parquet reader has a decompressor and a page for each column of each input, and diagnostics have many columns.
+const MOST_OPEN_COLUMNS: usize = 400;
+const COLUMN_BYTES: usize = 128 * KIB;
 const FEWEST_INPUTS: usize = 8;
 /// Each merge makes a row's file this many times larger.
 const GROWTH: u64 = 4;
@@ -102,7 +108,8 @@ fn plan(small: &[SmallFile], quiet_since: Timestamp, packing: Packing) -> Vec<Ve
         files.sort_by_key(|it| (size(it).max(1).ilog(GROWTH * GROWTH), it.file.id));
         let mut rest = &files[..];
         while !rest.is_empty() {
-            let mut runs = (2..=rest.len().min(MOST_INPUTS)).rev().map(|length| &rest[..length]);
+            let most_inputs = (MOST_OPEN_COLUMNS / columns_of(rest[0])).clamp(FEWEST_INPUTS, MOST_INPUTS);
+            let mut runs = (2..=rest.len().min(most_inputs)).rev().map(|length| &rest[..length]);
             let run = runs.find(|run| is_below(run, part) && (is_quiet || is_worth_merging(run, part)));
             merges.extend(run.map(<[_]>::to_vec));
             rest = &rest[run.map_or(1, <[_]>::len)..];
@@ -134,10 +141,14 @@ fn size(small: &SmallFile) -> u64 {
     }
 }
 
-/// Each input has a page open.
+fn columns_of(small: &SmallFile) -> usize {
+    schema::of(small.file.table, small.file.schema_version).fields().len()
+}
+
+/// Each input has a page of payloads open.
 fn memory_for(files: &[&SmallFile]) -> usize {
     let page = |it: &SmallFile| Packing::Tight.page_bytes(it.file.table).min(it.plain_bytes as usize);
-    files.iter().map(|it| (COPIES * it.file.bytes) as usize + page(it)).sum()
+    files.iter().map(|it| (COPIES * it.file.bytes) as usize + page(it) + COLUMN_BYTES * columns_of(it)).sum()
 }
 
 #[cfg(test)]
@@ -191,6 +202,17 @@ mod tests {
         assert_eq!(merged, [500_000, 500_000]);
         let left: Vec<_> = merged.into_iter().map(|bytes| file("a", bytes)).collect();
         assert_eq!(plan(&left, Timestamp(1), Packing::Tight).iter().map(Vec::len).collect::<Vec<_>>(), [2]);
+    }
+
+    #[test]
+    fn a_merge_of_many_wide_files_fits_a_small_part_of_the_memory() {
+        let diagnostics = |_| {
+            let file = StoredFile { bytes: 100_000, ..new_file("a", LakeTable::Diagnostics, schema::VERSION) };
+            SmallFile { file, plain_bytes: 2 * MIB as u64, recordings: 0, created_at: Timestamp(1) }
+        };
+        let small: Vec<_> = (0..100).map(diagnostics).collect();
+        let merges = plan(&small, Timestamp(0), Packing::Tight);
+        assert!(merges.len() >= 8 && merges.iter().all(|merge| memory_for(merge) < 64 * MIB));
     }
 
     #[test]
