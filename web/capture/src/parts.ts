@@ -1,5 +1,6 @@
 // For a recorder that lives wholly in the page, as the SDK does, and so has no `Session` in a host.
 
+export { assetEvent } from "./assets/events";
 export type { Syntax } from "./echo/search";
 export { Secrets } from "./echo/secrets";
 export { type FieldValue, Typing } from "./echo/typing";
@@ -21,4 +22,4 @@ export { recordPerformance } from "./page/performance";
 export { nodeOf, recordReplay } from "./page/replay";
 export { type CallFrame, frameAt, framesOf, stackText } from "./page/stacks";
 export { reportMaskedValues, type ValueReports } from "./page/values";
-export { FULL_SNAPSHOT, INCREMENTAL, MUTATION } from "./rrweb";
+export { CUSTOM, FULL_SNAPSHOT, INCREMENTAL, MUTATION } from "./rrweb";

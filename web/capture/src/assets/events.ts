@@ -5,7 +5,7 @@ import { attributesEvent } from "../nodes";
 import { CUSTOM } from "../rrweb";
 import type { CapturedEvent } from "../session/state";
 
-export function assetEvent(payload: AssetPayload): Fields {
+export function assetEvent(payload: AssetPayload): { type: number; data: Fields } {
   return { type: CUSTOM, data: { tag: ASSET_TAG, payload } };
 }
 

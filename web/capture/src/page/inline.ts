@@ -38,8 +38,7 @@ export class InlineImages {
 
   /** Absent for an image that the replay has inline. */
   addressOf(image: string): string | undefined {
-    const digest = digestOf(image);
-    return this.isWithheld.get(digest) ? `blob:${location.origin}/inline-${digest.toString(36)}` : undefined;
+    return this.addressByDigest(digestOf(image));
   }
 
   /** For a new snapshot, since the host takes nothing during a pause. */
@@ -47,11 +46,15 @@ export class InlineImages {
     this.sent.clear();
   }
 
+  private addressByDigest(digest: number): string | undefined {
+    return this.isWithheld.get(digest) ? `blob:${location.origin}/inline-${digest.toString(36)}` : undefined;
+  }
+
   private standIn(image: string, isCalledPersonal: boolean): string | undefined {
     const digest = digestOf(image);
     const isDoubtful = this.isWithheld.get(digest) ?? (this.hasGivenFile || image.length > LONGEST_OF_A_BUILD);
     this.isWithheld.set(digest, isCalledPersonal || isDoubtful);
-    const url = this.addressOf(image);
+    const url = this.addressByDigest(digest);
     if (url && this.sendsContent && !this.sent.has(url)) {
       this.sent.add(url);
       // After the event that names it.

@@ -1,4 +1,6 @@
 import {
+  assetEvent,
+  CUSTOM,
   InlineImages,
   isCalledPersonal,
   isWithin,
@@ -6,11 +8,10 @@ import {
   nodeOf,
   type PageContext,
 } from "@playhead/capture/parts";
-import { ASSET_TAG, type AssetPayload, assetUrl } from "@playhead/recording";
+import { type AssetPayload, assetUrl } from "@playhead/recording";
 import { guarded } from "../guard";
 import type { RrwebEvent, SerializedNode } from "./mutations";
 
-const CUSTOM = 5;
 const MOST_REMEMBERED = 5000;
 
 export function assetOf({ type, data }: RrwebEvent): AssetPayload | undefined {
@@ -56,6 +57,6 @@ export class Images {
     if (!url || url.length > MAX_URL_CHARS || this.reported.has(url) || isWithin(image, this.blocked)) return;
     if (this.reported.size >= MOST_REMEMBERED) this.reportAgain();
     this.reported.add(url);
-    this.send({ type: CUSTOM, data: { tag: ASSET_TAG, payload: { url, width, height } }, timestamp: Date.now() });
+    this.send({ ...assetEvent({ url, width, height }), timestamp: Date.now() });
   });
 }
