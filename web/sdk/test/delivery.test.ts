@@ -80,8 +80,9 @@ test("what is too large for a closing page is sent by the tab's next page", asyn
   await flush(page);
   await page.evaluate(`onbeforeunload = () => void (document.querySelector("p").dataset.noise = ${noise(100_000)}); 0`);
   await page.reload();
-  await expect.poll(() => mock.text).toContain("data-noise");
+  await sessionOf(page);
   await flush(page);
+  expect(mock.text.includes("data-noise")).toBe(true);
   const indexes = new Set(mock.segments.map(({ index }) => index));
   expect([indexes.size, mock.losses()]).toEqual([Math.max(...indexes) + 1, []]);
   expect(await page.evaluate("Object.keys(sessionStorage).join()")).not.toContain("unsent");
