@@ -58,3 +58,17 @@ test("an inline image that may be personal is a box of its size, and an icon is 
   const sent = JSON.stringify(mock.segments);
   expect([icon, face, scan, preview].map((file) => sent.includes(String(file)))).toEqual([true, false, false, false]);
 });
+
+test("the preview of a file that was chosen in a frame is a box too", async () => {
+  const svg = `<svg xmlns="http://www.w3.org/2000/svg" width="40" height="30"></svg>`;
+  const { mock, page } = await visit(`<iframe srcdoc="<input type=file id=chooser><img>"></iframe>`, { routes });
+  await expect.poll(() => flush(page).then(() => mock.text)).toMatch(/"id":"chooser"/);
+  const frame = page.frameLocator("iframe");
+  await frame.locator("input").setInputFiles({ name: "a.svg", mimeType: "image/svg+xml", buffer: Buffer.from(svg) });
+  await frame
+    .locator("img")
+    .evaluate((it, file) => it.setAttribute("src", `data:image/svg+xml;base64,${file}`), btoa(svg));
+
+  await expect.poll(() => flush(page).then(() => sizesIn(mock))).toHaveLength(1);
+  expect(mock.text.includes(btoa(svg))).toBe(false);
+});

@@ -46,7 +46,7 @@ export class Replay {
     private readonly frames: Frames,
     private readonly sink: Sink,
   ) {
-    this.images = new Images(context, (event) => this.stopper && this.take(event));
+    this.images = new Images({ ...context, listen: frames.listen }, (event) => this.stopper && this.take(event));
     context.signal.addEventListener("abort", () => {
       this.finishSnapshot();
       this.stop();
