@@ -1,7 +1,7 @@
 //! The log as one SQLite file. Each topic has a single partition and a single consumer.
 
 use std::{
-    collections::{BTreeMap, VecDeque},
+    collections::{BTreeMap, BTreeSet, VecDeque},
     ops::Range,
     path::Path,
     sync::Arc,
@@ -32,6 +32,9 @@ const LOCK_WAIT: Duration = Duration::from_secs(5);
 const FRAMES_PER_DELETION: i64 = 64;
 /// A segment's frame is seldom more than a few kilobytes.
 const SEGMENTS_PER_DELETION: i64 = 1024;
+const ATTEMPTS_PER_COMMIT: usize = 128;
+/// A commit writes some 100 kB of pages, however small its frames.
+const ATTEMPT_PACE: Duration = Duration::from_millis(5);
 const SEGMENTS_PER_COMMIT: usize = 512;
 /// A commit costs about as much as taking five segments.
 const SEGMENT_PACE: Duration = Duration::from_millis(25);
@@ -53,12 +56,23 @@ pub struct EmbeddedLog {
     writer: Pool,
     reader: Pool,
     appended: Arc<BTreeMap<Topic, watch::Sender<()>>>,
-    segments: Groups<SegmentFrames, Result<(), Arc<Error>>>,
+    attempts: Appends,
+    segments: Appends,
 }
+
+/// Its frames are encoded as they are written.
+type Append = (Topic, Box<dyn Iterator<Item = Vec<u8>> + Send>);
+type Appends = Groups<Append, Result<(), Arc<playhead_sqlite::Error>>>;
 
 impl EmbeddedLog {
     pub async fn open(path: &Path) -> Result<Self> {
-        let options = Options { path: path.into(), connections: 1, setup: WRITER_SETUP.into(), lock_wait: LOCK_WAIT };
+        let options = Options {
+            path: path.into(),
+            connections: 1,
+            setup: WRITER_SETUP.into(),
+            lock_wait: LOCK_WAIT,
+            blanks_unused_space: false,
+        };
         let writer = Pool::open(options.clone()).await?;
         let mut lease = writer.lease().await?;
         match lease.apart(|it| it.query_row("PRAGMA user_version", [], |row| row.get(0))).await? {
@@ -67,16 +81,18 @@ impl EmbeddedLog {
             newer => return Err(Error::TooNew(newer)),
         }
         let reader = Pool::open(Options { connections: 3, setup: "PRAGMA query_only = ON".into(), ..options }).await?;
-        let appended: BTreeMap<_, _> = Topic::ALL.iter().map(|topic| (*topic, watch::Sender::new(()))).collect();
-        let shared = (writer.clone(), appended[&Topic::Segments].clone());
-        let segments = Groups::start(SEGMENTS_PER_COMMIT, SEGMENT_PACE, move |group: Vec<SegmentFrames>| {
-            let (writer, appended) = shared.clone();
-            async move {
-                let (count, frames) = (group.len(), group.into_iter().flat_map(|it| it.encoded));
-                vec![insert(&writer, Topic::Segments, frames, &appended).await.map_err(Arc::new); count]
-            }
-        });
-        Ok(Self { writer, reader, appended: Arc::new(appended), segments })
+        let appended: Arc<BTreeMap<_, _>> =
+            Arc::new(Topic::ALL.iter().map(|it| (*it, watch::Sender::new(()))).collect());
+        let appends = |most, pace| {
+            let (writer, appended) = (writer.clone(), appended.clone());
+            Groups::start(most, pace, move |group: Vec<Append>| {
+                let (writer, appended, count) = (writer.clone(), appended.clone(), group.len());
+                async move { vec![insert(&writer, group, &appended).await.map_err(Arc::new); count] }
+            })
+        };
+        let (attempts, segments) =
+            (appends(ATTEMPTS_PER_COMMIT, ATTEMPT_PACE), appends(SEGMENTS_PER_COMMIT, SEGMENT_PACE));
+        Ok(Self { writer, reader, appended, attempts, segments })
     }
 
     /// Writes a copy whose consumers start at these offsets. Another process may be using the log.
@@ -127,11 +143,11 @@ impl Log for EmbeddedLog {
         let (topic, mut frames) = (sealed.attempt.topic, sealed.frames.clone().into_iter().map(|frame| frame.encode()));
         // Most have one frame. The allocator would keep MiB for each of the many blocking threads that encoded one.
         let first = frames.next();
-        insert(&self.writer, topic, first.into_iter().chain(frames), &self.appended[&topic]).await
+        append_to(&self.attempts, (topic, Box::new(first.into_iter().chain(frames)))).await
     }
 
     async fn append_segment(&self, frames: SegmentFrames) -> Result<()> {
-        self.segments.join(frames).await.ok_or(Error::Stopped)?.map_err(Error::Shared)
+        append_to(&self.segments, (Topic::Segments, Box::new(frames.encoded.into_iter()))).await
     }
 
     async fn subscribe(&self, topic: Topic) -> Result<Box<dyn Subscription>> {
@@ -189,22 +205,28 @@ impl Log for EmbeddedLog {
     }
 }
 
+async fn append_to(appends: &Appends, append: Append) -> Result<()> {
+    Ok(appends.join(append).await.ok_or(Error::Stopped)?.map_err(playhead_sqlite::Error::OfGroup)?)
+}
+
 async fn insert(
     writer: &Pool,
-    topic: Topic,
-    frames: impl Iterator<Item = Vec<u8>> + Send + 'static,
-    appended: &watch::Sender<()>,
-) -> Result<()> {
+    group: Vec<Append>,
+    appended: &BTreeMap<Topic, watch::Sender<()>>,
+) -> playhead_sqlite::Result<()> {
+    let topics: BTreeSet<_> = group.iter().map(|(topic, _)| *topic).collect();
     let append = move |connection: &Connection| {
         connection.execute_batch("BEGIN IMMEDIATE")?;
         let mut insert = connection.prepare_cached("INSERT INTO frames (topic, bytes) VALUES (?, ?)")?;
-        for frame in frames {
-            insert.execute(params![topic.as_str(), frame])?;
+        for (topic, frames) in group {
+            for frame in frames {
+                insert.execute(params![topic.as_str(), frame])?;
+            }
         }
         connection.execute_batch("COMMIT")
     };
     writer.lease().await?.apart(append).await?;
-    appended.send_replace(());
+    topics.iter().for_each(|topic| appended[topic].send_replace(()));
     Ok(())
 }
 

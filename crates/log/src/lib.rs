@@ -49,9 +49,6 @@ pub enum Error {
     Setting { name: String, fault: &'static str },
     #[error("the log's client has stopped")]
     Stopped,
-    /// Of all the appends that shared a commit.
-    #[error(transparent)]
-    Shared(std::sync::Arc<Error>),
 }
 
 impl From<playhead_sqlite::Error> for Error {

@@ -11,17 +11,27 @@ use playhead_model::{Event, Json, Recording, RecordingId, Report, json, limits::
 use playhead_redact::Sanitized;
 use playhead_runtime::Spares;
 use serde::{Deserialize, Serialize};
-use zstd::bulk::{Compressor, Decompressor};
+use zstd::{
+    bulk::{Compressor, Decompressor},
+    zstd_safe::CParameter,
+};
 
 use crate::{Unreadable, codec::Codec};
 
 /// The log is a queue more than a store, so speed counts for more than size.
 const ZSTD_LEVEL: i32 = 1;
+/// Each page of a visit has the same stylesheets and much of the same markup. With a window that reaches back to the page
+/// before, zstd passes over them at the speed of a comparison.
+const FAR_REACH: [CParameter; 2] = [CParameter::WindowLog(23), CParameter::HashLog(15)];
 /// A larger recording passes through zstd piece by piece, which spares a copy of it.
-const LARGEST_WHOLE: usize = 8 * MIB;
+const LARGEST_WHOLE: usize = 16 * MIB;
 const IN_MEMORY: &str = "compression in memory cannot fail";
 
-static COMPRESSORS: Spares<Compressor<'static>> = Spares::new(|| Compressor::new(ZSTD_LEVEL).expect("it is a level"));
+static COMPRESSORS: Spares<Compressor<'static>> = Spares::new(|| {
+    let mut compressor = Compressor::new(ZSTD_LEVEL).expect("it is a level");
+    FAR_REACH.into_iter().try_for_each(|it| compressor.set_parameter(it)).expect("they are within zstd's bounds");
+    compressor
+});
 static DECOMPRESSORS: Spares<Decompressor<'static>> = Spares::new(Decompressor::default);
 
 #[derive(Serialize, Deserialize)]
@@ -134,6 +144,7 @@ pub(crate) fn compress(plain: &[u8]) -> Vec<u8> {
 /// Also gives the size before compression.
 fn compress_in_pieces(record: &Record<'static>) -> io::Result<(Vec<u8>, usize)> {
     let mut encoder = BufWriter::new(zstd::Encoder::new(Vec::new(), ZSTD_LEVEL)?);
+    FAR_REACH.into_iter().try_for_each(|it| encoder.get_mut().set_parameter(it))?;
     let plain_bytes = CODEC.write_to(record, &mut encoder);
     Ok((encoder.into_inner().map_err(io::IntoInnerError::into_error)?.finish()?, plain_bytes))
 }

@@ -23,17 +23,15 @@ static CORES: LazyLock<usize> = LazyLock::new(|| std::thread::available_parallel
 /// One more than the cores, so that a short job need not wait for a long one to end.
 static WORKERS: LazyLock<Semaphore> = LazyLock::new(|| Semaphore::new(*CORES + 1));
 
-/// Only its blocking threads are used.
+/// Only the blocking threads of these two are used. They are few, since the allocator keeps up to tens of MiB for each.
 static THREADS: LazyLock<Runtime> = LazyLock::new(|| {
     let mut builder = Builder::new_current_thread();
-    builder
-        .thread_name("compute")
-        // The allocator keeps tens of MiB for each thread that has done such work.
-        .max_blocking_threads(*CORES + 1)
-        .thread_stack_size(STACK_BYTES)
-        .on_thread_start(give_way)
-        .build()
-        .expect("it opens nothing")
+    builder.thread_name("compute").max_blocking_threads(*CORES + 1).thread_stack_size(STACK_BYTES);
+    builder.on_thread_start(give_way).build().expect("it opens nothing")
+});
+static READERS_THREADS: LazyLock<Runtime> = LazyLock::new(|| {
+    let mut builder = Builder::new_current_thread();
+    builder.thread_name("read").max_blocking_threads(*CORES + 2).build().expect("it opens nothing")
 });
 
 static IS_ON_CALLERS_RUNTIME: AtomicBool = AtomicBool::new(false);
@@ -68,12 +66,25 @@ impl std::error::Error for Panicked {}
 /// Runs work that needs the processor for long, away from the threads that serve requests.
 pub async fn compute<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Result<T, Panicked> {
     let turn = WORKERS.acquire().await;
-    let threads = if IS_ON_CALLERS_RUNTIME.load(Ordering::Relaxed) { &Handle::current() } else { THREADS.handle() };
-    let done = threads.spawn_blocking(move || {
+    let done = handle_of(&THREADS).spawn_blocking(move || {
         let _turn = turn;
         work()
     });
     done.await.inspect(|_| crate::note_progress()).map_err(|_| Panicked)
+}
+
+/// For the decoding or encoding that a reader waits for, which must not queue behind the pipeline's work.
+pub async fn compute_for_reader<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Result<T, Panicked> {
+    handle_of(&READERS_THREADS).spawn_blocking(work).await.map_err(|_| Panicked)
+}
+
+fn handle_of(threads: &LazyLock<Runtime>) -> Handle {
+    if IS_ON_CALLERS_RUNTIME.load(Ordering::Relaxed) { Handle::current() } else { threads.handle().clone() }
+}
+
+/// Whether no such work runs or waits now.
+pub fn is_idle() -> bool {
+    WORKERS.available_permits() > *CORES
 }
 
 /// Watches for a moment whether such work takes half of the cores.

@@ -17,7 +17,8 @@ impl<I, O> Clone for Groups<I, O> {
 }
 
 impl<I: Send + 'static, O: Send + 'static> Groups<I, O> {
-    /// `work` gives one outcome for each item, in their order. Groups start at least `pace` apart, unless they are full.
+    /// `work` gives one outcome for each item, in their order. After a group of several, the next starts at
+    /// least `pace` later, unless it is full.
     pub fn start<F>(most: usize, pace: Duration, work: impl Fn(Vec<I>) -> F + Send + 'static) -> Self
     where
         F: Future<Output = Vec<O>> + Send,
@@ -26,13 +27,13 @@ impl<I: Send + 'static, O: Send + 'static> Groups<I, O> {
         tokio::spawn(async move {
             let mut group = Vec::new();
             while receiver.recv_many(&mut group, most).await > 0 {
-                let next = Instant::now() + pace;
+                let (next, is_crowded) = (Instant::now() + pace, group.len() > 1);
                 let (items, waiting): (Vec<_>, Vec<_>) = group.drain(..).unzip();
                 for (waiter, outcome) in waiting.into_iter().zip(work(items).await) {
                     // An error only says that it waits no more.
                     let _ = waiter.send(outcome);
                 }
-                if receiver.len() < most {
+                if (is_crowded || receiver.len() > 1) && receiver.len() < most {
                     sleep_until(next).await;
                 }
             }

@@ -17,7 +17,9 @@ mod turnstiles;
 
 pub use backoff::{Backoff, keep_trying};
 pub use budget::{Budget, Overdraft, Reservation};
-pub use compute::{Panicked, STACK_BYTES, compute, compute_on_callers_runtime, give_way, is_busy};
+pub use compute::{
+    Panicked, STACK_BYTES, compute, compute_for_reader, compute_on_callers_runtime, give_way, is_busy, is_idle,
+};
 pub use exit::exit_now;
 pub use fail_point::{fail_point, has_planted_bug, plays_next_version};
 pub use groups::Groups;

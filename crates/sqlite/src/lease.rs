@@ -74,6 +74,11 @@ impl Lease {
         }
     }
 
+    /// If the statements fail, so does all later work on this lease, and its transaction is rolled back.
+    pub(crate) fn run_or_end(&mut self, statements: &str) {
+        self.0.take_if(|lent| lent.connection().execute_batch(statements).is_err());
+    }
+
     async fn without_waiting<T>(
         &mut self,
         work: impl FnOnce(&mut Connection) -> rusqlite::Result<T>,

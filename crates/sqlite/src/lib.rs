@@ -3,9 +3,14 @@
 //! Handing a statement to another thread costs several times what a lookup by key does. So brief work runs on the
 //! calling thread, and only what is long, waits for a lock or syncs goes to a blocking one.
 
+mod blanking;
+mod groups;
 mod lease;
+mod pages;
 mod pool;
 
+pub use blanking::is_unused_space_blank;
+pub use groups::{Commit, Groups, Member};
 pub use lease::Lease;
 pub use pool::{CONNECTION_WAIT, Options, Pool};
 pub use rusqlite;
@@ -20,13 +25,20 @@ pub enum Error {
     Closed,
     #[error("the work on this connection was cancelled, or panicked")]
     Cancelled,
+    /// Of all the transactions that shared a commit.
+    #[error(transparent)]
+    OfGroup(std::sync::Arc<Error>),
 }
 
 impl Error {
     /// Whether the file is damaged, so that no retry can help.
     pub fn is_corruption(&self) -> bool {
         use rusqlite::ErrorCode::{DatabaseCorrupt, NotADatabase};
-        matches!(self, Self::Sqlite(error) if matches!(error.sqlite_error_code(), Some(DatabaseCorrupt | NotADatabase)))
+        match self {
+            Self::Sqlite(error) => matches!(error.sqlite_error_code(), Some(DatabaseCorrupt | NotADatabase)),
+            Self::OfGroup(error) => error.is_corruption(),
+            _ => false,
+        }
     }
 }
 

@@ -16,7 +16,7 @@ use deadpool::{
 use rusqlite::{Connection, OpenFlags, config::DbConfig};
 use tokio::task::spawn_blocking;
 
-use crate::{Error, Lease, Result};
+use crate::{Error, Lease, Result, blanking};
 
 pub const CONNECTION_WAIT: Duration = Duration::from_secs(10);
 const CACHED_STATEMENTS: usize = 128;
@@ -31,6 +31,8 @@ pub struct Options {
     pub setup: String,
     /// For a lock that another connection holds.
     pub lock_wait: Duration,
+    /// Whether the unused space of each page is zeroed as the page goes to the main file.
+    pub blanks_unused_space: bool,
 }
 
 /// Clones share their connections.
@@ -104,7 +106,10 @@ impl Pool {
 
 fn connect(options: &Options) -> rusqlite::Result<Connection> {
     let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_CREATE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
-    let connection = Connection::open_with_flags(&options.path, flags)?;
+    let connection = match options.blanks_unused_space {
+        true => Connection::open_with_flags_and_vfs(&options.path, flags, blanking::file_system())?,
+        false => Connection::open_with_flags(&options.path, flags)?,
+    };
     connection.set_prepared_statement_cache_capacity(CACHED_STATEMENTS);
     // A plan may otherwise depend on the parameters, and its statement is then compiled again for each run.
     connection.set_db_config(DbConfig::SQLITE_DBCONFIG_ENABLE_QPSG, true)?;

@@ -117,6 +117,23 @@ async fn sqlite_keeps_no_page_with_an_erased_row() {
 
     server.succeed(&["delete", "--thread", id(&thread), "--wait"]);
     assert_eq!(server.places_holding(&marker).await, NOWHERE);
+    assert!(server.log().contains(REBUILDING));
+}
+
+const REBUILDING: &str = "rebuilding the catalog's file";
+
+#[tokio::test]
+async fn sqlite_is_not_rebuilt_for_what_only_playhead_has_written() {
+    let server = Server::start().await;
+    let markers: Vec<_> = (0..120).map(|_| samples::marker()).collect();
+    // Rows of many sizes that come at once make SQLite move them between pages.
+    let bodies: Vec<_> = markers.iter().zip(0..).map(|(it, n)| format!("{it} ").repeat(1 + n * 37 % 300)).collect();
+    let threads = futures::future::join_all(bodies.iter().map(|body| server.thread(body))).await;
+    for (thread, marker) in threads.iter().zip(&markers).step_by(30) {
+        server.succeed(&["delete", "--thread", id(thread), "--wait"]);
+        assert_eq!(server.places_holding(marker).await, NOWHERE);
+    }
+    assert!(!server.log().contains(REBUILDING));
 }
 
 on_both_back_ends!(a_restored_backup_is_erased_again_before_it_is_served);

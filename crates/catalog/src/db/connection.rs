@@ -2,7 +2,7 @@
 
 use std::ops::{Deref, DerefMut};
 
-use playhead_sqlite::Lease;
+use playhead_sqlite::{Lease, Member};
 
 use super::postgres;
 use crate::Result;
@@ -15,6 +15,8 @@ pub(crate) enum Pool {
 
 pub(crate) enum Connection {
     Sqlite(Box<Lease>, Work),
+    /// For brief writes.
+    SqliteInGroup(Member),
     Postgres(Box<postgres::Lent>),
 }
 
@@ -28,7 +30,7 @@ pub(crate) enum Work {
 }
 
 /// Dropping it rolls it back.
-pub(crate) struct Transaction(Connection);
+pub(crate) struct Transaction(pub(super) Connection);
 
 /// Where a statement runs.
 pub(crate) enum On<'a> {
@@ -71,6 +73,7 @@ impl Transaction {
     pub(crate) async fn commit(self) -> Result<()> {
         match self.0 {
             Connection::Sqlite(mut lease, _) => Ok(lease.apart(|it| it.execute_batch("COMMIT")).await?),
+            Connection::SqliteInGroup(member) => Ok(member.commit().await?),
             Connection::Postgres(mut lent) => lent.end("COMMIT").await,
         }
     }

@@ -17,12 +17,16 @@ use std::{
 
 pub(crate) use connection::{Connection, Transaction};
 use connection::{Pool, Work};
+use playhead_sqlite::Groups;
 use remnants::Remnants;
 use serde::{Deserialize, Serialize};
 pub(crate) use statement::{Statement, in_ids, in_projects, native_sql, sql};
 pub(crate) use values::{Column, Parameter, Row};
 
 use crate::{Refusal, Result};
+
+/// Writing so many takes about a millisecond.
+pub(crate) const MOST_BRIEF_ROWS: usize = 128;
 
 const NOT_EMBEDDED: &str = "only an embedded catalog can be copied to a file";
 const SQLITE_LOCK_WAIT: Duration = Duration::from_secs(1);
@@ -52,6 +56,8 @@ pub(crate) struct Database {
     reader: Pool,
     /// SQLite has one writer at a time. A pool of one queues them in order, where its own lock would have them sleep.
     writer: Pool,
+    /// PostgreSQL makes its own.
+    groups: Option<Groups>,
     remnants: Remnants,
 }
 
@@ -70,7 +76,8 @@ impl Database {
                 (pool.clone(), pool)
             }
         };
-        Ok(Self { reader, writer, remnants: Remnants::default() })
+        let groups = if let Pool::Sqlite(pool, _) = &writer { Some(Groups::new(pool.clone())) } else { None };
+        Ok(Self { reader, writer, groups, remnants: Remnants::default() })
     }
 
     pub(crate) fn is_sqlite(&self) -> bool {
@@ -86,24 +93,55 @@ impl Database {
     }
 
     pub(crate) async fn write(&self) -> Result<Transaction> {
-        self.begin_write(Work::LongWrites).await
+        self.writer.begin(if self.is_sqlite() { "BEGIN IMMEDIATE" } else { "BEGIN" }, Work::LongWrites).await
     }
 
-    /// For a transaction whose writes each touch a few rows, by key.
-    pub(crate) async fn write_briefly(&self) -> Result<Transaction> {
-        self.begin_write(Work::BriefWrites).await
+    /// For a transaction whose writes each touch a few rows, by key. It may share its commit with others.
+    pub(crate) async fn write_briefly<T, F>(&self, work: impl FnOnce(Transaction) -> F) -> Result<T>
+    where
+        F: Future<Output = Result<T>>,
+    {
+        self.write_briefly_unless(false, work).await
+    }
+
+    pub(crate) async fn write_briefly_unless<T, F>(
+        &self,
+        is_long: bool,
+        work: impl FnOnce(Transaction) -> F,
+    ) -> Result<T>
+    where
+        F: Future<Output = Result<T>>,
+    {
+        let (tx, commit) = match self.groups.as_ref().filter(|_| !is_long) {
+            Some(groups) => {
+                let mut member = groups.join().await?;
+                let commit = member.commit_of_group();
+                (Transaction(Connection::SqliteInGroup(member)), Some(commit))
+            }
+            None => (self.write().await?, None),
+        };
+        let outcome = work(tx).await;
+        // Even a refusal, or the answer to a retry, may rest on what an earlier member has written.
+        if let Some(commit) = commit {
+            commit.wait().await?;
+        }
+        outcome
     }
 
     /// For one write by key, which need outlast a power cut only once a later write does. Gives the rows changed.
     pub(crate) async fn write_unsynced(&self, statement: Statement) -> Result<u64> {
         match &self.writer {
+            // Waiting for a group's sync costs less than writing the same pages once more.
+            _ if self.groups.as_ref().is_some_and(Groups::is_busy) => {
+                self.write_briefly(|mut tx| async move {
+                    let changed = statement.execute(&mut *tx).await?;
+                    tx.commit().await.map(|()| changed)
+                })
+                .await
+            }
             Pool::Sqlite(pool, _) => statement.unsynced_on_sqlite(&mut pool.lease().await?).await,
             postgres => statement.execute(postgres).await,
         }
-    }
-
-    async fn begin_write(&self, work: Work) -> Result<Transaction> {
-        self.writer.begin(if self.is_sqlite() { "BEGIN IMMEDIATE" } else { "BEGIN" }, work).await
     }
 
     /// A transaction whose reads all see one moment.
@@ -132,5 +170,11 @@ impl Database {
 
 fn sqlite_options(path: &Path, connections: usize, own_setup: &str) -> playhead_sqlite::Options {
     let setup = format!("{SQLITE_SETUP}; {own_setup}");
-    playhead_sqlite::Options { path: path.into(), connections, setup, lock_wait: SQLITE_LOCK_WAIT }
+    playhead_sqlite::Options {
+        path: path.into(),
+        connections,
+        setup,
+        lock_wait: SQLITE_LOCK_WAIT,
+        blanks_unused_space: true,
+    }
 }

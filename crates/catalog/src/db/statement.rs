@@ -3,7 +3,11 @@
 use playhead_keys::KeyedHash;
 use playhead_model::{BlobId, FileId, ProjectId, Projects, RecordingId, ThreadId};
 
-use super::{Connection, Parameter, Row, connection::On, values::Value};
+use super::{
+    Connection, Parameter, Row,
+    connection::{On, Work},
+    values::Value,
+};
 use crate::{Error, Result};
 
 /// `sql!("SELECT ... WHERE id = $1", id)`. The text may take in column lists and conditions by name;
@@ -90,6 +94,9 @@ impl Statement {
         };
         let outcome = match connection {
             Connection::Sqlite(lease, work) => self.on_sqlite(lease, *work, |row| take(Row::Sqlite(row))).await,
+            Connection::SqliteInGroup(member) => {
+                self.on_sqlite(member.lease(), Work::BriefWrites, |row| take(Row::Sqlite(row))).await
+            }
             Connection::Postgres(lent) => lent.run(self, take).await,
         };
         outcome.inspect(|_| playhead_runtime::note_progress())

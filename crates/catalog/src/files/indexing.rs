@@ -6,7 +6,7 @@ use playhead_model::{Attempt, Json, Outline, RecordingId, Topic, run::Findings};
 
 use crate::{
     Details, FileCatalog, Result, WantedMaps, Written,
-    db::{Connection, sql},
+    db::{Connection, Transaction, sql},
     files,
     media::pixels,
     pipeline::attempts,
@@ -32,7 +32,15 @@ impl FileCatalog {
     /// Makes the files live and their recordings `indexed`, all or none. Call it once the files are durable.
     /// Where a recording was indexed before, its earlier rows stop counting and their key is destroyed.
     pub async fn commit_indexed(&self, files: &[Written], recordings: &[&IndexedRecording]) -> Result<bool> {
-        let mut tx = self.catalog.db.write_briefly().await?;
+        self.catalog.db.write_briefly(|tx| self.commit_indexed_in(tx, files, recordings)).await
+    }
+
+    async fn commit_indexed_in(
+        &self,
+        mut tx: Transaction,
+        files: &[Written],
+        recordings: &[&IndexedRecording],
+    ) -> Result<bool> {
         for file in files {
             if !files::make_live(&mut tx, file).await? {
                 return Ok(false);

@@ -12,14 +12,18 @@ pub use indexing::IndexedRecording;
 pub use rebuilds::RebuiltFrom;
 pub use rewrites::SmallFile;
 
-use std::{collections::HashSet, ops::Range, time::Duration};
+use std::{
+    collections::{BTreeMap, HashSet},
+    ops::Range,
+    time::Duration,
+};
 
 use playhead_keys::random_bytes;
-use playhead_model::{Attempt, FileId, ProjectId, Timestamp, named_enum};
+use playhead_model::{Attempt, FileId, ProjectId, RecordingId, Timestamp, named_enum};
 
 use crate::{
     Catalog, ProjectCatalog, RecordingRow, ReleaseCatalog, Result, SharedCatalog, Tombstone,
-    db::{Connection, Row, sql},
+    db::{Connection, MOST_BRIEF_ROWS, Row, Transaction, in_ids, sql},
 };
 
 #[derive(Clone)]
@@ -103,9 +107,13 @@ impl FileCatalog {
 
     /// False if one of the recordings has been erased. Its rows must then not be written.
     pub async fn begin_files(&self, intents: &[FileIntent]) -> Result<bool> {
+        let is_long = intents.iter().any(|intent| intent.rows.len() > MOST_BRIEF_ROWS);
+        self.catalog.db.write_briefly_unless(is_long, |tx| self.begin_files_in(tx, intents)).await
+    }
+
+    async fn begin_files_in(&self, mut tx: Transaction, intents: &[FileIntent]) -> Result<bool> {
         let now = self.catalog.clock.now();
         let lock = self.catalog.db.lock("KEY SHARE OF r");
-        let mut tx = self.catalog.db.write().await?;
         for FileIntent { project, file, rows } in intents {
             let insert = sql!(
                 "INSERT INTO files (id, project_id, lake_table, path, schema_version, state, bytes, expires_at, writer,
@@ -200,6 +208,28 @@ impl FileCatalog {
         query
             .all(self.catalog.db.reader(), |row| Ok(FileRows { file: StoredFile::read(row)?, rows: range(row)? }))
             .await
+    }
+
+    /// The live files of these tables that have rows of each recording.
+    pub async fn files_of(
+        &self,
+        recordings: &[RecordingId],
+        tables: &[LakeTable],
+    ) -> Result<BTreeMap<RecordingId, Vec<StoredFile>>> {
+        let named = in_ids("r.recording_id", recordings.iter().copied());
+        let query = sql!(
+            "SELECT {FILE_COLUMNS}, r.recording_id FROM file_rows r CROSS JOIN files f
+             WHERE f.id = r.file_id AND {named} AND r.stale = 0 AND f.state = 'live' ORDER BY f.id"
+        );
+        let mut found = BTreeMap::<_, Vec<_>>::new();
+        let add = |row: &Row| {
+            let file = StoredFile::read(row)?;
+            if tables.contains(&file.table) {
+                found.entry(row.get("recording_id")?).or_default().push(file);
+            }
+            Ok(true)
+        };
+        query.uncached().each(self.catalog.db.reader(), add).await.map(|()| found)
     }
 
     /// The project's files that were begun before the erasure. The catalog has a list of the recordings in each.

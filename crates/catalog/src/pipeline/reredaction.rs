@@ -7,7 +7,7 @@ use playhead_model::{Attempt, DETECTOR_VERSION, Json, Rejection, Report, Topic};
 
 use crate::{
     People, PipelineCatalog, RecordingRow, Result, ThreadRow,
-    db::{Row, sql},
+    db::{Row, Transaction, sql},
     media::pixels,
     pipeline::attempts,
     threads::people,
@@ -130,8 +130,11 @@ impl PipelineCatalog {
     pub async fn release(&self, recordings: &mut [(RecordingRow, u64)]) -> Result<()> {
         // In the order in which the indexer locks them.
         recordings.sort_by_key(|(recording, _)| recording.id);
-        let mut tx = self.catalog.db.write_briefly().await?;
-        for (recording, knowledge) in &*recordings {
+        self.catalog.db.write_briefly(|tx| self.release_in(tx, recordings)).await
+    }
+
+    async fn release_in(&self, mut tx: Transaction, recordings: &[(RecordingRow, u64)]) -> Result<()> {
+        for (recording, knowledge) in recordings {
             let update = sql!(
                 "UPDATE recordings SET knowledge_due = 0
                  WHERE id = $1 AND attempt_id = $2 AND next_attempt_id IS NULL AND knowledge_due <= $3",

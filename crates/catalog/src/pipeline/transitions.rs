@@ -4,7 +4,13 @@ use std::time::Duration;
 
 use playhead_model::{Attempt, Rejection, Topic};
 
-use crate::{Lesson, People, PipelineCatalog, Result, db::sql, pipeline::attempts, sessions::lessons, threads::people};
+use crate::{
+    Lesson, People, PipelineCatalog, Result,
+    db::{Transaction, sql},
+    pipeline::attempts,
+    sessions::lessons,
+    threads::people,
+};
 
 /// How long a rejected upload can still be opened for another try.
 pub const REJECTED_KEY_LIFE: Duration = Duration::from_secs(72 * 3600);
@@ -20,8 +26,18 @@ impl PipelineCatalog {
         lesson: Option<&Lesson>,
     ) -> Result<bool> {
         let reaches_many = lesson.is_some_and(Lesson::reaches_back);
-        let mut tx =
-            if reaches_many { self.catalog.db.write().await? } else { self.catalog.db.write_briefly().await? };
+        let commit = |tx| self.commit_sanitized_in(tx, raw, clean, people, lesson);
+        self.catalog.db.write_briefly_unless(reaches_many, commit).await
+    }
+
+    async fn commit_sanitized_in(
+        &self,
+        mut tx: Transaction,
+        raw: &Attempt,
+        clean: &Attempt,
+        people: &People,
+        lesson: Option<&Lesson>,
+    ) -> Result<bool> {
         if let Some(lesson) = lesson
             && !lessons::store(&self.catalog, &mut tx, lesson).await?
         {
@@ -56,7 +72,7 @@ impl PipelineCatalog {
 
     /// A raw key is kept for [`REJECTED_KEY_LIFE`]. A clean key is kept, since it opens the only copy.
     pub async fn reject(&self, attempt: &Attempt, reason: Rejection) -> Result<bool> {
-        let mut tx = self.catalog.db.write_briefly().await?;
+        let mut tx = self.catalog.db.write().await?;
         let update = sql!(
             "UPDATE recordings SET state = 'rejected', rejection = $4 WHERE id = $1 AND attempt_id = $2 AND state = $3",
             attempt.recording,

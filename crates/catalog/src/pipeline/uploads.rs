@@ -6,7 +6,7 @@ use playhead_redact::Clean;
 
 use crate::{
     Error, PipelineCatalog, RecordingRow, Refusal, Result, ThreadRow, ThreadWrite,
-    db::{Connection, sql},
+    db::{Connection, Transaction, sql},
     erasure::{Kind, project_of_erased},
     idempotency,
     pipeline::attempts,
@@ -84,8 +84,11 @@ impl PipelineCatalog {
 
     /// Makes the recording `pending`. Call it once the log holds every frame of `attempt`.
     pub async fn commit_upload(&self, upload: &Upload, attempt: &Attempt) -> Result<Accepted> {
+        self.catalog.db.write_briefly(|tx| self.commit_upload_in(tx, upload, attempt)).await
+    }
+
+    async fn commit_upload_in(&self, mut tx: Transaction, upload: &Upload, attempt: &Attempt) -> Result<Accepted> {
         let now = self.catalog.clock.now();
-        let mut tx = self.catalog.db.write_briefly().await?;
         if let Some(earlier) = idempotency::claim(&upload.idempotency, &mut tx, upload.recording, now).await? {
             return accepted_before(&mut tx, earlier).await;
         }

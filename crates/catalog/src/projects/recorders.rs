@@ -54,7 +54,7 @@ impl ProjectCatalog {
 
     /// Give them sorted by cause, so that two processes cannot wait for each other.
     pub async fn count_refusals(&self, project: ProjectId, all: &[Refusals]) -> Result<()> {
-        let mut tx = self.catalog.db.write_briefly().await?;
+        let mut tx = self.catalog.db.write().await?;
         for Refusals { cause, count, last_at } in all {
             let upsert = sql!(
                 "INSERT INTO refusals (project_id, cause, total, last_at) SELECT id, $2, $3, $4 FROM projects

@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use super::{keys::SessionKey, lessons};
 use crate::{
     Blob, Error, Lesson, People, Result, SessionCatalog,
-    db::{Connection, Row, sql},
+    db::{Connection, Row, Transaction, sql},
     media::blobs::{self, DEAD},
     pipeline::attempts,
     threads::people,
@@ -140,14 +140,25 @@ impl SessionCatalog {
         cut: &Cut,
         made: Option<(&CutRecording, CutAttempt<'_>)>,
     ) -> Result<bool> {
+        let is_stricter = of.privacy.is_some_and(|before| before.stricter(cut.privacy) != before);
+        let reaches_back =
+            matches!(made, Some((_, CutAttempt::Clean { lesson: Some(lesson), .. })) if lesson.reaches_back());
+        let commit = |tx| self.commit_cut_in(tx, of, cut, made, is_stricter);
+        self.catalog.db.write_briefly_unless(is_stricter || reaches_back, commit).await
+    }
+
+    async fn commit_cut_in(
+        &self,
+        mut tx: Transaction,
+        of: &OpenTab,
+        cut: &Cut,
+        made: Option<(&CutRecording, CutAttempt<'_>)>,
+        is_stricter: bool,
+    ) -> Result<bool> {
         let (lesson, policy_version) = match made {
             Some((_, CutAttempt::Clean { lesson, policy_version, .. })) => (lesson, policy_version),
             _ => (None, u32::MAX),
         };
-        let is_stricter = of.privacy.is_some_and(|before| before.stricter(cut.privacy) != before);
-        let reaches_many = is_stricter || lesson.is_some_and(Lesson::reaches_back);
-        let mut tx =
-            if reaches_many { self.catalog.db.write().await? } else { self.catalog.db.write_briefly().await? };
         let update = sql!(
             "UPDATE recorded_sessions SET cuts = $2 + 1, privacy = $3 WHERE id = $1 AND cuts = $2
                 AND EXISTS (SELECT 1 FROM session_keys WHERE id = $4)

@@ -9,7 +9,7 @@ use playhead_model::{Attempt, AttemptId, BlobId, ErasureId, ProjectId, ReleaseId
 
 use crate::{
     Blob, Catalog, MediaCatalog, Result,
-    db::{Connection, Statement, in_ids, sql},
+    db::{Connection, MOST_BRIEF_ROWS, Statement, Transaction, in_ids, sql},
     media::blobs::{self, Begun, DEAD},
 };
 
@@ -77,7 +77,15 @@ impl SharedCatalog {
     ///
     /// Give recordings in the order of their ids, in which the indexer locks them.
     pub async fn claim(&self, uses: &[(User, Vec<KeyedHash>)]) -> Result<Option<BTreeMap<KeyedHash, BlobId>>> {
-        let mut tx = self.catalog.db.write().await?;
+        let is_long = uses.iter().map(|(_, hashes)| hashes.len()).sum::<usize>() > MOST_BRIEF_ROWS;
+        self.catalog.db.write_briefly_unless(is_long, |tx| self.claim_in(tx, uses)).await
+    }
+
+    async fn claim_in(
+        &self,
+        mut tx: Transaction,
+        uses: &[(User, Vec<KeyedHash>)],
+    ) -> Result<Option<BTreeMap<KeyedHash, BlobId>>> {
         for (user, hashes) in uses {
             if !self.hold(&mut tx, *user).await? {
                 return Ok(None);

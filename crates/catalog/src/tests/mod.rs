@@ -31,6 +31,7 @@ on_both_back_ends!(
     suite::a_thread_is_made_once_for_each_idempotency_key,
     suite::an_upload_is_invisible_until_it_commits,
     suite::racing_retries_of_an_upload_count_once,
+    suite::a_retry_is_answered_only_once_its_first_try_can_be_read,
     suite::racing_uploads_cannot_share_a_revision_or_an_id,
     suite::uploads_follow_the_rules_of_their_thread,
     suite::an_overdue_attempt_is_abandoned_and_cannot_commit,

@@ -349,3 +349,15 @@ pub(super) async fn a_long_read_gives_each_row_and_can_be_left_early(fixture: Fi
     assert_eq!(seen, 300);
     assert!(query().all(&mut *tx, |row| row.get::<i64>("n")).await.unwrap().into_iter().eq(11..=ROWS + 10));
 }
+
+pub(super) async fn a_retry_is_answered_only_once_its_first_try_can_be_read(fixture: Fixture) {
+    let idempotency = fixture.idempotency("once", "");
+    let create_and_read = async || {
+        let thread = fixture.thread_with(&origin(), &idempotency).await.unwrap();
+        fixture.catalog.threads().get(thread.id, &Projects::All).await.unwrap().id
+    };
+    // They come to wait behind this, and so share a commit.
+    let held = fixture.catalog.db.write().await.unwrap();
+    let (first, retry, ()) = tokio::join!(biased; create_and_read(), create_and_read(), async { drop(held) });
+    assert_eq!(first, retry);
+}

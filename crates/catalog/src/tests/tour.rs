@@ -216,6 +216,7 @@ async fn files(fixture: &Fixture) -> Result<()> {
     files.outdated_files(2).await?;
     files.small_files(1, 100, 100, 100).await?;
     files.files_to_rewrite(10).await?;
+    assert_eq!(files.files_of(&[recording.attempt.recording], crate::LakeTable::ALL).await?.len(), 1);
     files.not_rebuilt(ALL, now, None, 10).await?;
     files.key_to_rebuild(&recording.attempt, now).await?;
     files.rows_of(&files.recordings_in(&[file]).await?[0]).await?;

@@ -19,7 +19,7 @@ use playhead_redact::Clean;
 
 use crate::{
     Catalog, Project, Refusal, Result,
-    db::{Connection, Row, in_ids, in_projects, sql},
+    db::{Connection, Row, Transaction, in_ids, in_projects, sql},
     erasure::Kind,
     idempotency,
 };
@@ -124,9 +124,23 @@ impl ThreadCatalog {
         idempotency: &Idempotency,
         extras: &ThreadExtras,
     ) -> Result<ThreadRow> {
+        self.catalog
+            .db
+            .write_briefly(|tx| self.create_in(tx, (project, origin), content, author, idempotency, extras))
+            .await
+    }
+
+    async fn create_in(
+        &self,
+        mut tx: Transaction,
+        (project, origin): (&Project, &Origin),
+        content: &Clean<ThreadContent>,
+        author: &Actor,
+        idempotency: &Idempotency,
+        extras: &ThreadExtras,
+    ) -> Result<ThreadRow> {
         let id = ThreadId::generate();
         let now = self.catalog.clock.now();
-        let mut tx = self.catalog.db.write().await?;
         if let Some(earlier) = idempotency::claim(idempotency, &mut tx, id, now).await? {
             return ThreadRow::load(&mut tx, earlier).await;
         }

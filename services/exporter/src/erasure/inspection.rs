@@ -82,7 +82,8 @@ impl Eraser {
         let report = |store, found, checked: &str| StoreReport { store, found, checked: checked.into() };
         let catalog = match self.governance.is_embedded() {
             true => {
-                "Its tables were read for the ids. SQLite's file was then rebuilt, and its write-ahead log emptied."
+                "Its tables were read for the ids. SQLite's file was checked for copies of rows in its unused space, and \
+                 rebuilt if it had any. Its write-ahead log was then emptied."
             }
             false => "Its tables were read for the ids.",
         };
