@@ -7,9 +7,9 @@ use axum::Router;
 use futures::FutureExt;
 use playhead_catalog::Catalog;
 use playhead_consumer::Health;
-use playhead_model::{Projects, Topic};
+use playhead_model::{AttemptId, Projects, Recording, Topic};
 use playhead_notifier::Notifier;
-use playhead_runtime::Overdraft;
+use playhead_runtime::{Handover, Overdraft};
 use tokio::{task::JoinSet, time::timeout};
 use tokio_util::sync::CancellationToken;
 
@@ -44,6 +44,7 @@ pub(super) struct Shared {
     pub(super) notifier: Arc<Notifier>,
     pub(super) data: PathBuf,
     pub(super) overdraft: Overdraft,
+    pub(super) to_sanitizer: Handover<AttemptId, Recording>,
     /// Of each topic's consumer.
     pub(super) health: BTreeMap<Topic, Health>,
 }
@@ -62,8 +63,14 @@ impl Node {
 
         let health = Topic::ALL.iter().map(|topic| (*topic, Health::default())).collect();
         let notifier = Arc::new(routes::notifier(settings, &back_ends)?);
-        let shared =
-            Shared { back_ends, notifier, data: settings.data.clone(), overdraft: Overdraft::default(), health };
+        let shared = Shared {
+            back_ends,
+            notifier,
+            data: settings.data.clone(),
+            overdraft: Overdraft::default(),
+            to_sanitizer: work::handover_to(Role::Sanitizer, settings),
+            health,
+        };
         let router = routes::router(settings, &shared, draining)?;
         let stop_work = CancellationToken::new();
         let work = work::start(settings, &shared, &stop_work);

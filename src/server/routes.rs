@@ -37,7 +37,7 @@ pub(super) fn router(settings: &Settings, shared: &Shared, draining: Cancellatio
     let readiness = readiness::of(shared);
     registry.add::<MetricsGet>(&Arc::new(Prometheus::install(back_ends.clone(), readiness.clone())));
     if settings.has(Role::Ingest) {
-        add_ingest(&mut registry, settings, back_ends);
+        add_ingest(&mut registry, settings, shared);
     }
     add_query(&mut registry, settings, back_ends)?;
     add_indexer(&mut registry, back_ends);
@@ -73,7 +73,7 @@ fn gate(settings: &Settings, shared: &Shared, draining: CancellationToken) -> Re
     Ok(gate)
 }
 
-fn add_ingest(registry: &mut Registry, settings: &Settings, back_ends: &BackEnds) {
+fn add_ingest(registry: &mut Registry, settings: &Settings, Shared { back_ends, to_sanitizer, .. }: &Shared) {
     let BackEnds { catalog, vault, .. } = back_ends;
     let throttle = Throttle::new(catalog.projects(), settings.max_pending);
     registry.add_recorders(Arc::new(SegmentIngest::new(
@@ -105,6 +105,7 @@ fn add_ingest(registry: &mut Registry, settings: &Settings, back_ends: &BackEnds
         recordings: catalog.recordings(),
         hashes: catalog.hashes().clone(),
         producer: back_ends.producer(),
+        to_sanitizer: to_sanitizer.clone(),
         file_ingest,
         throttle,
     }

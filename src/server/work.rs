@@ -37,7 +37,7 @@ const WORKING_SHARE: usize = 3;
 const WAITING_SHARE: usize = 1;
 /// Like the other caches, these two come on top.
 const IMPRINT_SHARE: usize = 1;
-/// Of a waiting share, for the recordings that the sanitizer passes to the indexer.
+/// Of a waiting share, for the recordings that one stage passes to the next.
 const HANDOVER_PART: usize = 2;
 
 struct Work<'a> {
@@ -52,8 +52,7 @@ struct Work<'a> {
 pub(super) fn start(settings: &Settings, shared: &Shared, stop: &CancellationToken) -> JoinSet<()> {
     let mut work = Work { settings, shared, back_ends: &shared.back_ends, stop, tasks: JoinSet::new() };
     work.of_every_process();
-    let handover_bytes = settings.memory_share(WAITING_SHARE) / HANDOVER_PART;
-    let to_indexer = Handover::new(if settings.has(Role::Indexer) { handover_bytes } else { 0 });
+    let to_indexer = handover_to(Role::Indexer, settings);
     if settings.has(Role::Sanitizer) {
         work.of_a_sanitizer(to_indexer.clone());
     }
@@ -64,6 +63,11 @@ pub(super) fn start(settings: &Settings, shared: &Shared, stop: &CancellationTok
         work.of_an_exporter();
     }
     work.tasks
+}
+
+/// It takes nothing unless this process has the role.
+pub(super) fn handover_to<T: Send + 'static>(role: Role, settings: &Settings) -> Handover<AttemptId, T> {
+    Handover::new(if settings.has(role) { settings.memory_share(WAITING_SHARE) / HANDOVER_PART } else { 0 })
 }
 
 impl Work<'_> {
@@ -98,6 +102,7 @@ impl Work<'_> {
             threads: catalog.threads(),
             sessions: catalog.sessions(),
             producer: back_ends.producer(),
+            from_ingest: self.shared.to_sanitizer.clone(),
             to_indexer,
             imprints: imprints.clone(),
             turns: Turnstiles::default(),
@@ -180,9 +185,10 @@ impl Work<'_> {
             let memory = for_maps.clone();
             async move { it.lake.apply_new_maps(&memory).await }
         });
-        self.repeat_alone("compact the lake", Duration::from_secs(self.settings.compact_seconds.into()), move |it| {
+        let interval = Duration::from_secs(self.settings.compact_seconds.into());
+        self.repeat_alone("compact the lake", interval, move |it| {
             let memory = memory.clone();
-            async move { it.lake.compact(&memory).await }
+            async move { it.lake.compact(interval, &memory).await }
         });
     }
 

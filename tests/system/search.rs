@@ -128,3 +128,42 @@ async fn pages(server: &Server, mut search: Value) -> Vec<Value> {
         }
     }
 }
+
+#[tokio::test]
+async fn merged_files_give_the_same_hits_and_are_not_scanned_for_a_word_that_they_lack() {
+    let mut server = Server::start().await;
+    let node = json!({"type": 3, "id": 3, "textContent": "nut"});
+    let change = json!({"source": 0, "adds": [{"parentId": 1, "nextId": null, "node": node}]});
+    let body = json!({"phase": "finished", "requestId": "1", "responseBody": "Sold\nout"});
+    let recordings = [
+        samples::recording([samples::page("Pay by cheque"), samples::console("Rejected")]),
+        samples::recording([samples::page("1 wal"), ("replay", json!({"type": 3, "data": change})), ("network", body)]),
+        samples::recording([
+            samples::console(&format!("{} quince", "far ".repeat(3000))),
+            ("activity", json!({"action": "click", "tag": "A", "label": "Basket"})),
+        ]),
+    ];
+    for recording in &recordings {
+        server.upload(recording).await;
+    }
+    let texts = ["by CHEQUE", "rejected", "sold", "quince", "basket", "1 walnut", "hazelnut"];
+    let hits = async |server: &Server| {
+        let mut hits = Vec::new();
+        for text in texts {
+            hits.push(server.call("recordings.search", &json!({"text": text})).await["items"].take());
+        }
+        hits
+    };
+    let before = hits(&server).await;
+    assert_eq!(before.iter().map(|it| it.as_array().unwrap().len()).collect::<Vec<_>>(), [1, 1, 1, 1, 1, 1, 0]);
+
+    server.restart(&[("PLAYHEAD_CLOCK_AHEAD_SECONDS", "1000")]).await;
+    let is_merged = async || (server.files_scanned("SELECT data FROM events").await.1 == 2).then_some(());
+    eventually("the merges", is_merged).await;
+    let scans = async || server.metric("playhead_sql_queries_total").await;
+    let scans_before = scans().await;
+    server.call("recordings.search", &json!({"text": "hazelnut"})).await;
+    assert_eq!(scans().await, scans_before);
+    assert_eq!(hits(&server).await, before);
+    assert!(scans().await > scans_before);
+}

@@ -8,7 +8,11 @@ use std::{
 };
 
 use bytes::Bytes;
-use parquet::{errors::ParquetError, file::reader::SerializedFileReader, record::reader::RowIter};
+use parquet::{
+    errors::ParquetError,
+    file::reader::{FileReader, SerializedFileReader},
+    record::reader::RowIter,
+};
 use playhead_catalog::{Catalog, Location};
 use playhead_keys::MasterKeys;
 use playhead_model::Clock;
@@ -147,7 +151,16 @@ fn holds(path: &Path, needle: &str) -> bool {
 }
 
 fn rows_hold(file: Bytes, needle: &str) -> Result<bool, ParquetError> {
-    for row in RowIter::from_file_into(Box::new(SerializedFileReader::new(file)?)) {
+    let reader = SerializedFileReader::new(file.clone())?;
+    let mut metadata = reader.metadata().file_metadata().key_value_metadata().into_iter().flatten();
+    if let Some(place) = metadata.find(|it| it.key == "playhead.words.v1").and_then(|it| it.value.as_ref()) {
+        let (start, end) = place.split_once("..").unwrap();
+        let words = zstd::decode_all(&file[start.parse::<usize>().unwrap()..end.parse().unwrap()])?;
+        if text(&words).contains(needle) {
+            return Ok(true);
+        }
+    }
+    for row in RowIter::from_file_into(Box::new(reader)) {
         if row?.to_string().contains(needle) {
             return Ok(true);
         }

@@ -270,7 +270,7 @@ impl Caller {
         }
     }
 
-    pub(crate) fn reserved(&self) -> usize {
+    pub fn reserved(&self) -> usize {
         self.held().as_ref().map_or(0, |(_, bytes)| *bytes)
     }
 

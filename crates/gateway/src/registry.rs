@@ -7,7 +7,7 @@ use bytes::Bytes;
 use futures::future::BoxFuture;
 use playhead_contract::{Code, Input, Operation, Spec};
 use playhead_model::limits::KIB;
-use playhead_runtime::compute;
+use playhead_runtime::{compute, compute_for_reader};
 use tracing::Instrument;
 
 use crate::{
@@ -95,11 +95,7 @@ impl Registry {
             reply.push(b'}');
             Ok(reply)
         };
-        if capacity > 8 * INLINE_BYTES {
-            tokio::task::spawn_blocking(write).await.map_err(ApiError::internal)?
-        } else {
-            write()
-        }
+        if capacity > 8 * INLINE_BYTES { compute_for_reader(write).await? } else { write() }
     }
 
     fn entry(&self, spec: &Spec) -> Result<&Entry> {

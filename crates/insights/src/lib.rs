@@ -7,3 +7,4 @@ pub mod facts;
 pub mod run;
 pub mod stacks;
 pub mod trace;
+pub mod words;

@@ -12,7 +12,12 @@ use playhead_model::{
 };
 use playhead_runtime::{Budget, is_busy};
 
-use crate::{Lake, Result, encode::Packing, schema, write::folder_of};
+use crate::{
+    Lake, Result,
+    packing::{Packing, largest_page_bytes},
+    schema,
+    write::folder_of,
+};
 
 /// An erasure rewrites each file that holds its recording, so files stay moderate. Half of either size is not small.
 const FILE_BYTES: u64 = 16 * MIB as u64;
@@ -26,8 +31,9 @@ const COLUMN_BYTES: usize = 128 * KIB;
 const FEWEST_INPUTS: usize = 8;
 /// Each merge makes a row's file this many times larger.
 const GROWTH: u64 = 4;
-/// A folder without a new file for so long has its small files merged, however few or unequal.
-const QUIET: Duration = Duration::from_secs(15 * 60);
+/// A folder without a new file for so many rounds has its small files merged, however few or unequal.
+const QUIET_ROUNDS: u32 = 15;
+const LONGEST_QUIET: Duration = Duration::from_mins(15);
 /// The inputs, the output, and the output's pages before they are joined.
 const COPIES: u64 = 3;
 /// A quick merge makes at most this part of a full file.
@@ -37,16 +43,16 @@ const BYTES_PER_LOOK: u64 = 32 * MIB as u64;
 
 impl Lake {
     /// Merges small files, and only the tiny ones while the process is busy. Any number of processes may do it at once.
-    pub async fn compact(&self, memory: &Budget) -> Result<()> {
-        if !self.compact_with(Packing::Tight, memory).await? {
-            self.compact_with(Packing::Quick, memory).await?;
+    pub async fn compact(&self, interval: Duration, memory: &Budget) -> Result<()> {
+        let quiet_since = self.clock.now().before(LONGEST_QUIET.min(interval * QUIET_ROUNDS));
+        if !self.compact_with(Packing::Tight, quiet_since, memory).await? {
+            self.compact_with(Packing::Quick, quiet_since, memory).await?;
         }
         Ok(())
     }
 
     /// False if it has given way to other work.
-    async fn compact_with(&self, packing: Packing, memory: &Budget) -> Result<bool> {
-        let quiet_since = self.clock.now().before(QUIET);
+    async fn compact_with(&self, packing: Packing, quiet_since: Timestamp, memory: &Budget) -> Result<bool> {
         let (mut files_before, mut since_look) = (usize::MAX, 0);
         loop {
             let mut small = self
@@ -147,7 +153,7 @@ fn columns_of(small: &SmallFile) -> usize {
 
 /// Each input has a page of payloads open.
 fn memory_for(files: &[&SmallFile]) -> usize {
-    let page = |it: &SmallFile| Packing::Tight.page_bytes(it.file.table).min(it.plain_bytes as usize);
+    let page = |it: &SmallFile| largest_page_bytes(it.file.table).min(it.plain_bytes as usize);
     files.iter().map(|it| (COPIES * it.file.bytes) as usize + page(it) + COLUMN_BYTES * columns_of(it)).sum()
 }
 
@@ -212,7 +218,7 @@ mod tests {
         };
         let small: Vec<_> = (0..100).map(diagnostics).collect();
         let merges = plan(&small, Timestamp(0), Packing::Tight);
-        assert!(merges.len() >= 8 && merges.iter().all(|merge| memory_for(merge) < 64 * MIB));
+        assert!(merges.len() >= 8 && merges.iter().all(|merge| memory_for(merge) < 72 * MIB));
     }
 
     #[test]

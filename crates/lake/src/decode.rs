@@ -14,7 +14,7 @@ use parquet::{
 };
 use playhead_catalog::StoredFile;
 use playhead_model::limits::KIB;
-use playhead_runtime::Panicked;
+use playhead_runtime::{Panicked, compute_for_reader};
 
 use crate::{Lake, Result, selection};
 
@@ -59,13 +59,12 @@ impl Lake {
     }
 }
 
-/// Not through the compute pool: a read must not queue behind the pipeline's work.
 pub(crate) async fn decode_apart_if<T: Send + 'static>(
     is_long: bool,
     decode: impl FnOnce() -> Result<T, ParquetError> + Send + 'static,
 ) -> Result<T> {
     let decoded = match is_long {
-        true => tokio::task::spawn_blocking(decode).await.ok(),
+        true => compute_for_reader(decode).await.ok(),
         false => catch_unwind(AssertUnwindSafe(decode)).ok(),
     };
     Ok(decoded.ok_or(Panicked)??)

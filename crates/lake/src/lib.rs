@@ -10,6 +10,7 @@ mod encode;
 mod mark;
 mod merge;
 mod open;
+mod packing;
 mod page_assets;
 mod payloads;
 mod prepared;
@@ -19,6 +20,7 @@ pub mod schema;
 mod search;
 mod source_maps;
 mod sweep;
+mod words;
 mod write;
 
 use std::{sync::Arc, time::Duration};
@@ -105,6 +107,7 @@ pub struct Lake {
     shared: SharedFiles,
     clock: Clock,
     seen_styles: page_assets::SeenStyles,
+    recent_files: page_assets::RecentFiles,
     symbols: source_maps::CachedSymbols,
     footers: open::Footers,
     timelines: read::Timelines,
@@ -137,6 +140,7 @@ impl Lake {
             releases,
             projects,
             seen_styles: page_assets::seen_styles(),
+            recent_files: page_assets::recent_files(),
             symbols: source_maps::cached_symbols(),
             store,
             mark: None,

@@ -13,7 +13,8 @@ use playhead_runtime::{compute, fail_point};
 
 use crate::{
     Error, Lake, Result,
-    encode::{Encoder, Packing},
+    encode::Encoder,
+    packing::Packing,
     selection,
     write::{folder_of, laid_out, new_file},
 };

@@ -5,11 +5,15 @@
 use std::{collections::BTreeSet, ops::Range, time::Duration};
 
 use bytes::Bytes;
+use futures::{StreamExt, TryStreamExt, stream};
 use moka::sync::Cache;
 use playhead_formats::rrweb::assets::{self, Content};
 use playhead_keys::KeyedHash;
 use playhead_media::{SharedFile, SharedFiles};
-use playhead_model::{Event, EventType, Json, ProjectId, limits::KIB};
+use playhead_model::{
+    Event, EventType, Json, ProjectId,
+    limits::{KIB, MIB},
+};
 
 use crate::{Error, Lake, Result};
 
@@ -23,12 +27,24 @@ const SMALLEST_BYTES: usize = 4 * KIB;
 const MOST_FILES: usize = 256;
 const STYLES_REMEMBERED: u64 = 20_000;
 const STYLE_MEMORY: Duration = Duration::from_hours(24);
+const READS_AT_ONCE: usize = 8;
+const RECENT_BYTES: u64 = 16 * MIB as u64;
+/// Nothing reads an erased file, so it soon leaves the memory too.
+const RECENT_LIFE: Duration = Duration::from_secs(30);
 
 /// The texts of `<style>` elements that this process has met.
 pub(crate) type SeenStyles = Cache<KeyedHash, ()>;
 
 pub(crate) fn seen_styles() -> SeenStyles {
     Cache::builder().max_capacity(STYLES_REMEMBERED).time_to_idle(STYLE_MEMORY).build()
+}
+
+/// The files that reads have put back of late, since every page of a site has the same few. A hash names one content.
+pub(crate) type RecentFiles = Cache<KeyedHash, Bytes>;
+
+pub(crate) fn recent_files() -> RecentFiles {
+    let weight = |_: &KeyedHash, content: &Bytes| content.len() as u32;
+    Cache::builder().max_capacity(RECENT_BYTES).weigher(weight).time_to_idle(RECENT_LIFE).build()
 }
 
 /// Those of one recording.
@@ -82,8 +98,8 @@ impl Lake {
         let found: Vec<_> = found.filter(|(changes, _)| !changes.is_empty()).collect();
         let hashes = found.iter().flat_map(|(changes, _)| changes).filter_map(|(_, hash)| hash.clone());
         let hashes = Vec::from_iter(hashes.collect::<BTreeSet<_>>());
-        let texts: Vec<_> =
-            self.shared.get_all(&hashes).await?.into_iter().collect::<Option<_>>().ok_or(Error::RowsMissing)?;
+        let reads: Vec<_> = hashes.iter().map(|hash| self.recent_file(hash)).collect();
+        let texts: Vec<_> = stream::iter(reads).buffered(READS_AT_ONCE).try_collect().await?;
         let text_of = |hash: Option<KeyedHash>| {
             hash.map_or(REFERENCE.as_bytes(), |hash| &texts[hashes.partition_point(|it| *it < hash)][..])
         };
@@ -92,6 +108,23 @@ impl Lake {
             event.data = assets::with_values(&event.data, &changes);
         }
         Ok(())
+    }
+
+    async fn recent_file(&self, hash: &KeyedHash) -> Result<Bytes> {
+        if let Some(content) = self.recent_files.get(hash) {
+            return Ok(content);
+        }
+        let content = self.shared.get(hash).await?.ok_or(Error::RowsMissing)?;
+        let (recent, hash) = (self.recent_files.clone(), hash.clone());
+        recent.insert(hash.clone(), content.clone());
+        // The cache itself would drop it only on a later use.
+        tokio::spawn(async move {
+            while recent.contains_key(&hash) {
+                tokio::time::sleep(RECENT_LIFE).await;
+            }
+            recent.run_pending_tasks();
+        });
+        Ok(content)
     }
 }
 

@@ -4,7 +4,7 @@ use futures::{StreamExt, stream};
 use playhead_catalog::{FILE_GRACE, FileIntent, StoredFile};
 use playhead_runtime::keep_trying;
 
-use crate::{Lake, Result, encode::Packing};
+use crate::{Lake, Result, packing::Packing};
 
 const REWRITES_PER_SWEEP: usize = 64;
 const DELETIONS_AT_ONCE: usize = 8;

@@ -7,11 +7,7 @@ use playhead_catalog::{FileIntent, LakeTable, RebuiltFrom, StoredFile, User, Wri
 use playhead_model::{Attempt, FileId, ProjectId};
 use playhead_runtime::{compute, fail_point};
 
-use crate::{
-    Lake, Prepared, Result,
-    encode::{Encoder, Packing},
-    schema,
-};
+use crate::{Lake, Prepared, Result, encode::Encoder, packing::Packing, schema};
 
 impl Lake {
     /// Indexes distinct recordings of one project, all or none. False if one of them no longer waits for it.
@@ -79,7 +75,7 @@ impl Lake {
         packing: Packing,
         fill: impl FnOnce(&mut Encoder) -> Result<()> + Send + 'static,
     ) -> Result<Written> {
-        let mut encoder = Encoder::new(file, packing)?;
+        let mut encoder = Encoder::new(file, packing);
         let (bytes, written) = compute(move || fill(&mut encoder).and_then(|()| Ok(encoder.finish()?))).await??;
         self.store.put(&file.path, bytes).await?;
         Ok(written)

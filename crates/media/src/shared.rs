@@ -3,12 +3,12 @@
 use std::{collections::BTreeMap, time::Duration};
 
 use bytes::Bytes;
-use futures::{StreamExt, TryStreamExt, stream};
+use futures::{StreamExt, stream};
 use moka::sync::Cache;
 use playhead_catalog::{Refusal, SharedCatalog, User};
 use playhead_keys::KeyedHash;
 use playhead_model::{BlobId, ProjectId};
-use playhead_runtime::{compute, fail_point};
+use playhead_runtime::{compute, compute_for_reader, fail_point};
 use playhead_store::Store;
 
 use crate::vault::{Error, FORMAT_VERSION, Result, Vault};
@@ -74,15 +74,7 @@ impl SharedFiles {
     pub async fn get(&self, hash: &KeyedHash) -> Result<Option<Bytes>> {
         let Some(blob) = self.catalog.blob_of(hash).await? else { return Ok(None) };
         let Some(compressed) = self.read(blob).await? else { return Ok(None) };
-        // Not through the compute pool: a read must not queue behind the pipeline's work.
-        let plain = tokio::task::spawn_blocking(move || zstd::decode_all(&*compressed)).await;
-        Ok(plain.map_err(|_| playhead_runtime::Panicked)?.ok().map(Bytes::from))
-    }
-
-    /// In the order of the hashes.
-    pub async fn get_all(&self, hashes: &[KeyedHash]) -> Result<Vec<Option<Bytes>>> {
-        let reads: Vec<_> = hashes.iter().map(|hash| self.get(hash)).collect();
-        stream::iter(reads).buffered(AT_ONCE).try_collect().await
+        Ok(compute_for_reader(move || zstd::decode_all(&*compressed)).await?.ok().map(Bytes::from))
     }
 
     async fn keep_one(&self, user: User, file: &SharedFile, stored: Option<BlobId>) -> Result<bool> {

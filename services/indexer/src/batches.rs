@@ -9,11 +9,11 @@ use playhead_lake::{Error, Lake, Prepared};
 use playhead_log::Sealed;
 use playhead_model::{Attempt, AttemptId, DataKey, ProjectId, RecordingId, Rejection, limits::MIB};
 use playhead_redact::Sanitized;
-use playhead_runtime::{Handover, fail_point};
+use playhead_runtime::{Handover, fail_point, is_idle};
 use tokio::{
     sync::{mpsc, oneshot},
     task::JoinSet,
-    time::{Instant, timeout_at},
+    time::{Instant, sleep_until},
 };
 
 /// A batch is written once it is this old or this large.
@@ -21,6 +21,9 @@ const BATCH_DELAY: Duration = Duration::from_millis(100);
 const BATCH_BYTES: usize = 16 * MIB;
 /// While nobody waits for any of its recordings. Larger files cost less to write, and far less to merge.
 const UNAWAITED_DELAY: Duration = Duration::from_secs(1);
+/// So much does not wait for more while no other recording is being worked on.
+const WORTH_A_FILE_BYTES: usize = MIB;
+const LOOK_INTERVAL: Duration = Duration::from_millis(10);
 const WRITES_AT_ONCE: usize = 4;
 
 const FAILED: Failure = Failure::Recording(Rejection::IndexerFailed);
@@ -109,8 +112,11 @@ async fn gather<T>(
         let attempt = waiting.attempt;
         load.add(&waiting);
         batches.entry(attempt.project).or_default().insert(attempt.recording, waiting);
-        let more = timeout_at(started + load.delay(room_bytes), receiver.recv());
-        next = if load.bytes < BATCH_BYTES { more.await.ok().flatten() } else { None };
+        next = tokio::select! {
+            biased;
+            more = receiver.recv(), if load.bytes < BATCH_BYTES => more,
+            () = load.until_due(started, room_bytes) => None,
+        };
     }
     batches
 }
@@ -120,6 +126,14 @@ impl Load {
         self.recordings += 1;
         self.bytes += waiting.bytes;
         self.is_awaited |= !waiting.is_unawaited;
+    }
+
+    async fn until_due(&self, started: Instant, room_bytes: usize) {
+        let due = started + self.delay(room_bytes);
+        let ends_when_idle = self.is_awaited && self.bytes >= WORTH_A_FILE_BYTES;
+        while self.bytes < BATCH_BYTES && Instant::now() < due && !(ends_when_idle && is_idle()) {
+            sleep_until(if ends_when_idle { due.min(Instant::now() + LOOK_INTERVAL) } else { due }).await;
+        }
     }
 
     /// A batch that held much of the stage's memory, or of its places, would hold up the next one.

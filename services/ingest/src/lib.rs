@@ -24,9 +24,10 @@ use playhead_contract::operations::{
 use playhead_gateway::{ApiError, Registry, Result};
 use playhead_keys::Hashes;
 use playhead_media::Vault;
-use playhead_model::ProjectId;
+use playhead_model::{AttemptId, ProjectId, Recording};
 use playhead_producer::Producer;
 use playhead_redact::Engine;
+use playhead_runtime::Handover;
 
 pub use releases::ReleaseIngest;
 pub use segments::SegmentIngest;
@@ -38,6 +39,7 @@ pub struct Ingest {
     pub recordings: RecordingCatalog,
     pub hashes: Hashes,
     pub producer: Producer,
+    pub to_sanitizer: Handover<AttemptId, Recording>,
     /// For the screenshots of a trace.
     pub file_ingest: FileIngest,
     pub throttle: Throttle,

@@ -14,12 +14,12 @@ use playhead_gateway::{ApiError, Caller, Handler, Present, Result};
 use playhead_keys::{Hashes, KeyedHash};
 use playhead_log::Payload;
 use playhead_model::{
-    EventType, Json, Outline, ProjectId, Recording, State, Topic,
+    Attempt, EventType, Json, Outline, ProjectId, Recording, State, Topic,
     limits::{REPEATED_STYLE_BYTES, RecordingLimits},
 };
 use playhead_producer::{Committed, Write};
 use playhead_redact::Engine;
-use playhead_runtime::compute;
+use playhead_runtime::{Handed, compute};
 
 use crate::{Ingest, current_engine};
 
@@ -67,10 +67,13 @@ impl Ingest {
         }
         let engine = current_engine(&self.projects, project).await?;
         tracing::debug!(recording = %input.recording.id, %project, "received a recording");
-        let prepared = compute(move || prepare(&hashes, &engine, &owner, project, input, way)).await??;
+        let (prepared, recording) = compute(move || prepare(&hashes, &engine, &owner, project, input, way)).await??;
+        // Its events lie within the request's body, for which the caller has reserved.
+        let handed = Handed { bytes: caller.reserved() / COPIES + size_of_val(&*recording.events), item: recording };
+        let handed = (way == Way::Upload).then_some(handed);
         let accepted = match self.producer.pipeline.admit_upload(&prepared.upload).await {
             Ok(Admission::Retry(accepted)) => Ok(*accepted),
-            Ok(Admission::New) => self.append_and_commit(project, &prepared).await?,
+            Ok(Admission::New) => self.append_and_commit(project, &prepared, handed).await?,
             Err(error) => Err(error),
         };
         let Accepted { mut recording, thread } = match accepted {
@@ -93,11 +96,17 @@ impl Ingest {
     }
 
     /// The inner result is the catalog's verdict.
-    async fn append_and_commit(&self, project: ProjectId, prepared: &Prepared) -> Result<Result<Accepted, Error>> {
+    async fn append_and_commit(
+        &self,
+        project: ProjectId,
+        prepared: &Prepared,
+        handed: Option<Handed<Recording>>,
+    ) -> Result<Result<Accepted, Error>> {
         let Prepared { upload, payload, .. } = prepared;
         self.throttle.admit_recording(project, upload.payload_bytes).await?;
         let write = Write { writer: "ingest", topic: Topic::Raw, project, recording: upload.recording, payload };
-        let commit = |attempt| async move {
+        let commit = |attempt: Attempt| async move {
+            handed.into_iter().for_each(|handed| self.to_sanitizer.offer(attempt.id, handed));
             let accepted = self.producer.pipeline.commit_upload(upload, &attempt).await?;
             Ok(Committed { counts: accepted.recording.attempt_id == attempt.id, answer: accepted })
         };
@@ -122,7 +131,7 @@ fn prepare(
     project: ProjectId,
     mut input: uploads::Upload,
     way: Way,
-) -> Result<Prepared> {
+) -> Result<(Prepared, Recording)> {
     // Here, so that the later stages know how much memory the recording needs. An import is unpacked already.
     let repeats = assets::Repeats::find(&input.recording, REPEATED_STYLE_BYTES).map_err(|it| it.within("recording"))?;
     caller.grow_to(COPIES * (input.recording.payload_bytes() + repeats.added_bytes))?;
@@ -153,7 +162,7 @@ fn prepare(
         is_import: way != Way::Upload,
         subject: input.subject_id.as_ref().map(|subject| hashes.subject(project, subject)),
     };
-    Ok(Prepared { upload, payload: Payload::raw(recording), outline: outline.into_inner() })
+    Ok((Prepared { upload, payload: Payload::raw(recording), outline: outline.into_inner() }, input.recording))
 }
 
 /// Over what was recorded, and not its id or its tags.

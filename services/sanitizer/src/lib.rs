@@ -37,6 +37,7 @@ pub struct Sanitizer {
     pub threads: ThreadCatalog,
     pub sessions: SessionCatalog,
     pub producer: Producer,
+    pub from_ingest: Handover<AttemptId, Recording>,
     pub to_indexer: Handover<AttemptId, Sanitized>,
     pub imprints: Imprints,
     /// The recordings of one session take turns, since each adds to what the next must know.
@@ -54,7 +55,9 @@ enum Source<'a> {
 impl Stage for Sanitizer {
     async fn process(&self, sealed: Sealed, key: DataKey) -> Result<(), Failure> {
         let (source, thread) = (Source::Raw(sealed.attempt), self.threads.text_around(sealed.attempt.recording).await?);
-        self.pass(source, thread, move || Ok(Handed { item: sealed.open_raw(&key)?, bytes: 0 })).await.map(drop)
+        let handed = self.from_ingest.take(sealed.attempt.id);
+        let open = move || handed.map_or_else(|| Ok(Handed { item: sealed.open_raw(&key)?, bytes: 0 }), Ok);
+        self.pass(source, thread, open).await.map(drop)
     }
 }
 

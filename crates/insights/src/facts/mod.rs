@@ -40,6 +40,9 @@ const LONGEST_TEXT: usize = 8192;
 /// Each row repeats its page.
 const LONGEST_PAGE_URL: usize = 2048;
 
+/// A text of more bytes may have been cut, at the last whole character that fits.
+pub const LONGEST_UNCUT_TEXT: usize = LONGEST_TEXT - 4;
+
 /// An event that is not replay, and what is known of it.
 pub struct Row<'a> {
     pub event: &'a Event,

@@ -1,10 +1,10 @@
 //! What a search asks of a recording's rows, as SQL.
 
-use std::collections::BTreeSet;
+use std::{collections::BTreeSet, sync::LazyLock};
 
 use playhead_contract::operations::search::{Hit, HitPlace, Search, Signal};
 use playhead_gateway::{Caller, Result};
-use playhead_insights::facts::snippet;
+use playhead_insights::facts::{LONGEST_UNCUT_TEXT, snippet};
 use playhead_model::RecordingId;
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -14,6 +14,9 @@ use crate::operations::{QueryService, problems::IS_FAILED};
 
 /// Characters of a row's text on each side of the wanted words. A snippet has fewer.
 const MARGIN: usize = 200;
+
+static IN_CUT_MESSAGE: LazyLock<String> =
+    LazyLock::new(|| format!("octet_length(message) > {LONGEST_UNCUT_TEXT} AND contains(lower(data), lower($1))"));
 
 /// Some rows of a table, and the words that stand for one of them.
 #[derive(Clone, Copy)]
@@ -75,16 +78,12 @@ pub(super) fn tests(search: &Search) -> Result<Vec<Test>> {
     Ok(tests)
 }
 
-/// For a text outside the page.
+/// For a text outside the page. A file's list of words must have all that this looks at.
 pub(super) fn by_text(text: &str) -> Test {
     let rows = vec![
         console("contains(lower(message), lower($1))"),
         actions("contains(lower(target), lower($1)) OR contains(lower(message), lower($1))"),
-        // A message of this length was cut.
-        Rows {
-            shown: Some((HitPlace::Console, "data")),
-            ..console("octet_length(message) > 8188 AND contains(lower(data), lower($1))")
-        },
+        Rows { shown: Some((HitPlace::Console, "data")), ..console(&IN_CUT_MESSAGE) },
         Rows {
             table: "events",
             condition: "type = 'network' AND contains(lower(json_get_str(data, 'responseBody')), lower($1))

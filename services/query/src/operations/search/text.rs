@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use playhead_catalog::{RecordingRow, ThreadFilter};
+use playhead_catalog::{LakeTable, RecordingRow, ThreadFilter};
 use playhead_contract::{
     Code, Operation,
     operations::{
@@ -41,10 +41,12 @@ impl QueryService {
     ) -> Result<Option<RecordingId>> {
         let rows: Vec<_> = group.drain(..).map(|(row, _)| row).collect();
         let mut hits = self.written_about(caller, &rows, text).await?;
-        let all: BTreeSet<_> = rows.iter().map(|row| row.id).collect();
-        hits.extend(self.matching(caller, all.clone(), &conditions::by_text(text)).await?);
-        let sightings =
-            self.sightings(caller, all.into_iter().filter(|id| !hits.contains_key(id)).collect(), text).await?;
+        let all: Vec<_> = rows.iter().map(|row| row.id).collect();
+        let likely = self.lake.with_words_of(text, &all, &[LakeTable::Diagnostics]).await?;
+        hits.extend(self.matching(caller, likely, &conditions::by_text(text)).await?);
+        let untold: Vec<_> = all.into_iter().filter(|id| !hits.contains_key(id)).collect();
+        let likely = self.lake.with_words_of(text, &untold, &[LakeTable::Replay, LakeTable::Snapshots]).await?;
+        let sightings = self.sightings(caller, likely, text).await?;
         let mut rows = rows.into_iter().peekable();
         while let Some(row) = rows.next() {
             let (id, sighting) = (row.id, sightings.get(&row.id));
