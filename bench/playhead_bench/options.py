@@ -25,6 +25,7 @@ def parse(arguments: list[str]) -> Namespace:
     _pipeline(add("pipeline", "pipeline.main.run", PEERS, "loads, reads and size, beside DuckDB, ClickHouse and zstd"))
     _compare(add("compare", "compare.main.run", PEERS, "two binaries in turn, on the same workload"))
     _scale(add("scale", "scale.main.run", PEERS, "the same reads on a small and a large store"))
+    _small(add("small", "small.main.run", PEERS, "what a small upload costs, and whether an erasure holds it up"))
     _overload(add("overload", "overload.main.run", PEERS, "memory under more uploads than a server can take"))
     _sessions(add("sessions", "sessions.main.run", PEERS, "many open tabs, and segments beside whole recordings"))
     _bounds(add("bounds", "bounds.main.run", None, "large and hostile files and queries, under a cap"))
@@ -72,6 +73,20 @@ def _scale(parser: ArgumentParser) -> None:
         "--folder", type=Path, metavar="DIR", help="keep the stores here, and reuse those of the same size and seed"
     )
     _count(parser, "--reads", 500, "most reads of a kind")
+    _seed(parser)
+
+
+def _small(parser: ArgumentParser) -> None:
+    _binary(parser)
+    parser.add_argument(
+        "--recordings",
+        type=_positive,
+        nargs=2,
+        default=[2000, 20_000],
+        metavar=("SMALL", "LARGE"),
+        help="the stores' sizes (default: 2000 20000)",
+    )
+    _dev_services(parser, False, "run on")
     _seed(parser)
 
 

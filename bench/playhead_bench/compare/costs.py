@@ -30,7 +30,7 @@ def measure(binary: Path, work: Workload, small: Contents, folder: Path) -> Cost
             "upload to queryable, s per GB": 1000 / load.megabytes_per_second,
             "the load's CPU, s per GB": load.cpu_seconds_per_gigabyte[playhead_run.SERVER],
             "the load's peak memory, MB": load.peak_memory_bytes / MEGABYTE,
-            "Parquet after compaction, MB": store.compacted_bytes / MEGABYTE,
+            "the lake after compaction, MB": store.compacted_bytes / MEGABYTE,
             **_reads(client, work),
             **_uploads(server, client, work, small),
             **_bundle(server, client, folder),

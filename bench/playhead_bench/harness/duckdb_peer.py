@@ -13,7 +13,6 @@ from .timing import timed
 from .windows import SeenEvent, Window
 
 VERSION = duckdb.__version__
-READ = "SELECT seq, at_ms, type, data FROM events WHERE recording_id = ? AND at_ms BETWEEN ? AND ? ORDER BY seq"
 
 Database = duckdb.DuckDBPyConnection
 
@@ -32,6 +31,7 @@ def timed_query(database: Database, query: str, parameters: list[Any] | None = N
     return timed(lambda: database.execute(query, parameters).fetchall())
 
 
-def read_window(database: Database, window: Window) -> tuple[float, list[SeenEvent]]:
-    seconds, rows = timed_query(database, READ, [window.recording_id, window.from_ms, window.to_ms])
+def read_window(database: Database, window: Window, table: str = "events") -> tuple[float, list[SeenEvent]]:
+    read = f"SELECT seq, at_ms, type, data FROM {table} WHERE recording_id = ? AND at_ms BETWEEN ? AND ? ORDER BY seq"
+    seconds, rows = timed_query(database, read, [window.recording_id, window.from_ms, window.to_ms])
     return seconds, [SeenEvent.of(seq, at_ms, kind, json.loads(data)) for seq, at_ms, kind, data in rows]

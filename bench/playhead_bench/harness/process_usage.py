@@ -22,6 +22,11 @@ def cpu_seconds_once_idle(pid: int) -> float:
             return used
 
 
+def written_bytes(pid: int) -> int:
+    """What it has given the kernel to write to a disk. A page counts again each time that it changes after a sync."""
+    return int(Path(f"/proc/{pid}/io").read_text().partition("\nwrite_bytes:")[2].split()[0])
+
+
 def peak_memory_bytes(pid: int) -> int:
     return _status_bytes(pid, "VmHWM")
 

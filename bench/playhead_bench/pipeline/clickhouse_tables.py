@@ -11,14 +11,16 @@ from chdb.session import Session
 from playhead_bench.harness.timing import timed
 from playhead_bench.harness.windows import SeenEvent, Window
 
-from . import queries
+from . import queries, whole_events
 from .results import Reads, ask_all, read_windows
 from .workload import Workload
 
 FEW_VALUES = {"project_id", "recording_id", "type", "level", "method", "url_template", "page_template", "action", "tag"}
+# Small granules, so that a window's read decompresses little else.
+BY_TIME = "ORDER BY (recording_id, at_ms, seq) SETTINGS index_granularity = 256, min_bytes_for_wide_part = 0"
 LAYOUTS = {
-    # Small granules, so that a window's read decompresses little else.
-    "events": "ORDER BY (recording_id, at_ms, seq) SETTINGS index_granularity = 256, min_bytes_for_wide_part = 0",
+    "events": BY_TIME,
+    whole_events.TABLE: BY_TIME,
     "activity": "ORDER BY (action, recording_id, seq) SETTINGS allow_nullable_key = 1",
     "recordings": "ORDER BY recording_id",
 }
@@ -30,7 +32,7 @@ def load(folder: Path) -> None:
     """`folder` has a Parquet file of each table."""
     with _connect(folder) as session:
         session.query("CREATE DATABASE peer; USE peer")
-        for table in queries.TABLES:
+        for table in (*queries.TABLES, whole_events.TABLE):
             file = f"file({_quoted(str(folder / f'{table}.parquet'))})"
             columns = ", ".join(_column(name, kind) for name, kind, *_ in _ask(session, f"DESCRIBE {file}")[1])
             session.query(f"CREATE TABLE {table} ({columns}) ENGINE = MergeTree {LAYOUTS.get(table, USUAL_LAYOUT)}")
@@ -64,8 +66,9 @@ def _ask(session: Any, query: str) -> tuple[float, list[list[Any]]]:
 
 
 def _read_window(session: Any, window: Window) -> tuple[float, list[SeenEvent]]:
-    query = f"""SELECT seq, at_ms, type, data FROM events WHERE recording_id = {_quoted(window.recording_id)}
-        AND at_ms BETWEEN {window.from_ms} AND {window.to_ms} ORDER BY at_ms, seq"""
+    query = f"""SELECT seq, at_ms, type, data FROM {whole_events.TABLE}
+        WHERE recording_id = {_quoted(window.recording_id)} AND at_ms BETWEEN {window.from_ms} AND {window.to_ms}
+        ORDER BY at_ms, seq"""
     # Compact JSON has no tab or line break, so nothing needs escaping.
     seconds, answer = timed(lambda: session.query(query, "TabSeparatedRaw").bytes())
     rows = (line.split(b"\t") for line in answer.splitlines())

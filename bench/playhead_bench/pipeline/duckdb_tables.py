@@ -6,7 +6,7 @@ from pathlib import Path
 
 from playhead_bench.harness.duckdb_peer import Database, connect, read_window, timed_query
 
-from . import queries
+from . import queries, whole_events
 from .results import Reads, ask_all, read_windows
 from .workload import Workload
 
@@ -18,7 +18,7 @@ EVENTS_PER_GROUP = 16_384
 def load(folder: Path) -> None:
     """`folder` has a Parquet file of each table."""
     with _attached(folder) as database:
-        for table in queries.TABLES:
+        for table in (*queries.TABLES, whole_events.TABLE):
             order = "recording_id" if table == "recordings" else "recording_id, seq"
             rows = f"FROM read_parquet($file) ORDER BY {order}"
             database.execute(f"CREATE TABLE {table} AS {rows}", {"file": str(folder / f"{table}.parquet")})
@@ -29,7 +29,7 @@ def measure(work: Workload, folder: Path) -> Reads:
     with _attached(folder) as database:
         # This fills its buffer pool, too.
         answers = ask_all(queries.in_dialect(queries.DUCKDB), lambda query: timed_query(database, query))
-        return Reads(read_windows(work, lambda window: read_window(database, window)), answers)
+        return Reads(read_windows(work, lambda window: read_window(database, window, whole_events.TABLE)), answers)
 
 
 @contextmanager

@@ -56,8 +56,8 @@ def _queries(reads: list[list[Reads]]) -> Table:
 def _store(work: Workload, zstd_bytes: int, stores: list[Store]) -> Table:
     files = [zstd_bytes / MEGABYTE]
     rows: list[Row] = [
-        ratio_row("Parquet after compaction, MB", [it.compacted_bytes / MEGABYTE for it in stores], files),
-        ratio_row("Parquet as first written, MB", [it.fresh_bytes / MEGABYTE for it in stores], files),
+        ratio_row("the lake after compaction, MB", [it.compacted_bytes / MEGABYTE for it in stores], files),
+        ratio_row("the lake as first written, MB", [it.fresh_bytes / MEGABYTE for it in stores], files),
         ratio_row("the log until it is trimmed, MB", [it.log_bytes / MEGABYTE for it in stores], files),
         ["compaction, CPU s per GB", Runs([it.compaction_cpu_seconds * 1000 / work.megabytes for it in stores])],
     ]
@@ -73,6 +73,8 @@ def _growth(repeats: list[Repeat]) -> Table:
         medians = [_p50_of_kind(runs, first_reads) for runs in windows]
         if all(medians):
             rows.append(ratio_row(f"{name}, p50, ms", *medians))
+    searches = [it.playhead.search_seconds for it in repeats], [it.tenth_search_seconds for it in repeats]
+    rows.append(ratio_row("a search for a text without a match, ms", *([1000 * it for it in runs] for runs in searches)))
     return Table(["", "all the data", "a tenth", "ratio"], [*rows, _memory_row(*loads)])
 
 

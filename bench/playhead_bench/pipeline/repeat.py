@@ -24,6 +24,7 @@ class Repeat:
     peers: dict[str, Reads]
     tenth_load: Load
     tenth_windows: Windows
+    tenth_search_seconds: float
     kafka: Load | None
 
 
@@ -46,7 +47,7 @@ def run(binary: Path, work: Workload, scratch: Path, with_kafka: bool) -> Repeat
             peers[name] = apart(peer.measure, work, tables)
             agreement.check_same_reads(work, playhead.reads, name, peers[name])
     with _turn("Playhead, on a tenth", scratch) as folder:
-        tenth = playhead_run.measure_windows(binary, work.tenth(), folder)
+        tenth = playhead_run.measure_briefly(binary, work.tenth(), folder)
     kafka = None
     if with_kafka:
         with _turn("Playhead, on Kafka", scratch) as folder:

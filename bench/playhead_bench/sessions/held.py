@@ -10,6 +10,7 @@ from functools import partial
 from playhead_bench import report
 from playhead_bench.harness import back_ends, process_usage, roles
 from playhead_bench.harness.client import Client
+from playhead_bench.harness.transactions import TransactionMeter, Transactions
 
 from . import SEGMENT_SECONDS
 from .backlog import Backlog, read_metrics
@@ -18,7 +19,6 @@ from .driving import drive
 from .scripts import EPOCH_MS, SEGMENT_MS, Script
 from .site import Site
 from .tab import Tab, Tally
-from .transactions import TransactionMeter, Transactions
 from .visitors import Visit, deal
 
 # Below the server's default limit of 200 new sessions.
@@ -79,8 +79,15 @@ class HeldRun:
     def __init__(self, site: Site, plan: Plan, scripts: list[Script]) -> None:
         self._site, self._plan, self._tally, self._readings = site, plan, Tally(), list[Reading]()
         self._visits = deal(scripts, [plan.rounds - plan.first_round(tab) for tab in range(plan.tabs)])
-        self._meter = TransactionMeter(site, SEGMENT_SECONDS) if back_ends.CATALOG in site.settings else None
+        catalog = site.settings.get(back_ends.CATALOG)
+        self._meter = TransactionMeter(catalog, self._watch_idly) if catalog else None
         self._began = self._closed = 0.0
+
+    def _watch_idly(self, seconds: float) -> None:
+        with closing(Client(self._site.server)) as client:
+            for _ in range(round(seconds / SEGMENT_SECONDS)):
+                read_metrics(client)
+                time.sleep(SEGMENT_SECONDS)
 
     def hold(self) -> Hold:
         with closing(Client(self._site.server)) as client:

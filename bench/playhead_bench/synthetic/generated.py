@@ -27,10 +27,14 @@ def recordings(random: Random) -> Iterator[Json]:
 def overlaid(sessions: Iterator[Json], event_bytes: int) -> Json:
     """A recording of a given size: the start of a session, or several sessions on one clock."""
     events: list[Json] = []
+    largest_event = event_bytes / 4
     while event_bytes > 0:
         session = next(sessions)
         for event in session["events"]:
-            event_bytes -= len(json.dumps(event, separators=(",", ":")))
+            # A snapshot would take all the room of a small recording.
+            if (size := len(json.dumps(event, separators=(",", ":")))) > largest_event:
+                continue
+            event_bytes -= size
             if event_bytes <= 0:
                 break
             events.append(event)

@@ -1,16 +1,10 @@
 """Counts the transactions that a load causes in a PostgreSQL catalog."""
 
 import time
-from contextlib import closing
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import psycopg
-
-from playhead_bench.harness import back_ends
-from playhead_bench.harness.client import Client
-
-from .backlog import read_metrics
-from .site import Site
 
 # An idle connection reports its counts within ten seconds.
 REPORTING_SECONDS = 11
@@ -28,15 +22,12 @@ class Transactions:
 
 
 class TransactionMeter:
-    def __init__(self, site: Site, poll_seconds: float) -> None:
-        """Measures the idle server first, while its metrics are read as often as they will be under load."""
-        self._url = site.settings[back_ends.CATALOG]
+    def __init__(self, url: str, idle: Callable[[float], object] = time.sleep) -> None:
+        """Measures the idle server first. `idle` passes so many seconds, and watches it as it will be watched under load."""
+        self._url = url
         time.sleep(REPORTING_SECONDS)
         self._idle_start = self._read()
-        with closing(Client(site.server)) as client:
-            for _ in range(round(IDLE_SECONDS / poll_seconds)):
-                read_metrics(client)
-                time.sleep(poll_seconds)
+        idle(IDLE_SECONDS)
         self._start = self._read()
 
     def beyond_idle(self) -> Transactions:
