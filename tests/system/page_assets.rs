@@ -103,10 +103,12 @@ async fn a_new_policy_replaces_the_file() {
 
 #[tokio::test]
 async fn a_lost_file_is_said_and_a_rebuild_brings_it_back() {
-    let server = Server::start().await;
+    let mut server = Server::start().await;
     let visit = visit(&stylesheet("kept"));
     server.upload(&visit).await;
     fs::remove_file(&server.sealed_files()[0]).unwrap();
+    // This one still has the file in memory.
+    server.restart(&[]).await;
     assert_starts(server.refusal("recordings.get", &json!({"recordingId": visit["id"]})).await, "50");
     server.succeed(&["reindex"]);
     assert_eq!(server.read(&visit).await, visit);

@@ -67,14 +67,15 @@ impl Lake {
             }
             files_before = small.len();
             for files in merges {
-                since_look += files.iter().map(|it| it.plain_bytes).sum::<u64>();
+                let plain_bytes = files.iter().map(|it| it.plain_bytes).sum::<u64>();
+                since_look += plain_bytes;
                 if packing == Packing::Tight && since_look >= BYTES_PER_LOOK {
                     if is_busy().await {
                         return Ok(false);
                     }
                     since_look = 0;
                 }
-                let _memory = memory.reserve(memory_for(&files)).await;
+                let _memory = memory.reserve(memory_for(&files) + packing.working_bytes(plain_bytes as usize)).await;
                 self.merge_readable(&files, packing).await?;
             }
         }

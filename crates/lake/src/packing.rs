@@ -42,6 +42,11 @@ impl Packing {
         }
     }
 
+    /// For the sample, its copy and the list of words, in a file of so many bytes before compression.
+    pub(crate) fn working_bytes(self, plain_bytes: usize) -> usize {
+        if self == Self::Tight { 3 * plain_bytes.min(SAMPLE_BYTES) } else { 0 }
+    }
+
     /// `None` where a trial decides.
     fn page_bytes(self, table: LakeTable) -> Option<usize> {
         match (self, table) {

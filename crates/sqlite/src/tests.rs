@@ -151,7 +151,11 @@ async fn a_group_is_committed_though_its_members_leave_and_fails_for_all_if_sqli
     let pool = pool(&folder).await;
     let groups = Groups::new(pool.clone());
     let member = mark_in(&groups).await;
-    assert!(tokio::time::timeout(Duration::ZERO, member.commit()).await.is_err());
+    tokio::select! {
+        biased;
+        _ = member.commit() => panic!("it has not waited for its group"),
+        () = async {} => {}
+    }
     assert_eq!(marks(&pool).await, 1);
 
     let kept = async { mark_in(&groups).await.commit().await };

@@ -68,9 +68,8 @@ impl Ingest {
         let engine = current_engine(&self.projects, project).await?;
         tracing::debug!(recording = %input.recording.id, %project, "received a recording");
         let (prepared, recording) = compute(move || prepare(&hashes, &engine, &owner, project, input, way)).await??;
-        // Its events lie within the request's body, for which the caller has reserved.
-        let handed = Handed { bytes: caller.reserved() / COPIES + size_of_val(&*recording.events), item: recording };
-        let handed = (way == Way::Upload).then_some(handed);
+        let bytes = held_bytes(&recording, caller.reserved());
+        let handed = (way == Way::Upload).then_some(Handed { item: recording, bytes });
         let accepted = match self.producer.pipeline.admit_upload(&prepared.upload).await {
             Ok(Admission::Retry(accepted)) => Ok(*accepted),
             Ok(Admission::New) => self.append_and_commit(project, &prepared, handed).await?,
@@ -163,6 +162,12 @@ fn prepare(
         subject: input.subject_id.as_ref().map(|subject| hashes.subject(project, subject)),
     };
     Ok((Prepared { upload, payload: Payload::raw(recording), outline: outline.into_inner() }, input.recording))
+}
+
+/// Its events keep the whole request's body in memory. Once spelled out or unpacked, they can be far larger than that.
+fn held_bytes(recording: &Recording, reserved_for_body: usize) -> usize {
+    let (body, events) = (reserved_for_body / COPIES, recording.payload_bytes());
+    size_of_val(&*recording.events) + if events > body { body + events } else { body }
 }
 
 /// Over what was recorded, and not its id or its tags.

@@ -23,7 +23,7 @@ use serde::{Deserialize, Serialize};
 pub(crate) use statement::{Statement, in_ids, in_projects, native_sql, sql};
 pub(crate) use values::{Column, Parameter, Row};
 
-use crate::{Refusal, Result};
+use crate::{Error, Refusal, Result};
 
 /// Writing so many takes about a millisecond.
 pub(crate) const MOST_BRIEF_ROWS: usize = 128;
@@ -122,7 +122,9 @@ impl Database {
         };
         let outcome = work(tx).await;
         // Even a refusal, or the answer to a retry, may rest on what an earlier member has written.
-        if let Some(commit) = commit {
+        if let Some(commit) = commit
+            && !matches!(outcome, Err(Error::Corrupt(_) | Error::FileUnavailable(_)))
+        {
             commit.wait().await?;
         }
         outcome
