@@ -74,7 +74,9 @@ def _growth(repeats: list[Repeat]) -> Table:
         if all(medians):
             rows.append(ratio_row(f"{name}, p50, ms", *medians))
     searches = [it.playhead.search_seconds for it in repeats], [it.tenth_search_seconds for it in repeats]
-    rows.append(ratio_row("a search for a text without a match, ms", *([1000 * it for it in runs] for runs in searches)))
+    rows.append(
+        ratio_row("a search for a text without a match, ms", *([1000 * it for it in runs] for runs in searches))
+    )
     return Table(["", "all the data", "a tenth", "ratio"], [*rows, _memory_row(*loads)])
 
 
