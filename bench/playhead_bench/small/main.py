@@ -28,7 +28,7 @@ def run(options: Namespace) -> None:
     with prerequisites.dev_services() if options.dev_services else nullcontext():
         small, large = (_measure(binary, contents, count, options.dev_services) for count in options.recordings)
     header = ["", *(f"{count:,} recordings" for count in options.recordings), "ratio"]
-    rows = [[name, small[name], large[name], report.Ratio(large[name] / small[name])] for name in small]
+    rows: list[report.Row] = [[it, small[it], large[it], report.Ratio(large[it] / small[it])] for it in small]
     report.show(
         f"Recordings of {contents.mean_bytes / 1000:.1f} kB from {filling.CLIENTS} clients; {report.machine()}.",
         report.Table(header, rows),
