@@ -11,7 +11,9 @@ const UNITS = [
 ] as const;
 
 function relative(fromNowMs: number): string {
-  const [unit, size] = UNITS.find(([, size]) => Math.abs(fromNowMs) >= size) ?? [];
+  // What would round up to 60 minutes is an hour.
+  const fits = (size: number, smaller = 0): boolean => Math.abs(fromNowMs) >= size - smaller / 2;
+  const [unit, size] = UNITS.find(([, size], place) => fits(size, UNITS[place + 1]?.[1])) ?? [];
   if (!unit) return "just now";
   return new Intl.RelativeTimeFormat("en").format(Math.round(fromNowMs / size), unit);
 }

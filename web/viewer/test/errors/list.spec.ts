@@ -10,7 +10,7 @@ test("errors are listed by the people they reached, with their trend and release
   signIn,
 }) => {
   await Promise.all(["4.1", "4.2"].map((release) => uploadMap(admin, projectId, release)));
-  const latest = visitWith([logged(500, "log", "ready"), thrown(1500)], 60 * MINUTE, "4.2");
+  const latest = visitWith([logged(500, "log", "ready"), thrown(1500)], 59.6 * MINUTE, "4.2");
   const noisy = [100, 200, 300, 400].map((atMs) => logged(atMs, "error", MARKUP));
   await Promise.all([
     admin.upload(visitWith([thrown(1200), thrown(1300)], 12 * DAY, "4.1"), { projectId, subjectId: "customer-1" }),
