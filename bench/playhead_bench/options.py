@@ -61,14 +61,7 @@ def _compare(parser: ArgumentParser) -> None:
 
 def _scale(parser: ArgumentParser) -> None:
     _binary(parser)
-    parser.add_argument(
-        "--events",
-        type=_positive,
-        nargs=2,
-        default=[1_000_000, 10_000_000],
-        metavar=("SMALL", "LARGE"),
-        help="the stores' sizes (default: 1000000 10000000)",
-    )
+    _store_sizes(parser, "--events", 1_000_000, 10_000_000)
     parser.add_argument(
         "--folder", type=Path, metavar="DIR", help="keep the stores here, and reuse those of the same size and seed"
     )
@@ -78,14 +71,7 @@ def _scale(parser: ArgumentParser) -> None:
 
 def _small(parser: ArgumentParser) -> None:
     _binary(parser)
-    parser.add_argument(
-        "--recordings",
-        type=_positive,
-        nargs=2,
-        default=[2000, 20_000],
-        metavar=("SMALL", "LARGE"),
-        help="the stores' sizes (default: 2000 20000)",
-    )
+    _store_sizes(parser, "--recordings", 2000, 20_000)
     _dev_services(parser, False, "run on")
     _seed(parser)
 
@@ -175,6 +161,11 @@ def _seed(parser: ArgumentParser) -> None:
 
 def _count(parser: ArgumentParser, name: str, default: int, purpose: str) -> None:
     parser.add_argument(name, type=_positive, default=default, metavar="N", help=f"{purpose} (default: %(default)s)")
+
+
+def _store_sizes(parser: ArgumentParser, name: str, small: int, large: int) -> None:
+    purpose = f"the stores' sizes (default: {small} {large})"
+    parser.add_argument(name, type=_positive, nargs=2, default=[small, large], metavar=("SMALL", "LARGE"), help=purpose)
 
 
 def _positive(text: str) -> int:
