@@ -86,6 +86,9 @@ struct Allowed {
     keys: Vec<Spanned<String>>,
 }
 
+/// Stored policies may have given these names to rules of their own. Every new built-in rule belongs here.
+const WITH_FREE_NAMES: [Rule; 3] = [Rule::QrCode, Rule::Unreadable, Rule::Picture];
+
 /// A problem, and the bytes of the file that it is about.
 type Fault = (Range<usize>, String);
 
@@ -144,8 +147,8 @@ fn add_custom(rules: &mut Ruleset, Custom { name, pattern, keys }: &Custom) -> R
     if !is_plain || !(1..=LONGEST_RULE_NAME).contains(&text.len()) {
         return refuse(format!("a rule's name has 1 to {LONGEST_RULE_NAME} lower-case letters, digits and hyphens"));
     }
-    let is_built_in = Rule::OPTIONAL.iter().chain(Rule::FIXED).any(|rule| rule.built_in_name() == Some(text));
-    if is_built_in || rules.custom_names.contains(text) {
+    let mut reserved = Rule::OPTIONAL.iter().chain(Rule::FIXED).filter(|rule| !WITH_FREE_NAMES.contains(rule));
+    if reserved.any(|rule| rule.built_in_name() == Some(text)) || rules.custom_names.contains(text) {
         return refuse(format!("another rule is named `{text}`"));
     }
     if pattern.is_none() && keys.is_empty() {

@@ -47,7 +47,7 @@ impl Ruleset {
     /// `None` for a rule that this policy lacks, or has turned off.
     pub(crate) fn named(&self, name: &str) -> Option<Rule> {
         let custom = (0..=u8::MAX).take(self.custom_names.len()).map(Rule::Custom);
-        let mut all = Rule::OPTIONAL.iter().chain(Rule::FIXED).copied().chain(custom);
+        let mut all = custom.chain(Rule::OPTIONAL.iter().chain(Rule::FIXED).copied());
         all.find(|rule| self.name(*rule) == name && self.is_on(*rule))
     }
 

@@ -40,6 +40,14 @@ fn own_patterns_and_keys_reach_every_layer() {
 }
 
 #[test]
+fn a_policy_keeps_its_own_rule_whose_name_a_built_in_one_took_later() {
+    for name in ["qr-code", "unreadable", "picture"] {
+        let policy = format!("[[custom]]\nname = '{name}'\npattern = 'B/[0-9]{{4}}'");
+        assert_parts(&under(&policy, &[log("at B/7731")]), &["7731"], &[&format!("at [{name}#1]")]);
+    }
+}
+
+#[test]
 fn the_allow_list_keeps_whole_values_and_keys() {
     let policy = "[allow]\nvalues = ['help@shop.test']\npatterns = ['.*@staff\\.test']\nkeys = ['next_page_token']";
     let events = [
