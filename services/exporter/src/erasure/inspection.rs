@@ -82,8 +82,8 @@ impl Eraser {
         let report = |store, found, checked: &str| StoreReport { store, found, checked: checked.into() };
         let catalog = match self.governance.is_embedded() {
             true => {
-                "Its tables were read for the ids. SQLite's file was checked for copies of rows in its unused space, and \
-                 rebuilt if it had any. Its write-ahead log was then emptied."
+                "Its tables were read for the ids. SQLite's write-ahead log was emptied. Its main file was then checked for \
+                 copies of rows in its unused space. If it had any, it was rebuilt, and the log emptied again."
             }
             false => "Its tables were read for the ids.",
         };
