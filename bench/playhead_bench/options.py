@@ -26,6 +26,7 @@ def parse(arguments: list[str]) -> Namespace:
     _compare(add("compare", "compare.main.run", PEERS, "two binaries in turn, on the same workload"))
     _scale(add("scale", "scale.main.run", PEERS, "the same reads on a small and a large store"))
     _small(add("small", "small.main.run", PEERS, "what a small upload costs, and whether an erasure holds it up"))
+    _growth(add("growth", "pipeline.growth.run", PEERS, "a load, windows and a search, against a tenth of the data"))
     _overload(add("overload", "overload.main.run", PEERS, "memory under more uploads than a server can take"))
     _sessions(add("sessions", "sessions.main.run", PEERS, "many open tabs, and segments beside whole recordings"))
     _bounds(add("bounds", "bounds.main.run", None, "large and hostile files and queries, under a cap"))
@@ -49,6 +50,12 @@ def _pipeline(parser: ArgumentParser) -> None:
     _count(parser, "--repeats", 3, "runs, each on an empty store")
     _dev_services(parser, True, "also load through")
     parser.add_argument("--no-engine", action="store_true", help="leave out the redaction engine, as --bin does too")
+
+
+def _growth(parser: ArgumentParser) -> None:
+    _binary(parser)
+    _workload(parser, megabytes=3000)
+    _count(parser, "--repeats", 1, "runs, each on an empty store")
 
 
 def _compare(parser: ArgumentParser) -> None:

@@ -18,7 +18,6 @@ def tables(work: Workload, zstd_bytes: int, repeats: list[Repeat]) -> Iterator[T
     yield _windows(reads, [it.duckdb_parquet_windows for it in repeats])
     yield _queries(reads)
     yield _store(work, zstd_bytes, [it.playhead.store for it in repeats])
-    yield _growth(repeats)
     yield _beside_uploads(repeats)
     if on_kafka := [it.kafka for it in repeats if it.kafka]:
         yield _kafka(on_kafka, [it.playhead.load for it in repeats])
@@ -64,22 +63,6 @@ def _store(work: Workload, zstd_bytes: int, stores: list[Store]) -> Table:
     return Table(["", "Playhead", "a zstd file for each", "ratio"], rows)
 
 
-def _growth(repeats: list[Repeat]) -> Table:
-    loads = [it.playhead.load for it in repeats], [it.tenth_load for it in repeats]
-    windows = [it.playhead.reads.windows for it in repeats], [it.tenth_windows for it in repeats]
-    rows = [_rate_row(*loads), *(_window_row("a window", percent, *windows) for percent in (50, 99))]
-    # As many windows of fewer recordings are more often later reads, which cost less.
-    for name, first_reads in (("a recording's first window", True), ("a later window", False)):
-        medians = [_p50_of_kind(runs, first_reads) for runs in windows]
-        if all(medians):
-            rows.append(ratio_row(f"{name}, p50, ms", *medians))
-    searches = [it.playhead.search_seconds for it in repeats], [it.tenth_search_seconds for it in repeats]
-    rows.append(
-        ratio_row("a search for a text without a match, ms", *([1000 * it for it in runs] for runs in searches))
-    )
-    return Table(["", "all the data", "a tenth", "ratio"], [*rows, _memory_row(*loads)])
-
-
 def _beside_uploads(repeats: list[Repeat]) -> Table:
     beside = [percentile_ms(it.playhead.window_seconds_beside_uploads, 99) for it in repeats]
     alone = [percentile_ms(it.playhead.reads.windows.seconds, 99) for it in repeats]
@@ -107,7 +90,3 @@ def _window_row(name: str, percent: int, *systems: list[Windows]) -> Row:
 
 def _cpu(runs: list[Load], process: str) -> list[float]:
     return [it.cpu_seconds_per_gigabyte[process] for it in runs]
-
-
-def _p50_of_kind(runs: list[Windows], first_reads: bool) -> list[float]:
-    return [percentile_ms(seconds, 50) for it in runs if (seconds := it.seconds_of(first_reads=first_reads))]

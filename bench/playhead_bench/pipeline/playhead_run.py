@@ -40,17 +40,23 @@ class Run:
     load: Load
     store: Store
     reads: Reads
-    search_seconds: float
     window_seconds_beside_uploads: list[float]
     lone_upload_seconds: list[float]
     # By recording id and channel.
     redaction_counts: dict[tuple[str, str], int]
 
 
+@dataclass(frozen=True)
+class BriefRun:
+    load: Load
+    windows: Windows
+    search_seconds: float
+
+
 def measure(binary: Path, work: Workload, folder: Path, export_to: Path | None) -> Run:
     load, store = fill(binary, work, folder)
     with serve(binary, NOT_COMPACTING, folder) as server, closing(Client(server)) as client:
-        reads, search_seconds = read(client, work), search_in_vain(client)
+        reads = read(client, work)
         _, counts = client.timed_query("SELECT recording_id, channel, sum(count) FROM redactions GROUP BY 1, 2")
         if export_to:
             whole_events.export(client, work, export_to)
@@ -60,14 +66,13 @@ def measure(binary: Path, work: Workload, folder: Path, export_to: Path | None) 
         beside = _read_beside_uploads(server, work, folder / "uploading")
         lone = [loading.time_lone_upload(client, recording) for recording in work.lone]
     redaction_counts = {(recording_id, channel): int(count) for recording_id, channel, count in counts}
-    return Run(load, store, reads, search_seconds, beside, lone, redaction_counts)
+    return Run(load, store, reads, beside, lone, redaction_counts)
 
 
-def measure_briefly(binary: Path, work: Workload, folder: Path) -> tuple[Load, Windows, float]:
-    """The last is the time of a search."""
+def measure_briefly(binary: Path, work: Workload, folder: Path) -> BriefRun:
     load, _ = fill(binary, work, folder)
     with serve(binary, NOT_COMPACTING, folder) as server, closing(Client(server)) as client:
-        return load, read_windows(work, lambda window: read_window(client, window)), search_in_vain(client)
+        return BriefRun(load, read_windows(work, lambda window: read_window(client, window)), search_in_vain(client))
 
 
 def measure_on_kafka(binary: Path, work: Workload, folder: Path) -> Load:

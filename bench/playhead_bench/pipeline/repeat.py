@@ -22,9 +22,6 @@ class Repeat:
     duckdb_load: Load
     duckdb_parquet_windows: Windows
     peers: dict[str, Reads]
-    tenth_load: Load
-    tenth_windows: Windows
-    tenth_search_seconds: float
     kafka: Load | None
 
 
@@ -46,14 +43,12 @@ def run(binary: Path, work: Workload, scratch: Path, with_kafka: bool) -> Repeat
                 apart(peer.load, tables)
             peers[name] = apart(peer.measure, work, tables)
             agreement.check_same_reads(work, playhead.reads, name, peers[name])
-    with _turn("Playhead, on a tenth", scratch) as folder:
-        tenth = playhead_run.measure_briefly(binary, work.tenth(), folder)
     kafka = None
     if with_kafka:
         with _turn("Playhead, on Kafka", scratch) as folder:
             kafka = playhead_run.measure_on_kafka(binary, work, folder)
             agreement.check_nothing_is_lost(work, "Playhead on Kafka", kafka)
-    return Repeat(playhead, load, parquet_windows, peers, *tenth, kafka)
+    return Repeat(playhead, load, parquet_windows, peers, kafka)
 
 
 @contextmanager
