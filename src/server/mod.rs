@@ -65,7 +65,7 @@ async fn run(settings: Settings, when_started: impl AsyncFnOnce(Started) -> Resu
     let folder = DataFolder::hold(&settings.data).await?;
     let listener = listen(settings.listen.as_deref().unwrap_or(DEFAULT_LISTEN)).await?;
     let url = local_url(if certificate.is_some() { "https" } else { "http" }, listener.local_addr()?);
-    let starting = Node::start_in(folder, &settings, signalled.clone());
+    let starting = Node::start_in(node::Host::Playhead, folder, &settings, signalled.clone());
     let Some(mut node) = signalled.run_until_cancelled(starting).await.transpose()? else { return Ok(()) };
 
     let tls = certificate.map(Certificate::into_acceptor);

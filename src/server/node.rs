@@ -37,9 +37,18 @@ pub struct Node {
     stop_work: CancellationToken,
 }
 
+/// The program that a node runs in.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Host {
+    Playhead,
+    /// It cannot be started as a SQL worker.
+    Other,
+}
+
 /// What the routes and the background work have in common.
 #[derive(Clone)]
 pub(super) struct Shared {
+    pub(super) host: Host,
     pub(super) back_ends: BackEnds,
     pub(super) notifier: Arc<Notifier>,
     pub(super) data: PathBuf,
@@ -51,10 +60,15 @@ pub(super) struct Shared {
 
 impl Node {
     pub async fn start(settings: &Settings) -> Result<Self> {
-        Self::start_in(DataFolder::hold(&settings.data).await?, settings, CancellationToken::new()).await
+        Self::start_in(Host::Other, DataFolder::hold(&settings.data).await?, settings, CancellationToken::new()).await
     }
 
-    pub(super) async fn start_in(folder: DataFolder, settings: &Settings, draining: CancellationToken) -> Result<Self> {
+    pub(super) async fn start_in(
+        host: Host,
+        folder: DataFolder,
+        settings: &Settings,
+        draining: CancellationToken,
+    ) -> Result<Self> {
         let back_ends = BackEnds::open(settings, &folder).await?;
         let admin_key = prepare_first_use(settings, &folder, &back_ends).await?;
         let catalog = back_ends.catalog.clone();
@@ -64,6 +78,7 @@ impl Node {
         let health = Topic::ALL.iter().map(|topic| (*topic, Health::default())).collect();
         let notifier = Arc::new(routes::notifier(settings, &back_ends)?);
         let shared = Shared {
+            host,
             back_ends,
             notifier,
             data: settings.data.clone(),

@@ -17,7 +17,7 @@ use tokio_util::sync::CancellationToken;
 
 use super::{
     back_ends::BackEnds,
-    node::Shared,
+    node::{Host, Shared},
     prometheus::Prometheus,
     readiness,
     settings::{Role, Settings},
@@ -39,7 +39,7 @@ pub(super) fn router(settings: &Settings, shared: &Shared, draining: Cancellatio
     if settings.has(Role::Ingest) {
         add_ingest(&mut registry, settings, shared);
     }
-    add_query(&mut registry, settings, back_ends)?;
+    add_query(&mut registry, settings, shared)?;
     add_indexer(&mut registry, back_ends);
     let catalog = &back_ends.catalog;
     SessionReads { projects: catalog.projects(), sessions: catalog.sessions(), flusher: back_ends.flusher() }
@@ -112,7 +112,8 @@ fn add_ingest(registry: &mut Registry, settings: &Settings, Shared { back_ends, 
     .register(registry);
 }
 
-fn add_query(registry: &mut Registry, settings: &Settings, BackEnds { catalog, lake, .. }: &BackEnds) -> Result<()> {
+fn add_query(registry: &mut Registry, settings: &Settings, shared: &Shared) -> Result<()> {
+    let BackEnds { catalog, lake, .. } = &shared.back_ends;
     let limits = SqlLimits {
         memory_bytes: settings.memory_share(SQL_SHARE),
         cache_bytes: settings.memory_share(SQL_CACHE_SHARE),
@@ -120,6 +121,10 @@ fn add_query(registry: &mut Registry, settings: &Settings, BackEnds { catalog, l
         queries: settings.sql_queries.into(),
     };
     let sql = Sql::new(catalog.recordings(), lake, limits, sql_worker::settings(settings)?)?;
+    // Every role serves SQL, but readers are sent to this one.
+    if shared.host == Host::Playhead && settings.has(Role::Indexer) {
+        sql.start_worker_ahead();
+    }
     QueryService {
         sql,
         projects: catalog.projects(),

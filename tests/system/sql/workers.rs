@@ -24,6 +24,15 @@ fn is_running(process: &str) -> bool {
 }
 
 #[tokio::test]
+async fn the_first_worker_starts_by_itself_and_its_rehearsal_is_not_counted() {
+    let server = Server::start().await;
+    let first = server.until_workers(1).await;
+    let rehearsed = server.sql(include_str!("../../../services/query/src/sql/workers/rehearsal.sql")).await;
+    assert_eq!((&rehearsed[0]["n"], server.workers()), (&json!(1), first));
+    assert_eq!(server.metric("playhead_sql_queries_total").await, 1.0);
+}
+
+#[tokio::test]
 async fn a_worker_stays_through_mistakes_and_goes_with_a_query_that_is_too_large_or_late() {
     let mut server = Server::stopped(BackEnds::Embedded).await;
     server.restart(&[("PLAYHEAD_SQL_SECONDS", "1000"), ("PLAYHEAD_MEMORY_MB", "256")]).await;

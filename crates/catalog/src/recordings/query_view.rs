@@ -32,7 +32,7 @@ pub struct Narrowing {
     pub time: RangeInclusive<Timestamp>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct ScannedFile {
     pub file: StoredFile,
     pub row_count: usize,

@@ -12,7 +12,7 @@ use datafusion::{
         memory_pool::{MemoryConsumer, MemoryReservation},
     },
 };
-use playhead_catalog::{Narrowing, QueryView, RecordingCatalog, ScannedFile};
+use playhead_catalog::{LakeTable, Narrowing, QueryView, RecordingCatalog, ScannedFile};
 use tokio::sync::{MappedMutexGuard, Mutex, MutexGuard};
 
 use super::{
@@ -20,6 +20,8 @@ use super::{
     error::carried,
     lake_tables::Rows,
 };
+
+type Sought = (Narrowing, Vec<LakeTable>);
 
 pub(super) struct QueryContext {
     recordings: RecordingCatalog,
@@ -29,6 +31,8 @@ pub(super) struct QueryContext {
     pub(super) narrowing: Narrowing,
     /// Taken when the first scan needs it.
     view: Mutex<Option<QueryView>>,
+    /// What the catalog has answered so far.
+    files: Mutex<Vec<(Sought, Vec<ScannedFile>)>>,
     /// How many files each scan of the lake reads, and their bytes.
     scans: Mutex<Vec<(usize, u64)>>,
     /// For the rows that were read from the catalog.
@@ -50,6 +54,7 @@ impl QueryContext {
             missing,
             narrowing,
             view: Mutex::default(),
+            files: Mutex::default(),
             scans: Mutex::default(),
             memory,
         })
@@ -67,6 +72,16 @@ impl QueryContext {
             None => self.recordings.query_view().await.map_err(carried)?,
         };
         Ok(MutexGuard::map(place, |place| place.insert(view)))
+    }
+
+    pub(super) async fn files(&self, to: Narrowing, tables: Vec<LakeTable>) -> Result<Vec<ScannedFile>> {
+        let (sought, mut known) = ((to, tables), self.files.lock().await);
+        if let Some((_, files)) = known.iter().find(|(earlier, _)| *earlier == sought) {
+            return Ok(files.clone());
+        }
+        let files = self.view().await?.files(&sought.0, &sought.1).await.map_err(carried)?;
+        known.push((sought, files.clone()));
+        Ok(files)
     }
 
     /// For a plan that is shown or sent, which must name its files.
@@ -101,6 +116,7 @@ impl QueryContext {
 
     /// Lets go of the catalog. For `EXPLAIN`, it says what the catalog pruned of the caller's files.
     pub(super) async fn end_planning(&self, is_explained: bool) -> playhead_catalog::Result<Option<String>> {
+        self.files.lock().await.clear();
         let view = self.view.lock().await.take();
         let scans = self.scans.lock().await;
         let Some(mut view) = view.filter(|_| is_explained && !scans.is_empty()) else { return Ok(None) };

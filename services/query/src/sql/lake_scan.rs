@@ -91,7 +91,10 @@ impl TableProvider for LakeScan {
         let context = QueryContext::of(state)?;
         let mut cached = Vec::new();
         let mut uncached = Vec::new();
-        for file in self.files(&context, filters).await? {
+        let files = self.files(&context, filters).await?;
+        context.memory.try_grow(files.len() * BYTES_PER_FILE)?;
+        context.note_scan(files.len(), files.iter().map(|it| it.file.bytes).sum()).await;
+        for file in files {
             match self.cached(&context, &file, &stored, &shown)? {
                 Some(batches) => cached.extend(batches),
                 None => uncached.push(file),
@@ -164,19 +167,17 @@ impl LakeScan {
         Ok(Arc::new(ProjectionExec::try_new(renamed, own_rows)?))
     }
 
-    async fn files(&self, context: &QueryContext, filters: &[Expr]) -> Result<Vec<ScannedFile>> {
+    pub(super) async fn files(&self, context: &QueryContext, filters: &[Expr]) -> Result<Vec<ScannedFile>> {
         let narrowed = narrowing::narrow(&context.narrowing, filters, "ts");
         let tables = if self.view.is_typed() { &[LakeTable::Diagnostics] } else { LakeTable::ALL };
         let tables: Vec<_> = tables.iter().copied().filter(|table| narrowing::may_read(*table, filters)).collect();
-        let files = context.view().await?.files(&narrowed, &tables).await.map_err(carried)?;
+        let files = context.files(narrowed, tables).await?;
         files.iter().try_for_each(|it| schema::check_version(&it.file)).map_err(carried)?;
         let outdated =
             files.iter().filter(|it| self.view.is_typed() && it.file.schema_version < schema::TYPED_VERSION).count();
         if outdated > 0 {
             return Err(carried(QueryError::FilesOutdated(outdated)));
         }
-        context.memory.try_grow(files.len() * BYTES_PER_FILE)?;
-        context.note_scan(files.len(), files.iter().map(|it| it.file.bytes).sum()).await;
         Ok(files)
     }
 

@@ -17,6 +17,7 @@ mod lake_tables;
 mod merge_joins;
 mod mistakes;
 mod narrowing;
+mod partitions;
 mod plan_cache;
 mod portable;
 mod run_rows;
@@ -99,6 +100,10 @@ impl Sql {
             own: Arc::new((engine, Threads::start()?)),
             own_turns: Turns::new(OWN_TURNS, limits.time),
         })
+    }
+
+    pub fn start_worker_ahead(&self) {
+        tokio::spawn(Workers::start_first(Arc::downgrade(&self.workers)));
     }
 
     pub(crate) fn tables(&self) -> Result<Vec<Table>> {

@@ -21,8 +21,8 @@ use playhead_catalog::Narrowing;
 use playhead_contract::{Description, Statement};
 
 use super::{
-    QueryError, Result, context::QueryContext, engine::Engine, lake_scan, mistakes, plan_cache::Plans, statement,
-    wrong_types,
+    QueryError, Result, context::QueryContext, engine::Engine, lake_scan, mistakes, partitions::partitions_for,
+    plan_cache::Plans, statement, wrong_types,
 };
 
 const PLANS: usize = 4;
@@ -131,12 +131,18 @@ impl Session<'_> {
         if is_explained {
             context.bypass_cache();
         }
+        let most_partitions = state.config().target_partitions();
+        let partitions = partitions_for(plan, &context, most_partitions).await.map_err(&explain)?;
+        if partitions < most_partitions {
+            state.config_mut().options_mut().execution.target_partitions = partitions;
+        }
         let physical = state.query_planner().create_physical_plan(plan, &state).await.map_err(&explain)?;
         let scanned_bytes = context.scanned_bytes().await;
         let job =
             match self.engine.cluster.as_ref().filter(|it| !is_explained && scanned_bytes >= it.least_bytes.max(1)) {
                 Some(cluster) => {
                     context.bypass_cache();
+                    state.config_mut().options_mut().execution.target_partitions = most_partitions;
                     Some(cluster.plan(&state, bound).await)
                 }
                 None => None,

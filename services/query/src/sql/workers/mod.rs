@@ -1,14 +1,23 @@
 //! Users' queries run in processes of their own, since nothing else can stop one that plans or allocates without end.
 //!
-//! A worker is started when it is first needed, and stays, with its caches, until a query of its is cancelled, late or
-//! too large. The first has the most memory, and takes every query that finds it free.
+//! A worker stays, with its caches, until a query of its is cancelled, late or too large. The first has the most memory,
+//! and takes every query that finds it free. It may start ahead of need, and the others start when they are needed.
 
 mod memory;
 mod process;
 mod serve;
 pub(super) mod wire;
 
-use std::{io, path::PathBuf, process::Command};
+use std::{
+    io,
+    path::PathBuf,
+    process::Command,
+    sync::{
+        Weak,
+        atomic::{AtomicBool, Ordering},
+    },
+    time::Duration,
+};
 
 use bytes::Bytes;
 use memory::Watch;
@@ -18,6 +27,9 @@ use tokio::sync::{Mutex, mpsc};
 use wire::Job;
 
 use super::{QueryError, Result, SqlLimits, cluster::Cluster, engine::Memory};
+
+/// The server's own start comes first.
+const START_DELAY: Duration = Duration::from_secs(5);
 
 #[derive(Clone)]
 pub struct WorkerSettings {
@@ -34,20 +46,33 @@ pub(super) struct Workers {
     /// One for each turn, so whoever has a turn finds one free.
     places: Vec<Mutex<Option<Process>>>,
     watch: Watch,
+    was_asked: AtomicBool,
 }
 
 impl Workers {
     pub(super) fn new(settings: WorkerSettings, limits: SqlLimits) -> Self {
         let places = (0..limits.queries).map(|_| Mutex::default()).collect();
         // The other half is for the caches, and for the rows that flow through a query.
-        Self { settings, limits, places, watch: Watch::start(2 * limits.memory_bytes) }
+        Self { settings, limits, places, watch: Watch::start(2 * limits.memory_bytes), was_asked: false.into() }
+    }
+
+    /// So that the first query need not wait for it. If it cannot start, that query tries again and says why.
+    pub(super) async fn start_first(workers: Weak<Self>) {
+        tokio::time::sleep(START_DELAY).await;
+        let Some(workers) = workers.upgrade().filter(|it| !it.was_asked.load(Ordering::Relaxed)) else { return };
+        let mut place = workers.places[0].lock().await;
+        if place.is_none() {
+            *place = Process::start(&workers.settings, workers.memory_of(0), &workers.watch).await.ok();
+        }
     }
 
     /// Call it with a turn. A query that is too large for another worker waits for the first.
     ///
     /// A worker can be killed before it has seen that it must spill, so its successor is told to.
     pub(super) async fn run(&self, mut job: Job, parameters: Bytes, parts: mpsc::Sender<Bytes>) -> Result<()> {
-        let free = self.places.iter().enumerate().find_map(|(number, place)| Some((number, place.try_lock().ok()?)));
+        // The very first query takes the first place, even if its worker is being started.
+        let places = if self.was_asked.swap(true, Ordering::Relaxed) { &self.places[..] } else { &[] };
+        let free = places.iter().enumerate().find_map(|(number, place)| Some((number, place.try_lock().ok()?)));
         let mut first = match free {
             Some((0, first)) => first,
             Some((number, mut place)) => match self.run_at(number, &mut place, (&job, &parameters), &parts).await {

@@ -8,7 +8,7 @@ use futures::TryStreamExt;
 use playhead_catalog::{Narrowing, RecordingCatalog};
 use playhead_contract::Statement;
 use playhead_lake::Lake;
-use playhead_model::Json;
+use playhead_model::{Json, Projects};
 use playhead_runtime::exit_now;
 use serde::de::DeserializeOwned;
 use tokio::{
@@ -59,8 +59,11 @@ pub async fn serve_queries<B: DeserializeOwned>(
             exit_now(1)
         }
     };
-    tokio::spawn(replies.clone().keep_sending(engine.tally.clone()));
     let threads = Threads::start()?;
+    if jobs.is_empty() {
+        let _ = threads.run(rehearse(engine.clone())).await;
+    }
+    tokio::spawn(replies.clone().keep_sending(engine.tally.clone()));
     while let Some((job, parameters)) = jobs.recv().await {
         let outcome = threads.run(run(engine.clone(), job, parameters, replies.clone())).await;
         replies.send_counts(&engine.tally).await;
@@ -77,6 +80,14 @@ async fn start<B: DeserializeOwned>(
     let (recordings, lake) = open(back_ends, memory.working_bytes).await?;
     let engine = Engine::new(recordings, &lake, memory, Some(&spill_folder)).map_err(|error| error.to_string())?;
     Ok(Engine { cluster, ..engine })
+}
+
+/// A process runs any code slowly the first time. This reads no project, and is not counted.
+async fn rehearse(engine: Arc<Engine>) -> Result<()> {
+    let statement = Statement { query: include_str!("rehearsal.sql").into(), project: None, parameters: Vec::new() };
+    let outcome = engine.session(Narrowing::to(Projects::Only(Vec::new()))).read(&statement, answer::collect).await;
+    engine.tally.take();
+    outcome.map(drop)
 }
 
 async fn run(engine: Arc<Engine>, job: Job, parameters: Bytes, replies: Replies) -> Result<()> {
