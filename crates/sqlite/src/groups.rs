@@ -23,7 +23,7 @@ const GATHERING: Duration = Duration::from_millis(2);
 
 type Outcome = Option<Result<(), Arc<Error>>>;
 
-pub struct Groups {
+pub struct SharedCommits {
     pool: Pool,
     /// It is fair, so a group's commit queues behind its members.
     open: Arc<Mutex<Option<Group>>>,
@@ -46,7 +46,7 @@ pub struct Member {
 #[derive(Clone)]
 pub struct Commit(watch::Receiver<Outcome>);
 
-impl Groups {
+impl SharedCommits {
     pub fn new(pool: Pool) -> Self {
         Self { pool, open: Arc::default(), last_size: Arc::default() }
     }

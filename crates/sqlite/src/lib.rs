@@ -10,7 +10,7 @@ mod pages;
 mod pool;
 
 pub use blanking::is_unused_space_blank;
-pub use groups::{Commit, Groups, Member};
+pub use groups::{Commit, Member, SharedCommits};
 pub use lease::Lease;
 pub use pool::{CONNECTION_WAIT, Options, Pool};
 pub use rusqlite;

@@ -115,7 +115,7 @@ async fn closing_waits_for_a_lease_and_leaves_one_file() {
     assert!(matches!(pool.lease().await, Err(Error::Closed)));
 }
 
-async fn mark_in(groups: &Groups) -> Member {
+async fn mark_in(groups: &SharedCommits) -> Member {
     let mut member = groups.join().await.unwrap();
     member.lease().here(|it| it.execute_batch("INSERT INTO marks VALUES (1)")).await.unwrap();
     member
@@ -125,7 +125,7 @@ async fn mark_in(groups: &Groups) -> Member {
 async fn transactions_that_wait_together_share_a_commit_and_roll_back_alone() {
     let folder = tempfile::tempdir().unwrap();
     let (writer, reader) = (pool(&folder).await, pool(&folder).await);
-    let groups = Groups::new(writer);
+    let groups = SharedCommits::new(writer);
     let first = async {
         let member = mark_in(&groups).await;
         assert!(groups.is_busy());
@@ -149,7 +149,7 @@ async fn transactions_that_wait_together_share_a_commit_and_roll_back_alone() {
 async fn a_group_is_committed_though_its_members_leave_and_fails_for_all_if_sqlite_rolls_it_back() {
     let folder = tempfile::tempdir().unwrap();
     let pool = pool(&folder).await;
-    let groups = Groups::new(pool.clone());
+    let groups = SharedCommits::new(pool.clone());
     let member = mark_in(&groups).await;
     tokio::select! {
         biased;

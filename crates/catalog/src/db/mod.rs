@@ -17,7 +17,7 @@ use std::{
 
 pub(crate) use connection::{Connection, Transaction};
 use connection::{Pool, Work};
-use playhead_sqlite::Groups;
+use playhead_sqlite::SharedCommits;
 use remnants::Remnants;
 use serde::{Deserialize, Serialize};
 pub(crate) use statement::{Statement, in_ids, in_projects, native_sql, sql};
@@ -30,7 +30,7 @@ pub(crate) const MOST_BRIEF_ROWS: usize = 128;
 
 const NOT_EMBEDDED: &str = "only an embedded catalog can be copied to a file";
 const SQLITE_LOCK_WAIT: Duration = Duration::from_secs(1);
-const SQLITE_SETUP: &str = "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON;
+const SQLITE_SETUP: &str = "PRAGMA journal_mode = WAL; PRAGMA fullfsync = ON;
     PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY";
 /// In KiB. A reader loses its cache at each write, so only the writer's is worth its size.
 const SQLITE_WRITER: &str = "PRAGMA cache_size = -16384";
@@ -57,7 +57,7 @@ pub(crate) struct Database {
     /// SQLite has one writer at a time. A pool of one queues them in order, where its own lock would have them sleep.
     writer: Pool,
     /// PostgreSQL makes its own.
-    groups: Option<Groups>,
+    groups: Option<SharedCommits>,
     remnants: Remnants,
 }
 
@@ -76,7 +76,7 @@ impl Database {
                 (pool.clone(), pool)
             }
         };
-        let groups = if let Pool::Sqlite(pool, _) = &writer { Some(Groups::new(pool.clone())) } else { None };
+        let groups = if let Pool::Sqlite(pool, _) = &writer { Some(SharedCommits::new(pool.clone())) } else { None };
         Ok(Self { reader, writer, groups, remnants: Remnants::default() })
     }
 
@@ -134,7 +134,7 @@ impl Database {
     pub(crate) async fn write_unsynced(&self, statement: Statement) -> Result<u64> {
         match &self.writer {
             // Waiting for a group's sync costs less than writing the same pages once more.
-            _ if self.groups.as_ref().is_some_and(Groups::is_busy) => {
+            _ if self.groups.as_ref().is_some_and(SharedCommits::is_busy) => {
                 self.write_briefly(|mut tx| async move {
                     let changed = statement.execute(&mut *tx).await?;
                     tx.commit().await.map(|()| changed)
@@ -171,7 +171,7 @@ impl Database {
 }
 
 fn sqlite_options(path: &Path, connections: usize, own_setup: &str) -> playhead_sqlite::Options {
-    let setup = format!("{SQLITE_SETUP}; {own_setup}");
+    let setup = format!("{}; {SQLITE_SETUP}; {own_setup}", sqlite::SYNCED);
     playhead_sqlite::Options {
         path: path.into(),
         connections,

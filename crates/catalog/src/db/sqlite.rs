@@ -15,7 +15,8 @@ use crate::Result;
 const ROWS_PER_PARCEL: usize = 256;
 /// A checkpoint would sync too, so it is left to the next write.
 const UNSYNCED: &str = "PRAGMA synchronous = NORMAL; PRAGMA wal_autocheckpoint = 0";
-const SYNCED: &str = "PRAGMA synchronous = FULL; PRAGMA wal_autocheckpoint = 1000";
+/// In pages. A page that changes many times between two checkpoints goes to the main file once.
+pub(super) const SYNCED: &str = "PRAGMA synchronous = FULL; PRAGMA wal_autocheckpoint = 16384";
 
 pub(crate) struct SqliteRow {
     names: Arc<[String]>,

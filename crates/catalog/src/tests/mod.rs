@@ -76,7 +76,7 @@ async fn sqlite_files_keep_no_trace_of_a_destroyed_key() {
 async fn sqlite_syncs_its_commits_also_after_a_write_that_needs_no_sync() {
     let fixture = Fixture::sqlite().await;
     fixture.begin(playhead_model::Topic::Raw, playhead_model::RecordingId::generate()).await;
-    for (setting, wanted) in [("synchronous", 2), ("wal_autocheckpoint", 1000), ("foreign_keys", 1)] {
+    for (setting, wanted) in [("synchronous", 2), ("wal_autocheckpoint", 16384), ("foreign_keys", 1)] {
         let query = crate::db::sql!("PRAGMA {setting}");
         assert_eq!(query.one(fixture.catalog.db.writer(), |row| row.get::<i64>(setting)).await.unwrap(), wanted);
     }
