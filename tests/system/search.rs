@@ -146,19 +146,33 @@ async fn merged_files_give_the_same_hits_and_are_not_scanned_for_a_word_that_the
     for recording in &recordings {
         server.upload(recording).await;
     }
-    let texts = ["by CHEQUE", "rejected", "sold", "quince", "basket", "1 walnut", "hazelnut"];
+    // These snapshots are large enough for a file of their own.
+    let large = |end: &str| samples::page(&format!("{} {end}", "far ".repeat(9000)));
+    server.upload(&samples::recording([large("2 chest"), ("replay", json!({"type": 3, "data": change}))])).await;
+    server.upload(&samples::recording([large("medlar")])).await;
+    for reply in ["It is the VOUCHER again", "100 \u{212a}elvin"] {
+        let recording = samples::saying("Hello");
+        let thread = server.call("recordings.upload", &server.upload_of(&recording).await).await["thread"].take();
+        server.settled(&recording).await;
+        server.add("threads.reply", &thread, json!({"body": reply})).await;
+    }
+    let in_events = ["by CHEQUE", "rejected", "sold", "quince", "basket", "1 walnut", "2 chestnut", "medlar"];
+    let texts = [&in_events[..], &["the voucher", "kelvin", "hazelnut"]].concat();
     let hits = async |server: &Server| {
         let mut hits = Vec::new();
-        for text in texts {
+        for text in &texts {
             hits.push(server.call("recordings.search", &json!({"text": text})).await["items"].take());
         }
         hits
     };
     let before = hits(&server).await;
-    assert_eq!(before.iter().map(|it| it.as_array().unwrap().len()).collect::<Vec<_>>(), [1, 1, 1, 1, 1, 1, 0]);
+    assert_eq!(
+        before.iter().map(|it| it.as_array().unwrap().len()).collect::<Vec<_>>(),
+        [1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 0]
+    );
 
     server.restart(&[("PLAYHEAD_CLOCK_AHEAD_SECONDS", "1000")]).await;
-    let is_merged = async || (server.files_scanned("SELECT data FROM events").await.1 == 2).then_some(());
+    let is_merged = async || (server.files_scanned("SELECT data FROM events").await.1 == 3).then_some(());
     eventually("the merges", is_merged).await;
     let scans = async || server.metric("playhead_sql_queries_total").await;
     let scans_before = scans().await;
@@ -166,4 +180,7 @@ async fn merged_files_give_the_same_hits_and_are_not_scanned_for_a_word_that_the
     assert_eq!(scans().await, scans_before);
     assert_eq!(hits(&server).await, before);
     assert!(scans().await > scans_before);
+
+    server.upload(&samples::saying("A hazelnut")).await;
+    assert_eq!(pages(&server, json!({"text": "hazelnut"})).await.len(), 1);
 }

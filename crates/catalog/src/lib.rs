@@ -51,7 +51,7 @@ use playhead_model::{Clock, DataKey};
 pub use projects::{Progress, Project, ProjectCatalog, Quotas, Recorded, Refusals, StoredPolicy};
 pub use recordings::{
     Changes, Criteria, Details, JournalEntry, Listing, Narrowing, OutlineHead, Overview, PlanHashes, QueryView,
-    RecordingCatalog, RecordingRow, RunRow, ScannedFile, StartedRun,
+    RecordingCatalog, RecordingRow, RunRow, ScannedFile, Sieve, StartedRun,
 };
 pub use releases::{
     Among, Lookup, ReleaseCatalog, ReleaseFile, ReleaseFileKind, ReleaseRow, ReleaseUpload, WantedMaps,

@@ -26,7 +26,7 @@ const FILE_RECORDINGS: usize = 2000;
 const SNAPSHOT_BYTES: u64 = 4 * FILE_BYTES;
 const MOST_INPUTS: usize = 16;
 /// The Parquet reader has a decompressor and a page for each column of each input, and diagnostics have many columns.
-const MOST_OPEN_COLUMNS: usize = 400;
+const MOST_OPEN_COLUMNS: usize = 360;
 const COLUMN_BYTES: usize = 128 * KIB;
 const FEWEST_INPUTS: usize = 8;
 /// Each merge makes a row's file this many times larger.
@@ -219,7 +219,7 @@ mod tests {
         };
         let small: Vec<_> = (0..100).map(diagnostics).collect();
         let merges = plan(&small, Timestamp(0), Packing::Tight);
-        assert!(merges.len() >= 8 && merges.iter().all(|merge| memory_for(merge) < 72 * MIB));
+        assert!(merges.len() >= 8 && merges.iter().all(|merge| memory_for(merge) < 64 * MIB));
     }
 
     #[test]

@@ -16,8 +16,10 @@ mod payloads;
 mod prepared;
 mod read;
 mod rebuild;
+mod recent;
 pub mod schema;
 mod search;
+mod sifting;
 mod source_maps;
 mod sweep;
 mod words;
@@ -25,11 +27,14 @@ mod write;
 
 use std::{sync::Arc, time::Duration};
 
+use bytes::Bytes;
 use object_store::ObjectStore;
 use playhead_catalog::{FileCatalog, ProjectCatalog, RecordingCatalog, ReleaseCatalog};
+use playhead_keys::KeyedHash;
 use playhead_media::SharedFiles;
 use playhead_model::{Clock, FileId};
 use playhead_store::Store;
+use recent::{Recent, recent};
 use tokio::sync::Semaphore;
 
 pub use mark::Mark;
@@ -38,6 +43,7 @@ pub use prepared::Prepared;
 pub use read::Page;
 pub use rebuild::Rebuild;
 pub use search::Search;
+pub use sifting::Likely;
 pub use source_maps::FoundMaps;
 
 const SNAPSHOT_READS: usize = 4;
@@ -107,7 +113,9 @@ pub struct Lake {
     shared: SharedFiles,
     clock: Clock,
     seen_styles: page_assets::SeenStyles,
-    recent_files: page_assets::RecentFiles,
+    /// The shared files that reads put back. Every page of a site has the same few.
+    recent_files: Recent<KeyedHash, Bytes>,
+    word_lists: Recent<FileId, Arc<str>>,
     symbols: source_maps::CachedSymbols,
     footers: open::Footers,
     timelines: read::Timelines,
@@ -140,7 +148,8 @@ impl Lake {
             releases,
             projects,
             seen_styles: page_assets::seen_styles(),
-            recent_files: page_assets::recent_files(),
+            recent_files: recent(Bytes::len),
+            word_lists: recent(|list: &Arc<str>| list.len()),
             symbols: source_maps::cached_symbols(),
             store,
             mark: None,

@@ -62,7 +62,10 @@ impl Lake {
             return swapped.and(self.abandon(&new.file).await);
         }
         fail_point("sweep.swapped");
-        old.iter().for_each(|it| self.footers.invalidate(&it.file.id));
+        for FileIntent { file, .. } in old {
+            self.footers.invalidate(&file.id);
+            self.word_lists.invalidate(&file.id);
+        }
         Ok(())
     }
 

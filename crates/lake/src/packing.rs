@@ -84,6 +84,9 @@ impl Sample {
         if let Some(bytes) = packing.page_bytes(table) {
             return Ok(bytes);
         }
+        if self.payload_bytes <= USUAL_PAGE {
+            return Ok(USUAL_PAGE);
+        }
         let mut text = Vec::with_capacity(self.payload_bytes.min(SAMPLE_BYTES));
         for payload in self.batches.iter().flat_map(|batch| batch[schema::DATA].as_string_view().bytes_iter()) {
             text.extend_from_slice(&payload[..payload.len().min(SAMPLE_BYTES - text.len())]);

@@ -10,10 +10,7 @@ use moka::sync::Cache;
 use playhead_formats::rrweb::assets::{self, Content};
 use playhead_keys::KeyedHash;
 use playhead_media::{SharedFile, SharedFiles};
-use playhead_model::{
-    Event, EventType, Json, ProjectId,
-    limits::{KIB, MIB},
-};
+use playhead_model::{Event, EventType, Json, ProjectId, limits::KIB};
 
 use crate::{Error, Lake, Result};
 
@@ -28,23 +25,12 @@ const MOST_FILES: usize = 256;
 const STYLES_REMEMBERED: u64 = 20_000;
 const STYLE_MEMORY: Duration = Duration::from_hours(24);
 const READS_AT_ONCE: usize = 8;
-const RECENT_BYTES: u64 = 16 * MIB as u64;
-/// Nothing reads an erased file, so it soon leaves the memory too.
-const RECENT_LIFE: Duration = Duration::from_secs(30);
 
 /// The texts of `<style>` elements that this process has met.
 pub(crate) type SeenStyles = Cache<KeyedHash, ()>;
 
 pub(crate) fn seen_styles() -> SeenStyles {
     Cache::builder().max_capacity(STYLES_REMEMBERED).time_to_idle(STYLE_MEMORY).build()
-}
-
-/// The files that reads have put back of late, since every page of a site has the same few. A hash names one content.
-pub(crate) type RecentFiles = Cache<KeyedHash, Bytes>;
-
-pub(crate) fn recent_files() -> RecentFiles {
-    let weight = |_: &KeyedHash, content: &Bytes| content.len() as u32;
-    Cache::builder().max_capacity(RECENT_BYTES).weigher(weight).time_to_idle(RECENT_LIFE).build()
 }
 
 /// Those of one recording.
@@ -115,15 +101,7 @@ impl Lake {
             return Ok(content);
         }
         let content = self.shared.get(hash).await?.ok_or(Error::RowsMissing)?;
-        let (recent, hash) = (self.recent_files.clone(), hash.clone());
-        recent.insert(hash.clone(), content.clone());
-        // The cache itself would drop it only on a later use.
-        tokio::spawn(async move {
-            while recent.contains_key(&hash) {
-                tokio::time::sleep(RECENT_LIFE).await;
-            }
-            recent.run_pending_tasks();
-        });
+        self.recent_files.insert(hash.clone(), content.clone());
         Ok(content)
     }
 }

@@ -2,22 +2,19 @@
 //!
 //! It is made from the rows as they are written, so a rewrite for an erasure drops the erased words too.
 
-use std::{
-    collections::{BTreeMap, BTreeSet},
-    ops::Range,
-};
+use std::{ops::Range, sync::Arc};
 
 use arrow::array::{AsArray, RecordBatch};
 use parquet::{arrow::ArrowWriter, errors::ParquetError, file::metadata::KeyValue};
 use playhead_catalog::{LakeTable, StoredFile};
 use playhead_insights::{
     facts::LONGEST_UNCUT_TEXT,
-    words::{MOST_BYTES, WordList, may_have},
+    words::{MOST_BYTES, WordList},
 };
-use playhead_model::{EventType, RecordingId};
+use playhead_model::EventType;
 use playhead_runtime::compute_for_reader;
 
-use crate::{Lake, Result, schema};
+use crate::{Lake, schema};
 
 /// Its value is where the list lies in the file. A list of another form, or of other texts, needs another key.
 const KEY: &str = "playhead.words.v1";
@@ -53,38 +50,18 @@ pub(crate) fn write(list: WordList, to: &mut ArrowWriter<Vec<u8>>) -> Result<(),
 }
 
 impl Lake {
-    /// Leaves out those whose rows in these tables cannot have the text.
-    pub async fn with_words_of(
-        &self,
-        text: &str,
-        recordings: &[RecordingId],
-        tables: &[LakeTable],
-    ) -> Result<BTreeSet<RecordingId>> {
-        let mut by_files = BTreeMap::<Vec<_>, (Vec<_>, Vec<_>)>::new();
-        for (recording, files) in self.files.files_of(recordings, tables).await? {
-            by_files.entry(files.iter().map(|file| file.id).collect()).or_insert((files, Vec::new())).1.push(recording);
+    /// `None` if the file has none. Whatever keeps a list from being read is the scan's to meet.
+    pub(crate) async fn word_list(&self, file: &StoredFile) -> Option<Arc<str>> {
+        if let Some(list) = self.word_lists.get(&file.id) {
+            return Some(list);
         }
-        let mut kept = BTreeSet::new();
-        for (files, recordings) in by_files.into_values() {
-            // Whatever keeps a list from being read is the scan's to meet.
-            if self.may_have(&files, text).await.unwrap_or(true) {
-                kept.extend(recordings);
-            }
-        }
-        Ok(kept)
-    }
-
-    async fn may_have(&self, files: &[StoredFile], text: &str) -> Option<bool> {
-        let mut compressed = Vec::new();
-        for file in files {
-            let file = self.open_file(file).await.ok()?;
-            let place = place_in(file.metadata().file_metadata().key_value_metadata()?)?;
-            compressed.extend(file.fetch(&[place]).await.ok()?);
-        }
-        let text = text.to_owned();
-        let read = |list: &[u8]| String::from_utf8(zstd::bulk::decompress(list, MOST_BYTES).ok()?).ok();
-        let look = move || Some(may_have(&compressed.iter().map(|it| read(it)).collect::<Option<Vec<_>>>()?, &text));
-        compute_for_reader(look).await.ok()?
+        let open = self.open_file(file).await.ok()?;
+        let place = place_in(open.metadata().file_metadata().key_value_metadata()?)?;
+        let compressed = open.fetch(&[place]).await.ok()?.pop()?;
+        let read = move || String::from_utf8(zstd::bulk::decompress(&compressed, MOST_BYTES).ok()?).ok();
+        let list = Arc::<str>::from(compute_for_reader(read).await.ok()??);
+        self.word_lists.insert(file.id, list.clone());
+        Some(list)
     }
 }
 

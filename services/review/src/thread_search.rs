@@ -1,4 +1,4 @@
-//! Finds threads by their text. Every thread is read, since stored text keeps its JSON spelling, which SQL cannot match.
+//! Finds threads by their text. Stored text keeps its JSON spelling, so SQL can only narrow them down.
 
 use std::{collections::HashSet, ops::Range};
 
@@ -20,7 +20,7 @@ impl Review {
         let mut by_reply = HashSet::new();
         let visit_reply =
             |id, reply: Text| by_reply.extend(reply.to_str().to_lowercase().contains(&wanted).then_some(id));
-        self.threads.each_reply(filter, visit_reply).await?;
+        self.threads.each_reply(filter, text, visit_reply).await?;
         let mut page = Vec::new();
         let mut total = 0;
         let visit = |id, content| {
@@ -29,7 +29,8 @@ impl Review {
                 total += 1;
             }
         };
-        self.threads.each_content(filter, visit).await?;
+        // A thread that has it in a reply must be shown whatever its content.
+        self.threads.each_content(filter, if by_reply.is_empty() { text } else { "" }, visit).await?;
         Ok((page, total))
     }
 }

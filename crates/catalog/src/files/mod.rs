@@ -19,11 +19,11 @@ use std::{
 };
 
 use playhead_keys::random_bytes;
-use playhead_model::{Attempt, FileId, ProjectId, RecordingId, Timestamp, named_enum};
+use playhead_model::{Attempt, FileId, ProjectId, Projects, RecordingId, Timestamp, named_enum};
 
 use crate::{
     Catalog, ProjectCatalog, RecordingRow, ReleaseCatalog, Result, SharedCatalog, Tombstone,
-    db::{Connection, MOST_BRIEF_ROWS, Row, Transaction, in_ids, sql},
+    db::{Connection, MOST_BRIEF_ROWS, Row, Transaction, in_ids, in_projects, sql},
 };
 
 #[derive(Clone)]
@@ -210,12 +210,8 @@ impl FileCatalog {
             .await
     }
 
-    /// The live files of these tables that have rows of each recording.
-    pub async fn files_of(
-        &self,
-        recordings: &[RecordingId],
-        tables: &[LakeTable],
-    ) -> Result<BTreeMap<RecordingId, Vec<StoredFile>>> {
+    /// The live files that have rows of each recording.
+    pub async fn files_of(&self, recordings: &[RecordingId]) -> Result<BTreeMap<RecordingId, Vec<StoredFile>>> {
         let named = in_ids("r.recording_id", recordings.iter().copied());
         let query = sql!(
             "SELECT {FILE_COLUMNS}, r.recording_id FROM file_rows r CROSS JOIN files f
@@ -223,13 +219,20 @@ impl FileCatalog {
         );
         let mut found = BTreeMap::<_, Vec<_>>::new();
         let add = |row: &Row| {
-            let file = StoredFile::read(row)?;
-            if tables.contains(&file.table) {
-                found.entry(row.get("recording_id")?).or_default().push(file);
-            }
+            found.entry(row.get("recording_id")?).or_default().push(StoredFile::read(row)?);
             Ok(true)
         };
         query.uncached().each(self.catalog.db.reader(), add).await.map(|()| found)
+    }
+
+    /// Each with the number of its recordings.
+    pub async fn some_live_files(&self, projects: &Projects, most: usize) -> Result<Vec<(StoredFile, usize)>> {
+        let permitted = in_projects("project_id", projects);
+        let query = sql!(
+            "SELECT {FILE_COLUMNS}, recording_count FROM files f WHERE {permitted} AND state = 'live' LIMIT $1",
+            most
+        );
+        query.all(self.catalog.db.reader(), |row| Ok((StoredFile::read(row)?, row.get("recording_count")?))).await
     }
 
     /// The project's files that were begun before the erasure. The catalog has a list of the recordings in each.

@@ -15,7 +15,7 @@ pub use waking::Changes;
 
 use playhead_keys::KeyedHash;
 use playhead_model::{
-    AttemptId, Json, Outline, ProjectId, Projects, RecordingId, Rejection, Report, State, ThreadId, Timestamp,
+    AttemptId, FileId, Json, Outline, ProjectId, Projects, RecordingId, Rejection, Report, State, ThreadId, Timestamp,
 };
 
 use crate::{
@@ -75,6 +75,27 @@ pub struct Criteria {
     /// A recording whose start the catalog does not know passes these two.
     pub started_from: Option<Timestamp>,
     pub started_before: Option<Timestamp>,
+    pub sieve: Option<Sieve>,
+}
+
+/// Passes the recordings that have rows in any other live file, and all those on these threads.
+///
+/// It names the files that are ruled out, so that no merge or upload since can hide a recording.
+pub struct Sieve {
+    pub except_files: Vec<FileId>,
+    pub threads: Vec<ThreadId>,
+}
+
+impl Sieve {
+    fn condition(&self, permitted: &str) -> String {
+        let is_ruled_out = in_ids("id", self.except_files.iter().copied());
+        let on_threads = in_ids("thread_id", self.threads.iter().copied());
+        format!(
+            "id IN (SELECT recording_id FROM file_rows
+                    WHERE file_id IN (SELECT id FROM files WHERE {permitted} AND state = 'live' AND NOT ({is_ruled_out}))
+                UNION SELECT id FROM recordings WHERE {on_threads})"
+        )
+    }
 }
 
 impl RecordingRow {
@@ -137,11 +158,12 @@ impl RecordingCatalog {
         };
         // Spelt out, so that the index of the few rejected ones is used.
         let if_rejected = if criteria.state == Some(State::Rejected) { "AND state = 'rejected'" } else { "" };
+        let is_sifted = criteria.sieve.as_ref().map_or_else(|| "1 = 1".into(), |sieve| sieve.condition(&permitted));
         let query = sql!(
             "SELECT * FROM recordings WHERE {permitted} AND {of_thread} AND {current} AND (created_at, id) < ($2, $3)
              {if_rejected} AND coalesce($6, {SHOWN_STATE}) = {SHOWN_STATE}
              AND (started_at IS NULL OR started_at >= $7 AND started_at < $8)
-             AND {of_subject} ORDER BY created_at DESC, id DESC LIMIT $4",
+             AND {of_subject} AND {is_sifted} ORDER BY created_at DESC, id DESC LIMIT $4",
             listing.thread,
             before_time,
             before_id,
@@ -151,6 +173,7 @@ impl RecordingCatalog {
             criteria.started_from.unwrap_or(Timestamp(i64::MIN)),
             criteria.started_before.unwrap_or(Timestamp(i64::MAX))
         );
+        let query = if criteria.sieve.is_some() { query.uncached() } else { query };
         hashes
             .iter()
             .fold(query, |query, hash| query.bind(hash))

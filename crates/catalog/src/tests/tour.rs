@@ -57,8 +57,8 @@ async fn reads(Fixture { catalog, project, .. }: &Fixture, full: &FullThread) ->
     let threads = catalog.threads();
     let filter = ThreadFilter { projects: Projects::All, draft: Some(false), subject: subject.clone(), ids: None };
     assert_eq!(threads.list(&filter, 0..10).await?, (vec![thread], 1));
-    threads.each_content(&filter, |_, _| ()).await?;
-    threads.each_reply(&ThreadFilter { ids: Some(vec![thread]), ..filter }, |_, _| ()).await?;
+    threads.each_content(&filter, "a", |_, _| ()).await?;
+    threads.each_reply(&ThreadFilter { ids: Some(vec![thread]), ..filter }, "a", |_, _| ()).await?;
     threads.get(thread, ALL).await?;
     threads.view(thread, ALL).await?;
     threads.is_held(thread).await?;
@@ -69,7 +69,7 @@ async fn reads(Fixture { catalog, project, .. }: &Fixture, full: &FullThread) ->
     let recordings = catalog.recordings();
     let listing = Listing { projects: Projects::All, thread: Some(thread), after: None, limit: 10 };
     let criteria =
-        Criteria { subject, state: Some(State::Indexed), started_from: Some(Timestamp(0)), started_before: None };
+        Criteria { subject, state: Some(State::Indexed), started_from: Some(Timestamp(0)), ..Criteria::default() };
     assert_eq!(recordings.list(&listing, &criteria).await?.len(), 1);
     recordings.indexed_among(ALL, vec![recording], vec![thread]).await?;
     recordings.details(recording).await?;
@@ -216,7 +216,8 @@ async fn files(fixture: &Fixture) -> Result<()> {
     files.outdated_files(2).await?;
     files.small_files(1, 100, 100, 100).await?;
     files.files_to_rewrite(10).await?;
-    assert_eq!(files.files_of(&[recording.attempt.recording], crate::LakeTable::ALL).await?.len(), 1);
+    assert_eq!(files.files_of(&[recording.attempt.recording]).await?.len(), 1);
+    assert_eq!(files.some_live_files(ALL, 1).await?.len(), 1);
     files.not_rebuilt(ALL, now, None, 10).await?;
     files.key_to_rebuild(&recording.attempt, now).await?;
     files.rows_of(&files.recordings_in(&[file]).await?[0]).await?;

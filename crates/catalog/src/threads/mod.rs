@@ -1,5 +1,6 @@
 //! Threads, and the text on them.
 
+mod mentions;
 pub(crate) mod people;
 pub(crate) mod points;
 pub(crate) mod remarks;
@@ -13,7 +14,7 @@ use std::ops::Range;
 
 use playhead_keys::{Idempotency, KeyedHash};
 use playhead_model::{
-    Actor, DETECTOR_VERSION, Json, Origin, ProjectId, Projects, RemarkId, Text, ThreadContent, ThreadId, Timestamp,
+    Actor, DETECTOR_VERSION, Json, Origin, ProjectId, Projects, RemarkId, ThreadContent, ThreadId, Timestamp,
 };
 use playhead_redact::Clean;
 
@@ -186,35 +187,6 @@ impl ThreadCatalog {
         let page = sql!("SELECT id FROM {rows} {NEWEST_FIRST} LIMIT $2 OFFSET $3", draft, places.len(), places.start);
         let page = page.all(&mut *tx, |row| row.get("id")).await?;
         Ok((page, sql!("SELECT count(*) AS n FROM {rows}", draft).count(&mut *tx).await?))
-    }
-
-    /// Shows each thread's content to `visit`, newest first, and holds few at a time.
-    pub async fn each_content(
-        &self,
-        filter: &ThreadFilter,
-        mut visit: impl FnMut(ThreadId, ThreadContent) + Send,
-    ) -> Result<()> {
-        let rows = filter.rows();
-        let query = sql!("SELECT id, content FROM {rows} {NEWEST_FIRST}", filter.draft.map(u32::from));
-        let take = |row: &Row| {
-            visit(row.get("id")?, row.json("content")?);
-            Ok(true)
-        };
-        query.uncached().each(self.catalog.db.reader(), take).await
-    }
-
-    /// Shows each reply on these threads to `visit`, and holds few at a time.
-    pub async fn each_reply(&self, filter: &ThreadFilter, mut visit: impl FnMut(ThreadId, Text) + Send) -> Result<()> {
-        let rows = filter.rows();
-        let query = sql!(
-            "SELECT thread_id, body FROM remarks WHERE kind = 'reply' AND thread_id IN (SELECT id FROM {rows}) ORDER BY place",
-            filter.draft.map(u32::from)
-        );
-        let take = |row: &Row| {
-            visit(row.get("thread_id")?, row.json("body")?);
-            Ok(true)
-        };
-        query.uncached().each(self.catalog.db.reader(), take).await
     }
 
     /// Ends a draft. Any other thread stays as it is.

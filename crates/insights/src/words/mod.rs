@@ -23,31 +23,33 @@ const MOST_LETTERS: usize = 24;
 
 #[derive(Default)]
 pub struct WordList {
-    words: HashSet<Box<str>>,
+    words: Words,
+    tape: Tape,
+}
+
+#[derive(Default)]
+struct Words {
+    distinct: HashSet<Box<str>>,
     bytes: usize,
     word: String,
-    tape: Tape,
 }
 
 impl WordList {
     pub fn add_text(&mut self, text: &str) {
-        self.add(text, false);
+        self.words.add(text, false);
     }
 
     /// Of a network event.
     pub fn add_response(&mut self, data: &str) {
-        let mut tape = std::mem::take(&mut self.tape);
-        let fields = tape.read(data).into_iter().flat_map(|event| event.entries());
+        let fields = self.tape.read(data).into_iter().flat_map(|event| event.entries());
         for body in fields.filter(|(key, _)| key.is_text("responseBody")).filter_map(|(_, body)| body.as_str()) {
-            self.add_text(&body);
+            self.words.add(&body, false);
         }
-        self.tape = tape;
     }
 
     /// Of a replay event. It takes whatever may be a text node.
     pub fn add_page(&mut self, data: &str) {
-        let mut tape = std::mem::take(&mut self.tape);
-        let mut unread = Vec::from_iter(tape.read(data));
+        let mut unread = Vec::from_iter(self.tape.read(data));
         while let Some(value) = unread.pop() {
             unread.extend(value.items());
             for (key, member) in value.entries() {
@@ -55,22 +57,23 @@ impl WordList {
                     Kind::Object | Kind::Array if !key.is_text("attributes") => unread.push(member),
                     _ if key.is_text("textContent") || key.is_text("value") => {
                         let text = member.as_str().unwrap_or_default();
-                        text.split([EDGE, LOOSE_EDGE]).for_each(|node| self.add(node, true));
+                        text.split([EDGE, LOOSE_EDGE]).for_each(|node| self.words.add(node, true));
                     }
                     _ => {}
                 }
             }
         }
-        self.tape = tape;
     }
 
     /// One word on each line, sorted. `None` if they are too many.
     pub fn finish(self) -> Option<String> {
-        let mut words = Vec::from_iter(self.words);
+        let mut words = Vec::from_iter(self.words.distinct);
         words.sort_unstable();
-        (self.bytes <= MOST_BYTES).then(|| words.join("\n"))
+        (self.words.bytes <= MOST_BYTES).then(|| words.join("\n"))
     }
+}
 
+impl Words {
     fn add(&mut self, text: &str, is_node: bool) {
         if self.bytes > MOST_BYTES {
             return;
@@ -85,20 +88,20 @@ impl WordList {
 
     fn end_word(&mut self) {
         let is_word = self.word.contains(char::is_alphabetic);
-        if is_word && self.bytes <= MOST_BYTES && !self.words.contains(self.word.as_str()) {
+        if is_word && self.bytes <= MOST_BYTES && !self.distinct.contains(self.word.as_str()) {
             self.bytes += self.word.len() + 1;
-            self.words.insert(self.word.as_str().into());
+            self.distinct.insert(self.word.as_str().into());
         }
         self.word.clear();
     }
 }
 
 /// False only if the text is in none of the lists' texts, and on no page that is made of their nodes.
-pub fn may_have(lists: &[String], wanted: &str) -> bool {
+pub fn may_have(lists: &[impl AsRef<str>], wanted: &str) -> bool {
     let wanted: String = folded(wanted).collect();
     let mut words: Vec<_> = wanted.split(|it: char| !it.is_alphabetic()).filter(|it| !it.is_empty()).collect();
     words.sort_by_key(|word| Reverse(word.len()));
-    let has = |part: &str| lists.iter().any(|list| list.contains(part));
+    let has = |part: &str| lists.iter().any(|list| list.as_ref().contains(part));
     words.into_iter().take(MOST_WORDS).all(|word| {
         let word = word.char_indices().nth(MOST_LETTERS).map_or(word, |(end, _)| &word[..end]);
         has(word) || may_span_nodes(word, has)

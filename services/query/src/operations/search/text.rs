@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use playhead_catalog::{LakeTable, RecordingRow, ThreadFilter};
+use playhead_catalog::{RecordingRow, Sieve, ThreadFilter};
 use playhead_contract::{
     Code, Operation,
     operations::{
@@ -12,7 +12,8 @@ use playhead_contract::{
 };
 use playhead_gateway::{ApiError, Caller, Result};
 use playhead_insights::facts::{self, Sighted, snippet};
-use playhead_model::{Event, RecordingId, ThreadContent, ThreadId, Window, json::Tape};
+use playhead_lake::Likely;
+use playhead_model::{Event, FileId, Projects, RecordingId, Text, ThreadContent, ThreadId, Window, json::Tape};
 use playhead_runtime::compute;
 use serde::Deserialize;
 use serde_json::json;
@@ -20,6 +21,11 @@ use tokio::time::Instant;
 
 use super::{Candidate, Hits, conditions};
 use crate::operations::QueryService;
+
+const MOST_SIEVED_THREADS: usize = 1000;
+
+/// A thread, and for a comment on a frame, that frame's recording.
+type Written = (ThreadId, Option<RecordingId>);
 
 /// What a recording's replay events tell of the text, each by itself.
 #[derive(Deserialize)]
@@ -42,11 +48,10 @@ impl QueryService {
         let rows: Vec<_> = group.drain(..).map(|(row, _)| row).collect();
         let mut hits = self.written_about(caller, &rows, text).await?;
         let all: Vec<_> = rows.iter().map(|row| row.id).collect();
-        let likely = self.lake.with_words_of(text, &all, &[LakeTable::Diagnostics]).await?;
-        hits.extend(self.matching(caller, likely, &conditions::by_text(text)).await?);
-        let untold: Vec<_> = all.into_iter().filter(|id| !hits.contains_key(id)).collect();
-        let likely = self.lake.with_words_of(text, &untold, &[LakeTable::Replay, LakeTable::Snapshots]).await?;
-        let sightings = self.sightings(caller, likely, text).await?;
+        let Likely { in_diagnostics, mut on_pages } = self.lake.likely_to_have(text, &all).await?;
+        hits.extend(self.matching(caller, in_diagnostics, &conditions::by_text(text)).await?);
+        on_pages.retain(|id| !hits.contains_key(id));
+        let sightings = self.sightings(caller, on_pages, text).await?;
         let mut rows = rows.into_iter().peekable();
         while let Some(row) = rows.next() {
             let (id, sighting) = (row.id, sightings.get(&row.id));
@@ -62,29 +67,60 @@ impl QueryService {
         Ok(None)
     }
 
-    /// A comment on a frame counts for that frame's recording, and all else for each recording of its thread.
-    async fn written_about(&self, caller: &Caller, rows: &[RecordingRow], text: &str) -> Result<Hits> {
-        if !caller.holds(ThreadsGet::SPEC.name) {
-            return Ok(Hits::new());
+    /// Rules out the recordings whose rows lie in `files_without` the text. `None` if that would spare little.
+    pub(super) async fn sieve(
+        &self,
+        caller: &Caller,
+        projects: &Projects,
+        text: &str,
+        files_without: Vec<FileId>,
+    ) -> Result<Option<Sieve>> {
+        if files_without.is_empty() {
+            return Ok(None);
         }
-        let ids = Some(rows.iter().map(|row| row.thread_id).collect());
-        let filter = ThreadFilter { projects: caller.projects().clone(), draft: None, subject: None, ids };
-        let mut found = BTreeMap::<(ThreadId, Option<RecordingId>), Hit>::new();
-        let mut note = |key, place, words: &str, at_ms| {
-            snippet(words, text)
-                .into_iter()
-                .for_each(|snippet| _ = found.entry(key).or_insert(Hit { place, snippet, at_ms, seq: None }));
+        let mut threads = BTreeSet::new();
+        let filter = ThreadFilter { projects: projects.clone(), draft: None, subject: None, ids: None };
+        let note = |(thread, _): Written, _: Hit| {
+            if threads.len() <= MOST_SIEVED_THREADS {
+                threads.insert(thread);
+            }
+        };
+        self.each_written(caller, &filter, text, note).await?;
+        let sieve = Sieve { except_files: files_without, threads: Vec::from_iter(threads) };
+        Ok(Some(sieve).filter(|it| it.threads.len() <= MOST_SIEVED_THREADS))
+    }
+
+    /// Shows each comment and reply that has the text, if the caller may read those.
+    async fn each_written(
+        &self,
+        caller: &Caller,
+        filter: &ThreadFilter,
+        text: &str,
+        mut visit: impl FnMut(Written, Hit) + Send,
+    ) -> Result<()> {
+        if !caller.holds(ThreadsGet::SPEC.name) {
+            return Ok(());
+        }
+        let mut look = |on, place, words: &str, at_ms| {
+            snippet(words, text).into_iter().for_each(|snippet| visit(on, Hit { place, snippet, at_ms, seq: None }));
         };
         let in_points = |thread, content: ThreadContent| {
             for point in content.points() {
                 let (recording, at_ms) = point.frame.map(|frame| (frame.recording_id, frame.at_ms)).unzip();
-                note((thread, recording), HitPlace::Comment, &point.body, at_ms);
+                look((thread, recording), HitPlace::Comment, &point.body, at_ms);
             }
         };
-        self.threads.each_content(&filter, in_points).await?;
-        self.threads
-            .each_reply(&filter, |thread, reply| note((thread, None), HitPlace::Reply, &reply.to_str(), None))
-            .await?;
+        self.threads.each_content(filter, text, in_points).await?;
+        let in_reply = |thread, reply: Text| look((thread, None), HitPlace::Reply, &reply.to_str(), None);
+        Ok(self.threads.each_reply(filter, text, in_reply).await?)
+    }
+
+    /// A comment on a frame counts for that frame's recording, and all else for each recording of its thread.
+    async fn written_about(&self, caller: &Caller, rows: &[RecordingRow], text: &str) -> Result<Hits> {
+        let ids = Some(rows.iter().map(|row| row.thread_id).collect());
+        let filter = ThreadFilter { projects: caller.projects().clone(), draft: None, subject: None, ids };
+        let mut found = BTreeMap::<Written, Hit>::new();
+        self.each_written(caller, &filter, text, |on, hit| _ = found.entry(on).or_insert(hit)).await?;
         let hit_of =
             |row: &RecordingRow| found.get(&(row.thread_id, Some(row.id))).or(found.get(&(row.thread_id, None)));
         Ok(rows.iter().filter_map(|row| Some((row.id, Some(hit_of(row)?.clone())))).collect())
