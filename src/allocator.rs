@@ -1,12 +1,14 @@
 //! The memory allocator.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 const LOOK_INTERVAL: Duration = Duration::from_millis(100);
 const COLLECT_INTERVAL: Duration = Duration::from_millis(20);
+/// mimalloc returns memory only while it is being called, so an idle process would keep all that it has freed.
+const TIDY_INTERVAL: Duration = Duration::from_secs(30);
 const GROWTH_PART: usize = 8;
 
 #[expect(unsafe_code, reason = "each takes a plain value, and may be called on any thread")]
@@ -24,7 +26,7 @@ unsafe extern "C" {
 /// far larger still.
 pub(crate) fn return_freed_memory_above(resident_bytes: usize) -> std::io::Result<()> {
     let watch = move || {
-        let mut least = 0;
+        let (mut least, mut tidied_at) = (0, Instant::now());
         loop {
             let now = own_resident_bytes();
             least = least.min(now.unwrap_or_default());
@@ -32,6 +34,10 @@ pub(crate) fn return_freed_memory_above(resident_bytes: usize) -> std::io::Resul
             if now.is_none_or(|now| now > allowed) {
                 collect();
                 least = own_resident_bytes().unwrap_or_default();
+            }
+            if tidied_at.elapsed() > TIDY_INTERVAL {
+                mi_collect(false);
+                tidied_at = Instant::now();
             }
             std::thread::sleep(if now > Some(resident_bytes) { COLLECT_INTERVAL } else { LOOK_INTERVAL });
         }

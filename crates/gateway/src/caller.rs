@@ -19,7 +19,7 @@ use playhead_runtime::{Budget, Overdraft, Party, Reservation, Turnstiles};
 use serde_json::json;
 use tokio_util::sync::CancellationToken;
 
-use crate::{ApiError, Provider, Proxy, Result, known_callers};
+use crate::{ApiError, Provider, Proxy, Result, http::body::WORKING_COPIES, known_callers};
 
 const MEMORY_WAIT: Duration = Duration::from_secs(15);
 /// So a segment costs no read of the catalog. Revoking a recorder key takes this long.
@@ -270,7 +270,12 @@ impl Caller {
         }
     }
 
-    pub fn reserved(&self) -> usize {
+    /// The size of the request's input, once decompressed. Ask before reserving more.
+    pub fn input_bytes(&self) -> usize {
+        self.reserved() / WORKING_COPIES
+    }
+
+    pub(crate) fn reserved(&self) -> usize {
         self.held().as_ref().map_or(0, |(_, bytes)| *bytes)
     }
 

@@ -26,6 +26,8 @@ const LIST_PATIENCE: Duration = Duration::from_secs(2);
 /// A page of events is held once as read and once as a reply.
 pub(crate) const COPIES: usize = 2;
 const USUAL_PAGE_BYTES: usize = MIB / 4;
+/// What a reply has for each event beside its payload.
+const EVENT_FIELDS_BYTES: usize = 80;
 
 pub struct Reads {
     pub projects: ProjectCatalog,
@@ -115,6 +117,8 @@ impl Handler<RecordingsEvents> for Reads {
         let noted = caller.note_read::<RecordingsEvents>(row.project_id, Audited::Recording, row.id);
         let (noted, page) = tokio::join!(noted, self.lake.events(&row, window, offset..offset + limit));
         let page = noted.and(Ok(page?))?;
+        let bytes = page.events.iter().map(|event| event.data.as_bytes().len() + EVENT_FIELDS_BYTES).sum::<usize>();
+        caller.shrink_to(COPIES * bytes);
         let next_offset = Some(offset + limit).filter(|next| *next < page.total);
         Ok(EventPage { items: page.events, next_offset, total: page.total })
     }

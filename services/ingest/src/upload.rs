@@ -68,7 +68,7 @@ impl Ingest {
         let engine = current_engine(&self.projects, project).await?;
         tracing::debug!(recording = %input.recording.id, %project, "received a recording");
         let (prepared, recording) = compute(move || prepare(&hashes, &engine, &owner, project, input, way)).await??;
-        let bytes = held_bytes(&recording, caller.reserved());
+        let bytes = held_bytes(&recording, caller.input_bytes());
         let handed = (way == Way::Upload).then_some(Handed { item: recording, bytes });
         let accepted = match self.producer.pipeline.admit_upload(&prepared.upload).await {
             Ok(Admission::Retry(accepted)) => Ok(*accepted),
@@ -165,8 +165,8 @@ fn prepare(
 }
 
 /// Its events keep the whole request's body in memory. Once spelled out or unpacked, they can be far larger than that.
-fn held_bytes(recording: &Recording, reserved_for_body: usize) -> usize {
-    let (body, events) = (reserved_for_body / COPIES, recording.payload_bytes());
+fn held_bytes(recording: &Recording, body: usize) -> usize {
+    let events = recording.payload_bytes();
     size_of_val(&*recording.events) + if events > body { body + events } else { body }
 }
 
@@ -179,4 +179,15 @@ pub(crate) fn content_digest(hashes: &Hashes, recording: &Recording) -> playhead
         hasher.add(event.at_ms.to_le_bytes()).add(event.kind.as_str()).add(event.data.as_bytes());
     }
     hasher
+}
+
+#[cfg(test)]
+#[test]
+fn a_recording_holds_its_body_and_whatever_has_outgrown_that() {
+    let upload = serde_json::json!({"schemaVersion": 1, "id": "0193a000-0000-7000-8000-000000000000", "durationMs": 0,
+        "startedAt": "2026-12-01T10:00:00Z", "mode": "session", "url": "https://shop.test/", "environment": {},
+        "coverage": [], "privacy": {"maskText": false, "maskInputs": true, "networkBodies": false},
+        "events": [{"seq": 0, "atMs": 0, "type": "console", "data": {"args": ["x".repeat(10_000)]}}]});
+    let recording = Recording::parse(&upload.to_string().into(), RecordingLimits::UPLOAD).unwrap();
+    assert_eq!([50_000, 2000].map(|body| held_bytes(&recording, body) / 1000), [50, 12]);
 }
