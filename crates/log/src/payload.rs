@@ -9,7 +9,7 @@ use std::{
 use apache_avro::{AvroSchema, Schema};
 use playhead_model::{
     Event, Json, Recording, RecordingId, Report, json,
-    limits::{KIB, MIB},
+    limits::MIB,
 };
 use playhead_redact::Sanitized;
 use playhead_runtime::Spares;
@@ -26,9 +26,8 @@ const ZSTD_LEVEL: i32 = 1;
 /// Each page of a visit has the same stylesheets and much of the same markup. With a window that reaches back to the page
 /// before, zstd passes over them at the speed of a comparison.
 const FAR_REACH: [CParameter; 2] = [CParameter::WindowLog(23), CParameter::HashLog(15)];
-/// A larger recording passes through zstd piece by piece. A copy of it would be fresh memory, with a fault for each page.
-const LARGEST_WRITTEN_WHOLE: usize = 256 * KIB;
-const LARGEST_READ_WHOLE: usize = 16 * MIB;
+/// A larger recording passes through zstd piece by piece, which spares a copy of it.
+const LARGEST_WHOLE: usize = 16 * MIB;
 const IN_MEMORY: &str = "compression in memory cannot fail";
 
 static COMPRESSORS: Spares<Compressor<'static>> = Spares::new(|| {
@@ -109,8 +108,8 @@ impl Payload {
             events: recording.events.iter().map(event_record).collect(),
         };
         let size = recording.payload_bytes() + 32 * recording.events.len() + 4096;
-        let (compressed, plain_bytes) = if size > LARGEST_WRITTEN_WHOLE {
-            COMPRESSORS.with(|it| compress_in_pieces(&record, it)).expect(IN_MEMORY)
+        let (compressed, plain_bytes) = if size > LARGEST_WHOLE {
+            compress_in_pieces(&record).expect(IN_MEMORY)
         } else {
             let plain = CODEC.write(&record, size);
             (compress(&plain), plain.len())
@@ -121,7 +120,7 @@ impl Payload {
     /// Call it on what has passed its authentication: only another version can have sealed a value that is unknown here.
     pub(crate) fn decode(&self, id: RecordingId) -> Result<(Recording, Option<Report>), Unreadable> {
         let damaged = |_| Unreadable::Damaged("the payload does not decompress");
-        let record = if self.plain_bytes > LARGEST_READ_WHOLE {
+        let record = if self.plain_bytes > LARGEST_WHOLE {
             CODEC.read(BufReader::new(zstd::Decoder::with_buffer(&*self.compressed).map_err(damaged)?))?
         } else {
             CODEC
@@ -146,9 +145,10 @@ pub(crate) fn compress(plain: &[u8]) -> Vec<u8> {
 }
 
 /// Also gives the size before compression.
-fn compress_in_pieces(record: &Record<'static>, with: &mut Compressor<'static>) -> io::Result<(Vec<u8>, usize)> {
+fn compress_in_pieces(record: &Record<'static>) -> io::Result<(Vec<u8>, usize)> {
     let plain_bytes = CODEC.write_to(record, &mut io::sink());
-    let mut encoder = BufWriter::new(zstd::Encoder::with_context(Vec::new(), with.context_mut()));
+    let mut encoder = BufWriter::new(zstd::Encoder::new(Vec::new(), ZSTD_LEVEL)?);
+    FAR_REACH.into_iter().try_for_each(|it| encoder.get_mut().set_parameter(it))?;
     // Some readers need the size in the frame's header.
     encoder.get_mut().set_pledged_src_size(Some(plain_bytes as u64))?;
     CODEC.write_to(record, &mut encoder);

@@ -16,7 +16,7 @@ fn a_large_recording_passes_in_bounded_frames_that_show_nothing() {
 
 #[test]
 fn a_payload_of_any_size_states_it_for_other_readers() {
-    for bytes in [10, 1 << 20, 10, 17 << 20, 300 << 10] {
+    for bytes in [10, 17 << 20] {
         let Payload { compressed, plain_bytes, .. } = Payload::raw(&recording(bytes));
         assert_eq!(zstd::zstd_safe::get_frame_content_size(&compressed).ok(), Some(Some(plain_bytes as u64)));
     }
