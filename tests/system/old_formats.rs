@@ -198,6 +198,22 @@ async fn version_10_keeps_its_decisions_and_a_screenshots_boxes() {
     assert_eq!(pixels::filled(&server.download(ADMIN_KEY, &url).await.1, 3), [false, true, true]);
 }
 
+/// A backup with two recordings that share a stylesheet and a merged file, made with the clock a century ahead.
+#[tokio::test]
+async fn version_15_keeps_a_shared_file_and_a_list_of_words() {
+    let server = restored("formats-v15").await;
+    let stored = server.sql("SELECT count(*) AS n FROM events WHERE data LIKE '%playhead-shared:%'").await;
+    assert_eq!(stored, json!([{"n": 2}]));
+    let scans = server.metric("playhead_sql_queries_total").await;
+    let search = async |text: &str| server.call("recordings.search", &json!({"text": text})).await["items"].take();
+    assert_eq!((search("hazelnut").await, server.metric("playhead_sql_queries_total").await), (json!([]), scans));
+    assert_eq!(search("walnut").await[0]["id"], INDEXED);
+
+    server.succeed(&["delete", INDEXED, "--wait"]);
+    let events = server.read(&json!({"id": PENDING})).await["events"].to_string();
+    assert_eq!(events.matches("color:teal").count(), 400);
+}
+
 #[tokio::test]
 async fn media_that_was_cleared_unseen_waits_once_a_policy_is_applied() {
     let mut server = Server::stopped(BackEnds::Embedded).await;
