@@ -7,10 +7,7 @@ use std::{
 };
 
 use apache_avro::{AvroSchema, Schema};
-use playhead_model::{
-    Event, Json, Recording, RecordingId, Report, json,
-    limits::MIB,
-};
+use playhead_model::{Event, Json, Recording, RecordingId, Report, json, limits::MIB};
 use playhead_redact::Sanitized;
 use playhead_runtime::Spares;
 use serde::{Deserialize, Serialize};
