@@ -199,14 +199,14 @@ async fn version_10_keeps_its_decisions_and_a_screenshots_boxes() {
 }
 
 /// A backup with two recordings that share a stylesheet and a merged file, made with the clock a century ahead.
+/// The file's list of words is of version 1, which a search passes over.
 #[tokio::test]
-async fn version_15_keeps_a_shared_file_and_a_list_of_words() {
+async fn version_15_keeps_a_shared_file_and_is_searched() {
     let server = restored("formats-v15").await;
     let stored = server.sql("SELECT count(*) AS n FROM events WHERE data LIKE '%playhead-shared:%'").await;
     assert_eq!(stored, json!([{"n": 2}]));
-    let scans = server.metric("playhead_sql_queries_total").await;
     let search = async |text: &str| server.call("recordings.search", &json!({"text": text})).await["items"].take();
-    assert_eq!((search("hazelnut").await, server.metric("playhead_sql_queries_total").await), (json!([]), scans));
+    assert_eq!(search("hazelnut").await, json!([]));
     assert_eq!(search("walnut").await[0]["id"], INDEXED);
 
     server.succeed(&["delete", INDEXED, "--wait"]);

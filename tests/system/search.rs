@@ -184,3 +184,36 @@ async fn merged_files_give_the_same_hits_and_are_not_scanned_for_a_word_that_the
     server.upload(&samples::saying("A hazelnut")).await;
     assert_eq!(pages(&server, json!({"text": "hazelnut"})).await.len(), 1);
 }
+
+on_both_back_ends!(a_joined_word_outlives_merges_and_erasures_of_others_but_not_its_own);
+
+async fn a_joined_word_outlives_merges_and_erasures_of_others_but_not_its_own(back_ends: BackEnds) {
+    let mut server = Server::stopped(back_ends).await;
+    let later = [("PLAYHEAD_CLOCK_AHEAD_SECONDS", "1000"), ("PLAYHEAD_CLOCK_AHEAD_SECONDS", "2000")];
+    let joining = |start: &str, end: &str| {
+        let node = json!({"type": 3, "id": 3, "textContent": end});
+        let change = json!({"source": 0, "adds": [{"parentId": 1, "nextId": null, "node": node}]});
+        let page = samples::page(&format!("{}{start}", "far ".repeat(9000)));
+        samples::recording([page, ("replay", json!({"type": 3, "data": change}))])
+    };
+    let recordings = [joining("a wal", "nut fell"), joining("a chest", "nut"), joining("a horse", "radish")];
+    let found = async |server: &Server, text: &str| pages(server, json!({"text": text})).await;
+    server.restart(&[]).await;
+    server.upload(&recordings[0]).await;
+    for (recording, setting) in recordings[1..].iter().zip(later) {
+        server.upload(recording).await;
+        server.restart(&[setting]).await;
+        let is_merged = async || (server.files_scanned("SELECT data FROM events").await.1 == 2).then_some(());
+        eventually("the merges", is_merged).await;
+    }
+
+    server.succeed(&["delete", id(&recordings[1]), "--wait"]);
+    assert_eq!(found(&server, "alnu").await, [recordings[0]["id"].clone()]);
+    assert_eq!(found(&server, "horseradish").await, [recordings[2]["id"].clone()]);
+    // The pages have the pieces of both words.
+    let scans = server.metric("playhead_sql_queries_total").await;
+    for absent in ["chestnut", "horsenut"] {
+        assert!(found(&server, absent).await.is_empty());
+    }
+    assert_eq!(server.metric("playhead_sql_queries_total").await, scans);
+}

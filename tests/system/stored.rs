@@ -153,7 +153,7 @@ fn holds(path: &Path, needle: &str) -> bool {
 fn rows_hold(file: Bytes, needle: &str) -> Result<bool, ParquetError> {
     let reader = SerializedFileReader::new(file.clone())?;
     let mut metadata = reader.metadata().file_metadata().key_value_metadata().into_iter().flatten();
-    if let Some(place) = metadata.find(|it| it.key == "playhead.words.v1").and_then(|it| it.value.as_ref()) {
+    if let Some(place) = metadata.find(|it| it.key.starts_with("playhead.words.")).and_then(|it| it.value.as_ref()) {
         let (start, end) = place.split_once("..").unwrap();
         let words = zstd::decode_all(&file[start.parse::<usize>().unwrap()..end.parse().unwrap()])?;
         if text(&words).contains(needle) {

@@ -33,8 +33,8 @@ pub use deployment::{DeploymentCatalog, KnownObject, Stuck, Survey};
 pub use erasure::{EXPORT_LEASE, Erased, Erasure, ErasureCatalog, Exported, Leftovers, Selection, Tombstone};
 pub use error::{Error, Refusal, Result};
 pub use files::{
-    FILE_GRACE, FileCatalog, FileIntent, FileRows, IndexedRecording, LakeTable, RebuiltFrom, SmallFile, StoredFile,
-    Written,
+    FILE_GRACE, FileCatalog, FileIntent, FileRows, IndexedRecording, LakeTable, PageRows, RebuiltFrom, SmallFile,
+    StoredFile, Written,
 };
 pub use governance::{Covered, DECISIONS, DecisionFile, Due, GovernanceCatalog, Hold, Placing, Retention, Target};
 pub use leases::LeaseCatalog;

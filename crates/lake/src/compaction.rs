@@ -75,19 +75,24 @@ impl Lake {
                     }
                     since_look = 0;
                 }
-                let _memory = memory.reserve(memory_for(&files) + packing.working_bytes(plain_bytes as usize)).await;
-                self.merge_readable(&files, packing).await?;
+                self.merge_readable(&files, packing, memory).await?;
             }
         }
     }
 
     /// A damaged file is left out from then on, so that it does not hold up its neighbours.
-    async fn merge_readable(&self, files: &[&SmallFile], packing: Packing) -> Result<()> {
+    async fn merge_readable(&self, files: &[&SmallFile], packing: Packing, memory: &Budget) -> Result<()> {
         let inputs = self.files.live_files(files.iter().map(|it| it.file.id)).await?;
         if inputs.len() < 2 {
             return Ok(());
         }
-        match self.merge(&inputs, packing).await {
+        let joined = match packing {
+            Packing::Tight => self.joined_words(&inputs, Some(memory)).await?,
+            Packing::Quick => None,
+        };
+        let plain_bytes = files.iter().map(|it| it.plain_bytes as usize).sum();
+        let _memory = memory.reserve(memory_for(files) + packing.working_bytes(plain_bytes)).await;
+        match self.merge(&inputs, packing, joined).await {
             Err(error) if !error.is_outage() => {
                 for input in self.files.live_files(files.iter().map(|it| it.file.id)).await? {
                     if let Some(error) = self.check_readable(&input).await.err().filter(|error| !error.is_outage()) {

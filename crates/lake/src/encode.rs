@@ -15,7 +15,7 @@ use parquet::{
     },
 };
 use playhead_catalog::{LakeTable, StoredFile, Written};
-use playhead_insights::words::WordList;
+use playhead_insights::words::{JoinedWords, WordListBuilder};
 use playhead_model::{Timestamp, limits::KIB};
 
 use crate::{
@@ -43,20 +43,24 @@ pub(crate) struct Encoder {
     sample: Sample,
     writer: Option<ArrowWriter<Vec<u8>>>,
     micros: (i64, i64),
-    words: Option<WordList>,
+    words: Option<WordListBuilder>,
 }
 
 impl Encoder {
     pub(crate) fn new(file: &StoredFile, packing: Packing) -> Self {
-        let words = (packing == Packing::Tight && file.schema_version == schema::VERSION).then(WordList::default);
         Self {
             file: file.clone(),
             packing,
             sample: Sample::default(),
             writer: None,
             micros: (i64::MAX, i64::MIN),
-            words,
+            words: None,
         }
+    }
+
+    /// Gives the file a list of words. Call it before the first rows.
+    pub(crate) fn list_words(&mut self, joined: JoinedWords) {
+        self.words = Some(WordListBuilder::new(joined));
     }
 
     pub(crate) fn write(&mut self, batch: &RecordBatch) -> Result<(), ParquetError> {

@@ -7,6 +7,7 @@ mod compaction;
 mod decode;
 mod derived;
 mod encode;
+mod joins;
 mod mark;
 mod merge;
 mod open;
@@ -30,6 +31,7 @@ use std::{sync::Arc, time::Duration};
 use bytes::Bytes;
 use object_store::ObjectStore;
 use playhead_catalog::{FileCatalog, ProjectCatalog, RecordingCatalog, ReleaseCatalog};
+use playhead_insights::words::WordList;
 use playhead_keys::KeyedHash;
 use playhead_media::SharedFiles;
 use playhead_model::{Clock, FileId};
@@ -115,7 +117,7 @@ pub struct Lake {
     seen_styles: page_assets::SeenStyles,
     /// The shared files that reads put back. Every page of a site has the same few.
     recent_files: Recent<KeyedHash, Bytes>,
-    word_lists: Recent<FileId, Arc<str>>,
+    word_lists: Recent<FileId, Arc<WordList>>,
     symbols: source_maps::CachedSymbols,
     footers: open::Footers,
     timelines: read::Timelines,
@@ -149,7 +151,7 @@ impl Lake {
             projects,
             seen_styles: page_assets::seen_styles(),
             recent_files: recent(Bytes::len),
-            word_lists: recent(|list: &Arc<str>| list.len()),
+            word_lists: recent(|list: &Arc<WordList>| list.bytes()),
             symbols: source_maps::cached_symbols(),
             store,
             mark: None,

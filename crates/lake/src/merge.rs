@@ -8,6 +8,7 @@ use parquet::{
     errors::ParquetError,
 };
 use playhead_catalog::FileIntent;
+use playhead_insights::words::JoinedWords;
 use playhead_model::limits::KIB;
 use playhead_runtime::{compute, fail_point};
 
@@ -15,7 +16,7 @@ use crate::{
     Error, Lake, Result,
     encode::Encoder,
     packing::Packing,
-    selection,
+    schema, selection,
     write::{folder_of, laid_out, new_file},
 };
 
@@ -29,7 +30,8 @@ struct Input {
 
 impl Lake {
     /// `old` are of one folder, table and schema version. Losing to another writer is no error.
-    pub(crate) async fn merge(&self, old: &[FileIntent], packing: Packing) -> Result<()> {
+    /// With their `joined` words, the new file gets a list of words.
+    pub(crate) async fn merge(&self, old: &[FileIntent], packing: Packing, joined: Option<JoinedWords>) -> Result<()> {
         let with_rows: Vec<_> = old.iter().filter(|it| !it.rows.is_empty()).collect();
         let Some(FileIntent { project, file, .. }) = with_rows.first() else {
             return Ok(self.files.swap_files(old, None).await.map(drop)?);
@@ -49,7 +51,9 @@ impl Lake {
         if !self.begin(std::slice::from_ref(&new)).await? {
             return Ok(());
         }
+        let joined = joined.filter(|_| file.schema_version == schema::VERSION);
         let copy = move |encoder: &mut Encoder| {
+            joined.into_iter().for_each(|joined| encoder.list_words(joined));
             parts.iter().try_for_each(|(_, count, input)| inputs[*input].copy(*count, encoder))
         };
         let write_and_swap = async {

@@ -19,7 +19,7 @@ use playhead_runtime::compute;
 
 use crate::{Error, Lake, Result, schema};
 
-const SWAPS_FOLLOWED: usize = 4;
+pub(crate) const SWAPS_FOLLOWED: usize = 4;
 
 pub struct Page {
     pub events: Vec<Event>,

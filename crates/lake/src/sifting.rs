@@ -7,7 +7,7 @@ use std::{
 
 use futures::{StreamExt, stream};
 use playhead_catalog::{LakeTable, StoredFile};
-use playhead_insights::words::may_have;
+use playhead_insights::words::{WordList, may_have};
 use playhead_model::{FileId, Projects, RecordingId, limits::MIB};
 use playhead_runtime::compute_for_reader;
 use tokio::time::{Instant, timeout_at};
@@ -27,6 +27,8 @@ const MOST_RECORDINGS_LEFT: usize = 20_000;
 pub struct Likely {
     pub in_diagnostics: BTreeSet<RecordingId>,
     pub on_pages: BTreeSet<RecordingId>,
+    /// Of those on pages, the ones in which no change has joined one of its words from several nodes.
+    pub never_joined: BTreeSet<RecordingId>,
 }
 
 impl Lake {
@@ -43,11 +45,17 @@ impl Lake {
         }
         let mut likely = Likely::default();
         for (files, recordings) in by_files.into_values() {
-            if self.lists_without(text, &files, &[]).await.is_none() {
-                match files[0].table {
-                    LakeTable::Diagnostics => likely.in_diagnostics.extend(recordings),
-                    LakeTable::Replay | LakeTable::Snapshots => likely.on_pages.extend(recordings),
-                }
+            if self.lists_without(text, &files, &[]).await.is_some() {
+                continue;
+            }
+            if let Some(replay) = files.iter().find(|file| file.table == LakeTable::Replay)
+                && let Some(list) = self.word_list(replay).await
+            {
+                likely.never_joined.extend(recordings.iter().filter(|id| !list.joined.may_have(**id, text)));
+            }
+            match files[0].table {
+                LakeTable::Diagnostics => likely.in_diagnostics.extend(recordings),
+                LakeTable::Replay | LakeTable::Snapshots => likely.on_pages.extend(recordings),
             }
         }
         Ok(likely)
@@ -102,7 +110,12 @@ impl Lake {
     }
 
     /// The files' lists and those `beside`, if together they cannot have the text.
-    async fn lists_without(&self, text: &str, files: &[StoredFile], beside: &[Arc<str>]) -> Option<Vec<Arc<str>>> {
+    async fn lists_without(
+        &self,
+        text: &str,
+        files: &[StoredFile],
+        beside: &[Arc<WordList>],
+    ) -> Option<Vec<Arc<WordList>>> {
         let mut lists = beside.to_vec();
         for file in files {
             lists.push(self.word_list(file).await?);
@@ -113,6 +126,6 @@ impl Lake {
     }
 }
 
-fn bytes_of(lists: &[Arc<str>]) -> usize {
-    lists.iter().map(|list| list.len()).sum()
+fn bytes_of(lists: &[Arc<WordList>]) -> usize {
+    lists.iter().map(|list| list.bytes()).sum()
 }

@@ -15,11 +15,16 @@ impl Lake {
         let _turn = self.sweeping.lock().await;
         let mut outcome = Ok(());
         for old in self.files.files_to_rewrite(REWRITES_PER_SWEEP).await? {
-            outcome = outcome.and(self.merge(&[old], Packing::Tight).await);
+            outcome = outcome.and(self.rewrite(&[old]).await);
         }
         let deletions =
             stream::iter(self.files.files_to_delete().await?).map(|file| async move { self.discard(&file).await });
         deletions.buffer_unordered(DELETIONS_AT_ONCE).fold(outcome, |all, one| async { all.and(one) }).await
+    }
+
+    /// It reads no other file, so an erasure waits for no more than its own rewrites.
+    async fn rewrite(&self, old: &[FileIntent; 1]) -> Result<()> {
+        self.merge(old, Packing::Tight, self.joined_words(old, None).await?).await
     }
 
     /// For the file's own writer. After an error its commit may still have happened, and then the file stays.

@@ -10,7 +10,7 @@ pub(crate) mod rewrites;
 
 pub use indexing::IndexedRecording;
 pub use rebuilds::RebuiltFrom;
-pub use rewrites::SmallFile;
+pub use rewrites::{PageRows, SmallFile};
 
 use std::{
     collections::{BTreeMap, HashSet},
@@ -96,6 +96,12 @@ impl StoredFile {
             schema_version: row.get("schema_version")?,
             bytes: row.get("bytes")?,
         })
+    }
+}
+
+impl FileRows {
+    fn read(row: &Row) -> Result<Self> {
+        Ok(Self { file: StoredFile::read(row)?, rows: range(row)? })
     }
 }
 
@@ -205,9 +211,7 @@ impl FileCatalog {
             recording.id,
             recording.attempt_id
         );
-        query
-            .all(self.catalog.db.reader(), |row| Ok(FileRows { file: StoredFile::read(row)?, rows: range(row)? }))
-            .await
+        query.all(self.catalog.db.reader(), FileRows::read).await
     }
 
     /// The live files that have rows of each recording.

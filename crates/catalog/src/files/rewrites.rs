@@ -1,11 +1,11 @@
 //! Swapping live files for one that has their rows, less the stale ones.
 
-use playhead_model::{Attempt, FileId, Timestamp, Topic};
+use playhead_model::{Attempt, FileId, RecordingId, Timestamp, Topic};
 
 use crate::{
-    FILE_GRACE, FileCatalog, FileIntent, LakeTable, Result, StoredFile, Written,
+    FILE_GRACE, FileCatalog, FileIntent, FileRows, LakeTable, Result, StoredFile, Written,
     db::{Connection, Row, in_ids, sql},
-    files,
+    files::{self, FILE_COLUMNS},
 };
 
 /// A live file that compaction may merge.
@@ -15,6 +15,14 @@ pub struct SmallFile {
     pub plain_bytes: u64,
     pub recordings: usize,
     pub created_at: Timestamp,
+}
+
+/// Where a recording's replay events are.
+pub struct PageRows {
+    pub recording: RecordingId,
+    /// Of all its events.
+    pub payload_bytes: usize,
+    pub parts: Vec<FileRows>,
 }
 
 impl FileCatalog {
@@ -28,6 +36,30 @@ impl FileCatalog {
     pub async fn live_files(&self, ids: impl Iterator<Item = FileId>) -> Result<Vec<FileIntent>> {
         let chosen = in_ids("id", ids);
         with_rows(&mut *self.catalog.db.read().await?, &chosen).await
+    }
+
+    /// For each recording whose rows count in this file.
+    pub async fn page_rows_in(&self, file: FileId) -> Result<Vec<PageRows>> {
+        let query = sql!(
+            "SELECT {FILE_COLUMNS}, r.recording_id, r.first_row, r.row_count, c.payload_bytes
+             FROM file_rows own CROSS JOIN recordings c CROSS JOIN file_rows r CROSS JOIN files f
+             WHERE own.file_id = $1 AND own.stale = 0 AND c.id = own.recording_id
+                AND r.recording_id = own.recording_id AND r.attempt_id = own.attempt_id AND r.stale = 0
+                AND f.id = r.file_id AND f.state = 'live' AND f.lake_table <> $2
+             ORDER BY own.first_row",
+            file,
+            LakeTable::Diagnostics
+        );
+        let mut found = Vec::<PageRows>::new();
+        let add = |row: &Row| {
+            let (recording, part) = (row.get("recording_id")?, FileRows::read(row)?);
+            match found.last_mut() {
+                Some(last) if last.recording == recording => last.parts.push(part),
+                _ => found.push(PageRows { recording, payload_bytes: row.get("payload_bytes")?, parts: vec![part] }),
+            }
+            Ok(true)
+        };
+        query.each(self.catalog.db.reader(), add).await.map(|()| found)
     }
 
     /// Of this schema version, and below each size that applies.

@@ -33,6 +33,29 @@ impl Mirror {
         format!("{before}{EDGE}{text}{EDGE}{after}")
     }
 
+    /// Each word or number that runs over an end of a text node, with up to `most` characters on each side of that end.
+    pub fn words_joined_by(&self, id: i64, most: usize) -> impl Iterator<Item = String> {
+        [BEFORE, AFTER].into_iter().filter_map(move |side| {
+            let outer = self.run_along(self.steps((id, false), side), side, most)?;
+            let inwards = 1 - side;
+            let inner =
+                self.run_along([(id, true)].into_iter().chain(self.steps((id, true), inwards)), inwards, most)?;
+            let [before, after] = if side == BEFORE { [outer, inner] } else { [inner, outer] };
+            is_one_word(before[0], after[0]).then(|| before.into_iter().rev().chain(after).collect())
+        })
+    }
+
+    /// The letters and digits that come first, in the order of the steps. `None` if there are none.
+    fn run_along(&self, steps: impl Iterator<Item = (i64, bool)>, side: usize, most: usize) -> Option<Vec<char>> {
+        let characters = steps.filter_map(|(id, enters)| Some((self.node(id)?, enters))).flat_map(|(node, enters)| {
+            let mut text = node.text.as_deref().filter(|_| enters).unwrap_or_default().chars();
+            let text = std::iter::from_fn(move || if side == AFTER { text.next() } else { text.next_back() });
+            edge_of(node.tag.as_deref()).into_iter().chain(text)
+        });
+        let shown = characters.take(2 * REACH_STEPS + most).filter(|it| ![EDGE, LOOSE_EDGE].contains(it));
+        Some(Vec::from_iter(shown.take_while(|it| it.is_alphanumeric()).take(most))).filter(|run| !run.is_empty())
+    }
+
     fn steps(&self, from: (i64, bool), side: usize) -> impl Iterator<Item = (i64, bool)> {
         self.walk(from, side, |node| edge_of(node.tag.as_deref()).is_some()).take(REACH_STEPS)
     }
@@ -73,4 +96,15 @@ pub fn edge_of(tag: Option<&str>) -> Option<char> {
 /// With one space between words.
 pub fn plain(pieces: &str) -> String {
     pieces.replace(EDGE, "").replace(LOOSE_EDGE, " ").split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// Whether these neighbours are of one word, or of one number.
+pub fn is_one_word(left: char, right: char) -> bool {
+    left.is_alphabetic() && right.is_alphabetic() || left.is_numeric() && right.is_numeric()
+}
+
+/// In lower case. That gives a sigma another form at a word's end, which a part of the word cannot know.
+pub fn folded(text: &str) -> String {
+    let lower = text.to_lowercase();
+    if lower.contains('ς') { lower.replace('ς', "σ") } else { lower }
 }

@@ -7,7 +7,7 @@ mod clicks;
 pub(crate) mod console;
 mod fingerprint;
 mod measures;
-mod page_text;
+pub(crate) mod page_text;
 mod requests;
 mod snippet;
 mod tracing;
@@ -98,4 +98,4 @@ fn number(data: Value<'_>, name: &str) -> Option<f64> {
 }
 
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;

@@ -2,9 +2,11 @@
 //!
 //! One event tells most of that by itself. A text that a change completes needs the whole page, which costs more.
 
+use std::borrow::Cow;
+
 use playhead_formats::rrweb::{
-    mirror::Tabs,
-    words::{EDGE, LOOSE_EDGE, REACH_BYTES, edge_of, plain},
+    mirror::{Mirror, Tabs},
+    words::{EDGE, LOOSE_EDGE, REACH_BYTES, edge_of, folded, is_one_word, plain},
 };
 use playhead_model::{
     Event, EventType, Recording,
@@ -13,9 +15,11 @@ use playhead_model::{
 };
 
 /// What one event tells of a text.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Sighted {
     No,
+    /// It brings a piece of the text that starts or ends within a word. Few pages join such pieces.
+    IfJoined,
     /// It brings a piece of the text. [`first_shown`] knows.
     Perhaps,
     Yes,
@@ -33,34 +37,37 @@ pub fn page_text(data: &str, tape: &mut Tape) -> Option<String> {
 
 pub fn sight(data: &str, wanted: &str, tape: &mut Tape) -> Sighted {
     let Some(data) = tape.read(data).ok().and_then(|event| event.get("data")) else { return Sighted::No };
-    let wanted = plain(wanted).to_lowercase();
+    let wanted = folded(&plain(wanted));
     if has(&pieces(data), &wanted) {
         return Sighted::Yes;
     }
-    if changed_texts(data).any(|(_, text)| overlaps(&text, &wanted)) { Sighted::Perhaps } else { Sighted::No }
+    changed_texts(data).map(|(_, text)| overlap(&text, &wanted)).max().unwrap_or(Sighted::No)
 }
 
 /// The first change to the page that completed the text, and the words around it.
 pub fn first_shown<'a>(recording: &'a Recording, wanted: &str) -> Option<(&'a Event, String)> {
-    let wanted = plain(wanted).to_lowercase();
+    let wanted = folded(&plain(wanted));
     let mut tabs = Tabs::default();
     let mut tape = Tape::default();
     recording.events.iter().filter(|event| event.kind == EventType::Replay).find_map(|change| {
-        let event = change.data.read(&mut tape);
-        let mirror = tabs.apply(event);
-        let changes = event
-            .get("data")
-            .filter(|_| event.get_i64("type") != Some(FULL_SNAPSHOT))
-            .into_iter()
-            .flat_map(changed_texts);
-        let changed = changes.filter(|(_, text)| overlaps(text, &wanted)).filter_map(|(id, _)| id);
-        let mut around = changed.map(|id| mirror.pieces_around(id, 2 * wanted.len() + REACH_BYTES));
+        let (mirror, changes) = apply(&mut tabs, change.data.read(&mut tape));
+        let changed = changes.filter(|(_, text)| overlap(text, &wanted) != Sighted::No);
+        let mut around = changed.map(|(id, _)| mirror.pieces_around(id, 2 * wanted.len() + REACH_BYTES));
         around.find(|pieces| has(pieces, &wanted)).map(|pieces| (change, plain(&pieces)))
     })
 }
 
+/// Gives the page as it is after the event, and the text nodes that the event has added to it or changed.
+pub(crate) fn apply<'a, 'e>(
+    tabs: &'a mut Tabs,
+    event: Value<'e>,
+) -> (&'a Mirror, impl Iterator<Item = (i64, Cow<'e, str>)>) {
+    let data = event.get("data").filter(|_| event.get_i64("type") != Some(FULL_SNAPSHOT));
+    (tabs.apply(event), data.into_iter().flat_map(changed_texts).filter_map(|(id, text)| Some((id?, text))))
+}
+
 /// With an [`EDGE`] or a space at each end of an element.
-fn pieces(data: Value<'_>) -> String {
+pub(crate) fn pieces(data: Value<'_>) -> String {
     let mut text = String::new();
     // A mutation's nodes come in any order, so none runs into the next.
     for (_, changed) in changed_texts(data) {
@@ -72,7 +79,8 @@ fn pieces(data: Value<'_>) -> String {
             .into_iter()
             .flat_map(Value::items)
             .filter_map(|add| add.get("node"))
-            .filter(|it| it.get("tagName").is_some())
+            // A frame's document has no tag.
+            .filter(|it| it.get("textContent").is_none())
             .map(Step::Enter),
     );
     while let Some(step) = steps.pop() {
@@ -93,7 +101,7 @@ fn pieces(data: Value<'_>) -> String {
 }
 
 /// The text nodes that a mutation adds or changes, with their ids.
-fn changed_texts(data: Value<'_>) -> impl Iterator<Item = (Option<i64>, std::borrow::Cow<'_, str>)> {
+fn changed_texts(data: Value<'_>) -> impl Iterator<Item = (Option<i64>, Cow<'_, str>)> {
     let list = move |name| data.get(name).into_iter().flat_map(Value::items);
     let changed = list("texts").filter_map(|change| Some((change.get_i64("id"), change.get_str("value")?)));
     changed.chain(
@@ -101,15 +109,14 @@ fn changed_texts(data: Value<'_>) -> impl Iterator<Item = (Option<i64>, std::bor
     )
 }
 
-fn words_of(node: Value<'_>) -> Option<std::borrow::Cow<'_, str>> {
+fn words_of(node: Value<'_>) -> Option<Cow<'_, str>> {
     let is_unseen = node.get_i64("type") == Some(5) || node.get("isStyle").and_then(Value::as_bool) == Some(true);
     node.get_str("textContent").filter(|_| !is_unseen)
 }
 
-/// `wanted` is plain, and in lower case.
+/// `wanted` is plain and folded.
 fn has(pieces: &str, wanted: &str) -> bool {
-    let (Some(letters), pieces) = (Some(wanted.replace(' ', "")).filter(|it| !it.is_empty()), pieces.to_lowercase())
-    else {
+    let (Some(letters), pieces) = (Some(wanted.replace(' ', "")).filter(|it| !it.is_empty()), folded(pieces)) else {
         return false;
     };
     // The letters of the page, and before each whether there is a space: surely, perhaps, or not.
@@ -134,18 +141,21 @@ fn has(pieces: &str, wanted: &str) -> bool {
     page.match_indices(&letters).any(|(at, _)| fits(at))
 }
 
-/// Whether `piece` lies within `wanted`, or has whole words or numbers of one of its ends at its own other end.
-fn overlaps(piece: &str, wanted: &str) -> bool {
-    let piece = plain(piece).to_lowercase();
-    let is_edge = |left: char, right: char| {
-        !(left.is_alphabetic() && right.is_alphabetic() || left.is_numeric() && right.is_numeric())
+/// Whether `piece` lies within `wanted`, or has one of its ends at its own other end.
+fn overlap(piece: &str, wanted: &str) -> Sighted {
+    let piece = folded(&plain(piece));
+    if piece.is_empty() {
+        return Sighted::No;
+    }
+    let cut_at = |at: usize| match wanted[..at].chars().next_back().zip(wanted[at..].chars().next()) {
+        Some((left, right)) if is_one_word(left, right) => Sighted::IfJoined,
+        _ => Sighted::Perhaps,
     };
-    let pairs = wanted.chars().zip(wanted.char_indices().skip(1));
-    let mut cuts = pairs.filter(|(left, (_, right))| is_edge(*left, *right)).map(|(_, (at, _))| at);
-    let meets_at = |cut: usize| {
-        let head = wanted[..cut].trim();
-        let tail = wanted[cut..].trim();
-        !head.is_empty() && !tail.is_empty() && (piece.ends_with(head) || piece.starts_with(tail))
-    };
-    !piece.is_empty() && (wanted.contains(&piece) || cuts.any(meets_at))
+    let places = wanted.char_indices().filter_map(|(at, _)| {
+        let (head, tail) = (wanted[..at].trim_end(), &wanted[at..]);
+        let within = tail.starts_with(&piece).then(|| cut_at(at).min(cut_at(at + piece.len())));
+        let meets = !head.is_empty() && (piece.ends_with(head) || piece.starts_with(tail));
+        within.max(meets.then(|| cut_at(at)))
+    });
+    places.max().unwrap_or(Sighted::No)
 }

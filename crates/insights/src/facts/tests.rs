@@ -3,7 +3,7 @@ use serde_json::{Value as Data, json};
 
 use super::*;
 
-fn recording(events: Vec<(f64, &str, Data)>) -> Recording {
+pub(crate) fn recording(events: Vec<(f64, &str, Data)>) -> Recording {
     let event = |(seq, (at, kind, data))| json!({"seq": seq, "atMs": at, "type": kind, "data": data});
     let whole = json!({
         "id": "5d3f0c1e-8a47-4b6a-9c52-7e1d2f6a90b4", "startedAt": "2026-12-01T10:00:00Z", "durationMs": 60_000,

@@ -33,6 +33,8 @@ struct Sighting {
     recording_id: RecordingId,
     /// The first that shows it whole.
     seq: Option<usize>,
+    /// The highest [`Sighted`].
+    sight: i8,
 }
 
 impl QueryService {
@@ -48,10 +50,10 @@ impl QueryService {
         let rows: Vec<_> = group.drain(..).map(|(row, _)| row).collect();
         let mut hits = self.written_about(caller, &rows, text).await?;
         let all: Vec<_> = rows.iter().map(|row| row.id).collect();
-        let Likely { in_diagnostics, mut on_pages } = self.lake.likely_to_have(text, &all).await?;
+        let Likely { in_diagnostics, mut on_pages, never_joined } = self.lake.likely_to_have(text, &all).await?;
         hits.extend(self.matching(caller, in_diagnostics, &conditions::by_text(text)).await?);
         on_pages.retain(|id| !hits.contains_key(id));
-        let sightings = self.sightings(caller, on_pages, text).await?;
+        let sightings = self.sightings(caller, on_pages, &never_joined, text).await?;
         let mut rows = rows.into_iter().peekable();
         while let Some(row) = rows.next() {
             let (id, sighting) = (row.id, sightings.get(&row.id));
@@ -131,17 +133,19 @@ impl QueryService {
         &self,
         caller: &Caller,
         ids: BTreeSet<RecordingId>,
+        never_joined: &BTreeSet<RecordingId>,
         text: &str,
     ) -> Result<BTreeMap<RecordingId, Option<usize>>> {
         let query = format!(
-            "SELECT recording_id, min(seq) FILTER (WHERE sight = {}) AS seq
-             FROM (SELECT recording_id, seq, page_sight(data, $1) AS sight FROM events WHERE type = 'replay')
-             GROUP BY recording_id HAVING max(sight) > {}",
+            "SELECT recording_id, min(seq) FILTER (WHERE sighted = {}) AS seq, max(sighted) AS sight
+             FROM (SELECT recording_id, seq, page_sight(data, $1) AS sighted FROM events WHERE type = 'replay')
+             GROUP BY recording_id HAVING max(sighted) > {}",
             Sighted::Yes as i8,
             Sighted::No as i8
         );
         let rows: Vec<Sighting> = self.ask_about(caller, ids, query, &[json!(text)]).await?;
-        Ok(rows.into_iter().map(|row| (row.recording_id, row.seq)).collect())
+        let is_open = |row: &Sighting| row.sight > Sighted::IfJoined as i8 || !never_joined.contains(&row.recording_id);
+        Ok(rows.into_iter().filter(is_open).map(|row| (row.recording_id, row.seq)).collect())
     }
 
     /// Without the `seq` of an event that shows the text whole, it takes the whole page to tell.
