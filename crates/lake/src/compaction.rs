@@ -5,7 +5,8 @@
 
 use std::{collections::BTreeMap, time::Duration};
 
-use playhead_catalog::{LakeTable, SmallFile};
+use playhead_catalog::{FileIntent, LakeTable, SmallFile};
+use playhead_insights::words::JoinedWords;
 use playhead_model::{
     Timestamp,
     limits::{KIB, MIB},
@@ -14,6 +15,7 @@ use playhead_runtime::{Budget, is_busy};
 
 use crate::{
     Lake, Result,
+    joins::Following,
     packing::{Packing, largest_page_bytes},
     schema,
     write::folder_of,
@@ -75,26 +77,31 @@ impl Lake {
                     }
                     since_look = 0;
                 }
-                self.merge_readable(&files, packing, memory).await?;
+                let mut following = Following { memory, bytes: 0 };
+                let joined = match packing {
+                    Packing::Tight => self.joined_words(&self.live(&files).await?, Some(&mut following)).await?,
+                    Packing::Quick => None,
+                };
+                since_look += following.bytes;
+                let _memory = memory.reserve(memory_for(&files) + packing.working_bytes(plain_bytes as usize)).await;
+                self.merge_readable(&files, packing, joined).await?;
             }
         }
     }
 
+    async fn live(&self, files: &[&SmallFile]) -> Result<Vec<FileIntent>> {
+        Ok(self.files.live_files(files.iter().map(|it| it.file.id)).await?)
+    }
+
     /// A damaged file is left out from then on, so that it does not hold up its neighbours.
-    async fn merge_readable(&self, files: &[&SmallFile], packing: Packing, memory: &Budget) -> Result<()> {
-        let inputs = self.files.live_files(files.iter().map(|it| it.file.id)).await?;
+    async fn merge_readable(&self, files: &[&SmallFile], packing: Packing, joined: Option<JoinedWords>) -> Result<()> {
+        let inputs = self.live(files).await?;
         if inputs.len() < 2 {
             return Ok(());
         }
-        let joined = match packing {
-            Packing::Tight => self.joined_words(&inputs, Some(memory)).await?,
-            Packing::Quick => None,
-        };
-        let plain_bytes = files.iter().map(|it| it.plain_bytes as usize).sum();
-        let _memory = memory.reserve(memory_for(files) + packing.working_bytes(plain_bytes)).await;
         match self.merge(&inputs, packing, joined).await {
             Err(error) if !error.is_outage() => {
-                for input in self.files.live_files(files.iter().map(|it| it.file.id)).await? {
+                for input in self.live(files).await? {
                     if let Some(error) = self.check_readable(&input).await.err().filter(|error| !error.is_outage()) {
                         tracing::warn!(file = input.file.path, %error, "cannot merge a file; see `playhead reindex`");
                         self.unreadable.insert(input.file.id, ());

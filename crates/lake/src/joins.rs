@@ -21,41 +21,52 @@ const COPIES: usize = 3;
 /// Each recording's replay events, with their `seq`.
 type Replays = BTreeMap<RecordingId, Vec<(i64, Json)>>;
 
+/// Lets pages be followed, and counts the work.
+pub(crate) struct Following<'a> {
+    pub(crate) memory: &'a Budget,
+    pub(crate) bytes: u64,
+}
+
 impl Lake {
-    /// Of the rows that count in `inputs`. Without `memory` to follow pages in, it only copies them from lists.
+    /// Of the rows that count in `inputs`. Without `following`, it only copies them from lists.
     /// `None` if they cannot all be known, and the new file then gets no list.
     pub(crate) async fn joined_words(
         &self,
         inputs: &[FileIntent],
-        memory: Option<&Budget>,
+        mut following: Option<&mut Following<'_>>,
     ) -> Result<Option<JoinedWords>> {
         let mut joined = JoinedWords::default();
         for input in inputs.iter().filter(|it| it.file.table == LakeTable::Replay && !it.rows.is_empty()) {
-            match self.joined_in(&input.file, memory).await {
-                Ok(Some(found)) => joined.copy_from(&found, input.rows.iter().map(|(attempt, _)| attempt.recording)),
+            match self.joined_in(&input.file, following.as_deref_mut()).await {
+                Ok(Some(found)) => joined.append(found.only(input.rows.iter().map(|(attempt, _)| attempt.recording))),
+                Ok(None) => return Ok(None),
                 Err(error) if error.is_outage() => return Err(error),
-                Ok(None) | Err(_) => return Ok(None),
+                Err(error) => {
+                    tracing::warn!(file = input.file.path, %error, "cannot list a file's words, so searches scan it");
+                    return Ok(None);
+                }
             }
         }
         Ok(Some(joined))
     }
 
-    async fn joined_in(&self, file: &StoredFile, memory: Option<&Budget>) -> Result<Option<JoinedWords>> {
+    async fn joined_in(&self, file: &StoredFile, following: Option<&mut Following<'_>>) -> Result<Option<JoinedWords>> {
         let listed = self.read_word_list(file).await?.map(|list| list.joined);
-        let (None, Some(memory)) = (&listed, memory) else { return Ok(listed) };
-        let mut outcome = self.follow_pages(file, memory).await;
+        let (None, Some(following)) = (&listed, following) else { return Ok(listed) };
+        let mut outcome = self.follow_pages(file, following).await;
         for _ in 0..SWAPS_FOLLOWED {
             if outcome.as_ref().is_err_and(|error| error.is_gone()) {
-                outcome = self.follow_pages(file, memory).await;
+                outcome = self.follow_pages(file, following).await;
             }
         }
         outcome
     }
 
-    async fn follow_pages(&self, file: &StoredFile, memory: &Budget) -> Result<Option<JoinedWords>> {
+    async fn follow_pages(&self, file: &StoredFile, following: &mut Following<'_>) -> Result<Option<JoinedWords>> {
         let mut joined = JoinedWords::default();
         for (bytes, group) in groups(self.files.page_rows_in(file.id).await?) {
-            let _memory = memory.reserve(COPIES * bytes).await;
+            let _memory = following.memory.reserve(COPIES * bytes).await;
+            following.bytes += bytes as u64;
             let replays = self.replays(group).await?;
             let follow = move || {
                 for (recording, mut events) in replays {

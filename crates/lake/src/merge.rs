@@ -51,7 +51,9 @@ impl Lake {
         if !self.begin(std::slice::from_ref(&new)).await? {
             return Ok(());
         }
-        let joined = joined.filter(|_| file.schema_version == schema::VERSION);
+        // A recording may have been erased or replaced since its words were found.
+        let recordings = parts.iter().map(|(attempt, ..)| attempt.recording);
+        let joined = joined.filter(|_| file.schema_version == schema::VERSION).map(|it| it.only(recordings));
         let copy = move |encoder: &mut Encoder| {
             joined.into_iter().for_each(|joined| encoder.list_words(joined));
             parts.iter().try_for_each(|(_, count, input)| inputs[*input].copy(*count, encoder))

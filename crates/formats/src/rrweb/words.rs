@@ -15,6 +15,8 @@ pub const LOOSE_EDGE: char = '\u{2}';
 /// How far the page is read on each side of a change, beyond the length of the wanted text. Indentation takes some.
 pub const REACH_BYTES: usize = 256;
 const REACH_STEPS: usize = 100;
+/// Each step looks at a tag, which may be of any length.
+const TAG_BYTES: usize = 64;
 
 impl Mirror {
     /// The start of a node's text.
@@ -33,13 +35,13 @@ impl Mirror {
         format!("{before}{EDGE}{text}{EDGE}{after}")
     }
 
-    /// Each word or number that runs over an end of a text node, with up to `most` characters on each side of that end.
+    /// Each word or number that runs over an end of a node, with up to `most` characters on each side of that end.
     pub fn words_joined_by(&self, id: i64, most: usize) -> impl Iterator<Item = String> {
         [BEFORE, AFTER].into_iter().filter_map(move |side| {
-            let outer = self.run_along(self.steps((id, false), side), side, most)?;
             let inwards = 1 - side;
             let inner =
                 self.run_along([(id, true)].into_iter().chain(self.steps((id, true), inwards)), inwards, most)?;
+            let outer = self.run_along(self.steps((id, false), side), side, most)?;
             let [before, after] = if side == BEFORE { [outer, inner] } else { [inner, outer] };
             is_one_word(before[0], after[0]).then(|| before.into_iter().rev().chain(after).collect())
         })
@@ -87,7 +89,7 @@ impl Mirror {
 pub fn edge_of(tag: Option<&str>) -> Option<char> {
     match tag {
         Some("script" | "style") => None,
-        Some(tag) if matches!(tag, "button" | "slot") || tag.contains('-') => Some(LOOSE_EDGE),
+        Some(tag) if matches!(tag, "button" | "slot") || start_of(tag, TAG_BYTES).contains('-') => Some(LOOSE_EDGE),
         Some(tag) if !INLINE.contains(&tag) => Some(' '),
         _ => Some(EDGE),
     }

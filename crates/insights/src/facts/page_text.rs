@@ -5,7 +5,7 @@
 use std::borrow::Cow;
 
 use playhead_formats::rrweb::{
-    mirror::{Mirror, Tabs},
+    mirror::Tabs,
     words::{EDGE, LOOSE_EDGE, REACH_BYTES, edge_of, folded, is_one_word, plain},
 };
 use playhead_model::{
@@ -50,20 +50,14 @@ pub fn first_shown<'a>(recording: &'a Recording, wanted: &str) -> Option<(&'a Ev
     let mut tabs = Tabs::default();
     let mut tape = Tape::default();
     recording.events.iter().filter(|event| event.kind == EventType::Replay).find_map(|change| {
-        let (mirror, changes) = apply(&mut tabs, change.data.read(&mut tape));
-        let changed = changes.filter(|(_, text)| overlap(text, &wanted) != Sighted::No);
-        let mut around = changed.map(|(id, _)| mirror.pieces_around(id, 2 * wanted.len() + REACH_BYTES));
+        let event = change.data.read(&mut tape);
+        let mirror = tabs.apply(event);
+        let data = event.get("data").filter(|_| event.get_i64("type") != Some(FULL_SNAPSHOT));
+        let changes = data.into_iter().flat_map(changed_texts);
+        let changed = changes.filter(|(_, text)| overlap(text, &wanted) != Sighted::No).filter_map(|(id, _)| id);
+        let mut around = changed.map(|id| mirror.pieces_around(id, 2 * wanted.len() + REACH_BYTES));
         around.find(|pieces| has(pieces, &wanted)).map(|pieces| (change, plain(&pieces)))
     })
-}
-
-/// Gives the page as it is after the event, and the text nodes that the event has added to it or changed.
-pub(crate) fn apply<'a, 'e>(
-    tabs: &'a mut Tabs,
-    event: Value<'e>,
-) -> (&'a Mirror, impl Iterator<Item = (i64, Cow<'e, str>)>) {
-    let data = event.get("data").filter(|_| event.get_i64("type") != Some(FULL_SNAPSHOT));
-    (tabs.apply(event), data.into_iter().flat_map(changed_texts).filter_map(|(id, text)| Some((id?, text))))
 }
 
 /// With an [`EDGE`] or a space at each end of an element.

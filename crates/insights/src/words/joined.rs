@@ -3,11 +3,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use playhead_formats::rrweb::{mirror::Tabs, words::folded};
-use playhead_model::{RecordingId, json::Tape};
+use playhead_model::{
+    RecordingId,
+    json::{Tape, Value},
+};
 use serde::{Deserialize, Serialize};
 
 use super::{MOST_BYTES, MOST_LETTERS};
-use crate::facts::page_text::apply;
 
 /// Of its id and its punctuation.
 const RECORDING_BYTES: usize = 42;
@@ -23,8 +25,9 @@ impl JoinedWords {
         let (mut words, mut bytes) = (BTreeSet::new(), 0);
         for event in events {
             let Ok(event) = tape.read(event) else { continue };
-            let (page, changes) = apply(&mut tabs, event);
-            for word in changes.flat_map(|(node, _)| page.words_joined_by(node, MOST_LETTERS)).map(|it| folded(&it)) {
+            let page = tabs.apply(event);
+            for word in changed_nodes(event).flat_map(|node| page.words_joined_by(node, MOST_LETTERS)) {
+                let word = folded(&word);
                 let length = word.len();
                 bytes += if words.insert(word) { length } else { 0 };
             }
@@ -36,8 +39,12 @@ impl JoinedWords {
         self.0.extend((!words.is_empty()).then(|| (id, Vec::from_iter(words).join(" "))));
     }
 
-    pub fn copy_from(&mut self, other: &Self, recordings: impl Iterator<Item = RecordingId>) {
-        self.0.extend(recordings.filter_map(|id| Some((id, other.0.get(&id)?.clone()))));
+    pub fn only(mut self, recordings: impl Iterator<Item = RecordingId>) -> Self {
+        Self(recordings.filter_map(|id| self.0.remove_entry(&id)).collect())
+    }
+
+    pub fn append(&mut self, mut other: Self) {
+        self.0.append(&mut other.0);
     }
 
     /// False only if no change in the recording has joined one of the text's words or numbers.
@@ -59,4 +66,10 @@ impl JoinedWords {
     pub(super) fn texts(&self) -> impl Iterator<Item = &str> {
         self.0.values().map(String::as_str)
     }
+}
+
+/// Those that the event adds, moves or gives another text.
+fn changed_nodes(event: Value<'_>) -> impl Iterator<Item = i64> {
+    let list = move |name| event.get("data").and_then(|data| data.get(name)).into_iter().flat_map(Value::items);
+    list("texts").chain(list("adds").filter_map(|add| add.get("node"))).filter_map(|node| node.get_i64("id"))
 }

@@ -104,14 +104,22 @@ fn a_word_passes_only_if_its_pieces_stood_side_by_side() {
 
 #[test]
 fn joined_words_belong_to_their_recording() {
-    let joined = joined_in(&[snapshot([text(2, "Pay 12"), text(3, ""), text(4, "ment")]), change(3, "34, pay")]);
+    let events = [snapshot([text(2, "Pay 12"), text(3, ""), text(4, "ment")]), change(3, "34, pay")];
+    let joined = joined_in(&events);
     assert_eq!(["1234", "a PAYMENT", "hazelnut"].map(|wanted| joined.may_have(id(1), wanted)), [true, true, false]);
     assert!(!joined.may_have(id(2), "payment"));
     for (kept, passes) in [(id(1), true), (id(2), false)] {
-        let mut copy = JoinedWords::default();
-        copy.copy_from(&joined, [kept].into_iter());
+        let copy = joined_in(&events).only([kept].into_iter());
         assert_eq!(may_have(&[Arc::new(WordListBuilder::new(copy).finish().unwrap())], "payment"), passes);
     }
+}
+
+#[test]
+fn an_element_joins_a_word_when_it_is_added_whole_or_moved() {
+    let nut = element(3, "b", [text(4, "nut")]);
+    let added = [snapshot([text(2, "wal")]), addition(1, nut.clone())];
+    let moved = [snapshot([element(5, "p", [nut]), text(2, "wal")]), addition(1, element(3, "b", []))];
+    assert!(may_have(&list_of(&added), "walnut") && may_have(&list_of(&moved), "walnut"));
 }
 
 #[test]
