@@ -108,6 +108,9 @@ async fn a_sort_a_join_and_an_aggregate_that_do_not_fit_spill_and_leave_no_file(
     ] {
         assert_eq!(server.sql(&query).await[0]["n"], sum, "{query}");
     }
-    assert_eq!(server.metric("playhead_sql_spilled_total").await, 3.0);
+    // A worker that still holds memory from its first try may be killed as it spills, and its successor spills again.
+    let (spills, kills) =
+        (server.metric("playhead_sql_spilled_total").await, server.metric("playhead_sql_workers_killed_total").await);
+    assert!((3.0..=3.0 + kills).contains(&spills), "{spills} spills, {kills} kills");
     assert_eq!(files_under(&server.data()).len(), files.len());
 }
