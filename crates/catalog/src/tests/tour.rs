@@ -217,6 +217,9 @@ async fn files(fixture: &Fixture) -> Result<()> {
     files.small_files(1, 100, 100, 100).await?;
     files.files_to_rewrite(10).await?;
     assert_eq!(files.files_of(&[recording.attempt.recording]).await?.len(), 1);
+    let pages = files.page_rows_in(file).await?;
+    let places = pages.iter().map(|it| (it.recording, it.payload_bytes, it.parts[0].rows.clone()));
+    assert_eq!(Vec::from_iter(places), [(recording.attempt.recording, 30, 0..3)]);
     assert_eq!(files.some_live_files(ALL, 1).await?.len(), 1);
     files.not_rebuilt(ALL, now, None, 10).await?;
     files.key_to_rebuild(&recording.attempt, now).await?;
