@@ -64,11 +64,16 @@ impl Lake {
         }
         self.following_swaps(row, |row| {
             let page = page.clone();
-            async move { self.page(&*self.timeline(&row).await?, window, page).await }
+            async move {
+                let timeline = self.timeline(&row).await?;
+                self.timelines.insert(row.attempt_id, timeline.clone());
+                self.page(&timeline, window, page).await
+            }
         })
         .await
     }
 
+    /// It keeps no timeline, which is little beside all the payloads. Redacting sessions again would fill the cache.
     pub async fn recording(&self, row: &RecordingRow) -> Result<(Recording, Report)> {
         // The details come first: if the rows are still there afterwards, both are of one attempt.
         self.following_swaps(row, |row| async move {
@@ -164,9 +169,7 @@ impl Lake {
         if !entries.iter().map(|entry| entry.seq).eq(0..recording.event_count) {
             return Err(Error::RowsMissing);
         }
-        let timeline = Arc::new(Timeline { parts, entries });
-        self.timelines.insert(recording.attempt_id, timeline.clone());
-        Ok(timeline)
+        Ok(Arc::new(Timeline { parts, entries }))
     }
 }
 
